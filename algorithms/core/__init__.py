@@ -1,0 +1,1 @@
+"""What every algorithm is built from: parameters, data, steps, marks and explanations."""

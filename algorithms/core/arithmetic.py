@@ -1,0 +1,197 @@
+"""Sums that can be both typeset and worked out, so that what is shown can be checked on paper.
+
+(num(0.8) - num(-0.8)) / 1.224    is typeset as    \\frac{0.8 - (-0.8)}{1.224}
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core.arrays import Floats
+from algorithms.core.wording import decimal
+
+# How tightly an expression holds together. A looser one is bracketed inside a tighter one.
+SUM, PRODUCT, FRACTION, ATOM = range(4)
+
+
+def rounded(values: ArrayLike, digits: int) -> Floats:
+    array = np.asarray(values, dtype=float)
+    flat = [float(decimal(v, digits)) if np.isfinite(v) else v for v in array.ravel().tolist()]
+    return np.reshape(flat, array.shape)
+
+
+def latex(values: ArrayLike, digits: int) -> str:
+    """A number, a column vector or a matrix."""
+    array = np.asarray(values, dtype=float)
+    if array.ndim:
+        table = array.reshape(len(array), -1)
+        rows = r" \\ ".join(" & ".join(latex(value, digits) for value in row) for row in table)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    if np.isinf(array):
+        return r"\infty" if array > 0 else r"-\infty"
+    text, _, power = decimal(float(array), digits).partition("e")
+    return rf"{text} \times 10^{{{power}}}" if power else text
+
+
+@dataclass(frozen=True, eq=False)
+class Sum:
+    """A number, or an operation on other sums. Build one with `num` and ordinary operators."""
+
+    operation: Callable[..., Any] | None
+    pattern: str  # LaTeX, with #0, #1, ... for the parts
+    parts: tuple["Sum", ...]
+    binding: int
+    number: Floats | None = None
+
+    __array_ufunc__ = None  # so that numpy's numbers defer to the operators below
+
+    def value(self, digits: int | None = None) -> Floats:
+        """The result, as someone would get it from numbers shown to `digits` figures."""
+        if self.operation is None:
+            number = np.asarray(self.number)
+            return number if digits is None else rounded(number, digits)
+        return np.asarray(self.operation(*(part.value(digits) for part in self.parts)))
+
+    def latex(self, digits: int) -> str:
+        if self.number is not None:
+            return latex(self.number, digits)
+        text = self.pattern
+        for k, part in enumerate(self.parts):
+            text = text.replace(f"#{k}", part.latex(digits))
+        return text
+
+    def terms(self, digits: int) -> list[str]:
+        """The LaTeX, cut where a long line may break."""
+        for sign in ("+", "-", r"\cdot"):
+            if self.pattern == f"#0 {sign} #1":
+                left, right = self.parts
+                first, *rest = right.terms(digits)
+                return [*left.terms(digits), f"{sign} {first}", *rest]
+        return [self.latex(digits)]
+
+    def largest(self) -> float:
+        if self.number is not None:
+            return float(np.abs(self.number[np.isfinite(self.number)]).max(initial=0))
+        return max(part.largest() for part in self.parts)
+
+    def _is_negative(self) -> bool:
+        if self.number is not None:
+            return self.number.ndim == 0 and bool(self.number < 0)
+        leads = self.pattern.startswith("#0")
+        return self.pattern.startswith("-") or (leads and self.parts[0]._is_negative())
+
+    def _inside(self, binding: int, leading: bool = False) -> "Sum":
+        if self.binding < binding or (self._is_negative() and not leading):
+            return _call(operator.pos, r"\left(#0\right)", self)
+        return self
+
+    def _join(self, operation: Callable[..., Any], sign: str, other: "Term", binding: int) -> "Sum":
+        parts = self._inside(binding, leading=True), num(other)._inside(PRODUCT)
+        return Sum(operation, f"#0 {sign} #1", parts, binding)
+
+    def __add__(self, other: "Term") -> "Sum":
+        return self._join(operator.add, "+", other, SUM)
+
+    def __sub__(self, other: "Term") -> "Sum":
+        return self._join(operator.sub, "-", other, SUM)
+
+    def __mul__(self, other: "Term") -> "Sum":
+        """A product in which at least one side is a single number."""
+        return self._join(operator.mul, r"\cdot", other, PRODUCT)
+
+    def __matmul__(self, other: "Term") -> "Sum":
+        """A matrix product, or the scalar product of two vectors."""
+        return self._join(operator.matmul, r"\cdot", num(other)._inside(FRACTION), PRODUCT)
+
+    def __truediv__(self, other: "Term") -> "Sum":
+        return Sum(np.divide, r"\frac{#0}{#1}", (self, num(other)), FRACTION)
+
+    def __pow__(self, power: int) -> "Sum":
+        return Sum(
+            lambda x: x ** float(power), f"{{#0}}^{{{power}}}", (self._inside(ATOM),), FRACTION
+        )
+
+    def __neg__(self) -> "Sum":
+        return Sum(operator.neg, "-#0", (self._inside(PRODUCT),), PRODUCT)
+
+    def __radd__(self, other: "Term") -> "Sum":
+        return num(other) + self
+
+    def __rsub__(self, other: "Term") -> "Sum":
+        return num(other) - self
+
+    def __rmul__(self, other: "Term") -> "Sum":
+        return num(other) * self
+
+    def __rtruediv__(self, other: "Term") -> "Sum":
+        return num(other) / self
+
+
+Term = Sum | ArrayLike
+
+
+def num(value: Term) -> Sum:
+    """A number, a vector or a matrix, as it will be shown."""
+    if isinstance(value, Sum):
+        return value
+    number = np.array(value, dtype=float)
+    plain = number.ndim or number == 0 or 1e-4 <= abs(number) < 9e9
+    return Sum(None, "", (), ATOM if plain else SUM, number)
+
+
+def total(terms: Iterable[Term]) -> Sum:
+    sums = [num(term) for term in terms]
+    return reduce(operator.add, sums) if sums else num(0)
+
+
+def _call(operation: Callable[..., Any], pattern: str, *terms: Term) -> Sum:
+    return Sum(operation, pattern, tuple(num(term) for term in terms), ATOM)
+
+
+def exp(x: Term) -> Sum:
+    return _call(np.exp, r"\exp\left(#0\right)", x)
+
+
+def ln(x: Term) -> Sum:
+    return _call(np.log, r"\ln\left(#0\right)", x)
+
+
+def tanh(x: Term) -> Sum:
+    return _call(np.tanh, r"\tanh\left(#0\right)", x)
+
+
+def cos(x: Term) -> Sum:
+    return _call(np.cos, r"\cos\left(#0\right)", x)
+
+
+def sin(x: Term) -> Sum:
+    return _call(np.sin, r"\sin\left(#0\right)", x)
+
+
+def sqrt(x: Term) -> Sum:
+    return _call(np.sqrt, r"\sqrt{#0}", x)
+
+
+def norm(x: Term) -> Sum:
+    return _call(np.linalg.norm, r"\left\|#0\right\|", x)
+
+
+def det(A: Term) -> Sum:
+    return _call(np.linalg.det, r"\det\left(#0\right)" if num(A).parts else r"\det #0", A)
+
+
+def smaller(x: Term, y: Term) -> Sum:
+    return _call(np.minimum, r"\min\left(#0, #1\right)", x, y)
+
+
+def larger(x: Term, y: Term) -> Sum:
+    return _call(np.maximum, r"\max\left(#0, #1\right)", x, y)
+
+
+def inverse(A: Term) -> Sum:
+    return Sum(np.linalg.inv, "{#0}^{-1}", (num(A)._inside(ATOM),), FRACTION)

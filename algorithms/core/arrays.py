@@ -1,0 +1,80 @@
+"""Array types, and the checks that turn what a caller passes into them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from algorithms.core.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+# Squares, and sums of squares, of anything smaller still fit in a double.
+LARGEST = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    """A frozen dataclass whose arrays are read-only too."""
+
+    def __post_init__(self) -> None:
+        for value in self.__dict__.values():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+            elif type(value) is tuple and value and type(value[0]) is np.ndarray:
+                for array in value:
+                    array.setflags(write=False)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        self.__dict__.update(fields)
+        Frozen.__post_init__(self)
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """A private, finite copy of `values`."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        numbers = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"{name} must hold real numbers only, in rows of equal length. "
+            "Remove or convert whatever is not a number."
+        ) from None
+    usable = np.abs(numbers) <= LARGEST
+    if not usable.all():
+        place = np.argwhere(~np.atleast_1d(usable))[0]
+        value = np.atleast_1d(numbers)[tuple(place)]
+        where = f"{name}[{', '.join(map(str, place))}]" if numbers.ndim else name
+        if np.isfinite(value):
+            raise InputError(f"{where} is {value:g}, beyond ±{LARGEST:g}. Use larger units.")
+        raise InputError(f"{where} is missing or infinite. Remove it, or fill in a number.")
+    return numbers
+
+
+def as_points(X: ArrayLike, columns: int | None = None, name: str = "X") -> Floats:
+    """`X` as an N × p table. A flat list is one column."""
+    points = as_numbers(X, name)
+    if points.size == 0 and points.ndim == 1:
+        points = points.reshape(0, columns or 1)
+    elif points.ndim == 1 and columns in (None, 1):
+        points = points[:, None]
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise InputError(
+            f"{name} must be a table with one row for each point, but its shape is "
+            f"{points.shape}. Write a single point as [[x1, x2]]."
+        )
+    if columns is not None and points.shape[1] != columns:
+        raise InputError(
+            f"{name} has {points.shape[1]} columns, but the training points have {columns}. "
+            "Give the same columns in the same order."
+        )
+    return points
+
+
+def random_stream(seed: int, *counters: int) -> np.random.Generator:
+    """Chance that depends only on the seed and the counters, so any step can be replayed."""
+    return np.random.default_rng([seed, len(counters), *counters])

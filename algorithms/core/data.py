@@ -1,0 +1,159 @@
+"""The points an algorithm learns from, checked once and never changed."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core.arrays import Floats, Frozen, Ints, as_numbers, as_points
+from algorithms.core.errors import InputError
+
+T = TypeVar("T")
+Task = Literal["classify", "regress", "cluster"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Data(Frozen):
+    task: Task
+    X: Floats  # N × p
+    t: Floats  # N: real targets; or +1 for classes[1] and −1 for every other class
+    labels: Ints  # N: positions in `classes`; −1 for a held-out label that training never saw
+    classes: tuple[Any, ...] = ()
+    ids: Ints  # N: a point keeps its id when others are erased
+    numbers: Ints  # N: what the user calls each point, counting from 1
+    validation: "Data | None" = None
+    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_cache": {}}
+
+    @property
+    def N(self) -> int:
+        return len(self.X)
+
+    @property
+    def p(self) -> int:
+        return int(self.X.shape[1])
+
+    @cached_property
+    def augmented(self) -> Floats:
+        """x̃ = (x, 1) for every point: N × (p + 1)."""
+        return np.column_stack([self.X, np.ones(self.N)])
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Keep something that is slow to make and changes no result, such as a feature map."""
+        if key not in self._cache:
+            self._cache[key] = make()
+        return cast(T, self._cache[key])
+
+
+def prepare(
+    task: Task,
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    validation: Any = None,
+    *,
+    ids: Ints | None = None,
+    numbers: Ints | None = None,
+) -> Data:
+    """Check a caller's points. `validation` is (Xv, yv), or Xv alone where there is no y."""
+    points = as_points(X)
+    if len(points) == 0:
+        raise InputError("There are no points to learn from. Add some points first.")
+    classes: tuple[Any, ...] = ()
+    if task == "classify":
+        classes = sort_classes(_as_labels(y, len(points), "y"))
+        if len(classes) < 2:
+            raise InputError(
+                f"Every training point is in class {classes[0]}, and a classifier needs two "
+                "classes. Add points of a second class."
+            )
+    held_out = None
+    if validation is not None:
+        Xv, yv = _split_validation(task, validation)
+        held_out = _build(task, as_points(Xv, points.shape[1], "Xv"), yv, classes, "yv")
+    if held_out is not None and held_out.N == 0:
+        held_out = None
+    return _build(task, points, y, classes, "y", ids, numbers, held_out)
+
+
+def sort_classes(labels: Iterable[Any]) -> tuple[Any, ...]:
+    """The distinct labels: by value where every one reads as a number, otherwise as text."""
+    distinct = sorted(dict.fromkeys(labels), key=str)
+    try:
+        values = [float(str(c).replace("−", "-") if isinstance(c, str) else c) for c in distinct]
+    except (TypeError, ValueError, OverflowError):
+        return tuple(distinct)
+    if any(math.isnan(value) for value in values):
+        return tuple(distinct)
+    return tuple(distinct[k] for k in np.argsort(values, kind="stable"))
+
+
+def _split_validation(task: Task, validation: Any) -> tuple[Any, Any]:
+    if isinstance(validation, tuple | list) and len(validation) in (1, 2):
+        if task != "cluster" and len(validation) == 2:
+            return validation[0], validation[1]
+        if task == "cluster" and as_numbers(validation[0], "Xv").ndim == 2:
+            return validation[0], None
+    if task != "cluster":
+        raise InputError("validation must be a pair. Pass validation=(Xv, yv).")
+    return validation, None
+
+
+def _one_each(values: Any, count: int, name: str) -> Any:
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.shape != (count,):
+        raise InputError(
+            f"There are {count} points but {name} has shape {values.shape}. "
+            "Give exactly one value for each point."
+        )
+    return values
+
+
+def _as_labels(y: ArrayLike | None, count: int, name: str) -> list[Any]:
+    if y is None:
+        raise InputError(f"A classifier needs a label for each point. Pass them as {name}.")
+    given = _one_each(np.asarray(y, dtype=object), count, name)
+    labels = [label.item() if isinstance(label, np.generic) else label for label in given]
+    for row, label in enumerate(labels):
+        missing = label is None or (isinstance(label, float) and not math.isfinite(label))
+        if missing or not isinstance(label, Hashable):
+            raise InputError(f"{name}[{row}] is not a label. Remove that row, or give it a class.")
+    return labels
+
+
+def _build(
+    task: Task,
+    X: Floats,
+    y: ArrayLike | None,
+    classes: tuple[Any, ...],
+    name: str,
+    ids: Ints | None = None,
+    numbers: Ints | None = None,
+    validation: Data | None = None,
+) -> Data:
+    N = len(X)
+    labels, t = np.zeros(N, dtype=np.intp), np.zeros(N)
+    if task == "classify":
+        position = {label: k for k, label in enumerate(classes)}
+        labels = np.array([position.get(c, -1) for c in _as_labels(y, N, name)], dtype=np.intp)
+        t = np.where(labels == 1, 1.0, -1.0)
+    elif task == "regress":
+        if y is None:
+            raise InputError(f"Regression needs a target for each point. Pass them as {name}.")
+        t = _one_each(as_numbers(y, name), N, name)
+    return Data(
+        task=task,
+        X=X,
+        t=t,
+        labels=labels,
+        classes=classes,
+        ids=np.arange(N) if ids is None else ids,
+        numbers=np.arange(1, N + 1) if numbers is None else numbers,
+        validation=validation,
+    )

@@ -1,0 +1,126 @@
+"""Pictures that several presenters share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import (
+    Area,
+    Box,
+    Contour,
+    Dots,
+    Field,
+    Handle,
+    Mark,
+    Path,
+    Role,
+    Segments,
+)
+from algorithms.core.model import Model
+from algorithms.core.presenter import Moment, Viewport
+
+
+def regions(view: Viewport, y: Floats, scale: float = 1.0) -> Iterator[Mark]:
+    """Shading and boundaries for a grid of outputs. The shade is nearly full at 2 × `scale`."""
+    if y.ndim == 2:
+        lead = np.stack([-y, y], axis=-1)
+        edges = [y]
+    else:
+        lead = leads(y)
+        edges = list(np.moveaxis(lead, -1, 0))
+    inks = tuple(range(lead.shape[-1]))
+    yield Field(view.box, np.tanh(np.maximum(lead, 0) / scale), inks, key="regions")
+    for k, edge in enumerate(edges):
+        if edge.min() < 0 < edge.max():
+            yield Contour(view.box, edge, width=2, legend="boundary", key=f"boundary {k}")
+
+
+def leads(scores: Floats) -> Floats:
+    """How far each score is ahead of the best of the others; negative for all but the winner."""
+    best = scores.max(axis=-1, keepdims=True)
+    first = np.arange(scores.shape[-1]) == scores.argmax(axis=-1)[..., None]
+    second = np.where(first, -np.inf, scores).max(axis=-1, keepdims=True)
+    lead: Floats = scores - np.where(first, second, best)
+    return lead
+
+
+def line(view: Viewport, w: Floats, b: float, **style: Any) -> Contour:
+    """The straight line wᵀx + b = 0, exactly."""
+    box = view.box
+    corners = w[0] * np.array([box.left, box.right]) + w[1] * np.array([[box.bottom], [box.top]])
+    return Contour(box, corners + b, **style)
+
+
+def line_in_view(view: Viewport, w: Floats, b: float) -> tuple[Floats, Floats] | None:
+    """Where wᵀx + b = 0 enters and leaves the view, with the positive side on the left."""
+    box = view.box
+    corners = np.array(
+        [[box.left, box.bottom], [box.right, box.bottom], [box.right, box.top], [box.left, box.top]]
+    )
+    y = corners @ w + b
+    crossings = {}
+    for k in range(4):
+        if (y[k - 1] > 0) != (y[k] > 0):
+            share = y[k - 1] / (y[k - 1] - y[k])
+            crossings[bool(y[k] > 0)] = corners[k - 1] + share * (corners[k] - corners[k - 1])
+    return (crossings[False], crossings[True]) if crossings else None
+
+
+def line_handles(view: Viewport, w: Floats, b: float) -> Iterator[Handle]:
+    """Two handles that swing a linear boundary about each other."""
+    if ends := line_in_view(view, w, b):
+        for key, share in (("line from", 0.2), ("line to", 0.8)):
+            place = ends[0] + share * (ends[1] - ends[0])
+            yield Handle(place, "Drag to move the boundary", key=key)
+
+
+def dragged_line(w: Floats, handles: Mapping[str, Floats]) -> tuple[Floats, float]:
+    """The w and b of the line through `line_handles`, keeping the length of `w`."""
+    along = handles["line to"] - handles["line from"]
+    if along.any():
+        w = np.array([-along[1], along[0]]) * (np.hypot(*w) / np.hypot(*along))
+    return w, float(-w @ handles["line from"])
+
+
+def chosen_points(m: Moment[Any, Any, Any], *names: str) -> Dots:
+    """Rings round the points that this step touched; the first few labelled, as in "i = 25"."""
+    rows = list(m.after.touched)
+    labels = tuple(f"{name} = {m.number(row)}" for name, row in zip(names, rows, strict=False))
+    size = 28 if len(rows) <= 4 else 18
+    return Dots(places(m)[rows], "ring", size, labels, ink=Role.ACTIVE, width=2, legend="this step")
+
+
+def places(m: Moment[Any, Any, Any]) -> Floats:
+    """Where the training points are on the canvas: N × 2."""
+    return np.column_stack([m.data.X, m.data.t]) if m.data.task == "regress" else m.data.X
+
+
+def fitted_curve(view: Viewport, model: Model, **style: Any) -> Path:
+    xs = view.curve_xs
+    usual: dict[str, Any] = {"width": 2, "legend": "y(x)", "key": "curve"}
+    return Path(np.column_stack([xs, model.output(xs[:, None])]), **(usual | style))
+
+
+def residuals(m: Moment[Any, Any, Any], y: Floats) -> Segments:
+    """A stick from each point to its output `y`."""
+    ends = np.column_stack([m.data.X, y])
+    return Segments(
+        places(m), ends, ink=Role.GUIDE, width=1, opacity=0.6, legend="residual", key="residuals"
+    )
+
+
+def band(xs: Floats, low: Floats, high: Floats, opacity: float = 0.15, **style: Any) -> Area:
+    outline = np.column_stack([np.r_[xs, xs[::-1]], np.r_[low, high[::-1]]])
+    return Area(outline, opacity=opacity, **style)
+
+
+def box_around(xy: Floats, margin: float = 0.1) -> Box:
+    """A box with room to spare round some points, never of zero size."""
+    low, high = xy.min(axis=0), xy.max(axis=0)
+    size = np.maximum(np.abs(low), np.abs(high))
+    flat = high - low <= 1e-13 * size
+    pad = np.where(flat, np.maximum(1.0, 1e-6 * size), margin * (high - low))
+    low, high = low - pad, high + pad
+    return Box(float(low[0]), float(high[0]), float(low[1]), float(high[1]))

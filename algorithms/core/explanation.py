@@ -1,0 +1,78 @@
+"""What is said about one step: a sentence, a line of pseudo-code, and the working."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core.arithmetic import Term, latex, num, rounded
+from algorithms.core.arrays import Floats
+from algorithms.core.wording import DIGITS
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """One line of working, in LaTeX:  name = formula = numbers = result."""
+
+    name: str
+    formula: str
+    numbers: tuple[str, ...] = ()  # in pieces, between which the line may break
+    result: str = ""
+    value: Floats | None = None  # the result before rounding
+    relation: str = "="  # or \leftarrow, for an update
+
+    def latex(self) -> str:
+        sides = [self.formula, " ".join(self.numbers), self.result]
+        return f"{self.name} {self.relation} " + " = ".join(side for side in sides if side)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    title: str
+    text: str  # one or two plain sentences with this step's numbers
+    line: int  # of the pseudo-code, from 0
+    working: tuple[Working, ...]
+
+
+def work(
+    name: str,
+    formula: str,
+    numbers: Term | None,
+    result: ArrayLike,
+    *,
+    digits: int = DIGITS,
+    update: bool = False,
+) -> Working:
+    """A line of working whose numbers carry as many figures as it takes to give its result.
+
+    `result` is the algorithm's own value, never recomputed here. Leave `numbers` out where
+    they would not fit, as in a sum over all the points.
+    """
+    value = np.array(result, dtype=float)
+    relation = r"\leftarrow" if update else "="
+    if numbers is None:
+        return Working(name, formula, (), latex(value, digits), value, relation)
+    expression = num(numbers)
+    noise = 1e-12 * expression.largest()
+    wanted = rounded(value, digits)
+    shown, figures = value, 15
+    for trial in range(digits, 16):
+        try:
+            with np.errstate(all="ignore"):
+                by_hand = expression.value(trial)
+        except np.linalg.LinAlgError:  # rounding made a matrix singular
+            continue
+        agrees = rounded(by_hand, digits) == wanted
+        cancelled = (np.abs(value) <= noise) & (np.abs(by_hand) <= noise)
+        # A result on the edge between two roundings may never agree in its last figure.
+        on_edge = np.abs(by_hand - value) <= 10.0 ** -(digits + 3) * np.abs(value)
+        if np.all(agrees | cancelled | on_edge):
+            shown, figures = np.where(cancelled & ~agrees, 0.0, value), trial
+            break
+    terms = tuple(expression.terms(figures))
+    return Working(name, formula, terms, latex(shown, digits), value, relation)
+
+
+def rule(name: str, formula: str, *, update: bool = False) -> Working:
+    """A formula with no numbers of its own."""
+    return Working(name, formula, relation=r"\leftarrow" if update else "=")

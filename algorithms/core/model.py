@@ -1,0 +1,97 @@
+"""What training produces: an immutable function from points to predictions."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from algorithms.core.arrays import Floats, Frozen, Ints, as_points
+from algorithms.core.data import Data
+
+# Marks a field that only makes prediction faster or more exact, and is not reported.
+INTERNAL = {"internal": True}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model(Frozen, ABC):
+    p: int = field(repr=False, metadata=INTERNAL)  # the number of input columns
+
+    @abstractmethod
+    def output(self, X: Floats) -> Floats:
+        """y(x) for points already checked: N values, or N × K scores."""
+
+    @abstractmethod
+    def scores(self, data: Data) -> dict[str, float]:
+        """How well the model does on `data`."""
+
+    @abstractmethod
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The user's own labels, real values, or cluster numbers from 0."""
+
+    def decision(self, X: ArrayLike) -> Floats:
+        """y(x): positive for classes[1]; N × K scores with more classes, and for clusters."""
+        return self.output(as_points(X, self.p))
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        """`output` at every (x, y) of a grid: len(ys) × len(xs), times K where there are scores."""
+        values = self.output(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]))
+        return values.reshape(len(ys), len(xs), *values.shape[1:])
+
+    def fields(self) -> dict[str, Any]:
+        """The model's numbers by name, in the form that `init` accepts."""
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata != INTERNAL}
+        return {name: _plain(value) for name, value in values.items() if value is not None}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple) and value and isinstance(value[0], Model):
+        return tuple(model.fields() for model in value)
+    return value
+
+
+def winners(y: Floats) -> Ints:
+    """The position of the class or cluster that each output votes for."""
+    return (y > 0).astype(np.intp) if y.ndim == 1 else np.argmax(y, axis=1)
+
+
+def classification_scores(y: Floats, data: Data) -> dict[str, float]:
+    errors = int(np.count_nonzero(winners(y) != data.labels))
+    return {"errors": errors, "accuracy": 1 - errors / data.N}
+
+
+def regression_scores(y: Floats, data: Data) -> dict[str, float]:
+    residuals = y - data.t
+    largest = float(np.abs(residuals).max())  # divided out, so that no square overflows
+    return {"rmse": largest and largest * float(np.sqrt(np.mean((residuals / largest) ** 2)))}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classifier(Model):
+    classes: tuple[Any, ...]
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        mixed = len({type(label) for label in self.classes}) > 1
+        names = np.array(self.classes, dtype=object if mixed else None)
+        return names[winners(self.decision(X))]
+
+    def scores(self, data: Data) -> dict[str, float]:
+        return classification_scores(self.output(data.X), data)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regressor(Model):
+    def predict(self, X: ArrayLike) -> Floats:
+        return self.decision(X)
+
+    def scores(self, data: Data) -> dict[str, float]:
+        return regression_scores(self.output(data.X), data)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clusterer(Model):
+    """`output` gives a score for each cluster, and the largest wins."""
+
+    def predict(self, X: ArrayLike) -> Ints:
+        return winners(self.decision(X))

@@ -1,0 +1,239 @@
+"""Parameters, each declared once. The form, validation, `--set` and the reference all read it."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from numbers import Real as RealNumber
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from algorithms.core.errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Parameter(ABC):
+    """What a parameter means and which values it takes."""
+
+    kind: ClassVar[str]
+
+    label: str
+    help: str = field(kw_only=True)
+    symbol: str = field(default="", kw_only=True)
+    rare: bool = field(default=False, kw_only=True)  # folded away under "More"
+    # Shown only while each parameter named here has one of the values given.
+    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict, kw_only=True)
+
+    @abstractmethod
+    def convert(self, value: object) -> Any:
+        """The value in its proper type, from that type or from text. Raises ValueError."""
+
+    @abstractmethod
+    def allowed(self) -> str:
+        """The values it takes, in words that follow "must be"."""
+
+    def clean(self, name: str, value: object) -> Any:
+        try:
+            return self.convert(value)
+        except (ValueError, TypeError, OverflowError):
+            raise InputError(
+                f"{self.label} ({name}) must be {self.allowed()}, not {str(value)[:40]!r}."
+            ) from None
+
+    def text(self, value: Any) -> str:
+        """The value as a user would type it."""
+        return str(value)
+
+    def applies(self, values: Mapping[str, object]) -> bool:
+        return all(values[name] in wanted for name, wanted in self.when.items())
+
+
+def read_number(value: object) -> float:
+    """A number, or typed text: 0.5, 0,5, 1/2, 5e-1, inf. Raises ValueError."""
+    if isinstance(value, str):
+        text = value.strip().replace("−", "-").replace("∞", "inf")
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+            raise ValueError("1,000 may be one or a thousand")
+        top, slash, bottom = text.replace(",", ".").partition("/")
+        if slash and float(bottom) == 0:
+            raise ValueError("division by zero")
+        number = float(top) / float(bottom) if slash else float(top)
+    elif isinstance(value, RealNumber) and not isinstance(value, bool):
+        number = float(value)
+    else:
+        raise ValueError("not a number")
+    if math.isnan(number):
+        raise ValueError("not a number")
+    return number
+
+
+def _items(value: object, separators: str) -> list[object]:
+    if isinstance(value, str):
+        return [part for part in re.split(separators, value.strip("()[] ")) if part]
+    return list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Real(Parameter):
+    kind = "real"
+
+    above: float | None = None  # open lower bound
+    least: float | None = None
+    below: float | None = None  # open upper bound
+    most: float = 1e12
+    slider: tuple[float, float] | None = None
+    log: bool = False
+    infinite: str = ""  # if infinity is allowed, what it is called
+
+    def convert(self, value: object) -> float:
+        number = read_number(value)
+        if number == math.inf and self.infinite:
+            return number
+        if (
+            abs(number) == math.inf
+            or number > self.most
+            or (self.above is not None and number <= self.above)
+            or (self.least is not None and number < self.least)
+            or (self.below is not None and number >= self.below)
+        ):
+            raise ValueError("out of range")
+        return number
+
+    def allowed(self) -> str:
+        upper = ("at most", self.most) if self.below is None else ("below", self.below)
+        bounds = [("above", self.above), ("at least", self.least), upper]
+        words = " and ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None)
+        return f"a number {words}" + (", or inf" if self.infinite else "")
+
+    def text(self, value: Any) -> str:
+        return f"{value:.12g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Whole(Parameter):
+    kind = "whole"
+
+    least: int = 0
+    most: int = 1_000_000_000
+    slider: tuple[int, int] | None = None
+    log: bool = False
+
+    def convert(self, value: object) -> int:
+        number = read_number(value)
+        if not (self.least <= number <= self.most and number.is_integer()):
+            raise ValueError("out of range")
+        return int(number)
+
+    def allowed(self) -> str:
+        return f"a whole number from {self.least} to {self.most}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Parameter):
+    kind = "flag"
+
+    def convert(self, value: object) -> bool:
+        word = str(value).strip().lower()
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise ValueError("neither true nor false")
+        return word in ("true", "yes", "on", "1")
+
+    def allowed(self) -> str:
+        return "true or false"
+
+    def text(self, value: Any) -> str:
+        return "true" if value else "false"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
+    kind = "choice"
+
+    options: Mapping[str, str]  # value -> what the form calls it
+
+    def convert(self, value: object) -> Any:
+        if not isinstance(value, str) or value not in self.options:
+            raise ValueError("not an option")
+        return str(value)
+
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceOrShares(Choice):
+    """A named option, or one positive number for each class."""
+
+    kind = "choice or shares"
+
+    def convert(self, value: object) -> str | tuple[float, ...]:
+        if isinstance(value, str) and value in self.options:
+            return value
+        shares = tuple(read_number(item) for item in _items(value, r"[,;:\s]+"))
+        if len(shares) < 2 or not all(0 < share < 1e12 for share in shares):
+            raise ValueError("not shares")
+        return shares
+
+    def allowed(self) -> str:
+        return f"{super().allowed()}, or a positive number for each class, such as 0.3, 0.7"
+
+    def text(self, value: Any) -> str:
+        return value if isinstance(value, str) else ", ".join(f"{share:.12g}" for share in value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layers(Parameter):
+    """The sizes of a network's hidden layers. There may be none."""
+
+    kind = "layers"
+
+    most_layers: int = 12
+    most_units: int = 512
+
+    def convert(self, value: object) -> tuple[int, ...]:
+        if isinstance(value, str) and value.strip().lower() == "none":
+            return ()
+        size = Whole("", help="", least=1, most=self.most_units)
+        sizes = tuple(size.convert(item) for item in _items(value, r"[,x×\s]+"))
+        if len(sizes) > self.most_layers:
+            raise ValueError("too deep")
+        return sizes
+
+    def allowed(self) -> str:
+        return (
+            f"up to {self.most_layers} layer sizes from 1 to {self.most_units}, "
+            "such as 8x8, or none"
+        )
+
+    def text(self, value: Any) -> str:
+        return "x".join(map(str, value)) or "none"
+
+
+def declare(default: T, parameter: Parameter) -> T:
+    """A dataclass field that carries its declaration."""
+    return field(default=default, metadata={"parameter": parameter})
+
+
+@cache
+def declared(owner: Any) -> Mapping[str, Parameter]:
+    """The declarations of a dataclass by name, the common ones first."""
+    found = [(f.name, f.metadata["parameter"]) for f in fields(owner) if "parameter" in f.metadata]
+    return dict(sorted(found, key=lambda item: (item[1].rare, item[0] == "max_steps")))
+
+
+SEED = Whole(
+    "Seed",
+    most=2**32 - 1,
+    rare=True,
+    help="Fixes every random draw. The same seed gives the same run.",
+)
+MAX_STEPS = Whole(
+    "Step limit",
+    rare=True,
+    help="The run stops after this many steps of any kind, finished or not.",
+)

@@ -1,0 +1,183 @@
+"""A presenter turns one step into words and marks. It never changes a result."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, M, S, Step
+from algorithms.core.arrays import Floats
+from algorithms.core.data import Data
+from algorithms.core.explanation import Explanation
+from algorithms.core.marks import Box, Mark
+from algorithms.core.model import Classifier, Regressor, winners
+from algorithms.core.views import Column, Curve, Matrix, View
+from algorithms.core.wording import show
+
+A = TypeVar("A", bound=Algorithm[Any, Any])
+Insides = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The part of the plane on screen, in the algorithm's units. In regression, y is the target."""
+
+    box: Box
+    resolution: int = 96  # samples along each side: coarse while moving, fine at rest
+
+    @cached_property
+    def xs(self) -> Floats:
+        return np.linspace(self.box.left, self.box.right, self.resolution)
+
+    @cached_property
+    def ys(self) -> Floats:
+        return np.linspace(self.box.bottom, self.box.top, self.resolution)
+
+    @cached_property
+    def curve_xs(self) -> Floats:
+        """Enough samples along x for a smooth curve."""
+        return np.linspace(self.box.left, self.box.right, 4 * self.resolution)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment(Generic[A, S, M]):
+    """The step on screen. It has two input columns, or one in regression."""
+
+    algorithm: A
+    data: Data
+    before: S | None  # None when `after` is a starting state
+    after: S
+    view: Viewport
+    # What `track` gave at earlier steps (thinned, in a long run), ending with this one: T × d.
+    trail: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    selected: int | None = None  # the row that the user picked out
+
+    @cached_property
+    def step(self) -> Step[S, M]:
+        return Step(self.algorithm, self.data, self.after)
+
+    @cached_property
+    def previous(self) -> Step[S, M]:
+        """The step before; at a start, the start itself."""
+        return self.step if self.before is None else Step(self.algorithm, self.data, self.before)
+
+    @property
+    def model(self) -> M:
+        return self.step.model
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return self.step.metrics
+
+    def number(self, row: int) -> int:
+        """What the user calls this row."""
+        return int(self.data.numbers[row])
+
+
+class Presenter(ABC, Generic[A, S, M]):
+    @abstractmethod
+    def pseudocode(self, algorithm: A) -> tuple[str, ...]:
+        """A few short lines. An explanation names the active one."""
+
+    @abstractmethod
+    def curves(self, algorithm: A) -> tuple[Curve, ...]:
+        """What the Progress panel can plot, the algorithm's own objective first."""
+
+    @abstractmethod
+    def explain(self, m: Moment[A, S, M]) -> Explanation: ...
+
+    @abstractmethod
+    def marks(self, m: Moment[A, S, M]) -> Iterable[Mark]:
+        """What goes on the canvas, lowest first. The user's points are drawn for it."""
+
+    def insides(self, m: Moment[A, S, M]) -> Insides:
+        """The Inside views, the most telling first."""
+        if isinstance(m.model, Classifier):
+            return {"Confusion matrix": lambda: confusion(m.step)}
+        return {}
+
+    def columns(self, m: Moment[A, S, M]) -> Iterable[Column]:
+        """What the Points table says about each training point."""
+        y, ids = m.model.output(m.data.X), m.data.ids
+        if y.ndim == 1:
+            yield Column("y(x)", "The model's output at this point", ids, y)
+        if isinstance(m.model, Regressor):
+            yield Column("t − y", "The residual", ids, m.data.t - y)
+        elif isinstance(m.model, Classifier):
+            names = tuple(map(str, m.data.classes))
+            yield Column("called", "The class the model gives this point", ids, winners(y), names)
+
+    def summary(self, m: Moment[A, S, M]) -> str:
+        """A few words for the status bar, which already gives the errors or the RMSE."""
+        return ""
+
+    def describe(self, m: Moment[A, S, M], row: int) -> str:
+        """A sentence about the selected point."""
+        return ""
+
+    def track(self, step: Step[S, M]) -> Floats | None:
+        """A short vector to remember at each step, for trails and paths in weight space."""
+        return None
+
+    def drag(
+        self, algorithm: A, model: M, handles: Mapping[str, Floats], key: str
+    ) -> dict[str, Any]:
+        """The `init` for a dragged handle.
+
+        `model` is as it was when the drag began, and `handles` says where each one is now.
+        """
+        raise NotImplementedError(f"{type(self).__name__} offers no handles")
+
+    def readout(self, model: M, x: Floats) -> str:
+        """The model's value under the pointer, for all but regression. `x` is 1 × p."""
+        y = model.output(x)
+        k = int(winners(y)[0])
+        parts = [
+            f"class {model.classes[k]}" if isinstance(model, Classifier) else f"cluster {k + 1}"
+        ]
+        if y.ndim == 1:
+            parts.append(f"y(x) = {show(y[0])}")
+        if hasattr(model, "probabilities"):
+            parts.append(f"probability {show(model.probabilities(x)[0, k])}")
+        return ", ".join(parts)
+
+    def judge(self, chosen: Moment[A, S, M], own: Moment[A, S, M]) -> str:
+        """How the user's choice of points did, beside the algorithm's own from the same state."""
+        curve = next(c for c in self.curves(chosen.algorithm) if c.metric in chosen.metrics)
+        before, yours, its = (
+            show(step.metrics[curve.metric], 5) for step in (own.previous, chosen.step, own.step)
+        )
+        if set(own.after.touched) == set(chosen.after.touched):
+            return f"The algorithm would have chosen the same: {curve.label} {before} → {yours}."
+        rows = " and ".join(str(own.number(row)) for row in own.after.touched)
+        return (
+            f"Your choice takes the {curve.label} from {before} to {yours}. "
+            f"The algorithm's own choice ({rows}) would have given {its}."
+        )
+
+
+def confusion(step: Step[Any, Any]) -> Matrix:
+    """Counts by true and predicted class; held-out points have rows of their own."""
+    names = tuple(map(str, step.data.classes))
+    K = len(names)
+
+    def counts(data: Data) -> Floats:
+        known = data.labels >= 0
+        cells = data.labels[known] * K + winners(step.model.output(data.X))[known]
+        return np.bincount(cells, minlength=K * K).reshape(K, K).astype(float)
+
+    values, rows = counts(step.data), names
+    if step.data.validation is not None:
+        values = np.vstack([values, counts(step.data.validation)])
+        rows += tuple(f"{name}, held out" for name in names)
+    return Matrix(
+        values,
+        rows,
+        names,
+        row_title="true class",
+        column_title="predicted class",
+        caption="Each row counts the points of one true class by what the model calls them.",
+    )

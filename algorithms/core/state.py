@@ -1,0 +1,39 @@
+"""The state of a run between two steps."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from algorithms.core.arrays import Frozen
+
+Status = Literal["running", "converged", "limit", "stopped_early", "diverged", "infeasible"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class State(Frozen):
+    """Everything the next step needs. Each algorithm adds its own fields.
+
+    Scenes store states as JSON, so a field is a number, text, None, an array, a tuple of such
+    values, or a `Frozen` dataclass of them.
+    """
+
+    index: int = 0
+    phase: str = "start"
+    touched: tuple[int, ...] = ()  # the rows that this step chose
+    status: Status = "running"
+    message: str = ""  # why the run ended
+    notes: tuple[str, ...] = ()  # what the user should know about the result
+
+    def then(self, phase: str, touched: tuple[int, ...] = (), **changes: Any) -> Self:
+        """The state one step later."""
+        return self.but(index=self.index + 1, phase=phase, touched=touched, **changes)
+
+    def but(self, **changes: Any) -> Self:
+        """A changed copy, like `dataclasses.replace` but quick enough for every step."""
+        copy = object.__new__(type(self))
+        copy.__setstate__(self.__dict__ | changes)
+        if len(copy.__dict__) != len(self.__dict__):
+            raise TypeError(f"no such field: {changes.keys() - self.__dict__.keys()}")
+        return copy
+
+    def ended(self, status: Status, message: str) -> Self:
+        return self.but(status=status, message=message)

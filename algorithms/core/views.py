@@ -1,0 +1,102 @@
+"""What the Inside panel can show, and the columns and curves that a presenter can offer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
+
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.marks import Box, Ink, Mark
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class View:
+    caption: str = ""  # a sentence or two on how to read it
+
+
+@dataclass(frozen=True, eq=False)
+class Plot(View):
+    marks: tuple[Mark, ...]
+    box: Box
+    x_label: str = ""
+    y_label: str = ""
+    square: bool = False  # the same scale on both axes; more than `box` may then show
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix(View):
+    """A heat map, with its numbers written in where they fit. Keep it within about 200 × 200."""
+
+    values: Floats
+    row_names: tuple[str, ...] = ()
+    column_names: tuple[str, ...] = ()
+    row_title: str = ""
+    column_title: str = ""
+    lit_rows: tuple[int, ...] = ()
+    filled_rows: int | None = None  # rows from here on are drawn empty
+
+
+@dataclass(frozen=True, eq=False)
+class Graph(View):
+    """A layered network. Clicking an edge edits the model's `weights`."""
+
+    weights: tuple[Floats, ...]  # for each gap between layers: units before × units after
+    maps: tuple[Floats, ...]  # for each layer: units × rows × columns over the view, −1 to 1;
+    # or units × columns, drawn as curves, when there is one input
+    names: tuple[tuple[str, ...], ...]  # for each layer: text beside each unit, or nothing
+    inks: tuple[Ink, Ink]  # for negative and for positive values
+    lit: int | None = None  # the gap that this step worked on
+    backward: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(View):
+    """A 3-D picture that can be turned. Keep the mesh within about 32 × 32."""
+
+    mesh: Floats  # rows × columns × 3
+    shares: Floats  # rows × columns × K: how each vertex is coloured
+    inks: tuple[Ink, ...]  # K
+    axis_labels: tuple[str, str, str]
+    points: Floats | None = None  # n × 3
+    point_inks: tuple[Ink, ...] = ()  # n
+    paths: tuple[Floats, ...] = ()  # each n × 3
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column of the Points table."""
+
+    title: str
+    help: str
+    ids: Ints  # n, from `Data.ids`
+    values: Floats | Ints  # n
+    words: tuple[str, ...] = ()  # if given, the values are positions in these
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A metric to plot against the step. Its `validation_` twin is drawn with it."""
+
+    metric: str
+    label: str
+    log: bool = False
+
+
+Drawn = TypeVar("Drawn", bound=Mark | View)
+
+
+def reinked(drawn: Drawn, inks: Mapping[int, Ink]) -> Drawn:
+    """The same picture with its class numbers replaced."""
+
+    def swap(ink: Ink) -> Ink:
+        return inks.get(ink, ink) if isinstance(ink, int) else ink
+
+    changes: dict[str, Any] = {}
+    for name in (f.name for f in fields(drawn)):
+        value = getattr(drawn, name)
+        if name == "ink":
+            changes[name] = swap(value)
+        elif name.endswith("inks"):
+            changes[name] = tuple(map(swap, value))
+        elif name == "marks":
+            changes[name] = tuple(reinked(mark, inks) for mark in value)
+    return replace(drawn, **changes)

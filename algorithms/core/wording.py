@@ -1,0 +1,57 @@
+"""Numbers as they read in a sentence."""
+
+import math
+from collections.abc import Iterable
+
+DIGITS = 3
+
+
+def decimal(value: float, digits: int = DIGITS) -> str:
+    """`value` to `digits` significant figures, in a form that `float` reads back.
+
+    A short exact decimal such as 1.125 is kept whole, and so are the digits before the point.
+    """
+    if value == 0:
+        return "0"
+    short = float(f"{value:.5g}")
+    exact = abs(short - value) <= 1e-13 * abs(value)
+    if exact and digits < 13:
+        value, digits = short, max(digits, 5)
+    power = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    if -4 <= power < 10:
+        text, exponent = f"{value:.{max(digits - 1 - power, 0)}f}", ""
+    else:
+        text, exponent = f"{value:.{digits - 1}e}".partition("e")[0], f"e{power}"
+    # Trailing zeros say that a number was rounded, so an exact one drops them.
+    if "." in text and abs(float(text + exponent) - value) <= 1e-13 * abs(value):
+        text = text.rstrip("0").rstrip(".")
+    return text + exponent
+
+
+def show(value: float, digits: int = DIGITS) -> str:
+    """A number for the screen, with a true minus sign."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text, _, power = decimal(float(value), digits).partition("e")
+    if power:
+        text += "×10" + power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return text.replace("-", "−")
+
+
+def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
+    return "(" + ", ".join(show(value, digits) for value in values) + ")"
+
+
+def signed(t: float) -> str:
+    return "+1" if t > 0 else "−1"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    """For example "1 point" or "3 points"."""
+    return f"{int(number):,} {noun if number == 1 else plural or noun + 's'}"

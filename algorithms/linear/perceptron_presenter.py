@@ -1,0 +1,157 @@
+"""The perceptron in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.marks import Dots, Mark, Role, Segments
+from algorithms.core.presenter import Moment, Presenter
+from algorithms.core.views import Column, Curve
+from algorithms.core.wording import count, show, show_point, signed
+from algorithms.linear.line import LinearClassifier
+from algorithms.linear.perceptron import Perceptron, PerceptronState, margins, mistakes
+
+Now = Moment[Perceptron, PerceptronState, LinearClassifier]
+
+
+class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifier]):
+    def pseudocode(self, algorithm: Perceptron) -> tuple[str, ...]:
+        return (
+            "start with weights w and bias b",
+            "pick a mistake (t·y ≤ 0), add η t x̃",
+            "stop when no mistake is left",
+        )
+
+    def curves(self, algorithm: Perceptron) -> tuple[Curve, ...]:
+        return (
+            Curve("mistakes", "number of mistakes"),
+            Curve("criterion", "perceptron criterion E (a sum)"),
+            Curve("errors", "errors"),
+        )
+
+    def explain(self, m: Now) -> Explanation:
+        weights = m.after.weights
+        left = count(m.metrics["mistakes"], "mistake")
+        if m.before is None:
+            text = (
+                f"The run starts from w = {show_point(weights[:-1])} and b = {show(weights[-1])}, "
+                f"which make {left}."
+                if weights.any()
+                else "The weights start at zero, so y = 0 everywhere. There is no boundary yet, "
+                f"and all {m.data.N} points count as mistakes."
+            )
+            working = (
+                rule("y(x)", r"w^\top x + b = \tilde{w}^\top \tilde{x}"),
+                work(r"\tilde{w}", "(w, b)", None, weights),
+            )
+            return Explanation("Start", text, 0, working)
+
+        n, old = m.after.touched[0], m.before.weights
+        number, t, x = m.number(n), m.data.t[n], m.data.augmented[n]
+        y, y_after = float(old @ x), float(weights @ x)
+        text = (
+            f"Point {number} is in class {m.data.classes[m.data.labels[n]]} (t = {signed(t)}) but "
+            f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "
+            f"its output to {show(y_after)} and leaves {left}."
+        )
+        output = total([*(num(w) * value for w, value in zip(old[:-1], x, strict=False)), old[-1]])
+        working = (
+            work(f"y_{{{number}}}", r"w^\top x_n + b", output, y),
+            work(
+                r"\tilde{w}",
+                r"\tilde{w} + \eta\, t_n \tilde{x}_n",
+                num(old) + num(m.algorithm.rate) * t * x,
+                weights,
+                update=True,
+            ),
+        )
+        line = 2 if m.after.status == "converged" else 1
+        return Explanation(f"Learn from point {number}", text, line, working)
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        w, b = m.after.weights[:-1], float(m.after.weights[-1])
+        # Shade by distance from the line, since the size of w means nothing to a perceptron.
+        reach = np.hypot(*m.model.w) * (m.view.box.top - m.view.box.bottom) / 5
+        yield next(drawing.regions(m.view, m.model.grid(m.view.xs, m.view.ys), reach or 1.0))
+        for age, earlier in enumerate(m.trail[-2:-5:-1]):
+            yield drawing.line(
+                m.view,
+                earlier[:-1],
+                earlier[-1],
+                ink=Role.GUIDE,
+                dash="dashed",
+                opacity=0.8 / 2.2**age,
+                legend="earlier boundary",
+            )
+        if m.algorithm.pocket:
+            yield drawing.line(
+                m.view, m.model.w, m.model.b, ink=Role.ACCENT, width=3, legend="pocket"
+            )
+        yield drawing.line(m.view, w, b, width=2, legend="boundary", key="boundary")
+        if m.after.weights.any():
+            wrong = m.data.X[mistakes(m.data, m.after.weights)]
+            yield Dots(wrong, "ring", 17, ink=Role.GUIDE, width=1, legend="mistake")
+        yield from _arrows(m)
+        if m.after.touched:
+            yield drawing.chosen_points(m, "n")
+        yield from drawing.line_handles(m.view, w, b)
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        ty, ids = margins(m.data, m.after.weights), m.data.ids
+        yield Column("t", "The label as a number", ids, m.data.labels, ("−1", "+1"))
+        yield Column("y(x)", "The output wᵀx + b after this step", ids, ty * m.data.t)
+        wrong = (ty <= 0).astype(np.intp)
+        yield Column("mistake", "Whether t·y ≤ 0", ids, wrong, ("no", "yes"))
+
+    def summary(self, m: Now) -> str:
+        return f"w = {show_point(m.model.w)}, b = {show(m.model.b)}"
+
+    def describe(self, m: Now, row: int) -> str:
+        ty = margins(m.data, m.after.weights)[row]
+        verdict = "on its own side" if ty > 0 else "a mistake, and may be picked next"
+        return f"Point {m.number(row)} has t·y = {show(ty)}, so it is {verdict}."
+
+    def track(self, step: Step[PerceptronState, LinearClassifier]) -> Floats:
+        return step.state.weights
+
+    def drag(
+        self,
+        algorithm: Perceptron,
+        model: LinearClassifier,
+        handles: Mapping[str, Floats],
+        key: str,
+    ) -> dict[str, Any]:
+        w, b = drawing.dragged_line(model.w, handles)
+        return {"w": w, "b": b}
+
+
+def _arrows(m: Now) -> Iterator[Mark]:
+    """w, and its update tip to tail: from the origin if that is in view, shrunk to fit."""
+    box = m.view.box
+    low, high = np.array([box.left, box.bottom]), np.array([box.right, box.top])
+    new, old = m.after.weights[:-1], m.previous.state.weights[:-1]
+    longest = max(np.hypot(*new), np.hypot(*old))
+    if longest == 0:
+        return
+    at_origin = (np.minimum(-low, high) > 0.15 * (high - low)).all()
+    tail = np.zeros(2) if at_origin else (low + high) / 2
+    room = 0.95 * np.minimum(tail - low, high - tail).min()
+    fit = room / longest
+    scale = 1.0 if 1 <= fit < 12 else 2.0 ** np.floor(np.log2(fit))
+    note = "" if scale == 1 else f" (arrows × {show(scale)})"
+
+    def arrow(start: Floats, end: Floats, label: str, **style: Any) -> Segments:
+        ends = tail + scale * start[None], tail + scale * end[None]
+        return Segments(*ends, arrows=True, labels=(label,), **style)
+
+    zero = np.zeros(2)
+    if m.before is not None:
+        yield arrow(zero, old, "", ink=Role.GUIDE)
+        yield arrow(old, new, "", ink=Role.ACTIVE, width=2, legend="η t x")
+    yield arrow(zero, new, "w", ink=Role.ACCENT, width=2.5, legend=f"w{note}", key="w")

@@ -1,0 +1,1 @@
+"""More than two classes, from several two-class machines."""

@@ -1,0 +1,220 @@
+"""One against the rest and one against one, for any two-class learner."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.init import Init
+from algorithms.core.model import Classifier
+from algorithms.core.state import State, Status
+
+REST = -1
+MOST_MACHINES = 500
+WORST_FIRST: tuple[Status, ...] = ("infeasible", "diverged", "limit")
+
+
+def contests(scheme: str, K: int) -> list[tuple[int, int]]:
+    """The (negative, positive) classes of each machine."""
+    return [(REST, k) for k in range(K)] if scheme == "ovr" else list(combinations(range(K), 2))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CommitteeModel(Classifier):
+    multiclass: str
+    machines: tuple[Classifier, ...]
+
+    def output(self, X: Floats) -> Floats:
+        return self.combine(np.stack([machine.output(X) for machine in self.machines], axis=-1))
+
+    def grids(self, xs: Floats, ys: Floats) -> Floats:
+        """Each machine's own output on a grid: len(ys) × len(xs) × machines."""
+        return np.stack([machine.grid(xs, ys) for machine in self.machines], axis=-1)
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.combine(self.grids(xs, ys))
+
+    def combine(self, y: Floats) -> Floats:
+        """Class scores from the machines' outputs. Ties in votes go to the surer class."""
+        if self.multiclass == "ovr":
+            return y
+        sureness = y @ self._sides()
+        tie_break: Floats = sureness / (3 * (np.abs(sureness) + 1))  # under a third of a vote
+        return self.votes(y) + tie_break
+
+    def votes(self, y: Floats) -> Floats:
+        sides, yes = self._sides(), np.where(y > 0, 1.0, 0.0)
+        votes: Floats = yes @ np.maximum(sides, 0) + (1 - yes) @ np.maximum(-sides, 0)
+        return votes
+
+    def ambiguous(self, y: Floats) -> Bools:
+        """Where the machines' yes-or-no answers alone do not name one class."""
+        votes = self.votes(y)
+        top = 1 if self.multiclass == "ovr" else votes.max(axis=-1, keepdims=True)
+        undecided: Bools = (votes == top).sum(axis=-1) != 1
+        return undecided
+
+    def _sides(self) -> Floats:
+        """machines × K: +1 for a machine's positive class, −1 for its negative one."""
+        sides = np.zeros((len(self.machines), len(self.classes)))
+        for k, (negative, positive) in enumerate(contests(self.multiclass, len(self.classes))):
+            sides[k, positive] = 1
+            if negative != REST:
+                sides[k, negative] = -1
+        return sides
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CommitteeState(State):
+    machines: tuple[State, ...]
+    members: tuple[Ints, ...]  # the ids of each machine's points
+    current: int = 0  # the machine that this step moved
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """One machine's two-class problem."""
+
+    sides: tuple[int, int]
+    rows: Ints  # where its points are in the whole data
+    data: Data
+
+    @property
+    def name(self) -> str:
+        rival = "the rest" if self.sides[0] == REST else self.data.classes[0]
+        return f"{self.data.classes[1]} against {rival}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Committee(Algorithm[CommitteeState, CommitteeModel]):
+    """Trains copies of `machine` one after another."""
+
+    task = "classify"
+
+    machine: Algorithm[Any, Any]
+    scheme: str  # "ovr" or "ovo"
+
+    @classmethod
+    def if_needed(
+        cls, machine: Algorithm[Any, Any], data: Data, scheme: str
+    ) -> Algorithm[Any, Any]:
+        if len(data.classes) == 2:
+            return machine
+        return cls(machine=machine, scheme=scheme, max_steps=machine.max_steps)
+
+    def contests(self, data: Data) -> list[Contest]:
+        def make() -> list[Contest]:
+            K = len(data.classes)
+            if (K if self.scheme == "ovr" else K * (K - 1) // 2) > MOST_MACHINES:
+                raise InputError(
+                    f"{K} classes would need more than {MOST_MACHINES} machines. Check that the "
+                    "labels are classes rather than measurements, or merge some."
+                )
+            return [_contest(data, sides) for sides in contests(self.scheme, K)]
+
+        return data.cached(("contests", self.scheme), make)
+
+    def start(self, data: Data, init: Init | None = None) -> CommitteeState:
+        problems = self.contests(data)
+        machines = []
+        for k, contest in enumerate(problems):
+            own = None if init is None else _share_of(init, k, len(problems), self.scheme)
+            try:
+                machines.append(self.machine.start(contest.data, own))
+            except InputError as error:
+                raise InputError(f"{contest.name}: {error}") from None
+        members = tuple(contest.data.ids for contest in problems)
+        state = CommitteeState(machines=tuple(machines), members=members)
+        return self._settled(data, state.but(current=self._turn(state)))
+
+    def advance(
+        self, data: Data, state: CommitteeState, choice: Rows | None = None
+    ) -> CommitteeState:
+        k = self._turn(state)
+        contest = self.contests(data)[k]
+        if choice is not None:
+            if not np.isin(choice, contest.rows).all():
+                raise InputError(
+                    f"This machine learns {contest.name}. Choose points from those two classes."
+                )
+            choice = tuple(np.searchsorted(contest.rows, choice).tolist())
+        moved = self.machine.advance(contest.data, state.machines[k], choice)
+        machines = (*state.machines[:k], moved, *state.machines[k + 1 :])
+        touched = tuple(contest.rows[list(moved.touched)].tolist())
+        return self._settled(data, state.then(moved.phase, touched, machines=machines, current=k))
+
+    def model(self, data: Data, state: CommitteeState) -> CommitteeModel:
+        parts = zip(self.contests(data), state.machines, strict=True)
+        machines = tuple(self.machine.model(contest.data, own) for contest, own in parts)
+        return CommitteeModel(
+            p=data.p, classes=data.classes, multiclass=self.scheme, machines=machines
+        )
+
+    def measure(self, data: Data, state: CommitteeState, model: CommitteeModel) -> dict[str, float]:
+        parts = zip(self.contests(data), state.machines, model.machines, strict=True)
+        each = [self.machine.measure(contest.data, own, fitted) for contest, own, fitted in parts]
+        sums = {name: sum(metrics[name] for metrics in each) for name in self.machine.summed}
+        return model.scores(data) | sums
+
+    def choosable(self, data: Data, state: CommitteeState) -> int:
+        k = self._turn(state)
+        return self.machine.choosable(self.contests(data)[k].data, state.machines[k])
+
+    def _turn(self, state: CommitteeState) -> int:
+        return next((k for k, own in enumerate(state.machines) if own.status == "running"), 0)
+
+    def _settled(self, data: Data, state: CommitteeState) -> CommitteeState:
+        """Ends the run once every machine has ended, as badly as the worst of them."""
+        if any(own.status == "running" for own in state.machines):
+            return state
+        parts = list(zip(self.contests(data), state.machines, strict=True))
+        state = state.but(
+            notes=tuple(f"{c.name}: {note}" for c, own in parts for note in own.notes)
+        )
+        for status in WORST_FIRST:
+            for contest, own in parts:
+                if own.status == status:
+                    return state.ended(status, f"{contest.name}: {own.message}")
+        return state.ended("converged", f"All {len(parts)} machines have converged.")
+
+
+def _contest(data: Data, sides: tuple[int, int]) -> Contest:
+    negative, positive = sides
+    rows = np.arange(data.N) if negative == REST else np.flatnonzero(np.isin(data.labels, sides))
+    labels = (data.labels[rows] == positive).astype(np.intp)
+    name = data.classes[positive]
+    own = replace(
+        data,
+        X=data.X[rows],
+        t=2.0 * labels - 1,
+        labels=labels,
+        classes=(f"not {name}" if negative == REST else data.classes[negative], name),
+        ids=data.ids[rows],
+        numbers=data.numbers[rows],
+        validation=None,
+    )
+    return Contest(sides, rows, own)
+
+
+def _share_of(init: Init, k: int, count: int, scheme: str) -> Init:
+    """The part of a committee's starting values that belongs to machine `k`."""
+    machines = init.fields.get("machines")
+    if (
+        not isinstance(machines, Sequence)
+        or len(machines) != count
+        or not isinstance(machines[k], Mapping)
+        or init.fields.get("multiclass", scheme) != scheme
+    ):
+        raise InputError(
+            f"These classes are learnt by {count} machines ({scheme}). Give starting values for "
+            'each of them, as {"machines": [...]}, or start afresh.'
+        )
+    if isinstance(init.state, CommitteeState):
+        return Init(machines[k], init.state.machines[k], init.state.members[k])
+    return Init(machines[k])

@@ -1,0 +1,123 @@
+"""Shows the machine whose turn it is, and the whole committee once they have all finished."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Step
+from algorithms.core.arrays import Floats
+from algorithms.core.drawing import leads, regions
+from algorithms.core.explanation import Explanation
+from algorithms.core.marks import Contour, Handle, Hatch, Ink, Mark, Role
+from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.views import Column, Curve, View, reinked
+from algorithms.multiclass.committee import (
+    REST,
+    Committee,
+    CommitteeModel,
+    CommitteeState,
+    Contest,
+)
+
+Now = Moment[Committee, CommitteeState, CommitteeModel]
+
+
+class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
+    def __init__(self, machine: Presenter[Any, Any, Any]) -> None:
+        self.machine = machine
+
+    def pseudocode(self, algorithm: Committee) -> tuple[str, ...]:
+        return self.machine.pseudocode(algorithm.machine)
+
+    def curves(self, algorithm: Committee) -> tuple[Curve, ...]:
+        return tuple(
+            replace(curve, label=f"{curve.label}, all machines")
+            if curve.metric in algorithm.machine.summed
+            else curve
+            for curve in self.machine.curves(algorithm.machine)
+        )
+
+    def explain(self, m: Now) -> Explanation:
+        own = self.machine.explain(_machine_moment(m))
+        turn = f"Machine {m.after.current + 1} of {len(m.after.machines)}, {_contest(m).name}."
+        return replace(own, text=f"{turn} {own.text}")
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        y = m.model.grids(m.view.xs, m.view.ys)
+        finished = m.after.status != "running"
+        if finished:
+            yield from regions(m.view, m.model.combine(y), _typical_lead(m))
+            ambiguous = np.where(m.model.ambiguous(y), 1.0, -1.0)
+            if ambiguous.max() > 0:
+                yield Hatch(m.view.box, ambiguous, ink=Role.GUIDE, legend="ambiguous")
+        for k, contest in enumerate(m.algorithm.contests(m.data)):
+            if finished or k < m.after.current:
+                yield Contour(
+                    m.view.box, y[..., k], ink=contest.sides[1], dash="dashed", legend="one machine"
+                )
+        if not finished:
+            for mark in self.machine.marks(_machine_moment(m)):
+                if not isinstance(mark, Handle):
+                    key = mark.key and f"{mark.key} of machine {m.after.current}"
+                    yield replace(reinked(mark, _inks(m)), key=key)
+
+    def insides(self, m: Now) -> Insides:
+        def made(title: str) -> View:
+            view = reinked(own[title](), _inks(m))
+            return replace(view, caption=f"{_contest(m).name}. {view.caption}")
+
+        own = self.machine.insides(_machine_moment(m))
+        return {title: partial(made, title) for title in own} | super().insides(m)
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        for column in self.machine.columns(_machine_moment(m)):
+            yield replace(column, help=f"{column.help} ({_contest(m).name})")
+        yield from super().columns(m)
+
+    def summary(self, m: Now) -> str:
+        return f"machine {m.after.current + 1} of {len(m.after.machines)}"
+
+    def describe(self, m: Now, row: int) -> str:
+        own = _machine_moment(replace(m, selected=row))
+        if own.selected is None:
+            return f"Point {m.number(row)} takes no part in {_contest(m).name}."
+        sentence = self.machine.describe(own, own.selected)
+        return sentence and f"{_contest(m).name}: {sentence}"
+
+    def track(self, step: Step[CommitteeState, CommitteeModel]) -> Floats | None:
+        assert isinstance(step.algorithm, Committee)
+        k = step.state.current
+        data = step.algorithm.contests(step.data)[k].data
+        own = self.machine.track(Step(step.algorithm.machine, data, step.state.machines[k]))
+        return None if own is None else np.r_[k, own]
+
+
+def _contest(m: Now) -> Contest:
+    return m.algorithm.contests(m.data)[m.after.current]
+
+
+def _inks(m: Now) -> dict[int, Ink]:
+    negative, positive = _contest(m).sides
+    return {0: Role.GUIDE if negative == REST else negative, 1: positive}
+
+
+def _typical_lead(m: Now) -> float:
+    lead = leads(m.model.output(m.data.X[:: max(1, m.data.N // 200)])).max(axis=1)
+    return float(np.median(lead)) or 1.0
+
+
+def _machine_moment(m: Now) -> Moment[Any, Any, Any]:
+    k, contest = m.after.current, _contest(m)
+    found = np.flatnonzero(contest.rows == m.selected)
+    return Moment(
+        m.algorithm.machine,
+        contest.data,
+        None if m.before is None else m.before.machines[k],
+        m.after.machines[k],
+        m.view,
+        m.trail[m.trail[:, 0] == k, 1:] if m.trail.size else m.trail,
+        int(found[0]) if len(found) else None,
+    )

@@ -1,0 +1,34 @@
+"""Every algorithm, with its presenter. A new one needs a line in `ENTRIES` and nothing else."""
+
+from typing import Any
+
+from algorithms.core.algorithm import Algorithm
+from algorithms.core.errors import unknown
+from algorithms.core.presenter import Presenter
+from algorithms.linear.perceptron import Perceptron
+from algorithms.linear.perceptron_presenter import PerceptronPresenter
+from algorithms.multiclass.committee import Committee
+from algorithms.multiclass.committee_presenter import CommitteePresenter
+
+ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
+    (Perceptron, PerceptronPresenter()),
+)
+
+ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}
+
+
+def find(id: str) -> type[Algorithm[Any, Any]]:
+    if id not in ALGORITHMS:
+        raise unknown("algorithm", id, ALGORITHMS)
+    return ALGORITHMS[id]
+
+
+def create(id: str, /, **parameters: Any) -> Algorithm[Any, Any]:
+    """The algorithm with this id. Parameters left out keep their defaults."""
+    return find(id)(**parameters)
+
+
+def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
+    if isinstance(algorithm, Committee):
+        return CommitteePresenter(presenter_for(algorithm.machine))
+    return dict(ENTRIES)[type(algorithm)]

@@ -1,0 +1,151 @@
+"""Set up and run mlgui from a checkout. Needs only Python 3.11 or later.
+
+python dev.py run [ARGS]     open the window, or run any mlgui command
+python dev.py test [ARGS]    run the tests; ARGS go to pytest
+python dev.py check          ruff, mypy and import-linter
+"""
+
+import ctypes
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+
+# What Qt loads from the system on Linux: library -> its package for apt-get, dnf and pacman.
+QT_LIBRARIES = {
+    "libEGL.so.1": ("libegl1", "libglvnd-egl", "libglvnd"),
+    "libGL.so.1": ("libgl1", "libglvnd-glx", "libglvnd"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig", "fontconfig"),
+    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb", "libx11"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image", "xcb-util-image"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "libxcb-render-util.so.0": (
+        "libxcb-render-util0",
+        "xcb-util-renderutil",
+        "xcb-util-renderutil",
+    ),
+    "libxcb-util.so.1": ("libxcb-util1", "xcb-util", "xcb-util"),
+    **{
+        f"libxcb-{part}.so.{version}": (f"libxcb-{part}{version}", "libxcb", "libxcb")
+        for part, version in [
+            *[("randr", 0), ("render", 0), ("shape", 0), ("shm", 0)],
+            *[("sync", 1), ("xfixes", 0), ("xkb", 1)],
+        ]
+    },
+}
+XVFB = ("xvfb xauth", "xorg-x11-server-Xvfb", "xorg-server-xvfb")
+INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
+
+
+def call(*command: str, **environment: str) -> int:
+    try:
+        return subprocess.call(command, cwd=ROOT, env=os.environ | environment)
+    except KeyboardInterrupt:
+        return 130
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def install_system_packages(missing: list[tuple[str, str, str]]) -> bool:
+    """Installs them if that needs no password; otherwise prints the command."""
+    if not missing:
+        return True
+    for column, installer in enumerate(INSTALLERS):
+        if not shutil.which(installer.split()[0]):
+            continue
+        packages = sorted({name for row in missing for name in row[column].split()})
+        command = [*installer.split(), *packages]
+        sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
+        if not sudo or (shutil.which("sudo") and call(*sudo, "true") == 0):
+            if command[0] == "apt-get":
+                call(*sudo, "apt-get", "update", "-qq")
+            if call(*sudo, *command, DEBIAN_FRONTEND="noninteractive") == 0:
+                return True
+        print(f"Some system packages are missing. Run:\n\n    sudo {shlex.join(command)}\n")
+        return False
+    print("Install your system's equivalents of these Debian packages:")
+    print("   ", *(row[0] for row in missing))
+    return False
+
+
+def make_venv(extra: str | None) -> None:
+    """Creates .venv, or brings it up to date when the pinned versions have changed."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = project["dependencies"] + (project["optional-dependencies"][extra] if extra else [])
+    pins = (ROOT / "constraints.txt").read_text("utf-8")
+    fingerprint = hashlib.sha256(f"{wanted}{pins}".encode()).hexdigest()
+    stamp = VENV / f"installed-{extra or 'run'}"
+    if stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    if not shutil.which("pip", path=BIN) and call(sys.executable, "-m", "venv", str(VENV)):
+        sys.exit("Could not create .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    print("Installing the pinned packages into .venv ...", file=sys.stderr, flush=True)
+    if call(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", *wanted):
+        sys.exit("pip could not install the packages. Check the network, then try again.")
+    stamp.write_text(fingerprint)
+
+
+def prepare(extra: str | None = None) -> None:
+    if sys.platform == "linux":
+        missing = [packages for library, packages in QT_LIBRARIES.items() if not loads(library)]
+        if not install_system_packages(missing):
+            sys.exit(1)
+    make_venv(extra)
+
+
+def run(arguments: list[str]) -> int:
+    prepare()
+    try:
+        return subprocess.call([PYTHON, str(ROOT / "main.py"), *arguments])
+    except KeyboardInterrupt:
+        return 130
+
+
+def test(arguments: list[str]) -> int:
+    prepare("dev")
+    if sys.platform == "linux" and not shutil.which("Xvfb"):
+        install_system_packages([XVFB])  # without it, the tests that need an X server skip
+    return call(PYTHON, "-m", "pytest", "-n", "auto", *arguments)
+
+
+def check(arguments: list[str]) -> int:
+    prepare("dev")
+    checks = [
+        ("ruff", "check", "."),
+        ("ruff", "format", "--check", "."),
+        ("mypy",),
+        ("lint-imports",),
+    ]
+    return max(call(str(BIN / tool), *options) for tool, *options in checks)
+
+
+COMMANDS = {"run": run, "test": test, "check": check}
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("mlgui needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
+        sys.exit(__doc__)
+    sys.exit(COMMANDS[sys.argv[1]](sys.argv[2:]))

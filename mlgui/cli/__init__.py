@@ -1,0 +1,1 @@
+"""The commands. Only the window and `render` import Qt."""

@@ -1,0 +1,80 @@
+"""Ready-made points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.data import Task
+from algorithms.core.errors import unknown
+from algorithms.core.parameters import SEED, Real, Whole
+from mlgui.document import shapes
+from mlgui.document.points import MOST_POINTS, Points
+
+SIZE = Whole(
+    "Points", least=2, most=MOST_POINTS, slider=(4, 2000), log=True, help="How many points to draw."
+)
+NOISE = Real(
+    "Noise", least=0, most=1, slider=(0, 1), help="How far the points stray from the shape."
+)
+
+LABELLED: tuple[Task, ...] = ("classify", "cluster")
+CURVE: tuple[Task, ...] = ("regress",)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that fixes a preset's points."""
+
+    preset: str
+    size: int
+    noise: float
+    seed: int = 0
+
+    def points(self) -> Points:
+        size, noise = SIZE.clean("size", self.size), NOISE.clean("noise", self.noise)
+        rng = np.random.default_rng(SEED.clean("seed", self.seed))
+        xy, labels = find_preset(self.preset).shape(rng, size, noise)
+        order = rng.permutation(size)
+        # Two decimals, so that the table shows exactly the numbers that the algorithm uses.
+        return Points.of(np.round(xy[order], 2) + 0.0, labels[order])
+
+
+@dataclass(frozen=True)
+class Preset:
+    id: str
+    title: str
+    tasks: tuple[Task, ...]  # the modes that offer it, its own first
+    shape: shapes.Shape
+    size: int
+    noise: float
+
+    def recipe(self) -> Recipe:
+        return Recipe(self.id, self.size, self.noise)
+
+
+PRESETS = {
+    preset.id: preset
+    for preset in (
+        Preset("separable", "Separable", LABELLED, shapes.separable, 40, 0.6),
+        Preset("overlapping", "Overlapping", LABELLED, shapes.overlapping, 100, 0.3),
+        Preset("xor", "XOR", LABELLED, shapes.xor, 100, 0.28),
+        Preset("moons", "Two moons", LABELLED, shapes.moons, 70, 0.2),
+        Preset("circles", "Circles", LABELLED, shapes.circles, 120, 0.18),
+        Preset("spirals", "Spirals", LABELLED, shapes.spirals, 200, 0.1),
+        Preset("blobs", "Blobs", LABELLED[::-1], shapes.blobs, 150, 0.3),
+        Preset("stretched", "Stretched blobs", LABELLED[::-1], shapes.stretched, 180, 0.22),
+        Preset("parallel", "Two slanted clouds", LABELLED, shapes.parallel, 120, 0.3),
+        Preset("unbalanced", "Unbalanced", LABELLED, shapes.unbalanced, 120, 0.3),
+        Preset("outliers", "With outliers", LABELLED, shapes.outliers, 80, 0.25),
+        Preset("line", "Line", CURVE, shapes.curve(lambda x: 0.6 * x + 0.5), 30, 0.35),
+        Preset("sine", "Sine", CURVE, shapes.curve(lambda x: 1.5 * np.sin(1.2 * x)), 40, 0.25),
+        Preset("sinc", "Sinc", CURVE, shapes.curve(lambda x: 2 * np.sinc(x)), 60, 0.15),
+        Preset("step", "Step", CURVE, shapes.curve(np.sign), 50, 0.12),
+    )
+}
+
+
+def find_preset(id: str) -> Preset:
+    if id not in PRESETS:
+        raise unknown("preset", id, PRESETS)
+    return PRESETS[id]

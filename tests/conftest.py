@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets, which are not part of the repository."""
+    folder = os.environ.get("MLGUI_PUBLIC_DATA")
+    if not folder:
+        pytest.skip("MLGUI_PUBLIC_DATA is not set")
+    return Path(folder)

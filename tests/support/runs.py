@@ -1,0 +1,61 @@
+"""Small helpers for running algorithms and their presenters in tests."""
+
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+
+from algorithms.core.drawing import box_around
+from algorithms.core.presenter import Moment, Viewport
+from algorithms.registry import presenter_for
+from mlgui.document.presets import PRESETS, Recipe
+
+
+def preset_data(task, preset, size=None):
+    """(X, y) from a preset, as `steps` takes them for this task."""
+    recipe = PRESETS[preset].recipe()
+    points = Recipe(preset, size or recipe.size, recipe.noise).points()
+    if task == "regress":
+        return points.xy[:, :1], points.xy[:, 1]
+    return points.xy, np.array(points.classes)[points.labels] if task == "classify" else None
+
+
+def moment(steps, index, selected=None, resolution=24):
+    """The presenter for a list of steps, and its moment at one of them."""
+    step = steps[index]
+    index, data = step.index, step.data
+    presenter = presenter_for(step.algorithm)
+    xy = np.column_stack([data.X, data.t]) if data.task == "regress" else data.X
+    tracks = [presenter.track(earlier) for earlier in steps[max(0, index - 20) : index + 1]]
+    trail = np.empty((0, 0)) if tracks[-1] is None else np.array(tracks)
+    before = steps[index - 1].state if index else None
+    view = Viewport(box_around(xy), resolution)
+    return presenter, Moment(step.algorithm, data, before, step.state, view, trail, selected)
+
+
+def leaves(value):
+    """Everything inside nested dataclasses, dicts and tuples."""
+    if is_dataclass(value):
+        value = [getattr(value, field.name) for field in fields(value)]
+    elif isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, tuple | list):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def numbers_in(value):
+    found = [np.ravel(leaf) for leaf in leaves(value) if isinstance(leaf, np.ndarray | float | int)]
+    return np.concatenate([np.empty(0), *found]).astype(float)
+
+
+def same(first, second):
+    a, b = list(leaves(first)), list(leaves(second))
+    return len(a) == len(b) and all(np.array_equal(x, y) for x, y in zip(a, b, strict=True))
+
+
+def last(steps):
+    for step in steps:
+        final = step
+    return final

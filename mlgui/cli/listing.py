@@ -1,0 +1,43 @@
+"""`mlgui list`: everything that the other commands can name."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from algorithms.core.algorithm import Algorithm
+from algorithms.registry import ALGORITHMS
+from mlgui.cli.options import add_json_argument
+from mlgui.cli.output import print_json, print_table
+from mlgui.document.presets import PRESETS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_json_argument(parser)
+
+
+def run(args: Namespace) -> int:
+    catalogue: dict[str, list[dict[str, Any]]] = {
+        "algorithms": [
+            {"id": kind.id, "title": kind.title, "task": kind.task, "params": kind().values()}
+            for kind in ALGORITHMS.values()
+        ],
+        "presets": [{"id": preset.id, "title": preset.title} for preset in PRESETS.values()],
+        "labs": [],
+        "lessons": [],
+    }
+    if args.json:
+        print_json(catalogue)
+        return 0
+    for heading, entries in catalogue.items():
+        print_table(heading.capitalize(), ([entry["id"], entry["title"]] for entry in entries))
+    print_table(
+        "Parameters and their defaults, for --set",
+        ([id, _defaults(kind())] for id, kind in ALGORITHMS.items()),
+    )
+    return 0
+
+
+def _defaults(algorithm: Algorithm[Any, Any]) -> str:
+    return " ".join(
+        f"{name}={parameter.text(getattr(algorithm, name))}"
+        for name, parameter in algorithm.parameters().items()
+    )

@@ -10,9 +10,17 @@ from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.linear.perceptron import Perceptron
 from algorithms.registry import create
+from algorithms.svm.classification import SVC, NuSVC
+from algorithms.svm.one_class import OneClassSVM
+from algorithms.svm.regression import SVR, NuSVR
 
 __all__ = [
+    "SVC",
+    "SVR",
     "InputError",
+    "NuSVC",
+    "NuSVR",
+    "OneClassSVM",
     "Perceptron",
     "Step",
     "TrainingWarning",

@@ -9,9 +9,18 @@ from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.perceptron_presenter import PerceptronPresenter
 from algorithms.multiclass.committee import Committee
 from algorithms.multiclass.committee_presenter import CommitteePresenter
+from algorithms.svm.classification import SVC, NuSVC
+from algorithms.svm.one_class import OneClassSVM
+from algorithms.svm.presenter import SVMPresenter
+from algorithms.svm.regression import SVR, NuSVR
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
+    (SVC, SVMPresenter()),
+    (NuSVC, SVMPresenter()),
+    (OneClassSVM, SVMPresenter()),
+    (SVR, SVMPresenter()),
+    (NuSVR, SVMPresenter()),
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}

@@ -1,0 +1,195 @@
+"""Each step of the solver in words and working."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arithmetic import num, smaller
+from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.presenter import Moment
+from algorithms.core.wording import count, show, subscript
+from algorithms.svm import smo
+from algorithms.svm.conjugate_gradients import Subproblem
+from algorithms.svm.notation import NOTATION
+from algorithms.svm.solver import SupportVectorMachine
+from algorithms.svm.state import DualState
+
+Now = Moment[SupportVectorMachine[Any], DualState, Any]
+STOP = 3  # the last line of every solver's pseudo-code
+
+
+def name(m: Now, v: int) -> str:
+    """What a multiplier is called in a sentence: a₂₅ or â₂₅."""
+    return ("a" if v < m.data.N else "â") + subscript(m.number(v % m.data.N))
+
+
+def _symbol(m: Now, v: int) -> str:
+    return ("a" if v < m.data.N else r"\hat{a}") + f"_{{{m.number(v % m.data.N)}}}"
+
+
+def start(m: Now) -> Explanation:
+    notation, problem = NOTATION[m.algorithm.id], m.algorithm.problem(m.data)
+    above = int(np.count_nonzero(m.after.a))
+    if above == 0:
+        text = "Every multiplier starts at 0, so y is flat and there are no support vectors yet."
+    else:
+        text = (
+            f"The run starts with {count(above, 'multiplier')} above 0, set to lie in the box "
+            f"{box_in_words(m)} and to give {notation.constraint}."
+        )
+    if problem.gram.origin.any():
+        text += " The points are far from the origin, so k measures them from their middle."
+    working = (
+        rule("y(x)", notation.output),
+        work("D", notation.dual, None, m.metrics["dual"]),
+        rule("E_n", notation.error),
+    )
+    return Explanation("Start", text, 0 if m.after.status == "running" else STOP, working)
+
+
+def box_in_words(m: Now) -> str:
+    bound = m.algorithm.problem(m.data).bound
+    return "a ≥ 0" if math.isinf(bound) else f"0 ≤ a ≤ {show(bound)}"
+
+
+def pair(m: Now, before: DualState) -> Explanation:
+    problem, (i, j) = m.algorithm.problem(m.data), m.after.working
+    move = smo.plan(problem, before.a, before.errors, i, j)
+    clipped = move.delta < move.best
+    if move.curvature == 0:
+        how = (
+            "The dual has no curvature along the constraint line, so the step runs on to "
+            f"{show(move.delta)}."
+        )
+    elif clipped:
+        how = (
+            f"The best step along the constraint line is {show(move.best)}, but the box "
+            f"{box_in_words(m)} cuts it to {show(move.delta)}."
+        )
+    else:
+        how = f"The best step along the constraint line, {show(move.delta)}, fits in the box."
+
+    working: list[Working] = []
+    if move.curvature:
+        E_i, E_j = shown_errors(m, before)[[i, j]]
+        k_ii, k_jj, k_ij = problem.diagonal[i], problem.diagonal[j], problem.row(i)[j]
+        working.append(
+            work(
+                r"\delta^*" if clipped else r"\delta",
+                r"\frac{E_j - E_i}{k_{ii} + k_{jj} - 2k_{ij}}",
+                (num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij)),
+                move.best,
+            )
+        )
+    if clipped:
+        numbers = smaller(move.best, move.delta) if move.curvature else None
+        formula = r"\min(\delta^*, \text{room})" if move.curvature else r"\text{room in the box}"
+        working.append(work(r"\delta", formula, numbers, move.delta))
+    for v, letter, way in ((i, "i", 1), (j, "j", -1)):
+        old, sign, symbol = num(before.a[v]), problem.signs[v], _symbol(m, v)
+        if m.data.task == "classify":
+            change = num(sign) * move.delta
+            formula = rf"a_{letter} {'+' if way > 0 else '-'} t_{letter}\delta"
+        else:
+            change, way = num(move.delta), way * int(sign)
+            formula = rf"{symbol} {'+' if way > 0 else '-'} \delta"
+        numbers = old + change if way > 0 else old - change
+        working.append(work(symbol, formula, numbers, m.after.a[v], update=True))
+
+    first, second = (m.number(v % problem.N) for v in (i, j))
+    line = STOP if m.after.status == "converged" else 1
+    text = f"{_reason(m, before, first, second)} {how}"
+    return Explanation(f"Move the pair ({first}, {second})", text, line, tuple(working))
+
+
+def shown_errors(m: Now, state: DualState) -> np.ndarray:
+    """E as the notation defines it. The solver leaves out b, which cancels in E_j − E_i."""
+    problem = m.algorithm.problem(m.data)
+    level = np.mean(problem.standing(state.a, state.errors).levels)
+    errors = state.errors - (0.0 if m.algorithm.id == "nu-svc" else level)
+    return np.where(np.abs(errors) <= 1e-15 * abs(level), 0.0, errors)
+
+
+def _reason(m: Now, before: DualState, first: int, second: int) -> str:
+    algorithm, problem = m.algorithm, m.algorithm.problem(m.data)
+    own, swept = algorithm.pair(problem, before)
+    if own != m.after.working or before.stalled:
+        return f"You chose points {first} and {second}."
+    if first == second:
+        return f"Both multipliers of point {first} can move together, which leaves y as it is."
+    if algorithm.selection == "most-violating":
+        return f"Points {first} and {second} break the KKT conditions most."
+    if algorithm.selection == "second-order":
+        return (
+            f"Point {first} pulls hardest to raise y, and of its possible partners {second} "
+            "promises the largest gain."
+        )
+    if algorithm.selection == "random":
+        return f"Points {first} and {second} were drawn at random from the pairs that can gain."
+    i, j = own
+    if swept.cursor - 1 == j:
+        first, second, j = second, first, i
+    sweep = "all the points" if swept.sweep_all else "the free points"
+    partner = (
+        f"{second} is the free point whose error differs most"
+        if problem.free(before.a)[j]
+        else f"no free point can move with it, so {second} was drawn from the rest"
+    )
+    return f"Point {first} is the next KKT violator in a sweep of {sweep}; {partner}."
+
+
+def working_set(m: Now, before: DualState) -> Explanation:
+    problem, after = m.algorithm.problem(m.data), m.after
+    members = np.array(after.working)
+    size = count(len(members), "multiplier")
+    if after.phase == "chunk":
+        kept = int(np.count_nonzero(before.a[members]))
+        title = f"Solve a chunk of {len(members)}"
+        why = (
+            f"The chunk keeps {kept} multipliers above 0 and adds {len(members) - kept} violators."
+        )
+        if kept < np.count_nonzero(before.a):
+            why += " The other support vectors would make it too large, so they wait."
+    elif after.phase == "set":
+        title = f"Solve a working set of {len(members)}"
+        why = f"The working set is the {size} nearest to breaking KKT, the worst first."
+    else:
+        title = f"Leap with {size}"
+        why = (
+            "Thousands of small steps have zigzagged without halving the violation, so the free "
+            "multipliers and the worst violators now move together."
+        )
+    was, left = (
+        Subproblem(problem, state.a, state.errors, members).worst_pair()[0]
+        for state in (before, after)
+    )
+    left = 0.0 if left <= problem.noise(after.a) else left
+    text = (
+        f"{why} Projected conjugate gradients take the worst violation among them from "
+        f"{show(was)} to {show(left)}."
+    )
+
+    change = after.a - before.a
+    weights = problem.signs * change
+    linear = -float(weights @ before.errors)
+    quadratic = float(weights @ (after.errors - before.errors))
+    v = int(members[np.abs(change[members]).argmax()])
+    symbol = _symbol(m, v)
+    working = (
+        work(
+            "D",
+            r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a",
+            num(problem.dual(before.a, before.errors)) + linear - num(quadratic) / 2,
+            m.metrics["dual"],
+            update=True,
+        ),
+        work(
+            symbol,
+            rf"{symbol} + \Delta {symbol}",
+            num(before.a[v]) + change[v],
+            after.a[v],
+            update=True,
+        ),
+    )
+    return Explanation(title, text, STOP if after.status == "converged" else 1, working)

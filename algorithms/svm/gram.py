@@ -1,0 +1,68 @@
+"""The kernel matrix of the training points, a row at a time. The whole is never held."""
+
+import numpy as np
+
+from algorithms.core.arrays import Floats, Ints
+from algorithms.svm.kernels import Kernel
+
+CACHE_BYTES = 128 * 2**20
+EPSILON = float(np.finfo(float).eps)
+
+
+class Gram:
+    def __init__(self, kernel: Kernel, X: Floats, *, movable: bool) -> None:
+        """`movable` says that the machine's answer does not depend on where the origin is."""
+        self.kernel = kernel
+        self.origin = np.zeros(X.shape[1])
+        middle = (X.min(axis=0) + X.max(axis=0)) / 2
+        if movable and kernel.name == "linear":
+            # Nearby points keep the user's origin, so that k can be checked on paper.
+            self.origin = np.where(np.abs(middle) > 30 * np.ptp(X, axis=0), middle, 0.0)
+        self.X = np.asfortranarray(X - self.origin)
+        self.diagonal = kernel.diagonal(self.X)
+        self.largest = float(self.diagonal.max())
+        self.precision = 2 * EPSILON * kernel.degree  # of a value, beside √(k_nn k_mm)
+        self._rows: dict[int, Floats] = {}  # the least recently used first
+        self._room = max(2, CACHE_BYTES // (8 * len(X)))
+
+        # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² is a single product, but it cancels badly for
+        # points that are many kernel widths apart, so those take the slower way.
+        self._factors: tuple[Floats, Floats] | None = None
+        if kernel.name == "rbf":
+            Z = (X - middle) * np.sqrt(kernel.gamma)
+            squares, ones = np.einsum("np,np->n", Z, Z), np.ones(len(X))
+            if squares.max() < 200:
+                left = np.column_stack([2 * Z, -squares, ones])
+                self._factors = left, np.vstack([Z.T, ones, -squares]).copy(order="C")
+                self.precision += EPSILON * float(squares.max())
+
+    def row(self, n: int) -> Floats:
+        """k(x_n, x_m) for every m."""
+        row = self._rows.pop(n, None)
+        if row is None:
+            if self._factors is None:
+                row = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
+            else:
+                row = np.dot(self._factors[0][n], self._factors[1])
+                np.exp(row, out=row)
+            row[n] = self.diagonal[n]
+            if len(self._rows) >= self._room:
+                del self._rows[next(iter(self._rows))]
+        self._rows[n] = row
+        return row
+
+    def block(self, rows: Ints) -> Floats:
+        """The kernel matrix of a few points."""
+        return self.kernel.matrix(self.X[rows], self.X[rows])
+
+    def times(self, weights: Floats) -> Floats:
+        """K · weights."""
+        if self.kernel.name == "linear":
+            return np.asarray(self.X @ (weights @ self.X))
+        total = np.zeros(len(weights))
+        for n in np.flatnonzero(weights).tolist():
+            total += weights[n] * self.row(n)
+        return total
+
+    def forget(self) -> None:
+        self._rows.clear()

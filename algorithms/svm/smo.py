@@ -1,0 +1,180 @@
+"""Sequential minimal optimisation: choose two multipliers, and move them in closed form."""
+
+import math
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.algorithm import Rows
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.svm.gram import EPSILON
+from algorithms.svm.problem import Problem
+from algorithms.svm.state import DualState
+
+SNAP = 1e-13  # a multiplier this close to a wall, relatively, has only missed it by rounding
+
+
+class Move(NamedTuple):
+    """c_i rises by δ and c_j falls by δ, which keeps their sum."""
+
+    i: int
+    j: int
+    slope: float  # E_j − E_i
+    curvature: float  # k_ii + k_jj − 2 k_ij
+    best: float  # the δ at the top of the parabola; ∞ if there is no curvature
+    delta: float  # the same, clipped to the box
+
+    @property
+    def gain(self) -> float:
+        return self.delta * (self.slope - self.delta * self.curvature / 2)
+
+
+def plan(problem: Problem, a: Floats, errors: Floats, i: int, j: int) -> Move:
+    slope = errors.item(j) - errors.item(i)
+    own = problem.diagonal.item(i) + problem.diagonal.item(j)
+    curvature = own - 2 * problem.gram.row(i % problem.N).item(j % problem.N)
+    room = min(problem.room(i, a.item(i), +1), problem.room(j, a.item(j), -1))
+    if curvature > EPSILON * own:
+        best = slope / curvature
+    else:  # the points coincide, as far as the kernel can tell
+        curvature, best = 0.0, math.inf if room < math.inf else slope / (EPSILON * own or 1.0)
+    return Move(i, j, slope, curvature, best, min(best, room))
+
+
+def take(problem: Problem, a: Floats, errors: Floats, move: Move) -> tuple[Floats, Floats]:
+    """The multipliers and the errors after a move."""
+    i, j, delta = move.i, move.j, move.delta
+    new = a.copy()
+    size = max(a.item(i), a.item(j), delta)
+    for v, change in ((i, delta), (j, -delta)):
+        value = a.item(v) + problem.signs.item(v) * change
+        if value < a.item(v) and value <= SNAP * size:
+            value = 0.0
+        new[v] = problem.bound if value >= problem.bound * (1 - SNAP) else value
+    problem.moved(a, new, (i, j))
+
+    updated = problem.row(i) - problem.row(j)
+    updated *= delta
+    updated += errors
+    return new, updated
+
+
+def most_violating(problem: Problem, state: DualState) -> tuple[int, int]:
+    worst = max(problem.survey(state.a, state.errors), key=lambda extremes: extremes.violation)
+    return worst.i, worst.j
+
+
+def second_order(problem: Problem, state: DualState) -> tuple[int, int]:
+    """The most violating i, and the j whose unclipped step gains most: slope² / curvature."""
+    pair, most = None, 0.0
+    flat = EPSILON * problem.gram.largest or 1.0
+    for violation, i, _, rising, falling in problem.survey(state.a, state.errors):
+        if violation > 0:
+            gains = falling - rising[i]
+            gains *= np.abs(gains)  # the square, with its sign kept
+            if problem.gram.kernel.name == "rbf":  # every k_nn is 1
+                half_curvatures = 1 - problem.row(i)
+            else:
+                half_curvatures = (problem.diagonal + problem.diagonal[i]) / 2 - problem.row(i)
+            np.abs(half_curvatures, out=half_curvatures)
+            half_curvatures += flat
+            gains /= half_curvatures
+            j = int(gains.argmax())
+            if gains.item(j) > most:
+                pair, most = (i, j), gains.item(j)
+    return pair or most_violating(problem, state)
+
+
+def at_random(
+    problem: Problem, state: DualState, tolerance: float, chance: np.random.Generator
+) -> tuple[int, int]:
+    """Any multiplier that breaks its KKT condition, and any partner with which it can gain."""
+    violators = _violators(problem, state, tolerance)
+    first = int(violators[chance.integers(len(violators))])
+    partners = np.flatnonzero(_slopes(problem, state, first) > tolerance / 2)
+    if len(partners) == 0:
+        return most_violating(problem, state)
+    return _ordered(state, first, int(partners[chance.integers(len(partners))]))
+
+
+def platt(
+    problem: Problem, state: DualState, tolerance: float, chance: np.random.Generator
+) -> tuple[tuple[int, int], DualState]:
+    """Platt's heuristics, and the state with its sweep moved on.
+
+    The first of the pair is the next violator in a sweep. After one sweep of all the points come
+    sweeps of the free ones until those are settled. The second is the free multiplier whose error
+    differs most or, failing that, any that can gain.
+    """
+    violators, free = _violators(problem, state, tolerance), problem.free(state.a)
+    unsettled = violators[free[violators]]
+    sweep_all = state.sweep_all
+    ahead = violators if sweep_all else unsettled
+    ahead = ahead[ahead >= state.cursor]
+    if len(ahead) == 0:
+        sweep_all = len(unsettled) == 0
+        ahead = violators if sweep_all else unsettled
+    first = int(ahead[0])
+    state = state.but(cursor=first + 1, sweep_all=sweep_all)
+
+    slopes = _slopes(problem, state, first)
+    partners = np.flatnonzero(slopes > tolerance / 2)
+    if len(partners) == 0:
+        return most_violating(problem, state), state
+    if len(preferred := partners[free[partners]]):
+        return _ordered(state, first, int(preferred[slopes[preferred].argmax()])), state
+    return _ordered(state, first, int(partners[chance.integers(len(partners))])), state
+
+
+def chosen(problem: Problem, data: Data, state: DualState, rows: Rows) -> tuple[int, int]:
+    """The best pair of multipliers that two points offer. Says why, if they cannot move."""
+    pairs = [
+        (i, j)
+        for up, down in permutations(rows)
+        for i in range(up, problem.M, problem.N)
+        for j in range(down, problem.M, problem.N)
+        if problem.group[i] == problem.group[j]
+    ]
+    names = f"Points {data.numbers[rows[0]]} and {data.numbers[rows[1]]}"
+    if not pairs:
+        raise InputError(
+            f"{names} are in different classes, and ν fixes the sum of each class's multipliers. "
+            "Choose two points of the same class."
+        )
+    noise = problem.noise(state.a)
+    moves = [plan(problem, state.a, state.errors, i, j) for i, j in pairs]
+    uphill = [move for move in moves if move.slope > noise]
+    if not uphill:
+        raise InputError(
+            f"{names} have equal errors E, so their multipliers are already at their best for "
+            "each other. Choose a pair with a point that breaks its KKT condition."
+        )
+    best = max(uphill, key=lambda move: (move.gain, -move.slope))
+    if best.delta == 0:
+        stuck = best.i if problem.room(best.i, state.a[best.i], +1) == 0 else best.j
+        wall = "fall below 0" if state.a[stuck] == 0 else "rise above its upper bound"
+        raise InputError(
+            f"{names} cannot move: to gain, the multiplier of point "
+            f"{data.numbers[stuck % problem.N]} would have to {wall}. Choose another pair."
+        )
+    return best.i, best.j
+
+
+def _violators(problem: Problem, state: DualState, tolerance: float) -> Ints:
+    breach = problem.standing(state.a, state.errors).breach
+    return np.flatnonzero(breach >= min(tolerance / 2, breach.max()))
+
+
+def _slopes(problem: Problem, state: DualState, v: int) -> Floats:
+    """How steeply the dual grows when each multiplier is paired with v; −∞ where it cannot be."""
+    extremes = problem.survey(state.a, state.errors)[problem.group[v]]
+    return np.asarray(
+        np.maximum(extremes.falling - extremes.rising[v], extremes.falling[v] - extremes.rising)
+    )
+
+
+def _ordered(state: DualState, u: int, v: int) -> tuple[int, int]:
+    return (u, v) if state.errors[u] < state.errors[v] else (v, u)

@@ -1,0 +1,288 @@
+"""The solver that the five machines share. Each of them only poses its problem and reads it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from algorithms.core.algorithm import Rows
+from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.data import Data
+from algorithms.core.init import Init
+from algorithms.core.parameters import MAX_STEPS, SEED, Choice, Real, Whole, declare
+from algorithms.core.scaling import scaling_advice
+from algorithms.core.wording import count, show
+from algorithms.svm import smo, working_sets
+from algorithms.svm.conjugate_gradients import Subproblem
+from algorithms.svm.kernels import Expansion
+from algorithms.svm.models import SupportVectors
+from algorithms.svm.parameters import KernelMachine
+from algorithms.svm.problem import Problem, Standing
+from algorithms.svm.state import DualState
+from algorithms.svm.warm_start import carried_over, repaired
+
+V = TypeVar("V", bound=SupportVectors)
+
+PATIENCE = 5000  # the least effort between two reviews of progress
+MOST_SETBACKS = 5
+TRUSTED = 1e-5  # rounding up to this share of the problem's scale may stand in for a tighter `tol`
+
+
+@dataclass(frozen=True, kw_only=True)
+class SupportVectorMachine(KernelMachine[DualState, V]):
+    starts_from = ("support", "a")
+    summed = ("dual", "primal", "support_vectors")
+    easier: ClassVar[str] = "lower C"  # what makes this machine's problem better conditioned
+
+    solver: str = declare(
+        "smo",
+        Choice(
+            "Solver",
+            options={"smo": "SMO", "decomposition": "Decomposition", "chunking": "Chunking"},
+            help="SMO moves two multipliers at a time. Decomposition solves a working set of fixed "
+            "size. Chunking solves for all the support vectors and the worst violators.",
+        ),
+    )
+    selection: str = declare(
+        "second-order",
+        Choice(
+            "Pair rule",
+            options={
+                "second-order": "Second order",
+                "most-violating": "Most violating pair",
+                "platt": "Platt's heuristics",
+                "random": "At random",
+            },
+            when={"solver": ("smo",)},
+            help="How SMO chooses its pair. All reach the same optimum, in different numbers of "
+            "steps.",
+        ),
+    )
+    working_set: int = declare(
+        10,
+        Whole(
+            "Working set",
+            symbol="q",
+            least=2,
+            most=500,
+            slider=(2, 50),
+            when={"solver": ("decomposition", "chunking")},
+            help="How many multipliers decomposition solves together, or how many violators "
+            "chunking adds at each step.",
+        ),
+    )
+    tol: float = declare(
+        1e-3,
+        Real(
+            "Tolerance",
+            least=0,
+            below=1,
+            rare=True,
+            help="Stop when no pair violates the KKT conditions by more than this, measured "
+            "against the margin or the spread of the targets.",
+        ),
+    )
+    seed: int = declare(0, SEED)
+    max_steps: int = declare(1_000_000, MAX_STEPS)
+
+    # What each machine writes.
+
+    @abstractmethod
+    def pose(self, data: Data) -> Problem:
+        """The machine's dual. Raises InputError if it has no feasible point."""
+
+    @abstractmethod
+    def unit(self, problem: Problem, state: DualState) -> float:
+        """The size of E against which `tol` is measured."""
+
+    def lost_in_rounding(self, data: Data, state: DualState) -> DualState:
+        """Ends a run whose KKT conditions the arithmetic can neither meet nor check."""
+        remedy = scaling_advice(data.X) or f" Try a {self.easier}, or another kernel."
+        return state.ended(
+            "limit",
+            "Stopped unfinished: the sums of kernel values are so large beside their differences "
+            f"that rounding hides the KKT conditions.{remedy}",
+        )
+
+    def remarks(self, data: Data, state: DualState) -> tuple[str, ...]:
+        """What the user should know about a converged result."""
+        return ()
+
+    # The same for all five.
+
+    def problem(self, data: Data) -> Problem:
+        # Only the latest two are kept, since each has a cache and a slider makes hundreds.
+        posed: list[tuple[object, Problem]] = data.cached("duals", list)
+        for owner, problem in posed:
+            if owner is self:
+                return problem
+        problem = next((known for owner, known in posed if owner == self), None) or self.pose(data)
+        posed[:] = [(self, problem), *posed[:1]]
+        return problem
+
+    def start(self, data: Data, init: Init | None = None) -> DualState:
+        problem = self.problem(data)
+        given = np.zeros(problem.M) if init is None else carried_over(problem, data, init)
+        a = repaired(problem, given)
+        errors = problem.errors(a)
+        state = DualState(a=a, errors=errors, earlier_violation=problem.violation(a, errors))
+
+        old = None if init is None else init.state
+        if isinstance(old, DualState) and old.status == "running":
+            drift = 1000 * problem.noise(a)
+            if np.array_equal(old.a, a) and np.allclose(old.errors, errors, rtol=0, atol=drift):
+                state = old.but(index=0, phase="start", touched=(), working=())
+        if init is not None and old is None and not np.array_equal(a, given):
+            note = (
+                "The starting multipliers were infeasible, so they were clipped to their box and "
+                "adjusted to meet the equality constraint."
+            )
+            state = state.but(notes=(note,))
+        return self._checked(data, problem, state)
+
+    def advance(self, data: Data, state: DualState, choice: Rows | None = None) -> DualState:
+        problem = self.problem(data)
+        if choice is None and (self.solver != "smo" or state.stalled):
+            return self._checked(data, problem, self._solve_set(problem, state))
+
+        if choice is None:
+            (i, j), state = self.pair(problem, state)
+        else:
+            i, j = smo.chosen(problem, data, state, choice)
+        move = smo.plan(problem, state.a, state.errors, i, j)
+        a, errors = smo.take(problem, state.a, state.errors, move)
+        rows = choice or problem.rows((i, j))
+        state = state.then(
+            "pair", rows, a=a, errors=errors, working=(i, j), effort=state.effort + 1
+        )
+        return self._checked(data, problem, self._reviewed(problem, state, 1))
+
+    def pair(self, problem: Problem, state: DualState) -> tuple[tuple[int, int], DualState]:
+        """The pair that the rule picks, and the state with any sweep moved on."""
+        if self.selection == "second-order":
+            return smo.second_order(problem, state), state
+        if self.selection == "most-violating":
+            return smo.most_violating(problem, state), state
+        tolerance, chance = self.tolerance(problem, state), random_stream(self.seed, state.effort)
+        if self.selection == "platt":
+            return smo.platt(problem, state, tolerance, chance)
+        return smo.at_random(problem, state, tolerance, chance), state
+
+    def tolerance(self, problem: Problem, state: DualState) -> float:
+        """The largest violation that counts as none."""
+        return max(self.tol * self.unit(problem, state), problem.noise(state.a))
+
+    def choosable(self, data: Data, state: DualState) -> int:
+        return 2 if self.solver == "smo" else 0
+
+    def measure(self, data: Data, state: DualState, model: V) -> dict[str, float]:
+        problem, a, errors = self.problem(data), state.a, state.errors
+        standing = problem.standing(a, errors)
+        metrics = {
+            "dual": problem.dual(a, errors),
+            "primal": problem.primal(a, errors, standing),
+            "violation": problem.violation(a, errors),
+            "support_vectors": len(model.support),
+        }
+        if hasattr(self, "nu"):
+            slack = np.count_nonzero(standing.slack > self.tolerance(problem, state))
+            metrics["slack_fraction"] = min(int(slack) / data.N, 1.0)
+            metrics["support_fraction"] = len(model.support) / data.N
+        return self.scores(data, self.outputs(data, state, model), model) | metrics
+
+    @abstractmethod
+    def scores(self, data: Data, y: Floats, model: V) -> dict[str, float]:
+        """`model.scores`, for outputs that are already known."""
+
+    def outputs(self, data: Data, state: DualState, model: V) -> Floats:
+        """y at the training points, read from the errors instead of summed again."""
+        problem = self.problem(data)
+        return (state.errors + problem.targets)[: data.N] + model.expansion.constant
+
+    def limit_message(self, data: Data, state: DualState) -> str:
+        return super().limit_message(data, state) + scaling_advice(data.X)
+
+    def standing(self, data: Data, state: DualState) -> Standing:
+        return self.problem(data).standing(state.a, state.errors)
+
+    def model_fields(
+        self, data: Data, state: DualState, constant: float, scale: float = 1.0
+    ) -> dict[str, Any]:
+        """What every machine's model holds, for y(x) = scale · f(x) + constant."""
+        problem = self.problem(data)
+        gram, weights = problem.gram, problem.weights(state.a)
+        support = np.flatnonzero(weights)
+        weights = weights[support]
+        y = Expansion(gram.kernel, gram.X[support], scale * weights, constant + 0.0, gram.origin)
+        a = weights if self.task == "regress" else np.abs(weights)
+        return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
+
+    def _solve_set(self, problem: Problem, state: DualState) -> DualState:
+        working: Ints
+        if state.stalled:
+            phase, working = "leap", working_sets.leap(problem, state.a, state.errors)
+        elif self.solver == "chunking":
+            phase = "chunk"
+            working = working_sets.chunk(problem, state.a, state.errors, self.working_set)
+        else:
+            phase = "set"
+            working = working_sets.decomposition(problem, state.a, state.errors, self.working_set)
+
+        # Well inside the tolerance, so that only multipliers outside the set are left violating.
+        size = max(self.unit(problem, state), problem.violation(state.a, state.errors))
+        a = state.a.copy()
+        a[working] = Subproblem(problem, a, state.errors, working).solve(
+            min(self.tol, 1e-5) * size / 10
+        )
+        errors = state.errors + problem.spread(problem.gram.times(problem.weights(a - state.a)))
+
+        change = problem.signs * (a - state.a)
+        gain = -float(change @ (state.errors + errors)) / 2
+        fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
+        state = state.then(
+            phase,
+            problem.rows(working),
+            a=a,
+            errors=errors,
+            working=tuple(working.tolist()),
+            effort=state.effort + len(working),
+            # A leap that could not hold every free multiplier hands back to the small steps.
+            stalled=state.stalled and len(working) < working_sets.LARGEST_LEAP - 2,
+            setbacks=0 if fruitful else state.setbacks + 1,
+        )
+        return self._reviewed(problem, state, len(working)) if phase == "set" else state
+
+    def _reviewed(self, problem: Problem, state: DualState, effort: int) -> DualState:
+        """Now and then, calls for a leap if the violation has not halved since the last time."""
+        if state.effort % max(PATIENCE, 3 * problem.M) >= effort:
+            return state
+        violation = problem.violation(state.a, state.errors)
+        return state.but(
+            stalled=violation > state.earlier_violation / 2, earlier_violation=violation
+        )
+
+    def _checked(self, data: Data, problem: Problem, state: DualState) -> DualState:
+        """Ends the run if KKT holds, judged on errors that are worked out afresh."""
+        violation = problem.violation(state.a, state.errors)
+        routine = state.phase == "pair" and state.effort % 32  # `noise` is too slow for each pair
+        if routine and violation > self.tol * self.unit(problem, state):
+            return state
+        stuck = state.setbacks >= MOST_SETBACKS
+        if violation > self.tolerance(problem, state) and not stuck:
+            return state
+
+        state = state.but(errors=problem.errors(state.a))
+        violation, noise = problem.violation(state.a, state.errors), problem.noise(state.a)
+        if violation > self.tolerance(problem, state) and not stuck:
+            return state
+        problem.gram.forget()
+        if max(violation, noise) >= max(self.tol, TRUSTED) * self.unit(problem, state):
+            return self.lost_in_rounding(data, state)
+        vectors = count(int(np.count_nonzero(problem.weights(state.a))), "support vector")
+        within = "the tolerance"
+        if violation > self.tol * self.unit(problem, state):
+            within = f"{show(violation)}, as closely as rounding allows"
+        return state.but(notes=state.notes + self.remarks(data, state)).ended(
+            "converged", f"The KKT conditions hold to within {within}, with {vectors}."
+        )

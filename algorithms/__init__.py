@@ -9,6 +9,7 @@ The names in `__all__` are public. The modules beneath this package are internal
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.linear.perceptron import Perceptron
+from algorithms.mixture.kmeans import KMeans
 from algorithms.registry import create
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
@@ -18,6 +19,7 @@ __all__ = [
     "SVC",
     "SVR",
     "InputError",
+    "KMeans",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",

@@ -7,6 +7,8 @@ from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.perceptron_presenter import PerceptronPresenter
+from algorithms.mixture.kmeans import KMeans
+from algorithms.mixture.kmeans_presenter import KMeansPresenter
 from algorithms.multiclass.committee import Committee
 from algorithms.multiclass.committee_presenter import CommitteePresenter
 from algorithms.svm.classification import SVC, NuSVC
@@ -21,6 +23,7 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
     (OneClassSVM, SVMPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
+    (KMeans, KMeansPresenter()),
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}

@@ -1,5 +1,6 @@
 """Array types, and the checks that turn what a caller passes into them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,17 +17,22 @@ Bools = NDArray[np.bool_]
 LARGEST = 1e100
 
 
+def freeze(values: Iterable[Any]) -> None:
+    """Makes the arrays among `values`, and in tuples among them, read-only."""
+    for value in values:
+        kind = type(value)
+        if kind is np.ndarray:
+            value.setflags(False)
+        elif kind is tuple and value and type(value[0]) is np.ndarray:
+            freeze(value)
+
+
 @dataclass(frozen=True, eq=False)
 class Frozen:
     """A frozen dataclass whose arrays are read-only too."""
 
     def __post_init__(self) -> None:
-        for value in self.__dict__.values():
-            if type(value) is np.ndarray:
-                value.setflags(write=False)
-            elif type(value) is tuple and value and type(value[0]) is np.ndarray:
-                for array in value:
-                    array.setflags(write=False)
+        freeze(self.__dict__.values())
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)

@@ -118,6 +118,8 @@ def _one_each(values: Any, count: int, name: str) -> Any:
 def _as_labels(y: ArrayLike | None, count: int, name: str) -> list[Any]:
     if y is None:
         raise InputError(f"A classifier needs a label for each point. Pass them as {name}.")
+    if isinstance(y, np.ndarray) and y.dtype.kind in "biuU":  # none of these can be missing
+        return list(_one_each(y, count, name).tolist())
     given = _one_each(np.asarray(y, dtype=object), count, name)
     labels = [label.item() if isinstance(label, np.generic) else label for label in given]
     for row, label in enumerate(labels):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from algorithms.core.arrays import Frozen
+from algorithms.core.arrays import Frozen, freeze
 
 Status = Literal["running", "converged", "limit", "stopped_early", "diverged", "infeasible"]
 
@@ -25,15 +25,23 @@ class State(Frozen):
 
     def then(self, phase: str, touched: tuple[int, ...] = (), **changes: Any) -> Self:
         """The state one step later."""
-        return self.but(index=self.index + 1, phase=phase, touched=touched, **changes)
+        copy = self._changed(changes)
+        fields = copy.__dict__
+        fields["index"], fields["phase"], fields["touched"] = self.index + 1, phase, touched
+        return copy
 
     def but(self, **changes: Any) -> Self:
         """A changed copy, like `dataclasses.replace` but quick enough for every step."""
-        copy = object.__new__(type(self))
-        copy.__setstate__(self.__dict__ | changes)
-        if len(copy.__dict__) != len(self.__dict__):
-            raise TypeError(f"no such field: {changes.keys() - self.__dict__.keys()}")
-        return copy
+        return self._changed(changes)
 
     def ended(self, status: Status, message: str) -> Self:
         return self.but(status=status, message=message)
+
+    def _changed(self, changes: dict[str, Any]) -> Self:
+        fields = self.__dict__ | changes
+        if len(fields) != len(self.__dict__):
+            raise TypeError(f"no such field: {changes.keys() - self.__dict__.keys()}")
+        freeze(changes.values())
+        copy = object.__new__(type(self))
+        object.__setattr__(copy, "__dict__", fields)
+        return copy

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.arrays import Bools, Floats
 from algorithms.svm.gram import EPSILON, Gram
 
 
@@ -60,6 +60,8 @@ class Problem:
         self.N, self.M = len(gram.diagonal), len(signs)
         self.group = (signs < 0).astype(np.intp) * (len(totals) - 1)  # M: 0 or 1
         self.diagonal = self.spread(gram.diagonal)
+        self._noise_of_each = gram.precision * np.sqrt(self.diagonal) * math.sqrt(gram.largest)
+        self._noise_of_targets = 4 * EPSILON * float(np.abs(targets).max())
         # Memos of the latest step, which spare the next one most of its work.
         self._walls: list[tuple[Floats, Floats]] = []
         self._walled: Floats | None = None
@@ -76,7 +78,7 @@ class Problem:
         return c if self.M == self.N else c[: self.N] + c[self.N :]
 
     def row(self, v: int) -> Floats:
-        return self.spread(self.gram.row(v % self.N))
+        return self.gram.row(v) if self.M == self.N else self.spread(self.gram.row(v % self.N))
 
     def errors(self, a: Floats) -> Floats:
         """E, worked out afresh."""
@@ -93,15 +95,14 @@ class Problem:
 
     def noise(self, a: Floats) -> float:
         """How far rounding alone may have moved any E."""
-        size = float(a @ np.sqrt(self.diagonal)) * math.sqrt(self.gram.largest)
-        return self.gram.precision * size + 4 * EPSILON * float(np.abs(self.targets).max())
+        return float(a @ self._noise_of_each) + self._noise_of_targets
 
     def free(self, a: Floats) -> Bools:
         return (a > 0) & (a < self.bound)
 
     def room(self, v: int, a_v: float, direction: float) -> float:
         """How far c_v may rise (direction +1) or fall (−1) before a_v meets the box."""
-        return self.bound - a_v if self.signs[v] == direction else a_v
+        return self.bound - a_v if self.signs.item(v) == direction else a_v
 
     def standing(self, a: Floats, errors: Floats) -> Standing:
         free, levels = self.free(a), []
@@ -113,7 +114,8 @@ class Problem:
         return Standing(tuple(levels), clearance, breach)
 
     def violation(self, a: Floats, errors: Floats) -> float:
-        return max(0.0, *[extremes.violation for extremes in self.survey(a, errors)])
+        survey = self.survey(a, errors)
+        return max(survey[0].violation, survey[-1].violation, 0.0)
 
     def survey(self, a: Floats, errors: Floats) -> list[Extremes]:
         """The most violating pair of each group."""
@@ -133,15 +135,12 @@ class Problem:
         """Brings the memos from `old` to `new`, which differs from it only at `changed`."""
         if old is self._walled:
             for v in changed:
-                grows = 0.0 if new.item(v) < self.bound else math.inf
-                shrinks = 0.0 if new.item(v) > 0 else math.inf
+                value = new.item(v)
+                grows = 0.0 if value < self.bound else math.inf
+                shrinks = 0.0 if value > 0 else math.inf
                 up, down = self._walls[self.group.item(v)]
                 up[v], down[v] = (grows, shrinks) if self.signs.item(v) > 0 else (shrinks, grows)
             self._walled, self._surveyed = new, None
-
-    def rows(self, variables: Sequence[int] | Ints) -> tuple[int, ...]:
-        """The points that these multipliers belong to, each once."""
-        return tuple(dict.fromkeys([int(v) % self.N for v in variables]))
 
     def _build_walls(self, a: Floats) -> None:
         """A wall is ∞ where a weight cannot move that way and 0 where it can."""

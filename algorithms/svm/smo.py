@@ -47,13 +47,14 @@ def plan(problem: Problem, a: Floats, errors: Floats, i: int, j: int) -> Move:
 def take(problem: Problem, a: Floats, errors: Floats, move: Move) -> tuple[Floats, Floats]:
     """The multipliers and the errors after a move."""
     i, j, delta = move.i, move.j, move.delta
-    new = a.copy()
-    size = max(a.item(i), a.item(j), delta)
-    for v, change in ((i, delta), (j, -delta)):
-        value = a.item(v) + problem.signs.item(v) * change
-        if value < a.item(v) and value <= SNAP * size:
-            value = 0.0
-        new[v] = problem.bound if value >= problem.bound * (1 - SNAP) else value
+    new, a_i, a_j = a.copy(), a.item(i), a.item(j)
+    least, most = SNAP * max(a_i, a_j, delta), problem.bound * (1 - SNAP)
+    for v, old, change in ((i, a_i, delta), (j, a_j, -delta)):
+        value = old + problem.signs.item(v) * change
+        if value < old:
+            new[v] = value if value > least else 0.0
+        else:
+            new[v] = value if value < most else problem.bound
     problem.moved(a, new, (i, j))
 
     updated = problem.row(i) - problem.row(j)
@@ -70,21 +71,23 @@ def most_violating(problem: Problem, state: DualState) -> tuple[int, int]:
 def second_order(problem: Problem, state: DualState) -> tuple[int, int]:
     """The most violating i, and the j whose unclipped step gains most: slope² / curvature."""
     pair, most = None, 0.0
-    flat = EPSILON * problem.gram.largest or 1.0
+    flat = 8 * problem.gram.precision * problem.gram.largest or 1.0  # the least curvature
     for violation, i, _, rising, falling in problem.survey(state.a, state.errors):
         if violation > 0:
-            gains = falling - rising[i]
-            gains *= np.abs(gains)  # the square, with its sign kept
-            if problem.gram.kernel.name == "rbf":  # every k_nn is 1
-                half_curvatures = 1 - problem.row(i)
+            E_i = rising.item(i)
+            partners = (falling > E_i).nonzero()[0]
+            gains = falling[partners]
+            gains -= E_i
+            gains *= gains
+            k_i = problem.row(i)[partners]
+            if problem.gram.kernel.name == "rbf":  # halved, and every k_nn is 1
+                gains /= (1 + flat) - k_i
             else:
-                half_curvatures = (problem.diagonal + problem.diagonal[i]) / 2 - problem.row(i)
-            np.abs(half_curvatures, out=half_curvatures)
-            half_curvatures += flat
-            gains /= half_curvatures
-            j = int(gains.argmax())
-            if gains.item(j) > most:
-                pair, most = (i, j), gains.item(j)
+                own = problem.diagonal[partners] + problem.diagonal[i]
+                gains /= np.maximum(own - 2 * k_i, flat)
+            best = gains.argmax()
+            if gains.item(best) > most:
+                pair, most = (i, partners.item(best)), gains.item(best)
     return pair or most_violating(problem, state)
 
 

@@ -152,7 +152,8 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
             i, j = smo.chosen(problem, data, state, choice)
         move = smo.plan(problem, state.a, state.errors, i, j)
         a, errors = smo.take(problem, state.a, state.errors, move)
-        rows = choice or problem.rows((i, j))
+        m, n = i % problem.N, j % problem.N
+        rows = choice or ((m, n) if m != n else (m,))
         state = state.then(
             "pair", rows, a=a, errors=errors, working=(i, j), effort=state.effort + 1
         )
@@ -242,7 +243,7 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
         state = state.then(
             phase,
-            problem.rows(working),
+            tuple(np.unique(working % problem.N).tolist()),
             a=a,
             errors=errors,
             working=tuple(working.tolist()),

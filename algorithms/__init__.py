@@ -9,6 +9,7 @@ The names in `__all__` are public. The modules beneath this package are internal
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.linear.perceptron import Perceptron
+from algorithms.mixture.gmm import GaussianMixture
 from algorithms.mixture.kmeans import KMeans
 from algorithms.registry import create
 from algorithms.svm.classification import SVC, NuSVC
@@ -18,6 +19,7 @@ from algorithms.svm.regression import SVR, NuSVR
 __all__ = [
     "SVC",
     "SVR",
+    "GaussianMixture",
     "InputError",
     "KMeans",
     "NuSVC",

@@ -7,6 +7,8 @@ from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.perceptron_presenter import PerceptronPresenter
+from algorithms.mixture.gmm import GaussianMixture
+from algorithms.mixture.gmm_presenter import GaussianMixturePresenter
 from algorithms.mixture.kmeans import KMeans
 from algorithms.mixture.kmeans_presenter import KMeansPresenter
 from algorithms.multiclass.committee import Committee
@@ -24,6 +26,7 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
     (KMeans, KMeansPresenter()),
+    (GaussianMixture, GaussianMixturePresenter()),
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.bayes.gaussian_drawing import mean_marks
+from algorithms.bayes.gaussian_working import FEW
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, total
@@ -13,13 +15,12 @@ from algorithms.core.explanation import Explanation, Working, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve
-from algorithms.core.wording import count, show, show_point, subscript
+from algorithms.core.wording import count, show, show_point
 from algorithms.mixture.centres import chances, squared_distances
 from algorithms.mixture.cluster_drawing import bar_chart, cells, trails
 from algorithms.mixture.kmeans import KMeans, KMeansModel, KMeansState, clusters_of, squared_errors
 
 Now = Moment[KMeans, KMeansState, KMeansModel]
-FEW = 6  # a sum of up to this many terms is written out
 MOST_SPOKES = 400  # more lines than this would hide the points
 
 
@@ -60,11 +61,9 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
             yield Dots(X[changed], "ring", 17, ink=Role.ACTIVE, legend="changed cluster")
         if m.after.touched:
             yield drawing.chosen_points(m)
-        for k, centre in enumerate(centres):
-            name = f"m{subscript(k + 1)}"
-            yield Dots(centre[None], "diamond", 24, (name,), legend="centre", key=f"outline {k}")
-            yield Dots(centre[None], "diamond", 18, ink=k, key=f"centre {k}")
-            if m.algorithm.k == K:
+        yield from mean_marks(centres, "centre")
+        if m.algorithm.k == K:
+            for k, centre in enumerate(centres):
                 yield Handle(centre, f"Drag to move centre {k + 1}", ink=k, key=f"move {k}")
 
     def insides(self, m: Now) -> Insides:

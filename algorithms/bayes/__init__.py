@@ -1,0 +1,1 @@
+"""Gaussians: fitting one, and classifying with one for each class."""

@@ -1,0 +1,68 @@
+"""The mathematics of K Gaussians, shared by the Bayes classifier and EM.
+
+Tables over the points are K × N, so that each Gaussian's row is contiguous and quick to work on.
+"""
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+
+LN_2PI = float(np.log(2 * np.pi))
+FAR = 1e290  # squared distances stop here, so that their sums and differences stay finite
+LEAST_SHARE = 1e-300  # stands in for a share of zero, which has no logarithm
+
+
+def mahalanobis(X: Floats, means: Floats, covariances: Floats) -> Floats:
+    """d² = (x − m)ᵀC⁻¹(x − m): K × N. With C = LLᵀ, it is the squared length of L⁻¹(x − m)."""
+    columns = np.ascontiguousarray(X.T)
+    whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
+    squares = np.empty((len(means), len(X)))
+    with np.errstate(over="ignore"):
+        for mean, whitener, row in zip(means, whiteners, squares, strict=True):
+            z = whitener @ (columns - mean[:, None])
+            np.einsum("pn,pn->n", z, z, out=row)
+    return np.minimum(squares, FAR, out=squares)
+
+
+def log_determinants(covariances: Floats) -> Floats:
+    diagonals = np.diagonal(np.linalg.cholesky(covariances), axis1=-2, axis2=-1)
+    logs: Floats = 2 * np.log(diagonals).sum(axis=-1)
+    return logs
+
+
+def log_constants(shares: Floats, covariances: Floats) -> Floats:
+    """ln P − ½ ln det C: the part of each Gaussian's score that does not depend on x."""
+    return np.log(np.maximum(shares, LEAST_SHARE)) - log_determinants(covariances) / 2
+
+
+def log_joint(X: Floats, shares: Floats, means: Floats, covariances: Floats) -> Floats:
+    """ln [P_k N(x_n | m_k, C_k)]: K × N."""
+    joint = mahalanobis(X, means, covariances)
+    joint *= -0.5
+    joint += (log_constants(shares, covariances) - X.shape[1] * LN_2PI / 2)[:, None]
+    return joint
+
+
+def posteriors(joint: Floats) -> tuple[Floats, Floats]:
+    """Bayes' theorem on a `log_joint`: P[k | x_n] (K × N), and ln p(x_n) (N)."""
+    largest = joint.max(axis=0)
+    q = np.exp(joint - largest)  # scaled, so that the likeliest is 1 and the sum cannot underflow
+    evidence = q.sum(axis=0)
+    q /= evidence
+    return q, largest + np.log(evidence)
+
+
+def moments(X: Floats, q: Floats) -> tuple[Floats, Floats]:
+    """The means (K × p) and covariances (K × p × p) of the points, weighted by each row of q."""
+    columns = np.ascontiguousarray(X.T)
+    means, covariances = [], []
+    for weights, size in zip(q, np.maximum(q.sum(axis=1), LEAST_SHARE), strict=True):
+        # Measuring from one of its own points loses no digits far from the origin.
+        origin = X[np.argmax(weights)]
+        offsets = columns - origin[:, None]
+        shift = offsets @ weights / size
+        offsets -= shift[:, None]
+        scatter = (offsets * weights) @ offsets.T
+        means.append(origin + shift)
+        covariances.append((scatter + scatter.T) / (2 * size))
+    return np.array(means), np.array(covariances)

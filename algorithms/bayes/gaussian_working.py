@@ -1,0 +1,102 @@
+"""Lines of working that the Gaussian learners share."""
+
+import numpy as np
+
+from algorithms.bayes.covariance import of_kind
+from algorithms.bayes.gaussian import log_joint, mahalanobis, moments, posteriors
+from algorithms.core.arithmetic import Sum, exp, inverse, larger, num, sqrt, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working, work
+
+FEW = 6  # a sum of up to this many terms is written out
+
+
+def invertible_by_hand(covariance: Floats) -> bool:
+    """Whether the digits that can be shown are enough to invert it."""
+    deviations = np.sqrt(np.diag(covariance))
+    return bool(np.linalg.cond(covariance / np.outer(deviations, deviations)) < 1e9)
+
+
+def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Working:
+    offset = x - mean
+    numbers = num(offset) @ (inverse(covariance) @ offset)
+    return work(
+        f"d_{{{k + 1}}}^2",
+        rf"(x - m_{{{k + 1}}})^\top C_{{{k + 1}}}^{{-1}} (x - m_{{{k + 1}}})",
+        numbers if invertible_by_hand(covariance) else None,
+        mahalanobis(x[None], mean[None], covariance[None])[0, 0],
+    )
+
+
+def posterior_working(
+    name: str, share: str, x: Floats, shares: Floats, means: Floats, covariances: Floats
+) -> list[Working]:
+    """Bayes' theorem at x for the likeliest Gaussian, whose number replaces # in `name`."""
+    joint = log_joint(x[None], shares, means, covariances)
+    q, logs = posteriors(joint)[0][:, 0], joint[:, 0]
+    k = int(np.argmax(logs))
+    j, name = f"{{{k + 1}}}", name.replace("#", str(k + 1))
+    distance = distance_working(x, means[k], covariances[k], k)
+    assert distance.value is not None
+    if abs(logs[k]) > 200 or distance.value > 400:  # the densities would not fit in a number
+        formula = rf"\frac{{1}}{{\sum_j \exp(\ln a_j - \ln a_{j})}}"
+        ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
+        return [distance, work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k])]
+
+    a = np.exp(logs)
+    density = (num(shares[k]) * exp(-num(distance.value) / 2)) / (
+        num(2 * np.pi) * sqrt(np.linalg.det(covariances[k]))
+    )
+    formula = rf"\frac{{{share}_{j} \exp(-d_{j}^2 / 2)}}{{2\pi \sqrt{{\det C_{j}}}}}"
+    evidence = total(a) if len(a) <= 3 else num(a.sum())
+    return [
+        distance,
+        work(f"a_{j}", formula, density, a[k]),
+        work(name, rf"\frac{{a_{j}}}{{\sum_j a_j}}", num(a[k]) / evidence, q[k]),
+    ]
+
+
+def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:
+    """`q` is the symbol for the weights, unless they are all 0 or 1."""
+    formula = rf"\frac{{\sum {q} x_n}}{{N_{{{k + 1}}}}}"
+    members = X[weights > 0]
+    summed = total(members) if not q and len(members) <= 4 else num(weights @ X)
+    return work(f"m_{{{k + 1}}}", formula, summed / weights.sum(), mean)
+
+
+def covariance_working(
+    X: Floats, q: Floats, kind: str, result: Floats, k: int, symbol: str = ""
+) -> list[Working]:
+    """From group k's scatter S to its covariance. `symbol` stands for the weights `q`."""
+    sizes, own = q.sum(axis=1), moments(X, q)[1]
+    scatters = own * sizes[:, None, None]
+    unfloored = of_kind(own, sizes, kind)[k]
+    j = f"{{{k + 1}}}"
+    outer = rf"\sum {symbol} (x_n - m_{j})(x_n - m_{j})^\top"
+    lines = [work(f"S_{j}", outer, None, scatters[k])]
+    name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
+    formula = rf"\frac{{S_{j}}}{{N_{j}}}"
+    if kind == "diagonal":
+        formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
+        numbers = num(scatters[k] * np.eye(2)) / sizes[k]
+    elif kind == "shared":
+        name, formula = "C", r"\frac{\sum_j S_j}{N}"
+        numbers = _summed(scatters, 2) / sizes.sum()
+    elif kind == "isotropic":
+        formula = r"\frac{\sum_j \mathrm{tr}\, S_j}{2N}"
+        numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (2 * num(sizes.sum()))
+        if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
+            formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"
+            numbers = larger(numbers, result[0, 0])
+        return [*lines, work(r"\sigma^2", formula, numbers, result[0, 0])]
+    if np.allclose(unfloored, result, rtol=1e-12, atol=0):
+        return [*lines, work(name, formula, numbers, result)]
+    lift = rf"{name} + \mathrm{{lift\ to\ floor}}"
+    return [
+        work(name, formula, numbers, unfloored),
+        work(name, lift, num(unfloored) + (result - unfloored), result, update=True),
+    ]
+
+
+def _summed(terms: Floats, most: int) -> Sum:
+    return total(terms) if len(terms) <= most else num(terms.sum(axis=0))

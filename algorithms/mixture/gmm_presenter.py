@@ -1,0 +1,235 @@
+"""EM in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.bayes import gaussian_drawing as gaussians
+from algorithms.bayes.gaussian import posteriors
+from algorithms.bayes.gaussian_working import covariance_working, mean_working, posterior_working
+from algorithms.core import drawing
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.marks import Mark, Tint
+from algorithms.core.presenter import Insides, Moment, Presenter, Viewport
+from algorithms.core.views import Column, Curve, Matrix, Surface
+from algorithms.core.wording import count, show, show_point, subscript
+from algorithms.mixture.cluster_drawing import bar_chart, cells, trails
+from algorithms.mixture.gmm import GaussianMixture, MixtureModel, MixtureState
+
+Now = Moment[GaussianMixture, MixtureState, MixtureModel]
+TABLE_ROWS = 12  # as many as fit with their numbers written in
+
+
+class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureModel]):
+    def pseudocode(self, algorithm: GaussianMixture) -> tuple[str, ...]:
+        return (
+            "place k Gaussians",
+            "E: give each point to the likeliest" if algorithm.hard else "E: share out each point",
+            "M: refit each Gaussian to its share",
+            "repeat from 2 until " + ("no point moves" if algorithm.hard else "ℓ settles"),
+        )
+
+    def curves(self, algorithm: GaussianMixture) -> tuple[Curve, ...]:
+        return (Curve("log_likelihood", "log-likelihood ℓ (a sum)"),)
+
+    def explain(self, m: Now) -> Explanation:
+        phases = {"E": _expectation, "M": _maximisation, "relocate": _relocation}
+        return phases.get(m.after.phase, _start)(m)
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        state, K = m.after, m.algorithm.k
+        if m.algorithm.hard and K > 1:
+            yield from cells(m.view, m.model.grid(m.view.xs, m.view.ys), 2.0, "boundary")
+        if state.q is not None:
+            yield Tint(m.data.ids, state.q.T, tuple(range(K)), key="clusters")
+        if m.trail.shape[1:] == (state.means.size,):
+            yield from trails(m.trail.reshape(-1, K, 2))
+        yield from gaussians.ellipses(state.means, state.covariances)
+        if state.phase in ("E", "relocate"):
+            rows = state.touched or (_example(m),)
+            yield drawing.chosen_points(_touching(m, rows), "n")
+        yield from gaussians.mean_marks(state.means)
+        yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
+
+    def insides(self, m: Now) -> Insides:
+        return {
+            "Density": lambda: _density(m),
+            "Responsibilities": lambda: _table(m),
+            "Mixing weights": lambda: bar_chart(
+                m.after.weights, "component", "π", "Each component's share of all the points."
+            ),
+        }
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        q, ids = _responsibilities(m), m.data.ids
+        names = tuple(str(k + 1) for k in range(len(q)))
+        yield Column(
+            "cluster", "The component with the largest share", ids, q.argmax(axis=0), names
+        )
+        for k, shares in enumerate(q):
+            meaning = f"Component {k + 1}'s responsibility for the point, from the last E step"
+            yield Column(f"q{subscript(k + 1)}", meaning, ids, shares)
+
+    def summary(self, m: Now) -> str:
+        return f"log-likelihood {show(m.metrics['log_likelihood'], 6)}"
+
+    def describe(self, m: Now, row: int) -> str:
+        shares = show_point(np.round(_responsibilities(m)[:, row], 3))
+        return f"Point {m.number(row)} is shared among the components as q = {shares}."
+
+    def readout(self, model: MixtureModel, x: Floats) -> str:
+        log_density = posteriors(model.output(x).T)[1][0]
+        return f"{super().readout(model, x)}, ln p(x) = {show(log_density)}"
+
+    def track(self, step: Step[MixtureState, MixtureModel]) -> Floats:
+        return step.state.means.ravel()
+
+    def drag(
+        self,
+        algorithm: GaussianMixture,
+        model: MixtureModel,
+        handles: Mapping[str, Floats],
+        key: str,
+    ) -> dict[str, Any]:
+        means, covariances = gaussians.dragged(
+            model.means, model.covariances, algorithm.covariance, handles, key
+        )
+        return {"weights": model.weights, "means": means, "covariances": covariances}
+
+
+def _touching(m: Now, rows: tuple[int, ...]) -> Now:
+    return Moment(m.algorithm, m.data, m.before, m.after.but(touched=rows), m.view)
+
+
+def _responsibilities(m: Now) -> Floats:
+    return m.algorithm.responsibilities(m.data, m.after)[0] if m.after.q is None else m.after.q
+
+
+def _example(m: Now) -> int:
+    """The point whose E step is written out: the selected one, or else the most divided."""
+    if m.selected is not None:
+        return m.selected
+    q = m.model.probabilities(m.data.X).T if m.algorithm.hard else _responsibilities(m)
+    return int(q.max(axis=0).argmin())
+
+
+def _start(m: Now) -> Explanation:
+    several = count(m.algorithm.k, "Gaussian")
+    text = (
+        f"The run starts from {several}, each centred on a point drawn at random."
+        if m.after.touched
+        else f"The run starts from {several} already placed."
+    )
+    likelihood = m.metrics["log_likelihood"]
+    working = (
+        rule("p(x)", r"\sum_k \pi_k\, N(x \mid m_k, C_k)"),
+        work(r"\ell", r"\sum_n \ln p(x_n)", None, likelihood, digits=6),
+    )
+    return Explanation("Start", f"{text} The log-likelihood is {show(likelihood, 6)}.", 0, working)
+
+
+def _expectation(m: Now) -> Explanation:
+    n, state = _example(m), m.after
+    x = m.data.X[n]
+    soft = m.model.probabilities(x[None])[0]
+    k = int(soft.argmax())
+    name = r"P[# \mid x]" if m.algorithm.hard else f"q_{{{m.number(n)},#}}"
+    working = posterior_working(name, r"\pi", x, state.weights, state.means, state.covariances)
+    if m.algorithm.hard:
+        text = (
+            f"Each point goes wholly to its likeliest component: point {m.number(n)} at "
+            f"{show_point(x)} to component {k + 1}."
+        )
+        whole = _responsibilities(m)[k, n]
+        formula = rf"\left\lfloor \frac{{P[{k + 1} \mid x]}}{{\max_j P[j \mid x]}} \right\rfloor"
+        working.append(
+            work(f"q_{{{m.number(n)},{k + 1}}}", formula, num(soft[k]) / soft.max(), whole)
+        )
+    else:
+        text = (
+            f"Bayes' theorem shares out every point. Point {m.number(n)} at {show_point(x)} goes "
+            f"{show(100 * soft[k])}% to component {k + 1}."
+        )
+    line = 3 if state.status == "converged" else 1
+    return Explanation("E step: responsibilities", text, line, tuple(working))
+
+
+def _maximisation(m: Now) -> Explanation:
+    q, state = _responsibilities(m), m.after
+    moves = np.linalg.norm(state.means - m.previous.state.means, axis=1)
+    held = q.sum(axis=1) >= 1e-3
+    k = int(np.where(held, moves, -1).argmax() if m.selected is None else q[:, m.selected].argmax())
+    text = (
+        f"Each Gaussian is refitted to its share; number {k + 1} holds {show(q[k].sum())} points' "
+        f"worth. {_likelihood_change(m)}"
+    )
+    symbol = "" if m.algorithm.hard else f"q_{{n{k + 1}}}"
+    kind = m.algorithm.covariance
+    working = (
+        _weight(m, k),
+        mean_working(m.data.X, q[k], state.means[k], k, symbol),
+        *covariance_working(m.data.X, q, kind, state.covariances[k], k, symbol),
+    )
+    return Explanation("M step: refit", text, 2, working)
+
+
+def _relocation(m: Now) -> Explanation:
+    n = m.after.touched[0]
+    k = int(_responsibilities(m)[:, n].argmax())
+    text = (
+        f"Component {k + 1} has no points to average. It is handed point {m.number(n)}, the "
+        f"farthest from its own mean, and all are refitted. {_likelihood_change(m)}"
+    )
+    working = (
+        _weight(m, k),
+        work(f"m_{{{k + 1}}}", f"x_{{{m.number(n)}}}", None, m.after.means[k]),
+    )
+    return Explanation(f"Rescue empty component {k + 1}", text, 2, working)
+
+
+def _weight(m: Now, k: int) -> Working:
+    shares = _responsibilities(m)[k]
+    summed = total(shares) if len(shares) <= 4 else num(shares.sum())
+    formula = rf"\frac{{N_{{{k + 1}}}}}{{N}} = \frac{{\sum q_{{n{k + 1}}}}}{{N}}"
+    return work(rf"\pi_{{{k + 1}}}", formula, summed / m.data.N, m.after.weights[k])
+
+
+def _likelihood_change(m: Now) -> str:
+    before, after = (step.metrics["log_likelihood"] for step in (m.previous, m.step))
+    verb = "rises" if after >= before else "falls"
+    if abs(after - before) <= 1e-12 * (abs(after) + m.data.N):
+        return f"ℓ stays at {show(after, 6)}."
+    return f"ℓ {verb} by {show(abs(after - before))} to {show(after, 6)}."
+
+
+def _density(m: Now) -> Surface:
+    view = Viewport(m.view.box, 32)
+    joint = m.model.grid(view.xs, view.ys).reshape(-1, m.algorithm.k)
+    q, log_density = posteriors(joint.T)
+    heights = np.exp(np.minimum(log_density, 700)).reshape(32, 32)
+    return Surface(
+        np.stack([*np.meshgrid(view.xs, view.ys), heights], axis=-1),
+        q.T.reshape(32, 32, -1),
+        tuple(range(m.algorithm.k)),
+        ("x₁", "x₂", "p(x)"),
+        caption="The mixture's density, coloured by the component responsible. Drag to turn it.",
+    )
+
+
+def _table(m: Now) -> Matrix:
+    n = _example(m)
+    first = max(0, min(n - TABLE_ROWS // 2, m.data.N - TABLE_ROWS))
+    rows = range(first, min(first + TABLE_ROWS, m.data.N))
+    return Matrix(
+        np.round(_responsibilities(m)[:, rows].T, 3),
+        tuple(str(m.number(row)) for row in rows),
+        tuple(str(k + 1) for k in range(m.algorithm.k)),
+        row_title="point",
+        column_title="component",
+        lit_rows=(n - first,),
+        caption="Each row shares one point among the components. Select a point to see its row.",
+    )

@@ -9,6 +9,7 @@ The names in `__all__` are public. The modules beneath this package are internal
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.linear.perceptron import Perceptron
+from algorithms.linear.regression import LinearRegression
 from algorithms.mixture.gmm import GaussianMixture
 from algorithms.mixture.kmeans import KMeans
 from algorithms.registry import create
@@ -22,6 +23,7 @@ __all__ = [
     "GaussianMixture",
     "InputError",
     "KMeans",
+    "LinearRegression",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",

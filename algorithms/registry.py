@@ -7,6 +7,8 @@ from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.perceptron_presenter import PerceptronPresenter
+from algorithms.linear.regression import LinearRegression
+from algorithms.linear.regression_presenter import RegressionPresenter
 from algorithms.mixture.gmm import GaussianMixture
 from algorithms.mixture.gmm_presenter import GaussianMixturePresenter
 from algorithms.mixture.kmeans import KMeans
@@ -23,6 +25,7 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
     (SVC, SVMPresenter()),
     (NuSVC, SVMPresenter()),
     (OneClassSVM, SVMPresenter()),
+    (LinearRegression, RegressionPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
     (KMeans, KMeansPresenter()),

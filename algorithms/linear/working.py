@@ -1,0 +1,135 @@
+"""Lines of working that the linear learners share. Weights are shown as w̃ = (w, b)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core.arithmetic import Sum, num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working, work
+from algorithms.core.presenter import Moment
+from algorithms.core.wording import show, subscript
+from algorithms.linear.descent import EVERY_ROW, DescentState
+from algorithms.linear.polynomial import features, terms
+
+Descending = Moment[Any, DescentState, Any]
+FEW = 6  # a sum of up to this many terms is written out
+SHORT = 3  # and so is a vector of up to this many
+
+
+def tilde(coefficients: Floats) -> Floats:
+    """The constant moved to the end."""
+    return np.roll(coefficients, -1, axis=0)
+
+
+def checked(
+    name: str, formula: str, numbers: Sum | None, result: ArrayLike, update: bool = False
+) -> Working:
+    """Like `work`, but without the numbers where they cancel too much to be followed on paper."""
+    if numbers is not None:
+        try:
+            with np.errstate(all="ignore"):
+                by_hand, value = numbers.value(14), np.asarray(result, dtype=float)
+                close = np.abs(by_hand - value) <= 1e-6 * np.abs(value)
+                vanishes = np.maximum(np.abs(by_hand), np.abs(value)) <= 1e-13 * numbers.largest()
+        except np.linalg.LinAlgError:
+            close = vanishes = np.array(False)
+        if not np.all(close | vanishes):
+            numbers = None
+    return work(name, formula, numbers, result, update=update)
+
+
+def written_out(values: Floats) -> Sum:
+    """A sum over the points: every term if there are few, and otherwise the total."""
+    return total(values) if len(values) <= FEW else num(values.sum(axis=0))
+
+
+def term_names(p: int, degree: int) -> tuple[str, ...]:
+    """1, x, x², ... or 1, x₁, x₂, x₁², x₁x₂, ..."""
+    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+    def factor(j: int, power: int) -> str:
+        name = "x" + (subscript(j + 1) if p > 1 else "")
+        return name + (str(power).translate(raised) if power > 1 else "")
+
+    return tuple(
+        "".join(factor(j, term.count(j)) for j in sorted(set(term))) or "1"
+        for term in terms(p, degree)
+    )
+
+
+def mean_loss(m: Descending, summand: str, penalty: str) -> Working:
+    """E / N, for the weights after this step."""
+    weights = m.after.weights
+    numbers = written_out(m.algorithm.losses(m.data, weights(m.data.X)))
+    if m.algorithm.penalty:
+        summand += f" + {penalty}"
+        numbers += m.algorithm.penalty_term(weights.coefficients)
+    formula = rf"\frac{{1}}{{N}} \left({summand}\right)"
+    return work("E/N", formula, numbers * (1 / num(m.data.N)), m.metrics["loss"])
+
+
+def loss_change(m: Descending) -> str:
+    before, after = m.previous.metrics["loss"], m.metrics["loss"]
+    digits = next((d for d in range(3, 8) if show(before, d) != show(after, d)), None)
+    if digits is None:
+        return f"stays at {show(after)}"
+    verb = "falls" if after < before else "rises"
+    return f"{verb} from {show(before, digits)} to {show(after, digits)}"
+
+
+def output_at(m: Descending, n: int) -> Working:
+    """y_n before this step, for a model with one output."""
+    x, old = features(m.data, m.algorithm.degree)[n], m.previous.state.weights.coefficients
+    numbers = total([*(num(w) * v for w, v in zip(old[1:], x[1:], strict=True)), old[0]])
+    formula = r"\tilde{w}^\top \tilde{x}_n"
+    return checked(f"y_{{{m.number(n)}}}", formula, numbers if len(x) <= FEW else None, x @ old)
+
+
+def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Working]:
+    """The mean gradient and the update: whole if short, or else for the weight that moved most.
+
+    `slope` is the formula of ∂loss/∂y_n, and `ridge` that of the penalty's multiple of w.
+    """
+    learner, N, touched = m.algorithm, m.data.N, m.after.touched
+    rows = slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
+    old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
+    x, g = features(m.data, learner.degree)[rows], learner.gradient(m.data, old, rows)
+    slopes = learner.slopes(m.data, x @ old, rows)
+    whole = old.ndim == 1 and len(old) <= SHORT
+    if whole:
+        names = "g", r"\tilde{w}", r"\tilde{x}_n", "(w, 0)"
+        penalised = tilde(np.r_[0, old[1:]]) if len(old) > 1 else None
+        x, g, old, new = tilde(x.T).T, tilde(g), tilde(old), tilde(new)
+    else:
+        place = np.unravel_index(np.abs(g).argmax(), g.shape)
+        j = int(place[0])
+        weight = weight_name(*place)
+        index = ",".join(map(str, [*(k + 1 for k in place[1:]), j]))
+        names = f"g_{{{index}}}", weight, rf"\phi_{{{j}}}(x_n)" if j else "", weight
+        penalised = old[place] if j else None
+        slopes = slopes[(slice(None), *place[1:])]
+        x, g, old, new = x[:, j], g[place], old[place], new[place]
+
+    formula = rf"{slope}\, {names[2]}"
+    if touched:
+        numbers = num(slopes[0]) * x[0]
+    else:
+        formula = rf"\frac{{1}}{{N}} \sum {formula}"
+        numbers = 1 / num(N) * written_out((slopes * x.T).T)
+    if learner.penalty and penalised is not None:
+        formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
+        numbers += num(learner.ridge) / N * penalised
+    update = num(old) - num(learner.rate) * g
+    return (
+        checked(names[0], formula, numbers, g),
+        work(names[1], rf"{names[1]} - \eta\, {names[0]}", update, new, update=True),
+    )
+
+
+def weight_name(*place: int | np.intp) -> str:
+    """The symbol of coefficient j, or of coefficient j of class k."""
+    j, classes = place[0], [str(k + 1) for k in place[1:]]
+    index = ",".join([*classes, str(j)] if j else classes)
+    return ("w" if j else "b") + (f"_{{{index}}}" if index else "")

@@ -12,18 +12,21 @@ from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.regression import LinearRegression
 from algorithms.mixture.gmm import GaussianMixture
 from algorithms.mixture.kmeans import KMeans
+from algorithms.neural.mlp import MLP, MLPRegression
 from algorithms.registry import create
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
 from algorithms.svm.regression import SVR, NuSVR
 
 __all__ = [
+    "MLP",
     "SVC",
     "SVR",
     "GaussianMixture",
     "InputError",
     "KMeans",
     "LinearRegression",
+    "MLPRegression",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",

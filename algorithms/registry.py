@@ -15,6 +15,8 @@ from algorithms.mixture.kmeans import KMeans
 from algorithms.mixture.kmeans_presenter import KMeansPresenter
 from algorithms.multiclass.committee import Committee
 from algorithms.multiclass.committee_presenter import CommitteePresenter
+from algorithms.neural.mlp import MLP, MLPRegression
+from algorithms.neural.mlp_presenter import NetworkPresenter
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
 from algorithms.svm.presenter import SVMPresenter
@@ -22,10 +24,12 @@ from algorithms.svm.regression import SVR, NuSVR
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
+    (MLP, NetworkPresenter()),
     (SVC, SVMPresenter()),
     (NuSVC, SVMPresenter()),
     (OneClassSVM, SVMPresenter()),
     (LinearRegression, RegressionPresenter()),
+    (MLPRegression, NetworkPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
     (KMeans, KMeansPresenter()),

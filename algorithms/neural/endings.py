@@ -1,0 +1,73 @@
+"""Why a network's run ended, in words that say what to do about it."""
+
+import numpy as np
+
+from algorithms.core.data import Data
+from algorithms.core.scaling import badly_scaled, scaling_advice
+from algorithms.core.wording import count, show
+from algorithms.neural.network import BLOCK
+from algorithms.neural.objective import Objective
+from algorithms.neural.progress import Best, NetworkState
+
+
+def advice(data: Data) -> str:
+    if data.task == "regress" and badly_scaled(data.t[:, None]) and not badly_scaled(data.X):
+        return " The targets are far from unit size, so standardising them should help."
+    return scaling_advice(data.X)
+
+
+def diverged(data: Data, rate: float) -> str:
+    return (
+        f"Training diverged: steps at the learning rate {show(rate)} overshoot, and the weights "
+        "grow without bound. The last finite weights are kept. Try a lower rate, such as "
+        f"{show(min(rate / 10, 0.1))}.{advice(data)}"
+    )
+
+
+def flat(data: Data, loss: float, slope: float) -> str:
+    return (
+        f"The mean loss has levelled out at {show(loss)}: its steepest slope is {show(slope)}."
+        f"{advice(data)}"
+    )
+
+
+def stuck(data: Data, loss: float, slope: float) -> str:
+    return (
+        f"No step of this optimiser lowers the mean loss from {show(loss)}, although a slope of "
+        f"{show(slope)} remains, as happens at a ReLU's corner. Try another optimiser or "
+        f"activation.{advice(data)}"
+    )
+
+
+def out_of_epochs(data: Data, state: NetworkState, loss: float) -> str:
+    remedy = (
+        f"That is above the {show(state.first_loss)} it began with, so try a lower learning rate."
+        if loss > 2 * state.first_loss
+        else "Raise the number of epochs to train for longer."
+    )
+    return (
+        f"Finished {count(state.epoch - state.first_epoch, 'epoch')} with a mean loss of "
+        f"{show(loss)}. {remedy}{advice(data)}"
+    )
+
+
+def returned(state: NetworkState, best: Best) -> str:
+    when = f"after epoch {best.epoch}" if best.epoch else "at the start"
+    return (
+        f"The held-out loss was lowest {when} ({show(best.loss)}) and did not improve in the "
+        f"{count(state.epoch - best.epoch, 'epoch')} since, so the network has gone back to "
+        "those weights."
+    )
+
+
+def idle_layers(L: Objective, state: NetworkState) -> tuple[str, ...]:
+    """A note on the first layer that lets no error through, since all before it stop learning."""
+    some = slice(None, None, 1 + L.N // BLOCK)
+    for layer, z in enumerate(L.network(state.w).forward(L.X[some])[1:-1], start=1):
+        if np.mean(L.activation.slope(z) > 1e-4) < 0.01:
+            return (
+                f"The units of hidden layer {layer} are saturated or switched off at nearly every "
+                "point, so almost no error passes back through them. Standardise the points or "
+                "lower the learning rate, and start afresh.",
+            )
+    return ()

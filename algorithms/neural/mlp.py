@@ -1,0 +1,272 @@
+"""Networks trained by backpropagation, cut into epochs, batches or single layers."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.init import Init
+from algorithms.core.parameters import MAX_STEPS, declare
+from algorithms.core.state import Status
+from algorithms.neural import endings, optimisers
+from algorithms.neural.losses import examples, loss_for, output_count
+from algorithms.neural.models import (
+    NetworkClassifier,
+    NetworkModel,
+    NetworkRegressor,
+    ProbabilisticNetwork,
+)
+from algorithms.neural.network import ACTIVATIONS, Layout, random_weights
+from algorithms.neural.objective import Objective
+from algorithms.neural.optimisers import MOST_NEWTON_WEIGHTS, Update
+from algorithms.neural.progress import Best, NetworkState, given_weights, shuffled
+from algorithms.neural.settings import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
+
+RUNAWAY = 1e6  # a loss this many times its first value has diverged
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
+    starts_from = ("weights", "biases")
+
+    # Out of the way, so that `epochs` ends a run however finely it is cut.
+    max_steps: int = declare(1_000_000_000, MAX_STEPS)
+
+    def objective(self, data: Data) -> Objective:
+        X, T = data.cached("network examples", lambda: examples(data))
+        sizes = (data.p, *self.hidden, output_count(data))
+        layout = data.cached(("network layout", sizes), lambda: Layout(sizes))
+        loss = loss_for(self.loss, data)
+        return Objective(X, T, layout, ACTIVATIONS[self.activation], loss, self.penalty)
+
+    def held_out_loss(self, held_out: Data | None, w: Floats) -> float:
+        """The mean J_n, without the penalty; infinite if there is nothing to measure it on."""
+        if held_out is None or (held_out.labels < 0).all():
+            return math.inf
+        with np.errstate(all="ignore"):
+            loss = float(self.objective(held_out).each(w).mean())
+        return loss if math.isfinite(loss) else math.inf
+
+    def batch_size(self, data: Data) -> int:
+        return min(self.batch, data.N) if self.optimizer in STOCHASTIC else data.N
+
+    def rows_left(self, data: Data, state: NetworkState) -> Ints:
+        """The rows that this epoch has still to use, in the order in which it will."""
+        if self.order == "cyclic" or self.batch_size(data) == data.N:
+            return np.arange(state.position, data.N)
+        return shuffled(self.seed, state.epoch, data.N)[state.position :]
+
+    def start(self, data: Data, init: Init | None = None) -> NetworkState:
+        L = self.objective(data)
+        if self.optimizer == "newton" and L.layout.W > MOST_NEWTON_WEIGHTS:
+            raise InputError(
+                f"This network has {L.layout.W:,} weights, so its Hessian would hold "
+                f"{L.layout.W**2:,} numbers. Newton's method is limited to {MOST_NEWTON_WEIGHTS} "
+                "weights. Use smaller hidden layers, or another optimiser."
+            )
+        if init is None:
+            w = random_weights(L.layout, self.activation, random_stream(self.seed))
+        else:
+            w = given_weights(init, L.layout)
+        if np.linalg.norm(w) > _safe_norm(L):
+            raise InputError(
+                "With weights and inputs this large the network's output could overflow. "
+                "Standardise the points, or start from smaller weights."
+            )
+        rest = optimisers.at_rest(len(w))
+        state = NetworkState(
+            w=w, optimizer=self.optimizer, last=rest, previous=rest, first_loss=L.value(w)
+        )
+        if init is not None and isinstance(init.state, NetworkState):
+            state = self._resumed(data, state, init.state, init)
+        if not self.early_stopping:
+            return state.but(best=None, returning=False)
+        if self.held_out_loss(data.validation, w) == math.inf:
+            raise InputError(
+                "Early stopping watches the loss on held-out points, and there are none that it "
+                "can use. Hold some points out (in Python, pass validation=(Xv, yv)), or turn "
+                "early stopping off."
+            )
+        return state if state.best else self._remember_best(data, state)
+
+    def advance(self, data: Data, state: NetworkState, choice: Rows | None = None) -> NetworkState:
+        if state.returning and state.best:
+            back = state.then("return", w=state.best.w, returning=False)
+            return back.ended("stopped_early", endings.returned(state, state.best))
+
+        L, size = self.objective(data), self.batch_size(data)
+        chosen = state.chosen if choice is None else choice[0]
+        whole_epoch = self.detail == "epoch" and chosen is None
+        rows = self.rows_left(data, state)[: None if whole_epoch else size]
+        position = state.position + len(rows)
+        if chosen is not None:
+            rows = np.array([chosen])
+        touched = () if whole_epoch else tuple(rows.tolist())
+
+        if self.detail == "layer" and state.stage < 2 * len(L.layout.spans):
+            return _one_layer(L, state, touched).but(chosen=chosen)
+        phase = "epoch" if whole_epoch else "update" if self.detail == "layer" else "batch"
+        state = state.then(phase, touched, position=position, stage=0, signal=None, chosen=None)
+        with np.errstate(all="ignore"):  # overflow is caught, and reported as divergence
+            state = self._learn(data, L, state, rows)
+            if state.status == "running" and position == data.N:
+                state = self._end_epoch(data, L, state)
+        return state
+
+    def _learn(self, data: Data, L: Objective, state: NetworkState, rows: Ints) -> NetworkState:
+        """One update for each batch of `rows`. This is the whole of training."""
+        X, T, size = L.X[rows], L.T[rows], self.batch_size(data)
+        w, last, previous = state.w, state.last, state.previous
+        bound = data.cached(("network bound", L.layout), lambda: _runaway_norm(L) ** 2)
+        for first in range(0, len(rows), size):
+            g = L.gradient(w, X[first : first + size], T[first : first + size])
+            update = self._update(g, last, L, w)
+            moved = w + update.change
+            if not (moved.dot(moved) <= bound and g.dot(g) < math.inf):
+                state = state.ended("diverged", endings.diverged(data, self.rate))
+                break
+            w, last, previous = moved, update, last
+        return state.but(w=w, last=last, previous=previous)
+
+    def _update(self, g: Floats, last: Update, L: Objective, w: Floats) -> Update:
+        match self.optimizer:
+            case "sgd":
+                return optimisers.descent(g, self.rate)
+            case "momentum":
+                return optimisers.momentum(g, last, self.rate, self.momentum)
+            case "adam":
+                return optimisers.adam(g, last, self.rate)
+            case "quickprop":
+                return optimisers.quickprop(g, last, self.rate, L, w)
+        return optimisers.newton(g, last, self.damping, L, w)
+
+    def _end_epoch(self, data: Data, L: Objective, state: NetworkState) -> NetworkState:
+        state = state.but(epoch=state.epoch + 1, position=0)
+        ending = self._ending(data, L, state)
+        if self.early_stopping:
+            state = self._remember_best(data, state)
+            waited = state.epoch - state.best.epoch if state.best else 0
+            failed = ending is not None and ending[0] == "diverged"
+            if waited and not failed and (ending or waited >= self.patience):
+                return state.but(returning=True)
+        return state.ended(*ending).but(notes=endings.idle_layers(L, state)) if ending else state
+
+    def _ending(self, data: Data, L: Objective, state: NetworkState) -> tuple[Status, str] | None:
+        loss, slope = L.value(state.w), float(np.abs(L.gradient(state.w, L.X, L.T)).max())
+        if loss > RUNAWAY * max(state.first_loss, 1):
+            return "diverged", endings.diverged(data, self.rate)
+        stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
+        if slope <= self.tol or (stuck and slope <= 1e-6):
+            return "converged", endings.flat(data, loss, slope)
+        if stuck:
+            return "limit", endings.stuck(data, loss, slope)
+        if state.epoch - state.first_epoch >= self.epochs:
+            return "limit", endings.out_of_epochs(data, state, loss)
+        return None
+
+    def _remember_best(self, data: Data, state: NetworkState) -> NetworkState:
+        loss = self.held_out_loss(data.validation, state.w)
+        if state.best and state.best.loss <= loss:
+            return state
+        return state.but(best=Best(state.w, loss, state.epoch, state.index))
+
+    def _resumed(
+        self, data: Data, new: NetworkState, old: NetworkState, init: Init
+    ) -> NetworkState:
+        """Keeps what still holds of an earlier step: momentum, its place in the epoch, its best."""
+        if old.status == "diverged":
+            raise InputError(
+                "That run had diverged, so its weights are no place to carry on from. Start "
+                "afresh, or go on from an earlier step."
+            )
+        if len(old.w) != len(new.w):
+            return new
+        state = new.but(epoch=old.epoch, first_epoch=old.epoch)
+        if old.optimizer == self.optimizer and old.phase != "return":
+            state = state.but(last=old.last, previous=old.previous)
+        if old.position < data.N and self.batch_size(data) < data.N:
+            state = state.but(position=old.position)
+        if self.detail == "layer" and old.chosen is None:
+            state = state.but(stage=old.stage)
+        elif old.chosen is not None and self.optimizer in STOCHASTIC:
+            row = int(init.moved(np.array([old.chosen]), data)[0])
+            if row >= 0:
+                state = state.but(chosen=row, stage=old.stage if self.detail == "layer" else 0)
+        if old.status != "running":
+            return state
+        state = state.but(
+            first_epoch=old.first_epoch, first_loss=max(old.first_loss, new.first_loss)
+        )
+        if old.best and (loss := self.held_out_loss(data.validation, old.best.w)) < math.inf:
+            best = replace(old.best, loss=loss, step=old.best.step - old.index)
+            state = state.but(best=best, returning=old.returning and loss == old.best.loss)
+        return state
+
+    def model(self, data: Data, state: NetworkState) -> NetworkModel:
+        network = self.objective(data).network(state.w)
+        fields: dict[str, Any] = {
+            "p": data.p,
+            "weights": tuple(network.weights),
+            "biases": tuple(network.biases),
+            "activation": self.activation,
+        }
+        if data.task == "regress":
+            return NetworkRegressor(**fields)
+        kind = NetworkClassifier if self.loss == "squared" else ProbabilisticNetwork
+        return kind(classes=data.classes, **fields)
+
+    def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
+        metrics = model.scores(data) | {"loss": self.objective(data).value(state.w)}
+        return metrics | {"best_step": state.best.step} if state.best else metrics
+
+    def measure_held_out(
+        self, held_out: Data, state: NetworkState, model: NetworkModel
+    ) -> dict[str, float]:
+        loss = self.held_out_loss(held_out, state.w)
+        return model.scores(held_out) | ({"loss": loss} if loss < math.inf else {})
+
+    def choosable(self, data: Data, state: NetworkState) -> int:
+        return int(self.optimizer in STOCHASTIC and state.stage == 0 and not state.returning)
+
+
+def _one_layer(L: Objective, state: NetworkState, rows: Rows) -> NetworkState:
+    """Follows the batch's first point one layer on. The weights wait until its errors are back."""
+    depth, first = len(L.layout.spans), [rows[0]]
+    z, deltas = L.passes(state.w, L.X[first], L.T[first])
+    phase = "forward" if state.stage < depth else "error" if state.stage == depth else "backward"
+    signal = [*z[1:], *reversed(deltas)][state.stage][0]
+    return state.then(phase, rows, stage=state.stage + 1, signal=signal)
+
+
+def _safe_norm(L: Objective) -> float:
+    """The ‖w‖ below which no loss can overflow: each layer stretches by about ‖w‖ at most."""
+    return float((1e140 / max(1.0, np.abs(L.X).max())) ** (1 / len(L.layout.spans)))
+
+
+def _runaway_norm(L: Objective) -> float:
+    return min(1e10 * max(1.0, float(np.abs(L.T).max())), _safe_norm(L))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MLP(Backpropagation):
+    id = "mlp"
+    title = "Neural network"
+    summary = "Bends a boundary with layers of simple units, trained by passing errors backwards."
+    task = "classify"
+    preset = "circles"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MLPRegression(Backpropagation):
+    id = "mlp-regression"
+    title = "Neural network regression"
+    summary = "Builds a curve from layers of simple units, trained by passing errors backwards."
+    task = "regress"
+    preset = "sine"
+
+    loss: str = declare("squared", REGRESSION_LOSS)

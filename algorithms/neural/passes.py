@@ -1,0 +1,149 @@
+"""One point's way forward through the layers, and its errors' way back, in words and numbers."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from algorithms.core.arithmetic import Sum, exp, larger, ln, num, tanh, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Working, work
+from algorithms.core.wording import count, show, show_point
+from algorithms.neural.losses import LOGISTIC, SQUARED
+from algorithms.neural.network import Place
+from algorithms.neural.working import FEW, Now, products, symbol
+
+PHASES = ("forward", "error", "backward")
+MOST_TERMS = 8  # in one unit's weighted sum
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """The way of the batch's first point through the whole network."""
+
+    row: int
+    layer: int  # of weights, from 0: the one leading into the units that this step is about
+    z: list[Floats]
+    deltas: list[Floats]
+    t: Floats
+
+    @classmethod
+    def of(cls, m: Now) -> Self:
+        L, row, stage = m.algorithm.objective(m.data), m.after.touched[0], m.after.stage
+        z, deltas = L.passes(m.after.w, L.X[[row]], L.T[[row]])
+        layer = stage - 1 if m.after.phase == "forward" else 2 * len(deltas) - stage
+        return cls(row, layer, [v[0] for v in z], [v[0] for v in deltas], L.T[row])
+
+
+def explain_pass(m: Now) -> Explanation:
+    explain = {"forward": _forward, "error": _error, "backward": _backward}[m.after.phase]
+    return explain(m, Pass.of(m))
+
+
+def _unit(letter: str, layer: int, unit: int) -> str:
+    return f"{letter}^{{({layer + 1})}}_{{{unit + 1}}}"
+
+
+def _output(letter: str, p: Pass, unit: int) -> str:
+    return letter if len(p.t) == 1 else f"{letter}_{{{unit + 1}}}"
+
+
+def _who(m: Now, p: Pass) -> str:
+    others = len(m.after.touched) - 1
+    company = f" (with {count(others, 'other')} in its batch)" if others else ""
+    return f"Point {m.number(p.row)}{company}"
+
+
+def _long_sum(terms: int) -> str:
+    return " Its long sum is split into positive and negative terms." if terms > MOST_TERMS else ""
+
+
+def _forward(m: Now, p: Pass) -> Explanation:
+    inputs, values = p.z[p.layer], p.z[p.layer + 1]
+    j = int(np.abs(values).argmax())
+    w, b = m.model.weights[p.layer][:, j], m.model.biases[p.layer][j]
+    formula = rf"\sum_i w_{{ij}} {'z' if p.layer else 'x'}_i + b_j"
+    numbers = products(w, inputs, MOST_TERMS) + b
+    if p.layer == len(p.deltas) - 1:
+        y = show(values[0]) if len(values) == 1 else show_point(values)
+        text = (
+            f"{_who(m, p)} reaches the output layer, which only adds up its weighted inputs: "
+            f"y = {y}.{_long_sum(len(w))}"
+        )
+        line = work(_output("y", p, j), formula, numbers, values[j])
+        return Explanation("Forward to the output", text, 1, (line,))
+    a = float(inputs @ w + b)
+    h, squashed = {
+        "tanh": (r"\tanh(a_j)", tanh(a)),
+        "sigmoid": (r"\frac{1}{1 + \exp(-a_j)}", 1 / (1 + exp(-a))),
+        "relu": (r"\max(0, a_j)", larger(0, a)),
+    }[m.algorithm.activation]
+    text = (
+        f"{_who(m, p)} reaches hidden layer {p.layer + 1}, where each unit sums its weighted "
+        f"inputs and applies h. Unit {j + 1} answers most strongly, with {show(values[j])}."
+        f"{_long_sum(len(w))}"
+    )
+    working = (
+        work(_unit("a", p.layer, j), formula, numbers, a),
+        work(_unit("z", p.layer, j), h, squashed, values[j]),
+    )
+    return Explanation(f"Forward to hidden layer {p.layer + 1}", text, 1, working)
+
+
+def _error(m: Now, p: Pass) -> Explanation:
+    loss, y, t = m.algorithm.objective(m.data).loss, p.z[-1], p.t
+    j = int(np.abs(p.deltas[-1]).argmax())
+    J, delta = float(loss.each(y[None], t[None])[0]), p.deltas[-1][j]
+    name, y_j, t_j = (_output(letter, p, j) for letter in (r"\delta", "y", "t"))
+    cost: Sum | None
+    if loss is SQUARED:
+        squares = total((num(a) - b) ** 2 for a, b in zip(t, y, strict=True))
+        cost = num(1) / 2 * squares if len(y) <= FEW else None
+        formula = r"\frac{1}{2}(t - y)^2" if len(y) == 1 else r"\frac{1}{2}\|t - y\|^2"
+        error = work(name, f"{y_j} - {t_j}", num(y[j]) - t[j], delta)
+    elif loss is LOGISTIC:
+        formula = r"\ln(1 + \exp(-t y))"
+        # Further out, a calculator would overflow or lose the answer to rounding.
+        cost = ln(1 + exp(-(num(t[0]) * y[0]))) if -700 < t[0] * y[0] < 20 else None
+        numbers = num(-t[0]) / (1 + exp(num(t[0]) * y[0])) if abs(y[0]) < 700 else None
+        error = work(name, r"\frac{-t}{1 + \exp(t y)}", numbers, delta)
+    else:
+        formula, cost, numbers = r"\ln \sum_k \exp(y_k) - y_{\mathrm{true}}", None, None
+        if np.abs(y).max() < 700 and J > 1e-9:
+            every = total(exp(value) for value in y) if len(y) <= FEW else num(np.exp(y).sum())
+            cost, numbers = ln(every) - y[t.argmax()], exp(y[j]) / every - t[j]
+        error = work(name, rf"\frac{{\exp({y_j})}}{{\sum_k \exp(y_k)}} - {t_j}", numbers, delta)
+    which = "The output" if len(y) == 1 else f"Output {j + 1}, the furthest off,"
+    text = (
+        f"{which} is {show(y[j])} for point {m.number(p.row)}, whose target is {show(t[j])}. Its "
+        f"error δ = ∂Jₙ/∂y = {show(delta)} gives the slope of every weight that leads into it."
+    )
+    working = (work("J_n", formula, cost, J), error, _slope_line(p, j))
+    return Explanation("The error at the output", text, 2, working)
+
+
+def _backward(m: Now, p: Pass) -> Explanation:
+    deltas = p.deltas[p.layer]
+    j = int(np.abs(deltas).argmax())
+    z, w = p.z[p.layer + 1][j], m.model.weights[p.layer + 1][j]
+    h, slope = {
+        "tanh": ("(1 - z_j^2)", 1 - num(z) ** 2),
+        "sigmoid": ("z_j (1 - z_j)", num(z) * (1 - num(z))),
+        "relu": ("h'(a_j)", num(np.sign(z))),
+    }[m.algorithm.activation]
+    text = (
+        f"Each unit collects the errors of the units it feeds, times its own slope h′. For point "
+        f"{m.number(p.row)}, unit {j + 1} takes the most blame: δ = {show(deltas[j])}."
+        f"{_long_sum(len(w))}"
+    )
+    numbers = slope * products(w, p.deltas[p.layer + 1], MOST_TERMS)
+    error = work(_unit(r"\delta", p.layer, j), rf"{h} \sum_k w_{{jk}} \delta_k", numbers, deltas[j])
+    return Explanation(f"Back to hidden layer {p.layer + 1}", text, 3, (error, _slope_line(p, j)))
+
+
+def _slope_line(p: Pass, j: int) -> Working:
+    inputs, delta = p.z[p.layer], p.deltas[p.layer][j]
+    i = int(np.abs(inputs).argmax())
+    name = rf"\frac{{\partial J_n}}{{\partial {symbol(Place(p.layer, i, j))}}}"
+    formula = rf"{'z' if p.layer else 'x'}_i \delta_j"
+    return work(name, formula, num(inputs[i]) * delta, inputs[i] * delta)

@@ -1,0 +1,161 @@
+"""The working of an update, followed for one weight, and of the mean loss."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.core.arithmetic import Sum, inverse, num, sqrt, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working, work
+from algorithms.core.presenter import Moment
+from algorithms.core.wording import subscript
+from algorithms.neural.mlp import Backpropagation
+from algorithms.neural.models import NetworkModel
+from algorithms.neural.network import BLOCK, Place
+from algorithms.neural.optimisers import BETA_1, BETA_2, EPSILON, GROWTH, quickprop_cases
+from algorithms.neural.progress import NetworkState
+
+Now = Moment[Backpropagation, NetworkState, NetworkModel]
+FEW = 6  # a sum with more terms is shown as two subtotals
+
+
+def symbol(place: Place) -> str:
+    layer, source, unit = place
+    if source is None:
+        return f"b^{{({layer + 1})}}_{{{unit + 1}}}"
+    return f"w^{{({layer + 1})}}_{{{source + 1},{unit + 1}}}"
+
+
+def plain_symbol(place: Place) -> str:
+    layer, source, unit = place
+    level = f"({layer + 1})".translate(str.maketrans("(0123456789)", "⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾"))
+    if source is None:
+        return f"b{level}{subscript(unit + 1)}"
+    return f"w{level}{subscript(source + 1)},{subscript(unit + 1)}"
+
+
+def products(left: Floats, right: Floats, most: int = FEW) -> Sum:
+    """Σ left · right term by term; if there are many, the positive and the negative subtotal."""
+    if len(left) <= most:
+        return total(num(a) * b for a, b in zip(left, right, strict=True))
+    terms = left * right
+    return num(terms[terms > 0].sum()) - abs(float(terms[terms < 0].sum()))
+
+
+def followed_weight(m: Now) -> int:
+    """The weight that this step moved most."""
+    return int(np.abs(m.after.w - m.previous.state.w).argmax())
+
+
+def loss_line(m: Now) -> Working:
+    L, w = m.algorithm.objective(m.data), m.after.w
+    each = L.each(w)
+    summed, formula = total(each) if L.N <= FEW else num(each.sum()), r"\sum_n J_n"
+    if L.penalty:
+        summed += num(L.penalty) / 2 * L.squared_norm(w)
+        formula += r" + \frac{\lambda}{2}\|W\|^2"
+    return work("L", rf"\frac{{{formula}}}{{N}}", summed / L.N, m.metrics["loss"])
+
+
+def gradient_line(m: Now, k: int) -> Working:
+    """The gradient of a step that made a single update."""
+    L, w, g = m.algorithm.objective(m.data), m.previous.state.w, m.after.last.gradient[k]
+    rows = np.array(m.after.touched or m.algorithm.rows_left(m.data, m.previous.state))
+    layer, source, unit = L.layout.place(k)
+    term = r"\delta_j" if source is None else r"z_i \delta_j"
+    formula = term if len(rows) == 1 else rf"\frac{{1}}{{B}} \sum_n {term}"
+    decays = L.penalty and source is not None
+    if decays:
+        formula += r" + \frac{\lambda}{N} w"
+    if len(rows) > 4 * BLOCK:  # too slow to go through again for every frame
+        return work("g", formula, None, g)
+    z, deltas = L.passes(w, L.X[rows], L.T[rows])
+    delta = deltas[layer][:, unit]
+    if source is None and len(rows) <= FEW:
+        numbers = total(delta)
+    else:
+        numbers = products(np.ones(len(rows)) if source is None else z[layer][:, source], delta)
+    if len(rows) > 1:  # a product, unlike a fraction, can break across lines
+        numbers = numbers / len(rows) if not 2 < len(rows) <= FEW else num(1) / len(rows) * numbers
+    if decays:
+        numbers += num(L.penalty) / L.N * w[k]
+    return work("g", formula, numbers, g)
+
+
+def change_lines(m: Now, k: int) -> Iterator[Working]:
+    """How the optimiser turned the last gradient into Δw. That line comes last."""
+    a, last, previous = m.algorithm, m.after.last, m.after.previous
+    g, change, name = last.gradient[k], last.change[k], r"\Delta w"
+    if a.optimizer == "sgd":
+        yield work(name, r"-\eta\, g", -num(a.rate) * g, change)
+    elif a.optimizer == "momentum":
+        numbers = num(a.momentum) * previous.change[k] - num(a.rate) * g
+        yield work(name, r"\alpha\, \Delta w - \eta\, g", numbers, change, update=True)
+    elif a.optimizer == "adam":
+        yield from _adam_lines(m, k)
+    elif not last.change.any():
+        yield work(name, "", None, 0.0)
+    elif a.optimizer == "quickprop":
+        yield _quickprop_line(m, k)
+    else:
+        yield _newton_line(m, k)
+
+
+def _adam_lines(m: Now, k: int) -> Iterator[Working]:
+    last, g = m.after.last, num(m.after.last.gradient[k])
+    (old_m, old_v), (new_m, new_v) = ((x[k] for x in u.memory) for u in (m.after.previous, last))
+    numbers = num(BETA_1) * old_m + num(1 - BETA_1) * g
+    yield work("m", r"\beta_1 m + (1 - \beta_1) g", numbers, new_m, update=True)
+    numbers = num(BETA_2) * old_v + num(1 - BETA_2) * g**2
+    yield work("v", r"\beta_2 v + (1 - \beta_2) g^2", numbers, new_v, update=True)
+    m_hat, v_hat = num(new_m) / (1 - BETA_1**last.count), num(new_v) / (1 - BETA_2**last.count)
+    yield work(
+        r"\Delta w",
+        r"-\eta \frac{m / (1 - \beta_1^k)}{\sqrt{v / (1 - \beta_2^k)} + \epsilon}",
+        -num(m.algorithm.rate) * (m_hat / (sqrt(v_hat) + EPSILON)),
+        last.change[k],
+    )
+
+
+def _quickprop_line(m: Now, k: int) -> Working:
+    last, previous = m.after.last, m.after.previous
+    g, case = last.gradient[k], quickprop_cases(last.gradient, previous)[k]
+    if case == 0:
+        formula, numbers = r"-\eta\, g", -num(m.algorithm.rate) * g
+    elif case == 1:
+        formula = r"\Delta w \frac{g}{g_{\mathrm{prev}} - g}"
+        numbers = num(previous.change[k]) * (num(g) / (num(previous.gradient[k]) - g))
+    else:
+        formula = rf"{'-' if g > 0 else ''}{GROWTH}\, |\Delta w|"
+        numbers = num(-GROWTH * np.sign(g)) * abs(previous.change[k])
+    if last.halvings:
+        formula += rf" \cdot \frac{{1}}{{{2**last.halvings}}}"
+        numbers *= num(1) / 2**last.halvings
+    return work(r"\Delta w", formula, numbers, last.change[k], update=True)
+
+
+def _newton_line(m: Now, k: int) -> Working:
+    """The whole solution if it fits; otherwise this weight's row of (H + μI) Δw = −g."""
+    last = m.after.last
+    if len(last.change) <= 3:
+        H = m.algorithm.objective(m.data).hessian(m.previous.state.w)
+        numbers = -(inverse(H + last.damping * np.eye(len(H))) @ last.gradient)
+        return work(r"\Delta w", r"-(H + \mu I)^{-1} g", numbers, last.change)
+    own, others = (values[k] for values in last.memory)
+    return work(
+        r"\Delta w_k",
+        r"-\frac{g_k + \sum_{j \ne k} H_{kj} \Delta w_j}{H_{kk} + \mu}",
+        -((num(last.gradient[k]) + others) / (num(own) + last.damping)),
+        last.change[k],
+    )
+
+
+def weight_line(m: Now, k: int, updates: int) -> Working:
+    old, new = m.previous.state.w[k], m.after.w[k]
+    place = m.algorithm.objective(m.data).layout.place(k)
+    letter = "b" if place.source is None else "w"
+    if updates == 1:
+        formula, change = rf"{letter} + \Delta w", m.after.last.change[k]
+    else:
+        formula, change = rf"{letter} + \sum \Delta w", new - old
+    return work(symbol(place), formula, num(old) + change, new, update=True)

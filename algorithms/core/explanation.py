@@ -1,11 +1,12 @@
 """What is said about one step: a sentence, a line of pseudo-code, and the working."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arithmetic import Term, latex, num, rounded
+from algorithms.core.arithmetic import Sum, Term, latex, num, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
 
@@ -53,7 +54,7 @@ def work(
     if numbers is None:
         return Working(name, formula, (), latex(value, digits), value, relation)
     expression = num(numbers)
-    noise = 1e-12 * expression.largest()
+    noise = _noise(expression, value)
     wanted = rounded(value, digits)
     shown, figures = value, 15
     for trial in range(digits, 16):
@@ -71,6 +72,17 @@ def work(
             break
     terms = tuple(expression.terms(figures))
     return Working(name, formula, terms, latex(shown, digits), value, relation)
+
+
+def _noise(expression: Sum, value: Floats) -> Floats:
+    """The size below which each result is only what cancellation left."""
+    noise = np.full(value.shape, 1e-12 * expression.largest())
+    small = (value != 0) & (np.abs(value) <= noise)
+    if small.any():
+        # A quotient of large numbers is small too, but it does not hang on their last digits.
+        with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+            noise[small & np.isclose(expression.value(14), value, rtol=1e-3, atol=0)] = 0
+    return noise
 
 
 def rule(name: str, formula: str, *, update: bool = False) -> Working:

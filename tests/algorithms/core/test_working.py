@@ -61,3 +61,10 @@ def test_vectors_and_matrices():
     A, x = np.array([[2.0, 1], [1, 3]]), np.array([1.0, -2])
     expression = num(x) @ (inverse(A) @ x) + det(A) * norm(x)
     assert by_hand(expression.latex(3)) == pytest.approx(3 + 5 * 5**0.5)
+
+
+def test_a_quotient_of_large_numbers_is_not_mistaken_for_cancellation():
+    a, b = 1.2349e14, 1.0051e14
+    assert work("q", "a / b", num(a) / b, a / b).result == "1.23"
+    a, b = 9.2349e14, 1.0051e14
+    assert work("q", "a / b", num(a) / b, a / b).result == "9.19"

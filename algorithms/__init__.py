@@ -6,6 +6,9 @@
 The names in `__all__` are public. The modules beneath this package are internal.
 """
 
+from algorithms.bayes.bayes import GaussianBayes
+from algorithms.bayes.fisher import Fisher
+from algorithms.bayes.gaussian_ml import GaussianML
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.linear.perceptron import Perceptron
@@ -22,6 +25,9 @@ __all__ = [
     "MLP",
     "SVC",
     "SVR",
+    "Fisher",
+    "GaussianBayes",
+    "GaussianML",
     "GaussianMixture",
     "InputError",
     "KMeans",

@@ -2,6 +2,12 @@
 
 from typing import Any
 
+from algorithms.bayes.bayes import GaussianBayes
+from algorithms.bayes.bayes_presenter import GaussianBayesPresenter
+from algorithms.bayes.fisher import Fisher
+from algorithms.bayes.fisher_presenter import FisherPresenter
+from algorithms.bayes.gaussian_ml import GaussianML
+from algorithms.bayes.gaussian_ml_presenter import GaussianMLPresenter
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
@@ -34,6 +40,9 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
     (NuSVR, SVMPresenter()),
     (KMeans, KMeansPresenter()),
     (GaussianMixture, GaussianMixturePresenter()),
+    (GaussianBayes, GaussianBayesPresenter()),
+    (Fisher, FisherPresenter()),
+    (GaussianML, GaussianMLPresenter()),
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}

@@ -91,11 +91,12 @@ def covariance_working(
         return [*lines, work(r"\sigma^2", formula, numbers, result[0, 0])]
     if np.allclose(unfloored, result, rtol=1e-12, atol=0):
         return [*lines, work(name, formula, numbers, result)]
-    lift = rf"{name} + \mathrm{{lift\ to\ floor}}"
-    return [
-        work(name, formula, numbers, unfloored),
-        work(name, lift, num(unfloored) + (result - unfloored), result, update=True),
-    ]
+    return [work(name, formula, numbers, unfloored), lift_working(name, unfloored, result)]
+
+
+def lift_working(name: str, flat: Floats, raised: Floats) -> Working:
+    formula = rf"{name} + \mathrm{{lift\ to\ floor}}"
+    return work(name, formula, num(flat) + (raised - flat), raised, update=True)
 
 
 def _summed(terms: Floats, most: int) -> Sum:

@@ -1,0 +1,172 @@
+"""The Gaussian Bayes classifier: fit a Gaussian to each class, and choose the likeliest class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.bayes import covariance as cov
+from algorithms.bayes.classes import class_moments, why_flat
+from algorithms.bayes.gaussian import log_constants, log_joint, posteriors
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Floats, as_points
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.init import Init
+from algorithms.core.model import Classifier
+from algorithms.core.parameters import Choice, ChoiceOrShares, declare
+from algorithms.core.state import State
+from algorithms.core.wording import show, show_point
+
+STAGES = ("count", "means", "covariances", "rule")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BayesModel(Classifier):
+    priors: Floats  # K
+    means: Floats  # K × p
+    covariances: Floats  # K × p × p
+
+    def log_joint(self, X: Floats) -> Floats:
+        """ln [p(x | ω_j) P[ω_j]]: K × N."""
+        return log_joint(X, self.priors, self.means, self.covariances)
+
+    def output(self, X: Floats) -> Floats:
+        """With two classes, the logarithm of the posterior odds."""
+        g = self.log_joint(X)
+        return g[1] - g[0] if len(g) == 2 else g.T
+
+    def probabilities(self, X: ArrayLike) -> Floats:
+        """The posteriors: N × K."""
+        return posteriors(self.log_joint(as_points(X, self.p)))[0].T
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BayesState(State):
+    """What has not been estimated yet is alike for every class, unless the user gave it."""
+
+    priors: Floats
+    means: Floats
+    covariances: Floats
+    constants: Floats | None = None  # K: ln P_j − ½ ln det C_j, once the rule is written
+    done: int = 0  # how many of the stages
+    given: bool = False  # whether the run began from the user's own Gaussians
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaussianBayes(Algorithm[BayesState, BayesModel]):
+    id = "gaussian-bayes"
+    title = "Gaussian Bayes classifier"
+    summary = "Fits a Gaussian to each class, and picks the class that Bayes' theorem favours."
+    task = "classify"
+    preset = "overlapping"
+    starts_from = ("priors", "means", "covariances")
+
+    covariance: str = declare(
+        "full",
+        Choice(
+            "Covariances",
+            options=cov.KINDS,
+            help="One multiple of I (isotropic) compares distances to the means. One matrix for "
+            "all (shared) gives the linear Mahalanobis rule. A diagonal or a full matrix for "
+            "each class gives a quadratic boundary.",
+        ),
+    )
+    priors: str | tuple[float, ...] = declare(
+        "data",
+        ChoiceOrShares(
+            "Priors",
+            symbol="P",
+            options={"data": "From the counts", "equal": "Equal"},
+            help="How likely each class is before x is seen. A larger prior pushes the boundary "
+            "away from that class. Typed numbers are scaled to add up to 1.",
+        ),
+    )
+    floor: float = declare(0.0, cov.FLOOR)
+
+    def start(self, data: Data, init: Init | None = None) -> BayesState:
+        K, least = len(data.classes), cov.floors(data, self.floor)
+        if not isinstance(self.priors, str) and len(self.priors) != K:
+            raise InputError(
+                f"There are {K} classes but {len(self.priors)} priors. Give one for each class, "
+                "or choose priors from the data."
+            )
+        variance = max((data.X - data.X[0]).var(axis=0).mean(), least.max())
+        state = BayesState(
+            priors=np.full(K, 1 / K),
+            means=np.tile(data.X.mean(axis=0), (K, 1)),
+            covariances=np.tile(variance * np.eye(data.p), (K, 1, 1)),
+        )
+        if init is None:
+            return state
+        old = init.state
+        if not isinstance(old, BayesState) or old.means.shape != state.means.shape:
+            return self._given(data, init)
+        if old.given:
+            state = state.but(
+                priors=old.priors, means=old.means, covariances=old.covariances, given=True
+            )
+        for _ in range(old.done):  # the stages already passed are redone on the present points
+            state = self._next_stage(data, state)
+        return state
+
+    def advance(self, data: Data, state: BayesState, choice: Rows | None = None) -> BayesState:
+        return self._next_stage(data, state.then(STAGES[state.done]))
+
+    def model(self, data: Data, state: BayesState) -> BayesModel:
+        return BayesModel(
+            p=data.p,
+            classes=data.classes,
+            priors=state.priors,
+            means=state.means,
+            covariances=state.covariances,
+        )
+
+    def _next_stage(self, data: Data, state: BayesState) -> BayesState:
+        stage, state = STAGES[state.done], state.but(done=state.done + 1)
+        if stage == "count":
+            priors, notes = self._priors(data)
+            return state.but(priors=priors, notes=notes)
+        if stage == "means":
+            return state.but(means=class_moments(data).means)
+        if stage == "covariances":
+            covariances, notes = self._covariances(data)
+            return state.but(covariances=covariances, notes=state.notes + notes)
+        return state.but(constants=log_constants(state.priors, state.covariances)).ended(
+            "converged", "Every class has its Gaussian, and the rule is complete."
+        )
+
+    def _priors(self, data: Data) -> tuple[Floats, tuple[str, ...]]:
+        sizes = class_moments(data).sizes
+        if isinstance(self.priors, str):
+            shares = sizes if self.priors == "data" else np.ones_like(sizes)
+            return shares / shares.sum(), ()
+        priors = np.array(self.priors) / sum(self.priors)
+        note = f"The priors were scaled to add up to 1: {show_point(priors)}."
+        return priors, (note,) if abs(sum(self.priors) - 1) > 1e-9 else ()
+
+    def _covariances(self, data: Data) -> tuple[Floats, tuple[str, ...]]:
+        own, least = class_moments(data), cov.floors(data, self.floor)
+        estimates = cov.of_kind(own.covariances, own.sizes, self.covariance)
+        covariances, flat = cov.floored(estimates, least, self.covariance)
+        return covariances, tuple(
+            f"{why_flat(data, int(j))}, so the covariance floor ({show(least.min())}) stands in "
+            "for the missing variance. Add points off its line, or raise the floor."
+            for j in np.flatnonzero(flat)
+        )
+
+    def _given(self, data: Data, init: Init) -> BayesState:
+        """The user's own Gaussians, with estimates for whatever was left out."""
+        cov.check_names(init, self.starts_from, also=("classes",))
+        own, K = class_moments(data), len(data.classes)
+        priors, covariances = self._priors(data)[0], self._covariances(data)[0]
+        if "priors" in init.fields:
+            priors = cov.given_shares(init, "priors", K)
+        if "covariances" in init.fields:
+            covariances = cov.given_covariances(init, "covariances", covariances.shape)
+        least = cov.floors(data, self.floor)
+        covariances, notes = cov.conformed(covariances, priors, self.covariance, least)
+        means = init.array("means", (K, data.p)) if "means" in init.fields else own.means
+        return BayesState(
+            priors=priors, means=means, covariances=covariances, given=True, notes=notes
+        )

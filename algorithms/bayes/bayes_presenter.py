@@ -1,0 +1,217 @@
+"""The Gaussian Bayes classifier in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.bayes import gaussian_drawing as gaussians
+from algorithms.bayes.bayes import STAGES, BayesModel, BayesState, GaussianBayes
+from algorithms.bayes.classes import class_moments, memberships
+from algorithms.bayes.covariance import TIED
+from algorithms.bayes.gaussian import log_determinants, mahalanobis
+from algorithms.bayes.gaussian_working import covariance_working, mean_working, posterior_working
+from algorithms.bayes.posterior_views import between_means, posterior_surface
+from algorithms.core import drawing
+from algorithms.core.arithmetic import ln, num
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.marks import Mark
+from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.views import Column, Curve
+from algorithms.core.wording import count, show, show_point, subscript
+
+Now = Moment[GaussianBayes, BayesState, BayesModel]
+SHOWN = 3  # how many classes have their working written out
+
+
+class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
+    def pseudocode(self, algorithm: GaussianBayes) -> tuple[str, ...]:
+        return (
+            "set the prior P of each class",
+            "average each class: its mean m",
+            "measure the spread: covariance C",
+            "choose the largest p(x | ω) P[ω]",
+        )
+
+    def curves(self, algorithm: GaussianBayes) -> tuple[Curve, ...]:
+        return Curve("errors", "errors"), Curve("accuracy", "accuracy")
+
+    def explain(self, m: Now) -> Explanation:
+        if m.after.done == 0:
+            return _start(m)
+        stage = (_count, _means, _covariances, _rule)[m.after.done - 1](m)
+        if m.after.phase == "start":
+            return replace(stage, text=f"Worked out again after the change. {stage.text}")
+        return stage
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        state = m.after
+        if _has_rule(m):
+            # At this scale the shade of a two-class region is 2 P[ω | x] − 1.
+            yield from drawing.regions(m.view, m.model.grid(m.view.xs, m.view.ys), 2.0)
+        if state.given or state.done > STAGES.index("covariances"):
+            yield from gaussians.ellipses(state.means, state.covariances)
+        if state.given or state.done > STAGES.index("means"):
+            yield from gaussians.mean_marks(state.means)
+        if _has_rule(m):
+            yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
+
+    def insides(self, m: Now) -> Insides:
+        return {
+            "Posterior in 3-D": lambda: posterior_surface(m.model, m.view.box),
+            "Posterior between the means": lambda: between_means(m.model, *_pair(m)),
+        } | super().insides(m)
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        yield from super().columns(m)
+        ids, posteriors = m.data.ids, m.model.probabilities(m.data.X)
+        squares = mahalanobis(m.data.X, m.model.means, m.model.covariances)
+        for j, name in enumerate(m.data.classes):
+            yield Column(f"P[{name} | x]", f"The posterior of class {name}", ids, posteriors[:, j])
+        for j, name in enumerate(m.data.classes):
+            meaning = f"The squared Mahalanobis distance from the mean of class {name}"
+            yield Column(f"d{subscript(j + 1)}²", meaning, ids, squares[j])
+
+    def summary(self, m: Now) -> str:
+        return f"priors {show_point(m.model.priors)}" if len(m.model.priors) <= 4 else ""
+
+    def describe(self, m: Now, row: int) -> str:
+        j = m.data.labels[row]
+        posterior = m.model.probabilities(m.data.X[[row]])[0, j]
+        return (
+            f"Point {m.number(row)} is in class {m.data.classes[j]}, to which the model gives a "
+            f"posterior of {show(posterior)} there."
+        )
+
+    def drag(
+        self, algorithm: GaussianBayes, model: BayesModel, handles: Mapping[str, Floats], key: str
+    ) -> dict[str, Any]:
+        means, covariances = gaussians.dragged(
+            model.means, model.covariances, algorithm.covariance, handles, key
+        )
+        return {"priors": model.priors, "means": means, "covariances": covariances}
+
+
+def _has_rule(m: Now) -> bool:
+    return m.after.given or m.after.done == len(STAGES)
+
+
+def _focus(m: Now) -> int:
+    """The class whose working is written out: that of the selected point."""
+    return 0 if m.selected is None else int(m.data.labels[m.selected])
+
+
+def _shown(m: Now) -> list[int]:
+    return sorted([*dict.fromkeys([_focus(m), *range(len(m.data.classes))])][:SHOWN])
+
+
+def _pair(m: Now) -> tuple[int, int]:
+    return 0, max(_focus(m), 1)
+
+
+def _posterior(m: Now) -> tuple[str, list[Working]]:
+    """Bayes' theorem at the selected point, or else at the one that the model is least sure of."""
+    posteriors = m.model.probabilities(m.data.X)
+    n = int(posteriors.max(axis=1).argmin()) if m.selected is None else m.selected
+    j, model = int(posteriors[n].argmax()), m.model
+    text = (
+        f"Point {m.number(n)} at {show_point(m.data.X[n])} goes to class {m.data.classes[j]}, "
+        f"with posterior {show(posteriors[n, j])}."
+    )
+    name = r"P[\omega_{#} \mid x]"
+    return text, posterior_working(
+        name, "P", m.data.X[n], model.priors, model.means, model.covariances
+    )
+
+
+def _start(m: Now) -> Explanation:
+    if m.after.given:
+        text, working = _posterior(m)
+        errors = count(m.metrics["errors"], "error")
+        return Explanation("Your Gaussians", f"They make {errors}. {text}", 3, tuple(working))
+    names = ", ".join(f"ω{subscript(j + 1)} is {m.data.classes[j]}" for j in _shown(m))
+    theorem = r"\frac{p(x \mid \omega_j) P_j}{\sum_i p(x \mid \omega_i) P_i}"
+    return Explanation(
+        "Start",
+        f"Nothing is estimated yet. Each class needs a prior and a Gaussian; {names}.",
+        0,
+        (
+            rule(r"P[\omega_j \mid x]", theorem),
+            rule(r"p(x \mid \omega_j)", r"N(x \mid m_j, C_j)"),
+        ),
+    )
+
+
+def _count(m: Now) -> Explanation:
+    sizes, setting = class_moments(m.data).sizes, m.algorithm.priors
+    counts = ", ".join(f"{int(sizes[j]):,} in class {m.data.classes[j]}" for j in _shown(m))
+    if setting == "data":
+        shares, formula, source = sizes, r"\frac{N_{#}}{N}", "Each prior is its class's share."
+    elif isinstance(setting, str):
+        shares, formula, source = np.ones_like(sizes), r"\frac{1}{K}", "The priors are set equal."
+    else:
+        shares, formula, source = np.array(setting), "", "The priors are the ones you gave."
+    working = tuple(
+        work(
+            f"P_{{{j + 1}}}",
+            formula.replace("#", str(j + 1)),
+            num(shares[j]) / shares.sum(),
+            m.after.priors[j],
+        )
+        for j in _shown(m)
+    )
+    return Explanation("Count", f"Of {m.data.N:,} points there are {counts}. {source}", 0, working)
+
+
+def _means(m: Now) -> Explanation:
+    j, members, means = _focus(m), memberships(m.data), m.after.means
+    text = (
+        "The likeliest mean of a class is the average of its points. For class "
+        f"{m.data.classes[j]} it is {show_point(means[j])}."
+    )
+    working = tuple(mean_working(m.data.X, members[k], means[k], k) for k in _shown(m))
+    return Explanation("Means", text, 1, working)
+
+
+def _covariances(m: Now) -> Explanation:
+    j, kind, members = _focus(m), m.algorithm.covariance, memberships(m.data)
+    text = {
+        "isotropic": "All classes get one round covariance C = σ²I, the spread about their means.",
+        "shared": "The classes' scatters S are pooled into one covariance that they all share.",
+        "diagonal": "Each class keeps its variance along each axis, and drops the correlation.",
+        "full": "Each class's covariance is its scatter S divided by its number of points.",
+    }[kind]
+    groups = [j] if kind in TIED or len(members) > 2 else [0, 1]
+    working = tuple(
+        line
+        for k in groups
+        for line in covariance_working(m.data.X, members, kind, m.after.covariances[k], k)
+    )
+    return Explanation("Covariances", text, 2, working)
+
+
+def _rule(m: Now) -> Explanation:
+    state, kind = m.after, m.algorithm.covariance
+    if kind not in TIED:
+        shape = "The covariances are separate, so the boundary is quadratic."
+    elif kind == "isotropic" and np.ptp(state.priors) == 0:
+        shape = "With a round C and equal priors, the nearest mean wins."
+    else:
+        shape = "With one C the quadratic terms cancel, so the boundary is straight."
+    text, posterior = _posterior(m)
+    working = (_constant(m, _focus(m)), *posterior)
+    return Explanation("The rule: the largest c − ½d² wins", f"{shape} {text}", 3, working)
+
+
+def _constant(m: Now, j: int) -> Working:
+    assert m.after.constants is not None
+    log_det, sub = float(log_determinants(m.after.covariances[j])), f"{{{j + 1}}}"
+    second = ln(np.exp(log_det)) if abs(log_det) < 200 else num(log_det)
+    return work(
+        f"c_{sub}",
+        rf"\ln P_{sub} - \frac{{\ln \det C_{sub}}}{{2}}",
+        ln(m.after.priors[j]) - second / 2,
+        m.after.constants[j],
+    )

@@ -1,0 +1,150 @@
+"""The maximum-likelihood Gaussian, with the points arriving one at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.bayes import covariance as cov
+from algorithms.bayes.gaussian import log_joint, moments
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Floats
+from algorithms.core.data import Data
+from algorithms.core.init import Init
+from algorithms.core.model import Clusterer
+from algorithms.core.parameters import Flag, declare
+from algorithms.core.state import State
+from algorithms.core.wording import count, show
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GaussianModel(Clusterer):
+    mean: Floats  # p
+    covariance: Floats  # p × p
+
+    def output(self, X: Floats) -> Floats:
+        """ln N(x | m, C), as the score of the only cluster: N × 1."""
+        return log_joint(X, np.ones(1), self.mean[None], self.covariance[None]).T
+
+    def scores(self, data: Data) -> dict[str, float]:
+        return likelihoods(self, data.X)
+
+
+def likelihoods(model: GaussianModel, X: Floats) -> dict[str, float]:
+    total = float(model.output(X).sum())
+    return {"log_likelihood": total, "mean_log_likelihood": total / len(X)}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ArrivalState(State):
+    seen: int  # the first so many rows have arrived; none, while a guess is on show
+    origin: Floats  # p: the mean is kept as a shift from here, to lose no digits far from zero
+    shift: Floats  # p
+    scatter: Floats  # p × p: S = Σ (x − m)(x − m)ᵀ
+    guess: Floats | None = None  # p × p: the user's own covariance
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaussianML(Algorithm[ArrivalState, GaussianModel]):
+    id = "gaussian-ml"
+    title = "One Gaussian (maximum likelihood)"
+    summary = "Takes the points one at a time, and keeps the Gaussian that makes them likeliest."
+    task = "cluster"
+    preset = "overlapping"
+    starts_from = ("mean", "covariance")
+
+    unbiased: bool = declare(
+        False,
+        Flag(
+            "Unbiased (divide by N − 1)",
+            help="Dividing the scatter by N gives the likeliest covariance, which is too small on "
+            "average. Dividing by N − 1 corrects that.",
+        ),
+    )
+    floor: float = declare(0.0, cov.FLOOR)
+
+    def start(self, data: Data, init: Init | None = None) -> ArrivalState:
+        if init is None:
+            return self._checked(data, _after(data, 1).but(touched=(0,)))
+        old = init.state
+        if not isinstance(old, ArrivalState) or len(old.shift) != data.p:
+            return self._guessed(data, init)
+        if old.guess is not None:
+            return old.but(index=0, status="running", message="")
+        state = _after(data, max(1, int((init.moved(np.arange(old.seen), data) >= 0).sum())))
+        size = np.sqrt(np.diag(state.scatter))
+        if (
+            state.seen == old.seen
+            and (state.origin == old.origin).all()
+            and (np.abs(state.shift - old.shift) <= 1e-13 * size).all()
+            and (np.abs(state.scatter - old.scatter) <= 1e-13 * np.outer(size, size)).all()
+        ):  # the same points as before, so keep the very same rounding
+            state = state.but(shift=old.shift, scatter=old.scatter)
+        return self._checked(data, state)
+
+    def advance(self, data: Data, state: ArrivalState, choice: Rows | None = None) -> ArrivalState:
+        if state.seen == 0:
+            return self._checked(data, _after(data, 1).but(index=state.index).then("point", (0,)))
+        row, n = state.seen, state.seen + 1
+        delta = (data.X[row] - state.origin) - state.shift
+        state = state.then(
+            "point",
+            (row,),
+            seen=n,
+            shift=state.shift + delta / n,
+            scatter=state.scatter + (n - 1) / n * np.outer(delta, delta),
+        )
+        return self._checked(data, state)
+
+    def model(self, data: Data, state: ArrivalState) -> GaussianModel:
+        covariance = self._covariance(data, state)[0] if state.guess is None else state.guess
+        return GaussianModel(p=data.p, mean=state.origin + state.shift, covariance=covariance)
+
+    def measure(self, data: Data, state: ArrivalState, model: GaussianModel) -> dict[str, float]:
+        """Of the points that have arrived. A guess is scored on them all."""
+        return likelihoods(model, data.X[: state.seen or data.N])
+
+    def divisor(self, n: int) -> int:
+        return max(n - 1, 1) if self.unbiased else n
+
+    def _covariance(self, data: Data, state: ArrivalState) -> tuple[Floats, bool]:
+        estimate = state.scatter / self.divisor(state.seen)
+        raised, flat = cov.floored(estimate[None], cov.floors(data, self.floor))
+        return raised[0], bool(flat[0])
+
+    def _checked(self, data: Data, state: ArrivalState) -> ArrivalState:
+        if state.seen < data.N:
+            return state
+        if self._covariance(data, state)[1]:
+            note = (
+                "The points have almost no spread in some direction, so the covariance floor "
+                f"({show(cov.floors(data, self.floor).min())}) stands in for the missing variance. "
+                "Add points off their line, or raise the floor."
+            )
+            state = state.but(notes=(note,))
+        return state.ended(
+            "converged", f"The estimates use all the data: {count(data.N, 'point')}."
+        )
+
+    def _guessed(self, data: Data, init: Init) -> ArrivalState:
+        """The user's own Gaussian, with the estimate for whatever was left out."""
+        cov.check_names(init, self.starts_from)
+        best = self.model(data, _after(data, data.N))
+        mean = init.array("mean", (data.p,)) if "mean" in init.fields else best.mean
+        guess = best.covariance
+        if "covariance" in init.fields:
+            guess = cov.given_covariances(init, "covariance", guess.shape)
+        raised, notes = cov.conformed(guess[None], np.ones(1), "full", cov.floors(data, self.floor))
+        return ArrivalState(
+            seen=0,
+            origin=mean,
+            shift=np.zeros(data.p),
+            scatter=np.zeros_like(guess),
+            guess=raised[0],
+            notes=notes,
+        )
+
+
+def _after(data: Data, n: int) -> ArrivalState:
+    """The estimates from the first n points, all at once."""
+    shifts, covariances = moments(data.X[:n] - data.X[0], np.ones((1, n)))
+    return ArrivalState(seen=n, origin=data.X[0], shift=shifts[0], scatter=n * covariances[0])

@@ -1,0 +1,216 @@
+"""The maximum-likelihood Gaussian in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.bayes import gaussian_drawing as gaussians
+from algorithms.bayes.gaussian import LN_2PI, log_determinants, mahalanobis
+from algorithms.bayes.gaussian_ml import ArrivalState, GaussianML, GaussianModel
+from algorithms.core import drawing
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import num
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
+from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.wording import count, show, show_point
+
+Now = Moment[GaussianML, ArrivalState, GaussianModel]
+
+
+class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
+    def pseudocode(self, algorithm: GaussianML) -> tuple[str, ...]:
+        return (
+            "m ← the first point, S ← 0",
+            "next point: δ = x − m, update m and S",
+            f"stop after the last: C = S / {'(N − 1)' if algorithm.unbiased else 'N'}",
+        )
+
+    def curves(self, algorithm: GaussianML) -> tuple[Curve, ...]:
+        return (
+            Curve("mean_log_likelihood", "log-likelihood (mean so far)"),
+            Curve("log_likelihood", "log-likelihood ℓ (sum so far)"),
+        )
+
+    def explain(self, m: Now) -> Explanation:
+        if m.after.seen == 0:
+            text = (
+                f"It gives the {count(m.data.N, 'point')} a log-likelihood of "
+                f"{show(m.metrics['log_likelihood'], 6)}. Step on to find the likeliest."
+            )
+            return Explanation("Your Gaussian", text, 0, (_likelihood(m),))
+        if m.after.seen == 1:
+            return _first(m)
+        if m.after.phase == "start":
+            text = (
+                f"The run goes on from the first {m.after.seen:,} points as they are now, whose "
+                f"mean is {show_point(m.model.mean)}."
+            )
+            return Explanation("Start", text, _line(m), (*_divisors(m), _likelihood(m)))
+        return _arrival(m)
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        state, model, n = m.after, m.model, m.after.seen
+        arrived = np.arange(m.data.N) < (n or m.data.N)
+        yield Tint(m.data.ids, arrived[:, None].astype(float), (0,), key="arrived")
+        if m.trail.shape[1:] == (2,) and len(m.trail) > 1:
+            yield Path(m.trail, width=1, opacity=0.7, legend="trail of the mean")
+        own = gaussians.ellipse(model.mean, model.covariance, 0, "ellipse")
+        if n > 1:
+            other = n if m.algorithm.unbiased else n - 1
+            used, unused = ("N − 1", "N") if m.algorithm.unbiased else ("N", "N − 1")
+            rival = gaussians.ellipse(model.mean, state.scatter / other, Role.ACCENT, "other")
+            yield replace(rival, width=1.2, dash="dashed", legend=f"divisor {unused}")
+            own = replace(own, legend=f"1σ and 2σ, divisor {used}")
+        yield own
+        if state.touched:
+            yield drawing.chosen_points(m)
+        yield Dots(model.mean[None], "diamond", 18, ("m",), legend="mean", key="mean")
+        yield from gaussians.handles(model.mean[None], model.covariance[None])
+
+    def insides(self, m: Now) -> Insides:
+        return {
+            "Divisor N beside N − 1": lambda: _settling(m),
+            "Likelihood of the spread": lambda: _by_spread(m),
+        }
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        ids, model = m.data.ids, m.model
+        squares = mahalanobis(m.data.X, model.mean[None], model.covariance[None])[0]
+        arrived = (np.arange(m.data.N) < m.after.seen).astype(np.intp)
+        yield Column("arrived", "Whether the estimates use it yet", ids, arrived, ("no", "yes"))
+        yield Column("d²", "The squared Mahalanobis distance from the mean", ids, squares)
+        yield Column("ln p(x)", "The log of the density here", ids, model.output(m.data.X)[:, 0])
+
+    def summary(self, m: Now) -> str:
+        points = count(m.after.seen or m.data.N, "point")
+        return f"log-likelihood {show(m.metrics['log_likelihood'], 6)} on {points}"
+
+    def describe(self, m: Now, row: int) -> str:
+        return f"At point {m.number(row)}, {self.readout(m.model, m.data.X[[row]])}."
+
+    def readout(self, model: GaussianModel, x: Floats) -> str:
+        square = mahalanobis(x, model.mean[None], model.covariance[None])[0, 0]
+        return f"ln p(x) = {show(model.output(x)[0, 0])}, {show(np.sqrt(square))}σ from the mean"
+
+    def track(self, step: Step[ArrivalState, GaussianModel]) -> Floats:
+        return step.state.origin + step.state.shift
+
+    def drag(
+        self, algorithm: GaussianML, model: GaussianModel, handles: Mapping[str, Floats], key: str
+    ) -> dict[str, Any]:
+        means, covariances = gaussians.dragged(
+            model.mean[None], model.covariance[None], "full", handles, key
+        )
+        return {"mean": means[0], "covariance": covariances[0]}
+
+
+def _line(m: Now) -> int:
+    return 2 if m.after.status == "converged" else 1
+
+
+def _first(m: Now) -> Explanation:
+    text = (
+        f"With point {m.number(0)} alone, the mean is that point and there is no spread yet. "
+        "Points turn from grey as they arrive."
+    )
+    working = (
+        work("m", r"\frac{\sum x_n}{N}", num(m.data.X[0]) / 1, m.model.mean),
+        rule("S", r"\sum (x_n - m)(x_n - m)^\top"),
+        rule(r"\ell", r"\sum \ln N(x_n \mid m, C)"),
+    )
+    return Explanation("The first point", text, 0, working)
+
+
+def _arrival(m: Now) -> Explanation:
+    old, new, n = m.previous.state, m.after, m.after.seen
+    mean, delta = old.origin + old.shift, (m.data.X[n - 1] - old.origin) - old.shift
+    text = (
+        f"Point {m.number(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = {n:,} "
+        f"points, it pulls the mean 1/{n} of the way there."
+    )
+    if n == 2:
+        text += " Two points lie on a line, so the floor gives the Gaussian its width."
+    working = (
+        work("m", r"m + \frac{\delta}{N}", num(mean) + num(delta) / n, m.model.mean, update=True),
+        work(
+            "S",
+            r"S + \frac{N - 1}{N} \delta \delta^\top",
+            num(old.scatter) + num(n - 1) / n * np.outer(delta, delta),
+            new.scatter,
+            update=True,
+        ),
+        *_divisors(m),
+    )
+    return Explanation(f"Point {m.number(n - 1)} arrives", text, _line(m), working)
+
+
+def _divisors(m: Now) -> tuple[Working, Working]:
+    S, n = m.after.scatter, m.after.seen
+    return (
+        work("C_N", "S / N", None, S / n),
+        work("C_{N-1}", "S / (N - 1)", None, S / (n - 1)),
+    )
+
+
+def _parts(m: Now) -> tuple[int, float, float]:
+    """N, ln det(2πC) and Σ d²: all that the log-likelihood depends on."""
+    model, n = m.model, m.after.seen or m.data.N
+    squares = mahalanobis(m.data.X[:n], model.mean[None], model.covariance[None])
+    return n, 2 * LN_2PI + float(log_determinants(model.covariance)), float(squares.sum())
+
+
+def _likelihood(m: Now) -> Working:
+    n, log_det, squares = _parts(m)
+    return work(
+        r"\ell",
+        r"-\frac{N}{2} \ln \det 2\pi C - \frac{\sum d_n^2}{2}",
+        -(num(n) / 2) * log_det - num(squares) / 2,
+        m.metrics["log_likelihood"],
+    )
+
+
+def _settling(m: Now) -> Plot:
+    """The total variance after each arrival, with either divisor."""
+    offsets, counts = m.data.X - m.data.X[0], np.arange(1.0, m.data.N + 1)
+    sums = np.cumsum(offsets, axis=0)
+    scatter = np.cumsum((offsets**2).sum(axis=1)) - (sums**2).sum(axis=1) / counts
+    biased, unbiased = scatter / counts, scatter / np.maximum(counts - 1, 1)
+    n = max(m.after.seen, 1)
+    rows = np.unique(np.r_[np.arange(min(n, 100)), np.linspace(0, n - 1, 200).astype(int)])
+    marks: list[Mark] = [
+        Path(np.column_stack([counts, biased])[rows], ink=0, width=2),
+        Path(np.column_stack([counts, unbiased])[rows[1:]], ink=Role.ACCENT, dash="dashed"),
+        Dots(np.array([[n, biased[n - 1]]]), size=7, ink=0),
+    ]
+    caption = "The variances of the columns, added up. Divisor N (solid) is below N − 1 (dashed)"
+    caption += f": now {show(biased[n - 1])} and {show(unbiased[n - 1])}." if n > 1 else "."
+    box = Box(0.5, min(m.data.N, max(10, 1.2 * n)) + 0.5, 0.0, 1.1 * float(unbiased.max()) or 1.0)
+    return Plot(tuple(marks), box, "points so far, N", "total variance", caption=caption)
+
+
+def _by_spread(m: Now) -> Plot:
+    """ℓ as the covariance on show is scaled up and down."""
+    n, log_det, squares = _parts(m)
+
+    def curve(scales: Floats) -> Floats:
+        heights = -n / 2 * (log_det + 2 * np.log(scales)) - squares / (2 * scales)
+        return np.column_stack([scales, heights])
+
+    line = curve(np.linspace(0.4, 2.5, 120))
+    marks: list[Mark] = [Path(line, width=2)]
+    caption = "The log-likelihood if C were multiplied by s."
+    if m.after.seen > 2:
+        own = m.algorithm.divisor(n)
+        marks += [
+            Dots(curve(np.array([own / (n - 1)])), "ring", 14, ink=Role.ACCENT),
+            Dots(curve(np.array([own / n])), size=8, ink=0),
+        ]
+        caption += " Divisor N (the dot) is at the peak, and N − 1 (the ring) just past it."
+    else:
+        marks.append(Dots(curve(np.ones(1)), size=8, ink=0))
+    return Plot(tuple(marks), drawing.box_around(line), "s", "ℓ", caption=caption)

@@ -1,0 +1,61 @@
+"""The posterior of a Gaussian Bayes classifier, as a surface and along a line."""
+
+import numpy as np
+
+from algorithms.bayes.bayes import BayesModel
+from algorithms.bayes.gaussian import posteriors
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Box, Dots, Mark, Path, Role
+from algorithms.core.presenter import Viewport
+from algorithms.core.views import Plot, Surface
+from algorithms.core.wording import subscript
+
+MESH = 32
+
+
+def posterior_surface(model: BayesModel, box: Box) -> Surface:
+    view, K = Viewport(box, MESH), len(model.classes)
+    plane = np.stack(np.meshgrid(view.xs, view.ys), axis=-1)
+
+    def lifted(xy: Floats) -> tuple[Floats, Floats]:
+        q = posteriors(model.log_joint(xy))[0].T
+        return np.column_stack([xy, q[:, 1] if K == 2 else q.max(axis=1)]), q
+
+    mesh, shares = lifted(plane.reshape(-1, 2))
+    inside = ((model.means >= plane[0, 0]) & (model.means <= plane[-1, -1])).all(axis=1)
+    height = f"P[{model.classes[1]} | x]" if K == 2 else "largest posterior"
+    boundary = "where it passes ½" if K == 2 else "along the valleys"
+    return Surface(
+        mesh.reshape(MESH, MESH, 3),
+        shares.reshape(MESH, MESH, K),
+        tuple(range(K)),
+        ("x₁", "x₂", height),
+        points=lifted(model.means)[0][inside],
+        point_inks=tuple(np.flatnonzero(inside).tolist()),
+        caption=f"The boundary lies {boundary}; the dots are the means. Drag to turn it.",
+    )
+
+
+def between_means(model: BayesModel, i: int, j: int) -> Plot:
+    """Every class's posterior along the line through the means of classes i and j."""
+    s = np.linspace(-0.5, 1.5, 201)
+    along = model.means[i] + s[:, None] * (model.means[j] - model.means[i])
+    q = posteriors(model.log_joint(along))[0]
+    names = f"m{subscript(i + 1)}", f"m{subscript(j + 1)}"
+    marks: list[Mark] = [
+        Path(np.array([[-0.5, 0.5], [1.5, 0.5]]), ink=Role.GUIDE, width=1, dash="dashed"),
+        *(Path(np.column_stack([s, q[k]]), ink=k, width=2, key=f"P {k}") for k in range(len(q))),
+        Dots(np.array([[0.0, q[i, 50]]]), "diamond", 12, names[:1], ink=i),
+        Dots(np.array([[1.0, q[j, 150]]]), "diamond", 12, names[1:], ink=j),
+    ]
+    sigmoid = len(q) == 2 and np.array_equal(model.covariances[0], model.covariances[1])
+    return Plot(
+        tuple(marks),
+        Box(-0.5, 1.5, -0.05, 1.2),
+        f"from {names[0]} (0) to {names[1]} (1)",
+        "P[ω | x]",
+        caption="With one covariance the posterior is exactly a sigmoid. The priors slide it along."
+        if sigmoid
+        else "Each curve is one class's posterior. Two classes that share a covariance give an "
+        "exact sigmoid.",
+    )

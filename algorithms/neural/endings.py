@@ -1,10 +1,15 @@
 """Why a network's run ended, in words that say what to do about it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
+from algorithms.core.model import winners
 from algorithms.core.scaling import badly_scaled, scaling_advice
 from algorithms.core.wording import count, show
+from algorithms.neural.losses import SQUARED
 from algorithms.neural.network import BLOCK
 from algorithms.neural.objective import Objective
 from algorithms.neural.progress import Best, NetworkState
@@ -60,14 +65,29 @@ def returned(state: NetworkState, best: Best) -> str:
     )
 
 
-def idle_layers(L: Objective, state: NetworkState) -> tuple[str, ...]:
-    """A note on the first layer that lets no error through, since all before it stop learning."""
+def too_steep(data: Data) -> str:
+    return (
+        "Training diverged: the loss is too steep here for a step to be worked out. The last "
+        f"finite weights are kept. Start from smaller weights or inputs.{advice(data)}"
+    )
+
+
+def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
+    """What the final weights hide."""
+    network = L.network(w)
     some = slice(None, None, 1 + L.N // BLOCK)
-    for layer, z in enumerate(L.network(state.w).forward(L.X[some])[1:-1], start=1):
+    for layer, z in enumerate(network.forward(L.X[some])[1:-1], start=1):
         if np.mean(L.activation.slope(z) > 1e-4) < 0.01:
-            return (
+            yield (
                 f"The units of hidden layer {layer} are saturated or switched off at nearly every "
                 "point, so almost no error passes back through them. Standardise the points or "
-                "lower the learning rate, and start afresh.",
+                "lower the learning rate, and start afresh."
             )
-    return ()
+            break
+    if L.loss is not SQUARED and not L.penalty:
+        y = network.output(L.X)
+        if (winners(y[:, 0] if y.shape[1] == 1 else y) == data.labels).all():
+            yield (
+                "The classes are separable by this network, so cross-entropy has no minimum: the "
+                "weights would grow for ever. Add weight decay to give it one."
+            )

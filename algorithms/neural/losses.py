@@ -26,6 +26,11 @@ def softmax(y: Floats) -> Floats:
     return np.exp(log_softmax(y))
 
 
+def _logistic_errors(y: Floats, t: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return t / (-1.0 - np.exp(t * y))
+
+
 def _softmax_curvature(y: Floats) -> Floats:
     p = softmax(y)
     return p[:, :, None] * (np.eye(y.shape[1]) - p[:, None, :])
@@ -39,7 +44,7 @@ SQUARED = Loss(
 # Cross-entropy for two classes: one output, and t = ±1.
 LOGISTIC = Loss(
     each=lambda y, t: np.logaddexp(0, -t * y)[:, 0],
-    errors=lambda y, t: -t * sigmoid(-t * y),
+    errors=_logistic_errors,
     curvature=lambda y: (sigmoid(y) * sigmoid(-y))[:, :, None],
 )
 # Cross-entropy for more: an output for each class, and t = 1 for the true one, 0 for the rest.

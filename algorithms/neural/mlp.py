@@ -28,6 +28,7 @@ from algorithms.neural.progress import Best, NetworkState, given_weights, shuffl
 from algorithms.neural.settings import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
 
 RUNAWAY = 1e6  # a loss this many times its first value has diverged
+Ending = tuple[Status, str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +129,11 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             update = self._update(g, last, L, w)
             moved = w + update.change
             if not (moved.dot(moved) <= bound and g.dot(g) < math.inf):
-                state = state.ended("diverged", endings.diverged(data, self.rate))
+                rate_to_blame = self.optimizer in STOCHASTIC
+                why = (
+                    endings.diverged(data, self.rate) if rate_to_blame else endings.too_steep(data)
+                )
+                state = state.ended("diverged", why)
                 break
             w, last, previous = moved, update, last
         return state.but(w=w, last=last, previous=previous)
@@ -150,13 +155,17 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         ending = self._ending(data, L, state)
         if self.early_stopping:
             state = self._remember_best(data, state)
-            waited = state.epoch - state.best.epoch if state.best else 0
-            failed = ending is not None and ending[0] == "diverged"
-            if waited and not failed and (ending or waited >= self.patience):
+            if self._should_return(state, ending):
                 return state.but(returning=True)
-        return state.ended(*ending).but(notes=endings.idle_layers(L, state)) if ending else state
+        if ending is None:
+            return state
+        return state.ended(*ending).but(notes=tuple(endings.notes(data, L, state.w)))
 
-    def _ending(self, data: Data, L: Objective, state: NetworkState) -> tuple[Status, str] | None:
+    def _should_return(self, state: NetworkState, ending: Ending) -> bool:
+        waited = state.epoch - state.best.epoch if state.best else 0
+        return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
+
+    def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
         loss, slope = L.value(state.w), float(np.abs(L.gradient(state.w, L.X, L.T)).max())
         if loss > RUNAWAY * max(state.first_loss, 1):
             return "diverged", endings.diverged(data, self.rate)
@@ -204,7 +213,10 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         )
         if old.best and (loss := self.held_out_loss(data.validation, old.best.w)) < math.inf:
             best = replace(old.best, loss=loss, step=old.best.step - old.index)
-            state = state.but(best=best, returning=old.returning and loss == old.best.loss)
+            state = state.but(best=best)
+            if old.returning and self.held_out_loss(data.validation, state.w) >= loss:
+                ending = self._ending(data, self.objective(data), state)
+                state = state.but(returning=self._should_return(state, ending))
         return state
 
     def model(self, data: Data, state: NetworkState) -> NetworkModel:
@@ -229,6 +241,12 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
     ) -> dict[str, float]:
         loss = self.held_out_loss(held_out, state.w)
         return model.scores(held_out) | ({"loss": loss} if loss < math.inf else {})
+
+    def limit_message(self, data: Data, state: NetworkState) -> str:
+        message = super().limit_message(data, state)
+        if state.best and state.best.epoch < state.epoch:
+            message += f" It has not gone back to its best epoch so far, {state.best.epoch}."
+        return message
 
     def choosable(self, data: Data, state: NetworkState) -> int:
         return int(self.optimizer in STOCHASTIC and state.stage == 0 and not state.returning)

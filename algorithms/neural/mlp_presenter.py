@@ -47,7 +47,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
                 "backward: δ = h′ Σ w δ",
             )
         stop = ("return to the best held-out epoch",) if algorithm.early_stopping else ()
-        return ("start with small random weights", *passes, RULES[algorithm.optimizer], *stop)
+        return ("start from random or given weights", *passes, RULES[algorithm.optimizer], *stop)
 
     def curves(self, algorithm: Backpropagation) -> tuple[Curve, ...]:
         score = Curve("rmse", "RMSE") if algorithm.task == "regress" else Curve("errors", "errors")
@@ -131,12 +131,12 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
 def _start(m: Now) -> Explanation:
     L = m.algorithm.objective(m.data)
     shape = "–".join(map(str, L.layout.sizes))
-    carried = m.after.epoch or m.after.position
-    when = f"Training carries on in epoch {m.after.epoch + 1}" if carried else "Before training"
-    text = (
-        f"The {shape} network has {L.layout.W:,} weights and biases. {when}"
-        f"{', from a mean loss of' if carried else ' its mean loss is'} {show(m.metrics['loss'])}."
-    )
+    text = f"The {shape} network has {L.layout.W:,} weights and biases. "
+    if m.after.epoch or m.after.position:
+        text += f"Training carries on in epoch {m.after.epoch + 1}, from"
+    else:
+        text += "It starts with"
+    text += f" a mean loss of {show(m.metrics['loss'])}."
     unit = rule("z_j", r"h\left(\sum_i w_{ij} z_i + b_j\right)")
     lines = (unit, rule("J_n", LOSSES[L.loss]), working.loss_line(m))
     return Explanation("Start", text, 0, lines if m.algorithm.hidden else lines[1:])

@@ -26,8 +26,8 @@ class Activation(NamedTuple):
 
 
 def sigmoid(a: Floats) -> Floats:
-    small = np.exp(-np.abs(a))  # never overflows
-    return np.where(a >= 0, 1.0, small) / (1.0 + small)
+    with np.errstate(over="ignore"):  # 1/∞ is the right answer
+        return 1.0 / (1.0 + np.exp(-a))
 
 
 ACTIVATIONS = {

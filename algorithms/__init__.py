@@ -11,11 +11,13 @@ from algorithms.bayes.fisher import Fisher
 from algorithms.bayes.gaussian_ml import GaussianML
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
+from algorithms.linear.logistic import LogisticRegression
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.regression import LinearRegression
 from algorithms.mixture.gmm import GaussianMixture
 from algorithms.mixture.kmeans import KMeans
 from algorithms.neural.mlp import MLP, MLPRegression
+from algorithms.rbf.network import RBFNetwork
 from algorithms.registry import create
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
@@ -32,11 +34,13 @@ __all__ = [
     "InputError",
     "KMeans",
     "LinearRegression",
+    "LogisticRegression",
     "MLPRegression",
     "NuSVC",
     "NuSVR",
     "OneClassSVM",
     "Perceptron",
+    "RBFNetwork",
     "Step",
     "TrainingWarning",
     "create",

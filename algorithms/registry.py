@@ -11,6 +11,8 @@ from algorithms.bayes.gaussian_ml_presenter import GaussianMLPresenter
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
+from algorithms.linear.logistic import LogisticRegression
+from algorithms.linear.logistic_presenter import LogisticPresenter
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.perceptron_presenter import PerceptronPresenter
 from algorithms.linear.regression import LinearRegression
@@ -23,6 +25,8 @@ from algorithms.multiclass.committee import Committee
 from algorithms.multiclass.committee_presenter import CommitteePresenter
 from algorithms.neural.mlp import MLP, MLPRegression
 from algorithms.neural.mlp_presenter import NetworkPresenter
+from algorithms.rbf.network import RBFNetwork
+from algorithms.rbf.presenter import RBFPresenter
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
 from algorithms.svm.presenter import SVMPresenter
@@ -30,11 +34,13 @@ from algorithms.svm.regression import SVR, NuSVR
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
+    (LogisticRegression, LogisticPresenter()),
     (MLP, NetworkPresenter()),
     (SVC, SVMPresenter()),
     (NuSVC, SVMPresenter()),
     (OneClassSVM, SVMPresenter()),
     (LinearRegression, RegressionPresenter()),
+    (RBFNetwork, RBFPresenter()),
     (MLPRegression, NetworkPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),

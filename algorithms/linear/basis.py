@@ -62,17 +62,22 @@ def _orthonormal(X: Floats, degree: int, penalty: float) -> Basis:
     means = values[:, 1:].mean(axis=0)
     columns = values[:, 1:] - means
     if penalty:
-        columns = np.vstack([columns, np.diag(np.sqrt(penalty) * _lengths(in_x[1:, 1:]))])
+        columns = np.vstack([np.diag(np.sqrt(penalty) * _lengths(in_x[1:, 1:])), columns])
     sizes = np.maximum(_lengths(columns), np.sqrt(N) * np.abs(means))
     sizes[sizes == 0] = 1
-    U, s, Vt = np.linalg.svd(columns / sizes, full_matrices=False)
+    Q, R = np.linalg.qr(columns / sizes)
+    U, s, Vt = np.linalg.svd(R, full_matrices=False)
     kept = s > np.finfo(float).eps * max(N, M, 100)
+    if kept.sum() == M - 1:
+        inverse = np.linalg.inv(R)
+    else:
+        Q, inverse = Q @ U[:, kept], Vt[kept].T / s[kept]
 
     mix = np.zeros((M, 1 + kept.sum()))
-    mix[1:, 1:] = Vt[kept].T / s[kept] / sizes[:, None]
+    mix[1:, 1:] = inverse / sizes[:, None]
     mix[0] = np.r_[1 / np.sqrt(N), -means @ mix[1:, 1:]]
     members = Polynomial(degree, in_x @ mix, in_z @ mix, origin, scale)
-    return Basis(np.column_stack([np.full(N, mix[0, 0]), U[:N, kept]]), members)
+    return Basis(np.column_stack([np.full(N, mix[0, 0]), Q[-N:]]), members)
 
 
 def _with_separate_penalties(origin: Floats, scale: Floats, degree: int) -> tuple[Floats, Floats]:

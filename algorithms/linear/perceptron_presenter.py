@@ -10,10 +10,11 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
-from algorithms.core.marks import Dots, Mark, Role, Segments
-from algorithms.core.presenter import Moment, Presenter
-from algorithms.core.views import Column, Curve
+from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
+from algorithms.core.presenter import Insides, Moment, Presenter, Viewport
+from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point, signed
+from algorithms.linear import weight_space
 from algorithms.linear.line import LinearClassifier
 from algorithms.linear.perceptron import Perceptron, PerceptronState, margins, mistakes
 
@@ -102,6 +103,13 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             yield drawing.chosen_points(m, "n")
         yield from drawing.line_handles(m.view, w, b)
 
+    def insides(self, m: Now) -> Insides:
+        views: Insides = {
+            weight_space.TITLE: lambda: _landscape(m, staircase=False),
+            "Mistakes in weight space": lambda: _landscape(m, staircase=True),
+        }
+        return views | super().insides(m)
+
     def columns(self, m: Now) -> Iterator[Column]:
         ty, ids = margins(m.data, m.after.weights), m.data.ids
         yield Column("t", "The label as a number", ids, m.data.labels, ("−1", "+1"))
@@ -129,6 +137,33 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
     ) -> dict[str, Any]:
         w, b = drawing.dragged_line(model.w, handles)
         return {"w": w, "b": b}
+
+
+def _landscape(m: Now, staircase: bool) -> Plot:
+    """The criterion, or the count of mistakes, over w₁ and w₂ at the present b."""
+    weights, rows = m.after.weights, weight_space.sample(m.data.N)
+    path = weight_space.path_taken(m.trail, m.previous.state.weights, weights)[:, :2]
+    box = weight_space.frame(np.vstack([path, np.zeros(2)]))
+    tx = m.data.t[rows, None] * m.data.augmented[rows]
+    w1, w2 = weight_space.grid(box, weight_space.samples(m.view, len(rows)))
+    ty = w1[..., None] * tx[:, 0] + (w2[..., None] * tx[:, 1] + weights[2] * tx[:, 2])
+    ground: list[Mark] = []
+    if staircase:
+        shade = (ty <= 0).mean(axis=-1, keepdims=True)
+        ground.append(Field(box, shade, (Role.MODEL,), legend="more mistakes"))
+        caption = "The count of mistakes is a staircase, with no slope to follow."
+    else:
+        criterion = -np.minimum(ty, 0).sum(axis=-1)
+        ground.append(weight_space.contours(box, criterion))
+        caption = "Contours of the criterion E (a sum)."
+    if len(rows) == m.data.N and (least := ty.min(axis=-1)).max() > 0:
+        ground.append(Hatch(box, least, ink=Role.ACCENT, opacity=0.5, legend="no mistakes"))
+    for n in m.after.touched:
+        style: dict[str, Any] = {"ink": Role.ACTIVE, "dash": "dashed", "width": 1}
+        legend = f"y = 0 at point {m.number(n)}"
+        ground.append(drawing.line(Viewport(box), m.data.X[n], weights[2], legend=legend, **style))
+    caption += f" The bias is held at b = {show(weights[2])}.{weight_space.sample_note(m.data.N)}"
+    return weight_space.plot(box, ground, path, ("w₁", "w₂"), caption)
 
 
 def _arrows(m: Now) -> Iterator[Mark]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.drawing import box_around
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role, Segments
+from algorithms.core.presenter import Viewport
 from algorithms.core.views import Plot
 
 TITLE = "Weight space"
@@ -32,12 +32,16 @@ def sample_note(N: int) -> str:
 
 def frame(places: Floats) -> Box:
     """A square round some places, so that a right angle between path and contour looks right."""
-    box = box_around(places, 0.3)
-    x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
+    x, y = ((places.min(axis=0) + places.max(axis=0)) / 2).tolist()
     half = float(np.ptp(places, axis=0).max()) * 0.8
     if half <= 1e-9 * max(abs(x), abs(y)):
         half = max(abs(x), abs(y)) or 1.0
     return Box(x - half, x + half, y - half, y + half)
+
+
+def samples(view: Viewport, losses: int) -> int:
+    """How many samples a side can be afforded when each costs this many losses."""
+    return int(np.clip(4 * view.resolution / np.sqrt(losses), 12, 96))
 
 
 def grid(box: Box, samples: int) -> tuple[Floats, Floats]:

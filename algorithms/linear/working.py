@@ -70,7 +70,7 @@ def mean_loss(m: Descending, summand: str, penalty: str) -> Working:
     return work("E/N", formula, numbers * (1 / num(m.data.N)), m.metrics["loss"])
 
 
-def loss_change(m: Descending) -> str:
+def loss_change(m: Moment[Any, Any, Any]) -> str:
     before, after = m.previous.metrics["loss"], m.metrics["loss"]
     digits = next((d for d in range(3, 8) if show(before, d) != show(after, d)), None)
     if digits is None:

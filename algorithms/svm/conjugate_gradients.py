@@ -2,7 +2,10 @@
 
 The set's most violating pair is moved first, which frees it from the walls of the box. Conjugate
 gradients, projected onto the equality constraints, then climb among the free multipliers; one
-that meets a wall stays there and the climb starts again. This repeats until KKT holds in the set.
+that meets a wall stays there. This repeats until the KKT conditions hold within the set.
+
+The textbook keeps only the last direction, and starts again at each wall. Kernel matrices are too
+badly conditioned for that, so every direction is kept here, and turned to run along each new wall.
 """
 
 import math
@@ -13,16 +16,14 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.svm.problem import Problem
 from algorithms.svm.smo import SNAP
 
-# Hopeless conditioning must not make one step endless. In multiplications; a second or two.
-BUDGET = 1.5e9
-OVERHEAD = 30_000  # what one iteration costs beside its product with K
+ITERATIONS_EACH = 30  # for each multiplier, so that hopeless conditioning cannot hang a step
 
 
 class Subproblem:
-    """The dual in the weights c = s a of the working set alone."""
+    """The dual in the q weights c = s a of the working set alone."""
 
     def __init__(self, problem: Problem, a: Floats, errors: Floats, working: Ints) -> None:
-        signs = problem.signs[working]
+        signs, q = problem.signs[working], len(working)
         self.K = problem.gram.block(working % problem.N)
         self.c, self.errors = signs * a[working], errors[working]
         self.low = np.where(signs > 0, 0.0, -problem.bound)
@@ -30,7 +31,10 @@ class Subproblem:
         self.members = problem.group[working] == np.arange(len(problem.totals))[:, None]  # G × q
         self.lengths = np.sqrt(self.K.diagonal())
         self.precision = problem.gram.precision
-        self.budget = min(BUDGET, OVERHEAD * (1000 + 300 * len(working)))
+        self.iterations_left = 500 + ITERATIONS_EACH * q
+        # The first `known` rows are directions d with dᵀKd = 1 and dᵀKd′ = 0, and their Kd.
+        self.directions, self.images = np.empty((2, q, q))
+        self.known = 0
 
     def worst_pair(self) -> tuple[float, int, int]:
         rising = np.where(self.members & (self.c < self.high), self.errors, np.inf)
@@ -41,68 +45,91 @@ class Subproblem:
 
     def solve(self, tolerance: float) -> Floats:
         """The set's multipliers at its optimum."""
-        while self.budget > 0:
+        while self.iterations_left > 0:
             violation, i, j = self.worst_pair()
             noise = self.precision * float(np.abs(self.c) @ self.lengths * self.lengths.max())
             if violation <= max(tolerance, noise / 2):
                 break
-            self._climb(np.array([i, j]), 0.0)
-            # While walls are still changing, the top of this face need not be found exactly.
-            enough = max(tolerance, noise / 2, violation / 100) / 2
-            while self.budget > 0 and self._climb(self._free(), enough):
-                pass
+            pair = np.zeros(len(self.c))
+            pair[i], pair[j] = 1, -1
+            self._search(pair, self.K[i] - self.K[j])
+            # While the walls in use are still changing, the top need not be found exactly.
+            self._climb(max(tolerance, noise / 2, violation / 100) / 2)
         return np.abs(self.c)
 
-    def _free(self) -> Ints:
-        free = (self.low < self.c) & (self.c < self.high)
-        together = self.members & free
-        return np.flatnonzero(together[together.sum(axis=1) > 1].any(axis=0))
-
-    def _climb(self, face: Ints, enough: float) -> bool:
-        """Conjugate gradients in the weights `face`. Returns whether a wall stopped them."""
-        if len(face) == 0:
-            return False
-        rows = self.K[face]
-        K, c, errors = rows[:, face], self.c[face], self.errors[face]
-        low, high, lengths = self.low[face], self.high[face], self.lengths[face]
-        members = self.members[:, face].astype(float)
-        averaging = members / np.maximum(members.sum(axis=1, keepdims=True), 1)
-        directions, images = np.empty((2, len(face), len(face)))
-        self.budget -= OVERHEAD + rows.size
-
-        blocked = False
-        for k in range(len(face) - 1):
-            self.budget -= OVERHEAD + K.size
-            gradient = (averaging @ errors) @ members - errors  # projected: each group sums to 0
+    def _climb(self, enough: float) -> None:
+        """Conjugate gradients among the free weights, until no slope is above `enough`."""
+        while self.iterations_left > 0:
+            free = self.members & (self.low < self.c) & (self.c < self.high)
+            gradient = _projected(-self.errors, free)
             if np.abs(gradient).max() <= enough:
-                break
-            # In exact arithmetic only the last direction would need removing; with rounding, all.
-            d = gradient - (images[:k] @ gradient) @ directions[:k]
-            d -= (averaging @ d) @ members
-            if not d.any():
-                break
-            d /= np.abs(d).max()
-            Kd = K @ d
-            slope, curvature = float(gradient @ d), float(d @ Kd)
-            if slope <= 0:
-                break
-            with np.errstate(over="ignore"):
-                rooms = np.full(len(d), np.inf)
-                np.divide(np.where(d > 0, high, low) - c, d, out=rooms, where=d != 0)
-            room = float(rooms.min())
-            flat = self.precision * float(np.abs(d) @ lengths) ** 2
-            curved = curvature > flat
-            best = slope / max(curvature, flat) if flat else math.inf
-            step = min(best, room)
-            blocked = room <= best * (1 + SNAP)
-            c = np.clip(c + step * d, low, high)
-            if blocked:
-                c = np.where(rooms <= room * (1 + SNAP), np.where(d > 0, high, low), c)
-            if blocked or not curved:
-                break
-            errors = errors + step * Kd
-            directions[k], images[k] = d, Kd / curvature
+                return
+            k, dimensions = self.known, np.maximum(free.sum(axis=1) - 1, 0).sum()
+            if k < dimensions:
+                d = _projected(gradient - (self.images[:k] @ gradient) @ self.directions[:k], free)
+                d /= np.abs(d).max() or 1.0
+                Kd = self._times(d)
+                if (curvature := float(d @ Kd)) > 100 * self._flat(d):
+                    self.directions[k], self.images[k] = np.array([d, Kd]) / math.sqrt(curvature)
+                    self.known += 1
+                elif abs(slope := float(gradient @ d)) > enough:  # a straight ramp, up to a wall
+                    self._search(np.sign(slope) * d, np.sign(slope) * Kd)
+                    continue
+            # To the top of all the known directions. Unless a wall has just been met, only the
+            # newest has any slope left.
+            known = self.directions[: self.known]
+            d = _projected((known @ gradient) @ known, free)
+            d /= np.abs(d).max() or 1.0
+            if not self._search(d, self._times(d)) and self.known == k:
+                left = np.abs(_projected(self.errors, free)).max()
+                if left > max(enough, np.abs(gradient).max() / 2):  # rounding has spoilt them
+                    self.known = 0
+                    return
 
-        self.errors += (c - self.c[face]) @ rows
-        self.c[face] = c
-        return blocked
+    def _search(self, d: Floats, Kd: Floats) -> bool:
+        """Goes to the best point of the box along d. Returns whether a wall stopped it."""
+        self.iterations_left -= 1
+        slope, curvature = -float(self.errors @ d), max(float(d @ Kd), self._flat(d))
+        if slope <= 0:
+            return False
+        walls, rooms = np.where(d > 0, self.high, self.low), np.full(len(d), np.inf)
+        with np.errstate(over="ignore"):
+            np.divide(walls - self.c, d, out=rooms, where=d != 0)
+        step = min(slope / curvature if curvature else math.inf, float(rooms.min()))
+        stopped = np.flatnonzero(rooms <= step * (1 + SNAP))
+        self.c = np.minimum(np.maximum(self.c + step * d, self.low), self.high)
+        self.c[stopped] = walls[stopped]
+        self.errors += step * Kd
+        for v in stopped.tolist():
+            self._hold(v)
+        return len(stopped) > 0
+
+    def _hold(self, v: int) -> None:
+        """Reflects the directions so that only the last one moves weight v, and drops that one."""
+        mirror = self.directions[: self.known, v].copy()
+        if not mirror.any():
+            return
+        mirror /= np.abs(mirror).max()
+        mirror[-1] += math.copysign(math.sqrt(mirror @ mirror), mirror[-1])
+        for rows in (self.directions[: self.known], self.images[: self.known]):
+            rows -= np.outer(mirror * (2 / (mirror @ mirror)), mirror @ rows)
+        self.known -= 1
+        self.directions[: self.known, v] = 0
+
+    def _times(self, d: Floats) -> Floats:
+        moving = d.nonzero()[0]
+        return np.asarray(self.K @ d if 4 * len(moving) > len(d) else d[moving] @ self.K[moving])
+
+    def _flat(self, d: Floats) -> float:
+        """The curvature along d that rounding alone could give."""
+        return self.precision * float(np.abs(d) @ self.lengths) ** 2
+
+
+def _projected(d: Floats, free: np.ndarray) -> Floats:
+    """The nearest direction that moves only free weights and keeps each group's sum."""
+    projected = np.zeros(len(d))
+    for members in free:
+        if len(own := d[members]) > 1:
+            own -= own[0]  # first, so that a large common part costs the sum no accuracy
+            projected[members] = own - own.sum() / len(own)
+    return projected

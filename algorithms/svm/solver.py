@@ -231,7 +231,8 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
             working = working_sets.decomposition(problem, state.a, state.errors, self.working_set)
 
         # Well inside the tolerance, so that only multipliers outside the set are left violating.
-        size = max(self.unit(problem, state), problem.violation(state.a, state.errors))
+        unit = self.unit(problem, state)
+        size = max(unit, problem.violation(state.a, state.errors))
         a = state.a.copy()
         a[working] = Subproblem(problem, a, state.errors, working).solve(
             min(self.tol, 1e-5) * size / 10
@@ -241,6 +242,9 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         change = problem.signs * (a - state.a)
         gain = -float(change @ (state.errors + errors)) / 2
         fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
+        if state.stalled and 0 < max(self.tol, TRUSTED) * unit < problem.noise(a) / 10:
+            fruitful = False  # whatever it gained, the result could never be checked
+        still_free = np.count_nonzero(problem.free(a[working]))
         state = state.then(
             phase,
             tuple(np.unique(working % problem.N).tolist()),
@@ -248,8 +252,8 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
             errors=errors,
             working=tuple(working.tolist()),
             effort=state.effort + len(working),
-            # A leap that could not hold every free multiplier hands back to the small steps.
-            stalled=state.stalled and len(working) < working_sets.LARGEST_LEAP - 2,
+            # With more free multipliers than a leap can hold, small steps are the quicker way.
+            stalled=state.stalled and bool(still_free < 0.8 * working_sets.LARGEST_LEAP),
             setbacks=0 if fruitful else state.setbacks + 1,
         )
         return self._reviewed(problem, state, len(working)) if phase == "set" else state

@@ -19,12 +19,14 @@ from algorithms.mixture.kmeans import KMeans
 from algorithms.neural.mlp import MLP, MLPRegression
 from algorithms.rbf.network import RBFNetwork
 from algorithms.registry import create
+from algorithms.rvm.machine import RVM, RVMRegression
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
 from algorithms.svm.regression import SVR, NuSVR
 
 __all__ = [
     "MLP",
+    "RVM",
     "SVC",
     "SVR",
     "Fisher",
@@ -41,6 +43,7 @@ __all__ = [
     "OneClassSVM",
     "Perceptron",
     "RBFNetwork",
+    "RVMRegression",
     "Step",
     "TrainingWarning",
     "create",

@@ -27,6 +27,8 @@ from algorithms.neural.mlp import MLP, MLPRegression
 from algorithms.neural.mlp_presenter import NetworkPresenter
 from algorithms.rbf.network import RBFNetwork
 from algorithms.rbf.presenter import RBFPresenter
+from algorithms.rvm.machine import RVM, RVMRegression
+from algorithms.rvm.presenter import RVMPresenter
 from algorithms.svm.classification import SVC, NuSVC
 from algorithms.svm.one_class import OneClassSVM
 from algorithms.svm.presenter import SVMPresenter
@@ -44,6 +46,8 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
     (MLPRegression, NetworkPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
+    (RVM, RVMPresenter()),
+    (RVMRegression, RVMPresenter()),
     (KMeans, KMeansPresenter()),
     (GaussianMixture, GaussianMixturePresenter()),
     (GaussianBayes, GaussianBayesPresenter()),

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, as_numbers
+from algorithms.core.arrays import Floats, Ints, as_numbers
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -20,7 +20,7 @@ def carried_over(problem: Problem, data: Data, init: Init) -> Floats:
     if isinstance(old, DualState) and init.ids is not None and len(old.a) == copies * len(init.ids):
         rows, values = np.arange(len(init.ids)), old.a.reshape(copies, -1)
     else:
-        rows = _support(data, init)
+        rows = support_rows(data, init)
         given = init.array("a", (len(rows),))
         values = np.maximum([given, -given], 0) if copies == 2 else given[None]
     places = init.moved(rows, data)
@@ -57,7 +57,8 @@ def repaired(problem: Problem, a: Floats) -> Floats:
     return a
 
 
-def _support(data: Data, init: Init) -> np.ndarray:
+def support_rows(data: Data, init: Init) -> Ints:
+    """The rows that a starting model's values belong to: all of them, if it lists none."""
     if init.fields.get("support") is None:
         return np.arange(data.N)
     rows = as_numbers(init.fields["support"], "The starting support")
@@ -67,6 +68,6 @@ def _support(data: Data, init: Init) -> np.ndarray:
     if not whole or len(np.unique(rows)) < len(rows):
         raise InputError(
             f"The starting support must list different rows from 0 to {data.N - 1}. Correct it, "
-            "or leave it out and give one a for every point."
+            "or leave it out and give one value for every point."
         )
     return rows.astype(np.intp)

@@ -1,0 +1,220 @@
+"""The relevance vector machine in words and marks."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import num
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
+from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.wording import count, show
+from algorithms.rvm.machine import RelevanceMachine, RelevanceState, RVMRegression
+from algorithms.svm.marks import MARGIN, bump, vectors
+
+Machine = RelevanceMachine[Any]
+Now = Moment[Machine, RelevanceState, Any]
+TRACKED = 64  # how many points' precisions are remembered at each step
+
+
+class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
+    def pseudocode(self, algorithm: Machine) -> tuple[str, ...]:
+        regression = algorithm.task == "regress"
+        return (
+            "give every point a weight and an α",
+            "re-estimate each α" + (", and β" if regression else ""),
+            "drop weights whose α has no bound",
+            "find the posterior m, Σ" + ("" if regression else " by Newton"),
+            "stop when the precisions settle",
+        )
+
+    def curves(self, algorithm: Machine) -> tuple[Curve, ...]:
+        regression = algorithm.task == "regress"
+        return (
+            Curve("evidence", "log evidence" + ("" if regression else " (Laplace)")),
+            Curve("relevance_vectors", "vectors left"),
+            Curve("rmse", "RMS error") if regression else Curve("errors", "errors"),
+        )
+
+    def explain(self, m: Now) -> Explanation:
+        left = count(len(m.model.support), "vector")
+        if m.before is None:
+            text = (
+                f"The run starts with {left}. Each weight has a Gaussian prior at 0 with its own "
+                "precision α: the larger α, the more firmly the weight is held at 0."
+            )
+            if m.data.task == "regress":
+                posterior = (
+                    rule(r"\Sigma", r"(A + \beta \Phi^\top \Phi)^{-1}"),
+                    rule("m", r"\beta \Sigma \Phi^\top t"),
+                )
+            else:
+                posterior = (
+                    rule("m", r"\text{the mode of } p(w \mid t, \alpha)"),
+                    rule(r"\Sigma", r"(A + \Phi^\top B \Phi)^{-1}"),
+                )
+            return Explanation("Start", text, 0, (*posterior, _evidence(m)))
+
+        dropped = [str(m.number(row)) for row in m.after.touched]
+        title, line = "Re-estimate the precisions", 1
+        text = f"No vector drops out, which leaves {left}."
+        if dropped:
+            title, line = f"Drop {count(len(dropped), 'vector')}", 2
+            who = "point " + dropped[0] if len(dropped) == 1 else count(len(dropped), "point")
+            text = (
+                f"For {who} the evidence is best at α = ∞, which pins a weight at 0. "
+                f"That leaves {left}."
+            )
+        working = _precision(m, m.before) if len(m.after.basis) else ("", [])
+        lines = [*working[1], *_noise(m, m.before), _evidence(m)]
+        line = 4 if m.after.status == "converged" else line
+        return Explanation(title, text + working[0], line, tuple(lines))
+
+    def marks(self, m: Now) -> Iterator[Mark]:
+        if m.data.task == "regress":
+            xs, curve = m.view.curve_xs, drawing.fitted_curve(m.view, m.model)
+            y, spread = curve.xy[:, 1], 2 * m.model.deviation(xs[:, None])
+            yield drawing.band(xs, y - spread, y + spread, legend="± 2 deviations", key="band")
+            yield curve
+        else:
+            y = m.model.grid(m.view.xs, m.view.ys)
+            yield from drawing.regions(m.view, y, 2.0)  # tanh(y/2) is 2p − 1
+            odds = (-math.log(9), math.log(9))
+            yield Contour(m.view.box, y, odds, legend="probability 0.9", key="odds", **MARGIN)
+        if m.selected is not None:
+            yield from bump(m, m.selected)
+        yield vectors(m, np.clip(_gammas(m), 0, 1), "relevance vector, sized by γ")
+        if m.after.touched:
+            gone = drawing.places(m)[list(m.after.touched)]
+            yield Dots(gone, "cross", 16, ink=Role.ACTIVE, width=2, legend="dropped")
+
+    def insides(self, m: Now) -> Insides:
+        own: Insides = {"Precisions": lambda: _precisions(m), "Weights": lambda: _weights(m)}
+        return own | super().insides(m)
+
+    def columns(self, m: Now) -> Iterator[Column]:
+        kept = np.isin(np.arange(m.data.N), m.model.support).astype(np.intp)
+        ids = m.data.ids[m.model.support]
+        yield Column("vector", "Whether it is in the model", m.data.ids, kept, ("dropped", "kept"))
+        yield Column("w", "The posterior mean of its weight", ids, m.model.w)
+        yield Column("α", "The precision of its weight's prior", ids, m.model.alpha)
+        yield Column("γ", "How well the data determine its weight, from 0 to 1", ids, _gammas(m))
+        yield from super().columns(m)
+
+    def summary(self, m: Now) -> str:
+        words = count(len(m.model.support), "relevance vector")
+        return words + (f" · noise {show(m.model.beta**-0.5)}" if m.data.task == "regress" else "")
+
+    def describe(self, m: Now, row: int) -> str:
+        if row not in m.model.support:
+            twin = int(m.algorithm.stand_ins(m.data)[row])
+            why = (
+                f"point {m.number(twin)}'s kernel has the same shape and stands for both"
+                if twin != row
+                else "the evidence is higher without its kernel, so its weight is 0"
+            )
+            return f"Point {m.number(row)} is not a relevance vector: {why}."
+        k = int(np.searchsorted(m.model.support, row))
+        return (
+            f"Point {m.number(row)} is {'still ' if m.after.status == 'running' else ''}a "
+            f"relevance vector, with weight {show(m.model.w[k])} and precision "
+            f"α = {show(m.model.alpha[k])}. The data determine it to γ = {show(m.after.gamma[k])}."
+        )
+
+    def track(self, step: Step[RelevanceState, Any]) -> Floats:
+        """The step, and α for a sample of the points: 0 stands for a dropped one."""
+        state, N = step.state, step.data.N
+        alpha = np.zeros(N + 1)
+        alpha[state.basis] = state.alpha
+        return np.r_[step.index, alpha[np.linspace(0, N - 1, TRACKED).astype(np.intp)]]
+
+
+def _gammas(m: Now) -> Floats:
+    return np.asarray(m.after.gamma[m.after.basis < m.data.N])
+
+
+def _precision(m: Now, before: RelevanceState) -> tuple[str, list[Working]]:
+    """The update of one α: the selected point's, or else the one that changed most."""
+    old = np.searchsorted(before.basis, m.after.basis)
+    k = int(np.abs(np.log(m.after.alpha / before.alpha[old])).argmax())
+    who = "The largest change is"
+    if m.selected is not None and m.selected in m.after.basis:
+        k, who = int(np.searchsorted(m.after.basis, m.selected)), "The working is"
+    n, i = int(m.after.basis[k]), old[k]
+    index, name = ("b", "b") if n == m.data.N else (m.number(n), f"point {m.number(n)}")
+    gamma = before.gamma[i]
+    return f" {who} for {name}.", [
+        work(
+            rf"\gamma_{{{index}}}",
+            r"1 - \alpha_i \Sigma_{ii}",
+            1 - num(before.alpha[i]) * before.variances[i],
+            gamma,
+        ),
+        work(
+            rf"\alpha_{{{index}}}",
+            r"\gamma_i / m_i^2",
+            num(gamma) / num(before.mean[i]) ** 2,
+            m.after.alpha[k],
+            update=True,
+        ),
+    ]
+
+
+def _noise(m: Now, before: RelevanceState) -> list[Working]:
+    if not isinstance(m.algorithm, RVMRegression):
+        return []
+    misfit, used = m.algorithm.misfit(m.data, before), float(before.gamma.sum())
+    noise = 1 / m.after.beta
+    if not math.isclose(misfit, noise * (m.data.N - used), rel_tol=1e-9):
+        return [work(r"1/\beta", r"\text{its floor}", None, noise, update=True)]
+    formula = r"\frac{\|t - \Phi m\|^2}{N - \sum \gamma}"
+    return [work(r"1/\beta", formula, num(misfit) / (num(m.data.N) - used), noise, update=True)]
+
+
+def _evidence(m: Now) -> Working:
+    found = m.algorithm.posterior(m.data, m.after)
+    return work(
+        r"\ln p(t)",
+        r"\ln p(t|m) - \frac{m^\top A m}{2} + \frac{\ln |A \Sigma|}{2}",
+        num(found.fit) - found.size + found.occam,
+        m.after.evidence,
+    )
+
+
+def _precisions(m: Now) -> Plot:
+    trail = m.trail if m.trail.size else RVMPresenter().track(m.step)[None]
+    trail = np.vstack([trail[:: len(trail) // 150 + 1], trail[-1:]])
+    sample = np.linspace(0, m.data.N - 1, TRACKED).astype(np.intp)
+    paths = [
+        Path(
+            np.column_stack([trail[alpha > 0, 0], np.log10(alpha[alpha > 0])]),
+            ink=Role.MODEL if alpha[-1] else Role.GUIDE,
+            opacity=1.0 if alpha[-1] else 0.5,
+            width=1,
+            legend="kept" if alpha[-1] else "dropped",
+        )
+        for alpha in trail[:, 1 + np.unique(sample, return_index=True)[1]].T
+        if alpha.any()
+    ]
+    now = np.column_stack([np.full(len(m.model.alpha), m.after.index), np.log10(m.model.alpha)])
+    everything = np.vstack([now, *(path.xy for path in paths)])
+    box = drawing.box_around(everything) if len(everything) else Box(0, 1, 0, 1)
+    caption = "Most precisions grow without bound, and their vectors drop out. A few settle."
+    if m.data.N > TRACKED:
+        caption += f" The dots are all the vectors left; the lines follow {TRACKED} of the points."
+    return Plot((*paths, Dots(now, size=6)), box, "step", "log₁₀ α", caption=caption)
+
+
+def _weights(m: Now) -> Plot:
+    w, x = m.model.w, m.data.numbers[m.model.support].astype(float)
+    right = float(m.data.numbers.max()) + 1
+    top = 1.15 * float(np.abs(w).max(initial=0)) or 1.0
+    bars = Bars(x, w, max(0.8, right / 250), ink=Role.ACCENT)
+    caption = "The posterior mean of each point's weight. A point with no bar has been dropped."
+    return Plot((bars,), Box(0, right, -top, top), "point", "w", caption=caption)

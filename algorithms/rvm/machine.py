@@ -101,11 +101,15 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
             return self._checked(data, fresh.but(message=""))
         # Dropped vectors never come back by themselves, so after a change all get a new chance.
         places = init.moved(rows, data)
+        if init.fields.get("alpha_b") is not None:
+            places, given = np.append(places, data.N), np.append(given, init.array("alpha_b", ()))
         known = np.isin(places, basis)
         kept = np.searchsorted(basis, places[known])
+        if self.task == "regress":
+            beta = float(np.clip(init.array("beta", (), beta), beta / 1e4, beta * 1e6))
         if len(kept):
-            alpha *= 100  # firmly enough that y starts close to the earlier model
-        alpha[kept] = np.clip(given[known], 1e-10 * alpha[kept], alpha[kept])
+            alpha *= 1000  # firmly enough that y starts close to the earlier model
+        alpha[kept] = np.clip(given[known], 1e-12 * alpha[kept], alpha[kept])
         return self._checked(data, self._state(data, basis, alpha, beta))
 
     def advance(

@@ -132,7 +132,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         state, N = step.state, step.data.N
         alpha = np.zeros(N + 1)
         alpha[state.basis] = state.alpha
-        return np.r_[step.index, alpha[np.linspace(0, N - 1, TRACKED).astype(np.intp)]]
+        return np.append(step.index, alpha[np.linspace(0, N - 1, TRACKED).astype(np.intp)])
 
 
 def _gammas(m: Now) -> Floats:

@@ -133,11 +133,12 @@ def test_a_linear_one_class_machine_round_the_origin_says_so():
     assert "origin" in end.message
 
 
-@pytest.mark.parametrize("id", [*MACHINES, "rvm", "rvm-regression"])
-@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+@pytest.mark.parametrize(
+    ("id", "kernel"),
+    [(id, "rbf") for id in (*MACHINES, "rvm", "rvm-regression")]
+    + [(id, "linear") for id in MACHINES if id != "one-class"],  # which needs the origin
+)
 def test_a_large_offset_changes_nothing(id, kernel):
-    if kernel == "linear" and id not in ("svc", "nu-svc", "svr", "nu-svr"):
-        return  # these depend on the origin in theory too
     X, y, parameters = random_problem({"rvm": "svc", "rvm-regression": "svr"}.get(id, id), 0)
     X = np.round(X * 1024) / 1024  # so that adding the offset is exact
     own = {} if id.startswith("rvm") else parameters | {"tol": 1e-8}

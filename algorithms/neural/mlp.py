@@ -11,6 +11,7 @@ from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.model import classification_scores, regression_scores
 from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.state import Status
 from algorithms.neural import endings, optimisers
@@ -28,6 +29,7 @@ from algorithms.neural.progress import Best, NetworkState, given_weights, shuffl
 from algorithms.neural.settings import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
 
 RUNAWAY = 1e6  # a loss this many times its first value has diverged
+ROUNDING = 1e-6  # near a minimum, a slope this small changes the loss by less than its rounding
 Ending = tuple[Status, str] | None
 
 
@@ -121,7 +123,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
 
     def _learn(self, data: Data, L: Objective, state: NetworkState, rows: Ints) -> NetworkState:
         """One update for each batch of `rows`. This is the whole of training."""
-        X, T, size = L.X[rows], L.T[rows], self.batch_size(data)
+        X, T, size = L.X.take(rows, axis=0), L.T.take(rows, axis=0), self.batch_size(data)
         w, last, previous = state.w, state.last, state.previous
         bound = data.cached(("network bound", L.layout), lambda: _runaway_norm(L) ** 2)
         for first in range(0, len(rows), size):
@@ -166,14 +168,15 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
 
     def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
-        loss, slope = L.value(state.w), float(np.abs(L.gradient(state.w, L.X, L.T)).max())
+        y = L.network(state.w).output(L.X)
+        loss = L.value(state.w, y)
         if loss > RUNAWAY * max(state.first_loss, 1):
             return "diverged", endings.diverged(data, self.rate)
         stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
-        if slope <= self.tol or (stuck and slope <= 1e-6):
-            return "converged", endings.flat(data, loss, slope)
+        if L.is_flat(state.w, y, max(self.tol, ROUNDING) if stuck else self.tol):
+            return "converged", endings.flat(data, loss, L.steepest_slope(state.w))
         if stuck:
-            return "limit", endings.stuck(data, loss, slope)
+            return "limit", endings.stuck(data, loss, L.steepest_slope(state.w))
         if state.epoch - state.first_epoch >= self.epochs:
             return "limit", endings.out_of_epochs(data, state, loss)
         return None
@@ -233,7 +236,10 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return kind(classes=data.classes, **fields)
 
     def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
-        metrics = model.scores(data) | {"loss": self.objective(data).value(state.w)}
+        y = model.output(data.X)
+        scores = regression_scores if data.task == "regress" else classification_scores
+        loss = self.objective(data).value(state.w, y.reshape(data.N, -1))
+        metrics = scores(y, data) | {"loss": loss}
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
     def measure_held_out(

@@ -46,7 +46,9 @@ class Network(NamedTuple):
         """The values of every layer: x, then each hidden layer's z, then y."""
         z = [X]
         for W, b in zip(self.weights[:-1], self.biases, strict=False):
-            z.append(self.activation.h(z[-1].dot(W) + b))
+            a = z[-1].dot(W)
+            a += b
+            z.append(self.activation.h(a))
         z.append(z[-1].dot(self.weights[-1]) + self.biases[-1])
         return z
 

@@ -40,9 +40,10 @@ class Objective:
         """‖W‖²."""
         return float((self.layout.penalised * w) @ w)
 
-    def value(self, w: Floats) -> float:
-        """L."""
-        return float(self.each(w).sum() + self.penalty / 2 * self.squared_norm(w)) / self.N
+    def value(self, w: Floats, y: Floats | None = None) -> float:
+        """L. The outputs `y` save a pass through the network, where they are known."""
+        each = self.each(w) if y is None else self.loss.each(y, self.T)
+        return float(each.sum() + self.penalty / 2 * self.squared_norm(w)) / self.N
 
     def passes(self, w: Floats, X: Floats, T: Floats) -> tuple[list[Floats], list[Floats]]:
         """The values z going forward and the errors δ coming back, for some points."""
@@ -56,6 +57,14 @@ class Objective:
         if self.penalty:
             g += self.penalty / self.N * self.layout.penalised * w
         return g
+
+    def steepest_slope(self, w: Floats) -> float:
+        return float(np.abs(self.gradient(w, self.X, self.T)).max())
+
+    def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
+        """The output biases' slopes need no backward pass, and usually settle the question."""
+        bias_slopes = self.loss.errors(y, self.T).mean(axis=0)
+        return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
 
     def _summed_gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
         """Backpropagation: ∂J_n/∂w_ij = z_i δ_j. A bias is a weight from a unit fixed at 1."""

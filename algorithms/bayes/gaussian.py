@@ -45,11 +45,14 @@ def log_joint(X: Floats, shares: Floats, means: Floats, covariances: Floats) -> 
 
 def posteriors(joint: Floats) -> tuple[Floats, Floats]:
     """Bayes' theorem on a `log_joint`: P[k | x_n] (K × N), and ln p(x_n) (N)."""
-    largest = joint.max(axis=0)
-    q = np.exp(joint - largest)  # scaled, so that the likeliest is 1 and the sum cannot underflow
+    # Scaled so that the likeliest becomes e and the sum cannot underflow. Not 1, as is usual,
+    # because exp is a third slower on an array with exact zeros scattered through it.
+    scale = joint.max(axis=0) - 1
+    q = joint - scale
+    np.exp(q, out=q)
     evidence = q.sum(axis=0)
     q /= evidence
-    return q, largest + np.log(evidence)
+    return q, scale + np.log(evidence)
 
 
 def moments(X: Floats, q: Floats) -> tuple[Floats, Floats]:
@@ -62,7 +65,7 @@ def moments(X: Floats, q: Floats) -> tuple[Floats, Floats]:
         offsets = columns - origin[:, None]
         shift = offsets @ weights / size
         offsets -= shift[:, None]
-        scatter = (offsets * weights) @ offsets.T
+        scatter = np.vecdot((offsets * weights)[:, None], offsets)
         means.append(origin + shift)
         covariances.append((scatter + scatter.T) / (2 * size))
     return np.array(means), np.array(covariances)

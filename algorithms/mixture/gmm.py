@@ -93,7 +93,7 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
     )
     floor: float = declare(0.0, cov.FLOOR)
     tol: float = declare(
-        1e-8,
+        1e-9,
         Real(
             "Tolerance",
             least=0,

@@ -63,8 +63,7 @@ def test_old_faithful(public_data, seed):
     points = np.loadtxt(public_data / "faithful.txt")
     final = last(GaussianMixture(k=2, seed=seed).steps(points))
     assert final.metrics["log_likelihood"] == pytest.approx(-1130.26396, abs=5e-6)
-    tight = GaussianMixture(k=2, seed=seed, tol=1e-13).fit(points)
-    assert sorted(tight.weights) == pytest.approx([0.355873, 0.644127], abs=5e-7)
+    assert sorted(final.model.weights) == pytest.approx([0.355873, 0.644127], abs=5e-7)
 
 
 def test_the_defaults_find_the_stretched_blobs():

@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
-from algorithms.core.scaling import Scaling
 from algorithms.core.wording import count
 from algorithms.linear.polynomial import HUGE, Polynomial, beyond_range, monomials, substitution
 
@@ -21,6 +20,14 @@ class Basis:
 
     values: Floats  # Ψ: N × R
     members: Polynomial  # with R outputs
+    centred_terms: Floats  # N × M
+
+    def outputs(self, weights: Polynomial, X: Floats) -> Floats:
+        """`weights` at the training points `X`, without a new feature map where this one suits."""
+        own = self.members
+        if np.array_equal([weights.origin, weights.scale], [own.origin, own.scale]):
+            return self.centred_terms @ weights.centred
+        return weights(X)
 
     def combined(self, v: Floats) -> Polynomial:
         own = self.members
@@ -45,14 +52,18 @@ def basis(data: Data, degree: int, penalty: float) -> Basis:
 
 
 def _orthonormal(X: Floats, degree: int, penalty: float) -> Basis:
-    origin = Scaling.of(X).means
-    spread = np.abs(X - origin).max(axis=0)
+    from scipy.linalg import qr
+
+    X = np.asfortranarray(X)  # everything below works down the columns
+    origin = X[0] + (X - X[0]).mean(axis=0)
+    spread = np.maximum(X.max(axis=0) - origin, origin - X.min(axis=0))
     scale = np.where(spread > 0, spread, 1.0)
     with np.errstate(over="ignore"):
         in_x = substitution(-origin / scale, 1 / scale, degree)
     if not (np.abs(in_x) <= HUGE).all():
         raise beyond_range(degree)
-    values, in_z = monomials((X - origin) / scale, degree), np.eye(len(in_x))
+    values = centred_terms = monomials((X - origin) / scale, degree)
+    in_z = np.eye(len(in_x))
     if penalty and degree > 1:
         in_x, in_z = _with_separate_penalties(origin, scale, degree)
         values = values @ in_z
@@ -65,7 +76,8 @@ def _orthonormal(X: Floats, degree: int, penalty: float) -> Basis:
         columns = np.vstack([np.diag(np.sqrt(penalty) * _lengths(in_x[1:, 1:])), columns])
     sizes = np.maximum(_lengths(columns), np.sqrt(N) * np.abs(means))
     sizes[sizes == 0] = 1
-    Q, R = np.linalg.qr(columns / sizes)
+    columns /= sizes
+    Q, R = qr(columns, mode="economic", overwrite_a=True, check_finite=False)
     U, s, Vt = np.linalg.svd(R, full_matrices=False)
     kept = s > np.finfo(float).eps * max(N, M, 100)
     if kept.sum() == M - 1:
@@ -77,7 +89,7 @@ def _orthonormal(X: Floats, degree: int, penalty: float) -> Basis:
     mix[1:, 1:] = inverse / sizes[:, None]
     mix[0] = np.r_[1 / np.sqrt(N), -means @ mix[1:, 1:]]
     members = Polynomial(degree, in_x @ mix, in_z @ mix, origin, scale)
-    return Basis(np.column_stack([np.full(N, mix[0, 0]), Q[-N:]]), members)
+    return Basis(np.column_stack([np.full(N, mix[0, 0]), Q[-N:]]), members, centred_terms)
 
 
 def _with_separate_penalties(origin: Floats, scale: Floats, degree: int) -> tuple[Floats, Floats]:
@@ -99,5 +111,5 @@ def _with_separate_penalties(origin: Floats, scale: Floats, degree: int) -> tupl
 
 
 def _lengths(columns: Floats) -> Floats:
-    lengths: Floats = np.linalg.norm(columns, axis=0)
+    lengths: Floats = np.sqrt(np.einsum("nm,nm->m", columns, columns))
     return lengths

@@ -168,7 +168,7 @@ class Descent(Algorithm[DescentState, M]):
 
     def _in_range(self, data: Data, coefficients: Floats) -> bool:
         x = features(data, self.degree)
-        reach = data.cached(("reach", self.degree), lambda: np.abs(x).max(axis=0))
+        reach = data.cached(("reach", self.degree), lambda: np.maximum(x.max(0), -x.min(0)))
         sizes = np.abs(coefficients)
         return bool(sizes.max() <= LARGEST and (reach @ sizes).max() < HUGE)
 

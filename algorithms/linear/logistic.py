@@ -12,6 +12,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare
+from algorithms.core.scaling import scaling_advice
 from algorithms.linear import cross_entropy
 from algorithms.linear.basis import basis
 from algorithms.linear.descent import EVERY_ROW, FINEST, RATE, Descent, DescentState
@@ -25,6 +26,10 @@ GROWTH = (
 )
 SEPARABLE = f"The classes are separable, {GROWTH}"
 PARTLY_SEPARABLE = f"Some of the points are perfectly separable from another class, {GROWTH}"
+BARELY_HELD = (
+    "The classes are separable, and the penalty is too small to stop the weights growing before "
+    "the loss vanishes. Raise the penalty λ."
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -127,7 +132,7 @@ class LogisticRegression(Descent[LogisticModel]):
         if self.solver != "newton":
             return self.descend(data, state, choice)
         own, weights = basis(data, self.degree, self.penalty), state.weights
-        y = weights(data.X)
+        y = own.outputs(weights, data.X)
         loss = self.mean_loss(data, y, weights.coefficients)
         if loss > 2 * np.log(len(data.classes)):
             return self._shrink(data, state, y)
@@ -143,14 +148,23 @@ class LogisticRegression(Descent[LogisticModel]):
             weights, coefficients=coefficients, centred=weights.centred + share * step.centred
         )
         state = state.then("newton", weights=weights, found=np.array([share]))
+        if not self.penalty and self._separated(data, y + share * dy):
+            return self._growing(state, loss)
+        return self._judged(data, state, dy, promised, loss)
+
+    def _judged(
+        self, data: Data, state: DescentState, dy: Floats, promised: float, loss: float
+    ) -> DescentState:
+        """Ends the run if a Newton step that would change the outputs by `dy` shows cause."""
         if not self.penalty:
-            if self._separated(data, y + share * dy):
-                return self._growing(state, loss)
+            # A direction that helps some points and harms none can be followed for ever.
             gains = cross_entropy.margins(dy, data.labels)
             if promised < 1e-9 and gains.max() > 0.5 and gains.min() > -1e-5 * gains.max():
                 return state.ended("limit", PARTLY_SEPARABLE)
         if self._arrived(dy, promised, loss):
             return state.ended("converged", "The loss is at its minimum: the weights have settled.")
+        if loss < 1e-14:
+            return state.ended("limit", BARELY_HELD + scaling_advice(data.X))
         if state.index >= 1000:
             return state.ended(
                 "limit",

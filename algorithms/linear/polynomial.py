@@ -29,12 +29,14 @@ def terms(p: int, degree: int) -> tuple[Term, ...]:
 def monomials(X: Floats, degree: int) -> Floats:
     """Every term at every point: N × M. Absurdly distant points are held short of overflow."""
     reach = HUGE ** (1 / max(degree, 1))
-    inputs = np.clip(X, -reach, reach).T
     place = {term: k for k, term in enumerate(terms(X.shape[1], degree))}
-    columns = np.ones((len(place), len(X)))
+    columns = np.empty((len(place), len(X)))
+    columns[0] = 1
+    if degree:
+        np.clip(X.T, -reach, reach, out=columns[1 : 1 + X.shape[1]])
     for term, k in place.items():
-        if term:
-            np.multiply(columns[place[term[:-1]]], inputs[term[-1]], out=columns[k])
+        if len(term) > 1:
+            np.multiply(columns[place[term[:-1]]], columns[place[term[-1:]]], out=columns[k])
     return columns.T
 
 

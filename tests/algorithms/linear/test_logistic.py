@@ -112,6 +112,8 @@ def test_a_penalty_gives_separable_classes_an_optimum():
     model = LogisticRegression(penalty=0.5).fit(*APART)
     assert [*model.w, model.b] == pytest.approx([1.007757, -0.130332, 0.065166], abs=1e-6)
     assert last(LogisticRegression(penalty=1e-12).steps(*APART)).status == "converged"
+    with pytest.warns(TrainingWarning, match="penalty is too small.*standardising"):
+        LogisticRegression().fit(1e20 * np.array(APART[0]), APART[1])
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
         covariances, flat = cov.floored(estimates, least, self.covariance)
         return covariances, tuple(
             f"{why_flat(data, int(j))}, so the covariance floor ({show(least.min())}) stands in "
-            "for the missing variance. Add points off its line, or raise the floor."
+            "for the missing variance. Add more points to it, or change the floor."
             for j in np.flatnonzero(flat)
         )
 

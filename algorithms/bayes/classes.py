@@ -39,4 +39,4 @@ def why_flat(data: Data, j: int) -> str:
         return f"Class {name} has only one point"
     if not own.covariances[j].any():
         return f"The points of class {name} are all in one place"
-    return f"Class {name} is flat, with almost no spread in some direction"
+    return f"Class {name} is flat, with less spread than the floor in some direction"

@@ -166,7 +166,7 @@ class Fisher(Algorithm[FisherState, FisherModel]):
         return (
             f"{why_flat(data, 0)}. {why_flat(data, 1)}. So the covariance floor "
             f"({show(cov.floors(data, self.floor).min())}) stands in for the missing variance. "
-            "Add more points, or raise the floor."
+            "Add more points, or change the floor."
         )
 
     def _given(self, data: Data, init: Init) -> FisherState:

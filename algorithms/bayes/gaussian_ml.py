@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.bayes import covariance as cov
-from algorithms.bayes.gaussian import log_joint, moments
+from algorithms.bayes.gaussian import LN_2PI, log_determinants, log_joint, mahalanobis, moments
 from algorithms.core.algorithm import Algorithm, Rows
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
@@ -26,12 +26,11 @@ class GaussianModel(Clusterer):
         return log_joint(X, np.ones(1), self.mean[None], self.covariance[None]).T
 
     def scores(self, data: Data) -> dict[str, float]:
-        return likelihoods(self, data.X)
+        return _likelihoods(float(self.output(data.X).sum()), data.N)
 
 
-def likelihoods(model: GaussianModel, X: Floats) -> dict[str, float]:
-    total = float(model.output(X).sum())
-    return {"log_likelihood": total, "mean_log_likelihood": total / len(X)}
+def _likelihoods(total: float, N: int) -> dict[str, float]:
+    return {"log_likelihood": total, "mean_log_likelihood": total / N}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,6 +40,18 @@ class ArrivalState(State):
     shift: Floats  # p
     scatter: Floats  # p × p: S = Σ (x − m)(x − m)ᵀ
     guess: Floats | None = None  # p × p: the user's own covariance
+
+
+def likelihood_terms(
+    data: Data, state: ArrivalState, model: GaussianModel
+) -> tuple[int, float, float]:
+    """N, ln det 2πC and Σ d², over the points that have arrived. A guess is scored on them all."""
+    log_det = data.p * LN_2PI + float(log_determinants(model.covariance))
+    if state.seen == 0:
+        squares = mahalanobis(data.X, model.mean[None], model.covariance[None]).sum()
+        return data.N, log_det, float(squares)
+    # Σ d² = tr C⁻¹S, which needs no pass over the points.
+    return state.seen, log_det, float(np.trace(np.linalg.solve(model.covariance, state.scatter)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,8 +111,8 @@ class GaussianML(Algorithm[ArrivalState, GaussianModel]):
         return GaussianModel(p=data.p, mean=state.origin + state.shift, covariance=covariance)
 
     def measure(self, data: Data, state: ArrivalState, model: GaussianModel) -> dict[str, float]:
-        """Of the points that have arrived. A guess is scored on them all."""
-        return likelihoods(model, data.X[: state.seen or data.N])
+        n, log_det, squares = likelihood_terms(data, state, model)
+        return _likelihoods(-(n * log_det + squares) / 2, n)
 
     def divisor(self, n: int) -> int:
         return max(n - 1, 1) if self.unbiased else n
@@ -116,9 +127,9 @@ class GaussianML(Algorithm[ArrivalState, GaussianModel]):
             return state
         if self._covariance(data, state)[1]:
             note = (
-                "The points have almost no spread in some direction, so the covariance floor "
-                f"({show(cov.floors(data, self.floor).min())}) stands in for the missing variance. "
-                "Add points off their line, or raise the floor."
+                "In some direction the points have less spread than the covariance floor "
+                f"({show(cov.floors(data, self.floor).min())}), which stands in for it. "
+                "Add more points, or change the floor."
             )
             state = state.but(notes=(note,))
         return state.ended(

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.bayes import gaussian_drawing as gaussians
-from algorithms.bayes.gaussian import LN_2PI, log_determinants, mahalanobis
-from algorithms.bayes.gaussian_ml import ArrivalState, GaussianML, GaussianModel
+from algorithms.bayes.gaussian import mahalanobis
+from algorithms.bayes.gaussian_ml import ArrivalState, GaussianML, GaussianModel, likelihood_terms
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num
@@ -157,15 +157,8 @@ def _divisors(m: Now) -> tuple[Working, Working]:
     )
 
 
-def _parts(m: Now) -> tuple[int, float, float]:
-    """N, ln det(2πC) and Σ d²: all that the log-likelihood depends on."""
-    model, n = m.model, m.after.seen or m.data.N
-    squares = mahalanobis(m.data.X[:n], model.mean[None], model.covariance[None])
-    return n, 2 * LN_2PI + float(log_determinants(model.covariance)), float(squares.sum())
-
-
 def _likelihood(m: Now) -> Working:
-    n, log_det, squares = _parts(m)
+    n, log_det, squares = likelihood_terms(m.data, m.after, m.model)
     return work(
         r"\ell",
         r"-\frac{N}{2} \ln \det 2\pi C - \frac{\sum d_n^2}{2}",
@@ -195,7 +188,7 @@ def _settling(m: Now) -> Plot:
 
 def _by_spread(m: Now) -> Plot:
     """ℓ as the covariance on show is scaled up and down."""
-    n, log_det, squares = _parts(m)
+    n, log_det, squares = likelihood_terms(m.data, m.after, m.model)
 
     def curve(scales: Floats) -> Floats:
         heights = -n / 2 * (log_det + 2 * np.log(scales)) - squares / (2 * scales)

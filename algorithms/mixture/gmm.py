@@ -182,9 +182,9 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
             cov.of_kind(own, sizes, self.covariance), least, self.covariance
         )
         notes = [
-            f"Component {k + 1} has collapsed: its points lie in one place or along one line, so "
-            f"only the covariance floor ({show(least.min())}) keeps the likelihood finite. Try "
-            "another seed, a smaller k or a higher floor."
+            f"Component {k + 1} has collapsed onto the covariance floor ({show(least.min())}): its "
+            "points have less spread than that in some direction, as when they lie in one place "
+            "or on a line. Try another seed, a smaller k or another floor."
             for k in np.flatnonzero(flat & ~empty)
         ] + [
             f"Component {k + 1} has no points, and moving it would not help. Try a smaller k."

@@ -127,6 +127,8 @@ def _start(m: Now) -> Explanation:
     likelihood = m.metrics["log_likelihood"]
     working = (
         rule("p(x)", r"\sum_k \pi_k\, N(x \mid m_k, C_k)"),
+        work(r"\pi_1", "", None, m.after.weights[0]),
+        work("C_1", "", None, m.after.covariances[0]),
         work(r"\ell", r"\sum_n \ln p(x_n)", None, likelihood, digits=6),
     )
     return Explanation("Start", f"{text} The log-likelihood is {show(likelihood, 6)}.", 0, working)

@@ -19,6 +19,7 @@ from algorithms.linear.descent import EVERY_ROW, FINEST, RATE, Descent, DescentS
 from algorithms.linear.polynomial import Polynomial, features
 
 MOST_WEIGHTS, MOST_CLASSES = 2000, 100  # for Newton's method
+MOST_NEWTON_STEPS = 300
 ROUNDING = 1e-13  # the relative error of a loss
 GROWTH = (
     "so with no penalty the weights grow for ever and there is no best answer. Set the penalty λ "
@@ -163,13 +164,14 @@ class LogisticRegression(Descent[LogisticModel]):
                 return state.ended("limit", PARTLY_SEPARABLE)
         if self._arrived(dy, promised, loss):
             return state.ended("converged", "The loss is at its minimum: the weights have settled.")
-        if loss < 1e-14:
+        stalled = state.index >= MOST_NEWTON_STEPS
+        if loss < 1e-12 or (stalled and loss * data.N < 0.5):  # one error alone costs ln 2
             return state.ended("limit", BARELY_HELD + scaling_advice(data.X))
-        if state.index >= 1000:
+        if stalled:
             return state.ended(
                 "limit",
                 "Rounding keeps Newton's method from settling. Raise the penalty or the tolerance, "
-                "or lower the degree.",
+                f"or lower the degree.{scaling_advice(data.X)}",
             )
         return state
 

@@ -170,7 +170,8 @@ def _update(m: Now) -> Explanation:
             miss = cross_entropy.sigmoid(-t * y)[0]
             numbers = 1 / (1 + exp(t * y[0]))
             lines = (checked(r"\sigma(-t_n y_n)", "", numbers, miss), *lines)
-    return Explanation(title, f"{text} The mean loss {working.loss_change(m)}.", _line(m), lines)
+    text += f" The mean loss {working.loss_change(m)}.{working.which_weight(m)}"
+    return Explanation(title, text, _line(m), lines)
 
 
 def _overflow(m: Now) -> Explanation:

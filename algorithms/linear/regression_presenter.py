@@ -243,7 +243,7 @@ def _update(m: Now) -> Explanation:
         y, t = m.previous.model.output(m.data.X[[n]])[0], m.data.t[n]
         title = f"Learn from point {m.number(n)}"
         text = f"It has t = {show(t)} and y = {show(y)}; the step follows its gradient alone."
-    text += f" The mean loss {working.loss_change(m)}."
+    text += f" The mean loss {working.loss_change(m)}.{working.which_weight(m)}"
     return Explanation(title, text, 2 if m.after.status == "converged" else 1, lines)
 
 

@@ -33,6 +33,7 @@ def checked(
                 by_hand, value = numbers.value(14), np.asarray(result, dtype=float)
                 close = np.abs(by_hand - value) <= 1e-6 * np.abs(value)
                 vanishes = np.maximum(np.abs(by_hand), np.abs(value)) <= 1e-13 * numbers.largest()
+                vanishes &= ~np.isclose(by_hand, value, rtol=1e-2, atol=0)  # so is shown as 0
         except np.linalg.LinAlgError:
             close = vanishes = np.array(False)
         if not np.all(close | vanishes):
@@ -97,8 +98,7 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
     old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
     x, g = features(m.data, learner.degree)[rows], learner.gradient(m.data, old, rows)
     slopes = learner.slopes(m.data, x @ old, rows)
-    whole = old.ndim == 1 and len(old) <= SHORT
-    if whole:
+    if old.size <= SHORT:
         names = "g", r"\tilde{w}", r"\tilde{x}_n", "(w, 0)"
         penalised = tilde(np.r_[0, old[1:]]) if len(old) > 1 else None
         x, g, old, new = tilde(x.T).T, tilde(g), tilde(old), tilde(new)
@@ -117,7 +117,7 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
         numbers = num(slopes[0]) * x[0]
     else:
         formula = rf"\frac{{1}}{{N}} \sum {formula}"
-        numbers = 1 / num(N) * written_out((slopes * x.T).T)
+        numbers = 1 / num(N) * (total((slopes * x.T).T) if N <= FEW else num(x.T @ slopes))
     if learner.penalty and penalised is not None:
         formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
         numbers += num(learner.ridge) / N * penalised
@@ -126,6 +126,12 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
         checked(names[0], formula, numbers, g),
         work(names[1], rf"{names[1]} - \eta\, {names[0]}", update, new, update=True),
     )
+
+
+def which_weight(m: Descending) -> str:
+    """A sentence to go with `gradient_step`, where that cannot show every weight."""
+    coefficients = m.after.weights.coefficients
+    return "" if coefficients.size <= SHORT else " Below is the weight that moved most."
 
 
 def weight_name(*place: int | np.intp) -> str:

@@ -10,10 +10,10 @@ from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
-from algorithms.svm.gram import EPSILON
 from algorithms.svm.problem import Problem
 from algorithms.svm.state import DualState
 
+FLAT = 1e-12  # a curvature this small beside k_ii + k_jj is mostly rounding
 SNAP = 1e-13  # a multiplier this close to a wall, relatively, has only missed it by rounding
 
 
@@ -37,10 +37,11 @@ def plan(problem: Problem, a: Floats, errors: Floats, i: int, j: int) -> Move:
     own = problem.diagonal.item(i) + problem.diagonal.item(j)
     curvature = own - 2 * problem.gram.row(i % problem.N).item(j % problem.N)
     room = min(problem.room(i, a.item(i), +1), problem.room(j, a.item(j), -1))
-    if curvature > EPSILON * own:
+    if curvature > FLAT * own:
         best = slope / curvature
     else:  # the points coincide, as far as the kernel can tell
-        curvature, best = 0.0, math.inf if room < math.inf else slope / (EPSILON * own or 1.0)
+        safe = slope / (FLAT * own) if own else math.inf  # cannot pass the top, wherever that is
+        curvature, best = 0.0, math.inf if room <= safe else safe
     return Move(i, j, slope, curvature, best, min(best, room))
 
 
@@ -48,13 +49,13 @@ def take(problem: Problem, a: Floats, errors: Floats, move: Move) -> tuple[Float
     """The multipliers and the errors after a move."""
     i, j, delta = move.i, move.j, move.delta
     new, a_i, a_j = a.copy(), a.item(i), a.item(j)
-    least, most = SNAP * max(a_i, a_j, delta), problem.bound * (1 - SNAP)
+    near = min(SNAP * max(a_i, a_j, delta), delta / 1000)
     for v, old, change in ((i, a_i, delta), (j, a_j, -delta)):
         value = old + problem.signs.item(v) * change
         if value < old:
-            new[v] = value if value > least else 0.0
+            new[v] = value if value > near else 0.0
         else:
-            new[v] = value if value < most else problem.bound
+            new[v] = value if value < problem.bound - near else problem.bound
     problem.moved(a, new, (i, j))
 
     updated = problem.row(i) - problem.row(j)

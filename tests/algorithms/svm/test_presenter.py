@@ -6,6 +6,7 @@ import pytest
 import algorithms
 from algorithms.core.marks import Hatch, Label, Segments
 from tests.algorithms.svm.oracle import MACHINES
+from tests.support.by_hand import check_working
 from tests.support.runs import moment, preset_data
 
 # The optimum has w = (1, 0) and b = −1; the last point is on the wrong side.
@@ -93,3 +94,13 @@ def test_ambiguous_regions_are_hatched():
     (hatch,) = (mark for mark in presenter.marks(m) if isinstance(mark, Hatch))
     claims = (m.model.grid(m.view.xs, m.view.ys) > 0).sum(axis=-1)
     assert np.array_equal(hatch.values > 0, claims != 1)
+
+
+def test_working_stays_true_down_to_the_last_digits():
+    X = [[1, 0], [-1, 1], [-1, -2], [2, 2], [0, 3]]  # w falls to zero, and the steps with it
+    steps = list(algorithms.OneClassSVM(kernel="linear", nu=0.01).steps(X))
+    assert steps[-1].metrics["violation"] < 1e-12
+    for index in range(len(steps)):
+        presenter, m = moment(steps, index)
+        for line in presenter.explain(m).working:
+            check_working(line)

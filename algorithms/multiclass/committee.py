@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm, Rows, Step
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.model import Classifier
+from algorithms.core.model import Classifier, classification_scores
 from algorithms.core.state import State, Status
 
 REST = -1
@@ -91,6 +92,18 @@ class Contest:
         return f"{self.data.classes[1]} against {rival}"
 
 
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One machine as it stands."""
+
+    step: Step[Any, Any]
+    X: Floats  # all the training points, not only its own
+
+    @cached_property
+    def outputs(self) -> Floats:
+        return np.asarray(self.step.model.output(self.X))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Committee(Algorithm[CommitteeState, CommitteeModel]):
     """Trains copies of `machine` one after another."""
@@ -150,21 +163,30 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         return self._settled(data, state.then(moved.phase, touched, machines=machines, current=k))
 
     def model(self, data: Data, state: CommitteeState) -> CommitteeModel:
-        parts = zip(self.contests(data), state.machines, strict=True)
-        machines = tuple(self.machine.model(contest.data, own) for contest, own in parts)
+        machines = tuple(member.step.model for member in self._members(data, state))
         return CommitteeModel(
             p=data.p, classes=data.classes, multiclass=self.scheme, machines=machines
         )
 
     def measure(self, data: Data, state: CommitteeState, model: CommitteeModel) -> dict[str, float]:
-        parts = zip(self.contests(data), state.machines, model.machines, strict=True)
-        each = [self.machine.measure(contest.data, own, fitted) for contest, own, fitted in parts]
+        members = self._members(data, state)
+        each = [member.step.metrics for member in members]
         sums = {name: sum(metrics[name] for metrics in each) for name in self.machine.summed}
-        return model.scores(data) | sums
+        y = model.combine(np.stack([member.outputs for member in members], axis=-1))
+        return classification_scores(y, data) | sums
 
     def choosable(self, data: Data, state: CommitteeState) -> int:
         k = self._turn(state)
         return self.machine.choosable(self.contests(data)[k].data, state.machines[k])
+
+    def _members(self, data: Data, state: CommitteeState) -> list[Member]:
+        """A step moves one machine, so what is known of the others is kept from the last call."""
+        known: dict[int, Member] = data.cached(("members", self.scheme), dict)
+        for k, (contest, own) in enumerate(zip(self.contests(data), state.machines, strict=True)):
+            step = known[k].step if k in known else None
+            if step is None or step.state is not own or step.algorithm is not self.machine:
+                known[k] = Member(Step(self.machine, contest.data, own), data.X)
+        return list(known.values())
 
     def _turn(self, state: CommitteeState) -> int:
         return next((k for k, own in enumerate(state.machines) if own.status == "running"), 0)

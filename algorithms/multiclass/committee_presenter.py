@@ -38,6 +38,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
             if curve.metric in algorithm.machine.summed
             else curve
             for curve in self.machine.curves(algorithm.machine)
+            if curve.metric in (*algorithm.machine.summed, "errors", "accuracy")
         )
 
     def explain(self, m: Now) -> Explanation:

@@ -40,12 +40,7 @@ class Gram:
         """k(x_n, x_m) for every m."""
         row = self._rows.pop(n, None)
         if row is None:
-            if self._factors is None:
-                row = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
-            else:
-                row = np.dot(self._factors[0][n], self._factors[1])
-                np.exp(row, out=row)
-            row[n] = self.diagonal[n]
+            row = self._computed(n)
             if len(self._rows) >= self._room:
                 del self._rows[next(iter(self._rows))]
         self._rows[n] = row
@@ -55,14 +50,23 @@ class Gram:
         """The kernel matrix of a few points."""
         return self.kernel.matrix(self.X[rows], self.X[rows])
 
-    def times(self, weights: Floats) -> Floats:
-        """K · weights."""
+    def times(self, weights: Floats, *, keep: bool = False) -> Floats:
+        """K · weights. A sweep of every support vector would flush the cache, hence `keep`."""
         if self.kernel.name == "linear":
             return np.asarray(self.X @ (weights @ self.X))
         total = np.zeros(len(weights))
         for n in np.flatnonzero(weights).tolist():
-            total += weights[n] * self.row(n)
+            total += weights[n] * (self.row(n) if keep or n in self._rows else self._computed(n))
         return total
 
     def forget(self) -> None:
         self._rows.clear()
+
+    def _computed(self, n: int) -> Floats:
+        if self._factors is None:
+            row: Floats = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
+        else:
+            row = np.dot(self._factors[0][n], self._factors[1])
+            np.exp(row, out=row)
+        row[n] = self.diagonal[n]
+        return row

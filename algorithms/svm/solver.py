@@ -237,7 +237,8 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         a[working] = Subproblem(problem, a, state.errors, working).solve(
             min(self.tol, 1e-5) * size / 10
         )
-        errors = state.errors + problem.spread(problem.gram.times(problem.weights(a - state.a)))
+        shift = problem.gram.times(problem.weights(a - state.a), keep=True)
+        errors = state.errors + problem.spread(shift)
 
         change = problem.signs * (a - state.a)
         gain = -float(change @ (state.errors + errors)) / 2

@@ -215,7 +215,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             first_epoch=old.first_epoch, first_loss=max(old.first_loss, new.first_loss)
         )
         if old.best and (loss := self.held_out_loss(data.validation, old.best.w)) < math.inf:
-            best = replace(old.best, loss=loss, step=old.best.step - old.index)
+            best = replace(old.best, loss=loss, step=old.best.step - old.index - 1)
             state = state.but(best=best)
             if old.returning and self.held_out_loss(data.validation, state.w) >= loss:
                 ending = self._ending(data, self.objective(data), state)

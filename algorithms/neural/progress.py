@@ -21,7 +21,7 @@ class Best(Frozen):
     w: Floats
     loss: float
     epoch: int
-    step: int  # negative if it came before this run's start
+    step: int  # negative before this run's start: −1 is the step that it went on from
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

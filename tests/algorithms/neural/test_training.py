@@ -184,7 +184,8 @@ def test_an_unchanged_run_carries_on_exactly(optimizer, detail):
         end = last(algorithm.steps(*MOONS, init=step, validation=held_out))
         assert same(end.model, steps[-1].model)
         assert step.index + end.index == steps[-1].index
-        assert step.index + end.metrics["best_step"] == steps[-1].metrics["best_step"]
+        offset = steps[-1].metrics["best_step"] - step.index
+        assert end.metrics["best_step"] == (offset if offset > 0 else offset - 1)
 
 
 def test_momentum_and_the_place_in_the_epoch_outlast_a_new_rate_and_a_lost_point():

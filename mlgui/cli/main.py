@@ -26,6 +26,7 @@ class Command(NamedTuple):
 DEFAULT = "window"  # the command that runs when none is named
 COMMANDS = {
     "list": Command("listing", "list the algorithms, presets, labs and lessons"),
+    "data": Command("data", "show how a data file is read"),
     "run": Command("run", "train an algorithm and print the result"),
 }
 

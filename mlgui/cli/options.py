@@ -1,14 +1,29 @@
 """The arguments that several commands share, and the data that they name."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
+from algorithms.core.parameters import Whole
 from mlgui.document.points import Points
-from mlgui.document.presets import find_preset
+from mlgui.document.presets import Preset, find_preset
+from mlgui.files.cells import Heading, typed
 from mlgui.files.dataset import Dataset
-from mlgui.files.reading import read_csv
+from mlgui.files.formats.delimited import split
+from mlgui.files.layout import DATE_ORDERS, DECIMAL_MARKS, MOST_BYTES, SEPARATORS, Layout
+from mlgui.files.matching import read_like
+from mlgui.files.numbers import Cell
+from mlgui.files.plan import Plan
+from mlgui.files.reading import Source, read_table
+from mlgui.files.selection import Selection, plan_for
+from mlgui.files.table import Table
+
+SAMPLE = Whole("The sample's size", least=1, help="How many rows to draw at random.")
 
 
 def add_json_argument(parser: ArgumentParser) -> None:
@@ -44,32 +59,133 @@ def refuse_overwriting(output: str, *inputs: str | None) -> None:
 
 def add_data_arguments(parser: ArgumentParser) -> None:
     """Adds the optional positional FILE (`args.file`), --preset and the flags for reading."""
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a data file")
-    parser.add_argument("--preset", metavar="NAME", help="ready-made data in place of FILE")
-    parser.add_argument(
-        "--standardize", action="store_true", help="train on columns of mean 0 and deviation 1"
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a data file, or - for input")
+    add = parser.add_argument_group("data (a column is a name, or a position from 1)").add_argument
+    add("--preset", metavar="NAME", help="ready-made data in place of FILE")
+    add("--columns", metavar="A,B,...", help="the features; by default every column of numbers")
+    add("--label", metavar="COLUMN", help="the column of classes")
+    add("--target", metavar="COLUMN", help="the column of numbers to predict")
+    add("--no-label", action="store_true", help="take no column as a label")
+    add("--standardize", action="store_true", help="give each column mean 0 and deviation 1")
+    add("--components", action="store_true", help="use the first two principal components")
+    add("--sample", metavar="N", help="use N random rows, the same ones each time")
+    add = parser.add_argument_group("layout of the file (worked out unless given)").add_argument
+    add("--separator", metavar="MARK", help=f"{', '.join(SEPARATORS)}, or any one character")
+    add("--decimal", metavar="MARK", help="the decimal mark: point or comma")
+    add("--dates", choices=DATE_ORDERS, help="how to read 01/02/2024")
+    add("--header", choices=("yes", "no"), help="whether the table has a row of names")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
+    add("--variables", choices=("columns", "rows"), help="rows, if each line holds one variable")
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
+
+
+def layout(args: Namespace) -> Layout:
+    separator = "\t" if args.separator == "\\t" else SEPARATORS.get(args.separator, args.separator)
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError(f"--separator takes {', '.join(SEPARATORS)}, or one other character.")
+    decimal = DECIMAL_MARKS.get(args.decimal, args.decimal)
+    if decimal not in (None, *DECIMAL_MARKS.values()):
+        raise InputError("--decimal takes point or comma.")
+    return Layout(
+        encoding=args.encoding,
+        separator=separator,
+        decimal=decimal,
+        dates=args.dates,
+        header=args.header and args.header == "yes",
+        sheet=args.sheet,
+        transposed=args.variables and args.variables == "rows",
     )
 
 
-def dataset(args: Namespace, task: Task | None) -> Dataset:
-    """The data that FILE or --preset names. With no task, a label is taken if there is one."""
+def plan(args: Namespace, task: Task | None) -> Plan:
+    """How FILE or --preset becomes X and y. With no task, a label is taken if there is one."""
     if (args.file is None) == (args.preset is None):
         raise InputError("Give either a data file or --preset NAME. 'mlgui list' has the presets.")
-    if args.file is not None:
-        return read_csv(Path(args.file), task)
-    points = find_preset(args.preset).recipe().points()
-    if task == "regress":
-        return Dataset(columns=("x",), X=points.xy[:, :1], answer="t", targets=points.xy[:, 1])
-    labels = tuple(points.classes[k] for k in points.labels)
-    return Dataset(columns=("x1", "x2"), X=points.xy, answer="class", labels=labels)
+    if (args.label is not None) + (args.target is not None) + args.no_label > 1:
+        raise InputError("Give only one of --label, --target and --no-label.")
+    selection = Selection(
+        label=args.label,
+        target=args.target,
+        no_label=args.no_label,
+        components=args.components,
+        standardise=args.standardize,
+    )
+    if args.preset is not None:
+        table, selection = _preset(find_preset(args.preset), selection, task, args.columns is None)
+    else:
+        given = layout(args)
+        with _naming(args.file):
+            table = read_table(_source(args.file), given)
+    if args.columns is not None:
+        selection = replace(selection, columns=_column_keys(args.columns, table))
+    with _naming(args.file):
+        return plan_for(table, selection, task)
 
 
-def test_dataset(args: Namespace, file: str, training: Dataset) -> Dataset:
-    return read_csv(Path(file), "classify" if training.targets is None else "regress")
+def dataset(args: Namespace, plan: Plan) -> Dataset:
+    size = None if args.sample is None else SAMPLE.clean("--sample", args.sample)
+    with _naming(args.file):
+        whole = plan.dataset()
+    return whole if size is None else whole.sample(size)
+
+
+def dataset_like(args: Namespace, training: Plan, file: str) -> Dataset:
+    """A test file. The training file's --sheet is not asked of it."""
+    with _naming(file):
+        return read_like(training, _source(file), replace(layout(args), sheet=None))
 
 
 def canvas_points(args: Namespace, task: Task | None) -> Points:
     """The points of FILE or --preset as the canvas shows them."""
-    if args.preset is not None and args.file is None:
+    chosen = (args.file, args.columns, args.label, args.target, args.sample)
+    if args.preset is not None and not (any(chosen) or args.no_label or args.components):
         return find_preset(args.preset).recipe().points()
-    return dataset(args, task).points()
+    found = dataset(args, plan(args, task))
+    with _naming(args.file):
+        return found.points()
+
+
+def _source(file: str) -> Source:
+    if file != "-":
+        return Path(file)
+    return b"" if sys.stdin is None else sys.stdin.buffer.read(MOST_BYTES + 1)
+
+
+@contextmanager
+def _naming(file: str | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file}: {error}" if file else str(error)) from None
+
+
+def _column_keys(text: str, table: Table) -> tuple[str, ...]:
+    """A name with a comma in it may be given alone, or in double quotes."""
+    return (text,) if table.named(text) else tuple(split(text, ","))
+
+
+def _preset(
+    preset: Preset, selection: Selection, task: Task | None, as_shown: bool
+) -> tuple[Table, Selection]:
+    """A preset as a table, and by default the columns that the canvas would show."""
+    if task == "classify" and task not in preset.tasks and selection.label is None:
+        raise InputError(
+            f"The preset {preset.id} has no classes, and a classifier needs them. "
+            "Choose another, such as moons or iris."
+        )
+    if preset.shape is None:
+        table = replace(read_table(preset.path), notes=(f"{preset.title}. {preset.credit}",))
+        if as_shown and not selection.components and (selection.label or selection.target) is None:
+            x, y = preset.columns
+            selection = replace(selection, columns=(x, y))
+            if task == "regress" and not selection.no_label:
+                selection = replace(selection, columns=(x,), target=y)
+        return table, selection
+    points = preset.recipe().points()
+    cells: list[Sequence[Cell]] = points.xy.T.tolist()
+    headings = [Heading("x"), Heading("t", role="" if task == "cluster" else "answer")]
+    if "classify" in preset.tasks:
+        headings = [Heading("x1"), Heading("x2"), Heading("class")]
+        cells.append([points.classes[k] for k in points.labels])
+    table = Table(format="a preset", columns=(), places=range(1, len(points) + 1))
+    return typed(table, headings, cells), selection

@@ -34,8 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     algorithm = create(args.algorithm, **options.settings(args))
     init = None if args.init is None else _starting_values(args.init)
-    training = options.dataset(args, algorithm.task)
-    test = None if args.test is None else options.test_dataset(args, args.test, training)
+    plan = options.plan(args, algorithm.task)
+    training = options.dataset(args, plan)
+    test = None if args.test is None else options.dataset_like(args, plan, args.test)
     units = Units.of(training, algorithm.task, args.standardize)
     scored = test is not None and (test.y is not None or algorithm.task == "cluster")
     steps = algorithm.steps(

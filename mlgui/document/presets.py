@@ -1,6 +1,7 @@
 """Ready-made points."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from algorithms.core.errors import unknown
 from algorithms.core.parameters import SEED, Real, Whole
 from mlgui.document import shapes
 from mlgui.document.points import MOST_POINTS, Points
+from mlgui.locate import resource
 
 SIZE = Whole(
     "Points", least=2, most=MOST_POINTS, slider=(4, 2000), log=True, help="How many points to draw."
@@ -31,9 +33,13 @@ class Recipe:
     seed: int = 0
 
     def points(self) -> Points:
+        """Real data are what they are, whatever the size, noise and seed."""
+        preset = find_preset(self.preset)
+        if preset.shape is None:
+            return _real_points(preset)
         size, noise = SIZE.clean("size", self.size), NOISE.clean("noise", self.noise)
         rng = np.random.default_rng(SEED.clean("seed", self.seed))
-        xy, labels = find_preset(self.preset).shape(rng, size, noise)
+        xy, labels = preset.shape(rng, size, noise)
         order = rng.permutation(size)
         # Two decimals, so that the table shows exactly the numbers that the algorithm uses.
         return Points.of(np.round(xy[order], 2) + 0.0, labels[order])
@@ -44,12 +50,26 @@ class Preset:
     id: str
     title: str
     tasks: tuple[Task, ...]  # the modes that offer it, its own first
-    shape: shapes.Shape
+    shape: shapes.Shape | None  # None for real data, which are in resources/data
     size: int
-    noise: float
+    noise: float = 0.0
+    columns: tuple[str, ...] = ()  # of real data: the two that the canvas shows
+    credit: str = ""  # of real data
 
     def recipe(self) -> Recipe:
         return Recipe(self.id, self.size, self.noise)
+
+    @property
+    def path(self) -> Path:
+        return resource("data", f"{self.id}.csv")
+
+
+def _real_points(preset: Preset) -> Points:
+    # Imported here to keep the readers out of the launch.
+    from mlgui.files.reading import read_table
+    from mlgui.files.selection import Selection, plan_for
+
+    return plan_for(read_table(preset.path), Selection(columns=preset.columns)).dataset().points()
 
 
 PRESETS = {
@@ -70,6 +90,34 @@ PRESETS = {
         Preset("sine", "Sine", CURVE, shapes.curve(lambda x: 1.5 * np.sin(1.2 * x)), 40, 0.25),
         Preset("sinc", "Sinc", CURVE, shapes.curve(lambda x: 2 * np.sinc(x)), 60, 0.15),
         Preset("step", "Step", CURVE, shapes.curve(np.sign), 50, 0.12),
+        Preset(
+            "iris",
+            "Iris flowers",
+            LABELLED,
+            None,
+            150,
+            columns=("petal length (cm)", "petal width (cm)"),
+            credit="Measured by Edgar Anderson; published by R. A. Fisher (1936).",
+        ),
+        Preset(
+            "penguins",
+            "Palmer penguins",
+            LABELLED,
+            None,
+            342,
+            columns=("bill length (mm)", "bill depth (mm)"),
+            credit="Collected by Kristen Gorman and Palmer Station LTER; published by Horst, Hill "
+            "and Gorman (CC0).",
+        ),
+        Preset(
+            "faithful",
+            "Old Faithful",
+            ("cluster", "regress"),
+            None,
+            272,
+            columns=("eruption (min)", "waiting (min)"),
+            credit="Härdle (1991); Azzalini and Bowman (1990).",
+        ),
     )
 }
 

@@ -1,27 +1,127 @@
-"""Reads a plain comma-separated file whose last column is the label or target."""
+"""The one way in for data: a path, bytes or pasted text, recognised by content.
 
-import csv
+`read_table` gives the columns, `selection.plan_for` decides which to use, and the plan's `dataset`
+gives the numbers. A preview repeats these steps with another Layout or Selection.
+"""
+
+import codecs
+import re
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from algorithms.core.arrays import as_points
-from algorithms.core.data import Task
 from algorithms.core.errors import InputError
-from mlgui.files.dataset import Dataset
+from mlgui.files.formats import arff, delimited, libsvm, records
+from mlgui.files.layout import MOST_BYTES, Layout, quoted
+from mlgui.files.table import Table
+
+Source = Path | bytes | str  # a str is the text itself, as pasted
+
+_USUAL_ENCODINGS = (
+    *("cp1252", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251"),
+    *("cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950", "mac_roman"),
+)
+_NOT_TABLES = {
+    b"\xd0\xcf\x11\xe0": "an old or protected Office file. Save it as plain xlsx or CSV",
+    b"\x1f\x8b": "a gzip archive. Unpack it first",
+    b"BZh9": "a bzip2 archive. Unpack it first",
+    b"\xfd7zXZ": "an xz archive. Unpack it first",
+    b"%PDF": "a PDF document. Copy its table and paste it, or save it as CSV",
+    b"\x89PNG": "a picture. Open a table of numbers instead",
+    b"\xff\xd8\xff": "a picture. Open a table of numbers instead",
+    b"\x93NUMPY": "a NumPy array. Save it as CSV with numpy.savetxt",
+    b"MATLAB 5": "a MATLAB file. Save it as CSV with writematrix",
+    b"PAR1": "a Parquet file. Save it as CSV",
+}
 
 
-def read_csv(path: Path, task: Task | None) -> Dataset:
+def read_table(source: Source, layout: Layout | None = None) -> Table:
+    layout = layout or Layout()
+    content = load(source) if isinstance(source, Path) else source
+    _check_length(len(content))
+    if isinstance(content, str):
+        return _from_text(content, layout)
+    if content.startswith(b"PK\x03\x04"):
+        from mlgui.files.formats import spreadsheet
+
+        return spreadsheet.read(content, layout)
+    for signature, what in _NOT_TABLES.items():
+        if content.startswith(signature):
+            raise InputError(f"This is {what}.")
+    text, encoding = _decoded(content, layout.encoding)
+    table = _from_text(text, layout)
+    notes = table.notes
+    if layout.encoding is None and not encoding.startswith("utf"):
+        notes += (f"The text was read as {encoding}. If names look wrong, use --encoding.",)
+    return replace(table, layout=replace(table.layout, encoding=encoding), notes=notes)
+
+
+def load(path: Path) -> bytes:
+    """A file's bytes, for a caller that will read them more than once."""
     try:
-        rows = [row for row in csv.reader(path.read_text("utf-8-sig").splitlines()) if row]
-        names = [f"x{j + 1}" for j in range(len(rows[0]))]
-        if rows[0][0][:1].isalpha():
-            names = rows.pop(0)
-        p = max(2, len(names) - 1) if task in ("cluster", None) else len(names) - 1
-        X = as_points([row[:p] for row in rows])
-        last = [row[-1] for row in rows]
-        targets = np.array(last, dtype=float) if task == "regress" else None
-    except (OSError, ValueError, IndexError, csv.Error) as error:
-        raise InputError(f"Cannot read {path}: {error}") from None
-    labels = tuple(last) if targets is None and p < len(names) else None
-    return Dataset(columns=tuple(names[:p]), X=X, answer=names[-1], labels=labels, targets=targets)
+        if path.is_dir():
+            raise InputError("This is a folder. Choose a file inside it.")
+        _check_length(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(MOST_BYTES + 1)  # a pipe has no size to ask for
+    except FileNotFoundError:
+        raise InputError("There is no such file. Check its name and folder.") from None
+    except OSError as error:
+        raise InputError(
+            f"The file cannot be read ({error.strerror}). Check that you may open it, and that no "
+            "other program has it locked."
+        ) from None
+
+
+def _check_length(length: int) -> None:
+    if length > MOST_BYTES:
+        raise InputError(
+            f"The file is larger than {MOST_BYTES // 10**6} MB, the most that can be read. "
+            "Save only the rows and columns that you need."
+        )
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
+    wide = content[:1000].count(0) > len(content[:1000]) / 5  # UTF-16 can pass for UTF-8
+    try:
+        if encoding or not wide:
+            name = codecs.lookup(encoding or "utf-8").name
+            return content.decode(name), name
+    except (LookupError, ValueError):
+        if encoding:
+            raise InputError(
+                f"The file cannot be read in the encoding {quoted(encoding)}. Name another, such "
+                "as utf-8, cp1252 or shift_jis, or leave it to be worked out."
+            ) from None
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(content, cp_isolation=list(_USUAL_ENCODINGS))
+    best = matches.best()
+    if best is None:
+        raise InputError(
+            "This is neither a workbook nor text in a usual encoding. Save it as CSV in UTF-8, "
+            "or name its encoding (--encoding)."
+        )
+    # A few accented words fit several alphabets equally well, and the Western one is commonest.
+    for match in matches:
+        if "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos and not wide:
+            return str(match), "cp1252"
+    return str(best), codecs.lookup(best.encoding).name
+
+
+def _from_text(text: str, layout: Layout) -> Table:
+    for stray in "\ufeff\0\x1a\u200b":  # byte-order marks, padding and an old end-of-file mark
+        text = text.replace(stray, "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise InputError("There is nothing in it. Give a table with one point on each line.")
+    if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.I):
+        raise InputError("This is a web page or XML. Download the raw file, or save it as CSV.")
+    layout = replace(layout, sheet=None)
+    if layout.separator is None and records.recognise(text):
+        return records.read(text, layout)
+    lines = text.split("\n")
+    if arff.recognise(text):
+        return arff.read(lines)
+    if layout.separator is None and libsvm.recognise(lines):
+        return libsvm.read(lines)
+    return delimited.read(lines, layout)

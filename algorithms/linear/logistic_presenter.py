@@ -127,7 +127,7 @@ def _newton(m: Now) -> Explanation:
     text += f" The mean loss {working.loss_change(m)}."
     old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
     formula = r"\tilde{w} - H^{-1} g" if share == 1 else r"\tilde{w} - s\, H^{-1} g"
-    slope = r"-t_n \sigma(-t_n y_n)" if _binary(m) else r"(p_{nk} - t_{nk})"
+    slope = r"(-t_n)\, \sigma(-t_n y_n)" if _binary(m) else r"(p_{nk} - t_{nk})"
     gradient = rf"\sum {slope}\, \tilde{{x}}_n"
     if m.algorithm.penalty:
         gradient += r" + 2\lambda (w, 0)"
@@ -155,7 +155,7 @@ def _shrink(m: Now) -> Explanation:
 
 
 def _update(m: Now) -> Explanation:
-    slope = r"-t_n \sigma(-t_n y_n)" if _binary(m) else r"(p_{nk} - t_{nk})"
+    slope = r"(-t_n)\, \sigma(-t_n y_n)" if _binary(m) else r"(p_{nk} - t_{nk})"
     lines: tuple[Working, ...] = working.gradient_step(m, slope, r"2\lambda")
     title = "Step downhill"
     text = f"The weights move against the mean gradient of the {m.data.N:,} points."

@@ -230,7 +230,9 @@ def _solve(m: Now) -> Explanation:
         text = "The equations have many solutions here, so the simplest is taken."
         slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")
     text += f" The mean loss {working.loss_change(m)}."
-    return Explanation("Solve", text, 3, (slope, constant, _loss(m)))
+    crowded = len(w) == SHORT and slope.numbers
+    lines = (slope, constant) if crowded else (slope, constant, _loss(m))
+    return Explanation("Solve", text, 3, lines)
 
 
 def _update(m: Now) -> Explanation:

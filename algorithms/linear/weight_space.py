@@ -10,6 +10,7 @@ from algorithms.core.presenter import Viewport
 from algorithms.core.views import Plot
 
 TITLE = "Weight space"
+WIDER = 1.5
 MOST_POINTS = 200  # a landscape that needs every point's loss is estimated from this many
 
 
@@ -31,12 +32,12 @@ def sample_note(N: int) -> str:
 
 
 def frame(places: Floats) -> Box:
-    """A square round some places, so that a right angle between path and contour looks right."""
+    """Where to draw the landscape: wider than the square on show, as the panel usually is."""
     x, y = ((places.min(axis=0) + places.max(axis=0)) / 2).tolist()
     half = float(np.ptp(places, axis=0).max()) * 0.8
     if half <= 1e-9 * max(abs(x), abs(y)):
         half = max(abs(x), abs(y)) or 1.0
-    return Box(x - half, x + half, y - half, y + half)
+    return Box(x - WIDER * half, x + WIDER * half, y - half, y + half)
 
 
 def samples(view: Viewport, losses: int) -> int:
@@ -68,4 +69,8 @@ def plot(
         Segments(path[-2:-1], path[-1:], ink=Role.ACTIVE, width=2.5),
         Dots(path[-1:], ink=Role.ACTIVE, legend="now", key="now"),
     )
-    return Plot(marks, box, *names, square=True, caption=caption)
+    # Equal scales, so that a right angle between path and contour looks right.
+    x, half = (box.left + box.right) / 2, (box.top - box.bottom) / 2
+    return Plot(
+        marks, box._replace(left=x - half, right=x + half), *names, square=True, caption=caption
+    )

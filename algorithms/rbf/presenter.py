@@ -60,10 +60,10 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
         floor = box.bottom + 0.05 * (box.top - box.bottom)
         bumps = model.design(xs[:, None])
         if weighted:
-            bumps, legend = model.b + bumps * model.w, "b + one weighted bump"
+            bumps, legend = model.b + bumps * model.w, "b + one w φ"
         else:  # There are no weights yet, so the bumps stand along the bottom.
             bumps = floor + bumps * (0.2 * (box.top - box.bottom) / (np.abs(bumps).max() or 1))
-            legend = "bump, not to scale"
+            legend = "φ, not to scale"
         for j in range(M):
             xy = np.column_stack([xs, bumps[:, j]])
             yield Path(xy, ink=j, opacity=0.75, legend="" if j else legend, key=f"bump {j}")
@@ -73,7 +73,7 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
         if weighted:
             if m.data.N <= MOST_STICKS:
                 yield drawing.residuals(m, model.output(m.data.X))
-            yield drawing.fitted_curve(m.view, model, width=2.5, legend="their sum g(x)")
+            yield drawing.fitted_curve(m.view, model, width=2.5, legend="g(x) = b + Σ w φ")
         if m.after.touched:
             yield drawing.chosen_points(m)
         feet = np.column_stack([model.centres, np.full(M, floor)])
@@ -161,16 +161,19 @@ def _design(m: Now) -> Explanation:
 def _solve(m: Now) -> Explanation:
     design, w, b = m.model.design(m.data.X), m.model.w, m.model.b
     text = (
-        "With the centres fixed, the output is linear in the weights, so least squares finds "
-        f"them in one go. The mean loss {loss_change(m)}. A bar marks a mean over the points."
+        "With the centres fixed, g is linear in the weights, so least squares finds them. "
+        f"The mean loss {loss_change(m)}."
     )
     square = r"\Phi_c^\top \Phi_c" + (r" + \lambda I" if m.algorithm.penalty else "")
+    formula = rf"({square})^{{-1}} \Phi_c^\top t"
+    if m.after.notes and not m.algorithm.penalty:  # there may be no inverse
+        formula = r"\Phi_c^{+} t"
     means, level = design.mean(axis=0), m.data.t.mean()
     terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= FEW / 2 else None
     constant = num(level) - (float(w @ means) if terms is None else terms)
     lines = (
-        rule(r"\Phi_c", r"\Phi - \bar{\phi}^\top"),
-        rule("w", rf"({square})^{{-1}} \Phi_c^\top t"),
+        rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\phi}"),
+        work("w", formula, None, w) if len(w) <= FEW else rule("w", formula),
         work("b", r"\bar{t} - w^\top \bar{\phi}", constant, b),
     )
     return Explanation("Weight the bumps", text, 3, lines)

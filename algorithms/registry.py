@@ -9,6 +9,7 @@ from algorithms.bayes.fisher_presenter import FisherPresenter
 from algorithms.bayes.gaussian_ml import GaussianML
 from algorithms.bayes.gaussian_ml_presenter import GaussianMLPresenter
 from algorithms.core.algorithm import Algorithm
+from algorithms.core.data import Task
 from algorithms.core.errors import unknown
 from algorithms.core.presenter import Presenter
 from algorithms.linear.logistic import LogisticRegression
@@ -36,23 +37,23 @@ from algorithms.svm.regression import SVR, NuSVR
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
-    (LogisticRegression, LogisticPresenter()),
     (MLP, NetworkPresenter()),
     (SVC, SVMPresenter()),
     (NuSVC, SVMPresenter()),
-    (OneClassSVM, SVMPresenter()),
+    (RVM, RVMPresenter()),
+    (LogisticRegression, LogisticPresenter()),
+    (GaussianBayes, GaussianBayesPresenter()),
+    (Fisher, FisherPresenter()),
     (LinearRegression, RegressionPresenter()),
     (RBFNetwork, RBFPresenter()),
     (MLPRegression, NetworkPresenter()),
     (SVR, SVMPresenter()),
     (NuSVR, SVMPresenter()),
-    (RVM, RVMPresenter()),
     (RVMRegression, RVMPresenter()),
     (KMeans, KMeansPresenter()),
     (GaussianMixture, GaussianMixturePresenter()),
-    (GaussianBayes, GaussianBayesPresenter()),
-    (Fisher, FisherPresenter()),
     (GaussianML, GaussianMLPresenter()),
+    (OneClassSVM, SVMPresenter()),
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}
@@ -62,6 +63,11 @@ def find(id: str) -> type[Algorithm[Any, Any]]:
     if id not in ALGORITHMS:
         raise unknown("algorithm", id, ALGORITHMS)
     return ALGORITHMS[id]
+
+
+def first_for(task: Task) -> str:
+    """The id of the algorithm that a mode starts with."""
+    return next(id for id, algorithm in ALGORITHMS.items() if algorithm.task == task)
 
 
 def create(id: str, /, **parameters: Any) -> Algorithm[Any, Any]:

@@ -18,3 +18,19 @@ def public_data():
     if not folder:
         pytest.skip("MLGUI_PUBLIC_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def launch(qtbot):
+    """Opens a real window and gives a `User` to drive it. Training is inline unless told."""
+    from tests.support.user import User
+
+    users = []
+
+    def launch(*args, **kwargs):
+        users.append(User(qtbot, *args, **kwargs))
+        return users[-1]
+
+    yield launch
+    for user in users:
+        user.leave()

@@ -50,6 +50,10 @@ class Data(Frozen):
             self._cache[key] = make()
         return cast(T, self._cache[key])
 
+    def forget(self) -> None:
+        """Frees what `cached` has kept."""
+        self._cache.clear()
+
 
 def prepare(
     task: Task,

@@ -25,9 +25,11 @@ class Command(NamedTuple):
 
 DEFAULT = "window"  # the command that runs when none is named
 COMMANDS = {
+    DEFAULT: Command("window", "open the window"),
     "list": Command("listing", "list the algorithms, presets, labs and lessons"),
     "data": Command("data", "show how a data file is read"),
     "run": Command("run", "train an algorithm and print the result"),
+    "render": Command("render", "draw a step of a run as a picture, without a display"),
 }
 
 
@@ -67,9 +69,6 @@ def _dispatch(words: list[str]) -> int:
     if name == DEFAULT and (meant := _misspelt_command(words)):
         return _fail(f"There is no command or file {words[0]!r}. Did you mean 'mlgui {meant}'?")
     parser = _parser(name)
-    if name not in COMMANDS:
-        parser.print_help()
-        return 0
     module = import_module(f"mlgui.cli.{COMMANDS[name].module}")
     module.add_arguments(parser)
     try:

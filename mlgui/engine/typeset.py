@@ -1,10 +1,16 @@
 """LaTeX to SVG. A formula takes tens of milliseconds, so the window has this done elsewhere."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
 
+from mlgui.engine.worker import Service
+
 SIZE = 16
+# A minus that opens an expression is a sign, which ziamath would space like a subtraction.
+SIGN = re.compile(r"(^|\(|\[|&|\\\\|=|,|\{pmatrix\}|\\frac\{|\}\{|\^\{|\\sqrt\{)\s*-")
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,14 @@ def typeset(latex: str) -> Typeset:
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg cannot draw the symbols of SVG 2
-    picture = ziamath.Latex(latex, size=SIZE).svgxml()
+    picture = ziamath.Latex(SIGN.sub(r"\1\\text{−}", latex), size=SIZE).svgxml()
     _, top, width, height = map(float, picture.attrib["viewBox"].split())
     return Typeset(ElementTree.tostring(picture, encoding="unicode"), width, height, -top)
+
+
+class Compositor(Service):
+    def answer(self, message: str) -> Iterator[tuple[str, Typeset | None]]:
+        try:
+            yield message, typeset(message)
+        except Exception:  # the parser has no one kind of error; the source is shown instead
+            yield message, None

@@ -1,0 +1,103 @@
+"""The middle of the window: one canvas, or two with linked views, over the transport."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame
+
+from mlgui.app.pane import Pane
+from mlgui.canvas.canvas import Canvas
+from mlgui.canvas.tools import Pen
+from mlgui.panels.transport import Transport
+from mlgui.panels.widgets import column, row
+from mlgui.session.workbench import Workbench
+
+
+class Centre(QFrame):
+    hovered = Signal(object, object)  # the canvas, and a place on it or None
+
+    def __init__(self, bench: Workbench, pen: Pen) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.bench, self.pen = bench, pen
+        self.panes: list[Pane] = []
+        self.gliding = True
+        self.transport = Transport(bench)
+        self._row = row(spacing=8)
+        layout = column(self._row, self.transport, spacing=2, margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._fitted = (
+            True  # until the user moves the view or a point, it follows the window's size
+        )
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._keep_views)
+        self._known = bench.points
+        bench.runs.lanes_changed.connect(self._match_lanes)
+        bench.replaced.connect(self.fit)
+        bench.said.connect(self.say)
+        bench.edited.connect(self._on_edit)
+        self._match_lanes()
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.bench.focus]
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.pane.canvas
+
+    def say(self, text: str, warning: bool = False) -> None:
+        self.pane.say(text, warning)
+
+    def fit(self) -> None:
+        self.canvas.fit()
+        self._fitted, self._known = True, self.bench.points
+
+    def set_gliding(self, on: bool) -> None:
+        self.gliding = on
+        for pane in self.panes:
+            pane.canvas.gliding = on
+
+    def _match_lanes(self) -> None:
+        while len(self.panes) > len(self.bench.lanes):
+            pane = self.panes.pop()
+            self._row.removeWidget(pane)
+            pane.hide()
+            pane.deleteLater()
+        for lane in self.bench.lanes[len(self.panes) :]:
+            self._add(Pane(self.bench, lane, self.pen))
+        self._refit.start()
+
+    def _add(self, pane: Pane) -> None:
+        canvas = pane.canvas
+        canvas.gliding = self.gliding
+        canvas.navigated.connect(lambda: self._link(canvas))
+        canvas.hovered.connect(lambda xy: self.hovered.emit(canvas, xy))
+        canvas.view.sigResized.connect(self._on_resize)
+        self.panes.append(pane)
+        self._row.addWidget(pane, 1)
+
+    def _on_resize(self) -> None:
+        self._refit.start()
+
+    def _keep_views(self) -> None:
+        self.fit() if self._fitted else self._link(self.panes[0].canvas)
+
+    def _link(self, leader: Canvas) -> None:
+        self._fitted = False
+        for pane in self.panes:
+            if pane.canvas is not leader:
+                pane.canvas.set_box(leader.box, leader.square)
+
+    def _on_edit(self) -> None:
+        """A point typed or brought back outside the view is brought into it."""
+        for pane in self.panes:
+            pane.hush()
+        points, known, self._known = self.bench.points, self._known, self.bench.points
+        if points is known:
+            return
+        self._fitted = False
+        if not self.canvas.in_use:
+            mapping = self.canvas.mapping
+            hidden = [(~mapping.visible(mapping.pixels(p.xy), 0)).sum() for p in (known, points)]
+            if hidden[1] > hidden[0]:
+                self.fit()

@@ -1,0 +1,89 @@
+"""The classes in the toolbar: which one the pen draws, and adding, renaming and removing them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from mlgui.canvas.symbols import class_icon
+from mlgui.canvas.tools import Pen
+from mlgui.panels.widgets import Button, row
+from mlgui.session.workbench import Workbench
+from mlgui.theme import look
+
+MOST_CHIPS = 4  # with more classes, one button opens a list of them
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & would otherwise mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+class ClassBar(QWidget):
+    def __init__(self, bench: Workbench, pen: Pen) -> None:
+        super().__init__()
+        self.bench, self.pen = bench, pen
+        self.chips = [Button("", partial(self.pick, k)) for k in range(MOST_CHIPS)]
+        self.list = Button("", lambda: self.list.showMenu(), help="The class to draw.")
+        self.menu = QMenu(self)
+        self.list.setMenu(self.menu)
+        self.list.setPopupMode(self.list.ToolButtonPopupMode.InstantPopup)
+        self.plus = Button("Add a class", self.add, "plus")
+        for k, chip in enumerate(self.chips):
+            chip.setCheckable(True)
+            chip.setToolTip(f"Draw this class ({k + 1}). Right-click to rename it.")
+            chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            chip.customContextMenuRequested.connect(lambda _, k=k: self.rename(k))
+        for button in (*self.chips, self.list):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setLayout(row(*self.chips, self.list, self.plus, spacing=2))
+        self._shown: tuple[object, ...] = ()
+        for signal in (bench.changed, pen.changed, look.changed):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def pick(self, label: int) -> None:
+        self._shown = ()
+        if label < len(self.bench.points.classes):
+            drawing = self.pen.tool in ("point", "spray", "relabel")
+            self.pen.set(label=label, tool=self.pen.tool if drawing else "point")
+
+    def add(self) -> None:
+        self.bench.edit_points(lambda points: points.with_new_class(), "Add class")
+        self.pick(len(self.bench.points.classes) - 1)
+
+    def rename(self, chosen: int | None = None) -> None:
+        label, dialog = self.pen.label if chosen is None else chosen, QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Rename class")
+        dialog.setLabelText("Name:")
+        dialog.setTextValue(self.bench.points.classes[label])
+        dialog.textValueSelected.connect(lambda name: self.bench.rename_class(label, name))
+        dialog.open()
+
+    def remove(self) -> None:
+        self.bench.edit_points(lambda points: points.without_class(self.pen.label), "Remove class")
+
+    def refresh(self) -> None:
+        names = self.bench.points.classes
+        self.pen.label = min(self.pen.label, len(names) - 1)
+        if self._shown == (shown := (names, self.pen.label, look.theme)):
+            return
+        self._shown = shown
+        few = len(names) <= MOST_CHIPS and sum(map(len, names)) <= 24
+        for k, chip in enumerate(self.chips):
+            chip.setVisible(few and k < len(names))
+            if k < len(names):
+                self._dress(chip, k, names[k])
+                chip.setChecked(k == self.pen.label)
+        self.list.setVisible(not few)
+        self._dress(self.list, self.pen.label, names[self.pen.label], " ▾")
+        self.menu.clear()
+        for k, name in enumerate(names):
+            self.menu.addAction(class_icon(k), literal(name[:60]), partial(self.pick, k))
+
+    def _dress(self, button: Button, label: int, name: str, suffix: str = "") -> None:
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110)
+        button.setText(literal(short) + suffix)
+        button.setIcon(class_icon(label))
+        button.setAccessibleName(f"Class {name}")

@@ -1,0 +1,51 @@
+"""Starts Qt, for the window or for drawing without a display."""
+
+import os
+import sys
+from time import monotonic
+
+from PySide6.QtCore import QEventLoop, QSettings, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from algorithms.core.errors import InputError
+from mlgui import __version__
+from mlgui.app.window import Window
+
+
+def application(offscreen: bool = False) -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    if offscreen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        qInstallMessageHandler(_unless_about_offscreen)
+    elif sys.platform == "linux" and not any(
+        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError(
+            "There is no display to open the window on. Run this on a desktop, or use "
+            "'mlgui render' to draw a picture without one."
+        )
+    app = QApplication(["mlgui"])
+    app.setApplicationName("mlgui")
+    app.setApplicationVersion(__version__)
+    return app
+
+
+def _unless_about_offscreen(_kind: object, _context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
+def user_settings() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlgui", "mlgui")
+
+
+def settle(window: Window, seconds: float = float("inf")) -> bool:
+    """Runs the event loop until the picture is final. False if the time ran out first."""
+    deadline, calm = monotonic() + seconds, 0
+    while calm < 4:  # layouts and queued replies each take a turn of the loop
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+        calm = calm + 1 if window.settled else 0
+        if monotonic() > deadline:
+            return False
+    return True

@@ -1,0 +1,219 @@
+"""The workbench's own commands."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from algorithms.core.data import Task
+from mlgui.app.commands import Command
+from mlgui.canvas.tools import TOOLS
+from mlgui.document.experiment import END
+from mlgui.document.rivals import RIVALRIES
+from mlgui.session.player import SPEEDS
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+MODES: dict[Task, str] = {
+    "classify": "Learn which class a point belongs to.",
+    "regress": "Learn the height t from x.",
+    "cluster": "Find groups without labels.",
+}
+
+
+def edit_commands(window: "Window") -> Iterator[Command]:
+    bench, pen = window.bench, window.pen
+
+    def selected() -> bool:
+        return bool(bench.selection)
+
+    def erase() -> None:
+        bench.edit_points(lambda points: points.erased(list(bench.selection)), "Erase")
+
+    def relabel() -> None:
+        bench.edit_points(
+            lambda points: points.relabelled(list(bench.selection), pen.label), "Relabel"
+        )
+
+    def holding(tool: str) -> bool:
+        return pen.tool == tool
+
+    row = partial(Command, menu="Edit")
+    yield row(
+        "undo",
+        text="Undo",
+        act=bench.undo,
+        keys="Ctrl+Z",
+        icon="undo",
+        enabled=lambda: bool(bench.history.past),
+    )
+    yield row(
+        "redo",
+        text="Redo",
+        act=bench.redo,
+        keys="Ctrl+Shift+Z Ctrl+Y",
+        icon="redo",
+        enabled=lambda: bool(bench.history.future),
+    )
+    yield row(
+        "select all",
+        text="Select all",
+        act=lambda: bench.select(bench.points.ids),
+        keys="Ctrl+A",
+        apart=True,
+    )
+    yield row(
+        "select none",
+        text="Select none",
+        act=lambda: bench.select(()),
+        keys="Ctrl+Shift+A",
+        enabled=selected,
+    )
+    yield row(
+        "erase selection",
+        text="Erase the selection",
+        act=erase,
+        keys="Delete Backspace",
+        enabled=selected,
+    )
+    yield row(
+        "relabel selection",
+        text="Give the selection the current class",
+        act=relabel,
+        enabled=selected,
+    )
+    yield row(
+        "clear",
+        text="Clear all points",
+        act=bench.clear,
+        keys="Ctrl+Delete",
+        icon="trash-can-outline",
+        enabled=lambda: len(bench.points) > 0,
+    )
+    for id, tool in TOOLS.items():
+        yield Command(
+            id,
+            "Edit",
+            tool.title,
+            partial(pen.set, tool=id),
+            tool.key,
+            tool.icon,
+            tool.help,
+            checked=partial(holding, id),
+            apart=id == "point",
+        )
+    yield row(
+        "snap",
+        text="Snap to grid",
+        act=lambda: pen.set(snap=not pen.snap),
+        keys="G",
+        icon="grid",
+        checked=lambda: pen.snap,
+        apart=True,
+    )
+
+
+def data_commands(window: "Window") -> Iterator[Command]:
+    bench, classes = window.bench, window.classes
+
+    def doing(task: Task) -> bool:
+        return bench.setup.task == task
+
+    for number, (task, help) in enumerate(MODES.items(), 1):
+        act = partial(bench.set_task, task)
+        yield Command(
+            task,
+            "Data",
+            task.title(),
+            act,
+            f"Ctrl+{number}",
+            help=help,
+            checked=partial(doing, task),
+        )
+    yield Command("type point", "Data", "Type a point", window.type_point, "T", apart=True)
+    yield Command(
+        "standardise",
+        "Data",
+        "Standardise",
+        lambda: bench.set_standardise(not bench.setup.standardise),
+        checked=lambda: bench.setup.standardise,
+    )
+    row = partial(Command, menu="Data", enabled=partial(doing, "classify"))
+    yield row("add class", text="Add a class", act=classes.add, apart=True)
+    yield row("rename class", text="Rename the current class…", act=classes.rename, keys="F2")
+    yield row("remove class", text="Remove the current class", act=classes.remove)
+    for k in range(9):
+        yield Command(
+            f"class {k + 1}",
+            "Data/Current class",
+            f"Class {k + 1}",
+            partial(classes.pick, k),
+            str(k + 1),
+            enabled=partial(lambda k: doing("classify") and k < len(bench.points.classes), k),
+        )
+
+
+def run_commands(window: "Window") -> Iterator[Command]:
+    bench, player = window.bench, window.bench.player
+
+    def change_speed(by: int) -> None:
+        speeds = list(SPEEDS)[1:]
+        nearest = min(speeds, key=lambda speed: abs(min(speed, 1e9) - min(player.rate, 1e9)))
+        player.set_speed(speeds[min(max(speeds.index(nearest) + by, 0), len(speeds) - 1)])
+
+    def comparing() -> bool:
+        return len(bench.lanes) > 1
+
+    yield Command("play", "Run", "Play or pause", player.toggle, "Space")
+    yield Command("forward", "Run", "Step forward", player.forward, "Right PgDown")
+    yield Command("back", "Run", "Step back", player.back, "Left PgUp")
+    yield Command("to start", "Run", "To the start", lambda: player.seek(0), "Home")
+    yield Command("to end", "Run", "To the end", lambda: player.seek(END), "End")
+    yield Command("faster", "Run", "Faster", lambda: change_speed(1), "]", apart=True)
+    yield Command("slower", "Run", "Slower", lambda: change_speed(-1), "[")
+    yield Command(
+        "keep fitted",
+        "Run",
+        "Keep fitted",
+        lambda: bench.set_keep_fitted(not bench.keep_fitted),
+        "K",
+        checked=lambda: bench.keep_fitted,
+        apart=True,
+    )
+    yield Command("restart", "Run", "Restart without interventions", bench.restart, "R")
+    yield Command(
+        "compare",
+        "Run",
+        "Compare",
+        lambda: bench.compare(None if comparing() else bench.setup),
+        "Ctrl+D",
+        "compare",
+        "Race two algorithms, or two settings, on the same points.",
+        checked=comparing,
+        apart=True,
+    )
+    for rivalry in RIVALRIES:
+        yield Command(
+            f"compare {rivalry.id}",
+            "Run/Ready-made comparisons",
+            rivalry.title,
+            partial(bench.race, rivalry),
+        )
+
+
+def view_commands(window: "Window") -> Iterator[Command]:
+    centre = window.centre
+    yield Command("fit", "View", "Fit the points", centre.fit, "F Ctrl+0", "fit-to-screen-outline")
+    yield Command("zoom in", "View", "Zoom in", lambda: centre.canvas.zoom(0.8), "+ = Ctrl++")
+    yield Command("zoom out", "View", "Zoom out", lambda: centre.canvas.zoom(1.25), "- Ctrl+-")
+    for k, dock in enumerate(window.docks.values()):
+        toggle = dock.toggleViewAction()
+        yield Command(
+            f"dock {dock.objectName()}",
+            "View",
+            dock.objectName(),
+            toggle.trigger,
+            checked=toggle.isChecked,
+            apart=k == 0,
+        )
+    yield Command("reset layout", "View", "Put the panels back", window.arrange_docks)

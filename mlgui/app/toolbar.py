@@ -1,0 +1,64 @@
+"""The toolbar: modes, tools, classes and history on the left, the larger features on the right."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+
+from mlgui.app.class_bar import ClassBar
+from mlgui.app.commands import Commands
+from mlgui.app.menus import MODES
+from mlgui.canvas.tools import TOOLS
+from mlgui.panels.widgets import keep_keys
+
+Style = Qt.ToolButtonStyle
+
+
+class Toolbar(QToolBar):
+    def __init__(self, commands: Commands, classes: ClassBar) -> None:
+        super().__init__("Toolbar")
+        self.setObjectName("Toolbar")
+        self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.toggleViewAction().setVisible(False)
+        for task in MODES:
+            self.add(commands[task], Style.ToolButtonTextOnly)
+        self.addSeparator()
+        self._tools = [self.add(commands[id]) for id in TOOLS]
+        self.addSeparator()
+        self._for_classes = [self.addWidget(classes), self.addSeparator()]
+        for id in ("undo", "redo", "snap", "fit", "clear"):
+            self.add(commands[id], Style.ToolButtonIconOnly)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.add(commands["compare"])
+
+    def add(self, action: QAction, style: Style = Style.ToolButtonTextBesideIcon) -> QToolButton:
+        self.addAction(action)
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        button.setToolButtonStyle(style)
+        button.setAccessibleName(action.text())
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        keep_keys(button, Qt.Key.Key_Space)
+        return button
+
+    def show_classes(self, shown: bool) -> None:
+        for action in self._for_classes:
+            action.setVisible(shown)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The rarer tools give up their words first when the window is narrow."""
+        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
+        others = sum(max(w.sizeHint().width(), 0) + 3 for w in widgets if w not in self._tools)
+        spare = self.width() - others - 37 * len(self._tools) - 30
+        for button in self._tools:
+            spare -= self.fontMetrics().horizontalAdvance(button.text()) + 12
+            button.setToolButtonStyle(
+                Style.ToolButtonTextBesideIcon if spare > 0 else Style.ToolButtonIconOnly
+            )

@@ -1,0 +1,159 @@
+"""The main window: puts the canvas, the panels and the commands together."""
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow
+
+from mlgui.app import menus
+from mlgui.app.centre import Centre
+from mlgui.app.class_bar import ClassBar
+from mlgui.app.commands import Command, Commands
+from mlgui.app.status import Status
+from mlgui.app.toolbar import Toolbar
+from mlgui.canvas.tools import Pen
+from mlgui.document.scene import Scene
+from mlgui.engine.worker import Runner, Worker
+from mlgui.panels.algorithm import AlgorithmPanel
+from mlgui.panels.data import DataPanel
+from mlgui.panels.dock import Dock
+from mlgui.panels.inside.panel import InsidePanel
+from mlgui.panels.points import PointsPanel
+from mlgui.panels.progress import ProgressPanel
+from mlgui.panels.step import StepPanel
+from mlgui.session.typesetter import Typesetter
+from mlgui.session.workbench import Workbench
+from mlgui.theme import look
+
+Area = Qt.DockWidgetArea
+HINT = "Press Space or Play to watch it learn, or click the canvas to add your own points."
+
+
+class Window(QMainWindow):
+    closing = Signal()
+
+    def __init__(
+        self, scene: Scene, runner: type[Runner] = Worker, settings: QSettings | None = None
+    ) -> None:
+        """Without `settings`, nothing is remembered."""
+        super().__init__()
+        look.apply(look.theme, look.scale)
+        self.settings = settings
+        self.bench = bench = Workbench(scene, runner, self)
+        self.typesetter = Typesetter(runner, self)
+        self.pen = Pen(self)
+
+        self.centre = Centre(bench, self.pen)
+        self.classes = ClassBar(bench, self.pen)
+        self.status = Status(bench)
+        self.algorithm, self.data = AlgorithmPanel(bench), DataPanel(bench)
+        self.step, self.inside = StepPanel(bench, self.typesetter), InsidePanel(bench)
+        self.progress, self.points = ProgressPanel(bench), PointsPanel(bench, self.pen)
+        panels = self.algorithm, self.data, self.step, self.inside, self.progress, self.points
+        self.docks = {panel.title: Dock(panel) for panel in panels}
+
+        self.commands = Commands(self)
+        for table in (
+            menus.edit_commands,
+            menus.data_commands,
+            menus.run_commands,
+            menus.view_commands,
+        ):
+            self.commands.add(table(self))
+        self.toolbar = Toolbar(self.commands, self.classes)
+        self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
+
+        self.setWindowTitle("mlgui")
+        self.setContentsMargins(6, 0, 6, 0)
+        self.setCentralWidget(self.centre)
+        self.setStatusBar(self.status)
+        self.addToolBar(self.toolbar)
+        self.centre.hovered.connect(self.status.point_at)
+        for signal in (bench.changed, bench.selected, self.pen.changed):
+            signal.connect(self._on_change)
+        for dock in self.docks.values():
+            dock.toggleViewAction().toggled.connect(self.commands.refresh)
+        self.resize(1440, 900)
+        self._restore()
+        self._on_change()
+        self.centre.canvas.setFocus()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the picture is final: nothing is being trained, typeset or moved."""
+        gliding = any(pane.canvas.in_motion for pane in self.centre.panes)
+        return self.bench.player.settled and self.typesetter.idle and not gliding
+
+    def show_hint(self) -> None:
+        self.centre.pane.say(HINT, seconds=0)
+        self.bench.player.moved.connect(self._drop_hint)
+
+    def type_point(self) -> None:
+        self.docks["Points"].show()
+        self.docks["Points"].raise_()
+        self.points.type_point()
+
+    def arrange_docks(self) -> None:
+        for corner, side in (
+            (Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea),
+            (Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea),
+        ):
+            self.setCorner(corner, side)
+        width, height = self.width(), self.height()
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        for area, names, breadth, lengths in (
+            (Area.LeftDockWidgetArea, ("Algorithm", "Data"), 232, (0.57 * height, 0.33 * height)),
+            (
+                Area.RightDockWidgetArea,
+                ("This step", "Inside"),
+                0.245 * width,
+                (0.5 * height, 0.4 * height),
+            ),
+            (
+                Area.BottomDockWidgetArea,
+                ("Progress", "Points"),
+                0.225 * height,
+                (0.23 * width, 0.33 * width),
+            ),
+        ):
+            docks = [self.docks[name] for name in names]
+            for dock in docks:
+                dock.setFloating(False)
+                self.addDockWidget(area, dock)
+                dock.show()
+            along, other = (across, down) if area == Area.BottomDockWidgetArea else (down, across)
+            self.resizeDocks(docks, [round(breadth)] * 2, other)
+            self.resizeDocks(docks, [round(length) for length in lengths], along)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.settings is not None:
+            self.settings.setValue("window/geometry", self.saveGeometry())
+            self.settings.setValue("window/docks", self.saveState())
+            self.settings.sync()
+        self.closing.emit()
+        self.bench.close()
+        self.typesetter.link.close()
+
+    def _restore(self) -> None:
+        geometry, docks = (
+            self.settings and self.settings.value(f"window/{name}")
+            for name in ("geometry", "docks")
+        )
+        if self.settings is not None and not (
+            isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)
+        ):
+            self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.arrange_docks()
+        if isinstance(docks, QByteArray):
+            self.restoreState(docks)
+
+    def _drop_hint(self) -> None:
+        self.bench.player.moved.disconnect(self._drop_hint)
+        self.centre.pane.hush()
+
+    def _on_change(self) -> None:
+        self.commands.refresh()
+        history = self.bench.history
+        for id, entries in (("undo", history.past), ("redo", history.future)):
+            what = f": {entries[-1].label.lower()}" if entries else ""
+            self.commands[id].setText(id.title() + what)
+        self.toolbar.show_classes(self.bench.setup.task == "classify")

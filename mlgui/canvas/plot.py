@@ -1,0 +1,161 @@
+"""Axes round a picture made of marks. The canvas and every small plot are one of these."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Box, Mark
+from mlgui.canvas.painters import paint_marks
+from mlgui.canvas.sheet import Mapping, Sheet
+from mlgui.theme import font, look
+
+
+class Axis(pg.AxisItem):
+    """Labels with as many figures as it takes to tell the ticks apart, and no hidden factor."""
+
+    whole = False  # for steps and counts
+    logarithmic = False  # the plot holds the values' logarithms
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        if high <= low or size <= 0:
+            return []
+        room = (60 if self.orientation == "bottom" else 36) * look.scale
+        if self.orientation == "bottom" and max(abs(low), abs(high)) > 1e4 * (high - low):
+            room *= 2
+        rough = (high - low) * min(room / size, 0.45)
+        power = 10.0 ** np.floor(np.log10(rough))
+        spacing = next(power * k for k in (1, 2, 5, 10) if power * k >= rough * 0.85)
+        decades = self.logarithmic and high - low > 2
+        return [(max(spacing, 1) if self.whole or decades else spacing, 0)]
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        return [
+            (step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1)[:99] * step).tolist())
+            for step, _ in self.tickSpacing(low, high, size)
+        ]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.logarithmic:
+            digits = max(2, 1 - int(np.floor(np.log10(spacing))))
+            return [
+                f"{10.0**value:.{digits}g}".replace("e+0", "e")
+                .replace("e-0", "e-")
+                .replace("-", "−")
+                for value in values
+            ]
+        places = max(0, -int(np.floor(np.log10(spacing) + 1e-9)))
+        largest = max(map(abs, values), default=0)
+        if spacing >= 1e6 or largest < 1e-3:
+            texts = [f"{value:.12g}" if abs(value) < 1 else f"{value:.6g}" for value in values]
+        else:
+            texts = [f"{value + 0.0:.{places}f}" for value in values]
+        return [text.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") for text in texts]
+
+
+class _Picture(pg.GraphicsWidget):
+    """Fills the view box, and paints in its pixels so that no scale troubles Qt."""
+
+    def __init__(self, plot: "MarkPlot") -> None:
+        super().__init__(plot.view)
+        self._plot = plot
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        rect = QRectF(QPointF(), self.size())
+        if not rect.isEmpty():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            with np.errstate(all="ignore"):
+                self._plot.draw(Sheet(self._plot.box, rect, painter))
+
+
+class MarkPlot(pg.PlotWidget):
+    box_changed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        axes = {side: Axis(side, maxTickLength=4) for side in ("left", "bottom")}
+        super().__init__(parent, axisItems=axes, enableMenu=False)
+        self.axes = axes
+        self.marks: tuple[Mark, ...] = ()
+        self._labels = ("", "")
+        self.view = self.plotItem.vb
+        self.view.disableAutoRange()
+        self.view.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.plotItem.setContentsMargins(2, 6, 10, 3)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._picture = _Picture(self)
+        self.view.sigResized.connect(self._resized)
+        self.view.sigRangeChanged.connect(self._ranged)
+        look.changed.connect(self._restyle)
+        self._restyle()
+
+    @property
+    def box(self) -> Box:
+        (left, right), (bottom, top) = self.view.viewRange()
+        return Box(float(left), float(right), float(bottom), float(top))
+
+    @property
+    def mapping(self) -> Mapping:
+        """Between the plot's coordinates and the pixels of mouse events."""
+        return Mapping(self.box, self.view.mapRectToScene(QRectF(QPointF(), self.view.size())))
+
+    def pixel_of(self, xy: Floats) -> QPointF:
+        return QPointF(*self.mapping.pixels(np.asarray(xy, dtype=float)))
+
+    def set_box(self, box: Box, square: bool | None = None) -> None:
+        """With `square`, both axes share one scale, and more than `box` may show."""
+        if square is not None and square != self.square:
+            self.view.setAspectLocked(square)
+        self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+
+    @property
+    def square(self) -> bool:
+        return bool(self.view.state["aspectLocked"])
+
+    def set_marks(self, marks: tuple[Mark, ...]) -> None:
+        self.marks = marks
+        self.redraw()
+
+    def set_labels(self, x: str, y: str) -> None:
+        if (x, y) != self._labels:
+            self._labels = x, y
+            self._restyle()
+
+    def redraw(self) -> None:
+        self._picture.update()
+
+    def draw(self, sheet: Sheet) -> None:
+        paint_marks(sheet, self.marks)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _resized(self) -> None:
+        self._picture.resize(self.view.size())
+
+    def _ranged(self) -> None:
+        self.redraw()
+        self.box_changed.emit()
+
+    def _restyle(self) -> None:
+        theme = look.theme
+        self.setBackground(QColor(theme.paper))
+        for side, text in zip(("bottom", "left"), self._labels, strict=True):
+            axis = self.axes[side]
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(QColor(theme.border))
+            axis.setTextPen(QColor(theme.quiet))
+            axis.setStyle(
+                tickFont=font(11), tickTextOffset=3, tickAlpha=255, hideOverlappingLabels=8
+            )
+            axis.label.setFont(font(12))
+            axis.setLabel(escape(text[:60]), color=theme.quiet)
+            axis.showLabel(bool(text))
+        self.axes["bottom"].setHeight((34 if self._labels[0] else 20) * look.scale)
+        self.redraw()

@@ -1,0 +1,97 @@
+"""The user's points, kept as a picture for as long as nothing about them changes."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.marks import Role, Tint
+from mlgui.canvas.painters import rgb
+from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp
+from mlgui.document.experiment import Setup
+from mlgui.theme import look
+
+LEVELS = 8  # of each share in a blended colour, so that few sprites serve every point
+
+
+def point_size(count: int) -> float:
+    return float(np.interp(np.log10(max(count, 1)), [2, 3, 4, 5], [10, 7.5, 4.5, 3])) * look.scale
+
+
+def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: float = 0) -> None:
+    """Shape and colour by class or cluster; held-out points are hollow."""
+    points = setup.points
+    pixels = sheet.pixels(points.xy)
+    shapes, colours = _appearance(setup, tint)
+    hollow = points.held_out(setup.held_out)
+    size = size or round(2 * point_size(len(points))) / 2
+    paper = QColor(look.theme.paper).rgba()
+
+    rows = np.flatnonzero(sheet.visible(pixels))
+    kinds = (hollow[rows].astype(np.int64) << 40) | (shapes[rows] << 32) | colours[rows]
+    order = np.argsort(kinds, kind="stable")
+    for group in np.split(rows[order], np.flatnonzero(np.diff(kinds[order])) + 1):
+        if len(group):
+            n = group[0]
+            shape, colour = class_shape(int(shapes[n])), int(colours[n])
+            symbol = (
+                Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
+                if hollow[n]
+                else Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
+            )
+            stamp(sheet.painter, pixels[group], symbol)
+
+
+def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
+    points = setup.points
+    if setup.task == "classify":
+        shapes = points.labels.copy()
+        colours = _packed(rgb(range(len(points.classes))))[points.labels]
+    else:
+        shapes = np.zeros(len(points), np.intp)
+        colours = _packed(rgb([0 if setup.task == "regress" else Role.GUIDE]))[shapes]
+    if tint is not None and len(points) and len(tint.ids):
+        rows = np.minimum(np.searchsorted(points.ids, tint.ids), len(points) - 1)
+        present = points.ids[rows] == tint.ids
+        rows, exact = rows[present], tint.shares[present]
+        shares = np.round(exact * LEVELS) / LEVELS
+        grey = 1 - shares.sum(axis=1, keepdims=True)
+        colours[rows] = _packed(shares @ rgb(tint.inks) + grey * rgb([Role.GUIDE]))
+        if setup.task == "cluster":
+            numbers = np.array([ink if isinstance(ink, int) else 0 for ink in tint.inks])
+            shapes[rows] = np.where(exact.any(axis=1), numbers[exact.argmax(axis=1)] % 16, 0)
+    return shapes, colours
+
+
+def _packed(colours: Floats) -> Ints:
+    red, green, blue = np.clip(colours, 0, 255).astype(np.intp).T
+    packed: Ints = (255 << 24) | (red << 16) | (green << 8) | blue
+    return packed
+
+
+class PointLayer:
+    def __init__(self) -> None:
+        self._key: tuple[Any, ...] = ()
+        self._picture = QPixmap()
+
+    def paint(self, sheet: Sheet, setup: Setup, tint: Tint | None) -> None:
+        if not is_raster(sheet.painter):
+            paint_points(sheet, setup, tint)
+            return
+        ratio = pixel_ratio(sheet.painter)
+        what = setup.points, setup.task, setup.held_out, tint
+        key = (*what, sheet.box, sheet.rect, ratio, look.theme, look.scale)
+        if key != self._key:
+            self._key = key
+            self._picture = QPixmap((sheet.rect.size() * ratio).toSize())
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            if self._picture.isNull():
+                return
+            with QPainter(self._picture) as painter:
+                painter.translate(-sheet.rect.topLeft())
+                paint_points(Sheet(sheet.box, sheet.rect, painter), setup, tint)
+        sheet.painter.drawPixmap(sheet.rect.topLeft(), self._picture)

@@ -1,0 +1,80 @@
+"""A painter together with the mapping from a plot's coordinates to its pixels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+
+from algorithms.core.arrays import Bools, Floats
+from algorithms.core.marks import Box
+from mlgui.theme import font, look
+
+FAR = 1e6  # pixels; Qt's rasteriser misdraws coordinates much beyond this
+
+
+@dataclass(frozen=True)
+class Mapping:
+    box: Box
+    rect: QRectF
+
+    @property
+    def scale(self) -> Floats:
+        """Pixels for each unit along x and y; negative for y, which runs down the screen."""
+        box = self.box
+        spans = np.array([box.right - box.left, box.bottom - box.top])
+        scale: Floats = np.array([self.rect.width(), self.rect.height()]) / spans
+        return scale
+
+    def pixels(self, xy: Floats) -> Floats:
+        offset: Floats = (xy - [self.box.left, self.box.top]) * self.scale
+        return offset + np.array([self.rect.left(), self.rect.top()], dtype=np.float64)
+
+    def units(self, pixels: Floats) -> Floats:
+        offset: Floats = (pixels - [self.rect.left(), self.rect.top()]) / self.scale
+        return offset + np.array([self.box.left, self.box.top], dtype=np.float64)
+
+    def visible(self, pixels: Floats, margin: float = 20) -> Bools:
+        r, (x, y) = self.rect.adjusted(-margin, -margin, margin, margin), pixels.T
+        inside: Bools = (x >= r.left()) & (x <= r.right()) & (y >= r.top()) & (y <= r.bottom())
+        return inside
+
+
+@dataclass(frozen=True)
+class Sheet(Mapping):
+    painter: QPainter
+    _written: list[QRectF] = field(default_factory=list)
+
+    def write(self, at: Floats, text: str, colour: QColor, clearance: float = 6) -> None:
+        """A label beside a pixel position, in the first corner where it hides no other."""
+        if not text or not self.visible(at[None], 0)[0]:
+            return
+        face = font(12, bold=True)
+        metrics = QFontMetricsF(face)
+        width, height = metrics.horizontalAdvance(text), metrics.capHeight() + 4
+        corners = [
+            QRectF(at[0] + dx, at[1] + dy, width, height)
+            for dy in (-clearance - height, clearance)
+            for dx in (clearance, -clearance - width)
+        ]
+        inside = [place for place in corners if self.rect.contains(place)] or corners
+        free = (p for p in inside if not any(p.intersects(other) for other in self._written))
+        place = next(free, inside[0])
+        self._written.append(place)
+        baseline = QPointF(place.left(), place.bottom() - 2)
+        halo = QPainterPath()
+        halo.addText(baseline, face, text)
+        pen = QPen(QColor(look.theme.paper), 3)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self.painter.strokePath(halo, pen)
+        self.painter.setFont(face)
+        self.painter.setPen(colour)
+        self.painter.drawText(baseline, text)
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    made: QPolygonF = create_qpolygonf(len(pixels))
+    if len(pixels):
+        ndarray_from_qpolygonf(made)[:] = np.clip(pixels, -FAR, FAR)
+    return made

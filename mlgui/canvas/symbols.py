@@ -1,0 +1,136 @@
+"""The shapes of points, and a quick way to stamp thousands of them."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QIcon,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from algorithms.core.arrays import Floats
+from mlgui.theme import look
+
+_PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
+
+
+def _star(points: int, outer: float, inner: float | None = None, turn: float = 0) -> Floats:
+    radii = np.tile([outer] if inner is None else [outer, inner], points)
+    angles = np.radians(turn) + np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+    return np.column_stack([radii * np.sin(angles), -radii * np.cos(angles)])
+
+
+_CROSS_BARS = np.array(_PLUS + [(-x, -y) for x, y in _PLUS])
+_HOURGLASS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.1, 0), (0.5, 0.5), (-0.5, 0.5), (-0.1, 0)])
+# Outlines about one unit across, with y downwards. The disc, which comes first, is drawn as one.
+OUTLINES = {
+    "triangle": _star(3, 0.68),
+    "square": _star(4, 0.63, turn=45),
+    "diamond": _star(4, 0.66),
+    "triangle down": _star(3, 0.68, turn=180),
+    "thick plus": _CROSS_BARS,
+    "star": _star(5, 0.72, 0.34),
+    "thick cross": _CROSS_BARS @ np.array([[1, 1], [-1, 1]]) / 2**0.5,
+    "triangle left": _star(3, 0.68, turn=270),
+    "triangle right": _star(3, 0.68, turn=90),
+    "hourglass": _HOURGLASS,
+    "bow tie": _HOURGLASS[:, ::-1],
+    "spark": _star(4, 0.75, 0.27),
+    "flat bar": _star(4, 0.63, turn=45) * [1.45, 0.6],
+    "tall bar": _star(4, 0.63, turn=45) * [0.6, 1.45],
+    "pentagon": _star(5, 0.58),
+}
+CLASS_SHAPES = ("disc", *OUTLINES)
+
+
+def class_shape(label: int) -> str:
+    return CLASS_SHAPES[label % len(CLASS_SHAPES)]
+
+
+class Symbol(NamedTuple):
+    shape: str
+    size: float  # pixels across
+    fill: int  # RGBA, as QColor.rgba() gives it; 0 for none
+    edge: int
+    width: float  # of the edge
+
+
+@cache
+def _path(shape: str, size: float) -> QPainterPath:
+    path = QPainterPath()
+    if shape in OUTLINES:
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in OUTLINES[shape] * size]))
+        path.closeSubpath()
+    elif shape in ("plus", "cross"):
+        for x, y in _star(4, size / 2, turn=45 * (shape == "cross"))[:2]:
+            path.moveTo(-x, -y)
+            path.lineTo(x, y)
+    else:
+        path.addEllipse(QPointF(), size / 2, size / 2)
+    return path
+
+
+def _draw(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
+    pen = QPen(QColor.fromRgba(symbol.edge), symbol.width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.setPen(pen)
+    painter.setBrush(QColor.fromRgba(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
+    path = _path(symbol.shape, round(symbol.size * 2) / 2)
+    for x, y in xy.tolist():
+        painter.drawPath(path.translated(x, y))
+
+
+@lru_cache(maxsize=4096)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    reach = 0.75 if symbol.shape in OUTLINES else 0.5
+    side = 2 * int(np.ceil((reach * symbol.size + symbol.width / 2) * ratio))
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        _draw(painter, np.zeros((1, 2)), symbol)
+    return pixmap
+
+
+def is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def pixel_ratio(painter: QPainter) -> float:
+    """Device pixels for each of ours: more than 1 on a fine screen or in a large export."""
+    return abs(painter.deviceTransform().m11()) or 1.0
+
+
+def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
+    """Draws the symbol at each pixel position: from a cached picture, except into a vector file."""
+    if not is_raster(painter):
+        _draw(painter, xy, symbol)
+        return
+    if not len(xy):
+        return
+    ratio = pixel_ratio(painter)
+    sprite = _sprite(symbol, ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(xy))
+    table = fragments.ndarray()
+    table[:, :2] = np.round(xy * ratio) / ratio
+    # The source rectangle, the two scales, the rotation and the opacity.
+    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+    arguments: list[Any] = [*fragments.drawargs(), sprite]
+    painter.drawPixmapFragments(*arguments)
+
+
+def class_icon(label: int) -> QIcon:
+    colour = look.theme.colour(label).rgba()
+    return QIcon(_sprite(Symbol(class_shape(label), 14, colour, 0, 5 * (label == 0)), 3.0))

@@ -1,0 +1,29 @@
+"""`mlgui`: opens the window."""
+
+from argparse import ArgumentParser, Namespace
+
+from mlgui.cli import options
+from mlgui.cli.scenes import scene_from
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_data_arguments(parser)
+    parser.add_argument("--algorithm", metavar="ID", help="the algorithm to start with")
+    options.add_set_argument(parser)
+    parser.add_argument("--play", action="store_true", help="start training at once")
+
+
+def run(args: Namespace) -> int:
+    scene = scene_from(args, args.algorithm)
+
+    from mlgui.app.launch import application, user_settings
+    from mlgui.app.window import Window
+
+    app = application()
+    window = Window(scene, settings=user_settings())
+    window.show()
+    if args.play:
+        window.bench.player.play()
+    else:
+        window.show_hint()
+    return app.exec()

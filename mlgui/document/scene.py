@@ -1,0 +1,69 @@
+"""The whole document: one experiment, or two being compared on the same points."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from mlgui.document.experiment import END, Experiment, Intervention, Setup
+from mlgui.document.presets import Recipe, find_preset
+
+Change = Callable[[Setup], Setup]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    experiments: tuple[Experiment, ...]
+    recipe: Recipe | None = None  # while the points are still exactly a preset's
+
+    @classmethod
+    def of_preset(cls, preset: str, algorithm: str, /, **parameters: Any) -> Self:
+        recipe = find_preset(preset).recipe()
+        return cls((Experiment(Setup.of(recipe.points(), algorithm, **parameters)),), recipe)
+
+    def restarted(
+        self,
+        change: Change,
+        lane: int | None = None,
+        init: Mapping[str, Any] | None = None,
+        step: int = END,
+    ) -> Self:
+        """Fresh runs from the setups at `step`. `change` is for one lane, or for all."""
+        fresh = []
+        for k, old in enumerate(self.experiments):
+            before = old.setup_at(step)
+            mine = lane in (None, k)
+            setup = change(before) if mine else before
+            kept = old.init if setup.algorithm == old.setup.algorithm else None
+            start = init if mine and init is not None else kept
+            untouched = setup is old.setup and start is old.init and not old.interventions
+            fresh.append(old if untouched else Experiment(setup, start or None))
+        return self._with(fresh, step)
+
+    def intervened(
+        self,
+        step: int,
+        change: Change,
+        label: str,
+        lane: int | None = None,
+        init: Mapping[str, Any] | None = None,
+        choice: tuple[int, ...] | None = None,
+    ) -> tuple[Self, int]:
+        """Carries on from `step`, dropping later interventions. Also gives the step to show."""
+        lanes = range(len(self.experiments)) if lane is None else [lane]
+        experiments = [experiment.until(step) for experiment in self.experiments]
+        fold = choice is None and all(experiments[k].just_changed(step) for k in lanes)
+        for k in lanes:
+            setup = change(experiments[k].setup_at(step))
+            experiments[k] = (
+                experiments[k].amended(step, setup, init)
+                if fold
+                else experiments[k].extended(Intervention(step, setup, label, init, choice))
+            )
+        return self._with(experiments, END), step if fold else step + 1
+
+    def _with(self, experiments: list[Experiment], step: int) -> Self:
+        same_points = (
+            experiments[0].setup_at(step).points is self.experiments[0].setup_at(END).points
+        )
+        recipe = self.recipe if same_points else None
+        return replace(self, experiments=tuple(experiments), recipe=recipe)

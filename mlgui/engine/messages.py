@@ -1,0 +1,92 @@
+"""What the window asks the trainer, and what comes back."""
+
+from dataclasses import dataclass, field
+
+from algorithms.core.algorithm import Algorithm
+from algorithms.core.explanation import Explanation, Working
+from algorithms.core.marks import Box, Mark
+from algorithms.core.model import Model
+from algorithms.core.scaling import Scaling
+from algorithms.core.state import State, Status
+from algorithms.core.views import Column, Curve, View
+from mlgui.document.experiment import Experiment
+from mlgui.engine.record import Series
+
+COARSE, FINE = 96, 256  # samples along each side of a field, while moving and at rest
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Which picture of a run is wanted."""
+
+    step: int = 0
+    box: Box = Box(-4, 4, -3, 3)  # noqa: RUF009
+    resolution: int = FINE
+    inside: str | None = None  # the title of an Inside view; "" for the first; None for none
+    columns: bool = False
+    selected: int | None = None  # a point's id
+    patience: float = 0.25  # seconds of training before answering with the step reached
+
+
+@dataclass(frozen=True)
+class Request:
+    lane: int
+    serial: int  # which of the lane's experiments this is about
+    wish: Wish
+    experiment: Experiment | None = None  # sent only when it has changed
+    shared: int = -1  # the last step that it has in common with the one before
+
+
+@dataclass(frozen=True)
+class Drop:
+    lane: int
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """How far a run has been worked out, which may be well past the step on screen."""
+
+    lane: int
+    serial: int
+    head: int = 0
+    complete: bool = False
+    series: Series | None = None  # None when it has not changed enough to send again
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Everything shown for one step. Marks and the RMSE are in the user's units."""
+
+    progress: Progress
+    wish: Wish
+    step: int
+    problem: str = ""  # why there is nothing to show
+    details: str = ""  # the traceback, if the problem is a fault of ours
+    refusal: str = ""  # why the user's last choice or starting values could not be used
+
+    algorithm: Algorithm[State, Model] | None = None
+    state: State | None = None  # at rest only
+    model: Model | None = None
+    scaling: Scaling = field(default_factory=lambda: Scaling.identity(2))
+    phase: str = ""
+    status: Status = "running"
+    message: str = ""
+    notes: tuple[str, ...] = ()
+    restart_note: str = ""  # says so when the model could not carry on into this step
+    metrics: dict[str, float] = field(default_factory=dict)
+    touched: tuple[int, ...] = ()  # ids
+    choosable: int = 0
+
+    marks: tuple[Mark, ...] = ()
+    explanation: Explanation | None = None
+    upcoming: tuple[Working, ...] = ()  # the next step's working, to be typeset in advance
+    pseudocode: tuple[str, ...] = ()
+    summary: str = ""
+    description: str = ""  # of the selected point
+    verdict: str = ""  # on the user's choice of points
+    units: str = ""  # says so when the numbers are standardised
+    curves: tuple[Curve, ...] = ()
+    columns: tuple[Column, ...] = ()
+    insides: tuple[str, ...] = ()
+    inside: str = ""
+    view: View | None = None

@@ -1,0 +1,101 @@
+"""The service in the worker: it owns the traces, answers with frames, and trains ahead."""
+
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from algorithms.core.errors import InputError
+from mlgui.engine.frames import make_frame
+from mlgui.engine.messages import Drop, Frame, Progress, Request
+from mlgui.engine.trace import Trace
+from mlgui.engine.worker import Service
+
+LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the worker rests
+SLICE = 0.004  # seconds of training between looks at the post
+CURVE_INTERVAL = 0.1
+
+
+@dataclass
+class Run:
+    trace: Trace
+    serial: int
+    look_ahead: float = LOOK_AHEAD
+    sent_head: int = -1
+    sent_at: float = 0.0
+
+    @property
+    def resting(self) -> bool:
+        return self.trace.complete or self.look_ahead <= 0
+
+
+class Trainer(Service):
+    def __init__(self) -> None:
+        self._runs: dict[int, Run] = {}
+
+    def answer(self, message: Request | Drop) -> Iterator[Frame]:
+        if isinstance(message, Drop):
+            self._runs.pop(message.lane, None)
+            return
+        try:
+            with np.errstate(all="ignore"):
+                frame = self._frame(message)
+        except Exception as error:
+            self._runs.pop(message.lane, None)
+            frame = _failure(message, error)
+        yield frame
+
+    def busy(self) -> bool:
+        return any(not run.resting for run in self._runs.values())
+
+    def work(self) -> Iterator[Progress]:
+        for lane, run in self._runs.items():
+            if run.resting:
+                continue
+            began = perf_counter()
+            try:
+                with np.errstate(all="ignore"):
+                    run.trace.extend(seconds=SLICE)
+            except Exception:  # reported if the user goes on to that step
+                run.look_ahead = 0
+            run.look_ahead -= perf_counter() - began
+            progress = self._progress(lane, run)
+            if progress.series is not None:
+                yield progress
+
+    def _frame(self, request: Request) -> Frame:
+        run, wish = self._runs.get(request.lane), request.wish
+        if request.experiment is not None:
+            if run is None or request.shared < 0:
+                trace = Trace(request.experiment)
+            else:
+                trace = run.trace
+                trace.follow(request.experiment, request.shared)
+            run = self._runs[request.lane] = Run(trace, request.serial)
+        assert run is not None, "the first request carries the experiment"
+        if wish.step >= run.trace.head:
+            run.trace.extend(wish.step, wish.patience)
+            run.look_ahead = LOOK_AHEAD
+        return make_frame(run.trace, wish, self._progress(request.lane, run))
+
+    def _progress(self, lane: int, run: Run) -> Progress:
+        trace, series = run.trace, None
+        due = run.resting or perf_counter() - run.sent_at > CURVE_INTERVAL
+        if trace.head != run.sent_head and due:
+            series = trace.record.series()
+            run.sent_head, run.sent_at = trace.head, perf_counter()
+        return Progress(lane, run.serial, trace.head, trace.complete, series)
+
+
+def _failure(request: Request, error: Exception) -> Frame:
+    step = 0 if request.wish.step > 2**40 else request.wish.step
+    progress = Progress(request.lane, request.serial, step, complete=True)
+    if isinstance(error, InputError):
+        return Frame(progress, request.wish, step, problem=str(error))
+    problem = (
+        f"This step could not be worked out ({type(error).__name__}), which is a fault in mlgui. "
+        "Your points are safe: change a parameter or undo to go on."
+    )
+    return Frame(progress, request.wish, step, problem=problem, details=traceback.format_exc())

@@ -1,0 +1,120 @@
+"""Runs a service in a process of its own, or inline behind the same interface."""
+
+import multiprocessing
+import os
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, Protocol
+
+
+class Service(ABC):
+    @abstractmethod
+    def answer(self, message: Any) -> Iterable[object]:
+        """The replies to a message. Each is sent as soon as it is yielded."""
+
+    def busy(self) -> bool:
+        """Whether there is `work` to do between messages."""
+        return False
+
+    def work(self) -> Iterable[object]:
+        """A few milliseconds of background work, and any news of it."""
+        return ()
+
+
+class Lost:
+    """Delivered in place of a reply when the process has died."""
+
+
+class Runner(Protocol):
+    def __init__(
+        self, service: Callable[[], Service], deliver: Callable[[object], None]
+    ) -> None: ...
+
+    def send(self, message: object) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Inline:
+    """Does everything at once, in the caller's thread. For the commands and for tests."""
+
+    def __init__(self, service: Callable[[], Service], deliver: Callable[[object], None]) -> None:
+        self._service, self._deliver = service(), deliver
+
+    def send(self, message: object) -> None:
+        for reply in self._service.answer(message):
+            self._deliver(reply)
+        while self._service.busy():
+            for reply in self._service.work():
+                self._deliver(reply)
+
+    def close(self) -> None:
+        pass
+
+
+class Worker:
+    """`send` never waits, and `deliver` is called from another thread."""
+
+    def __init__(self, service: Callable[[], Service], deliver: Callable[[object], None]) -> None:
+        # The child reads these as it starts. More threads would only fight the window for cores.
+        for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            os.environ.setdefault(name, "1")
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(service, far_end), daemon=True)
+        self.process.start()
+        far_end.close()
+        self._deliver = deliver
+        self._closed = False
+        self._outbox: SimpleQueue[object] = SimpleQueue()
+        self._threads = [Thread(target=job, daemon=True) for job in (self._write, self._read)]
+        for thread in self._threads:
+            thread.start()
+
+    def send(self, message: object) -> None:
+        self._outbox.put(message)
+
+    def close(self) -> None:
+        """A service holds nothing that cannot be made again, so it is simply killed."""
+        self._closed = True
+        self._outbox.put(None)
+        self.process.kill()
+        self.process.join()
+        for thread in self._threads:
+            thread.join()
+        self._pipe.close()
+
+    def _write(self) -> None:
+        with suppress(OSError):
+            while (message := self._outbox.get()) is not None:
+                self._pipe.send(message)
+
+    def _read(self) -> None:
+        with suppress(EOFError, OSError):
+            while not self._closed:
+                self._deliver(self._pipe.recv())
+        if not self._closed:
+            self._deliver(Lost())
+
+
+def _serve(make: Callable[[], Service], pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window, which then ends this
+    Thread(target=_end_with_parent, daemon=True).start()
+    service = make()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            idle = service.busy() and not pipe.poll()
+            for reply in service.work() if idle else service.answer(pipe.recv()):
+                pipe.send(reply)
+
+
+def _end_with_parent() -> None:
+    """Even in the middle of a long step."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

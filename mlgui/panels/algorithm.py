@@ -1,0 +1,55 @@
+"""The Algorithm panel: which learner, and its parameters."""
+
+from algorithms.registry import ALGORITHMS, find
+from mlgui.document.presets import find_preset
+from mlgui.panels.dock import Panel
+from mlgui.panels.form import Form
+from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
+from mlgui.session.workbench import Workbench
+
+
+class AlgorithmPanel(Panel):
+    title = "Algorithm"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.chooser = Chooser("Algorithm", bench.set_algorithm)
+        self.summary = Text(style="quiet")
+        self.suggestion = Button(
+            "",
+            self._use_suggestion,
+            style="link",
+            help="Use the points that show this algorithm best.",
+        )
+        self.form = Form({})
+        self._shown = ""
+        self._page = column(
+            self.chooser, self.summary, row(self.suggestion, None), self.form, None, margin=9
+        )
+        self.setLayout(column(scrolling(self._page)))
+        bench.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        setup, recipe = self.bench.setup, self.bench.scene.recipe
+        algorithm = find(setup.algorithm)
+        if algorithm.id != self._shown:
+            self._shown = algorithm.id
+            peers = {id: kind.title for id, kind in ALGORITHMS.items() if kind.task == setup.task}
+            self.chooser.offer(peers, algorithm.id)
+            self.summary.say(algorithm.summary)
+            self.suggestion.setText(f"Try it on: {find_preset(algorithm.preset).title}")
+            self.suggestion.setAccessibleName(self.suggestion.text())
+            self._use_form(Form(algorithm.parameters()))
+        self.suggestion.setVisible(recipe is None or recipe.preset != algorithm.preset)
+        self.form.show_values(setup.parameters)
+
+    def _use_form(self, form: Form) -> None:
+        self._page.replaceWidget(self.form, form)
+        self.form.hide()
+        self.form.deleteLater()
+        self.form = form
+        form.edited.connect(self.bench.set_parameter)
+        form.held.connect(self.bench.hold)
+
+    def _use_suggestion(self) -> None:
+        self.bench.use_recipe(find_preset(find(self._shown).preset).recipe())

@@ -1,0 +1,70 @@
+"""A dock with a plain heading, and the base of the panels that follow the run."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
+
+from mlgui.panels.widgets import Button, Text, row
+from mlgui.session.workbench import Workbench
+
+
+class Panel(QFrame):
+    """`refresh` runs when there is news, but only while visible, and less often at speed."""
+
+    title = ""
+    hurried_interval = 110  # ms; each panel has its own, so that they seldom share a frame
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(self.title)
+        self.setMinimumSize(170, 70)
+        self.bench = bench
+        self.heading_extra: QWidget | None = None  # goes beside the dock's title
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def stale(self) -> None:
+        if not self.isVisible():
+            return
+        if not self.bench.player.hurried:
+            self._later.stop()
+            self.refresh()
+        elif not self._later.isActive():
+            self._later.start(self.hurried_interval)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+class Dock(QDockWidget):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel.title)
+        self.panel = panel
+        self.setObjectName(panel.title)
+        self.setWidget(panel)
+        buttons = [
+            Button(f"Float or dock {panel.title}", self._toggle_floating, "dock-window", "small"),
+            Button(f"Close {panel.title}", self.close, "close", "small"),
+        ]
+        for button in buttons:
+            button.setIconSize(QSize(13, 13))
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does this by keyboard
+        heading = row(Text(panel.title, "heading", wrap=False), spacing=2)
+        if panel.heading_extra is not None:
+            heading.addSpacing(6)
+            heading.addWidget(panel.heading_extra, 10)
+        heading.addStretch(1)
+        for button in buttons:
+            heading.addWidget(button)
+        heading.setContentsMargins(9, 1, 4, 3)
+        heading.addStrut(24)
+        bar = QWidget()
+        bar.setLayout(heading)
+        self.setTitleBarWidget(bar)
+
+    def _toggle_floating(self) -> None:
+        self.setFloating(not self.isFloating())

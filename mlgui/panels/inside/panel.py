@@ -1,0 +1,100 @@
+"""The Inside panel: the algorithm's own view of this step."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from algorithms.core.views import Graph, Matrix, Plot, Surface, View
+from mlgui.canvas.legend import Legend, entries_of
+from mlgui.canvas.plot import MarkPlot
+from mlgui.panels.dock import Panel
+from mlgui.panels.inside.graph import GraphView
+from mlgui.panels.inside.matrix import MatrixView
+from mlgui.panels.inside.surface import SurfaceView
+from mlgui.panels.widgets import Chooser, Text, column
+from mlgui.session.workbench import Workbench
+
+
+class Viewer(QWidget):
+    """Shows any kind of view, with its legend and caption."""
+
+    edge_clicked = Signal(int, int, int)  # the gap, the unit before, the unit after
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.matrix = MarkPlot(), MatrixView()
+        self.graph, self.surface = GraphView(), SurfaceView()
+        self.stack = QStackedWidget()
+        self.stack.setMinimumHeight(90)
+        for widget in (self.plot, self.matrix, self.graph, self.surface):
+            self.stack.addWidget(widget)
+        self.legend = Legend()
+        self.caption = Text(style="small")
+        self.caption.setContentsMargins(5, 2, 5, 2)
+        layout = column(self.stack, self.legend, self.caption, spacing=1)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.graph.edge_clicked.connect(self.edge_clicked)
+
+    def show_view(self, view: View | None, afresh: bool = False) -> None:
+        self.stack.setVisible(view is not None)
+        self.caption.say(view.caption if view else "")
+        self.setAccessibleName(self.caption.text())
+        entries = entries_of(view.marks) if isinstance(view, Plot) else {}
+        self.legend.show_entries(entries, afresh)
+        self.legend.setVisible(bool(entries))
+        if isinstance(view, Plot):
+            self.stack.setCurrentWidget(self.plot)
+            self.plot.set_labels(view.x_label, view.y_label)
+            self.plot.set_box(view.box, view.square)
+            self.plot.set_marks(view.marks)
+        elif isinstance(view, Matrix):
+            self.stack.setCurrentWidget(self.matrix)
+            self.matrix.show_matrix(view)
+        elif isinstance(view, Graph):
+            self.stack.setCurrentWidget(self.graph)
+            self.graph.show_graph(view)
+        elif isinstance(view, Surface):
+            self.stack.setCurrentWidget(self.surface)
+            self.surface.show_surface(view)
+
+
+class InsidePanel(Panel):
+    title = "Inside"
+    hurried_interval = 130
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.chooser = self.heading_extra = Chooser("Inside view", self.choose, "What to look at.")
+        self.viewer = Viewer()
+        self.empty = Text(style="quiet")
+        self.empty.setContentsMargins(5, 5, 5, 5)
+        self.setLayout(column(self.empty, self.viewer, margin=4))
+        self._wanted: dict[str, str] = {}  # by algorithm
+        self._shown = ""
+        bench.framed.connect(self.stale)
+        bench.changed.connect(self._ask)
+
+    def choose(self, title: str) -> None:
+        self._wanted[self.bench.setup.algorithm] = title
+        self._ask()
+
+    def refresh(self) -> None:
+        self._ask()
+        frame = self.bench.frame
+        titles, title = (frame.insides, frame.inside) if frame else ((), "")
+        self.chooser.offer({title: title for title in titles}, title)
+        self.chooser.setVisible(bool(titles))
+        self.empty.say("Nothing to look inside at this step." if frame and not titles else "")
+        self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
+        self._shown = title
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ask()
+
+    def _ask(self) -> None:
+        title = self._wanted.get(self.bench.setup.algorithm, "")
+        for lane in self.bench.lanes:
+            wanted = title if lane is self.bench.lane and self.isVisible() else None
+            if lane.wish.inside != wanted:
+                lane.want(inside=wanted)

@@ -1,0 +1,160 @@
+"""The Points panel: the table, with its selection linked to the canvas both ways."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
+
+from mlgui.canvas.tools import Pen
+from mlgui.panels.dock import Panel
+from mlgui.panels.points_model import NUMBER, PointsModel, X
+from mlgui.panels.widgets import Button, column, row
+from mlgui.session.workbench import Workbench
+from mlgui.theme import font, look
+
+Move = QAbstractItemView.CursorAction
+MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table then shows none
+
+
+class Table(QTableView):
+    def __init__(self, points: PointsModel) -> None:
+        super().__init__()
+        self.points = points
+        self.setModel(points)
+        self.setAccessibleName("Points")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)  # Tab goes from cell to cell only while typing
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(24)
+        self.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.horizontalHeader().setSortIndicatorShown(False)
+
+    @property
+    def editing(self) -> bool:
+        return self.state() == self.State.EditingState
+
+    def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab runs along the cells that can be typed in, then on to the next point."""
+        now = self.currentIndex()
+        if action == Move.MoveNext and now.column() >= self.points.own_columns - 1:
+            return self.points.index(min(now.row() + 1, self.points.rowCount() - 1), X)
+        return super().moveCursor(action, modifiers)
+
+
+class PointsPanel(Panel):
+    title = "Points"
+    hurried_interval = 230
+
+    def __init__(self, bench: Workbench, pen: Pen) -> None:
+        super().__init__(bench)
+        self.model = PointsModel(bench, pen)
+        self.table = Table(self.model)
+        self.add = Button(
+            "Type a point",
+            self.type_point,
+            style="link",
+            help="Enter exact coordinates; Tab moves on.",
+        )
+        self.heading_extra = _right_aligned(self.add)
+        self.setLayout(column(self.table, margin=4))
+        self._mirroring = False
+        self._sized: tuple[object, ...] = ()
+        self.table.selectionModel().selectionChanged.connect(self._to_canvas)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._from_canvas)
+        bench.framed.connect(self.stale)
+        bench.changed.connect(self._on_change)
+        bench.selected.connect(self._reveal)
+
+    def type_point(self) -> None:
+        self.table.setFocus()
+        self.table.setCurrentIndex(self.model.index(self.model.rowCount() - 1, X))
+        self.table.edit(self.table.currentIndex())
+
+    def refresh(self) -> None:
+        for lane in self.bench.lanes:
+            if lane.wish.columns != (wanted := lane is self.bench.lane and self.isVisible()):
+                lane.want(columns=wanted)
+        self._mirroring = True
+        self.model.follow(self.table.editing)
+        self._mirroring = False
+        self._size_columns()
+        if not self.table.editing:
+            self._from_canvas()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for lane in self.bench.lanes:
+            lane.want(columns=False)
+
+    def _on_change(self) -> None:
+        self.refresh() if self.table.editing else self.stale()
+
+    def _size_columns(self) -> None:
+        """Wide enough for the first rows, and never narrower until the headings change."""
+        model, header = self.model, self.table.horizontalHeader()
+        columns = range(model.columnCount())
+        titles = [model.headerData(c, Qt.Orientation.Horizontal) for c in columns]
+        afresh = (titles, look.scale) != self._sized
+        if afresh:
+            self._sized = titles, look.scale
+            self.table.setFont(font(12))
+            header.setFont(font(12))
+            self.table.verticalHeader().setMinimumSectionSize(10)
+            self.table.verticalHeader().setDefaultSectionSize(round(22 * look.scale))
+        elif self.bench.player.hurried:
+            return
+        measure = self.table.fontMetrics().horizontalAdvance
+        top = max(0, self.table.rowAt(0))
+        rows = range(top, min(top + 8, model.rowCount()))
+        for c, title in enumerate(titles):
+            texts = [title, "0000", *(model.data(model.index(r, c)) for r in rows)]
+            needed = min(max(map(measure, texts)) + 12, 130)
+            if afresh or needed > header.sectionSize(c):
+                header.resizeSection(c, needed)
+
+    def _to_canvas(self) -> None:
+        if self._mirroring:
+            return
+        spans = self.table.selectionModel().selection()
+        rows = [
+            self.model.order[s.top() : s.bottom() + 1] for s in map(spans.at, range(spans.count()))
+        ]
+        self._mirroring = True
+        self.bench.select(self.model.points.ids[np.concatenate(rows)] if rows else ())
+        self._mirroring = False
+
+    def _selected_rows(self) -> list[int]:
+        ids = self.model.points.ids[self.model.order]
+        rows: list[int] = np.flatnonzero(np.isin(ids, list(self.bench.selection))).tolist()
+        return rows
+
+    def _from_canvas(self) -> None:
+        rows, selection = self._selected_rows(), QItemSelection()
+        runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if rows else []
+        for run in runs if len(runs) <= MOST_RANGES else []:
+            last = self.model.index(int(run[-1]), self.model.columnCount() - 1)
+            selection.select(self.model.index(int(run[0]), 0), last)
+        self._mirroring = True
+        self.table.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self._mirroring = False
+
+    def _reveal(self) -> None:
+        if not self._mirroring and not self.table.editing:
+            self._from_canvas()
+            if rows := self._selected_rows():
+                self.table.scrollTo(self.model.index(rows[0], 0))
+
+
+def _right_aligned(button: Button) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(row(None, button))
+    return holder

@@ -1,0 +1,200 @@
+"""The points as a table: editable coordinates and class, then the algorithm's own columns."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.parameters import read_number
+from algorithms.core.views import Column
+from algorithms.core.wording import show
+from mlgui.canvas.tools import Pen
+from mlgui.document.experiment import Setup
+from mlgui.document.points import Points
+from mlgui.panels.widgets import tip
+from mlgui.session.workbench import Workbench
+from mlgui.theme import look
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+NUMBER, X, Y, CLASS = range(4)
+MOST_PINNED = 12
+TOP = QModelIndex()
+
+
+class PointsModel(QAbstractTableModel):
+    """The points that this step chose come first. The last row is for typing a new point."""
+
+    def __init__(self, bench: Workbench, pen: Pen) -> None:
+        super().__init__(bench)
+        self.bench, self.pen = bench, pen
+        self.setup: Setup = bench.setup
+        self.order: Ints = np.arange(len(self.setup.points))  # the point in each table row
+        self._columns: tuple[Column, ...] = ()
+        self._touched: tuple[int, ...] = ()
+        self._sorting = (NUMBER, False)
+        self._draft: dict[int, Any] = {}
+        self._shape = self._wanted_shape()
+
+    @property
+    def points(self) -> Points:
+        return self.setup.points
+
+    @property
+    def own_columns(self) -> int:
+        return CLASS + (self.setup.task == "classify")
+
+    def follow(self, editing: bool) -> None:
+        """While a cell is being edited, rows keep their places and its text is left alone."""
+        frame, old = self.bench.frame, self.setup
+        self.setup = self.bench.setup
+        self._columns = frame.columns if frame else ()
+        self._touched = frame.touched if frame else ()
+        if not editing or len(self.points) != len(old.points):
+            self.order = self._sorted(pin=not editing and self.points is old.points)
+        self._reshape()
+        rows, columns = self._shape
+        first = self.own_columns if editing else 0
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
+        if first < columns:
+            self.dataChanged.emit(self.index(0, first), self.index(rows - 1, columns - 1))
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = max(column, NUMBER), order == Qt.SortOrder.DescendingOrder
+        self.follow(editing=False)
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else self._shape[0]
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else self._shape[1]
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        own = [
+            ("n", "The point's number; ∘ marks a held-out point"),
+            *((name, f"{name}: double-click a cell to type it") for name in self.setup.axis_names),
+            ("class", "Type a class's name, or a new one"),
+        ][: self.own_columns]
+        scaled = ", in standardised units" * self.setup.standardise
+        headings = own + [(column.title, column.help + scaled) for column in self._columns]
+        if orientation != Qt.Orientation.Horizontal or section >= len(headings):
+            return None
+        title, help = headings[section]
+        return {Role.DisplayRole: title, Role.ToolTipRole: tip(help)}.get(Role(role))
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return (
+            flags | Qt.ItemFlag.ItemIsEditable if X <= index.column() < self.own_columns else flags
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.DisplayRole, Role.EditRole):
+            return self._text(index.row(), index.column(), exact=role == Role.EditRole)
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        is_point = index.row() < len(self.order)
+        if role == Role.BackgroundRole and is_point:
+            chosen = self.points.ids[self.order[index.row()]] in self._touched[:200]
+            return QColor(look.theme.active_wash) if chosen else None
+        return QColor(look.theme.quiet) if role == Role.ForegroundRole and not is_point else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        text, row, column = str(value).strip(), index.row(), index.column()
+        if not text or text == self._text(row, column, exact=True):
+            return False
+        try:
+            typed = text if column == CLASS else read_number(text)
+        except ValueError:
+            problem = f"“{text[:30]}” is not a number. Type one such as 2, −0.5 or 1/3."
+            self.bench.said.emit(problem, True)
+            return False
+        if row < len(self.order):
+            n = self.order[row]
+            self._put(int(self.points.ids[n]), self._cells(n) | {column: typed})
+        else:
+            self._draft[column] = typed
+            if X in self._draft and Y in self._draft:
+                cells, self._draft = self._draft, {}
+                self._put(None, cells)
+        return True
+
+    def _cells(self, n: int) -> dict[int, Any]:
+        x, y = self.points.xy[n]
+        return {X: x, Y: y, CLASS: self.points.classes[self.points.labels[n]]}
+
+    def _put(self, id: int | None, cells: dict[int, Any]) -> None:
+        def edit(points: Points) -> Points:
+            name = cells.get(CLASS, points.classes[min(self.pen.label, len(points.classes) - 1)])
+            same = [known for known in points.classes if known.casefold() == name.casefold()]
+            name = name if name in points.classes or len(same) != 1 else same[0]
+            points = points if name in points.classes else points.with_new_class(name)
+            xy, label = [cells[X], cells[Y]], points.classes.index(name)
+            if id is None:
+                return points.added(xy, label)
+            return points.moved([id], xy).relabelled([id], label)
+
+        self.bench.edit_points(edit, "Add point" if id is None else "Type a point")
+
+    def _text(self, row: int, column: int, exact: bool) -> str:
+        if row >= len(self.order):
+            typed = self._draft.get(column, "new" if column == NUMBER else "")
+            return typed if isinstance(typed, str) else f"{typed:.15g}"
+        n = int(self.order[row])
+        if column == NUMBER:
+            return f"{n + 1} ∘" if self.points.held_out(self.setup.held_out, n) else str(n + 1)
+        if column < self.own_columns:
+            cell = self._cells(n)[column]
+            if isinstance(cell, str):
+                return cell
+            return (
+                repr(float(cell)).removesuffix(".0") if exact else f"{cell:.11g}".replace("-", "−")
+            )
+        if column - self.own_columns >= len(self._columns):
+            return ""
+        extra, id = self._columns[column - self.own_columns], self.points.ids[n]
+        place = int(np.searchsorted(extra.ids, id))
+        if place == len(extra.ids) or extra.ids[place] != id:
+            return ""
+        return extra.words[int(extra.values[place])] if extra.words else show(extra.values[place])
+
+    def _sorted(self, pin: bool) -> Ints:
+        column, descending = self._sorting
+        keys: Floats = np.arange(len(self.points), dtype=float)
+        if column in (X, Y):
+            keys = self.points.xy[:, column - X]
+        elif CLASS == column < self.own_columns:
+            keys = self.points.labels.astype(float)
+        elif self.own_columns <= column < self.own_columns + len(self._columns):
+            extra, keys = self._columns[column - self.own_columns], np.full(len(keys), np.nan)
+            keys[self.points.rows(extra.ids)] = extra.values[np.isin(extra.ids, self.points.ids)]
+        order = np.argsort(-keys if descending else keys, kind="stable")
+        if pin and 0 < len(self._touched) <= MOST_PINNED:
+            first = np.concatenate([self.points.rows([id]) for id in self._touched])
+            order = np.r_[first, order[~np.isin(order, first)]]
+        return order
+
+    def _wanted_shape(self) -> tuple[int, int]:
+        return len(self.points) + 1, self.own_columns + len(self._columns)
+
+    def _reshape(self) -> None:
+        """Grows or shrinks at the far end, since a reset would close the cell being edited."""
+        changes = (
+            (self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows),
+            (
+                self.beginInsertColumns,
+                self.endInsertColumns,
+                self.beginRemoveColumns,
+                self.endRemoveColumns,
+            ),
+        )
+        for axis, (grow, grown, shrink, shrunk) in enumerate(changes):
+            had, wanted = self._shape[axis], self._wanted_shape()[axis]
+            if had != wanted:
+                (grow if wanted > had else shrink)(TOP, min(had, wanted), max(had, wanted) - 1)
+                self._shape = (wanted, self._shape[1]) if axis == 0 else (self._shape[0], wanted)
+                (grown if wanted > had else shrunk)()

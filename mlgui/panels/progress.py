@@ -1,0 +1,128 @@
+"""The Progress panel: a metric against the step, for every run and abandoned branch."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.drawing import box_around
+from algorithms.core.marks import Box, Dots, Ink, Mark, Path, Role, Segments
+from algorithms.core.views import Curve
+from mlgui.canvas.legend import Legend, entries_of
+from mlgui.canvas.plot import MarkPlot
+from mlgui.engine.record import Series
+from mlgui.engine.units import metrics_in_user_units
+from mlgui.panels.dock import Panel
+from mlgui.panels.widgets import Chooser, column
+from mlgui.session.lane import Lane
+from mlgui.session.workbench import Workbench
+
+LANE_NAMES = ("left", "right")
+LANE_INKS: tuple[Ink, Ink] = (Role.ACCENT, Role.MODEL)
+HELD_OUT_INK = 3
+
+
+class ProgressPanel(Panel):
+    title = "Progress"
+    hurried_interval = 90
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._metric = ""
+        self.chooser = self.heading_extra = Chooser("Curve", self._choose, "What to plot.")
+        self.plot = MarkPlot()
+        self.plot.axes["bottom"].whole = True
+        self.plot.setAccessibleName("Progress curve")
+        self.legend = Legend()
+        self.setLayout(column(self.plot, self.legend, spacing=0, margin=4))
+        bench.runs.progressed.connect(self.stale)
+        bench.framed.connect(self.stale)
+
+    def refresh(self) -> None:
+        frame = self.bench.frame
+        curves = {c.metric: c for c in frame.curves if c.metric in frame.metrics} if frame else {}
+        curve = curves.get(self._metric) or next(iter(curves.values()), None)
+        self.chooser.offer({m: c.label for m, c in curves.items()}, curve and curve.metric)
+        self.chooser.setVisible(bool(curves))
+        marks = (
+            [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
+        )
+        if curve is not None and frame is not None:
+            self._frame(marks, curve)
+            scaled = bool(frame.units) and curve.metric not in ("errors", "accuracy", "rmse")
+            self.plot.set_labels("step", "standardised" if scaled else "")
+        self.plot.set_marks(tuple(marks))
+        entries = entries_of(marks)
+        self.legend.setVisible(len(entries) > 1)
+        self.legend.show_entries(entries)
+
+    def _choose(self, metric: str) -> None:
+        self._metric = metric
+        self.refresh()
+
+    def _lane(self, lane: Lane, curve: Curve) -> Iterator[Mark]:
+        frame = lane.frame
+        if frame is None or curve.metric not in frame.metrics:
+            return
+        alone = len(self.bench.lanes) == 1
+        if lane is self.bench.lane:
+            for ghost in lane.ghosts:
+                xy = _values(ghost, curve.metric, curve, lane)
+                yield Path(
+                    xy, ink=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
+                )
+        for metric, name in (
+            (curve.metric, "training"),
+            (f"validation_{curve.metric}", "held out"),
+        ):
+            if metric not in frame.metrics:
+                continue
+            held_out = metric != curve.metric
+            ink = HELD_OUT_INK if held_out and alone else LANE_INKS[lane.number]
+            style: dict[str, Any] = {"ink": ink, "dash": "dashed" if held_out else "solid"}
+            xy = _values(lane.series, metric, curve, lane)
+            now = _warped(np.array([[frame.step, frame.metrics[metric]]]), curve)
+            legend = name if alone else LANE_NAMES[lane.number] + f", {name}" * held_out
+            yield Path(np.vstack([now, xy[xy[:, 0] > frame.step]]), width=1, opacity=0.3, **style)
+            yield Path(
+                np.vstack([xy[xy[:, 0] < frame.step], now]), width=1.8, legend=legend, **style
+            )
+            yield Dots(now, size=7, ink=ink)
+            if held_out and "best_step" in frame.metrics and len(xy):
+                best = xy[[np.abs(xy[:, 0] - frame.metrics["best_step"]).argmin()]]
+                yield Dots(best, "ring", 12, ("best",), ink=Role.ACTIVE)
+
+    def _frame(self, marks: list[Mark], curve: Curve) -> None:
+        """Fits the axes to the curves, and adds a line at this step and at each intervention."""
+        xy = np.vstack([np.zeros((0, 2)), *(m.xy for m in marks if isinstance(m, Path))])
+        around = box_around(xy, 0.08) if len(xy) else Box(0, 1, 0, 1)
+        last = max(1.0, xy[:, 0].max(initial=0))
+        box = Box(-0.02 * last, 1.02 * last, around.bottom, around.top)
+        axis = self.plot.axes["left"]
+        axis.whole = bool(len(xy)) and not (xy[:, 1] % 1).any()
+        if axis.logarithmic != curve.log or box != self.plot.box:
+            axis.logarithmic, axis.picture = curve.log, None
+            self.plot.set_box(box)
+
+        def uprights(steps: list[int], **style: Any) -> Segments:
+            ends = [np.reshape([(s, y) for s in steps], (-1, 2)) for y in (box.bottom, box.top)]
+            return Segments(ends[0], ends[1], width=1, **style)
+
+        changes = [change.at + 1 for change in self.bench.lane.experiment.interventions]
+        marks.insert(0, uprights(changes, ink=Role.GUIDE, dash="dashed", opacity=0.6))
+        marks.insert(1, uprights([self.bench.player.step], ink=Role.ACTIVE))
+
+
+def _values(series: Series, metric: str, curve: Curve, lane: Lane) -> Floats:
+    assert lane.frame is not None
+    steps, values = series.get(metric, np.empty((0, 2))).T
+    values = metrics_in_user_units({metric: values}, lane.frame.scaling)[metric]
+    return _warped(np.column_stack([steps, values]), curve)
+
+
+def _warped(xy: Floats, curve: Curve) -> Floats:
+    if not curve.log:
+        return xy
+    xy = xy[xy[:, 1] > 0]
+    return np.column_stack([xy[:, 0], np.log10(xy[:, 1])])

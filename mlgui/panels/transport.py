@@ -1,0 +1,141 @@
+"""The transport: play, step, scrub, and how fast."""
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QStyle, QToolTip, QWidget
+
+from algorithms.core.marks import Role
+from mlgui.document.experiment import END, Intervention
+from mlgui.panels.form import Slider, check_box
+from mlgui.panels.widgets import Button, Chooser, Line, describe, row, tip
+from mlgui.session.player import SPEEDS
+from mlgui.session.workbench import Workbench
+from mlgui.theme import icon, look
+
+HANDLE = 14  # pixels, as in the style sheet
+
+
+class Timeline(Slider):
+    """Goes straight to where it is clicked, and marks each intervention."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.changes: list[Intervention] = []
+        self.setMinimumSize(60, 30)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        describe(self, "Timeline", "Drag to go to any step.")
+
+    def x_of(self, step: int) -> float:
+        return HANDLE / 2 + (self.width() - HANDLE) * min(1, step / max(1, self.maximum()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            x, span = round(event.position().x() - HANDLE / 2), self.width() - HANDLE
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, span))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            for change in self.changes:
+                if abs(self.x_of(change.at + 1) - event.pos().x()) < 5:
+                    QToolTip.showText(
+                        event.globalPos(), tip(f"Step {change.at + 1}: {change.label}")
+                    )
+                    return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(look.theme.colour(Role.ACTIVE))
+            for x in {round(self.x_of(change.at + 1)) for change in self.changes}:
+                painter.drawPolygon(
+                    QPolygonF([QPointF(x - 4, 1), QPointF(x + 4, 1), QPointF(x, 7)])
+                )
+
+
+class Transport(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench, player = bench, bench.player
+        self.to_start = Button("To the start", lambda: player.seek(0), "skip-backward")
+        self.back = Button("Step back", player.back, "step-backward")
+        self.play = Button("Play", player.toggle, help="Play or pause (Space)")
+        self.forward = Button("Step forward", player.forward, "step-forward")
+        self.to_end = Button("To the end", lambda: player.seek(END), "skip-forward")
+        self.restart = Button(
+            "Restart",
+            bench.restart,
+            "restart",
+            help="Train afresh on the latest points and parameters, without your interventions.",
+        )
+        self.timeline = Timeline()
+        self.counter = Line(Qt.AlignmentFlag.AlignHCenter)
+        self.speed = Chooser(
+            "Speed", player.set_speed, "Auto plays a whole run in about 8 seconds."
+        )
+        self.speed.setSizeAdjustPolicy(self.speed.SizeAdjustPolicy.AdjustToContents)
+        self.keep_fitted = check_box(
+            "Keep fitted", "Show the finished model, and refit it as points or sliders are dragged."
+        )
+        buttons = (self.to_start, self.back, self.play, self.forward, self.to_end, self.restart)
+        for button in buttons:
+            button.setProperty("look", "small")
+            button.setIconSize(QSize(28, 28) if button is self.play else QSize(19, 19))
+        parts = (self.timeline, self.counter, self.speed, self.keep_fitted)
+        self.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
+
+        self.timeline.valueChanged.connect(self._scrub)
+        self.timeline.sliderPressed.connect(player.pause)
+        self.timeline.sliderReleased.connect(self._show_position)
+        self.keep_fitted.clicked.connect(bench.set_keep_fitted)
+        for signal in (player.moved, bench.runs.progressed):
+            signal.connect(self._show_position)
+        for signal in (player.changed, bench.changed):
+            signal.connect(self._show_controls)
+        look.changed.connect(self._restyle)
+        self._restyle()
+
+    def _scrub(self, step: int) -> None:
+        if self.timeline.isSliderDown():
+            self.bench.player.stir()
+        self.bench.player.seek(step)
+
+    def _restyle(self) -> None:
+        self._icons = icon("play-circle", Role.ACCENT), icon("pause-circle", Role.ACCENT)
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        player, experiments = self.bench.player, self.bench.scene.experiments
+        self.play.setIcon(self._icons[player.playing])
+        self.play.setAccessibleName("Pause" if player.playing else "Play")
+        self.speed.offer(SPEEDS, player.speed)
+        self.keep_fitted.setChecked(self.bench.keep_fitted)
+        self.timeline.changes = [change for e in experiments for change in e.interventions]
+        self.restart.setEnabled(any(e.interventions or e.init for e in experiments))
+        self.timeline.update()
+        self._show_position()
+
+    def _show_position(self) -> None:
+        player = self.bench.player
+        if not self.timeline.isSliderDown():
+            self.timeline.blockSignals(True)
+            self.timeline.setRange(0, min(player.head, 2**31 - 1))
+            self.timeline.setPageStep(max(1, player.head // 10))
+            self.timeline.setValue(player.step)
+            self.timeline.blockSignals(False)
+        length = f"{player.head:,}" + ("" if player.complete else "+")
+        self.counter.say(f"step {player.step:,} of {length}")
+        widest = self.counter.fontMetrics().horizontalAdvance(
+            "step  of +" + "00" * max(3, len(f"{player.head:,}"))
+        )
+        if self.counter.width() != widest:
+            self.counter.setFixedWidth(widest)

@@ -1,0 +1,191 @@
+"""Small widgets that the panels share. None of them reads its text as markup."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mlgui.theme import icon, look
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and shows any markup in it as the text it is."""
+    return f"<qt>{escape(text)}</qt>" if text else ""
+
+
+def describe(widget: QWidget, name: str, help: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(tip(help or name))
+
+
+class Text(QLabel):
+    """Wrapping plain text that takes no room while it is empty."""
+
+    def __init__(self, text: str = "", style: str = "", wrap: bool = True) -> None:
+        super().__init__(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setProperty("look", style)
+        if wrap:
+            self.setMinimumWidth(40)
+        if not text:
+            self.hide()
+
+    def say(self, text: str, style: str | None = None) -> None:
+        if style is not None and style != self.property("look"):
+            self.setProperty("look", style)
+            self.style().polish(self)
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Line(QWidget):
+    """One line of text that is cut short rather than push its neighbours aside."""
+
+    def __init__(self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self._text, self._align = "", align
+
+    def text(self) -> str:
+        return self._text
+
+    def say(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class Button(QToolButton):
+    """Takes the focus only from the keyboard, so that Space still plays after a click."""
+
+    def __init__(
+        self,
+        name: str,
+        act: Callable[[], object],
+        symbol: str = "",
+        style: str = "",
+        help: str = "",
+    ) -> None:
+        super().__init__()
+        self._symbol = symbol
+        self.setText(name)
+        self.setProperty("look", style)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self, name, help)
+        self.clicked.connect(lambda: act())
+        keep_keys(self, Qt.Key.Key_Space)
+        if symbol:
+            look.changed.connect(self._restyle)
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self.setIcon(icon(self._symbol))
+
+
+class Chooser(QComboBox):
+    """A drop-down list of values. The wheel scrolls the panel it is in, not the choice."""
+
+    def __init__(self, name: str, act: Callable[[Any], object], help: str = "") -> None:
+        super().__init__()
+        self._options: dict[Any, str] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setMaxVisibleItems(24)
+        describe(self, name, help)
+        keep_keys(self, Qt.Key.Key_Space)
+        self.activated.connect(lambda index: act(list(self._options)[index]))
+
+    def offer(self, options: Mapping[Any, str], current: object = None) -> None:
+        if options != self._options:
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+        self.setCurrentIndex(list(options).index(current) if current in options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class _KeyKeeper(QObject):
+    def __init__(self, widget: QWidget, keys: tuple[Qt.Key, ...]) -> None:
+        super().__init__(widget)
+        self._keys = keys
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.key() in self._keys:
+            event.accept()
+        return False
+
+
+ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
+
+
+def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
+    """While the widget has the focus, these keys are its own and not the transport's."""
+    widget.installEventFilter(_KeyKeeper(widget, keys))
+
+
+def _fill(layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+
+
+def row(*items: QWidget | QBoxLayout | None, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    """None stands for the spare room."""
+    layout = QHBoxLayout()
+    layout.setSpacing(spacing)
+    _fill(layout, items, margin)
+    return layout
+
+
+def column(*items: QWidget | QBoxLayout | None, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    layout.setSpacing(spacing)
+    _fill(layout, items, margin)
+    return layout
+
+
+def scrolling(layout: QBoxLayout) -> QScrollArea:
+    page, area = QWidget(), QScrollArea()
+    page.setObjectName("page")
+    page.setLayout(layout)
+    area.setWidget(page)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+    return area

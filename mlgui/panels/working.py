@@ -1,0 +1,152 @@
+"""Lines of working, typeset piece by piece and wrapped to the width there is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from algorithms.core.explanation import Working
+from algorithms.core.marks import Role
+from mlgui.session.typesetter import Formula, Typesetter
+from mlgui.theme import look
+
+INDENT, SPACE, ROW_GAP, LINE_GAP = 14, 3, 2, 9  # pixels
+LEADING_SIGN = re.compile(r"(\+|-|\\cdot) (.*)", re.DOTALL)
+
+
+class Piece(NamedTuple):
+    """A sign and what follows it, which stay on one row."""
+
+    parts: tuple[str, ...]
+    fresh_row: bool = False  # if the whole line does not fit on one
+    result: bool = False
+
+
+class Placed(NamedTuple):
+    formula: Formula
+    x: float
+    baseline: float
+    scale: float
+    result: bool
+
+
+def pieces(line: Working, numbers: bool) -> Iterator[Piece]:
+    yield Piece((line.name, line.relation, line.formula) if line.name else (line.formula,))
+    if not numbers:
+        return
+    for k, term in enumerate(line.numbers):
+        signed = LEADING_SIGN.fullmatch(term) if k else None
+        parts = (signed[1].replace("-", r"\text{−}"), signed[2]) if signed else (term,)
+        yield Piece(parts) if k else Piece(("=", *parts), fresh_row=bool(line.formula))
+    if line.result:
+        yield Piece(
+            ("=", line.result) if line.formula or line.numbers else (line.result,), result=True
+        )
+
+
+def formulas(working: Sequence[Working], numbers: bool) -> list[str]:
+    return [
+        part for line in working for piece in pieces(line, numbers) for part in piece.parts if part
+    ]
+
+
+class WorkingView(QWidget):
+    """Numbers are shown only when all of them are ready, and never under another step's words."""
+
+    def __init__(self, typesetter: Typesetter) -> None:
+        super().__init__()
+        self._typesetter = typesetter
+        self._wanted: tuple[Sequence[Working], bool] = (), False
+        self.shown: tuple[Sequence[Working], bool] = (), False
+        self._lines: list[list[tuple[Piece, list[Formula]]]] = []
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        typesetter.ready.connect(self._catch_up)
+
+    @property
+    def complete(self) -> bool:
+        return self.shown == self._wanted
+
+    def show_working(
+        self, working: Sequence[Working], numbers: bool = True, upcoming: Sequence[Working] = ()
+    ) -> None:
+        self._wanted = working, numbers
+        self.setAccessibleName("; ".join(line.latex() for line in working))
+        queue = formulas(working, False) + formulas(working, numbers) + formulas(upcoming, numbers)
+        self._typesetter.want(self, queue)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.complete:
+            return
+        working, numbers = self._wanted
+        for option in ((working, numbers), (working, False), (self.shown[0], False)):
+            if all(self._typesetter.get(latex) for latex in formulas(*option)):
+                if option != self.shown:
+                    self._use(*option)
+                return
+
+    def _use(self, working: Sequence[Working], numbers: bool) -> None:
+        self.shown, get = (working, numbers), self._typesetter.get
+        self._lines = [
+            [
+                (piece, [f for part in piece.parts if (f := get(part))])
+                for piece in pieces(line, numbers)
+            ]
+            for line in working
+        ]
+        self.updateGeometry()
+        self.update()
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return round(self._arrange(width)[1])
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.heightForWidth(max(self.width(), 200)))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for item in self._arrange(self.width())[0]:
+                colour = look.theme.colour(Role.ACTIVE if item.result else Role.MODEL)
+                item.formula.paint(painter, item.x, item.baseline, item.scale, colour)
+
+    def _arrange(self, width: float) -> tuple[list[Placed], float]:
+        placed, top = [], 0.0
+        for line in self._lines:
+            for k, items in enumerate(_rows(line, width / look.scale)):
+                indent = INDENT if k else 0
+                natural = indent + sum(formula.width + SPACE for formula, _ in items)
+                scale = min(look.scale, width / natural)  # a piece too wide for any row shrinks
+                x, baseline = indent * scale, top + scale * max(f.ascent for f, _ in items)
+                for formula, result in items:
+                    placed.append(Placed(formula, x, baseline, scale, result))
+                    x += (formula.width + SPACE) * scale
+                top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP
+            top += LINE_GAP
+        return placed, max(0.0, top - LINE_GAP)
+
+
+def _rows(
+    line: list[tuple[Piece, list[Formula]]], width: float
+) -> list[list[tuple[Formula, bool]]]:
+    widths = [sum(formula.width + SPACE for formula in parts) for _, parts in line]
+    rows: list[list[tuple[Formula, bool]]] = [[]]
+    x = 0.0
+    for (piece, parts), own in zip(line, widths, strict=True):
+        if rows[-1] and (x + own > width or (piece.fresh_row and sum(widths) > width)):
+            rows.append([])
+            x = INDENT
+        rows[-1] += [(formula, piece.result and formula is parts[-1]) for formula in parts]
+        x += own
+    return [row for row in rows if row]

@@ -1,0 +1,131 @@
+"""One run as the window sees it: what it wants to show, and the latest frame that came back."""
+
+from dataclasses import replace
+from itertools import count
+from time import monotonic
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mlgui.document.experiment import Experiment
+from mlgui.engine.messages import Frame, Progress, Request, Wish
+from mlgui.engine.record import Series
+from mlgui.session.link import Link
+
+MOST_GHOSTS = 3
+_serials = count(1)
+
+
+class Lane(QObject):
+    """Asks for one frame at a time, so a burst of changes costs only the newest."""
+
+    framed = Signal()
+    progressed = Signal()
+
+    def __init__(self, number: int, link: Link, experiment: Experiment, parent: QObject) -> None:
+        super().__init__(parent)
+        self.number, self._link = number, link
+        self.experiment = experiment
+        self.serial = self._oldest_shown = next(_serials)
+        self.wish = Wish()
+        self.frame: Frame | None = None
+        self.progress = Progress(number, self.serial)
+        self.series: Series = {}
+        self.ghosts: list[Series] = []  # the curves of abandoned branches
+        self.floor = 0  # a worker catching up to this step has nothing to show on the way
+        self.waiting_since: float | None = None
+        self._asked: Request | None = None
+        self._sent: Experiment | None = None
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._ask)
+
+    @property
+    def current(self) -> bool:
+        """Whether the frame is of the present experiment."""
+        return self.frame is not None and self.frame.progress.serial == self.serial
+
+    @property
+    def arrived(self) -> bool:
+        """Whether the frame is of the step wished for, or of the last there is."""
+        frame = self.frame
+        if frame is None or not self.current:
+            return False
+        last = frame.progress.complete and frame.step >= frame.progress.head
+        return frame.step == self.wish.step or (last and self.wish.step > frame.step)
+
+    @property
+    def settled(self) -> bool:
+        return self.arrived and self.frame is not None and self.frame.wish == self.wish
+
+    @property
+    def superseded(self) -> bool:
+        """Whether the worker is still busy with an experiment that has since changed."""
+        return self._asked is not None and self._asked.serial != self.serial
+
+    def follow(self, experiment: Experiment, smoothly: bool = False) -> None:
+        """During a drag, frames of the last few experiments are still better than none."""
+        if experiment is self.experiment:
+            return
+        related = experiment.setup.algorithm == self.experiment.setup.algorithm
+        self.experiment, self.serial = experiment, next(_serials)
+        if not smoothly:
+            self._oldest_shown = self.serial
+        if not related:
+            self.frame, self.series, self.ghosts = None, {}, []
+            self.framed.emit()
+        self.progress = Progress(self.number, self.serial, self.progress.head if related else 0)
+        self._soon.start()
+
+    def want(self, **changes: Any) -> None:
+        self.wish = replace(self.wish, **changes)
+        self._soon.start()
+
+    def leave_ghost(self) -> None:
+        if self.series and not any(ghost is self.series for ghost in self.ghosts):
+            self.ghosts = [*self.ghosts, self.series][-MOST_GHOSTS:]
+
+    def start_again(self) -> None:
+        """For a new worker, which knows nothing of this run."""
+        self._asked = self._sent = self.waiting_since = None
+        self._soon.start()
+
+    def fail(self, problem: str) -> None:
+        step = min(self.wish.step, self.floor)
+        self.receive(
+            Frame(Progress(self.number, self.serial, step, True), self.wish, step, problem)
+        )
+        self._sent = None
+
+    def receive(self, reply: Frame | Progress) -> None:
+        progress = reply.progress if isinstance(reply, Frame) else reply
+        if isinstance(reply, Frame):
+            self._asked = self.waiting_since = None
+            if reply.problem:
+                self._sent = None  # the worker may have dropped the run
+        if progress.serial >= self._oldest_shown:
+            self.progress = progress
+            if progress.series is not None:
+                self.series = progress.series
+            if isinstance(reply, Frame) and self._worth_showing(reply):
+                self.frame = reply
+                self.framed.emit()
+            self.progressed.emit()
+        if isinstance(reply, Frame):
+            self._ask()
+
+    def _worth_showing(self, frame: Frame) -> bool:
+        return frame.progress.complete or frame.step >= min(self.floor, frame.wish.step)
+
+    def _ask(self) -> None:
+        if self._asked is not None or self.settled:
+            return
+        changed = self.experiment is not self._sent
+        self._asked = Request(
+            self.number,
+            self.serial,
+            self.wish,
+            self.experiment if changed else None,
+            self.experiment.shared_steps(self._sent),
+        )
+        self._sent, self.waiting_since = self.experiment, monotonic()
+        self._link.send(self._asked)

@@ -1,0 +1,173 @@
+"""The transport: which step is on screen, and how it moves on."""
+
+from time import monotonic
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mlgui.document.experiment import END
+from mlgui.engine.messages import COARSE, FINE
+from mlgui.session.lane import Lane
+from mlgui.session.runs import Runs
+
+AUTO, FLAT_OUT = 0.0, float("inf")
+SPEEDS: dict[float, str] = {
+    AUTO: "Auto speed",
+    0.5: "1 step in 2 s",
+    1: "1 step/s",
+    **{float(rate): f"{rate:,} steps/s" for rate in (2, 4, 10, 30, 60, 300, 3000)},
+    FLAT_OUT: "Flat out",
+}
+AUTO_SECONDS = 8  # for a whole run
+SLOW = 4  # steps a second up to which the picture glides and the numbers are typeset
+FRAME_MS = 16
+
+
+class Player(QObject):
+    moved = Signal()  # `step` has changed
+    changed = Signal()  # playing, the speed or the pace of the picture has changed
+
+    def __init__(self, runs: Runs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._runs = runs
+        self.step = 0
+        self.target = 0
+        self.playing = False
+        self.speed = AUTO
+        self.held = False  # during a drag, a playing run waits
+        self._stirred = False
+        self._due = 0.0  # steps owed to the clock
+        self._ticked = 0.0
+        self._clock = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        self._calm = QTimer(self, singleShot=True, interval=160)
+        self._calm.timeout.connect(self._come_to_rest)
+        runs.framed.connect(self._on_frame)
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return self._runs.lanes
+
+    @property
+    def head(self) -> int:
+        """The last step known so far."""
+        return max(self.step, *(lane.progress.head for lane in self.lanes))
+
+    @property
+    def complete(self) -> bool:
+        return all(lane.progress.complete for lane in self.lanes)
+
+    @property
+    def at_end(self) -> bool:
+        return self.complete and self.step >= self.head
+
+    @property
+    def rate(self) -> float:
+        return self.speed or max(1.0, self.head / AUTO_SECONDS)
+
+    @property
+    def hurried(self) -> bool:
+        """Whether pictures are coming too fast to be worth drawing finely."""
+        return self._stirred or (self.playing and self.rate > SLOW)
+
+    @property
+    def settled(self) -> bool:
+        return not self.playing and not self._stirred and all(lane.settled for lane in self.lanes)
+
+    def play(self) -> None:
+        if self.at_end:
+            self.jump(0)
+        self.playing, self._due, self._ticked = True, 1.0, monotonic()
+        self._tick()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self.seek(self.step)
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
+    def forward(self) -> None:
+        self.seek(self._from() + 1)
+
+    def back(self) -> None:
+        self.seek(self._from() - 1)
+
+    def seek(self, step: int) -> None:
+        """Pauses, and goes to a step."""
+        was_playing, self.playing = self.playing, False
+        self._clock.stop()
+        self._aim(max(0, step))
+        if was_playing:
+            self.changed.emit()
+
+    def jump(self, step: int, then: int | None = None) -> None:
+        """The scene has changed and `step` is its step from now on, frame or no frame."""
+        self.step = step
+        self._aim(step if then is None else then)
+        self.moved.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._due = speed, 0.0
+        if self.playing:
+            self._aim(self.step)
+            self._tick()
+        self.changed.emit()
+
+    def stir(self) -> None:
+        """Something is being dragged: draw coarsely until it stops."""
+        was_stirred, self._stirred = self._stirred, True
+        self._calm.start()
+        if not was_stirred:
+            self._aim(self.target)
+            self.changed.emit()
+
+    def _from(self) -> int:
+        """Quick key presses add up even before their frames come."""
+        ahead = self.playing or self.target == END
+        return self.step if ahead else min(self.target, self.head if self.complete else END)
+
+    def _come_to_rest(self) -> None:
+        self._stirred = False
+        self._aim(self.target)
+        self.changed.emit()
+
+    def _aim(self, step: int) -> None:
+        self.target = step
+        racing = self.playing and self.rate > SLOW
+        for lane in self.lanes:
+            lane.floor = self.step
+            lane.want(
+                step=step,
+                resolution=COARSE if self.hurried else FINE,
+                patience=0.006 if racing else 0.1 if self._stirred else 0.25,
+            )
+        self._runs.watch()
+
+    def _tick(self) -> None:
+        now = monotonic()
+        elapsed, self._ticked = now - self._ticked, now
+        self._clock.start(max(FRAME_MS, round(1000 / self.rate)))
+        if self.held:
+            return
+        if self.rate == FLAT_OUT:
+            self._aim(END)
+            return
+        # The small extra keeps a timer that fires a moment early from skipping a beat.
+        self._due = min(self._due + elapsed * self.rate, max(1.0, self.rate / 10))
+        steps = int(self._due + 0.05)
+        if steps and all(lane.arrived for lane in self.lanes):
+            self._due -= steps
+            self._aim(self.step + steps)
+
+    def _on_frame(self, _: Lane) -> None:
+        steps = [lane.frame.step for lane in self.lanes if lane.frame and lane.current]
+        if len(steps) < len(self.lanes):
+            return
+        arrived = all(lane.arrived for lane in self.lanes)
+        if arrived or self.target > self.step:
+            step = max(steps) if arrived else max(self.step, *steps)
+            if step != self.step:
+                self.step = step
+                self.moved.emit()
+        if self.playing and arrived and self.at_end and not self.held:
+            self.pause()

@@ -1,0 +1,365 @@
+"""The scene being worked on. Every gesture comes here and leaves as a new scene."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from PySide6.QtCore import QObject, Signal
+
+from algorithms.core.data import Task
+from algorithms.core.errors import InputError
+from algorithms.registry import create, find, first_for
+from mlgui.document.experiment import END, Experiment, Setup
+from mlgui.document.history import History, Snapshot
+from mlgui.document.points import Points
+from mlgui.document.presets import Recipe, find_preset
+from mlgui.document.rivals import Rivalry
+from mlgui.document.scene import Change, Scene
+from mlgui.engine.messages import Frame
+from mlgui.engine.worker import Runner, Worker
+from mlgui.session.lane import Lane
+from mlgui.session.player import Player
+from mlgui.session.runs import Runs
+
+P = ParamSpec("P")
+
+
+def reported(
+    method: Callable[Concatenate["Workbench", P], None],
+) -> Callable[Concatenate["Workbench", P], None]:
+    """Refused input becomes a message in the window, and the scene stays as it was."""
+
+    @wraps(method)
+    def guarded(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            method(bench, *args, **kwargs)
+        except InputError as error:
+            bench.said.emit(str(error), True)
+
+    return guarded
+
+
+class Workbench(QObject):
+    changed = Signal()  # the scene, the focus, or the setup on screen
+    edited = Signal()  # the scene itself
+    replaced = Signal()  # by quite other points, so the view should fit them
+    framed = Signal()  # of the lane in focus
+    selected = Signal()
+    said = Signal(str, bool)  # a passing message, and whether it is a warning
+
+    def __init__(
+        self, scene: Scene, runner: type[Runner] = Worker, parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.scene = scene
+        self.runner = runner
+        self.history = History()
+        self.runs = Runs(runner, self)
+        self.player = Player(self.runs, self)
+        self.focus = 0  # the lane that the docks show
+        self.selection: frozenset[int] = frozenset()  # ids
+        self.keep_fitted = False
+        self._aside: tuple[Snapshot, History] | None = None  # the user's work, during a lesson
+        self._gesture: Snapshot | None = None
+        self._remembered: dict[str, Mapping[str, Any]] = {}  # each algorithm's last parameters
+        self._by_hand: Scene | None = None  # awaiting the worker's word that it is possible
+        self.runs.follow(scene.experiments)
+        self._shown = self.setup
+        self.runs.framed.connect(self._on_frame)
+        self.player.moved.connect(self._on_move)
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return self.runs.lanes
+
+    @property
+    def lane(self) -> Lane:
+        return self.lanes[self.focus]
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.lane.frame
+
+    @property
+    def setup(self) -> Setup:
+        """As it is at the step on screen."""
+        return self.setup_of(self.focus)
+
+    @property
+    def points(self) -> Points:
+        return self.setup.points
+
+    def setup_of(self, lane: int) -> Setup:
+        return self.scene.experiments[lane].setup_at(self.player.step)
+
+    def close(self) -> None:
+        self.player.pause()
+        self.runs.close()
+
+    # A drag is many edits but one undo and one intervention.
+
+    def begin_gesture(self) -> None:
+        if self._gesture is None:
+            self._gesture = Snapshot(self.scene, self.player.step)
+            self.player.held = True
+
+    def end_gesture(self) -> None:
+        self._gesture, self.player.held = None, False
+
+    def hold(self, pressed: bool) -> None:
+        self.begin_gesture() if pressed else self.end_gesture()
+
+    # Edits that carry on from the model on screen.
+
+    @reported
+    def edit_points(self, edit: Callable[[Points], Points], label: str) -> None:
+        points = edit(self.points)
+        if points is not self.points:
+            self._carry_on(lambda setup: replace(setup, points=points), label)
+
+    @reported
+    def set_parameter(self, name: str, value: Any) -> None:
+        values = create(self.setup.algorithm, **{**self.setup.parameters, name: value}).values()
+        if values == self.setup.parameters:
+            return
+        label = f"Change {find(self.setup.algorithm).parameters()[name].label.lower()}"
+        # A seed that changed only the rest of a run would not give the same run next time.
+        apply = self._restart if name == "seed" else self._carry_on
+        apply(lambda setup: replace(setup, parameters=values), label, self.focus)
+
+    def set_model(self, init: Mapping[str, Any], label: str = "Set the model by hand") -> None:
+        self._carry_on(lambda setup: setup, label, self.focus, init)
+        self._by_hand = None if self._gesture else self.scene
+
+    def choose(self, ids: tuple[int, ...]) -> None:
+        """Takes the next step with these points."""
+        self.player.pause()
+        label = "Choose the next step"
+        scene, step = self.scene.intervened(
+            self.player.step, lambda s: s, label, self.focus, choice=ids
+        )
+        self._commit(scene, step, label)
+        self._by_hand = scene
+
+    # Edits that start afresh.
+
+    @reported
+    def rename_class(self, label: int, name: str) -> None:
+        """The names decide which class is the positive one, so the model cannot carry on."""
+        latest = self.scene.experiments[self.focus].setup_at(END).points
+        points = latest.with_class_named(min(label, len(latest.classes) - 1), name)
+        if points is not latest:
+            scene = self.scene.restarted(lambda setup: replace(setup, points=points), init={})
+            self._commit(scene, 0, "Rename class", self.keep_fitted)
+
+    def restart(self) -> None:
+        """From the beginning, with the latest points and parameters and nothing set by hand."""
+        scene = self.scene.restarted(lambda setup: setup, init={})
+        if scene.experiments == self.scene.experiments:
+            self.player.seek(0)
+        else:
+            self._commit(scene, 0, "Restart", self.keep_fitted)
+
+    def set_algorithm(self, id: str) -> None:
+        if id == self.setup.algorithm:
+            return
+        self._remembered[self.setup.algorithm] = self.setup.parameters
+        values = self._remembered.get(id) or create(id).values()
+        scene = self.scene.restarted(
+            lambda s: replace(s, algorithm=id, parameters=values), self.focus
+        )
+        if find(id).task != self.setup.task:
+            scene = replace(scene, experiments=(scene.experiments[self.focus],))
+        # Untouched preset points are nobody's work, so they may make way for suitable ones.
+        swap = scene.recipe and find(id).task not in find_preset(scene.recipe.preset).tasks[:1]
+        if swap and find(id).task != self.setup.task:
+            recipe = find_preset(find(id).preset).recipe()
+            self.open(_with_points(scene, recipe.points(), recipe), "Change mode")
+        else:
+            self._commit(scene, 0, "Change algorithm", self.keep_fitted)
+
+    def set_task(self, task: Task) -> None:
+        if task != self.setup.task:
+            self.set_algorithm(first_for(task))
+
+    @reported
+    def use_recipe(self, recipe: Recipe) -> None:
+        old = self.scene.recipe
+        scene = _with_points(self.scene, recipe.points(), recipe)
+        if old is not None and old.preset == recipe.preset:
+            self._commit(scene, 0, "Change the points", self.keep_fitted)
+        else:
+            self.open(scene, "Choose a preset")
+
+    def use_points(self, points: Points, label: str) -> None:
+        self.open(_with_points(self.scene, points, None), label)
+
+    def clear(self) -> None:
+        self.player.pause()
+        empty = self.points.erased(self.points.ids)
+        self._commit(_with_points(self.scene, empty, None), 0, "Clear")
+
+    def set_held_out(self, fraction: float) -> None:
+        if fraction != self.setup.held_out:
+            self._restart(lambda setup: replace(setup, held_out=fraction), "Change held out")
+
+    def set_standardise(self, on: bool) -> None:
+        scene = self.scene.restarted(lambda setup: replace(setup, standardise=on), init={})
+        self._commit(scene, 0, "Standardise", self.keep_fitted)
+
+    def compare(self, rival: Setup | None) -> None:
+        """Races the setup in focus against another, or stops comparing."""
+        mine = self.scene.experiments[self.focus]
+        if rival is None:
+            self._commit(
+                replace(self.scene, experiments=(mine,)), self.player.step, "Stop comparing"
+            )
+            return
+        latest = mine.setup_at(END)
+        other = replace(latest, algorithm=rival.algorithm, parameters=rival.parameters)
+        pair = Experiment(latest, mine.init), Experiment(other)
+        self._commit(replace(self.scene, experiments=pair), 0, "Compare", self.keep_fitted)
+
+    def race(self, rivalry: Rivalry) -> None:
+        """On the user's own points if there are any, and otherwise on ones that suit the pair."""
+        latest = self.scene.experiments[self.focus].setup_at(END)
+        own = self.scene.recipe is None and len(latest.points) > 0
+        scene = rivalry.scene(latest.points if own else None).restarted(
+            lambda setup: replace(setup, held_out=latest.held_out, standardise=latest.standardise)
+        )
+        self.open(scene, "Compare")
+
+    def open(self, scene: Scene, label: str, step: int = 0) -> None:
+        """Replaces everything, as one edit that can be undone."""
+        self.player.pause()
+        self.select(())
+        self._commit(scene, step, label, self.keep_fitted and step == 0)
+        self.history.past[-1] = replace(self.history.past[-1], replaces=True)
+        for lane in self.lanes:
+            lane.ghosts = []
+        self.replaced.emit()
+
+    # A lesson borrows the workbench, and the user's own work waits untouched.
+
+    @property
+    def borrowed(self) -> bool:
+        return self._aside is not None
+
+    @property
+    def own(self) -> Snapshot:
+        """The user's own scene and step, even while a lesson's is on screen."""
+        return self._aside[0] if self._aside else Snapshot(self.scene, self.player.step)
+
+    def borrow(self, scene: Scene, step: int = 0) -> None:
+        self._aside = self._aside or (self.own, self.history)
+        self._swap(Snapshot(scene, step), History())
+
+    def give_back(self) -> None:
+        if self._aside is not None:
+            aside, self._aside = self._aside, None
+            self._swap(*aside)
+
+    def _swap(self, snapshot: Snapshot, history: History) -> None:
+        self.player.pause()
+        self.select(())
+        self.history, self.keep_fitted = history, False
+        self._show(snapshot.scene, snapshot.step, to_end=False)
+        for lane in self.lanes:
+            lane.ghosts = []
+        self.replaced.emit()
+
+    # The rest.
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def set_keep_fitted(self, on: bool) -> None:
+        self.keep_fitted = on
+        self.player.seek(END if on else self.player.step)
+        self.changed.emit()
+
+    def set_focus(self, lane: int) -> None:
+        if lane != self.focus:
+            self.focus, self._shown = lane, self.setup_of(lane)
+            self.changed.emit()
+            self.framed.emit()
+
+    def select(self, ids: Iterable[int]) -> None:
+        selection = frozenset(map(int, ids))
+        if selection != self.selection:
+            self.selection = selection
+            for lane in self.lanes:
+                lane.want(selected=min(selection) if len(selection) == 1 else None)
+            self.selected.emit()
+
+    def _origin(self) -> Snapshot:
+        return self._gesture or Snapshot(self.scene, self.player.step)
+
+    def _restart(self, change: Change, label: str, lane: int | None = None) -> None:
+        self._commit(self.scene.restarted(change, lane), 0, label, self.keep_fitted)
+
+    def _carry_on(
+        self, change: Change, label: str, lane: int | None = None, init: Any = None
+    ) -> None:
+        origin = self._origin()
+        if self.keep_fitted:
+            self._commit(origin.scene.restarted(change, lane, init, origin.step), 0, label, True)
+        else:
+            self._commit(*origin.scene.intervened(origin.step, change, label, lane, init), label)
+
+    def _commit(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
+        origin = self._origin()
+        if origin.scene is self.scene:
+            self.history.record(replace(origin, label=label))
+            if origin.step > 0:
+                for lane, experiment in zip(self.lanes, scene.experiments, strict=False):
+                    if experiment.shared_steps(lane.experiment) < lane.progress.head:
+                        lane.leave_ghost()
+        if self._gesture is not None:
+            self.player.stir()
+        self._show(scene, step, to_end)
+
+    def _travel(self, move: Callable[[Snapshot], Snapshot]) -> None:
+        if self._gesture is not None:
+            return
+        self.player.pause()
+        there = move(Snapshot(self.scene, self.player.step))
+        self._show(there.scene, there.step, self.keep_fitted)
+        if there.replaces:
+            self.replaced.emit()
+
+    def _show(self, scene: Scene, step: int, to_end: bool) -> None:
+        self.scene = scene
+        self.focus = min(self.focus, len(scene.experiments) - 1)
+        self.runs.follow(scene.experiments, smoothly=self._gesture is not None)
+        self._shown = scene.experiments[self.focus].setup_at(step)
+        self.player.jump(step, END if to_end and not self.player.playing else None)
+        self.select(self.points.ids[self.points.rows(list(self.selection))])
+        self.changed.emit()
+        self.edited.emit()
+
+    def _on_move(self) -> None:
+        if self.setup is not self._shown:
+            self._shown = self.setup
+            self.changed.emit()
+
+    def _on_frame(self, lane: Lane) -> None:
+        if lane is not self.lane:
+            return
+        self.framed.emit()
+        if lane.frame and lane.current and self._by_hand is self.scene:
+            self._by_hand = None
+            if refusal := lane.frame.refusal:
+                self.undo()
+                self.history.future.clear()
+                self.said.emit(refusal, True)
+
+
+def _with_points(scene: Scene, points: Points, recipe: Recipe | None) -> Scene:
+    return replace(
+        scene.restarted(lambda setup: replace(setup, points=points), init={}), recipe=recipe
+    )

@@ -1,0 +1,200 @@
+"""The look: the only place where a role or a class becomes a colour."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from algorithms.core.marks import Ink, Role
+from mlgui.locate import resource
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str  # panels and plots
+    text: str
+    quiet: str  # secondary text
+    border: str
+    faint: str
+    accent: str
+    accent_wash: str
+    active: str
+    active_wash: str
+    warning: str
+    warning_wash: str
+    classes: tuple[str, ...]
+
+    def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
+        if isinstance(ink, Role):
+            name = {
+                Role.MODEL: self.text,
+                Role.ACTIVE: self.active,
+                Role.ACCENT: self.accent,
+                Role.GUIDE: self.quiet,
+                Role.FAINT: self.faint,
+            }[ink]
+        else:
+            name = self.classes[ink % len(self.classes)]
+        colour = QColor(name)
+        colour.setAlphaF(min(max(opacity, 0.0), 1.0))
+        return colour
+
+
+# The first colours are Okabe and Ito's and the rest Paul Tol's, all chosen for colour-blind
+# readers. No palette keeps sixteen apart, which is why every class has its own shape too.
+LIGHT = Theme(
+    window="#f3f4f6",
+    paper="#ffffff",
+    text="#1b2233",
+    quiet="#5b6579",
+    border="#c3c9d4",
+    faint="#d3d7df",
+    accent="#3558d4",
+    accent_wash="#dde5fb",
+    active="#bd1185",
+    active_wash="#fbe3f2",
+    warning="#8f3900",
+    warning_wash="#fff1dc",
+    classes=(
+        *("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#332288", "#999933"),
+        *("#882255", "#44aa99", "#117733", "#aa4499", "#997700", "#6699cc", "#cc6677", "#555555"),
+    ),
+)
+DARK = Theme(
+    window="#14171e",
+    paper="#1e222c",
+    text="#e9ecf3",
+    quiet="#a5aec0",
+    border="#4b5364",
+    faint="#3d4453",
+    accent="#8fa9ff",
+    accent_wash="#2b3860",
+    active="#ff7fd0",
+    active_wash="#47243f",
+    warning="#ffc57d",
+    warning_wash="#42321b",
+    classes=(
+        *("#3d9fe0", "#f0a91a", "#1fbf92", "#f07a2a", "#9ad6f7", "#dc94bb", "#9a8cf0", "#bbbb44"),
+        *("#d0699c", "#66ccbb", "#55aa66", "#c777bb", "#ddcc77", "#88aadd", "#ee8899", "#bbbbbb"),
+    ),
+)
+
+STYLE = """
+QMainWindow::separator {{ background: {window}; width: 6px; height: 6px; }}
+QSplitter::handle {{ background: {window}; }}
+QMenuBar, QToolBar, QStatusBar {{ background: {window}; border: none; }}
+QStatusBar::item {{ border: none; }}
+QToolBar {{ spacing: 2px; padding: 2px 4px 4px 4px; }}
+QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px 5px; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px 5px; }}
+QToolButton:hover {{ background: {faint}; }}
+QToolButton:checked, QToolButton:pressed {{ background: {accent_wash}; }}
+QToolButton:checked {{ border-color: {border}; }}
+QToolButton:focus {{ border-color: {accent}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QToolButton[look="link"] {{ color: {accent}; padding: 1px 0; background: transparent; }}
+QToolButton[look="link"]:checked {{ border-color: transparent; }}
+QToolButton[look="small"] {{ padding: 1px; }}
+QFrame#card {{ background: {paper}; border-radius: 7px; }}
+QScrollArea, QScrollArea > QWidget > QWidget#page {{ background: transparent; border: none; }}
+QLabel[look="quiet"] {{ color: {quiet}; }}
+QLabel[look="warning"] {{ color: {warning}; }}
+QLabel[look="heading"] {{ font-weight: 600; }}
+QLabel[look="title"] {{ font-weight: 600; font-size: {title}px; }}
+QLabel[look="small"] {{ color: {quiet}; font-size: {small}px; }}
+QLabel[look="note"], QLabel[look="alert"] {{ border-radius: 6px; padding: 6px 9px; }}
+QLabel[look="note"] {{ background: {accent_wash}; }}
+QLabel[look="alert"] {{ background: {warning_wash}; color: {warning}; }}
+QLineEdit {{ background: {paper}; border: 1px solid {border}; border-radius: 4px;
+    padding: 2px 4px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QTableView {{ background: {paper}; border: none; selection-background-color: {accent_wash};
+    selection-color: {text}; }}
+QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
+QHeaderView {{ background: {paper}; }}
+QHeaderView::section {{ background: {paper}; color: {quiet}; border: none; padding: 2px; }}
+QSlider:horizontal {{ min-height: 18px; }}
+QSlider::groove:horizontal {{ height: 4px; background: {faint}; border-radius: 2px; }}
+QSlider::sub-page:horizontal {{ background: {accent}; border-radius: 2px; }}
+QSlider::handle:horizontal {{ background: {accent}; width: 14px; margin: -5px 0;
+    border-radius: 7px; }}
+QSlider::handle:horizontal:focus {{ background: {text}; }}
+QSlider::handle:horizontal:disabled, QSlider::sub-page:horizontal:disabled {{
+    background: {border}; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 9px; }}
+QScrollBar:horizontal {{ height: 9px; }}
+QScrollBar::handle {{ background: {border}; border-radius: 3px; margin: 1px; }}
+QScrollBar::handle:vertical {{ min-height: 24px; }}
+QScrollBar::handle:horizontal {{ min-width: 24px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QToolTip {{ background: {paper}; color: {text}; border: 1px solid {border}; padding: 4px; }}
+"""
+FONT_PIXELS = 13
+
+
+class Look(QObject):
+    """The theme in use. Whatever keeps a colour listens to `changed`."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = LIGHT
+        self.scale = 1.0  # of marks and of the type on plots
+        self._applied = False
+
+    def apply(self, theme: Theme = LIGHT, scale: float = 1.0) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        if self._applied and (theme, scale) == (self.theme, self.scale):
+            return
+        if not self._applied:
+            for path in sorted(resource("fonts").glob("*.otf")):
+                QFontDatabase.addApplicationFont(str(path))
+            app.setStyle("Fusion")
+        self.theme, self.scale, self._applied = theme, scale, True
+        app.setFont(font())
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(
+            STYLE.format(**vars(theme), title=round(15 * scale), small=round(11 * scale))
+        )
+        self.changed.emit()
+
+
+look = Look()
+
+
+def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
+    chosen = QFont("Inter")
+    chosen.setPixelSize(round(size * look.scale))
+    chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return chosen
+
+
+def icon(name: str, ink: Ink = Role.MODEL) -> QIcon:
+    """A Material Design icon."""
+    import qtawesome
+
+    colour, disabled = look.theme.colour(ink), QColor(look.theme.border)
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+    return made
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, roles = QPalette(QColor(theme.window), QColor(theme.window)), QPalette.ColorRole
+    texts = roles.WindowText, roles.Text, roles.ButtonText
+    for colour, group in (
+        (theme.paper, (roles.Base, roles.Button, roles.ToolTipBase, roles.HighlightedText)),
+        (theme.text, (*texts, roles.ToolTipText)),
+        (theme.accent, (roles.Highlight, roles.Link, roles.Accent)),
+        (theme.quiet, (roles.PlaceholderText,)),
+    ):
+        for role in group:
+            palette.setColor(role, QColor(colour))
+    for role in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.border).darker(115))
+    return palette

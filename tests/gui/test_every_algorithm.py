@@ -1,0 +1,21 @@
+import pytest
+
+from algorithms.registry import ALGORITHMS
+from tests.support.user import Key
+
+
+@pytest.mark.parametrize("id", ALGORITHMS)
+def test_every_algorithm_is_drawn_and_explained_from_start_to_end(launch, id):
+    user = launch(id)
+    for key in (Key.Key_Right, Key.Key_End):
+        before = user.step
+        user.key(key)
+        assert user.step > before
+        assert user.window.step.heading.text() == user.frame.explanation.title
+        assert user.window.step.working.shown == (user.frame.explanation.working, True)
+    assert user.frame.status != "running"
+    assert user.canvas.marks
+    for title in user.frame.insides:
+        user.pick(user.window.inside.chooser, title)
+        assert user.frame.inside == title
+        assert not user.window.inside.grab().isNull()

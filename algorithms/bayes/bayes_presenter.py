@@ -181,9 +181,9 @@ def _covariances(m: Now) -> Explanation:
         "isotropic": "All classes get one round covariance C = σ²I, the spread about their means.",
         "shared": "The classes' scatters S are pooled into one covariance that they all share.",
         "diagonal": "Each class keeps its variance along each axis, and drops the correlation.",
-        "full": "Each class's covariance is its scatter S divided by its number of points.",
+        "full": "Each class's covariance is its scatter divided by its number of points.",
     }[kind]
-    groups = [j] if kind in TIED or len(members) > 2 else [0, 1]
+    groups = [j] if kind != "full" or len(members) > 2 else [0, 1]
     working = tuple(
         line
         for k in groups
@@ -201,8 +201,8 @@ def _rule(m: Now) -> Explanation:
     else:
         shape = "With one C the quadratic terms cancel, so the boundary is straight."
     text, posterior = _posterior(m)
-    working = (_constant(m, _focus(m)), *posterior)
-    return Explanation("The rule: the largest c − ½d² wins", f"{shape} {text}", 3, working)
+    working = (*posterior, _constant(m, _focus(m)), rule(r"\ln a_j", r"c_j - d_j^2 / 2 - \ln 2\pi"))
+    return Explanation("The Bayes rule", f"{shape} {text}", 3, working)
 
 
 def _constant(m: Now, j: int) -> Working:

@@ -75,9 +75,7 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
         yield from super().columns(m)
 
     def summary(self, m: Now) -> str:
-        if not m.model.w.any():
-            return ""
-        return f"J = {show(m.metrics['criterion'])}, w = {show_point(m.model.w)}"
+        return f"w = {show_point(m.model.w)}" if m.model.w.any() else ""
 
     def describe(self, m: Now, row: int) -> str:
         if not m.model.w.any():
@@ -101,13 +99,7 @@ def _projection(m: Now) -> Iterator[Mark]:
     centre, box = m.model.centre, m.view.box
     unit = m.model.w / np.hypot(*m.model.w)
     across = np.array([-unit[1], unit[0]])
-    yield drawing.line(m.view, across, -across @ centre, ink=Role.ACCENT, key="line")
-    for j in (0, 1):
-        X = m.data.X[m.data.labels == j]
-        X = X[:: 1 + len(X) // MOST_DROPPED]
-        feet = centre + np.outer((X - centre) @ unit, unit) if _passed(m, "project") else X
-        yield Segments(X, feet, ink=j, width=1, opacity=0.25, key=f"drops {j}")
-        yield Dots(feet, size=6, ink=j, key=f"feet {j}")
+    yield drawing.line(m.view, across, -across @ centre, ink=Role.GUIDE, key="line")
     arm = 0.35 * min(box.right - box.left, box.top - box.bottom) * unit
     yield Segments(
         centre[None],
@@ -119,6 +111,12 @@ def _projection(m: Now) -> Iterator[Mark]:
         legend="direction of w",
         key="w",
     )
+    for j in (0, 1):
+        X = m.data.X[m.data.labels == j]
+        X = X[:: 1 + len(X) // MOST_DROPPED]
+        feet = centre + np.outer((X - centre) @ unit, unit) if _passed(m, "project") else X
+        yield Segments(X, feet, ink=j, width=1, opacity=0.35, key=f"drops {j}")
+        yield Dots(feet, size=7, ink=j, opacity=float(_passed(m, "project")), key=f"feet {j}")
     yield Handle(centre + 1.12 * arm, "Drag to turn the direction", key="head")
     yield Handle(centre - 1.12 * arm, "Drag to turn the direction", key="tail")
 

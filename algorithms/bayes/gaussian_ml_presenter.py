@@ -20,6 +20,7 @@ from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point
 
 Now = Moment[GaussianML, ArrivalState, GaussianModel]
+INK = 1  # the second colour stands out best from the grey of points still to come
 
 
 class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
@@ -56,10 +57,10 @@ class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
     def marks(self, m: Now) -> Iterator[Mark]:
         state, model, n = m.after, m.model, m.after.seen
         arrived = np.arange(m.data.N) < (n or m.data.N)
-        yield Tint(m.data.ids, arrived[:, None].astype(float), (0,), key="arrived")
+        yield Tint(m.data.ids, arrived[:, None].astype(float), (INK,), key="arrived")
         if m.trail.shape[1:] == (2,) and len(m.trail) > 1:
             yield Path(m.trail, width=1, opacity=0.7, legend="trail of the mean")
-        own = gaussians.ellipse(model.mean, model.covariance, 0, "ellipse")
+        own = gaussians.ellipse(model.mean, model.covariance, INK, "ellipse")
         if n > 1:
             other = n if m.algorithm.unbiased else n - 1
             used, unused = ("N − 1", "N") if m.algorithm.unbiased else ("N", "N − 1")
@@ -70,7 +71,8 @@ class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
         if state.touched:
             yield drawing.chosen_points(m)
         yield Dots(model.mean[None], "diamond", 18, ("m",), legend="mean", key="mean")
-        yield from gaussians.handles(model.mean[None], model.covariance[None])
+        for handle in gaussians.handles(model.mean[None], model.covariance[None]):
+            yield replace(handle, ink=INK)
 
     def insides(self, m: Now) -> Insides:
         return {
@@ -87,8 +89,7 @@ class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
         yield Column("ln p(x)", "The log of the density here", ids, model.output(m.data.X)[:, 0])
 
     def summary(self, m: Now) -> str:
-        points = count(m.after.seen or m.data.N, "point")
-        return f"log-likelihood {show(m.metrics['log_likelihood'], 6)} on {points}"
+        return f"{m.after.seen or m.data.N:,} of {count(m.data.N, 'point')}"
 
     def describe(self, m: Now, row: int) -> str:
         return f"At point {m.number(row)}, {self.readout(m.model, m.data.X[[row]])}."
@@ -176,9 +177,9 @@ def _settling(m: Now) -> Plot:
     n = max(m.after.seen, 1)
     rows = np.unique(np.r_[np.arange(min(n, 100)), np.linspace(0, n - 1, 200).astype(int)])
     marks: list[Mark] = [
-        Path(np.column_stack([counts, biased])[rows], ink=0, width=2),
+        Path(np.column_stack([counts, biased])[rows], ink=INK, width=2),
         Path(np.column_stack([counts, unbiased])[rows[1:]], ink=Role.ACCENT, dash="dashed"),
-        Dots(np.array([[n, biased[n - 1]]]), size=7, ink=0),
+        Dots(np.array([[n, biased[n - 1]]]), size=7, ink=INK),
     ]
     caption = "The variances of the columns, added up. Divisor N (solid) is below N − 1 (dashed)"
     caption += f": now {show(biased[n - 1])} and {show(unbiased[n - 1])}." if n > 1 else "."
@@ -201,9 +202,9 @@ def _by_spread(m: Now) -> Plot:
         own = m.algorithm.divisor(n)
         marks += [
             Dots(curve(np.array([own / (n - 1)])), "ring", 14, ink=Role.ACCENT),
-            Dots(curve(np.array([own / n])), size=8, ink=0),
+            Dots(curve(np.array([own / n])), size=8, ink=INK),
         ]
         caption += " Divisor N (the dot) is at the peak, and N − 1 (the ring) just past it."
     else:
-        marks.append(Dots(curve(np.ones(1)), size=8, ink=0))
+        marks.append(Dots(curve(np.ones(1)), size=8, ink=INK))
     return Plot(tuple(marks), drawing.box_around(line), "s", "ℓ", caption=caption)

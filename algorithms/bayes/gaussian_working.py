@@ -31,7 +31,10 @@ def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Wor
 def posterior_working(
     name: str, share: str, x: Floats, shares: Floats, means: Floats, covariances: Floats
 ) -> list[Working]:
-    """Bayes' theorem at x for the likeliest Gaussian, whose number replaces # in `name`."""
+    """Bayes' theorem at x for the likeliest Gaussian, whose number replaces # in `name`.
+
+    The posterior comes first and its ingredients after, so that it shows without scrolling.
+    """
     joint = log_joint(x[None], shares, means, covariances)
     q, logs = posteriors(joint)[0][:, 0], joint[:, 0]
     k = int(np.argmax(logs))
@@ -41,7 +44,7 @@ def posterior_working(
     if abs(logs[k]) > 200 or distance.value > 400:  # the densities would not fit in a number
         formula = rf"\frac{{1}}{{\sum_j \exp(\ln a_j - \ln a_{j})}}"
         ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
-        return [distance, work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k])]
+        return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
 
     a = np.exp(logs)
     density = (num(shares[k]) * exp(-num(distance.value) / 2)) / (
@@ -50,9 +53,9 @@ def posterior_working(
     formula = rf"\frac{{{share}_{j} \exp(-d_{j}^2 / 2)}}{{2\pi \sqrt{{\det C_{j}}}}}"
     evidence = total(a) if len(a) <= 3 else num(a.sum())
     return [
-        distance,
-        work(f"a_{j}", formula, density, a[k]),
         work(name, rf"\frac{{a_{j}}}{{\sum_j a_j}}", num(a[k]) / evidence, q[k]),
+        work(f"a_{j}", formula, density, a[k]),
+        distance,
     ]
 
 
@@ -76,7 +79,9 @@ def covariance_working(
     lines = [work(f"S_{j}", outer, None, scatters[k])]
     name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
     formula = rf"\frac{{S_{j}}}{{N_{j}}}"
-    if kind == "diagonal":
+    if kind == "full":
+        lines, formula = [], rf"\frac{{{outer}}}{{N_{j}}}"
+    elif kind == "diagonal":
         formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
         numbers = num(scatters[k] * np.eye(2)) / sizes[k]
     elif kind == "shared":

@@ -74,9 +74,6 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
             meaning = f"Component {k + 1}'s responsibility for the point, from the last E step"
             yield Column(f"q{subscript(k + 1)}", meaning, ids, shares)
 
-    def summary(self, m: Now) -> str:
-        return f"log-likelihood {show(m.metrics['log_likelihood'], 6)}"
-
     def describe(self, m: Now, row: int) -> str:
         shares = show_point(np.round(_responsibilities(m)[:, row], 3))
         return f"Point {m.number(row)} is shared among the components as q = {shares}."
@@ -148,8 +145,8 @@ def _expectation(m: Now) -> Explanation:
         )
         whole = _responsibilities(m)[k, n]
         formula = rf"\left\lfloor \frac{{P[{k + 1} \mid x]}}{{\max_j P[j \mid x]}} \right\rfloor"
-        working.append(
-            work(f"q_{{{m.number(n)},{k + 1}}}", formula, num(soft[k]) / soft.max(), whole)
+        working.insert(
+            1, work(f"q_{{{m.number(n)},{k + 1}}}", formula, num(soft[k]) / soft.max(), whole)
         )
     else:
         text = (

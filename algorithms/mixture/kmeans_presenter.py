@@ -90,9 +90,6 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
             odds = chances(m.data, m.after.centres, m.algorithm.seeding)
             yield Column("chance", "Its chance of being the next centre", ids, odds)
 
-    def summary(self, m: Now) -> str:
-        return f"SSE {show(m.metrics['sse'], 5)}"
-
     def describe(self, m: Now, row: int) -> str:
         k, error = clusters_of(m.data, m.after)[row], squared_errors(m.data, m.after)[row]
         return f"Point {m.number(row)} is in cluster {k + 1} and adds {show(error)} to the SSE."

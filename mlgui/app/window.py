@@ -1,5 +1,7 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
@@ -11,6 +13,7 @@ from mlgui.app.commands import Command, Commands
 from mlgui.app.status import Status
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import Pen
+from mlgui.course.progress import CourseProgress
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
 from mlgui.panels.algorithm import AlgorithmPanel
@@ -41,6 +44,10 @@ class Window(QMainWindow):
         self.bench = bench = Workbench(scene, runner, self)
         self.typesetter = Typesetter(runner, self)
         self.pen = Pen(self)
+        self.course_progress = CourseProgress(
+            None if settings is None else Path(settings.fileName()).with_name("progress.json"),
+            lambda warning: bench.said.emit(warning, True),
+        )
 
         self.centre = Centre(bench, self.pen)
         self.classes = ClassBar(bench, self.pen)

@@ -1,0 +1,1 @@
+"""The course: its topics, labs, lessons and practice, and how far the student has come."""

@@ -10,8 +10,17 @@ from algorithms.core.errors import InputError
 from algorithms.core.wording import count
 from mlgui.files.cells import Heading, is_value, spread, typed
 from mlgui.files.formats import orange
-from mlgui.files.headings import Pattern, Row, extent, find_header, heading_of, numbered_header
+from mlgui.files.headings import (
+    Pattern,
+    Row,
+    extent,
+    find_header,
+    header_of_years,
+    heading_of,
+    numbered_header,
+)
 from mlgui.files.layout import check_size, quoted
+from mlgui.files.numbers import number
 from mlgui.files.table import Table
 
 _SUMMARY = re.compile(
@@ -147,7 +156,8 @@ def _header(
         if pattern.heads(row) and extent(row) == pattern.width:
             commented = not start or grid.gap_before(start)
             return list(map(heading_of, row)), start - (not commented), start
-    if wanted or numbered_header(grid.rows[start : start + 20]):
+    first_rows = grid.rows[start : start + 20]
+    if wanted or numbered_header(first_rows) or header_of_years(first_rows, pattern):
         return list(map(heading_of, grid.rows[start])), start, start + 1
     return [], start, start
 
@@ -186,7 +196,11 @@ def _is_remark(row: Row, pattern: Pattern) -> bool:
 def _looks_transposed(grid: Grid, start: int, pattern: Pattern) -> bool:
     rows = len(grid.rows) - start
     unbroken = pattern.values[-1] == pattern.width - 1 and pattern.width - len(pattern.values) <= 1
-    return unbroken and 2 <= rows <= 4 and len(pattern.values) > 2 * rows + 1
+    if not (unbroken and 2 <= rows <= 4 and len(pattern.values) > 2 * rows + 1):
+        return False
+    return not all(
+        number(row[extent(row) - 1]) in (-1, 0, 1) for row in grid.rows[start:]
+    )  # labels
 
 
 def _transposed(grid: Grid) -> Grid:

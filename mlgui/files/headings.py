@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mlgui.files.cells import Heading, is_value, spread
 from mlgui.files.formats import orange
@@ -108,6 +109,14 @@ def numbered_header(rows: Sequence[Row]) -> bool:
     if indexed:
         return counting and [number(row[0]) for row in rows[1:3]] == [0, 1]
     return counting and bare and len(first) > 2 and any(value % 1 > 0 for value in below)
+
+
+def header_of_years(rows: Sequence[Row], pattern: Pattern) -> bool:
+    """Whether the first row names consecutive years, and the rows below are nothing like it."""
+    first, *below = ([number(row[j]) for j in pattern.values if j < len(row)] for row in rows)
+    years = len(first) > 1 and first[0] in range(1800, 2100) and below != []
+    consecutive = all(later == year + 1 for year, later in pairwise(first))
+    return years and consecutive and not any(1700 < x < 2200 for row in below for x in row)
 
 
 def _are_units(row: Row, names: Row, pattern: Pattern) -> bool:

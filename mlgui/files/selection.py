@@ -110,6 +110,8 @@ def _label(
     texts = [c for c in free if c.kind == "text" and 2 * c.labels.count(None) <= len(table)]
     if len(texts) == 1:
         return texts[0], ", the only text column"
+    if len(varied := [c for c in texts if len(c.classes) > 1]) < len(texts) and varied:
+        return varied[-1], ", the last text column that varies"
     filled = [c for c in table.columns if c.kind != "text" or c in texts]
     last = filled[-1] if filled and filled[-1] in free else None
     if last is not None and last.kind == "text":

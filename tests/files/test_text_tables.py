@@ -230,3 +230,22 @@ def test_a_guessed_encoding_is_reported_and_can_be_corrected():
     content = "długość,y,kind\n1,2,żółw\n3,4,wąż\n".encode("cp1250")  # too few words to tell
     assert any("--encoding" in note for note in read(content).notes)
     assert read(content, layout={"encoding": "cp1250"}).labels == ("żółw", "wąż")
+
+
+def test_years_as_names():
+    found = read("land,2019,2020\nu,1.5,2\nv,3,4")
+    assert (found.columns, found.X.tolist()) == (("2019", "2020"), [[1.5, 2], [3, 4]])
+    assert len(read("2019,2020\n2021,2023")) == 2
+
+
+def test_rows_that_may_not_be_comments_are_reported():
+    notes = read("c,x,y\n# a remark\n#a,1,2\nz,5,6").notes
+    assert "Left out comments that look like rows, at line 3." in notes
+
+
+def test_two_labelled_points_with_many_features_are_not_turned():
+    assert read("1,2,3,4,5,6,0\n2,3,4,5,6,7.5,1\n", "classify").labels == ("0", "1")
+
+
+def test_a_constant_remark_is_not_the_label():
+    assert read(each_line(lambda line: line + ",checked")).labels == ("a", "b", "a")

@@ -10,11 +10,11 @@ from algorithms.core.errors import InputError
 from mlgui.files.cells import is_value, spread
 from mlgui.files.grid import Grid, tabulate
 from mlgui.files.headings import extent
-from mlgui.files.layout import MOST_COLUMNS, SEPARATORS, Layout
+from mlgui.files.layout import MOST_COLUMNS, SEPARATORS, Layout, listed
 from mlgui.files.numbers import NO_VALUE, is_number
 from mlgui.files.table import Table
 
-_COMMENT = re.compile(r"\s*(#|%|//|```|[|+: ]*(---|===)[-=|+: ]*$)")
+_COMMENT = re.compile(r"\s*+(#|%|//|```|[|+: ]*+(---|===)[-=|+: ]*+$)")
 _SPREADSHEET_ERRORS = tuple(word for word in NO_VALUE if word.startswith("#"))
 _BETWEEN_SPACES = re.compile(r""""([^"]*)"|'([^']*)'(?!\S)|([^ \t]+)""")
 _ANY_SEPARATOR = re.compile(r"[\t;|, ]+")
@@ -39,11 +39,19 @@ def read(lines: list[str], layout: Layout) -> Table:
             yield split(line, separator)
             yield re.split(r"\s\s+|\t", line.strip())
 
+    lengths = set(map(len, rows.values()))
+    hidden = [
+        str(n)
+        for n in sorted(set(filled) - set(places))
+        if len(cells := split(lines[n - 1], separator)) in lengths and any(map(is_value, cells[1:]))
+    ]
+    notes = (f"Left out comments that look like rows, at line {listed(hidden)}.",) if hidden else ()
     grid = Grid(list(rows.values()), list(rows), separator != " ", above)
     name = next((name for name, mark in SEPARATORS.items() if mark == separator), repr(separator))
     layout = replace(layout, separator=separator)
     return tabulate(
-        grid, Table(format=f"{name}-separated text", columns=(), places=(), layout=layout)
+        grid,
+        Table(format=f"{name}-separated text", columns=(), places=(), layout=layout, notes=notes),
     )
 
 

@@ -11,7 +11,7 @@ from mlgui.files.cells import Heading, spread, typed
 from mlgui.files.layout import MOST_COLUMNS, Layout, check_size, quoted
 from mlgui.files.table import Column, Table
 
-_ROW = re.compile(r"\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[^\s:,;]+)+\s*")
+_ROW = re.compile(r"\s*+[^\s:,;]++(\s++qid:\d++)?(\s++\d++:[^\s:,;]++)++\s*")
 _CLOCK = re.compile(r"\s*\S+\s+\d\d?:[0-5]\d\s*")
 
 

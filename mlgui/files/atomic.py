@@ -1,0 +1,63 @@
+"""Writing a file so that it is either wholly new or wholly as it was."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from algorithms.core.errors import InputError
+
+_REMEDIES = {
+    errno.ENOENT: "Choose a folder that exists",
+    errno.ENOSPC: "Free some space, or choose another disk",
+    errno.EISDIR: "Choose another name",
+    errno.ENAMETOOLONG: "Choose a shorter name",
+}
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Text is written as UTF-8. Raises InputError, saying why, if the file cannot be written."""
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write, which takes the file's place only if the block ends well."""
+    try:
+        if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must stay what it is
+            yield path
+            return
+        target = Path(os.path.realpath(path))  # a link stays a link
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "It is read-only")
+        draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+            _publish(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, "Choose another name or folder")
+        kept = " The old file is unchanged." * os.path.isfile(path)  # noqa: PTH113 (never raises)
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. {remedy}.{kept}"
+        ) from None
+
+
+def _publish(draft: Path, target: Path) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    with suppress(OSError):
+        shutil.copymode(target, draft)
+    draft.replace(target)
+    with suppress(OSError):  # so that the new name outlasts a power cut, where the system can
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -106,7 +106,7 @@ def bent_plane(m: Now, layer: int) -> Plot:
         own = points[m.data.labels[some] == k]
         marks.append(Dots(own, "class", 7, ink=k, key=f"class {k}"))
 
-    caption = f"The {'x axis' if regress else 'canvas grid'} and the points, as "
+    caption = f"The points and {'the x axis' if regress else 'a grid over them'}, as "
     if units > 2:
         caption += (
             f"2 of the {units} units of hidden layer {layer} see them. With a layer of two, as in "
@@ -120,8 +120,8 @@ def bent_plane(m: Now, layer: int) -> Plot:
 
 
 def _grid_lines(m: Now) -> Floats:
-    """Straight lines across the view: lines × samples × p."""
-    box = m.view.box
+    """Straight lines across the points: lines × samples × p."""
+    box = drawing.box_around(drawing.places(m))
     if m.data.task == "regress":
         return np.linspace(box.left, box.right, 200)[None, :, None]
     across, along = np.meshgrid(np.linspace(0, 1, 9), np.linspace(0, 1, 80), indexing="ij")

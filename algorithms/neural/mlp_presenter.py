@@ -27,7 +27,7 @@ RULES = {
     "momentum": "update: Δw ← α Δw − η g",
     "adam": "update: Δw = −η m̂ / (√v̂ + ε)",
     "newton": "update: Δw = −(H + μI)⁻¹ g",
-    "quickprop": "update: Δw ← Δw g / (g_prev − g)",
+    "quickprop": "update: Δw ← Δw g / (last g − g)",
 }
 LOSSES = {
     SQUARED: r"\frac{1}{2}\|t_n - y_n\|^2",
@@ -162,11 +162,13 @@ def _update(m: Now, line: int) -> Explanation:
         )
         lines = [changes[-1], working.weight_line(m, k, updates), working.loss_line(m)]
     else:
-        source = f"The mean gradient of {count(points, 'point')}"
+        source = f"One update from {count(points, 'point')}"
         if points == 1 and m.after.touched:
-            source = f"The gradient at point {m.number(m.after.touched[0])}"
+            source = f"One update from point {m.number(m.after.touched[0])}"
         text = f"{source} takes {loss}. {_remark(m, k, name)}"
-        lines = [working.gradient_line(m, k), *changes, working.weight_line(m, k, 1)]
+        if working.FEW < points <= working.MANY:
+            text += " The sum in g is split into its positive and negative terms."
+        lines = [*working.gradient_lines(m, k), *changes, working.weight_line(m, k, 1)]
     return Explanation(title, text + _held_out_remark(m), line, tuple(lines))
 
 

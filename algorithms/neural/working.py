@@ -11,12 +11,13 @@ from algorithms.core.presenter import Moment
 from algorithms.core.wording import subscript
 from algorithms.neural.mlp import Backpropagation
 from algorithms.neural.models import NetworkModel
-from algorithms.neural.network import BLOCK, Place
+from algorithms.neural.network import Place
 from algorithms.neural.optimisers import BETA_1, BETA_2, EPSILON, GROWTH, quickprop_cases
 from algorithms.neural.progress import NetworkState
 
 Now = Moment[Backpropagation, NetworkState, NetworkModel]
 FEW = 6  # a sum with more terms is shown as two subtotals
+MANY = 8000  # more points than this are too slow to go through again for every frame
 
 
 def symbol(place: Place) -> str:
@@ -57,29 +58,28 @@ def loss_line(m: Now) -> Working:
     return work("L", rf"\frac{{{formula}}}{{N}}", summed / L.N, m.metrics["loss"])
 
 
-def gradient_line(m: Now, k: int) -> Working:
+def gradient_lines(m: Now, k: int) -> Iterator[Working]:
     """The gradient of a step that made a single update."""
     L, w, g = m.algorithm.objective(m.data), m.previous.state.w, m.after.last.gradient[k]
     rows = np.array(m.after.touched or m.algorithm.rows_left(m.data, m.previous.state))
     layer, source, unit = L.layout.place(k)
-    term = r"\delta_j" if source is None else r"z_i \delta_j"
-    formula = term if len(rows) == 1 else rf"\frac{{1}}{{B}} \sum_n {term}"
-    decays = L.penalty and source is not None
-    if decays:
-        formula += r" + \frac{\lambda}{N} w"
-    if len(rows) > 4 * BLOCK:  # too slow to go through again for every frame
-        return work("g", formula, None, g)
+    B, term = len(rows), r"\delta_j" if source is None else r"z_i \delta_j"
+    formula = term if B == 1 else rf"\frac{{1}}{{B}} \sum_n {term}"
+    decay = r" + \frac{\lambda}{N} w" if L.penalty and source is not None else ""
+    if B > MANY:
+        yield work("g", formula + decay, None, g)
+        return
     z, deltas = L.passes(w, L.X[rows], L.T[rows])
-    delta = deltas[layer][:, unit]
-    if source is None and len(rows) <= FEW:
-        numbers = total(delta)
-    else:
-        numbers = products(np.ones(len(rows)) if source is None else z[layer][:, source], delta)
-    if len(rows) > 1:  # a product, unlike a fraction, can break across lines
-        numbers = numbers / len(rows) if not 2 < len(rows) <= FEW else num(1) / len(rows) * numbers
-    if decays:
+    inputs, delta = np.ones(B) if source is None else z[layer][:, source], deltas[layer][:, unit]
+    numbers = total(delta) if source is None and B <= FEW else products(inputs, delta)
+    if 1 < B <= FEW:  # the sum gets a line of its own, since a fraction cannot break
+        yield work("S", rf"\sum_n {term}", numbers, inputs @ delta)
+        formula, numbers = "S / B", num(g * B if not decay else inputs @ delta)
+    if B > 1:
+        numbers /= B
+    if decay:
         numbers += num(L.penalty) / L.N * w[k]
-    return work("g", formula, numbers, g)
+    yield work("g", formula + decay, numbers, g)
 
 
 def change_lines(m: Now, k: int) -> Iterator[Working]:

@@ -17,9 +17,11 @@ def mahalanobis(X: Floats, means: Floats, covariances: Floats) -> Floats:
     columns = np.ascontiguousarray(X.T)
     whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
     squares = np.empty((len(means), len(X)))
+    offsets, z = np.empty_like(columns), np.empty_like(columns)  # reused: fresh memory is slow
     with np.errstate(over="ignore"):
         for mean, whitener, row in zip(means, whiteners, squares, strict=True):
-            z = whitener @ (columns - mean[:, None])
+            np.subtract(columns, mean[:, None], out=offsets)
+            np.matmul(whitener, offsets, out=z)
             np.einsum("pn,pn->n", z, z, out=row)
     return np.minimum(squares, FAR, out=squares)
 
@@ -58,14 +60,16 @@ def posteriors(joint: Floats) -> tuple[Floats, Floats]:
 def moments(X: Floats, q: Floats) -> tuple[Floats, Floats]:
     """The means (K × p) and covariances (K × p × p) of the points, weighted by each row of q."""
     columns = np.ascontiguousarray(X.T)
+    offsets, weighted = np.empty_like(columns), np.empty_like(columns)
     means, covariances = [], []
     for weights, size in zip(q, np.maximum(q.sum(axis=1), LEAST_SHARE), strict=True):
         # Measuring from one of its own points loses no digits far from the origin.
         origin = X[np.argmax(weights)]
-        offsets = columns - origin[:, None]
+        np.subtract(columns, origin[:, None], out=offsets)
         shift = offsets @ weights / size
         offsets -= shift[:, None]
-        scatter = np.vecdot((offsets * weights)[:, None], offsets)
+        np.multiply(offsets, weights, out=weighted)
+        scatter = np.vecdot(weighted[:, None], offsets)
         means.append(origin + shift)
         covariances.append((scatter + scatter.T) / (2 * size))
     return np.array(means), np.array(covariances)

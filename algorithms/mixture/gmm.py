@@ -148,7 +148,7 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 
     def responsibilities(self, data: Data, state: MixtureState) -> tuple[Floats, float]:
         """q, and the log-likelihood; if hard, that of each point under its own component alone."""
-        joint = log_joint(data.X, state.weights, state.means, state.covariances)
+        joint = log_joint(_by_column(data), state.weights, state.means, state.covariances)
         if self.hard:
             q = np.arange(self.k)[:, None] == joint.argmax(axis=0)
             return q.astype(float), float(joint.max(axis=0).sum())
@@ -174,7 +174,7 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 
     def _maximise(self, data: Data, state: MixtureState, q: Floats) -> MixtureState:
         sizes = q.sum(axis=1)
-        means, own = moments(data.X, q)
+        means, own = moments(_by_column(data), q)
         empty = sizes < EMPTY
         means[empty], own[empty] = state.means[empty], state.covariances[empty]
         least = cov.floors(data, self.floor)
@@ -232,3 +232,8 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 def round_variance(data: Data, means: Floats) -> float:
     """The variance, along any one column, of the points about their nearest means."""
     return float(squared_distances(data.X, means).min(axis=0).mean() / data.p)
+
+
+def _by_column(data: Data) -> Floats:
+    """X, laid out in memory as the Gaussians read it, so that no step has to copy it."""
+    return data.cached("by column", lambda: np.asfortranarray(data.X))

@@ -31,6 +31,9 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
     inside = wish.inside if wish.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and wish.inside is not None else None
     standardised = stage.setup.standardise
+    metrics = metrics_in_user_units(m.metrics, stage.scaling)
+    if "best_step" in metrics:  # the algorithm counts steps from its own latest start
+        metrics = {**metrics, "best_step": metrics["best_step"] + step - state.index}
     return Frame(
         progress,
         wish,
@@ -45,7 +48,7 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
         message=state.message,
         notes=state.notes,
         restart_note=leg.note if opening else "",
-        metrics=metrics_in_user_units(m.metrics, stage.scaling),
+        metrics=metrics,
         touched=tuple(m.data.ids[list(state.touched)].tolist()),
         choosable=m.algorithm.choosable(m.data, state) if state.status == "running" else 0,
         marks=tuple(_for_canvas(mark, stage) for mark in presenter.marks(m)),

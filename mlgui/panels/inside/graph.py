@@ -140,4 +140,9 @@ class GraphView(QWidget):
             x = square.left() - 3 - room if layer == 0 else square.right() + 3
             align = Qt.AlignmentFlag.AlignRight if layer == 0 else Qt.AlignmentFlag.AlignLeft
             place = QRectF(x, square.center().y() - 8, room, 16)
-            painter.drawText(place, align | Qt.AlignmentFlag.AlignVCenter, name)
+            align |= Qt.AlignmentFlag.AlignVCenter
+            if 0 < layer < len(graph.weights):  # here the text lies across the edges
+                backing = QColor(look.theme.active_wash if layer == graph.lit else look.theme.paper)
+                backing.setAlphaF(0.85)
+                painter.fillRect(painter.boundingRect(place, align, name), backing)
+            painter.drawText(place, align, name)

@@ -75,6 +75,9 @@ class MatrixView(QWidget):
 
         level = values / (np.abs(values).max() or 1.0)
         level[filled:] = 0
+        if np.quantile(np.abs(level[: max(filled, 1)]), 0.9) < 0.1:
+            # A few large entries, as in a Hessian, would leave all the rest white.
+            level = np.sign(level) * np.sqrt(np.abs(level))
         strengths = np.stack([np.maximum(level, 0), np.maximum(-level, 0)], axis=-1)[::-1]
         painter.drawImage(
             grid, shaded_image(strengths, (Role.ACCENT, NEGATIVE_INK), 0.4 if written else 0.95)

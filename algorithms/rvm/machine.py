@@ -213,7 +213,7 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
         vectors = int(np.count_nonzero(state.basis < data.N))
         notes: tuple[str, ...] = ()
         if vectors == 0:
-            remedy = scaling_advice(data.X) or " Try another kernel, or another γ."
+            remedy = scaling_advice(data.X) or " Try another kernel, or another sharpness γ."
             notes = (f"Every vector was dropped, so y is the same everywhere.{remedy}",)
         elif self.kernel != "rbf" and (advice := scaling_advice(data.X)):
             notes = (f"With this kernel the result depends on the origin and the units.{advice}",)

@@ -89,7 +89,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
             yield Contour(m.view.box, y, odds, legend="probability 0.9", key="odds", **MARGIN)
         if m.selected is not None:
             yield from bump(m, m.selected)
-        yield vectors(m, np.clip(_gammas(m), 0, 1), "relevance vector, sized by γ")
+        yield vectors(m, np.clip(_gammas(m), 0, 1), "relevance vector, sized by γᵢ")
         if m.after.touched:
             gone = drawing.places(m)[list(m.after.touched)]
             yield Dots(gone, "cross", 16, ink=Role.ACTIVE, width=2, legend="dropped")
@@ -104,7 +104,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         yield Column("vector", "Whether it is in the model", m.data.ids, kept, ("dropped", "kept"))
         yield Column("w", "The posterior mean of its weight", ids, m.model.w)
         yield Column("α", "The precision of its weight's prior", ids, m.model.alpha)
-        yield Column("γ", "How well the data determine its weight, from 0 to 1", ids, _gammas(m))
+        yield Column("γᵢ", "How well the data determine its weight, from 0 to 1", ids, _gammas(m))
         yield from super().columns(m)
 
     def summary(self, m: Now) -> str:
@@ -124,7 +124,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         return (
             f"Point {m.number(row)} is {'still ' if m.after.status == 'running' else ''}a "
             f"relevance vector, with weight {show(m.model.w[k])} and precision "
-            f"α = {show(m.model.alpha[k])}. The data determine it to γ = {show(m.after.gamma[k])}."
+            f"α = {show(m.model.alpha[k])}. The data determine it to γᵢ = {show(m.after.gamma[k])}."
         )
 
     def track(self, step: Step[RelevanceState, Any]) -> Floats:

@@ -44,6 +44,8 @@ def start(m: Now) -> Explanation:
             f"The run starts with {count(above, 'multiplier')} above 0, set to lie in the box "
             f"{box_in_words(m)} and to give {notation.constraint}."
         )
+        if len(m.model.support) == 0:
+            text += " Each a is matched by its â, so y is flat."
     if problem.gram.origin.any():
         text += " The points are far from the origin, so k measures them from their middle."
     working = (
@@ -128,7 +130,7 @@ def _reason(m: Now, before: DualState, first: int, second: int) -> str:
         return f"Points {first} and {second} break the KKT conditions most."
     if algorithm.selection == "second-order":
         return (
-            f"Point {first} pulls hardest to raise y, and of its possible partners {second} "
+            f"Point {first} pulls hardest to raise y, and point {second} is the partner that "
             "promises the largest gain."
         )
     if algorithm.selection == "random":
@@ -159,7 +161,7 @@ def working_set(m: Now, before: DualState) -> Explanation:
             why += " The other support vectors would make it too large, so they wait."
     elif after.phase == "set":
         title = f"Solve a working set of {len(members)}"
-        why = f"The working set is the {size} nearest to breaking KKT, the worst first."
+        why = f"The working set is the {size} that break KKT most, or come nearest."
     else:
         title = f"Leap with {size}"
         why = (

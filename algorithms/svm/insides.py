@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import box_around
-from algorithms.core.marks import Bars, Box, Contour, Dots, Ink, Label, Mark, Path, Role, Segments
+from algorithms.core.marks import Bars, Box, Contour, Dots, Ink, Mark, Path, Role, Segments
 from algorithms.core.views import Matrix, Plot
 from algorithms.core.wording import show
 from algorithms.svm import smo
@@ -29,6 +30,18 @@ def _inks(m: Now) -> list[tuple[Ink, np.ndarray]]:
     if m.data.task == "classify":
         return [(k, m.data.labels == k) for k in (0, 1)]
     return [(Role.GUIDE, np.ones(m.data.N, dtype=bool))]
+
+
+def tracked(step: Step[Any, Any]) -> Floats:
+    """The step's number, then the metrics whose history the views draw."""
+    metrics = step.metrics
+    names = "dual", "primal", "slack_fraction", "support_fraction"
+    return np.array([step.index, *(metrics[name] for name in names if name in metrics)])
+
+
+def _history(m: Now) -> Floats:
+    trail = m.trail if m.trail.size else tracked(m.step)[None]
+    return np.vstack([trail[:: len(trail) // 400 + 1], trail[-1:]])
 
 
 def pair_in_box(m: Now) -> Plot:
@@ -67,8 +80,10 @@ def pair_in_box(m: Now) -> Plot:
         Path(walls),
         _line(x0, y0, x1, y1),
     ]
-    if move.delta < move.best < 3 * side:
-        marks.append(Dots((old + move.best * along)[None], "cross", 9, ink=Role.GUIDE))
+    best = old + min(move.best, 3 * side) * along
+    cut_off = move.delta < move.best and box.left < best.min() and best.max() < box.right
+    if cut_off:
+        marks.append(Dots(best[None], "cross", 9, ink=Role.GUIDE))
     if taken:
         marks.append(Segments(old[None], new[None], ink=Role.ACTIVE, width=3))
         marks.append(Dots(new[None], size=10, ink=Role.ACTIVE))
@@ -78,7 +93,7 @@ def pair_in_box(m: Now) -> Plot:
         if taken
         else "The first pair is at ○, and may move only along the dashed constraint line."
     )
-    if move.delta < move.best < 3 * side:
+    if cut_off:
         caption += " The best place, ×, is outside the box."
     return Plot(tuple(marks), box, name(m, i), name(m, j), square=True, caption=caption)
 
@@ -119,11 +134,9 @@ def multipliers(m: Now) -> Plot:
 
 def duality_gap(m: Now) -> Plot:
     dual, primal = m.metrics["dual"], m.metrics["primal"]
-    trail = m.trail if m.trail.size else np.array([[m.after.index, dual, primal]])
-    trail = np.vstack([trail[:: len(trail) // 400 + 1], trail[-1:]])
-    step = float(m.after.index)
+    trail, step = _history(m), float(m.after.index)
     # The primal starts far above, and would flatten the part where the two meet.
-    ceiling = max(primal, float(np.median(trail[:, 2])))
+    ceiling = min(trail[:, 2].max(), primal + 1.5 * (primal - trail[:, 1].min()))
     corners = np.array([[trail[0, 0], trail[:, 1].min()], [max(step, 1), ceiling]])
     marks = (
         Path(trail[:, [0, 2]], ink=Role.ACCENT, width=1, legend="primal"),
@@ -230,18 +243,15 @@ def tube_loss(m: Now) -> Plot:
 
 def nu_bounds(m: Now) -> Plot:
     nu, slack_name = m.algorithm.values()["nu"], NOTATION[m.algorithm.id].slack
-    slack, support = m.metrics["slack_fraction"], m.metrics["support_fraction"]
-    top = 1.35 * max(nu, slack, support)
-    marks: list[Mark] = []
-    for x, value, ink, words in (
-        (1.0, slack, Role.ACCENT, slack_name),
-        (2.0, support, Role.GUIDE, "support vectors"),
-    ):
-        marks.append(Bars(np.array([x]), np.array([value]), 0.6, ink=ink, legend=words))
-        marks.append(Label(np.array([x, value]), show(value), ink=Role.MODEL))
-    marks.append(_line(0.4, nu, 2.6, nu, ink=Role.MODEL, legend=f"ν = {show(nu)}"))
+    trail = _history(m)
+    left, right = float(trail[0, 0]), 1.25 * max(m.after.index, 1)
+    marks: list[Mark] = [_line(left, nu, right, nu, ink=Role.ACTIVE, legend=f"ν = {show(nu)}")]
+    for column, ink, words in ((3, Role.ACCENT, slack_name), (4, Role.MODEL, "support vectors")):
+        path = trail[:, [0, column]]
+        marks += [Path(path, ink=ink, legend=words), Dots(path[-1:], size=7, ink=ink)]
     caption = (
-        f"At the optimum, {slack_name} ≤ ν ≤ support vectors, as fractions of the points. "
-        "The first bound may fail on the way there."
+        f"At the optimum, {slack_name} (now {show(trail[-1, 3])}) ≤ ν ≤ support vectors (now "
+        f"{show(trail[-1, 4])}). The bounds may fail on the way there."
     )
-    return Plot(tuple(marks), Box(0.4, 2.6, 0, top), "", "fraction of the points", caption=caption)
+    box = Box(left, right, 0, 1.1 * max(nu, float(trail[:, 3:].max())))
+    return Plot(tuple(marks), box, "step", "fraction of the points", caption=caption)

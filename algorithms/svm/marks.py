@@ -42,7 +42,12 @@ def _width(m: Now, w: Floats) -> Iterator[Mark]:
             ink=Role.ACCENT,
             key="width",
         )
-        yield Label(middle, f"2/‖w‖ = {show(2 / length)}", ink=Role.ACCENT, key="width label")
+        yield Label(
+            middle + half * np.copysign(1, w[0]),
+            f"2/‖w‖ = {show(2 / length)}",
+            ink=Role.ACCENT,
+            key="width label",
+        )
 
 
 def outline(m: Now) -> Iterator[Mark]:
@@ -53,8 +58,6 @@ def outline(m: Now) -> Iterator[Mark]:
     yield Field(m.view.box, inside[..., None], (0,), key="inside")
     if m.after.status != "infeasible" and y.min() < 0 < y.max():
         yield Contour(m.view.box, y, width=2, legend="outline, y = 0", key="outline")
-    outside = m.algorithm.outputs(m.data, m.after, m.model) < -m.model.edge
-    yield Dots(m.data.X[outside], "cross", 11, ink=Role.ACCENT, width=1, legend="outside")
 
 
 def tube(m: Now) -> Iterator[Mark]:

@@ -41,8 +41,8 @@ NOTATION = {
     ),
     "svr": Notation(
         REGRESSION,
-        r"c^\top t - \epsilon \sum (a + \hat{a}) - \frac{1}{2} c^\top K c",
-        r"y_n - t_n + \epsilon \;\; (-\epsilon \text{ for } \hat{a}_n)",
+        r"c^\top t - \varepsilon \sum (a + \hat{a}) - \frac{1}{2} c^\top K c",
+        r"y_n - t_n + \varepsilon \;\; (-\varepsilon \text{ for } \hat{a}_n)",
         "C",
         "Σ(a − â) = 0",
         "outside the tube",

@@ -145,8 +145,7 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         return f"{fact}, so it is {role}, just enough to hold it there."
 
     def track(self, step: Step[DualState, Any]) -> Floats:
-        metrics = step.metrics
-        return np.array([step.index, metrics["dual"], metrics["primal"]])
+        return insides.tracked(step)
 
     def readout(self, model: Any, x: Floats) -> str:
         if isinstance(model, Outline):

@@ -85,7 +85,7 @@ class Problem:
         return self.spread(self.gram.times(self.weights(a))) - self.targets
 
     def dual(self, a: Floats, errors: Floats) -> float:
-        return float((self.signs * a) @ (self.targets - errors)) / 2
+        return float(self.weights(a * (self.targets - errors)).sum()) / 2
 
     def primal(self, a: Floats, errors: Floats, standing: Standing) -> float:
         """The primal objective of the same model. The hard margin's slack is priced at max a."""

@@ -137,7 +137,7 @@ def _start(m: Now) -> Explanation:
     else:
         text += "It starts with"
     text += f" a mean loss of {show(m.metrics['loss'])}."
-    unit = rule("z_j", r"h\left(\sum_i w_{ij} z_i + b_j\right)")
+    unit = rule("z_j", r"h(a_j), \quad a_j = \sum_i w_{ij} z_i + b_j")
     lines = (unit, rule("J_n", LOSSES[L.loss]), working.loss_line(m))
     return Explanation("Start", text, 0, lines if m.algorithm.hidden else lines[1:])
 

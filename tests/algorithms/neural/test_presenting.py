@@ -50,7 +50,7 @@ def test_every_update_can_be_checked_on_paper_to_the_very_end(optimizer, hidden)
     algorithm = MLPRegression(hidden=hidden, optimizer=optimizer, rate=0.1, tol=0, epochs=50)
     steps = list(algorithm.steps([-1, 0, 1, 2], [1, -1, 0, 2]))
     for formula in set(check_every_step(steps)) - {""}:
-        assert typeset(formula).width > 5
+        assert 5 < typeset(formula).height < 100  # brackets round a sum can stretch without end
 
 
 @pytest.mark.parametrize("detail", ["epoch", "batch", "layer"])

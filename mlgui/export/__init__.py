@@ -1,0 +1,1 @@
+"""Work on its way out: pictures, animations, tables, LaTeX and scripts."""

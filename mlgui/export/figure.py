@@ -1,0 +1,82 @@
+"""What a picture shows: widgets as they stand on screen, under plain headings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
+
+from algorithms.core.marks import Role
+from mlgui.app.centre import Centre
+from mlgui.theme import font, look
+
+
+@dataclass(frozen=True)
+class Heading:
+    place: QRect
+    text: str
+    bold: bool = True
+
+
+@dataclass(frozen=True)
+class Figure:
+    size: QSize
+    parts: tuple[tuple[QPoint, QWidget], ...]
+    headings: tuple[Heading, ...] = ()
+
+    @classmethod
+    def of(cls, widget: QWidget) -> Self:
+        return cls(widget.size(), ((QPoint(), widget),))
+
+    @classmethod
+    def of_canvases(cls, centre: Centre) -> Self:
+        """Each canvas with its legend, and no passing message or button."""
+        origin = centre.panes[0].pos()
+
+        def place(widget: QWidget) -> QPoint:
+            return widget.mapTo(centre, QPoint()) - origin
+
+        parts = [(place(w), w) for pane in centre.panes for w in (pane.canvas, pane.legend)]
+        headings = [
+            Heading(
+                QRect(pane.x() - origin.x(), place(w).y(), pane.width(), w.height()),
+                w.text().strip(),
+                bold=w is pane.name,
+            )
+            for pane in centre.panes
+            for w in (pane.name, pane.score)
+            if not pane.heading.isHidden()
+        ]
+        size = centre.panes[0].geometry().united(centre.panes[-1].geometry()).size()
+        return cls(size, tuple(parts), tuple(headings))
+
+    def titled(self, title: str) -> Self:
+        down = QPoint(0, round(26 * look.scale))
+        lowered: Sequence[Heading] = [
+            replace(heading, place=heading.place.translated(down)) for heading in self.headings
+        ]
+        return type(self)(
+            self.size + QSize(0, down.y()),
+            tuple((at + down, widget) for at, widget in self.parts),
+            (Heading(QRect(0, 0, self.size.width(), down.y()), title), *lowered),
+        )
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(QPoint(), self.size), QColor(look.theme.paper))
+        for at, widget in self.parts:
+            flags = QWidget.RenderFlag.DrawChildren
+            if widget.isWindow():
+                flags |= QWidget.RenderFlag.DrawWindowBackground
+            QWidget.render(widget, painter, at, QRegion(), flags)  # a plot has a render of its own
+        for heading in self.headings:
+            place = heading.place.adjusted(8, 0, -4, 0)
+            painter.setFont(font(13 if heading.bold else 12, heading.bold))
+            painter.setPen(look.theme.colour(Role.MODEL if heading.bold else Role.GUIDE))
+            text = painter.fontMetrics().elidedText(
+                heading.text, Qt.TextElideMode.ElideRight, place.width()
+            )
+            painter.drawText(
+                place, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text
+            )

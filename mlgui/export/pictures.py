@@ -1,0 +1,64 @@
+"""A figure as PNG, SVG or PDF."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSizeF
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from mlgui.export.figure import Figure
+
+DPI = 96
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def image(figure: Figure, scale: float = 1) -> QImage:
+    drawn = QImage(figure.size * scale, QImage.Format.Format_RGB32)
+    drawn.setDevicePixelRatio(scale)
+    with QPainter(drawn) as painter:
+        figure.paint(painter)
+    return drawn
+
+
+def png(figure: Figure, scale: float = 1) -> bytes:
+    drawn, file = image(figure, scale), QBuffer()
+    dots = round(DPI * scale / 0.0254)
+    drawn.setDotsPerMeterX(dots)
+    drawn.setDotsPerMeterY(dots)
+    QImageWriter(file, b"png").write(drawn)
+    return bytes(file.data().data())
+
+
+def svg(figure: Figure) -> bytes:
+    file, page = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
+    page.setOutputDevice(file)
+    page.setResolution(DPI)
+    page.setSize(figure.size)
+    page.setViewBox(QRect(QPoint(), figure.size))
+    page.setTitle("mlgui")
+    page.setDescription("Drawn by mlgui")
+    with QPainter(page) as painter:
+        figure.paint(painter)
+    text = NOT_XML.sub("\ufffd", bytes(file.data().data()).decode(errors="replace"))
+    # Few readers have our font, and left to themselves they fall back on one with serifs.
+    fallback = r'\1, Helvetica, Arial, sans-serif"'
+    return re.sub(r'(font-family="[^"]*)"', fallback, text).encode()
+
+
+def pdf(figure: Figure) -> bytes:
+    file = QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    page = QPdfWriter(file)
+    page.setCreator("mlgui")
+    page.setResolution(DPI)
+    points, exactly = QSizeF(figure.size) * 72 / DPI, QPageSize.SizeMatchPolicy.ExactMatch
+    page.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
+    page.setPageMargins(QMarginsF())
+    with QPainter(page) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        figure.paint(painter)
+    return bytes(file.data().data())
+
+
+STILLS: dict[str, Callable[[Figure], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}

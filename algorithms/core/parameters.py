@@ -164,6 +164,9 @@ class Choice(Parameter):
     def allowed(self) -> str:
         return "one of " + ", ".join(self.options)
 
+    def applies(self, values: Mapping[str, object]) -> bool:
+        return len(self.options) > 1 and super().applies(values)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ChoiceOrShares(Choice):

@@ -24,7 +24,7 @@ class ClassBar(QWidget):
         super().__init__()
         self.bench, self.pen = bench, pen
         self.chips = [Button("", partial(self.pick, k)) for k in range(MOST_CHIPS)]
-        self.list = Button("", lambda: self.list.showMenu(), help="The class to draw.")
+        self.list = Button("", help="The class to draw.")
         self.menu = QMenu(self)
         self.list.setMenu(self.menu)
         self.list.setPopupMode(self.list.ToolButtonPopupMode.InstantPopup)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
 from mlgui.app import menus
+from mlgui.app.by_hand import ByHand
 from mlgui.app.centre import Centre
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.commands import Command, Commands
@@ -66,6 +67,7 @@ class Window(QMainWindow):
             menus.view_commands,
         ):
             self.commands.add(table(self))
+        self.by_hand = ByHand(self)
         self.toolbar = Toolbar(self.commands, self.classes)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
 

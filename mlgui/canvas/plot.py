@@ -83,6 +83,7 @@ class MarkPlot(pg.PlotWidget):
         self.axes = axes
         self.marks: tuple[Mark, ...] = ()
         self._labels = ("", "")
+        self._box_asked = Box(0, 1, 0, 1)
         self.view = self.plotItem.vb
         self.view.disableAutoRange()
         self.view.setMouseEnabled(False, False)
@@ -112,6 +113,8 @@ class MarkPlot(pg.PlotWidget):
         """With `square`, both axes share one scale, and more than `box` may show."""
         if square is not None and square != self.square:
             self.view.setAspectLocked(square)
+        self._box_asked = box
+        self._size_axes()
         self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     @property
@@ -143,6 +146,18 @@ class MarkPlot(pg.PlotWidget):
         self.redraw()
         self.box_changed.emit()
 
+    def _size_axes(self) -> None:
+        """Left to itself an axis sizes by what it last painted, and the picture would shift."""
+        axis, (low, high) = self.axes["left"], self._box_asked[2:]
+        ticks = axis.tickValues(low, high, 500)
+        texts = [text for step, values in ticks for text in axis.tickStrings(values, 1, step)]
+        width = (6.6 * max([4, *map(len, texts)]) + 6 + 14 * bool(self._labels[1])) * look.scale
+        height = (34 if self._labels[0] else 20) * look.scale
+        if (width, height) != (axis.fixedWidth, self.axes["bottom"].fixedHeight):
+            axis.setWidth(width)
+            self.axes["bottom"].setHeight(height)
+            self.plotItem.layout.activate()
+
     def _restyle(self) -> None:
         theme = look.theme
         self.setBackground(QColor(theme.paper))
@@ -157,5 +172,5 @@ class MarkPlot(pg.PlotWidget):
             axis.label.setFont(font(12))
             axis.setLabel(escape(text[:60]), color=theme.quiet)
             axis.showLabel(bool(text))
-        self.axes["bottom"].setHeight((34 if self._labels[0] else 20) * look.scale)
+        self._size_axes()
         self.redraw()

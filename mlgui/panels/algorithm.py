@@ -21,10 +21,19 @@ class AlgorithmPanel(Panel):
             style="link",
             help="Use the points that show this algorithm best.",
         )
+        self.set_values = Button(
+            "Set its values…", style="link", help="Type exact starting values, as in an exercise."
+        )
         self.form = Form({})
         self._shown = ""
         self._page = column(
-            self.chooser, self.summary, row(self.suggestion, None), self.form, None, margin=9
+            self.chooser,
+            self.summary,
+            row(self.suggestion, None),
+            self.form,
+            row(self.set_values, None),
+            None,
+            margin=9,
         )
         self.setLayout(column(scrolling(self._page)))
         bench.changed.connect(self.refresh)
@@ -36,6 +45,7 @@ class AlgorithmPanel(Panel):
             self._shown = algorithm.id
             peers = {id: kind.title for id, kind in ALGORITHMS.items() if kind.task == setup.task}
             self.chooser.offer(peers, algorithm.id)
+            self.set_values.setVisible(bool(algorithm.starts_from))
             self.summary.say(algorithm.summary)
             self.suggestion.setText(f"Try it on: {find_preset(algorithm.preset).title}")
             self.suggestion.setAccessibleName(self.suggestion.text())

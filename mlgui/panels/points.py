@@ -1,14 +1,14 @@
 """The Points panel: the table, with its selection linked to the canvas both ways."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
 from mlgui.canvas.tools import Pen
 from mlgui.panels.dock import Panel
 from mlgui.panels.points_model import NUMBER, PointsModel, X
-from mlgui.panels.widgets import Button, column, row
+from mlgui.panels.widgets import ARROW_KEYS, Button, column, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
 
@@ -17,6 +17,8 @@ MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table 
 
 
 class Table(QTableView):
+    _by_mouse = False
+
     def __init__(self, points: PointsModel) -> None:
         super().__init__()
         self.points = points
@@ -37,6 +39,20 @@ class Table(QTableView):
     @property
     def editing(self) -> bool:
         return self.state() == self.State.EditingState
+
+    def event(self, event: QEvent) -> bool:
+        """Typing starts to edit a cell here, instead of picking a tool or a class."""
+        if event.type() == QEvent.Type.FocusIn and isinstance(event, QFocusEvent):
+            self._by_mouse = event.reason() == Qt.FocusReason.MouseFocusReason
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            typing = event.text().strip().isprintable() and event.text().strip()
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            # After a click the arrows still step the run; by keyboard they are needed here.
+            moving = event.key() in ARROW_KEYS and not self._by_mouse
+            if plain and (typing or moving or event.key() == Qt.Key.Key_F2):
+                event.accept()
+                return True
+        return super().event(event)
 
     def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab runs along the cells that can be typed in, then on to the next point."""

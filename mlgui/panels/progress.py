@@ -11,6 +11,7 @@ from algorithms.core.marks import Box, Dots, Ink, Mark, Path, Role, Segments
 from algorithms.core.views import Curve
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
+from mlgui.engine.messages import Frame
 from mlgui.engine.record import Series
 from mlgui.engine.units import metrics_in_user_units
 from mlgui.panels.dock import Panel
@@ -21,6 +22,7 @@ from mlgui.session.workbench import Workbench
 LANE_NAMES = ("left", "right")
 LANE_INKS: tuple[Ink, Ink] = (Role.ACCENT, Role.MODEL)
 HELD_OUT_INK = 3
+SHARED = ("errors", "accuracy", "rmse")  # the same for every algorithm, and in the user's units
 
 
 class ProgressPanel(Panel):
@@ -42,7 +44,10 @@ class ProgressPanel(Panel):
     def refresh(self) -> None:
         frame = self.bench.frame
         curves = {c.metric: c for c in frame.curves if c.metric in frame.metrics} if frame else {}
-        curve = curves.get(self._metric) or next(iter(curves.values()), None)
+        # While comparing, the first choice is something that both sides measure.
+        frames = [lane.frame for lane in self.bench.lanes if lane.frame]
+        common = [c for c in curves.values() if all(_measures(f, c) for f in frames)]
+        curve = curves.get(self._metric) or next(iter(common or curves.values()), None)
         self.chooser.offer({m: c.label for m, c in curves.items()}, curve and curve.metric)
         self.chooser.setVisible(bool(curves))
         marks = (
@@ -50,7 +55,7 @@ class ProgressPanel(Panel):
         )
         if curve is not None and frame is not None:
             self._frame(marks, curve)
-            scaled = bool(frame.units) and curve.metric not in ("errors", "accuracy", "rmse")
+            scaled = bool(frame.units) and curve.metric not in SHARED
             self.plot.set_labels("step", "standardised" if scaled else "")
         self.plot.set_marks(tuple(marks))
         entries = entries_of(marks)
@@ -63,7 +68,7 @@ class ProgressPanel(Panel):
 
     def _lane(self, lane: Lane, curve: Curve) -> Iterator[Mark]:
         frame = lane.frame
-        if frame is None or curve.metric not in frame.metrics:
+        if frame is None or not _measures(frame, curve):
             return
         alone = len(self.bench.lanes) == 1
         if lane is self.bench.lane:
@@ -112,6 +117,12 @@ class ProgressPanel(Panel):
         changes = [change.at + 1 for change in self.bench.lane.experiment.interventions]
         marks.insert(0, uprights(changes, ink=Role.GUIDE, dash="dashed", opacity=0.6))
         marks.insert(1, uprights([self.bench.player.step], ink=Role.ACTIVE))
+
+
+def _measures(frame: Frame, curve: Curve) -> bool:
+    """Two metrics of one name may differ: a squared loss is not a cross-entropy."""
+    same_thing = curve.metric in SHARED or curve.label in [own.label for own in frame.curves]
+    return same_thing and curve.metric in frame.metrics
 
 
 def _values(series: Series, metric: str, curve: Curve, lane: Lane) -> Floats:

@@ -87,7 +87,7 @@ class Button(QToolButton):
     def __init__(
         self,
         name: str,
-        act: Callable[[], object],
+        act: Callable[[], object] | None = None,
         symbol: str = "",
         style: str = "",
         help: str = "",
@@ -98,7 +98,8 @@ class Button(QToolButton):
         self.setProperty("look", style)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, name, help)
-        self.clicked.connect(lambda: act())
+        if act is not None:
+            self.clicked.connect(lambda: act())
         keep_keys(self, Qt.Key.Key_Space)
         if symbol:
             look.changed.connect(self._restyle)

@@ -40,7 +40,7 @@ def pieces(line: Working, numbers: bool) -> Iterator[Piece]:
     for k, term in enumerate(line.numbers):
         signed = LEADING_SIGN.fullmatch(term) if k else None
         parts = (signed[1].replace("-", r"\text{−}"), signed[2]) if signed else (term,)
-        yield Piece(parts) if k else Piece(("=", *parts), fresh_row=bool(line.formula))
+        yield Piece(("=", *parts), fresh_row=True) if line.formula and not k else Piece(parts)
     if line.result:
         yield Piece(
             ("=", line.result) if line.formula or line.numbers else (line.result,), result=True

@@ -32,6 +32,7 @@ class Lane(QObject):
         self.progress = Progress(number, self.serial)
         self.series: Series = {}
         self.ghosts: list[Series] = []  # the curves of abandoned branches
+        self._furthest = 0  # the last step of this experiment that has been on screen
         self.floor = 0  # a worker catching up to this step has nothing to show on the way
         self.waiting_since: float | None = None
         self._asked: Request | None = None
@@ -67,7 +68,7 @@ class Lane(QObject):
         if experiment is self.experiment:
             return
         related = experiment.setup.algorithm == self.experiment.setup.algorithm
-        self.experiment, self.serial = experiment, next(_serials)
+        self.experiment, self.serial, self._furthest = experiment, next(_serials), 0
         if not smoothly:
             self._oldest_shown = self.serial
         if not related:
@@ -80,8 +81,10 @@ class Lane(QObject):
         self.wish = replace(self.wish, **changes)
         self._soon.start()
 
-    def leave_ghost(self) -> None:
-        if self.series and not any(ghost is self.series for ghost in self.ghosts):
+    def leave_ghost(self, step: int, successor: Experiment) -> None:
+        """Keeps the curves of a branch that is about to be abandoned, if any of it was watched."""
+        watched = self._furthest > step or not self.experiment.just_changed(step)
+        if watched and self.series and successor.shared_steps(self.experiment) < self.progress.head:
             self.ghosts = [*self.ghosts, self.series][-MOST_GHOSTS:]
 
     def start_again(self) -> None:
@@ -107,7 +110,7 @@ class Lane(QObject):
             if progress.series is not None:
                 self.series = progress.series
             if isinstance(reply, Frame) and self._worth_showing(reply):
-                self.frame = reply
+                self.frame, self._furthest = reply, max(self._furthest, reply.step)
                 self.framed.emit()
             self.progressed.emit()
         if isinstance(reply, Frame):

@@ -315,10 +315,8 @@ class Workbench(QObject):
         origin = self._origin()
         if origin.scene is self.scene:
             self.history.record(replace(origin, label=label))
-            if origin.step > 0:
-                for lane, experiment in zip(self.lanes, scene.experiments, strict=False):
-                    if experiment.shared_steps(lane.experiment) < lane.progress.head:
-                        lane.leave_ghost()
+            for lane, experiment in zip(self.lanes, scene.experiments, strict=False):
+                lane.leave_ghost(origin.step, experiment)
         if self._gesture is not None:
             self.player.stir()
         self._show(scene, step, to_end)

@@ -66,6 +66,10 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def key(self, key, modifier=Modifier.NoModifier, times=1, wait=True):
+        focus = QApplication.focusWindow()
+        if focus is None or not focus.isVisible():  # offscreen, a closed popup keeps the focus
+            self.window.windowHandle().requestActivate()
+            self.qtbot.waitUntil(lambda: QApplication.focusWindow() is self.window.windowHandle())
         for _ in range(times):
             QTest.keyClick(QApplication.focusWidget() or self.window, key, modifier)
         if wait:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from algorithms.core.marks import Bars, Mark
 from algorithms.core.views import Graph, Matrix, Plot, Surface, View
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
@@ -46,6 +47,7 @@ class Viewer(QWidget):
         if isinstance(view, Plot):
             self.stack.setCurrentWidget(self.plot)
             self.plot.set_labels(view.x_label, view.y_label)
+            self.plot.axes["bottom"].whole = any(map(_counts, view.marks))
             self.plot.set_box(view.box, view.square)
             self.plot.set_marks(view.marks)
         elif isinstance(view, Matrix):
@@ -57,6 +59,10 @@ class Viewer(QWidget):
         elif isinstance(view, Surface):
             self.stack.setCurrentWidget(self.surface)
             self.surface.show_surface(view)
+
+
+def _counts(mark: Mark) -> bool:
+    return isinstance(mark, Bars) and len(mark.x) > 0 and not (mark.x % 1).any()
 
 
 class InsidePanel(Panel):

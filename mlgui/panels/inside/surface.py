@@ -147,6 +147,7 @@ class SurfaceView(QWidget):
             sides = self._project(np.array([[0, -1.2, -1], [0, 1.2, -1]])[:, [axis, 1 - axis, 2]])
             write(sides[sides[:, 1].argmax()], label)
         foot, top = self._upright()
-        write(foot, show(float(f"{low:.2g}")), dx=-1)
-        write(top, show(float(f"{high:.2g}")), dx=-1)
+        places = 2 - int(np.floor(np.log10(high - low))) if high > low else 3
+        write(foot, show(round(float(low), places)), dx=-1)
+        write(top, show(round(float(high), places)), dx=-1)
         write(top, surface.axis_labels[2], dy=-14)

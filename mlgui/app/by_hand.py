@@ -1,0 +1,153 @@
+"""Typing the model's numbers: all of them, or one weight clicked in the network."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTableWidget, QTableWidgetItem
+
+from algorithms.core.arrays import Floats, as_numbers
+from algorithms.core.errors import InputError
+from algorithms.core.parameters import read_number
+from algorithms.registry import find
+from mlgui.app.commands import Command
+from mlgui.document.starting_values import Block, blocks, rebuilt, settable
+from mlgui.panels.widgets import Text, column, scrolling
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+MOST_NUMBERS = 20_000
+ROW = 25  # pixels
+
+
+class Numbers(QTableWidget):
+    """One block. A cell that is not retyped keeps all its digits."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        long_list = block.values.ndim == 1 and block.values.size > 8
+        self._values = block.values[:, None] if long_list else np.atleast_2d(block.values)
+        super().__init__(*self._values.shape)
+        self.setAccessibleName(block.title)
+        self.setTabKeyNavigation(False)
+        for (i, j), value in np.ndenumerate(self._values):
+            self.setItem(i, j, QTableWidgetItem(_text(value)))
+        self.horizontalHeader().setDefaultSectionSize(88)
+        self.horizontalHeader().setVisible(self.columnCount() > 1)
+        self.verticalHeader().setDefaultSectionSize(ROW)
+        self.verticalHeader().setVisible(self.rowCount() > 1)
+        rows = min(self.rowCount(), 9) + (self.columnCount() > 1)
+        self.setFixedHeight(ROW * rows + (12 if self.columnCount() > 5 else 2))
+
+    def typed(self) -> Floats:
+        values = self._values.copy()
+        for (i, j), value in np.ndenumerate(self._values):
+            item = self.item(i, j)
+            if item is not None and item.text() != _text(value):
+                try:
+                    values[i, j] = as_numbers(read_number(item.text()), "It")
+                except ValueError:
+                    self.setCurrentCell(i, j)
+                    raise InputError(
+                        f"“{item.text()[:30]}” in {self.block.title} is not a usable number. "
+                        "Type one such as 2, −0.5 or 1/3."
+                    ) from None
+        return values
+
+
+def _text(value: float) -> str:
+    return f"{value:.6g}"
+
+
+class ValuesDialog(QDialog):
+    def __init__(self, window: "Window", fields: dict[str, Any], standardised: bool) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Set the model's values")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._bench, self._fields = window.bench, fields
+        self.tables = [Numbers(block) for block in blocks(fields)]
+        self.complaint = Text(style="warning")
+        step = window.bench.player.step
+        start = (
+            f"Training goes on from these at step {step}."
+            if step
+            else "Training starts from these."
+        )
+        units = " They are in standardised units." * standardised
+        intro = Text(f"Type exact values, as decimals or fractions. {start}{units}")
+        kinds = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        parts = [w for table in self.tables for w in (Text(table.block.title, "heading"), table)]
+        page = scrolling(column(*parts, None, spacing=4))
+        self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
+        wide = max(table.columnCount() for table in self.tables)
+        tall = sum(table.height() + 28 for table in self.tables)
+        self.resize(min(max(380, 88 * wide + 70), 800), min(tall + 130, 620))
+
+    def edit(self, table: Numbers, row: int, column: int) -> None:
+        table.setFocus()
+        table.setCurrentCell(row, column)
+        table.edit(table.currentIndex())
+
+    def accept(self) -> None:
+        self.buttons.setFocus()  # which commits the cell being typed in
+        try:
+            init = rebuilt(self._fields, iter([table.typed() for table in self.tables]))
+        except InputError as error:
+            self.complaint.say(str(error))
+            return
+        super().accept()
+        self._bench.set_model(init)
+
+
+class ByHand(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._bench = window, window.bench
+        self.dialog: ValuesDialog | None = None
+        text, help = "Set the model's values…", "Type exact starting values."
+        window.commands.add(
+            [
+                Command(
+                    "set values",
+                    "Run",
+                    text,
+                    self.open,
+                    "V",
+                    help=help,
+                    enabled=self._possible,
+                    apart=True,
+                )
+            ]
+        )
+        window.algorithm.set_values.clicked.connect(lambda: self.open())
+        window.inside.viewer.edge_clicked.connect(self._edit_weight)
+
+    def open(self) -> ValuesDialog | None:
+        bench, frame = self._bench, self._bench.frame
+        bench.player.pause()
+        if frame is None or frame.model is None:
+            bench.said.emit("There is no model to set yet. Add some points first.", True)
+            return None
+        fields = settable(frame.model, find(bench.setup.algorithm).starts_from)
+        size = sum(block.values.size for block in blocks(fields))
+        if not 0 < size <= MOST_NUMBERS:
+            many = f"This model has {size:,} numbers, too many to type. Use a smaller one."
+            bench.said.emit(
+                many if size else "This model has no values to set yet. Step on first.", True
+            )
+            return None
+        self.dialog = ValuesDialog(self._window, fields, bench.setup.standardise)
+        self.dialog.open()
+        return self.dialog
+
+    def _possible(self) -> bool:
+        return bool(find(self._bench.setup.algorithm).starts_from)
+
+    def _edit_weight(self, gap: int, before: int, after: int) -> None:
+        if dialog := self.open():
+            table = next(t for t in dialog.tables if t.block.title == f"weights {gap + 1}")
+            dialog.edit(table, before, after)

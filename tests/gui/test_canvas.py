@@ -1,0 +1,157 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from mlgui.canvas.symbols import CLASS_SHAPES
+from mlgui.theme import DARK, LIGHT
+from tests.support.user import LEFT, RIGHT, Key, Modifier, scene_of
+
+FOUR = [[-2, -1], [-1, 1], [1, -1], [2, 1]], [0, 0, 1, 1]
+
+
+def test_clicks_place_points_and_each_is_one_undo(launch):
+    user = launch(scene_of())
+    assert "no points" in user.banner
+    user.click((-1, 1))
+    assert "second class" in user.banner
+    user.click((2, -1), RIGHT)
+    slip = [user.pixel((0, 2)) + QPoint(dx, dx) for dx in (0, 2, 4)]
+    user.drag_pixels(user.canvas.viewport(), slip)
+    assert user.points.xy == pytest.approx(np.array([[-1, 1], [2, -1], [0, 2]]), abs=0.02)
+    assert np.array_equal(user.points.xy, user.points.xy.round(2))
+    assert user.points.labels.tolist() == [0, 1, 0]
+    assert user.banner == ""
+    user.undo()
+    assert len(user.points) == 2
+    user.command("redo")
+    assert len(user.points) == 3
+
+
+def test_spray_erase_relabel_and_clear(launch):
+    user = launch(scene_of(*FOUR))
+    user.command("spray")
+    user.drag((0, 0), (0.3, 0), (0.6, 0), (0.9, 0))
+    assert len(user.points) >= 10
+    user.undo()
+    assert len(user.points) == 4
+
+    user.command("relabel")
+    user.key(Key.Key_2)
+    user.drag((-2.2, -1), (-1.8, -1))
+    assert user.points.labels.tolist() == [1, 0, 1, 1]
+    user.command("erase")
+    user.drag((-1.5, 1), (2.3, 1))  # one quick sweep, over two points
+    assert user.points.ids.tolist() == [0, 2]
+    user.command("clear")
+    assert len(user.points) == 0
+    user.undo()
+    user.undo()
+    assert len(user.points) == 4
+
+
+def test_a_selection_moves_together_and_shows_in_the_table(launch):
+    user = launch(scene_of(*FOUR))
+    user.key(Key.Key_M)
+    user.drag((0.5, -1.2), (1.5, 0), (2.3, 1.2))
+    assert user.bench.selection == {2, 3}
+    rows = user.window.points.table.selectionModel().selectedRows()
+    assert sorted(index.row() for index in rows) == [2, 3]
+    user.drag((1, -1), (0.8, -1), (0.5, -0.5))
+    assert user.points.xy[2:] == pytest.approx(np.array([[0.5, -0.5], [1.5, 1.5]]), abs=0.02)
+    assert len(user.bench.history.past) == 1
+    user.key(Key.Key_Delete)
+    assert user.points.ids.tolist() == [0, 1]
+
+
+def test_snap_pan_zoom_and_fit(launch):
+    user = launch(scene_of())
+    user.command("snap")
+    user.click((1.2, -1.9))
+    user.click((-2.8, 2.1))
+    assert user.points.xy.tolist() == [[1, -2], [-3, 2]]
+
+    left = user.canvas.box.left
+    user.drag((0, 0), (0.5, 0), (1, 0))
+    assert user.canvas.box.left == pytest.approx(left - 1, abs=0.03)
+    assert len(user.points) == 2
+
+    at, width = QPointF(user.pixel((1, -2))), np.ptp(user.canvas.box[:2])
+    wheel = QWheelEvent(
+        at,
+        at,
+        QPoint(),
+        QPoint(0, 240),
+        Qt.MouseButton.NoButton,
+        Modifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(user.canvas.viewport(), wheel)
+    user.wait()
+    assert np.ptp(user.canvas.box[:2]) == pytest.approx(0.85**2 * width)
+    assert (user.canvas.pixel_of((1, -2)) - at).manhattanLength() < 2
+    user.key(Key.Key_F)
+    assert np.mean(user.canvas.box[:2]) == pytest.approx(-1)
+    assert user.frame.wish.box == user.canvas.box
+
+
+def test_points_can_be_placed_by_keyboard(launch):
+    user = launch(scene_of())
+    user.key(Key.Key_G)
+    user.key(Key.Key_Right, Modifier.ShiftModifier, times=2)
+    user.key(Key.Key_Return)
+    user.key(Key.Key_Up, Modifier.ShiftModifier)
+    user.key(Key.Key_Return, Modifier.ShiftModifier)
+    assert (user.points.xy.tolist(), user.points.labels.tolist()) == ([[2, 0], [2, 1]], [0, 1])
+
+
+def test_sixteen_classes_differ_in_shape_and_colour(launch):
+    assert len(set(CLASS_SHAPES)) == len(set(LIGHT.classes)) == len(set(DARK.classes)) == 16
+    user = launch(scene_of())
+    for _ in range(15):
+        QTest.mouseClick(user.window.classes.plus, LEFT)
+    assert len(user.points.classes) == 16
+    assert "16 classes" in user.banner
+    user.click((0, 0))
+    assert user.points.labels.tolist() == [15]
+
+
+def test_a_class_name_is_only_ever_text(launch):
+    user = launch(scene_of(*FOUR))
+    user.key(Key.Key_F2)
+    dialog = QApplication.activeModalWidget()
+    dialog.setTextValue("<b>R&D")
+    QTest.keyClick(dialog, Key.Key_Return)
+    user.window.activateWindow()
+    user.wait()
+    user.command("forward")
+    assert user.points.classes == ("<b>R&D", "B")
+    assert user.window.classes.chips[0].text() == "<b>R&&D"
+    assert user.window.step.sentence.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_held_out_points_are_hollow_and_scored_apart(launch):
+    user = launch("perceptron")
+    user.type(user.window.data.split.entries["held_out"].field, "25")
+    held = user.points.held_out(0.25)
+    assert f"held out: {int(user.frame.metrics['validation_errors'])} of {held.sum()} wrong" in (
+        user.window.status.standing.text()
+    )
+    picture = user.canvas.viewport().grab().toImage()
+    lightness = np.array([picture.pixelColor(user.pixel(xy)).lightness() for xy in user.points.xy])
+    assert np.median(lightness[held]) > 240 > 150 > np.median(lightness[~held])
+
+
+def test_hovering_reads_out_the_model(launch):
+    user = launch(
+        scene_of([[10, 25], [20, 45], [30, 65], [40, 85]], algorithm="linear-regression", degree=1)
+    )
+    user.press(user.window.data.standardise)
+    user.key(Key.Key_End)
+    user.key(Key.Key_G)
+    QTest.mouseMove(user.canvas.viewport(), user.pixel((20, 70)))
+    assert user.window.status.pointer.text() == "(20, 70): y(x) = 45"
+    assert "standardised" in user.window.step.units.text()

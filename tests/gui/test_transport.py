@@ -1,0 +1,110 @@
+import pytest
+from PySide6.QtCore import QPoint
+
+from algorithms.core.marks import Contour
+from algorithms.registry import find
+from mlgui.engine.worker import Worker
+from tests.support.runs import same
+from tests.support.user import RIGHT, Key, scene_of
+
+
+def scrub(user, *steps):
+    timeline = user.window.centre.transport.timeline
+    user.drag_pixels(timeline, [QPoint(round(timeline.x_of(step)), 15) for step in steps])
+
+
+def test_clicked_points_train_under_four_learners_in_the_real_worker(launch, qtbot):
+    user = launch(scene_of(), Worker)
+    for xy in [(-3, 0), (-2, 1), (-2, -1.5), (-1, 2), (0.5, 2.5)]:
+        user.click(xy, wait=False)
+        user.click((xy[0] + 2.5, xy[1] - 1.5), RIGHT, wait=False)
+    transport = user.window.centre.transport
+    user.pick(transport.speed, "Flat out")
+    for id in ("perceptron", "mlp", "svc", "gmm"):
+        user.command(find(id).task)
+        user.pick(user.window.algorithm.chooser, find(id).title)
+        user.key(Key.Key_Right)
+        first = user.canvas.viewport().grab().toImage(), user.window.step.sentence.text()
+        user.key(Key.Key_Space)
+        assert user.frame.status != "running"
+        assert user.frame.metrics.get("errors", 0) == 0
+        end = user.step
+        scrub(user, end, end // 2)
+        assert abs(user.step - end // 2) <= end / 200
+        user.key(Key.Key_Home)
+        user.press(transport.forward)
+        assert (user.canvas.viewport().grab().toImage(), user.window.step.sentence.text()) == first
+    assert len(user.points) == 10
+
+
+def test_a_killed_worker_is_replaced_and_none_is_left_behind(launch):
+    user = launch("svc", Worker)
+    user.key(Key.Key_Right, times=5)
+    shown = user.frame.marks
+    user.bench.runs.link.runner.process.kill()
+    user.key(Key.Key_Right)
+    user.key(Key.Key_Left)
+    assert user.step == 5
+    assert same(user.frame.marks, shown)
+    processes = [
+        link.runner.process for link in (user.bench.runs.link, user.window.typesetter.link)
+    ]
+    user.key(Key.Key_Space, wait=False)
+    user.window.close()
+    assert not any(process.is_alive() for process in processes)
+
+
+def test_play_pause_and_the_buttons(launch, qtbot):
+    user = launch("svc")
+    transport, player = user.window.centre.transport, user.bench.player
+    user.pick(transport.speed, "10 steps/s")
+    user.key(Key.Key_Space, wait=False)
+    qtbot.waitUntil(lambda: user.step >= 3, timeout=10_000)
+    user.key(Key.Key_Space)
+    paused = user.step
+    assert not player.playing
+    user.press(transport.back)
+    assert user.step == paused - 1
+    user.press(transport.to_end)
+    assert transport.counter.text() == f"step {player.head} of {player.head}"
+    user.key(Key.Key_Right, times=3)
+    user.key(Key.Key_Left)
+    assert user.step == player.head - 1
+    user.press(transport.to_start)
+    user.key(Key.Key_Left)
+    assert user.step == 0
+
+
+def test_the_picture_glides_between_slow_steps(launch, qtbot):
+    user = launch("perceptron")
+    user.key(Key.Key_Right)
+    user.window.centre.set_gliding(True)
+
+    def corner(marks):
+        return next(m for m in marks if isinstance(m, Contour) and m.key == "boundary").values[0, 0]
+
+    before = corner(user.canvas.marks)
+    user.key(Key.Key_Right, wait=False)
+    qtbot.waitUntil(lambda: user.step == 2)
+    user.canvas._glide.pause()
+    user.canvas._glide.setCurrentTime(user.canvas._glide.duration() // 2)
+    assert corner(user.canvas.marks) == pytest.approx((before + corner(user.frame.marks)) / 2)
+    user.canvas._glide.resume()
+    user.wait()
+    assert user.canvas.marks is user.frame.marks
+
+
+def test_keep_fitted_follows_a_dragged_point(launch):
+    user = launch(
+        scene_of([[0, 0], [0, 2], [4, 0], [6, 2]], [0, 0, 1, 1], "svc", kernel="linear", C="inf")
+    )
+    user.press(user.window.centre.transport.keep_fitted)
+    gaps = []
+
+    def check():
+        assert user.frame.status == "converged"
+        gaps.append(2 / user.frame.model.w[0])
+
+    user.drag((4, 0), (3, 1), (2, 1), (1, 1), between=check)
+    assert gaps == pytest.approx([3, 2, 1], abs=0.03)
+    assert not user.bench.scene.experiments[0].interventions

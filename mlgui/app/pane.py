@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from algorithms.core.marks import Mark
 from algorithms.registry import find
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.legend import Legend, entries_of, point_entries
@@ -50,6 +51,11 @@ class Pane(QWidget):
 
     def hush(self) -> None:
         self.say("", seconds=0)
+
+    def show_overlay(self, marks: tuple[Mark, ...]) -> None:
+        self.canvas.overlay = marks
+        self.canvas.redraw()
+        self._on_frame()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_banner()

@@ -51,7 +51,7 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
         metrics=metrics,
         touched=tuple(m.data.ids[list(state.touched)].tolist()),
         choosable=m.algorithm.choosable(m.data, state) if state.status == "running" else 0,
-        marks=tuple(_for_canvas(mark, stage) for mark in presenter.marks(m)),
+        marks=tuple(for_canvas(mark, stage) for mark in presenter.marks(m)),
         explanation=presenter.explain(m),
         upcoming=_upcoming(trace, step, wish) if at_rest else (),
         pseudocode=presenter.pseudocode(m.algorithm),
@@ -89,7 +89,7 @@ def _trail(trace: Trace, leg: Leg, step: int, m: Now) -> Floats:
     return np.array([track for track in tracks if track is not None and track.shape == now.shape])
 
 
-def _for_canvas(mark: Mark, stage: Stage) -> Mark:
+def for_canvas(mark: Mark, stage: Stage) -> Mark:
     if isinstance(mark, Field):
         mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
     if stage.setup.standardise:

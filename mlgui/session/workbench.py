@@ -161,6 +161,14 @@ class Workbench(QObject):
         else:
             self._commit(scene, 0, "Restart", self.keep_fitted)
 
+    def adopt(self, parameters: Mapping[str, Any], label: str) -> None:
+        """Trains with these parameters from the start, and shows the finished model."""
+        self.player.pause()
+        scene = self.scene.restarted(
+            lambda setup: replace(setup, parameters=parameters), self.focus, {}, self.player.step
+        )
+        self._commit(scene, 0, label, True)
+
     def set_algorithm(self, id: str) -> None:
         if id == self.setup.algorithm:
             return

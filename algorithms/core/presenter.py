@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Algorithm, M, S, Step
 from algorithms.core.arrays import Floats
@@ -75,6 +76,15 @@ class Moment(Generic[A, S, M]):
     def number(self, row: int) -> int:
         """What the user calls this row."""
         return int(self.data.numbers[row])
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """What a student who is predicting the next step is asked to pick, and may see."""
+
+    pick: str = ""  # how to ask for the step's points; without it they are simply given
+    columns: tuple[str, ...] = ()  # the titles of the Points columns that stay on show
+    spoilers: tuple[str, ...] = ()  # the legends of the marks that would give the step away
 
 
 class Presenter(ABC, Generic[A, S, M]):
@@ -157,6 +167,20 @@ class Presenter(ABC, Generic[A, S, M]):
             f"Your choice takes the {curve.label} from {before} to {yours}. "
             f"The algorithm's own choice ({rows}) would have given {its}."
         )
+
+    def quiz(self, m: Moment[A, S, M]) -> Quiz:
+        return Quiz()
+
+    def objection(self, chosen: Moment[A, S, M], own: Moment[A, S, M]) -> str:
+        """Why a possible choice of points is not one that `Quiz.pick` asks for, if it is not."""
+        return ""
+
+    def givens(self, m: Moment[A, S, M]) -> dict[str, ArrayLike]:
+        """Named values from which all of this step's working follows.
+
+        Without them, the student is given each formula with its numbers put in.
+        """
+        return {}
 
 
 def confusion(step: Step[Any, Any]) -> Matrix:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
@@ -11,7 +12,7 @@ from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
-from algorithms.core.presenter import Insides, Moment, Presenter, Viewport
+from algorithms.core.presenter import Insides, Moment, Presenter, Quiz, Viewport
 from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.linear import weight_space
@@ -137,6 +138,26 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
     ) -> dict[str, Any]:
         w, b = drawing.dragged_line(model.w, handles)
         return {"w": w, "b": b}
+
+    def quiz(self, m: Now) -> Quiz:
+        pick = (
+            "Click the point it learns from next. It goes through the points in order, "
+            "carrying on from the last one it used."
+            if m.algorithm.order == "cyclic"
+            else "Click any point that it could learn from next."
+        )
+        return Quiz(pick, columns=("t",), spoilers=("mistake",))
+
+    def objection(self, chosen: Now, own: Now) -> str:
+        (yours,), (its,) = chosen.after.touched, own.after.touched
+        if own.algorithm.order != "cyclic" or yours == its:
+            return ""
+        return f"Point {own.number(yours)} is a mistake, but point {own.number(its)} comes first."
+
+    def givens(self, m: Now) -> dict[str, ArrayLike]:
+        n, old = m.after.touched[0], m.previous.state.weights
+        point = {"xₙ": m.data.X[n], "tₙ": m.data.t[n]}
+        return {"w": old[:-1], "b": old[-1], "η": m.algorithm.rate} | point
 
 
 def _landscape(m: Now, staircase: bool) -> Plot:

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import leads, regions
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Contour, Handle, Hatch, Ink, Mark, Role
-from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.presenter import Insides, Moment, Presenter, Quiz
 from algorithms.core.views import Column, Curve, View, reinked
 from algorithms.multiclass.committee import (
     REST,
@@ -94,6 +95,16 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         data = step.algorithm.contests(step.data)[k].data
         own = self.machine.track(Step(step.algorithm.machine, data, step.state.machines[k]))
         return None if own is None else np.r_[k, own]
+
+    def quiz(self, m: Now) -> Quiz:
+        own = self.machine.quiz(_machine_moment(m))
+        return replace(own, pick=own.pick and f"This machine learns {_contest(m).name}. {own.pick}")
+
+    def objection(self, chosen: Now, own: Now) -> str:
+        return self.machine.objection(_machine_moment(chosen), _machine_moment(own))
+
+    def givens(self, m: Now) -> dict[str, ArrayLike]:
+        return self.machine.givens(_machine_moment(m))
 
 
 def _contest(m: Now) -> Contest:

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark
-from algorithms.core.presenter import Insides, Presenter
+from algorithms.core.presenter import Insides, Presenter, Quiz
 from algorithms.core.views import Column, Curve
 from algorithms.core.wording import count, show
 from algorithms.svm import explanations, insides, marks
@@ -152,6 +153,33 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
             side = "inside" if model.predict(x)[0] > 0 else "outside"
             return f"{side}, y(x) = {show(model.output(x)[0])}"
         return super().readout(model, x)
+
+    def quiz(self, m: Now) -> Quiz:
+        # Only the most violating pair can be found from the table; the other rules need more.
+        pick = "Click any two points whose multipliers can move together and raise the dual."
+        if m.algorithm.selection == "most-violating":
+            pick = "Click the most violating pair: of those that can move, the widest gap in E."
+        return Quiz(pick, columns=("t", "a", "â", "t·y(x)", "t − y", "y(x)"))
+
+    def objection(self, chosen: Now, own: Now) -> str:
+        E = own.previous.state.errors
+        yours, its = (float(np.ptp(E[list(m.after.working)])) for m in (chosen, own))
+        # The table shows three figures, so closer gaps cannot be told apart.
+        if own.algorithm.selection != "most-violating" or yours >= 0.99 * its:
+            return ""
+        return f"That pair can move, but its gap in E is {show(yours)} and the widest {show(its)}."
+
+    def givens(self, m: Now) -> dict[str, ArrayLike]:
+        if m.before is None or m.after.phase != "pair":
+            return {}
+        problem, (i, j) = m.algorithm.problem(m.data), m.after.working
+        E, given = explanations.shown_errors(m, m.before), dict[str, ArrayLike]()
+        for v, letter, low in ((i, "i", "ᵢ"), (j, "j", "ⱼ")):
+            given |= {letter: m.number(v % problem.N), explanations.name(m, v): m.before.a[v]}
+            if m.data.task == "classify":
+                given[f"t{low}"] = problem.signs[v]
+            given |= {f"E{low}": E[v], f"k{low}{low}": problem.diagonal[v]}
+        return given | {"kᵢⱼ": problem.row(i)[j], "upper bound": problem.bound}
 
 
 def _sign(left: float, right: float) -> str:

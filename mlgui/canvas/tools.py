@@ -63,6 +63,8 @@ class Pen(QObject):
         self.tool = "point"
         self.label = 0
         self.snap = False
+        # While a question is being asked, the Choose tool's clicks go here, as pixels.
+        self.answer: Callable[[Canvas, Floats], None] | None = None
 
     def set(self, **changes: object) -> None:
         for name, value in changes.items():
@@ -228,6 +230,8 @@ def begin(canvas: "Canvas", press: Press) -> Gesture:
         return Spray(canvas, press)
     if tool in ("erase", "relabel"):
         return Sweep(canvas, press)
+    if tool == "choose" and (answer := canvas.pen.answer):
+        return ClickOrDrag(canvas, press, lambda _: answer(canvas, press.pixel), Pan(canvas, press))
     if tool == "choose":
         return ClickOrDrag(canvas, press, lambda _: canvas.pick(id), Pan(canvas, press))
     if tool == "move" and (handle := canvas.handle_at(press.pixel)):

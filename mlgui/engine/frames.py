@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Field, Mark
-from algorithms.core.presenter import Moment, Viewport
-from algorithms.core.views import reinked
+from algorithms.core.marks import Box, Field, Mark
+from algorithms.core.presenter import Moment, Quiz, Viewport
+from algorithms.core.views import Plot, reinked
 from algorithms.registry import presenter_for
 from mlgui.engine.messages import FINE, Frame, Progress, Wish
 from mlgui.engine.stage import Stage
@@ -34,7 +34,7 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
     metrics = metrics_in_user_units(m.metrics, stage.scaling)
     if "best_step" in metrics:  # the algorithm counts steps from its own latest start
         metrics = {**metrics, "best_step": metrics["best_step"] + step - state.index}
-    return Frame(
+    frame = Frame(
         progress,
         wish,
         step,
@@ -65,6 +65,7 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
         inside=inside,
         view=None if view is None else reinked(view, stage.inks),
     )
+    return _veiled(frame, presenter.quiz(m)) if wish.veiled else frame
 
 
 def moment_at(trace: Trace, step: int, wish: Wish) -> tuple[Leg, Now | None]:
@@ -95,6 +96,18 @@ def for_canvas(mark: Mark, stage: Stage) -> Mark:
     if stage.setup.standardise:
         mark = in_user_units(mark, stage.scaling)
     return reinked(mark, stage.inks)
+
+
+def _veiled(frame: Frame, quiz: Quiz) -> Frame:
+    blank = Plot((), Box(0, 1, 0, 1), caption="Hidden while you predict the next step.")
+    return replace(
+        frame,
+        marks=tuple(mark for mark in frame.marks if mark.legend not in quiz.spoilers),
+        columns=tuple(column for column in frame.columns if column.title in quiz.columns),
+        description="",
+        upcoming=(),
+        view=frame.view and blank,
+    )
 
 
 def _upcoming(trace: Trace, step: int, wish: Wish) -> tuple[Working, ...]:

@@ -26,6 +26,7 @@ class Wish:
     columns: bool = False
     selected: int | None = None  # a point's id
     patience: float = 0.25  # seconds of training before answering with the step reached
+    veiled: bool = False  # without whatever would give the next step away
 
 
 @dataclass(frozen=True)

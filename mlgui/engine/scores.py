@@ -33,7 +33,7 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
 
 def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     """The model's value at a place on the canvas."""
-    if frame.model is None or frame.algorithm is None:
+    if frame.model is None or frame.algorithm is None or frame.wish.veiled:
         return ""
     x = frame.scaling.apply(xy)[None]
     with np.errstate(all="ignore"):

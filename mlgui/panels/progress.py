@@ -71,7 +71,7 @@ class ProgressPanel(Panel):
         if frame is None or not _measures(frame, curve):
             return
         alone = len(self.bench.lanes) == 1
-        if lane is self.bench.lane:
+        if lane is self.bench.lane and not lane.wish.veiled:
             for ghost in lane.ghosts:
                 xy = _values(ghost, curve.metric, curve, lane)
                 yield Path(
@@ -87,6 +87,8 @@ class ProgressPanel(Panel):
             ink = HELD_OUT_INK if held_out and alone else LANE_INKS[lane.number]
             style: dict[str, Any] = {"ink": ink, "dash": "dashed" if held_out else "solid"}
             xy = _values(lane.series, metric, curve, lane)
+            if lane.wish.veiled:
+                xy = xy[xy[:, 0] <= frame.step]
             now = _warped(np.array([[frame.step, frame.metrics[metric]]]), curve)
             legend = name if alone else LANE_NAMES[lane.number] + f", {name}" * held_out
             yield Path(np.vstack([now, xy[xy[:, 0] > frame.step]]), width=1, opacity=0.3, **style)

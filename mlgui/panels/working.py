@@ -122,19 +122,26 @@ class WorkingView(QWidget):
                 item.formula.paint(painter, item.x, item.baseline, item.scale, colour)
 
     def _arrange(self, width: float) -> tuple[list[Placed], float]:
-        placed, top = [], 0.0
-        for line in self._lines:
-            for k, items in enumerate(_rows(line, width / look.scale)):
-                indent = INDENT if k else 0
-                natural = indent + sum(formula.width + SPACE for formula, _ in items)
-                scale = min(look.scale, width / natural)  # a piece too wide for any row shrinks
-                x, baseline = indent * scale, top + scale * max(f.ascent for f, _ in items)
-                for formula, result in items:
-                    placed.append(Placed(formula, x, baseline, scale, result))
-                    x += (formula.width + SPACE) * scale
-                top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP
-            top += LINE_GAP
-        return placed, max(0.0, top - LINE_GAP)
+        return arrange(self._lines, width)
+
+
+def arrange(
+    lines: list[list[tuple[Piece, list[Formula]]]], width: float
+) -> tuple[list[Placed], float]:
+    """Where each formula goes, and the height of them all."""
+    placed, top = [], 0.0
+    for line in lines:
+        for k, items in enumerate(_rows(line, width / look.scale)):
+            indent = INDENT if k else 0
+            natural = indent + sum(formula.width + SPACE for formula, _ in items)
+            scale = min(look.scale, width / natural)  # a piece too wide for any row shrinks
+            x, baseline = indent * scale, top + scale * max(f.ascent for f, _ in items)
+            for formula, result in items:
+                placed.append(Placed(formula, x, baseline, scale, result))
+                x += (formula.width + SPACE) * scale
+            top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP
+        top += LINE_GAP
+    return placed, max(0.0, top - LINE_GAP)
 
 
 def _rows(

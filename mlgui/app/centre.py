@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
+from algorithms.core.marks import Box
 from mlgui.app.pane import Pane
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.tools import Pen
@@ -25,9 +26,7 @@ class Centre(QFrame):
         layout = column(self._row, self.transport, spacing=2, margin=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._fitted = (
-            True  # until the user moves the view or a point, it follows the window's size
-        )
+        self.fitted = True  # until the user moves the view or a point, it follows the window's size
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._keep_views)
         self._known = bench.points
@@ -50,7 +49,12 @@ class Centre(QFrame):
 
     def fit(self) -> None:
         self.canvas.fit()
-        self._fitted, self._known = True, self.bench.points
+        self.fitted, self._known = True, self.bench.points
+
+    def show_box(self, box: Box, square: bool) -> None:
+        self.fitted = False
+        for pane in self.panes:
+            pane.canvas.set_box(box, square)
 
     def set_gliding(self, on: bool) -> None:
         self.gliding = on
@@ -80,10 +84,10 @@ class Centre(QFrame):
         self._refit.start()
 
     def _keep_views(self) -> None:
-        self.fit() if self._fitted else self._link(self.panes[0].canvas)
+        self.fit() if self.fitted else self._link(self.panes[0].canvas)
 
     def _link(self, leader: Canvas) -> None:
-        self._fitted = False
+        self.fitted = False
         for pane in self.panes:
             if pane.canvas is not leader:
                 pane.canvas.set_box(leader.box, leader.square)
@@ -95,7 +99,7 @@ class Centre(QFrame):
         points, known, self._known = self.bench.points, self._known, self.bench.points
         if points is known:
             return
-        self._fitted = False
+        self.fitted = False
         if not self.canvas.in_use:
             mapping = self.canvas.mapping
             hidden = [(~mapping.visible(mapping.pixels(p.xy), 0)).sum() for p in (known, points)]

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from algorithms.core.data import Task
 from algorithms.core.parameters import Real
+from algorithms.core.state import State
 from algorithms.registry import create, find
 from mlgui.document.points import Points
 
@@ -56,10 +57,31 @@ class Intervention:
 
 
 @dataclass(frozen=True, eq=False)
+class Anchor:
+    """One step exactly as it was saved. Another machine's rounding may replay it differently."""
+
+    step: int
+    before: State | None  # None where the step is a start
+    after: State
+
+
+@dataclass(frozen=True, eq=False)
 class Experiment:
     setup: Setup
     init: Mapping[str, Any] | None = None
     interventions: tuple[Intervention, ...] = ()
+    saved: "tuple[Experiment, tuple[Anchor, ...]] | None" = None  # anchors, and the run they are of
+
+    @property
+    def anchors(self) -> tuple[Anchor, ...]:
+        """The saved steps that no edit since has made untrue, in order."""
+        run, anchors = self.saved or (None, ())
+        shared = self.shared_steps(run)
+        return tuple(anchor for anchor in anchors if anchor.step <= shared)
+
+    def anchored(self, anchors: tuple[Anchor, ...]) -> Self:
+        bare = replace(self, saved=None)
+        return replace(self, saved=(bare, anchors)) if anchors else bare
 
     def setup_at(self, step: int) -> Setup:
         done = self.until(step).interventions

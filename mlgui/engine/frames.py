@@ -30,7 +30,7 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
     insides = presenter.insides(m)
     inside = wish.inside if wish.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and wish.inside is not None else None
-    standardised = stage.setup.standardise
+    standardised, caveat = stage.setup.standardise, trace.anchoring.caveat_at(step)
     metrics = metrics_in_user_units(m.metrics, stage.scaling)
     if "best_step" in metrics:  # the algorithm counts steps from its own latest start
         metrics = {**metrics, "best_step": metrics["best_step"] + step - state.index}
@@ -46,8 +46,8 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
         phase=state.phase,
         status=state.status,
         message=state.message,
-        notes=state.notes,
-        restart_note=leg.note if opening else "",
+        notes=(*state.notes, caveat) if caveat and state.status != "running" else state.notes,
+        restart_note=(leg.note if opening else "") or caveat,
         metrics=metrics,
         touched=tuple(m.data.ids[list(state.touched)].tolist()),
         choosable=m.algorithm.choosable(m.data, state) if state.status == "running" else 0,

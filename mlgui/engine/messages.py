@@ -9,7 +9,7 @@ from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
 from algorithms.core.views import Column, Curve, View
-from mlgui.document.experiment import Experiment
+from mlgui.document.experiment import Anchor, Experiment
 from mlgui.engine.record import Series
 
 COARSE, FINE = 96, 256  # samples along each side of a field, while moving and at rest
@@ -41,6 +41,23 @@ class Request:
 @dataclass(frozen=True)
 class Drop:
     lane: int
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Asks for the states that a scene saved at this step should hold."""
+
+    ticket: int
+    experiments: tuple[Experiment, ...]
+    serials: tuple[int | None, ...]  # None for an experiment that is not on screen
+    step: int
+    patience: float  # seconds of training for each, if it has not got that far
+
+
+@dataclass(frozen=True)
+class Kept:
+    ticket: int
+    anchors: tuple[tuple[Anchor, ...], ...]  # for each experiment
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.state import State
 from algorithms.registry import presenter_for
-from mlgui.document.experiment import END, Experiment, Intervention, Setup
+from mlgui.document.experiment import END, Anchor, Experiment, Intervention, Setup
+from mlgui.engine.anchoring import Anchoring
 from mlgui.engine.checkpoints import Checkpoints
 from mlgui.engine.record import Record, sampled
 from mlgui.engine.stage import Stage
@@ -36,6 +37,7 @@ class Trace:
     def __init__(self, experiment: Experiment, checkpoints: Checkpoints | None = None) -> None:
         self.experiment = experiment
         self.record = Record()
+        self.anchoring = Anchoring(experiment.anchors)
         self._checkpoints = checkpoints or Checkpoints()
         self._legs: list[Leg] = []
         self._ends: list[int] = []  # the last step of every leg but the newest
@@ -47,7 +49,7 @@ class Trace:
 
     @property
     def complete(self) -> bool:
-        return self._upcoming() is None and not self._running()
+        return self._upcoming() is None and not self._running() and self._awaited() is None
 
     def follow(self, experiment: Experiment, shared: int) -> None:
         """Switch to an experiment that is the same as this one up to step `shared`."""
@@ -59,6 +61,7 @@ class Trace:
             del self._legs[k + 1 :], self._ends[k:]
             self._checkpoints.drop_after(self.head)
             self.record.drop_after(self.head)
+        self.anchoring.follow(experiment.anchors, self.head)
         self._spare = MEASURING_ALLOWANCE
 
     def extend(self, step: int = END, seconds: float = float("inf")) -> None:
@@ -75,8 +78,20 @@ class Trace:
         leg = self._legs[k]
         if step == leg.start:
             return leg, leg.chosen_from, leg.first
+        if anchor := self.anchoring.adopted.get(step):
+            return leg, anchor.before, self._replay(k, step)
         before = self._replay(k, step - 1)
         return leg, _state_of(before), self._replay(k, step)
+
+    def anchors(self, step: int) -> tuple[Anchor, ...]:
+        """What a scene stores of the run so far: this step, and each that the user acted on."""
+        found = {anchor.step: anchor for anchor in self.anchoring.still_needed(self.head)}
+        for wanted in [*self._ends, step] if step <= self.head or self.complete else self._ends:
+            _, before, after = self.at(wanted)
+            if after is not None:
+                real = self._locate(wanted)[1]
+                found[real] = Anchor(real, before, after.state)
+        return tuple(found[step] for step in sorted(found))
 
     def _running(self) -> bool:
         return self._state is not None and self._state.status == "running"
@@ -85,9 +100,15 @@ class Trace:
         waiting = self.experiment.interventions[len(self._legs) - 1 :]
         return waiting[0] if waiting else None
 
+    def _awaited(self) -> Anchor | None:
+        """The next saved step of the newest leg."""
+        change = self._upcoming()
+        last = END if change is None else change.at
+        return None if self._state is None else self.anchoring.next(self.head, last)
+
     def _locate(self, step: int) -> tuple[int, int]:
         k = max(k for k, leg in enumerate(self._legs) if leg.start <= step)
-        return k, min(step, [*self._ends, self.head][k])
+        return k, self.anchoring.real(min(step, [*self._ends, self.head][k]))
 
     def _replay(self, k: int, step: int) -> AnyStep | None:
         leg = self._legs[k]
@@ -95,6 +116,8 @@ class Trace:
             return None
         self._use(leg.stage)
         at, state = self._checkpoints.nearest(step, leg.start) or (leg.start, leg.first.state)
+        if anchor := self.anchoring.latest(at, step):
+            at, state = anchor.step, anchor.after
         while at < step:
             at, state = at + 1, leg.stage.algorithm.next(leg.stage.data, state)
             self._checkpoints.touch(at, state)
@@ -108,6 +131,9 @@ class Trace:
         self._cached = stage
 
     def _one_more(self) -> None:
+        if not self._running() and (anchor := self._awaited()):
+            self._leap_to(anchor)
+            return
         change = self._upcoming()
         if change is not None and (self.head >= change.at or not self._running()):
             self._ends.append(self.head)
@@ -116,12 +142,24 @@ class Trace:
         stage, began = self._legs[-1].stage, perf_counter()
         assert stage is not None
         self._use(stage)
-        self._state = stage.algorithm.next(stage.data, self._state)
+        state = stage.algorithm.next(stage.data, self._state)
         self.head += 1
+        self._state = self.anchoring.settle(self.head, stage, state)
         self._spare += perf_counter() - began
         self._note(stage, self._state)
 
+    def _leap_to(self, anchor: Anchor) -> None:
+        """The replay has ended sooner than the run that was saved."""
+        stage = self._legs[-1].stage
+        assert stage is not None and self._state is not None
+        if self.anchoring.leap(self.head, anchor, stage, self._state):
+            self.head, self._state = anchor.step, anchor.after
+            self._note(stage, self._state)
+
     def _enter(self, leg: Leg) -> None:
+        if leg.stage is not None and leg.first is not None:
+            state = self.anchoring.settle(leg.start, leg.stage, leg.first.state)
+            leg = replace(leg, first=Step(leg.stage.algorithm, leg.stage.data, state))
         self._legs.append(leg)
         self.head, self._state = leg.start, _state_of(leg.first)
         if leg.stage is not None and self._state is not None:

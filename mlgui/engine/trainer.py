@@ -8,8 +8,9 @@ from time import perf_counter
 import numpy as np
 
 from algorithms.core.errors import InputError
+from mlgui.document.experiment import Anchor
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Drop, Frame, Progress, Request
+from mlgui.engine.messages import Drop, Frame, Keep, Kept, Progress, Request
 from mlgui.engine.trace import Trace
 from mlgui.engine.worker import Service
 
@@ -35,7 +36,11 @@ class Trainer(Service):
     def __init__(self) -> None:
         self._runs: dict[int, Run] = {}
 
-    def answer(self, message: Request | Drop) -> Iterator[Frame]:
+    def answer(self, message: Request | Drop | Keep) -> Iterator[Frame | Kept]:
+        if isinstance(message, Keep):
+            lanes = range(len(message.experiments))
+            yield Kept(message.ticket, tuple(self._anchors(message, lane) for lane in lanes))
+            return
         if isinstance(message, Drop):
             self._runs.pop(message.lane, None)
             return
@@ -79,6 +84,17 @@ class Trainer(Service):
             run.trace.extend(wish.step, wish.patience)
             run.look_ahead = LOOK_AHEAD
         return make_frame(run.trace, wish, self._progress(request.lane, run))
+
+    def _anchors(self, keep: Keep, lane: int) -> tuple[Anchor, ...]:
+        experiment, run = keep.experiments[lane], self._runs.get(lane)
+        last = max([keep.step, *(change.at + 1 for change in experiment.interventions)])
+        try:
+            with np.errstate(all="ignore"):
+                trace = run.trace if run and run.serial == keep.serials[lane] else Trace(experiment)
+                trace.extend(last, keep.patience)
+                return trace.anchors(keep.step)
+        except Exception:  # a fault in training must never stand in the way of saving
+            return experiment.anchors
 
     def _progress(self, lane: int, run: Run) -> Progress:
         trace, series = run.trace, None

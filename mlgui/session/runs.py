@@ -5,7 +5,7 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import Drop, Frame, Progress
+from mlgui.engine.messages import Drop, Frame, Kept, Progress
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import Runner
 from mlgui.session.lane import Lane
@@ -19,6 +19,7 @@ class Runs(QObject):
     lanes_changed = Signal()
     framed = Signal(object)  # the lane
     progressed = Signal()
+    kept = Signal(object)  # the answer to a Keep
     slow = Signal()  # a frame is taking long enough for the user to wonder
 
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
@@ -60,7 +61,10 @@ class Runs(QObject):
         lane.want(box=(self.lanes or [lane])[0].wish.box)
         return lane
 
-    def _deliver(self, reply: Frame | Progress) -> None:
+    def _deliver(self, reply: Frame | Progress | Kept) -> None:
+        if isinstance(reply, Kept):
+            self.kept.emit(reply)
+            return
         number = (reply.progress if isinstance(reply, Frame) else reply).lane
         self._deaths = 0
         if number < len(self.lanes):

@@ -10,7 +10,6 @@ from pathlib import Path
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Whole
-from mlgui.document.points import Points
 from mlgui.document.presets import Preset, find_preset
 from mlgui.files.cells import Heading, typed
 from mlgui.files.dataset import Dataset
@@ -20,6 +19,7 @@ from mlgui.files.matching import read_like
 from mlgui.files.numbers import Cell
 from mlgui.files.plan import Plan
 from mlgui.files.reading import Source, read_table
+from mlgui.files.scene import is_scene
 from mlgui.files.selection import Selection, plan_for
 from mlgui.files.table import Table
 
@@ -110,39 +110,34 @@ def plan(args: Namespace, task: Task | None) -> Plan:
         components=args.components,
         standardise=args.standardize,
     )
+    if args.file is not None and is_scene(Path(args.file)):
+        raise InputError(
+            f"{args.file} is a scene, not a data file. Open it with 'mlgui {args.file}', or train "
+            f"it with 'mlgui run {args.file}'."
+        )
     if args.preset is not None:
         table, selection = _preset(find_preset(args.preset), selection, task, args.columns is None)
     else:
         given = layout(args)
-        with _naming(args.file):
+        with naming(args.file):
             table = read_table(_source(args.file), given)
     if args.columns is not None:
         selection = replace(selection, columns=_column_keys(args.columns, table))
-    with _naming(args.file):
+    with naming(args.file):
         return plan_for(table, selection, task)
 
 
 def dataset(args: Namespace, plan: Plan) -> Dataset:
     size = None if args.sample is None else SAMPLE.clean("--sample", args.sample)
-    with _naming(args.file):
+    with naming(args.file):
         whole = plan.dataset()
     return whole if size is None else whole.sample(size)
 
 
 def dataset_like(args: Namespace, training: Plan, file: str) -> Dataset:
     """A test file. The training file's --sheet is not asked of it."""
-    with _naming(file):
+    with naming(file):
         return read_like(training, _source(file), replace(layout(args), sheet=None))
-
-
-def canvas_points(args: Namespace, task: Task | None) -> Points:
-    """The points of FILE or --preset as the canvas shows them."""
-    chosen = (args.file, args.columns, args.label, args.target, args.sample)
-    if args.preset is not None and not (any(chosen) or args.no_label or args.components):
-        return find_preset(args.preset).recipe().points()
-    found = dataset(args, plan(args, task))
-    with _naming(args.file):
-        return found.points()
 
 
 def _source(file: str) -> Source:
@@ -152,7 +147,7 @@ def _source(file: str) -> Source:
 
 
 @contextmanager
-def _naming(file: str | None) -> Iterator[None]:
+def naming(file: str | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:

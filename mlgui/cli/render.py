@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Whole
 from mlgui.cli import options
-from mlgui.cli.output import Progress
-from mlgui.cli.scenes import scene_from
+from mlgui.cli.output import Progress, print_notes
+from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.scene import Scene
 from mlgui.export.work import finish
@@ -38,7 +38,7 @@ class Subject:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("algorithm", metavar="ID", help="the algorithm")
+    parser.add_argument("algorithm", metavar="ID", help="the algorithm, or a scene file")
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
     parser.add_argument("--held-out", metavar="PERCENT", help="points kept from training")
@@ -52,6 +52,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def subject_of(args: Namespace) -> Subject:
+    if saved := named_scene(args, args.algorithm, "held_out"):
+        from mlgui.app.filing.outlook import show_outlook
+
+        print_notes(saved.notes)
+        outlook = replace(saved.outlook, keep_fitted=False)
+        return Subject(saved.scene, saved.step, lambda window: show_outlook(window, outlook))
     scene = scene_from(args, args.algorithm)
     if args.held_out is not None:
         held_out = HELD_OUT.clean("--held-out", args.held_out) / 100
@@ -72,7 +78,7 @@ def run(args: Namespace) -> int:
     size = SIDE.clean("--size", width), SIDE.clean("--size", height)
     if ending == ".gif" and size[0] * size[1] > MOST_ANIMATED:
         raise InputError("That is too large for an animation. Give --size 1920x1200 or less.")
-    options.refuse_overwriting(args.output, args.file)
+    options.refuse_overwriting(args.output, args.file, args.algorithm)
     write_whole(output, _draw(subject_of(args), args, size, ending))
     return 0
 

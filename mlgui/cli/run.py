@@ -10,9 +10,11 @@ from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
 from algorithms.registry import create
-from mlgui.cli import options
+from mlgui.cli import options, scene_runs
 from mlgui.cli.output import Progress, as_json, brief, print_json, print_notes, print_table
+from mlgui.cli.scenes import named_scene
 from mlgui.cli.training import Units
+from mlgui.document.saved import Saved
 from mlgui.files.dataset import Dataset
 
 Steps = Iterator[Step[Any, Any]]
@@ -20,7 +22,9 @@ HELD_OUT = "validation_"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("algorithm", metavar="ID", help="an algorithm from 'mlgui list'")
+    parser.add_argument(
+        "algorithm", metavar="ID", help="an algorithm from 'mlgui list', or a scene file"
+    )
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
     parser.add_argument(
@@ -28,10 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--test", metavar="FILE", help="also score and predict these points")
     parser.add_argument("--trace", metavar="OUT.jsonl", help="write one line of JSON for each step")
+    parser.add_argument("--save", metavar="OUT.mlgui", help="save the finished run as a scene")
     options.add_json_argument(parser)
 
 
 def run(args: Namespace) -> int:
+    if saved := named_scene(args, args.algorithm, "init", "test", "trace", "save"):
+        return _run_scene(saved, args.json)
     algorithm = create(args.algorithm, **options.settings(args))
     init = None if args.init is None else _starting_values(args.init)
     plan = options.plan(args, algorithm.task)
@@ -45,14 +52,33 @@ def run(args: Namespace) -> int:
         init=init,
         validation=(units.X(test), units.y(test)) if test is not None and scored else None,
     )
+    if args.save is not None:
+        options.refuse_overwriting(args.save, args.file, args.test)
+        experiment = scene_runs.experiment_of(args, algorithm, training, init)
     if args.trace is not None:
         options.refuse_overwriting(args.trace, args.file, args.test)
         steps = _traced(steps, Path(args.trace), units)
-    report = _report(algorithm, _last(steps, units), units, training, test)
+    last = _last(steps, units)
+    report = _report(algorithm, last, units, training, test)
+    if args.save is not None:
+        report["notes"] += scene_runs.save(Path(args.save), experiment, last, scored)
     if args.json:
         print_json(report)
     else:
         _print_report(algorithm, report)
+    return 0
+
+
+def _run_scene(saved: Saved, as_object: bool) -> int:
+    reports = []
+    for experiment in saved.scene.experiments:
+        end = scene_runs.ending(experiment, saved.notes)
+        algorithm = create(end.setup.algorithm, **end.setup.parameters)
+        reports.append(_report(algorithm, end.last, end.units, end.training, end.held_out))
+        if not as_object:
+            _print_report(algorithm, reports[-1])
+    if as_object:
+        print_json(reports[0] | ({"comparison": reports[1]} if len(reports) > 1 else {}))
     return 0
 
 

@@ -1,27 +1,63 @@
-"""The scene that a command line describes."""
+"""The scene that a command line describes, or names."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from algorithms.core.data import Task
-from algorithms.registry import find, first_for
+from algorithms.core.errors import InputError
+from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.cli import options
 from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
+from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
+from mlgui.files.canvas import flattened, task_of, with_named_target
+from mlgui.files.scene import is_scene
 
 
 def scene_from(args: Namespace, algorithm: str | None) -> Scene:
+    return described(args, algorithm).scene
+
+
+def described(args: Namespace, algorithm: str | None) -> Saved:
     """With no data named, the algorithm's suggested preset; with no algorithm, one that suits."""
     task: Task | None = find(algorithm).task if algorithm else None
-    recipe = None
-    if args.file is None:
+    recipe, notes = None, tuple[str, ...]()
+    chosen = (args.columns, args.label, args.target, args.sample, args.no_label, args.components)
+    if args.file is None and not any(chosen):
         preset = find_preset(args.preset or find(algorithm or first_for("classify")).preset)
         recipe, task = preset.recipe(), task or preset.tasks[0]
         points = recipe.points()
     else:
-        points = options.canvas_points(args, task)
-        if task is None:
-            task = "classify" if points.labels.any() else "cluster"
+        points, task, notes = _read(args, task)
     setup = Setup.of(points, algorithm or first_for(task), **options.settings(args))
-    return Scene((Experiment(replace(setup, standardise=args.standardize)),), recipe)
+    scene = Scene((Experiment(replace(setup, standardise=args.standardize)),), recipe)
+    return Saved(scene, notes=notes)
+
+
+def named_scene(args: Namespace, word: str | None, *unwanted: str) -> Saved | None:
+    """The scene in the file `word`, if it is one. `unwanted` flags are refused beside it."""
+    if word is None or word in ALGORITHMS or not is_scene(Path(word)):
+        return None
+    defaults = ArgumentParser()
+    options.add_data_arguments(defaults)
+    options.add_set_argument(defaults)
+    for name in (*vars(defaults.parse_args([])), *unwanted):
+        if getattr(args, name) not in (None, False, [], word):
+            what = args.file if name == "file" else "--" + name.replace("_", "-")
+            raise InputError(f"{word} holds its own points and settings. Leave out {what}.")
+
+    from mlgui.files.scene.reading import read_scene
+
+    return read_scene(Path(word))
+
+
+def _read(args: Namespace, task: Task | None) -> tuple[Points, Task, tuple[str, ...]]:
+    plan = options.plan(args, task)
+    if task is None and not (args.no_label or args.columns):
+        plan = with_named_target(plan)
+    dataset = options.dataset(args, flattened(plan))
+    with options.naming(args.file):
+        return dataset.points(), task or task_of(plan), dataset.notes

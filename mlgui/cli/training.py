@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
@@ -24,8 +25,16 @@ class Units:
     def of(cls, training: Dataset, task: Task, standardise: bool) -> Self:
         if not standardise:
             return cls(task)
-        targets = training.targets if task == "regress" else None
-        return cls(task, Scaling.of(training.X), None if targets is None else Scaling.of(targets))
+        if task != "regress" or training.targets is None:
+            return cls(task, Scaling.of(training.X))
+        # Together, as the window does it, so that both agree to the last digit.
+        return cls.of_regression(Scaling.of(np.column_stack([training.X, training.targets])))
+
+    @classmethod
+    def of_regression(cls, both: Scaling) -> Self:
+        """From a scaling of the features and, last, the target."""
+        target = Scaling(np.asarray(both.means[-1]), np.asarray(both.deviations[-1]))
+        return cls("regress", Scaling(both.means[:-1], both.deviations[:-1]), target)
 
     def X(self, dataset: Dataset) -> Floats:
         return dataset.X if self.inputs is None else self.inputs.apply(dataset.X)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mlgui.cli import options
-from mlgui.cli.scenes import scene_from
+from mlgui.cli.scenes import described, named_scene
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,14 +14,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    scene = scene_from(args, args.algorithm)
+    scene_file = named_scene(args, args.file, "algorithm")
+    saved = scene_file or described(args, args.algorithm)
 
+    from mlgui.app.filing.outlook import show_outlook
     from mlgui.app.launch import application, user_settings
     from mlgui.app.window import Window
 
     app = application()
-    window = Window(scene, settings=user_settings())
+    window = Window(saved.scene, settings=user_settings())
     window.show()
+    window.bench.player.jump(saved.step)
+    show_outlook(window, saved.outlook)
     if args.play:
         window.bench.player.play()
     else:

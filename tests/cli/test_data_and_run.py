@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 import algorithms
+from algorithms.registry import first_for
 from mlgui.cli import options
 from mlgui.cli.output import Progress
+from mlgui.cli.scenes import scene_from
 from mlgui.document.presets import PRESETS
 
 X, Y = [[0, 0], [0, 2], [4, 0], [4, 2]], ["A", "A", "B", "B"]
@@ -125,9 +127,13 @@ def test_a_run_that_ends_badly_still_exits_well(mlgui):
 def test_a_preset_is_the_same_on_the_canvas_and_in_a_command(preset):
     parser = ArgumentParser()
     options.add_data_arguments(parser)
+    options.add_set_argument(parser)
     args = parser.parse_args(["--preset", preset.id])
     for task in preset.tasks:
-        shown, used = options.canvas_points(args, task), options.plan(args, task).dataset().points()
+        shown, used = (
+            scene_from(args, first_for(task)).experiments[0].setup.points,
+            options.plan(args, task).dataset().points(),
+        )
         assert shown.xy.tolist() == used.xy.tolist()
         assert shown.labels.tolist() == used.labels.tolist()
 

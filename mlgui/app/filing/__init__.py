@@ -1,0 +1,1 @@
+"""The File menu: scenes saved, opened and recovered, and data brought in."""

@@ -1,0 +1,108 @@
+"""`mlgui run` with scenes: running one to its end, and saving a run as one."""
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, Step
+from algorithms.core.errors import InputError
+from algorithms.core.wording import count
+from mlgui.cli.output import Progress
+from mlgui.cli.training import Units
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.saved import Saved
+from mlgui.document.scene import Scene
+from mlgui.engine.anchoring import difference
+from mlgui.engine.stage import Stage
+from mlgui.engine.trace import Trace
+from mlgui.files.dataset import Dataset
+from mlgui.files.scene.writing import write_scene
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A scene's run at its last step, in the terms of a run on a data file."""
+
+    setup: Setup
+    last: Step[Any, Any]
+    units: Units
+    training: Dataset
+    held_out: Dataset | None
+
+
+def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
+    trace = _finished(experiment)
+    leg, _, last = trace.at(trace.head)
+    if last is None or leg.stage is None:
+        raise InputError(f"The scene cannot be trained. {leg.problem}")
+    setup = leg.stage.setup
+    held = setup.points.held_out(setup.held_out)
+    notes = (*notes, *trace.anchoring.caveats, *filter(None, [leg.note or leg.refusal]))
+    if experiment.interventions:
+        notes += (f"The run includes {count(len(experiment.interventions), 'intervention')}.",)
+    if held.any():
+        notes += (f"The test points are the {held.sum():,} that the scene holds out.",)
+    everything = _dataset(setup).noting(*notes)
+    return Ending(
+        setup,
+        Step(last.algorithm, last.data, last.state.but(index=trace.head)),
+        _units(leg.stage),
+        everything.rows(np.flatnonzero(~held)),
+        everything.rows(np.flatnonzero(held)) if held.any() else None,
+    )
+
+
+def experiment_of(
+    args: Namespace, algorithm: Algorithm[Any, Any], training: Dataset, init: Any
+) -> Experiment:
+    """Refuses a run that a scene could not repeat."""
+    wanted = 1 if algorithm.task == "regress" else 2
+    if len(training.columns) != wanted:
+        remedy = "--columns A" if wanted == 1 else "--columns A,B or --components"
+        raise InputError(
+            f"A scene holds the {count(wanted, 'feature')} that the canvas shows, and these data "
+            f"have {len(training.columns):,}. Choose with {remedy}, or leave out --save."
+        )
+    setup = Setup(training.points(), algorithm.id, algorithm.values(), 0.0, args.standardize)
+    return Experiment(setup, init)
+
+
+def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool) -> list[str]:
+    """Saves the run at its last step. Gives any notes for the report."""
+    trace = _finished(experiment)
+    anchors = trace.anchors(trace.head)
+    write_scene(path, Saved(Scene((experiment.anchored(anchors),)), trace.head))
+    final = trace.at(trace.head)[2]
+    if tested and (final is None or difference(final.model, last.model) > 0):
+        return ["A scene does not hold the test points, so the saved run ends differently."]
+    return []
+
+
+def _finished(experiment: Experiment) -> Trace:
+    with Progress() as progress, np.errstate(all="ignore"):
+        trace = Trace(experiment)
+        while not trace.complete:
+            trace.extend(seconds=Progress.EVERY)
+            if progress.due:
+                progress.show(f"step {trace.head:,} of the scene")
+    return trace
+
+
+def _dataset(setup: Setup) -> Dataset:
+    points, names = setup.points, setup.axis_names
+    if setup.task == "regress":
+        return Dataset(columns=names[:1], X=points.xy[:, :1], targets=points.xy[:, 1])
+    labels = tuple(points.classes[k] for k in points.labels)
+    return Dataset(columns=names, X=points.xy, labels=labels)
+
+
+def _units(stage: Stage) -> Units:
+    units = Units(stage.setup.task)
+    if not stage.setup.standardise:
+        return units
+    if units.task != "regress":
+        return replace(units, inputs=stage.scaling)
+    return Units.of_regression(stage.scaling)

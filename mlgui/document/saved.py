@@ -1,0 +1,24 @@
+"""A scene as it is saved: with the step on screen, and how it was being looked at."""
+
+from dataclasses import dataclass, field
+
+from algorithms.core.marks import Box
+from mlgui.document.scene import Scene
+
+
+@dataclass(frozen=True)
+class Outlook:
+    box: Box | None = None  # None while the view simply fits the points
+    equal_scales: bool = True
+    focus: int = 0  # the run that the panels show
+    inside: str = ""  # the title of an Inside view; "" for the first
+    speed: float = 0.0  # steps a second; 0 for automatic
+    keep_fitted: bool = False
+
+
+@dataclass(frozen=True)
+class Saved:
+    scene: Scene
+    step: int = 0
+    outlook: Outlook = field(default_factory=Outlook)
+    notes: tuple[str, ...] = ()  # what the user should be told on opening it

@@ -33,6 +33,7 @@ class Commands(QObject):
         self._window = window
         self.rows: dict[str, Command] = {}
         self.actions: dict[str, QAction] = {}
+        self.allowed: Callable[[Command], bool] | None = None  # if set, the others are disabled
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         for menu in self._menus.values():
             menu.menuAction().setVisible(False)
@@ -70,8 +71,8 @@ class Commands(QObject):
         for id, row in self.rows.items():
             if row.checked is not None:
                 self.actions[id].setChecked(row.checked())
-            if row.enabled is not None:
-                self.actions[id].setEnabled(row.enabled())
+            allowed = self.allowed is None or self.allowed(row)
+            self.actions[id].setEnabled(allowed and (row.enabled is None or row.enabled()))
 
     def _run(self, row: Command) -> None:
         row.act()

@@ -1,7 +1,7 @@
 """A form built from declared parameters."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -190,7 +190,7 @@ class TypedEntry(Entry):
         self.edited.emit(self._at())
 
 
-def _entry(name: str, parameter: Parameter) -> Entry:
+def entry_for(name: str, parameter: Parameter) -> Entry:
     if isinstance(parameter, Choice):
         return ChoiceEntry(name, parameter)
     return (
@@ -202,9 +202,13 @@ class Form(QWidget):
     edited = Signal(str, object)
     held = Signal(bool)  # a slider is pressed or let go
 
-    def __init__(self, parameters: Mapping[str, Parameter]) -> None:
+    def __init__(
+        self,
+        parameters: Mapping[str, Parameter],
+        make: Callable[[str, Parameter], Entry] = entry_for,
+    ) -> None:
         super().__init__()
-        self.entries = {name: _entry(name, parameter) for name, parameter in parameters.items()}
+        self.entries = {name: make(name, parameter) for name, parameter in parameters.items()}
         self.more = Button("▸ More", self._arrange, style="link", help="The rarer parameters.")
         self.more.setCheckable(True)
         self._values: Mapping[str, Any] = {}

@@ -21,9 +21,9 @@ class Viewer(QWidget):
 
     edge_clicked = Signal(int, int, int)  # the gap, the unit before, the unit after
 
-    def __init__(self) -> None:
+    def __init__(self, plot: MarkPlot | None = None) -> None:
         super().__init__()
-        self.plot, self.matrix = MarkPlot(), MatrixView()
+        self.plot, self.matrix = plot or MarkPlot(), MatrixView()
         self.graph, self.surface = GraphView(), SurfaceView()
         self.stack = QStackedWidget()
         self.stack.setMinimumHeight(90)

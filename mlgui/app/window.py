@@ -14,6 +14,7 @@ from mlgui.app.commands import Command, Commands
 from mlgui.app.status import Status
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import Pen
+from mlgui.course.lab_view.host import Labs
 from mlgui.course.progress import CourseProgress
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
@@ -69,6 +70,7 @@ class Window(QMainWindow):
             self.commands.add(table(self))
         self.by_hand = ByHand(self)
         self.toolbar = Toolbar(self.commands, self.classes)
+        self.labs = Labs(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
 
         self.setWindowTitle("mlgui")

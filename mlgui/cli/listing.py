@@ -7,6 +7,7 @@ from algorithms.core.algorithm import Algorithm
 from algorithms.registry import ALGORITHMS
 from mlgui.cli.options import add_json_argument
 from mlgui.cli.output import print_json, print_table
+from mlgui.course.labs import LABS
 from mlgui.document.presets import PRESETS
 
 
@@ -21,7 +22,7 @@ def run(args: Namespace) -> int:
             for kind in ALGORITHMS.values()
         ],
         "presets": [{"id": preset.id, "title": preset.title} for preset in PRESETS.values()],
-        "labs": [],
+        "labs": [{"id": lab.id, "title": lab.title} for lab in LABS.values()],
         "lessons": [],
     }
     if args.json:
@@ -32,6 +33,10 @@ def run(args: Namespace) -> int:
     print_table(
         "Parameters and their defaults, for --set",
         ([id, _defaults(kind())] for id, kind in ALGORITHMS.items()),
+    )
+    print_table(
+        "The labs' values, for render --lab with --set",
+        ([id, " ".join(lab.parameters())] for id, lab in LABS.items()),
     )
     return 0
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Whole
 from mlgui.cli import options
+from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.output import Progress, print_notes
 from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
@@ -38,7 +39,8 @@ class Subject:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("algorithm", metavar="ID", help="the algorithm, or a scene file")
+    parser.add_argument("algorithm", nargs="?", metavar="ID", help="the algorithm, or a scene file")
+    parser.add_argument("--lab", metavar="NAME", help="a lab in place of a run; see mlgui list")
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
     parser.add_argument("--held-out", metavar="PERCENT", help="points kept from training")
@@ -52,6 +54,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def subject_of(args: Namespace) -> Subject:
+    if args.algorithm is None:
+        raise InputError("Say what to draw: an algorithm, a scene file or --lab. See 'mlgui list'.")
     if saved := named_scene(args, args.algorithm, "held_out"):
         from mlgui.app.filing.outlook import show_outlook
 
@@ -79,6 +83,9 @@ def run(args: Namespace) -> int:
     if ending == ".gif" and size[0] * size[1] > MOST_ANIMATED:
         raise InputError("That is too large for an animation. Give --size 1920x1200 or less.")
     options.refuse_overwriting(args.output, args.file, args.algorithm)
+    if args.lab is not None:
+        write_whole(output, draw_lab(args, size, ending))
+        return 0
     write_whole(output, _draw(subject_of(args), args, size, ending))
     return 0
 

@@ -1,0 +1,1 @@
+"""Shows any lab in the main window."""

@@ -1,0 +1,75 @@
+"""Steps through a lab's whole-number value: a power, a race, a number of throws."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from mlgui.course.labs import Lab
+from mlgui.panels.widgets import Button, Text, row
+
+WHOLE_MS, SLOWEST_MS = 10_000, 500
+
+
+class Clock(QWidget):
+    moved = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._now = self._first = self._last = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(lambda: self._go(self._now + 1))
+        self.rewind = Button("To the start", lambda: self.seek(self._first), "skip-backward")
+        self.back = Button("Step back", lambda: self.step(-1), "step-backward")
+        self.start = Button("Play", self.toggle, "play", help="Play (Space)")
+        self.stop = Button("Pause", self.toggle, "pause", help="Pause (Space)")
+        self.forward = Button("Step forward", lambda: self.step(1), "step-forward")
+        self.place = Text(style="quiet", wrap=False)
+        buttons = self.rewind, self.back, self.start, self.stop, self.forward
+        self.setLayout(row(*buttons, self.place, None, spacing=4))
+        self.pause()
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def follow(self, lab: Lab) -> None:
+        counter = lab.counter()
+        self.setVisible(counter is not None)
+        if counter is None:
+            self._now = self._first = self._last = 0
+            self.pause()
+            return
+        self._now, self._first, self._last = lab.values()[lab.clock], counter.least, counter.most
+        self.place.say(f"{counter.label}: {self._now} of {self._last}")
+
+    def toggle(self) -> None:
+        if self.playing or self._first == self._last:
+            self.pause()
+            return
+        if self._now == self._last:
+            self.moved.emit(self._first)
+        self._timer.start(min(WHOLE_MS // (self._last - self._first), SLOWEST_MS))
+        self._show_button()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self._show_button()
+
+    def step(self, by: int) -> None:
+        self.seek(self._now + by)
+
+    def seek(self, count: int) -> None:
+        self.pause()
+        self._go(count)
+
+    def _go(self, count: int) -> None:
+        if count >= self._last:
+            self.pause()
+        if self._first <= count <= self._last and count != self._now:
+            self.moved.emit(count)
+
+    def _show_button(self) -> None:
+        shown, hidden = (self.stop, self.start) if self.playing else (self.start, self.stop)
+        shown.show()
+        if hidden.hasFocus():
+            shown.setFocus()
+        hidden.hide()

@@ -1,0 +1,172 @@
+"""Puts a lab in the workbench's place, and the workbench back as it was."""
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QDockWidget
+
+from mlgui.app.commands import Command
+from mlgui.course.labs import LABS, Lab, find_lab
+from mlgui.panels.widgets import Line
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+    from mlgui.course.lab_view.view import LabView
+
+STAYS = "Course"  # the one dock that is of use beside a lab
+KEYS = "Drag the squares, or Tab to one and use the arrow keys (Shift for more) · Esc goes back"
+ALWAYS = ("quit", "course", "open lesson")
+VIEW_OF_THE_CANVAS = ("fit", "zoom ", "dock ", "reset layout")
+
+
+def _works_in_a_lab(row: Command) -> bool:
+    menu = row.menu.partition("/")[0]
+    looks = menu == "View" and not row.id.startswith(VIEW_OF_THE_CANVAS)
+    return looks or menu == "Help" or row.menu == "Learn/Labs" or row.id in ALWAYS
+
+
+class Labs(QObject):
+    changed = Signal()  # a lab was opened, altered or closed
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window = window
+        self.lab: Lab | None = None
+        self._left: dict[str, Lab] = {}  # each as the user last had it
+        self._layout = QByteArray()
+        self._hidden: list[QDockWidget] = []
+        rows = [
+            Command(
+                f"lab {lab.id}",
+                "Learn/Labs",
+                lab.title,
+                partial(self.resume, lab.id),
+                help=lab.summary,
+                checked=partial(self._showing, lab.id),
+            )
+            for lab in LABS.values()
+        ]
+        back = Command(
+            "leave lab",
+            "Learn/Labs",
+            "Back to the workbench",
+            self.close,
+            enabled=lambda: self.lab is not None,
+            apart=True,
+        )
+        window.commands.add([*rows, back])
+
+    @cached_property
+    def view(self) -> "LabView":
+        from mlgui.course.lab_view.view import LabView
+
+        view = LabView(self.window.typesetter, self.window)
+        view.edited.connect(self._keep)
+        view.chosen.connect(self.resume)
+        view.left.connect(self.close)
+        return view
+
+    @cached_property
+    def _keys(self) -> Line:
+        line = Line()
+        line.say(KEYS)
+        self.window.status.addWidget(line, 3)
+        return line
+
+    def open(self, id: str, values: Mapping[str, object] | None = None) -> None:
+        """From its defaults and these values, to which Reset returns. Raises InputError."""
+        lab = find_lab(id).with_values(values or {})
+        self._show(lab, start=lab)
+
+    def resume(self, id: str) -> None:
+        """Opens a lab as it was left."""
+        if not self._showing(id):
+            self._show(self._left.get(id, LABS[id]), start=LABS[id])
+
+    def set(self, values: Mapping[str, object]) -> None:
+        """Changes the open lab as its form would. Raises InputError."""
+        if self.lab is not None:
+            self.view.edit(self.lab.with_values(values))
+
+    def readings(self) -> dict[str, float]:
+        return self.lab.readings() if self.lab else {}
+
+    def close(self) -> None:
+        if self.lab is not None:
+            self.lab = None
+            self._leave()
+            self.changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and watched is self.window:
+            self.close()  # before the window remembers its layout
+        elif event.type() == QEvent.Type.ShowToParent and isinstance(watched, QDockWidget):
+            self._hide(watched)  # whoever asked for it gets it when the lab closes
+        return False
+
+    def _showing(self, id: str) -> bool:
+        return self.lab is not None and self.lab.id == id
+
+    def _show(self, lab: Lab, start: Lab) -> None:
+        entering, self.lab = self.lab is None, lab
+        self.view.open(lab, start)
+        if entering:
+            self._enter()
+        self.view.setFocus()
+        self.window.course_progress.visit_lab(lab.id)
+        self.window.commands.refresh()
+        self._keep(lab)
+
+    def _keep(self, lab: Lab) -> None:
+        self.lab = self._left[lab.id] = lab
+        self.changed.emit()
+
+    def _docks(self, staying: bool) -> list[QDockWidget]:
+        docks = self.window.findChildren(
+            QDockWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
+        )
+        return [dock for dock in docks if (dock.objectName() == STAYS) == staying]
+
+    def _hide(self, dock: QDockWidget) -> None:
+        if not dock.isHidden():
+            self._hidden.append(dock)
+            dock.hide()
+
+    def _enter(self) -> None:
+        window = self.window
+        window.bench.player.pause()
+        self._layout = window.saveState()
+        for dock in self._docks(staying=False):
+            self._hide(dock)
+            dock.installEventFilter(self)
+        window.installEventFilter(self)
+        window.commands.allowed = _works_in_a_lab
+        self._swap(in_lab=True)
+
+    def _leave(self) -> None:
+        window = self.window
+        for watched in (window, *self._docks(staying=False)):
+            watched.removeEventFilter(self)
+        self._swap(in_lab=False)
+        staying = {dock: not dock.isHidden() for dock in self._docks(staying=True)}
+        window.restoreState(self._layout)
+        for dock, shown in (dict.fromkeys(self._hidden, True) | staying).items():
+            dock.setVisible(shown)
+        self._hidden = []
+        window.commands.allowed = None
+        window.commands.refresh()
+        window.centre.canvas.setFocus()
+
+    def _swap(self, in_lab: bool) -> None:
+        window = self.window
+        old, new = (window.centre, self.view) if in_lab else (self.view, window.centre)
+        window.takeCentralWidget()
+        old.setParent(window)  # which hides it
+        window.setCentralWidget(new)
+        new.show()
+        window.classes.setEnabled(not in_lab)
+        window.status.standing.setVisible(not in_lab)
+        window.status.pointer.setVisible(not in_lab)
+        self._keys.setVisible(in_lab)

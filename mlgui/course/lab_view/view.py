@@ -1,0 +1,185 @@
+"""The one widget that shows any lab: its controls, its pictures and its numbers."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+
+from algorithms.core.arrays import Floats
+from algorithms.core.parameters import Choice
+from algorithms.core.views import Plot
+from mlgui.course.lab_view.account import AccountPanel
+from mlgui.course.lab_view.clock import Clock
+from mlgui.course.lab_view.entries import lab_entry
+from mlgui.course.lab_view.plot import HandlePlot
+from mlgui.course.labs import LABS, Lab
+from mlgui.panels.form import Form
+from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
+from mlgui.session.typesetter import Typesetter
+from mlgui.theme import look
+
+
+def card(*items: QWidget, margin: int = 6) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName("card")
+    frame.setLayout(column(*items, spacing=2, margin=margin))
+    return frame
+
+
+def splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
+    for part in parts:
+        made.addWidget(part)
+    return made
+
+
+class LabView(QWidget):
+    edited = Signal(object)  # the lab as it now is
+    chosen = Signal(str)  # another lab
+    left = Signal()
+
+    def __init__(self, typesetter: Typesetter, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.lab = self._start = next(iter(LABS.values()))
+        self._grabbed: Lab | None = None  # as it was when a handle or a slider was pressed
+        self._titles: dict[str, str] = {}  # the second view wanted in each lab
+        self._drawn: object = None
+        self._forms: dict[str, Form] = {}
+        # Pointer events can come faster than they can be drawn; only the latest is.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._draw)
+
+        self.plots = HandlePlot(), HandlePlot()
+        self.main, self.second = (Viewer(plot) for plot in self.plots)
+        for plot, name in zip(self.plots, ("Lab", "Second view"), strict=True):
+            plot.setAccessibleName(name)
+            plot.held.connect(self._hold)
+            plot.dragged.connect(self._drag)
+            plot.nudged.connect(lambda key, stride, plot=plot: self._nudge(plot, key, stride))
+        self.clock = Clock()
+        self.clock.moved.connect(lambda count: self._set(self.lab.clock, count))
+        self.controls = self._controls()
+        self._upper, self._lower = card(self.main, self.clock), self._second_card()
+        self.pictures = splitter(Qt.Orientation.Vertical, self._upper, self._lower)
+        self.account = AccountPanel(typesetter)
+        self.columns = splitter(
+            Qt.Orientation.Horizontal, self.controls, self.pictures, self.account
+        )
+        self.columns.setStretchFactor(1, 1)
+        self.columns.setSizes([round(width * look.scale) for width in (232, 400, 350)])
+        self.setLayout(column(self.columns))
+        self.setFocusProxy(self.plots[0])
+        keys: dict[str, Callable[[], object]] = {
+            "Esc": self.left.emit,
+            "Space": self.clock.toggle,
+            "PgDown": lambda: self.clock.step(1),
+            "PgUp": lambda: self.clock.step(-1),
+        }
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self).activated.connect(act)
+
+    @property
+    def form(self) -> Form:
+        return self._forms[self.lab.id]
+
+    def open(self, lab: Lab, start: Lab) -> None:
+        self._stop()
+        self.lab, self._start, self._drawn = lab, start, None
+        if lab.id not in self._forms:
+            form = self._forms[lab.id] = Form(lab.parameters(), lab_entry)
+            form.edited.connect(self._set)
+            form.held.connect(self._hold)
+            self._form_place.addWidget(form)
+        for id, form in self._forms.items():
+            form.setVisible(id == lab.id)
+        self.chooser.offer({id: each.title for id, each in LABS.items()}, lab.id)
+        self.summary.say(lab.summary)
+        self.plots[0].chosen = self.plots[1].chosen = ""
+        self._draw()
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self.pictures.setOrientation(across if lab.side_by_side else down)
+        upper = round(1000 * lab.picture_share)
+        self.pictures.setSizes([upper, 1000 - upper])
+
+    def edit(self, lab: Lab) -> None:
+        if lab != self.lab:
+            self.lab = lab
+            self._soon.start() if self._grabbed else self._draw()
+            self.edited.emit(lab)
+
+    def choose_view(self, title: str) -> None:
+        self._titles[self.lab.id] = title
+        self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+
+    def _controls(self) -> QFrame:
+        self.back = Button("‹ Back to the workbench", self.left.emit, style="link", help="Esc")
+        self.chooser = Chooser("Lab", self.chosen.emit, "Another lab.")
+        self.summary = Text(style="quiet")
+        self.reset = Button(
+            "Reset", lambda: self.edit(self._start), style="link", help="As the lab began."
+        )
+        self._form_place = column()
+        parts = row(self.back, None), self.chooser, self.summary, self._form_place
+        controls = card(
+            scrolling(column(*parts, row(self.reset, None), None, spacing=8, margin=9)), margin=0
+        )
+        controls.setMinimumWidth(190)
+        return controls
+
+    def _second_card(self) -> QFrame:
+        self.view_chooser = Chooser("Second view", self.choose_view, "What else to look at.")
+        self.view_chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.view_title = Text(style="heading", wrap=False)
+        heading = QWidget()
+        heading.setLayout(row(self.view_title, self.view_chooser, None, margin=2))
+        frame = card(heading, self.second)
+        self.second.setSizePolicy(self.plots[1].sizePolicy())
+        return frame
+
+    def _stop(self) -> None:
+        self.clock.pause()
+        for plot in self.plots:
+            plot.let_go()
+
+    def _set(self, name: str, value: object) -> None:
+        self.edit(self.lab.with_values({name: value}))
+
+    def _hold(self, pressed: bool) -> None:
+        self._grabbed = self.lab if pressed else None
+        if pressed:
+            self.clock.pause()
+        else:
+            self._draw()
+
+    def _drag(self, key: str, xy: Floats) -> None:
+        """Always from the lab as it was grabbed, so that roundings do not pile up."""
+        self.edit((self._grabbed or self.lab).dragged(key, xy))
+
+    def _nudge(self, plot: HandlePlot, key: str, stride: Floats) -> None:
+        if handle := plot.handles.get(key):
+            self.edit(self.lab.nudged(handle, stride))
+
+    def _draw(self) -> None:
+        lab, values, views = self.lab, self.lab.values(), self.lab.views()
+        wanted = self._titles.get(lab.id, "")
+        title = wanted if wanted in views else next(iter(views), "")
+        choices = [values[name] for name, p in lab.parameters().items() if isinstance(p, Choice)]
+        afresh, self._drawn = self._drawn != (choices, title), (choices, title)
+        self.form.show_values(values)
+        self.clock.follow(lab)
+        self.main.show_view(lab.picture(), afresh)
+        if views or not self._grabbed:  # the picture must not change size under the hand
+            self._lower.setVisible(bool(views))
+        self.view_title.say(title if len(views) == 1 else "")
+        self.view_chooser.setVisible(len(views) > 1)
+        self.view_chooser.offer({name: name for name in views}, title)
+        self.second.show_view(views.get(title), afresh)
+        if not isinstance(views.get(title), Plot):
+            self.plots[1].set_marks(())
+        moving = self._grabbed is not None or self.clock.playing
+        self.account.show_account(lab.title, lab.account(), moving, afresh)

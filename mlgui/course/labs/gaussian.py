@@ -1,0 +1,248 @@
+"""The Gaussian in two dimensions: its shape, its own distance, and its image under a matrix."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arithmetic import exp, inverse, num, sqrt
+from algorithms.core.arrays import Floats, random_stream
+from algorithms.core.marks import Dots, Ellipse, Handle, Mark, Role
+from algorithms.core.parameters import SEED, Choice, Whole, declare
+from algorithms.core.views import Plot, Surface, View
+from algorithms.core.wording import show, show_point, subscript
+from mlgui.course.labs.drawing import arrow, mesh, paper, segment, show_matrix, stage, tag
+from mlgui.course.labs.eigen import determinant, eigen
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
+from mlgui.course.labs.sums import Sums
+from mlgui.course.labs.vectors import Covariance, Numbers, Rows, Square, Vector
+
+TOPICS = {
+    "distance": "Shape and distance",
+    "image": "The image under Ax",
+    "sums": "Sums of samples",
+}
+PLANE, SUMS = {"topic": ("distance", "image")}, {"topic": ("sums",)}
+
+
+def principal_axes(C: Floats) -> tuple[Floats, Floats]:
+    """Unit eigenvectors as columns, and the deviation along each; the longer comes first."""
+    e = eigen(C)
+    s = e.S[:, 0] / np.hypot(*e.S[:, 0])
+    deviations = np.sqrt(np.maximum([value.real for value in e.values], 0))
+    return np.array([[s[0], -s[1]], [s[1], s[0]]]), deviations
+
+
+@dataclass(frozen=True)
+class Gaussian(Lab):
+    id = "gaussian"
+    title = "The Gaussian"
+    summary = "Shape a Gaussian by its mean and axes, map it, and see why sums become one."
+    clock = "terms"
+    picture_share = 0.68
+
+    topic: str = declare("distance", Choice("Look at", options=TOPICS, help="What is shown."))
+    m: Vector = declare((1.0, 0.0), Numbers("Mean", symbol="m", when=PLANE, help="The centre."))
+    C: Rows = declare(
+        ((5.0, 2.0), (2.0, 2.0)),
+        Covariance("Covariance", symbol="C", when=PLANE, least=-25, most=25, help="Its shape."),
+    )
+    x: Vector = declare(
+        (-2.0, 1.0),
+        Numbers("Point", symbol="x", when={"topic": ("distance",)}, help="The point to measure."),
+    )
+    A: Rows = declare(
+        ((-1.0, 1.0), (1.0, 0.0)),
+        Square("Matrix", symbol="A", when={"topic": ("image",)}, help="Each sample goes to Ax."),
+    )
+    samples: int = declare(
+        200, Whole("Samples", most=2000, slider=(0, 1000), when=PLANE, help="How many are drawn.")
+    )
+    die: Vector = declare(
+        (8.0, 3.0, 1.0, 1.0, 2.0, 5.0),
+        Numbers("Weights of the faces", count=6, least=0, most=10, when=SUMS, help="From 1 to 6."),
+    )
+    terms: int = declare(
+        3,
+        Whole(
+            "Throws", symbol="n", least=1, most=40, slider=(1, 40), when=SUMS, help="In each sum."
+        ),
+    )
+    seed: int = declare(0, SEED)
+
+    @property
+    def sums(self) -> Sums:
+        return Sums(self.die, self.terms, self.seed)
+
+    @property
+    def _root(self) -> Floats:
+        """The symmetric root of C, under which the samples move smoothly as C changes."""
+        U, deviations = principal_axes(np.array(self.C))
+        return U * deviations @ U.T
+
+    @property
+    def _image(self) -> tuple[Floats, Floats]:
+        A = np.array(self.A)
+        C = product(product(A, np.array(self.C)), A.T)
+        return product(A, np.array(self.m)), (C + C.T) / 2
+
+    def drawn(self) -> Floats:
+        return self.m + random_stream(self.seed).standard_normal((self.samples, 2)) @ self._root
+
+    def _squared_distance(self, x: Floats) -> Floats:
+        offset = x - self.m
+        squared: Floats = (offset @ np.linalg.inv(self.C) * offset).sum(axis=-1)
+        return squared
+
+    def readings(self) -> dict[str, float]:
+        C, x, (_, image) = np.array(self.C), np.array(self.x), self._image
+        det, (long, short) = determinant(C), principal_axes(C)[1].tolist()
+        squared = float(self._squared_distance(x)) if det > 0 else UNDEFINED
+        return {
+            "mahalanobis": squared**0.5,
+            "euclidean": float(np.hypot(*(x - self.m))),
+            "density": float(np.exp(-squared / 2) / (2 * np.pi * det**0.5))
+            if det > 0
+            else UNDEFINED,
+            "determinant": det,
+            "correlation": _correlation(C),
+            "long_axis": long,
+            "short_axis": short,
+            "image_variance_1": float(image[0, 0]),
+            "image_variance_2": float(image[1, 1]),
+            "image_correlation": _correlation(image),
+            "image_determinant": determinant(np.array(self.A)) ** 2 * det,
+            "skewness": self.sums.skewness(),
+            "gap": self.sums.gap(),
+        }
+
+    def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
+        if key in ("m", "x"):
+            return {key: xy.round(1)}
+        kind, k = key.split()[0], int(key[-1]) - 1
+        if kind == "face":
+            return {"die": (*self.die[:k], round(xy[1] * 2) / 2, *self.die[k + 1 :])}
+        if kind == "column":
+            A = np.array(self.A)
+            A[:, k] = xy.round(1)
+            return {"A": A}
+        # One axis points at the handle, and the other keeps its length and its right angle.
+        arm, (_, deviations) = xy - self.m, principal_axes(np.array(self.C))
+        length, other = np.clip([np.hypot(*arm), deviations[1 - k]], 0.15, 5)
+        angle = np.arctan2(arm[1], arm[0])
+        u = np.array([np.cos(angle), np.sin(angle)])
+        return {"C": (other**2 * np.eye(2) + (length**2 - other**2) * np.outer(u, u)).round(2)}
+
+    def picture(self) -> Plot:
+        if self.topic == "sums":
+            return self.sums.picture()
+        m, x, A, root = np.array(self.m), np.array(self.x), np.array(self.A), self._root
+        marks: list[Mark] = [
+            Dots(self.drawn(), size=5, ink=0, opacity=0.5, legend="samples"),
+            Ellipse(m, root, (1, 2, 3), ink=0, legend="Mahalanobis distance 1, 2, 3"),
+        ]
+        if self.topic == "image":
+            marks += [
+                Dots(self.drawn() @ A.T, size=5, ink=1, opacity=0.6, legend="their images Ax"),
+                Ellipse(A @ m, A @ root, (1, 2, 3), ink=1, legend="N(Am, ACAᵀ)"),
+                Dots((A @ m)[None], "plus", 12, ("Am",), width=2),
+                *(arrow(A[:, k], Role.GUIDE, f"Ae{subscript(k + 1)}", width=1.5) for k in range(2)),
+            ]
+        else:
+            distance = self.readings()["mahalanobis"]
+            marks.append(segment(m, x, ink=Role.ACTIVE))
+            if distance > 0:
+                marks.append(
+                    Ellipse(
+                        m,
+                        root,
+                        (distance,),
+                        ink=Role.ACTIVE,
+                        dash="dashed",
+                        legend="as far out as x",
+                    )
+                )
+            marks.append(tag(x, "x", ink=Role.ACTIVE))
+        handles = list(self._handles())
+        marks += [segment(m, handle.xy, width=1.8) for handle in handles[1:3]]
+        box = stage(5, *(h.xy for h in handles), A @ m * (self.topic == "image"))
+        return Plot((*paper(box), *marks, tag(m, "m"), *handles), box, "x₁", "x₂", square=True)
+
+    def _handles(self) -> Iterator[Handle]:
+        m, (U, deviations) = np.array(self.m), principal_axes(np.array(self.C))
+        yield Handle(m, "the mean", key="m")
+        for k, name in enumerate(("long", "short")):
+            yield Handle(m + deviations[k] * U[:, k], f"the {name} axis", key=f"axis {k + 1}")
+        if self.topic == "distance":
+            yield Handle(np.array(self.x), "x", key="x")
+        else:
+            for k, column in enumerate(np.transpose(self.A), 1):
+                yield Handle(column, f"column {k} of A", key=f"column {k}")
+
+    def views(self) -> dict[str, View]:
+        if self.topic == "sums":
+            return {"One throw": self.sums.die()}
+        det = determinant(np.array(self.C))
+        if self.topic == "image" or det <= 0:
+            return {}
+        ground = self.m + mesh(stage(3.3), 27) @ self._root
+        height = np.exp(-self._squared_distance(ground) / 2)[..., None]
+        hill = np.concatenate([ground, height / (2 * np.pi * det**0.5)], axis=-1)
+        caption = "The ellipses are this hill's contours. Drag to turn it."
+        labels = "x₁", "x₂", "p(x)"
+        return {"The density": Surface(hill, 0.15 + 0.85 * height, (0,), labels, caption=caption)}
+
+    def account(self) -> Account:
+        if self.topic == "sums":
+            return self.sums.account()
+        return self._image_account() if self.topic == "image" else self._distance_account()
+
+    def _distance_account(self) -> Account:
+        C, r = np.array(self.C), self.readings()
+        det, d = r["determinant"], r["mahalanobis"]
+        offset = cleaned(np.subtract(self.x, self.m), np.abs(self.m))
+        figures = {
+            "Mahalanobis distance d": show(d),
+            "Ordinary distance": show(r["euclidean"]),
+            "Density p(x)": show(r["density"]),
+            "Deviations along the axes": f"{show(r['long_axis'])}, {show(r['short_axis'])}",
+            "Correlation": show(r["correlation"]),
+        }
+        working = [
+            worked("x - m", "", num(self.x) - self.m, offset),
+            worked(r"\det C", "", num(C[0, 0]) * C[1, 1] - num(C[0, 1]) ** 2, det),
+        ]
+        if det <= 0:
+            text = f"C is singular: every sample lies on one {'line' if C.any() else 'point'}. "
+            return Account(text + "With no C⁻¹ there is no d and no density.", figures, (*working,))
+        formula = "(x - m)^T C^{-1} (x - m)"
+        working.append(worked("d^2", formula, num(offset) @ (inverse(C) @ offset), d**2))
+        numbers = exp(-(num(d**2) / 2)) / (2 * num(np.pi) * sqrt(det)) if d < 30 else None
+        formula = r"\frac{\exp(-d^2 / 2)}{2 \pi \sqrt{\det C}}"
+        working.append(worked("p(x)", formula, numbers, r["density"]))
+        text = (
+            "The axes are C's eigenvectors, each √λ long. d counts standard deviations in the "
+            f"direction of x: a share exp(−d²/2) = {show(np.exp(-(d**2) / 2))} of all samples "
+            "lies further out."
+        )
+        return Account(text, figures, tuple(working))
+
+    def _image_account(self) -> Account:
+        A, (mean, C), r = np.array(self.A), self._image, self.readings()
+        text = "Ax is Gaussian too. Its mean is mapped once and its covariance twice, by A and Aᵀ."
+        text += " Here ACAᵀ is singular, so the image has no width." * (r["image_determinant"] <= 0)
+        figures = {"Mean Am": show_point(mean), "Covariance ACAᵀ": show_matrix(C)}
+        if self.samples > 1:
+            images = self.drawn() @ A.T
+            figures["Mean of the images"] = show_point(cleaned(images.mean(axis=0), 100))
+            figures["Their covariance"] = show_matrix(cleaned(np.cov(images.T, bias=True), 100))
+        working = (
+            worked("Am", "", num(A) @ self.m, mean),
+            worked("A C A^T", "", num(A) @ self.C @ A.T, C),
+        )
+        return Account(text, figures, working)
+
+
+def _correlation(C: Floats) -> float:
+    return float(C[0, 1] / np.sqrt(C[0, 0] * C[1, 1])) if C.diagonal().min() > 0 else UNDEFINED

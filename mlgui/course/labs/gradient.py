@@ -1,0 +1,202 @@
+"""Slope and curvature at a point, and a race downhill from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Box, Contour, Dots, Field, Handle, Mark, Path, Role
+from algorithms.core.parameters import Choice, Real, Whole, declare
+from algorithms.core.views import Matrix, Plot, Surface, View
+from mlgui.course.labs import gradient_account
+from mlgui.course.labs.drawing import arrow, curve, mesh, segment, stage
+from mlgui.course.labs.eigen import eigen
+from mlgui.course.labs.lab import Account, Lab
+from mlgui.course.labs.landscapes import Funnel, Landscape, Quadratic, Valley, Wells
+from mlgui.course.labs.racers import METHODS, MOST_STEPS, Run, race
+from mlgui.course.labs.vectors import Numbers, Rows, Square, Vector
+
+SURFACES = {
+    "quadratic": "Quadratic form xᵀAx",
+    "valley": "Curved valley",
+    "wells": "Two wells and a saddle",
+    "funnel": "Funnel with a flat rim",
+}
+HARDER: dict[str, Landscape] = {"valley": Valley(), "wells": Wells(), "funnel": Funnel()}
+LOWEST = -8  # the race's plot stops at this power of ten
+
+
+@dataclass(frozen=True)
+class Gradient(Lab):
+    id = "gradient"
+    title = "Gradient and Hessian"
+    summary = "Drag a point over a surface, and race four ways downhill from it."
+    clock = "steps"
+    picture_share = 0.66
+
+    surface: str = declare("quadratic", Choice("Surface", options=SURFACES, help="The function f."))
+    A: Rows = declare(
+        ((0.5, 0.0), (0.0, 4.0)),
+        Square("Matrix", symbol="A", when={"surface": ("quadratic",)}, help="f(x) = xᵀAx."),
+    )
+    x: Vector = declare(
+        (-2.0, 1.5), Numbers("Point", symbol="x", least=-10, most=10, help="Where the race starts.")
+    )
+    steps: int = declare(
+        8,
+        Whole("Steps", most=MOST_STEPS, slider=(0, MOST_STEPS), help="How much of the race shows."),
+    )
+    rate: float = declare(
+        0.08,
+        Real(
+            "Rate",
+            symbol="η",
+            least=1e-6,
+            most=10,
+            slider=(0.001, 1),
+            log=True,
+            help="For descent, momentum and quickprop's first step.",
+        ),
+    )
+    momentum: float = declare(
+        0.6,
+        Real(
+            "Momentum",
+            symbol="α",
+            least=0,
+            most=1,
+            slider=(0, 0.99),
+            help="The share of the last step that is kept.",
+        ),
+    )
+    damping: float = declare(
+        0.0,
+        Real(
+            "Damping",
+            symbol="μ",
+            least=0,
+            most=1000,
+            slider=(0, 10),
+            help="Newton uses H + μI. Enough of it makes every step point downhill.",
+        ),
+    )
+    follow: str = declare(
+        "descent", Choice("Working for", options=METHODS, help="Whose latest step is worked out.")
+    )
+
+    @cached_property
+    def land(self) -> Landscape:
+        return HARDER.get(self.surface) or Quadratic(np.array(self.A))
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        settings = self.land, np.array(self.x), self.rate, self.momentum, self.damping
+        return {method: race(method, *settings) for method in METHODS}
+
+    def path(self, method: str) -> Floats:
+        return self.runs[method].places[: self.steps + 1]
+
+    def readings(self) -> dict[str, float]:
+        x = np.array(self.x)
+        g, (high, low) = self.land.gradient(x), eigen(self.land.hessian(x)).values
+        found = {
+            "f": float(self.land.f(*x)),
+            "gradient_1": float(g[0]),
+            "gradient_2": float(g[1]),
+            "gradient_length": float(np.hypot(*g)),
+            "curvature_high": high.real,
+            "curvature_low": low.real,
+        }
+        for method, run in self.runs.items():
+            found[f"{method}_f"] = float(self.land.f(*self.path(method)[-1]))
+            found[f"{method}_steps"] = run.steps if run.ending == "arrived" else np.inf
+            found[f"{method}_diverged"] = float(run.ending == "diverged")
+        return found
+
+    def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
+        return {"x": xy.round(1)}
+
+    def picture(self) -> Plot:
+        x = np.array(self.x)
+        box = stage(3.2, x)
+        wide = Box(*(2.6 * side for side in box))  # a square plot shows more than its box
+        heights = self.land.f(*np.moveaxis(mesh(wide, 161), -1, 0))
+        eased = np.arcsinh(heights)
+        levels = np.sinh(np.linspace(eased.min(), eased.max(), 18)[1:-1])
+        depth = (eased.max() - eased) / (np.ptp(eased) or 1)
+        marks: list[Mark] = [
+            Field(wide, depth[..., None] ** 2, (Role.GUIDE,), opacity=0.8),
+            Contour(wide, heights, tuple(levels), ink=Role.GUIDE, width=1, opacity=0.3),
+            Contour(wide, heights, (float(self.land.f(*x)),), ink=Role.GUIDE, width=1.2),
+        ]
+        for ink, (method, name) in enumerate(METHODS.items()):
+            path = self.path(method)
+            marks.append(Path(path, ink=ink, width=1.6))
+            marks.append(Dots(path[1:], "class", 7, ink=ink, legend=name))
+        marks += [*self._local(x, box.right / 3.2), Handle(x, "x", key="x")]
+        return Plot(tuple(marks), box, "x₁", "x₂", square=True)
+
+    def _local(self, x: Floats, size: float) -> Iterator[Mark]:
+        e, g = eigen(self.land.hessian(x)), self.land.gradient(x)
+        most = max(abs(value) for value in e.values)
+        for value, s in zip(e.values, e.vectors, strict=True):
+            if value:
+                arm = 0.6 * size * (abs(value) / most) ** 0.5 * s / np.hypot(*s)
+                way, dash = ("up", "solid") if value.real > 0 else ("down", "dotted")
+                yield segment(x - arm, x + arm, dash=dash, legend=f"H curves {way}")
+        if g.any():
+            length = float(np.hypot(*g))
+            tip = x + g * min(1, 1.2 * size / length)
+            legend = "∇f, shortened" if length > 1.2 * size else "∇f"
+            yield arrow(tip, Role.ACTIVE, "∇f", x, legend=legend)
+
+    def views(self) -> dict[str, View]:
+        names = "x₁", "x₂"
+        H = self.land.hessian(np.array(self.x))
+        return {
+            "The race": self._race(),
+            "The surface": self._relief(),
+            "The Hessian": Matrix(H, names, names, caption="The second derivatives of f at x."),
+        }
+
+    def _race(self) -> Plot:
+        marks: list[Mark] = []
+        heights = {method: self.land.f(*self.path(method).T) for method in METHODS}
+        if self.land.floored:
+            heights = {m: np.log10(np.maximum(f, 10.0**LOWEST)) for m, f in heights.items()}
+            bottom, top = LOWEST - 0.5, max(float(heights["descent"][0]), 0) + 2
+            label, caption = "log₁₀ f", "The lowest f is 0. Anything below 10⁻⁸ is drawn there."
+        else:
+            reach = 4 * max(abs(float(heights["descent"][0])), 1)
+            bottom, top, label, caption = -reach, reach, "f", "This surface has no lowest point."
+        for ink, f in enumerate(heights.values()):
+            places = curve(np.arange(len(f)), f)
+            marks += [Path(places, ink=ink), Dots(places[-1:], "class", 9, ink=ink)]
+        box = Box(0, 1.03 * max(self.steps, 20), bottom, top)
+        return Plot(tuple(marks), box, "step", label, caption=caption)
+
+    def _relief(self) -> Surface:
+        box = stage(3.2, self.x)
+
+        def lifted(xy: Floats) -> Floats:
+            return np.concatenate([xy, self.land.f(*np.moveaxis(xy, -1, 0))[..., None]], axis=-1)
+
+        ground, path = lifted(mesh(box, 25)), self.path(self.follow)
+        inside = np.logical_and.accumulate(np.abs(path).max(axis=1) <= box.right)
+        trail, heights = lifted(path[inside]), ground[..., 2:]
+        return Surface(
+            ground,
+            0.7 * (heights.max() - heights) / (np.ptp(heights) or 1),
+            (Role.ACCENT,),
+            ("x₁", "x₂", "f"),
+            trail,
+            (list(METHODS).index(self.follow),) * len(trail),
+            (trail,),
+            caption=f"{METHODS[self.follow]} on the surface. Drag to turn it.",
+        )
+
+    def account(self) -> Account:
+        return gradient_account.account(self)

@@ -1,0 +1,146 @@
+"""How the linear-map lab is drawn."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Area, Box, Dots, Ellipse, Handle, Mark, Path, Role
+from algorithms.core.views import Plot, View
+from algorithms.core.wording import show, subscript
+from mlgui.course.labs.drawing import ORIGIN, arrow, curve, grid, level, line_along, paper, stage
+from mlgui.course.labs.eigen import eigen
+
+if TYPE_CHECKING:
+    from mlgui.course.labs.linear_map import LinearMap
+
+SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1.0]])
+# A letter F has no symmetry, so every turn and flip shows.
+FIGURE = curve([5, 8, 8, 13, 13, 8, 8, 16, 16, 5, 5], [3, 3, 9, 9, 12, 12, 14, 14, 17, 17, 3]) / 20
+
+
+def picture(lab: "LinearMap") -> Plot:
+    A, x = lab.matrix, np.array(lab.x)
+    handles = list(_handles(lab))
+    if lab.topic == "composition":
+        whole, marks = np.array(lab.B) @ A, _composition(A, np.array(lab.B), x, "A", "B")
+    elif lab.topic == "powers":
+        whole = _applied(lab)
+        marks = _powers(lab, whole)
+    else:
+        whole, marks = A, [*_moved(A, "A"), *_columns(A)]
+        marks += _eigenlines(A, np.eye(2)) if lab.topic == "eigenvectors" else ()
+        marks += [arrow(x, Role.MODEL, "x"), arrow(A @ x, Role.ACTIVE, "Ax")]
+    if any(handle.key == "u" for handle in handles):
+        marks.append(arrow(np.array(lab.u), 3, "u"))
+    box = stage(
+        4, whole @ x, whole @ SQUARE.T * (lab.topic != "powers"), *(handle.xy for handle in handles)
+    )
+    return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
+
+
+def views(lab: "LinearMap") -> dict[str, View]:
+    if lab.topic == "composition":
+        A, B, x = lab.matrix, np.array(lab.B), np.array(lab.x)
+        box = stage(2.7, A @ B @ x, A @ B @ SQUARE.T, x, B @ x)
+        marks = (*paper(box), *_composition(B, A, x, "B", "A"))
+        return {"The other order: B first, then A": Plot(marks, box, square=True)}
+    if lab.topic == "eigenvectors":
+        return {"det(A − λI)": _characteristic(lab), "Eigenvalues": _complex_plane(lab, 1)}
+    return (
+        {"Powers of the eigenvalues": _complex_plane(lab, lab.n)} if lab.topic == "powers" else {}
+    )
+
+
+def _handles(lab: "LinearMap") -> Iterator[Handle]:
+    if lab.kind in ("projection", "reflection"):
+        yield Handle(np.array(lab.u), "u", key="u")
+    else:
+        for k, column in enumerate(lab.matrix.T, 1):
+            yield Handle(column, f"column {k} of A", key=f"column {k}")
+    yield Handle(np.array(lab.x), "x", key="x")
+
+
+def _moved(M: Floats, name: str) -> Iterator[Mark]:
+    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"the grid under {name}")
+    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="the unit square's image")
+    yield Path(FIGURE, ink=Role.GUIDE, width=1)
+    yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7)
+    yield Path(FIGURE @ M.T, ink=Role.ACCENT, width=1)
+
+
+def _columns(A: Floats, width: float = 2.5) -> list[Mark]:
+    return [arrow(A[:, k], k, f"Ae{subscript(k + 1)}", width=width) for k in range(2)]
+
+
+def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -> list[Mark]:
+    return [
+        *_moved(second @ first, two + one),
+        Area(FIGURE @ first.T, ink=2, opacity=0.45, legend=f"after {one} alone"),
+        *(_columns(first, 1.5) if one == "A" else ()),
+        arrow(x, Role.MODEL, "x"),
+        arrow(first @ x, 2, f"{one}x", width=1.5),
+        arrow(second @ first @ x, Role.ACTIVE, f"{two}{one}x"),
+    ]
+
+
+def _eigenlines(A: Floats, basis: Floats) -> Iterator[Mark]:
+    e = eigen(A)
+    for k, (value, s) in enumerate(zip(e.values, e.vectors, strict=False)):
+        legend = f"eigenvectors for λ{subscript(k + 1)} = {show(value.real)}"
+        yield line_along(basis @ s, ink=2 + 3 * k, width=2, dash="dashed", legend=legend)
+
+
+def _basis(lab: "LinearMap") -> Floats:
+    """Takes a place to where it is drawn: until S is applied, to its eigen-coordinates."""
+    (a, b), (c, d) = eigen(lab.matrix).S
+    return np.eye(2) if lab.stage == "back" else np.array([[d, -b], [-c, a]]) / float(a * d - b * c)
+
+
+def _applied(lab: "LinearMap") -> Floats:
+    return _basis(lab) if lab.stage == "into" else _basis(lab) @ lab.powers()[-1]
+
+
+def _powers(lab: "LinearMap", whole: Floats) -> list[Mark]:
+    x, basis = np.array(lab.x), _basis(lab)
+    name = {"into": "S⁻¹", "scaled": "DⁿS⁻¹", "back": "Aⁿ"}[lab.stage]
+    marks = [*_moved(whole, name), *_eigenlines(lab.matrix, basis), *_columns(lab.matrix, 1.5)]
+    if lab.stage != "into":
+        orbit = np.array([basis @ power @ x for power in lab.powers()])
+        marks.append(Path(orbit, ink=Role.ACTIVE, width=1))
+        marks.append(Dots(orbit, size=7, ink=Role.ACTIVE, legend="after each step"))
+    return [*marks, arrow(x, Role.MODEL, "x"), arrow(whole @ x, Role.ACTIVE, f"{name}x")]
+
+
+def _characteristic(lab: "LinearMap") -> Plot:
+    e, r = eigen(lab.matrix), lab.readings()
+    reach = max(2.0, 1.5 * abs(e.values[0] - e.values[1]) / 2)
+    lambdas = r["trace"] / 2 + np.linspace(-reach, reach, 81)
+    heights = lambdas**2 - r["trace"] * lambdas + r["determinant"]
+    roots = np.array([value.real for value in e.values if not value.imag])
+    marks = (
+        level(0, ink=Role.GUIDE, width=1),
+        Path(curve(lambdas, heights), width=2),
+        Dots(
+            curve(roots, 0), size=10, labels=tuple(map(show, dict.fromkeys(roots))), ink=Role.ACTIVE
+        ),
+    )
+    box = Box(lambdas[0], lambdas[-1], min(heights.min(), 0) - 0.15 * reach**2, heights.max())
+    caption = "The real eigenvalues are where this parabola meets zero."
+    return Plot(marks, box, "λ", "det(A − λI)", caption=caption)
+
+
+def _complex_plane(lab: "LinearMap", n: int) -> Plot:
+    marks: list[Mark] = [Ellipse(ORIGIN, np.eye(2), ink=Role.GUIDE, width=1, dash="dashed")]
+    ends = []
+    for k, value in enumerate(eigen(lab.matrix).values):
+        powers = np.array([value**j for j in range(n + 1)], dtype=complex)
+        places, name = curve(powers.real, powers.imag), f"λ{subscript(k + 1)}" + "ⁿ" * (n != 1)
+        marks.append(Dots(places[1:], size=6, ink=2 + 3 * k))
+        marks.append(Dots(places[-1:], size=11, labels=(name,), ink=2 + 3 * k))
+        ends.append(places[-1])
+    across, up = (stage(1.5, np.array(ends)[:, axis]) for axis in range(2))
+    box = Box(across.left, across.right, up.bottom, up.top)
+    caption = "Powers of λ shrink inside the unit circle and grow outside it."
+    return Plot((*paper(box), *marks), box, "real part", "imaginary", True, caption=caption)

@@ -11,6 +11,7 @@ from mlgui.app.by_hand import ByHand
 from mlgui.app.centre import Centre
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.commands import Command, Commands
+from mlgui.app.filing.files import Files
 from mlgui.app.status import Status
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import Pen
@@ -68,12 +69,12 @@ class Window(QMainWindow):
             menus.view_commands,
         ):
             self.commands.add(table(self))
+        self.files = Files(self)
         self.by_hand = ByHand(self)
         self.toolbar = Toolbar(self.commands, self.classes)
         self.labs = Labs(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
 
-        self.setWindowTitle("mlgui")
         self.setContentsMargins(6, 0, 6, 0)
         self.setCentralWidget(self.centre)
         self.setStatusBar(self.status)
@@ -136,6 +137,9 @@ class Window(QMainWindow):
             self.resizeDocks(docks, [round(length) for length in lengths], along)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
         if self.settings is not None:
             self.settings.setValue("window/geometry", self.saveGeometry())
             self.settings.setValue("window/docks", self.saveState())

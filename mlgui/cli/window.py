@@ -1,6 +1,7 @@
 """`mlgui`: opens the window."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from mlgui.cli import options
 from mlgui.cli.scenes import described, named_scene
@@ -17,17 +18,20 @@ def run(args: Namespace) -> int:
     scene_file = named_scene(args, args.file, "algorithm")
     saved = scene_file or described(args, args.algorithm)
 
-    from mlgui.app.filing.outlook import show_outlook
     from mlgui.app.launch import application, user_settings
     from mlgui.app.window import Window
 
     app = application()
     window = Window(saved.scene, settings=user_settings())
     window.show()
-    window.bench.player.jump(saved.step)
-    show_outlook(window, saved.outlook)
+    if args.file is not None and Path(args.file).is_file():
+        window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
+    else:
+        window.files.tell(*saved.notes)
+    asked_for = args.file or args.preset or args.algorithm or args.set or args.play
+    window.files.find_unsaved(restore=not asked_for)
     if args.play:
         window.bench.player.play()
-    else:
+    elif scene_file is None and not window.centre.pane.banner.text():
         window.show_hint()
     return app.exec()

@@ -61,7 +61,7 @@ class User:
         assert not self.frame.details, self.frame.details
 
     def leave(self):
-        self.window.close()
+        self.window.files.leave()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

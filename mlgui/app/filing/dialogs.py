@@ -1,0 +1,56 @@
+"""Asking for a file, and whether to keep unsaved work."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from mlgui.files.scene import SUFFIX
+
+Answer = QMessageBox.StandardButton
+SCENES = f"Scenes (*{SUFFIX})"
+DATA = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.tab *.json *.jsonl *.libsvm *.svm"
+
+
+def choose_to_open(parent: QWidget, folder: Path, then: Callable[[Path], object]) -> QFileDialog:
+    # All files come first because data files have any ending, or none.
+    dialog = _chooser(parent, "Open a scene or data", folder, then)
+    dialog.setNameFilters(["All files (*)", SCENES, f"Data ({DATA})"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+    return dialog
+
+
+def choose_to_save(parent: QWidget, suggested: Path, then: Callable[[Path], object]) -> None:
+    dialog = _chooser(parent, "Save the scene", suggested.parent, then)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(SCENES)
+    dialog.setDefaultSuffix(SUFFIX)
+    dialog.selectFile(suggested.name)
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]
+) -> None:
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("Unsaved work")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Save the changes to “{name}” first?")
+    box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+    box.button(Answer.Discard).setText("&Don't save")
+    box.setDefaultButton(Answer.Save)
+    acts = {Answer.Save.value: save, Answer.Discard.value: discard}
+    box.finished.connect(lambda answer: acts.get(answer, lambda: None)())
+    box.open()
+
+
+def _chooser(
+    parent: QWidget, title: str, folder: Path, then: Callable[[Path], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    return dialog

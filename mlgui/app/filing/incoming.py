@@ -1,0 +1,152 @@
+"""Whatever is opened, dropped or pasted. Anything long is read in a process of its own."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDialog
+
+from algorithms.core.errors import InputError
+from algorithms.registry import first_for
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.saved import Saved
+from mlgui.document.scene import Scene
+from mlgui.session.link import Link
+
+if TYPE_CHECKING:
+    from mlgui.app.filing.files import Files
+    from mlgui.app.filing.preview import PreviewDialog
+    from mlgui.files.preview import Preview
+
+SMALL_SCENE = 1_000_000  # bytes; read sooner than a process could start
+DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
+ENDED = "Reading was ended by the system, perhaps for lack of memory. Try a smaller file."
+
+
+class Incoming(QObject):
+    def __init__(self, files: "Files") -> None:
+        super().__init__(files)
+        self.files, self.window, self.bench = files, files.window, files.bench
+        self.dialog: PreviewDialog | None = None
+        self._link: Link | None = None
+        self._scene: tuple[Path, Scene] | None = None  # being read, and the work that it replaces
+        self.window.setAcceptDrops(True)
+        self.window.installEventFilter(self)
+
+    @property
+    def link(self) -> Link:
+        if self._link is None:
+            from mlgui.files.preview import Reader
+
+            self._link = Link(Reader, self.bench.runner, self)
+            self._link.replied.connect(self._on_reply)
+            self._link.lost.connect(lambda: self._on_reply(InputError(ENDED)))
+        return self._link
+
+    def expect(self, chooser: QDialog) -> None:
+        """Starts the reader while the user is still choosing a file."""
+        self.link.start()
+        chooser.rejected.connect(self._rest)
+
+    def paste(self) -> None:
+        source = _source_in(QGuiApplication.clipboard().mimeData())
+        if source is None:
+            self.files.warn("There is no table to paste. Copy some cells from a spreadsheet first.")
+        else:
+            self._take(source)
+
+    def preview(self, source: Path | str) -> None:
+        from mlgui.app.filing.preview import PreviewDialog
+
+        self._abandon()
+        task = self.bench.own.scene.experiments[0].setup.task
+        self.dialog = dialog = PreviewDialog(source, task, self.link.send, self.window)
+        dialog.finished.connect(self._rest)
+        dialog.taken.connect(lambda preview: self._use(preview, source))
+        dialog.open()
+
+    def read_scene(self, path: Path) -> None:
+        from mlgui.files.preview import ReadScene, scene_or_refusal
+
+        self._abandon()
+        self._scene = path, self.bench.own.scene
+        with suppress(OSError):
+            if path.stat().st_size > SMALL_SCENE:
+                self.files.tell(f"Opening {path.name}…")
+                self.link.send(ReadScene(path))
+                return
+        self._on_reply(scene_or_refusal(path))
+
+    def close(self) -> None:
+        self._abandon()
+        if self._link is not None:
+            self._link.close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in DRAGS or not isinstance(event, QDropEvent):
+            return False
+        source = None if event.source() is not None else _source_in(event.mimeData())
+        if source is None:
+            return False
+        event.setDropAction(event.dropAction().CopyAction)  # a move would empty the user's cells
+        event.accept()
+        if event.type() == QEvent.Type.Drop:  # the other program waits until this returns
+            QTimer.singleShot(0, self, lambda: self._take(source))
+        return True
+
+    def _take(self, source: Path | str) -> None:
+        self.files.open(source) if isinstance(source, Path) else self.preview(source)
+
+    def _abandon(self) -> None:
+        if self.dialog is not None:
+            self.dialog.reject()
+        elif self._scene is not None:
+            self._rest()
+
+    def _rest(self) -> None:
+        """Ending the reader frees its memory, and stops it if it is still at work."""
+        self.dialog = self._scene = None
+        if self._link is not None:
+            self._link.reset()
+
+    def _on_reply(self, reply: "Preview | Saved | InputError") -> None:
+        if self.dialog is not None and not isinstance(reply, Saved):
+            self.dialog.receive(reply)
+        elif self._scene is not None:
+            (path, replaced), files = self._scene, self.files
+            self._rest()
+            if not isinstance(reply, Saved):
+                files.warn(str(reply))
+            elif replaced is self.bench.own.scene:
+                files.opened(reply, path, as_scene=True)
+            else:
+                files.unless_unsaved(lambda: files.opened(reply, path, as_scene=True))
+
+    def _use(self, preview: "Preview", source: Path | str) -> None:
+        """The algorithm stays if it suits the data. A paste is an edit, and a file a new start."""
+        assert preview.points is not None and preview.choices.task is not None
+        own = self.bench.own
+        setup = own.scene.experiments[0 if self.bench.borrowed else self.bench.focus].setup_at(
+            own.step
+        )
+        if setup.task != preview.choices.task:
+            setup = Setup.of(preview.points, first_for(preview.choices.task))
+        setup = replace(setup, points=preview.points, standardise=preview.choices.standardise)
+        saved = Saved(Scene((Experiment(setup),)), notes=(preview.summary + ".",))
+        if isinstance(source, Path):
+            self.files.unless_unsaved(lambda: self.files.opened(saved, source, as_scene=False))
+        else:
+            self.files.show(saved, self.files.document, "Paste")
+
+
+def _source_in(mime: QMimeData | None) -> Path | str | None:
+    """The first file, or else the text. A link to the web is neither."""
+    if mime is None:
+        return None
+    files = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
+    if files:
+        return Path(files[0])
+    return None if mime.hasUrls() or not mime.text().strip() else mime.text()

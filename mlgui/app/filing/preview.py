@@ -1,0 +1,130 @@
+"""The dialog that shows how a table was understood, and lets the user say otherwise."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QPushButton, QWidget
+
+from algorithms.core.data import Task
+from algorithms.core.errors import InputError
+from mlgui.app.filing.preview_form import OPTIONS, PreviewForm
+from mlgui.app.filing.preview_views import Cells, Sketch
+from mlgui.document.points import MOST_POINTS
+from mlgui.files.preview import Ask, Choices, Preview
+from mlgui.panels.widgets import Text, column, row, scrolling
+
+
+class PreviewDialog(QDialog):
+    taken = Signal(object)  # the Preview, once the dialog has closed
+
+    def __init__(
+        self, source: Path | str, task: Task, send: Callable[[Ask], object], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._send, self._task, self._source = send, task, source
+        self._sent_source = False
+        self._asked: Choices | None = None
+        self.choices = Choices()
+        self.preview: Preview | None = None
+
+        self.form, self.cells, self.sketch = PreviewForm(), Cells(), Sketch()
+        self.summary, self.notes = Text("Reading…", "heading"), Text(style="quiet")
+        self.problem = Text(style="alert")
+        self.answers = [QPushButton(autoDefault=False) for _ in range(2)]
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.take = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.take.setDefault(True)
+        account = scrolling(column(self.summary, self.notes, None, margin=4))
+        below = row(self.sketch, account, spacing=10)
+        below.setStretch(0, 1)
+        below.setStretch(1, 1)
+        asking = row(self.problem, *self.answers)
+        asking.setStretch(0, 1)
+        shown = column(asking, self.cells, below, margin=8, spacing=8)
+        shown.setStretch(1, 4)
+        shown.setStretch(2, 5)
+        card = QFrame()
+        card.setObjectName("card")
+        card.setLayout(shown)
+        body = row(self.form, card, spacing=12)
+        body.setStretch(1, 1)
+        self.setLayout(column(body, buttons, margin=12, spacing=10))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste data")
+        self.resize(980, 600)
+
+        for k, answer in enumerate(self.answers):
+            answer.hide()
+            answer.clicked.connect(partial(self._answer, k))
+        buttons.accepted.connect(self._accept)
+        buttons.rejected.connect(self.reject)
+        self.form.laid_out.connect(self._change_layout)
+        self.form.chosen.connect(self._choose)
+        self._ask()
+
+    @property
+    def reading(self) -> bool:
+        return self._asked is not None
+
+    def receive(self, reply: Preview | InputError) -> None:
+        """One reading is asked for at a time, so a burst of changes costs only the newest."""
+        asked, self._asked = self._asked, None
+        if isinstance(reply, InputError):  # the reader has gone, and its copy of the table too
+            self._sent_source = False
+            reply = Preview(self.choices, problem=str(reply))
+        elif asked != self.choices:
+            self._ask()
+            return
+        self.preview = reply
+        self.form.show_preview(reply, self.choices.layout)
+        self.cells.show_preview(reply)
+        self.sketch.show_preview(reply)
+        self.summary.say(reply.summary)
+        self.notes.say("\n".join(reply.notes))
+        self.problem.say(reply.problem, "note" if reply.question else "alert")
+        answers = list(OPTIONS[reply.question][1].values()) if reply.question else ["", ""]
+        for button, text in zip(self.answers, answers, strict=True):
+            button.setText(text)
+            button.setVisible(bool(text))
+        self.take.setText(f"Open a sample of {MOST_POINTS:,}" if reply.sampled else "Open")
+        self.take.setEnabled(reply.points is not None)
+        if asked == Choices():
+            self.take.setFocus()
+
+    def _ask(self) -> None:
+        self.take.setEnabled(False)
+        self.summary.say("Reading…")
+        if self._asked is None:
+            self._asked = self.choices
+            self._send(Ask(None if self._sent_source else self._source, self.choices, self._task))
+            self._sent_source = True
+
+    def _answer(self, k: int) -> None:
+        if self.preview is not None and (option := self.preview.question):
+            self._change_layout(option, list(OPTIONS[option][1])[k])
+
+    def _change_layout(self, option: str, value: Any) -> None:
+        layout = replace(self.choices.layout, **{option: value})
+        same_columns = option in ("decimal", "dates", "encoding")
+        kept = self.choices if same_columns else self.choices.without_columns()
+        self.choices = replace(kept, layout=layout)
+        self._ask()
+
+    def _choose(self, name: str, value: Any) -> None:
+        if name == "task":
+            self.choices = replace(self.choices.without_columns(), task=value)
+        elif name in ("x", "y", "label") and self.preview is not None:
+            # What is on show is pinned, or changing one column could move the others.
+            shown = self.choices if self.reading else self.preview.choices
+            self.choices = replace(shown, layout=self.choices.layout).with_column(name, value)
+        else:
+            self.choices = replace(self.choices, **{name: value})
+        self._ask()
+
+    def _accept(self) -> None:
+        self.accept()
+        self.taken.emit(self.preview)

@@ -1,0 +1,118 @@
+"""The preview's controls: how the file is laid out, and which columns go on the canvas."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from mlgui.app.menus import MODES
+from mlgui.files.layout import DATE_ORDERS, SEPARATORS, Layout
+from mlgui.files.preview import NO_COLUMN, Preview
+from mlgui.panels.form import check_box
+from mlgui.panels.widgets import Chooser, Text
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western",
+    "mac-roman": "Western, Mac",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+# By the field of Layout that each sets.
+OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
+    "sheet": ("Sheet", {}),
+    "separator": ("Separator", {mark: name.title() for name, mark in SEPARATORS.items()}),
+    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
+    "dates": ("Dates", dict(zip(DATE_ORDERS, ("Day first", "Month first"), strict=True))),
+    "header": ("Header", {True: "A header", False: "No header"}),
+    "transposed": ("Variables", {False: "In columns", True: "In rows"}),
+    "encoding": ("Encoding", ENCODINGS),
+}
+
+
+class PreviewForm(QWidget):
+    laid_out = Signal(str, object)  # a field of Layout, and its value
+    chosen = Signal(str, object)  # a field of Choices, and its value
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedWidth(280)
+        self._rows = rows = QFormLayout(self)
+        rows.setContentsMargins(0, 2, 0, 0)
+        rows.setFieldGrowthPolicy(rows.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.choosers: dict[str, Chooser] = {}
+        rows.addRow(Text("On the canvas", "heading"))
+        for name, title in (("task", "Mode"), ("x", "x"), ("y", "y"), ("label", "Label")):
+            self._add(name, title, partial(self.chosen.emit, name))
+        self.components = check_box(
+            "First two principal components",
+            "Show the two directions in which all the columns of numbers vary most.",
+        )
+        self.standardise = check_box(
+            "Standardise",
+            "Train on each column minus its mean, divided by its deviation. Principal components "
+            "are then found from the standardised columns.",
+        )
+        self.advice = Text(style="warning")
+        self.heading = Text("In the table", "heading")
+        self.heading.setContentsMargins(0, 10, 0, 0)
+        for widget in (self.components, self.standardise, self.advice, self.heading):
+            rows.addRow(widget)
+        for name, (title, _) in OPTIONS.items():
+            self._add(name, title, partial(self.laid_out.emit, name))
+            rows.setRowVisible(self.choosers[name], False)
+        for widget in (self.components, self.heading):
+            widget.hide()
+        self.components.clicked.connect(lambda on: self.chosen.emit("components", on))
+        self.standardise.clicked.connect(lambda on: self.chosen.emit("standardise", on))
+        self.setEnabled(False)
+
+    def show_preview(self, preview: Preview, given: Layout) -> None:
+        self.setEnabled(True)
+        self._show_columns(preview)
+        for name, (_, options) in OPTIONS.items():
+            if name == "sheet":
+                options = {sheet: sheet[:60] for sheet in preview.sheets}
+            chosen, found = getattr(given, name), getattr(preview.choices.layout, name)
+            known = chosen is None and found is not None and name != preview.question
+            automatic = f"{options.get(found, found)} (automatic)" if known else "Automatic"
+            self.choosers[name].offer({None: automatic} | options, chosen)
+            self._rows.setRowVisible(self.choosers[name], name in preview.options)
+        self.heading.setVisible(bool(preview.options))
+
+    def _show_columns(self, preview: Preview) -> None:
+        choices, choosers = preview.choices, self.choosers
+        every = {column.position: column.title[:60] for column in preview.columns}
+        numeric = {c.position: every[c.position] for c in preview.columns if c.numeric}
+        none, regress = {NO_COLUMN: "None"}, choices.task == "regress"
+        choosers["task"].offer({task: task.title() for task in MODES}, choices.task)
+        choosers["x"].offer(numeric, None if choices.components else choices.x)
+        choosers["y"].offer(numeric if regress else numeric | none, choices.y)
+        choosers["label"].offer(none | every, choices.label)
+        for name in ("task", "x", "y", "label"):
+            choosers[name].setEnabled(bool(every))
+        for k, name in enumerate("xy", 1):
+            if choices.components:
+                choosers[name].offer({None: f"Principal component {k}"})
+                choosers[name].setEnabled(False)
+        self._rows.setRowVisible(choosers["label"], not regress)
+        self.components.setVisible(not regress and (preview.features > 2 or choices.components))
+        self.components.setChecked(choices.components)
+        self.standardise.setChecked(choices.standardise)
+        advice = "These columns are far from unit size. Standardising should help."
+        self.advice.say(advice * (preview.badly_scaled and not choices.standardise))
+
+    def _add(self, name: str, title: str, act: Any) -> None:
+        chooser = self.choosers[name] = Chooser(title, act)
+        chooser.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._rows.addRow(title, chooser)

@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mlgui.files import preview as module
+from mlgui.files.layout import Layout
+from mlgui.files.preview import NO_COLUMN, Ask, Choices, Reader, for_window
+
+FLOWERS = "id,a (cm),b,c,kind\n1,1.5,20,,x\n2,2.5,40,3.5,y\n3,,10,1.5,y\n4,0.5,35,2.25,x\n"
+
+
+def shown(source, mode="classify", **choices):
+    (preview,) = Reader().answer(Ask(source, Choices(**choices), mode))
+    assert "--" not in " ".join([preview.problem, *preview.notes])
+    return preview
+
+
+def test_only_a_gap_in_a_column_on_show_costs_a_point():
+    preview = shown(FLOWERS, "regress")
+    assert (preview.choices.task, preview.points.axes) == ("classify", ("a (cm)", "b"))
+    assert preview.points.xy.tolist() == [[1.5, 20], [2.5, 40], [0.5, 35]]
+    assert preview.summary == "3 points in 2 classes; 1 row skipped"
+    assert "line 4" in " ".join(preview.notes)
+    assert shown(FLOWERS, x=4, y=3).points.xy.tolist() == [[3.5, 40], [1.5, 10], [2.25, 35]]
+
+
+@pytest.mark.parametrize(
+    ("text", "mode", "task"),
+    [
+        ("1.5,2.5\n3.5,4.25\n", "classify", "cluster"),
+        ("1.5,2.5\n3.5,4.25\n", "regress", "regress"),
+        ("x,t\n1.5,2.5\n3.5,4.25\n", "classify", "regress"),
+        ("1.5,2.5,a\n3.5,4.25,b\n", "cluster", "classify"),
+        ("1.5,2.5,a\n3.5,4.25,a\n", "classify", "cluster"),
+    ],
+)
+def test_the_mode_suits_the_table(text, mode, task):
+    preview = shown(text, mode)
+    assert (preview.choices.task, preview.points.xy.tolist()) == (task, [[1.5, 2.5], [3.5, 4.25]])
+
+
+def test_any_choice_of_columns_gives_those_columns_or_a_reason():
+    values = {1: [1, 2, 3], 2: [1.5, 2.5, 0.5], 3: [20, 40, 35], 4: [7.5, 3.5, 2.25]}
+    text = "id,a,b,c,kind\n1,1.5,20,7.5,x\n2,2.5,40,3.5,y\n3,0.5,35,2.25,x\n"
+    for task in ("classify", "regress", "cluster"):
+        start = shown(text, task=task).choices
+        for role in ("x", "y") if task == "regress" else ("x", "y", "label"):
+            for position in values:
+                preview = shown(text, **vars(start.with_column(role, position)))
+                got = preview.choices
+                assert getattr(got, role) == position and len({got.x, got.y, got.label}) == 3
+                assert preview.points.xy.T.tolist() == [values[got.x], values[got.y]]
+    assert "needs classes" in shown(text, task="classify", label=NO_COLUMN).problem
+    assert shown("1.5\n2.5\n", task="regress").problem
+
+
+def test_components_match_the_eigenvectors():
+    X = np.random.default_rng(0).normal(size=(30, 3)) * [1, 50, 3]
+    text = "\n".join(",".join(map(repr, row)) for row in X.tolist())
+    plain, scaled = (shown(text, components=True, standardise=on) for on in (False, True))
+    assert plain.features == 3 and plain.badly_scaled
+    for preview, matrix in ((plain, np.cov(X.T, bias=True)), (scaled, np.corrcoef(X.T))):
+        assert preview.points.xy.var(axis=0) == pytest.approx(np.linalg.eigvalsh(matrix)[:0:-1])
+
+
+def test_an_ambiguous_table_gives_no_points_until_it_is_answered():
+    text = "a;b\n1,234;2\n3,456;4\n"
+    asked = shown(text)
+    assert (asked.points, asked.question) == (None, "decimal") and "1234" in asked.problem
+    assert shown(text, layout=Layout(decimal=",")).points.xy[:, 0].tolist() == [1.234, 3.456]
+
+
+def test_a_bad_choice_leaves_the_controls_that_can_undo_it():
+    reader = Reader()
+    ask = Ask(FLOWERS, Choices(), "classify")
+    (good,) = reader.answer(ask)
+    (bad,) = reader.answer(replace(ask, source=None, choices=Choices(Layout(separator="|"))))
+    assert bad.problem and bad.options >= good.options >= {"separator", "header"}
+
+
+def test_too_many_rows_are_sampled_and_too_many_classes_refused():
+    rows = [f"{n}.5,{n % 7}.25,c{n % 20}" for n in range(module.MOST_POINTS + 5)]
+    preview = shown("\n".join(rows))
+    assert preview.sampled and len(preview.points) == module.MOST_POINTS
+    assert preview.choices.task == "cluster"
+    assert "20 different values" in shown("\n".join(rows[:60]), task="classify").problem
+
+
+def test_flags_are_taken_out_of_the_readers_words():
+    assert for_window("Say which (--dates a or --dates b).") == "Say which."
+    assert for_window("Read '--x'. Use --sheet for another: b.") == "Read '--x'."
+
+
+def test_every_public_file_can_be_opened_as_it_is(public_data):
+    sizes = {path.name: shown(path) for path in public_data.glob("[!.]*") if path.suffix != ".md"}
+    assert {name: preview.problem for name, preview in sizes.items() if preview.problem} == {}
+    assert sizes["penguins.csv"].summary == "342 points in 3 classes; 2 rows skipped"
+    assert sizes["heart_scale"].summary == "270 points in 2 classes"
+    assert sizes["faithful.csv"].summary == "272 points"

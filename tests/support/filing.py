@@ -1,0 +1,35 @@
+"""Drives the File menu's dialogs."""
+
+from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit, QMessageBox
+
+from tests.support.user import LEFT, Key
+
+Answer = QMessageBox.StandardButton
+
+
+def settings_in(folder):
+    return QSettings(str(folder / "mlgui.ini"), QSettings.Format.IniFormat)
+
+
+def showing(user, kind):
+    return next((found for found in user.window.findChildren(kind) if found.isVisible()), None)
+
+
+def back_to_window(user):
+    user.qtbot.waitUntil(lambda: not user.window.files.scribe.busy, timeout=60_000)
+    user.window.activateWindow()
+    user.wait()
+
+
+def answer(user, button):
+    QTest.mouseClick(showing(user, QMessageBox).button(button), LEFT)
+    back_to_window(user)
+
+
+def type_path(user, dialog, path):
+    field = dialog.findChild(QLineEdit, "fileNameEdit")
+    field.setText(str(path))
+    QTest.keyClick(field, Key.Key_Return)
+    back_to_window(user)

@@ -3,7 +3,7 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
 from types import MappingProxyType
@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from algorithms.core.arrays import Ints, as_numbers
 from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
 from algorithms.core.init import Init
@@ -112,9 +113,16 @@ class Algorithm(ABC, Generic[S, M]):
         init: "Start" = None,
         choices: Mapping[int, int | Rows] | None = None,
         validation: Any = None,
+        ids: ArrayLike | None = None,
     ) -> "Iterator[Step[S, M]]":
-        """Every step of a run, lazily, from step 0. Bad input is refused at once."""
+        """Every step of a run, lazily, from step 0. Bad input is refused at once.
+
+        `ids` names the rows, so that a later run from one of these steps can tell which points
+        have gone. Without it, a point is known by its row.
+        """
         data = prepare(self.task, X, y, validation)
+        if ids is not None:
+            data = replace(data, ids=_as_ids(ids, data.N))
         learner = self.for_data(data)
         states = learner.run(data, learner.first(data, as_init(init)), _as_choices(choices))
         return (Step(learner, data, state) for state in states)
@@ -127,9 +135,10 @@ class Algorithm(ABC, Generic[S, M]):
         init: "Start" = None,
         choices: Mapping[int, int | Rows] | None = None,
         validation: Any = None,
+        ids: ArrayLike | None = None,
     ) -> M:
         """The last step's model. Warns if the run did not end well."""
-        for step in self.steps(X, y, init=init, choices=choices, validation=validation):
+        for step in self.steps(X, y, init=init, choices=choices, validation=validation, ids=ids):
             last = step
         if last.status not in ("converged", "stopped_early"):
             warnings.warn(last.message, TrainingWarning, stacklevel=2)
@@ -232,6 +241,14 @@ def as_init(start: Start) -> Init | None:
     if isinstance(start, Mapping):
         return Init(start)
     raise InputError("init must be a model, a dict of a model's fields, or a step.")
+
+
+def _as_ids(ids: ArrayLike, count: int) -> Ints:
+    numbers = as_numbers(ids, "ids")
+    whole = numbers.shape == (count,) and np.all((numbers % 1 == 0) & (numbers < 2**53))
+    if not whole or np.any(np.diff(numbers, prepend=-1) <= 0):
+        raise InputError(f"ids must be {count} rising whole numbers from 0 up. Give one per row.")
+    return numbers.astype(np.intp)
 
 
 def _as_choices(choices: Mapping[int, int | Rows] | None) -> dict[int, Rows]:

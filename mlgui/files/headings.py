@@ -8,6 +8,7 @@ from itertools import pairwise
 from mlgui.files.cells import Heading, is_value, spread
 from mlgui.files.formats import orange
 from mlgui.files.layout import Ambiguous, Layout
+from mlgui.files.marking import FROM_MODEL, unguarded
 from mlgui.files.numbers import NO_NUMBER, Cell, number
 
 Row = Sequence[Cell]
@@ -68,7 +69,11 @@ def extent(row: Row) -> int:
 
 
 def heading_of(cell: Cell) -> Heading:
-    return orange.heading(cell) if isinstance(cell, str) else Heading(f"{cell:.15g}")
+    if not isinstance(cell, str):
+        return Heading(f"{cell:.15g}")
+    if cell.startswith(FROM_MODEL):
+        return Heading(cell, role="aside")
+    return orange.heading(unguarded(cell))
 
 
 def find_header(

@@ -12,6 +12,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from mlgui.files.layout import Ambiguous, Layout, listed, quoted
+from mlgui.files.marking import unguarded
 from mlgui.files.numbers import NO_VALUE, Cell
 
 Kind = Literal["number", "date", "text"]
@@ -48,7 +49,7 @@ class Column:
         by_value: dict[float, str] = {}
         names: dict[Cell, str | None] = {}
         for cell, value in values.items():
-            name = unicodedata.normalize("NFC", _as_text(cell))
+            name = unicodedata.normalize("NFC", unguarded(_as_text(cell)))
             if self.kind == "number" and not self.unit and math.isfinite(value):
                 plain = name.lstrip("+-").isdecimal()
                 name = by_value.setdefault(value, name if plain else _as_text(value))

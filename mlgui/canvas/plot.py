@@ -90,6 +90,9 @@ class MarkPlot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.setContentsMargins(2, 6, 10, 3)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # In a PDF, a cached background would be one more bitmap, and shading would be a JPEG.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         self._picture = _Picture(self)
         self.view.sigResized.connect(self._resized)
         self.view.sigRangeChanged.connect(self._ranged)

@@ -83,6 +83,7 @@ class GraphView(QWidget):
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             for gap in range(len(self.graph.weights)):
                 self._paint_edges(painter, self.graph, gap, centres, side)
             for layer, places in enumerate(centres):

@@ -9,6 +9,7 @@ from algorithms.core.marks import Role
 from algorithms.core.views import Matrix
 from algorithms.core.wording import show
 from mlgui.canvas.painters import shaded_image
+from mlgui.canvas.symbols import is_raster
 from mlgui.panels.widgets import tip
 from mlgui.theme import font, look
 
@@ -79,9 +80,11 @@ class MatrixView(QWidget):
             # A few large entries, as in a Hessian, would leave all the rest white.
             level = np.sign(level) * np.sqrt(np.abs(level))
         strengths = np.stack([np.maximum(level, 0), np.maximum(-level, 0)], axis=-1)[::-1]
-        painter.drawImage(
-            grid, shaded_image(strengths, (Role.ACCENT, NEGATIVE_INK), 0.4 if written else 0.95)
-        )
+        image = shaded_image(strengths, (Role.ACCENT, NEGATIVE_INK), 0.4 if written else 0.95)
+        if not is_raster(painter):  # whatever shows the file would blur one pixel for each cell
+            image = image.scaled(image.size() * (1 + 1000 // max(rows, columns)))
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.drawImage(grid, image)
         painter.setPen(look.theme.colour(Role.FAINT))
         painter.drawRect(grid)
         painter.setPen(look.theme.colour(Role.MODEL))

@@ -11,6 +11,7 @@ from mlgui.app.by_hand import ByHand
 from mlgui.app.centre import Centre
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.commands import Command, Commands
+from mlgui.app.exports import Exports
 from mlgui.app.filing.files import Files
 from mlgui.app.status import Status
 from mlgui.app.toolbar import Toolbar
@@ -71,6 +72,7 @@ class Window(QMainWindow):
             self.commands.add(table(self))
         self.files = Files(self)
         self.by_hand = ByHand(self)
+        self.exports = Exports(self)
         self.toolbar = Toolbar(self.commands, self.classes)
         self.labs = Labs(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])

@@ -1,6 +1,5 @@
 """What a picture shows: widgets as they stand on screen, under plain headings."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -31,6 +30,11 @@ class Figure:
         return cls(widget.size(), ((QPoint(), widget),))
 
     @classmethod
+    def of_parts(cls, parent: QWidget, *children: QWidget) -> Self:
+        """Without the parent's own frame."""
+        return cls(parent.size(), tuple((w.pos(), w) for w in children if not w.isHidden()))
+
+    @classmethod
     def of_canvases(cls, centre: Centre) -> Self:
         """Each canvas with its legend, and no passing message or button."""
         origin = centre.panes[0].pos()
@@ -54,7 +58,7 @@ class Figure:
 
     def titled(self, title: str) -> Self:
         down = QPoint(0, round(26 * look.scale))
-        lowered: Sequence[Heading] = [
+        lowered = [
             replace(heading, place=heading.place.translated(down)) for heading in self.headings
         ]
         return type(self)(

@@ -1,6 +1,16 @@
 """Long exports, which say how far they have got and end with the file's content."""
 
-from collections.abc import Callable, Generator
+import traceback
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from time import monotonic
+
+import numpy as np
+
+from algorithms.core.errors import InputError
+from mlgui.engine.worker import Service
+
+REPORT_INTERVAL = 0.05  # seconds
 
 # Yields what it is doing and the share done, or None where that cannot be known.
 Work = Generator[tuple[str, float | None], None, bytes | str]
@@ -13,3 +23,36 @@ def finish(work: Work, report: Callable[[str], object] = lambda text: None) -> b
         except StopIteration as end:
             content: bytes | str = end.value
             return content
+
+
+@dataclass(frozen=True)
+class Report:
+    text: str
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    content: bytes | str = b""
+    problem: str = ""
+
+
+class Exporter(Service):
+    """It writes no file, so it can be killed at any moment and leave nothing behind."""
+
+    def answer(self, message: Callable[[], Work]) -> Iterator[Report | Outcome]:
+        work, due = message(), 0.0
+        try:
+            while True:
+                with np.errstate(all="ignore"):
+                    report = Report(*next(work))
+                if monotonic() >= due:
+                    due = monotonic() + REPORT_INTERVAL
+                    yield report
+        except StopIteration as end:
+            yield Outcome(end.value)
+        except InputError as error:
+            yield Outcome(problem=str(error))
+        except Exception as error:
+            traceback.print_exc()
+            yield Outcome(problem=f"The export met a fault in mlgui ({type(error).__name__}).")

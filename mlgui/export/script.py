@@ -1,0 +1,203 @@
+"""A Python script that repeats a run, interventions and all, with `algorithms` alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.errors import InputError
+from algorithms.registry import find
+from mlgui import __version__
+from mlgui.document.experiment import Experiment, Intervention, Setup
+from mlgui.engine.stage import Stage
+from mlgui.engine.trace import Trace
+from mlgui.export.source import bracketed, listing, literal, remark
+from mlgui.export.work import Work
+
+
+@dataclass
+class Call:
+    """One call of `steps`. An edit begins another; a choice of points does not."""
+
+    heading: str
+    stage: Stage
+    afresh: bool
+    init: Mapping[str, Any] | None  # set by hand
+    choices: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    until: int | None = None  # the step at which the next call takes over
+
+    @property
+    def setup(self) -> Setup:
+        return self.stage.setup
+
+
+def script(experiment: Experiment) -> Work:
+    trace = Trace(experiment)
+    last = max((change.at + 1 for change in experiment.interventions), default=0)
+    while trace.head < last and not trace.complete:
+        yield f"Replaying step {trace.head:,}", trace.head / last
+        trace.extend(last, seconds=0.1)
+    return "\n".join(_script(_calls(trace))) + "\n"
+
+
+def _calls(trace: Trace) -> list[Call]:
+    """What the window really did, which is not always what was asked of it."""
+    experiment = trace.experiment
+    beginning = Intervention(-1, experiment.setup, "", experiment.init)
+    calls: list[Call] = []
+    for change in (beginning, *experiment.interventions):
+        if calls and (before := trace.at(change.at)[2]) is not None:
+            calls[-1].until = before.index
+        leg, _, step = trace.at(change.at + 1)
+        if step is None or leg.stage is None:
+            continue
+        if leg.chosen_from is None:
+            heading = f"Step {leg.start:,}: {change.label}. {leg.note}" if leg.start else ""
+            init = None if leg.note else change.init
+            calls.append(Call(heading, leg.stage, leg.origin == leg.start, init))
+        elif change.choice is not None and not leg.refusal:
+            calls[-1].choices[step.index] = leg.stage.rows(change.choice)
+    if not calls:
+        raise InputError(leg.problem)
+    calls[-1].until = None
+    return calls
+
+
+def _script(calls: list[Call]) -> list[str]:
+    setup = calls[0].setup
+    # Rows will do for names until one of them comes to mean another point.
+    ids = any(_shifted(old.stage, new.stage) for old, new in pairwise(calls) if not new.afresh)
+    edited = any(call.setup.points is not setup.points for call in calls)
+    lines = [
+        f'"""{find(setup.algorithm).title}: a run exported from mlgui {__version__}."""',
+        "",
+        "import numpy as np",
+        "",
+        "import algorithms",
+        "",
+        *remark("The axes are {} and {}.".format(*setup.axis_names)),
+        *_points(setup, ids, edited),
+    ]
+    for old, call in pairwise([None, *calls]):
+        assert call is not None
+        lines += ["", *remark(call.heading)]
+        if old is not None:
+            lines += _edits(old.setup, call.setup, ids)
+        if old is None or call.afresh or call.setup.points is not old.setup.points:
+            lines += _preparation(call)
+        lines += _training(call, old, ids)
+    return [*lines, "", *_report(calls[-1].setup)]
+
+
+def _shifted(old: Stage, new: Stage) -> bool:
+    shared = min(old.data.N, new.data.N)
+    return not np.array_equal(old.data.ids[:shared], new.data.ids[:shared])
+
+
+def _arrays(setup: Setup, ids: bool) -> dict[str, Any]:
+    points = setup.points
+    arrays: dict[str, Any] = {"X": points.xy}
+    if setup.task == "regress":
+        arrays = {"X": points.xy[:, :1], "y": points.xy[:, 1]}
+    elif setup.task == "classify":
+        arrays["y"] = np.array(points.classes, dtype=object)[points.labels]
+    return arrays | ({"ids": points.ids} if ids else {})
+
+
+def _points(setup: Setup, ids: bool, edited: bool) -> list[str]:
+    lines = []
+    for name, values in _arrays(setup, ids).items():
+        if name == "ids":
+            lines += remark("A point keeps its id when others are erased.")
+        if name == "ids" and values[-1] == len(values) - 1:
+            lines.append("ids = np.arange(len(X))")
+        else:
+            roomy = edited and values.dtype == object  # or a longer name would be cut short
+            lines += listing(f"{name} = np.array(", values, ", dtype=object" * roomy + ")")
+    return lines
+
+
+def _edits(old: Setup, new: Setup, ids: bool) -> list[str]:
+    kept = np.isin(old.points.ids, new.points.ids)
+    count = int(kept.sum())
+    if not count or not np.array_equal(old.points.ids[kept], new.points.ids[:count]):
+        return _points(new, ids, edited=True)
+    lines = [] if kept.all() else listing("erased = ", np.flatnonzero(~kept))
+    before = _arrays(old, ids)
+    for name, values in _arrays(new, ids).items():
+        if not kept.all():
+            lines.append(f"{name} = np.delete({name}, erased, axis=0)")
+        differs = (before[name][kept] != values[:count]).reshape(count, -1).any(axis=1)
+        if differs.any():
+            lines += listing("rows = ", np.flatnonzero(differs))
+            lines += listing(f"{name}[rows] = ", values[:count][differs])
+        if len(values) > count:
+            lines += listing(f"{name} = np.append({name}, ", values[count:], ", axis=0)")
+    return lines
+
+
+def _preparation(call: Call) -> list[str]:
+    setup, lines = call.setup, []
+    held = setup.points.held_out(setup.held_out)
+    if held.any():
+        lines += listing("held_out = np.isin(np.arange(len(X)), ", np.flatnonzero(held), ")")
+    if setup.standardise:
+        if call.afresh:
+            lines += remark("Standardise both axes, by the points that training starts with.")
+            lines.append(f"mean = np.array({literal(call.stage.scaling.means)})")
+            lines.append(f"deviation = np.array({literal(call.stage.scaling.deviations)})")
+        lines.append(
+            "Z, t = (X - mean[0]) / deviation[0], (y - mean[1]) / deviation[1]"
+            if setup.task == "regress"
+            else "Z = (X - mean) / deviation"
+        )
+    return lines
+
+
+def _inputs(setup: Setup) -> list[str]:
+    X = "Z" if setup.standardise else "X"
+    y = "t" if setup.standardise and setup.task == "regress" else "y"
+    return [X] if setup.task == "cluster" else [X, y]
+
+
+def _training(call: Call, old: Call | None, ids: bool) -> list[str]:
+    setup, lines = call.setup, []
+    known = {} if old is None else old.setup.parameters
+    changes = [f"{k}={literal(v)}" for k, v in setup.parameters.items() if known.get(k, ...) != v]
+    if changes or old is None:
+        lines += bracketed("parameters.update(" if old else "parameters = dict(", changes, ")")
+        lines.append(f"algorithm = algorithms.create({setup.algorithm!r}, **parameters)")
+    inputs = _inputs(setup)
+    training = "" if call.stage.data.validation is None else "[~held_out]"
+    arguments = [name + training for name in inputs]
+    if training:
+        held = ", ".join(f"{name}[held_out]" for name in inputs)
+        arguments.append(f"validation=({held})" if len(inputs) > 1 else f"validation={held}")
+    if ids:
+        arguments.append(f"ids=ids{training}")
+    if call.init is not None:
+        lines += bracketed("start = {", (f"{k!r}: {literal(v)}" for k, v in call.init.items()), "}")
+        arguments.append("init=start")
+    elif not call.afresh:
+        arguments.append("init=step")
+    if call.choices:
+        pairs = (f"{step}: {literal(rows)}" for step, rows in call.choices.items())
+        lines += bracketed("choices = {", pairs, "}  # step: the rows chosen by hand")
+        arguments.append("choices=choices")
+    lines += bracketed("for step in algorithm.steps(", arguments, "):")
+    if call.until is None:
+        return [*lines, "    pass  # look at step.phase, step.metrics or step.model here"]
+    return [*lines, f"    if step.index == {call.until}:", "        break"]
+
+
+def _report(setup: Setup) -> list[str]:
+    undo = " * deviation[1] + mean[1]" if setup.standardise and setup.task == "regress" else ""
+    return [
+        "model = step.model" + "  # like the metrics, in standardised units" * setup.standardise,
+        f"predictions = model.predict({_inputs(setup)[0]}){undo}",
+        "print(step.status)",
+        "print(step.metrics)",
+        "print(model)",
+    ]

@@ -1,0 +1,123 @@
+"""Points and metrics as CSV, and points as LIBSVM text."""
+
+import csv
+import math
+from collections.abc import Iterable, Sequence
+from io import StringIO
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.data import sort_classes
+from algorithms.core.errors import InputError
+from algorithms.core.model import Classifier, Clusterer, Model
+from algorithms.core.scaling import Scaling
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.engine.trace import Trace
+from mlgui.engine.units import metrics_in_user_units
+from mlgui.export.work import Work
+from mlgui.files.marking import FROM_MODEL, guarded
+
+Columns = list[tuple[str, Any]]  # a name, and a value for each point
+
+
+def as_csv(rows: Iterable[Sequence[Any]]) -> str:
+    """Text is always quoted, so that no spreadsheet finds a separator of its own in it."""
+    file = StringIO()
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    text = file.getvalue()
+    return text if text.isascii() else "\ufeff" + text  # without the mark Excel misreads UTF-8
+
+
+def points_csv(setup: Setup, model: Model | None, scaling: Scaling) -> Work:
+    yield "Predicting", None
+    points = setup.points
+    usual = ("x", "t") if setup.task == "regress" else ("x1", "x2")
+    columns: Columns = [(points.axes[k] or usual[k], points.xy[:, k]) for k in (0, 1)]
+    if _labelled(setup):
+        columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
+    added = [] if model is None else _predictions(setup, model, scaling)
+    if setup.held_out:
+        added.append(("set", np.where(points.held_out(setup.held_out), "held out", "training")))
+    columns += [(FROM_MODEL + name, values) for name, values in added]
+    cells = zip(*(values.tolist() for _, values in columns), strict=True)
+    return as_csv([[name for name, _ in columns], *cells])
+
+
+def _predictions(setup: Setup, model: Model, scaling: Scaling) -> Columns:
+    X = scaling.apply(setup.points.xy)
+    if setup.task == "regress":
+        y = model.predict(X[:, :1])
+        return [("prediction", scaling.undo(np.column_stack([X[:, 0], y]))[:, 1])]
+    clusters = isinstance(model, Clusterer)  # which the window counts from 1
+    columns: Columns = [
+        ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))
+    ]
+    if (y := model.decision(X)).ndim == 1:
+        columns.append(("y(x)", y))
+    if hasattr(model, "probabilities"):
+        shares: Floats = model.probabilities(X).T
+        names = model.classes if isinstance(model, Classifier) else range(1, len(shares) + 1)
+        columns += [(f"p({name})", share) for name, share in zip(names, shares, strict=True)]
+    return columns
+
+
+def metrics_csv(experiment: Experiment) -> Work:
+    """Trains afresh and measures every step, since the window keeps only a sample of them."""
+    trace, rows = Trace(experiment), []
+    labels = {change.at + 1: change.label for change in experiment.interventions}
+    while True:
+        at = trace.head
+        yield f"Measuring step {at:,}", None
+        leg, _, step = trace.at(at)
+        if step is not None and leg.stage is not None:
+            metrics = metrics_in_user_units(step.metrics, leg.stage.scaling)
+            if "best_step" in metrics:  # counted from the algorithm's own latest start
+                metrics["best_step"] += at - step.index
+            rows.append(([at, step.phase, step.status, labels.get(at, "")], metrics))
+        if trace.complete:
+            break
+        trace.extend(at + 1)
+    if not rows:
+        raise InputError(leg.problem)
+    names = list(dict.fromkeys(name for _, metrics in rows for name in metrics))
+    body = ([*facts, *(metrics.get(name, "") for name in names)] for facts, metrics in rows)
+    return as_csv([["step", "phase", "status", "intervention", *names], *body])
+
+
+def libsvm_labels(setup: Setup) -> dict[str, str]:
+    """LIBSVM's labels are numbers: the names if they are, else −1 and +1, or 1, 2, 3 and so on."""
+    if not _labelled(setup):
+        return {}
+    names = sort_classes(setup.points.classes[k] for k in np.unique(setup.points.labels))
+    numbers = [_as_number(name) for name in names]
+    if all(map(math.isfinite, numbers)) and len(set(numbers)) == len(names):
+        labels = [repr(number).removesuffix(".0") for number in numbers]
+    else:
+        labels = ["-1", "+1"] if len(names) == 2 else [str(k + 1) for k in range(len(names))]
+    return dict(zip(names, labels, strict=True))
+
+
+def points_libsvm(setup: Setup) -> Work:
+    yield "Writing the points", None
+    points, labels = setup.points, libsvm_labels(setup)
+    if setup.task == "regress":
+        return "".join(f"{t!r} 1:{x!r}\n" for x, t in points.xy.tolist())
+    return "".join(
+        f"{labels.get(points.classes[k], 0)} 1:{x!r} 2:{y!r}\n"
+        for k, (x, y) in zip(points.labels.tolist(), points.xy.tolist(), strict=True)
+    )
+
+
+def _labelled(setup: Setup) -> bool:
+    return setup.task == "classify" or (setup.task == "cluster" and bool(setup.points.labels.any()))
+
+
+def _as_number(name: str) -> float:
+    try:
+        return float(name.replace("−", "-"))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,31 @@
+import pytest
+from PIL import Image
+
+SMALL = ("--size", "640x420")
+
+
+def test_the_ending_picks_the_format(qapp, mlgui, tmp_path):
+    for name, start in (("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")):
+        assert mlgui("render", "perceptron", "--select", 17, "-o", name, *SMALL).code == 0
+        assert (tmp_path / name).read_bytes().startswith(start)
+    assert ">17</text>" in (tmp_path / "a.svg").read_text("utf-8")
+    assert mlgui("render", "perceptron", "--step", 2, "-o", "a.gif", *SMALL).code == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames >= 3
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (("-o", "a.jpg"), "End it in"),
+        (("-o", "old.png", "--select", 0), "no point 0"),
+        (("-o", "old.png", "--step", 9999), "ends at step"),
+        (("-o", "old.png", "--inside", "Nothing"), "Inside view"),
+        (("-o", "a.gif", "--size", "4000x4000"), "too large"),
+        (("-o", "missing/a.png"), "folder that exists"),
+    ],
+)
+def test_a_refusal_leaves_the_folder_as_it_was(qapp, mlgui, tmp_path, words, reason):
+    (tmp_path / "old.png").write_text("old")
+    assert reason in mlgui("render", "perceptron", *SMALL, *words).refusal
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,145 @@
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.points import Points
+from mlgui.document.scene import Scene
+from mlgui.engine.worker import Worker
+from mlgui.export.animation import MOST_STEPS, steps_shown
+from mlgui.theme import look
+from tests.support.user import LEFT, Key
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def name_file(user, path):
+    field = user.window.exports.dialog.findChild(QLineEdit, "fileNameEdit")
+    field.setText(str(path))
+    QTest.keyClick(field, Key.Key_Return)
+
+
+def export(user, what, path):
+    user.command(f"export {what}")
+    name_file(user, path)
+    user.qtbot.waitUntil(lambda: not user.window.exports.job.running, timeout=120_000)
+    return path
+
+
+def texts(path):
+    return [node.text.strip() for node in ElementTree.parse(path).iter(SVG + "text")]
+
+
+def test_the_canvas_in_every_format(launch, tmp_path):
+    names = ("<b>A</b> & \x01", "B")
+    points = Points.of([[0, 0], [1, 0], [2, 2], [3, 2]], [0, 0, 1, 1], names, ("<i>x</i>", "y"))
+    user = launch(Scene((Experiment(Setup.of(points, "svc")),)))
+    user.key(Key.Key_End)
+
+    picture = Image.open(export(user, "canvas", tmp_path / "a.png")).convert("RGB")
+    assert user.banner == "Exported a.png."
+    assert picture.width == 2 * user.window.centre.pane.width()
+    at = 2 * user.pixel([0, 0])
+    assert picture.getpixel((at.x(), at.y())) == look.theme.colour(0).getRgb()[:3]
+
+    drawing = export(user, "canvas", tmp_path / "a.svg")
+    assert {"<i>x</i>", "<b>A</b> & \ufffd (t = −1)", "boundary"} <= set(texts(drawing))
+    assert drawing.read_text("utf-8").count("<image") == 1  # the shading, and nothing else
+    pdf = export(user, "canvas", tmp_path / "a.pdf").read_bytes()
+    assert len(re.findall(rb"/ColorSpace /DeviceRGB", pdf)) == 1
+    assert b"/Font" in pdf
+    assert b"DCTDecode" not in pdf
+
+    user.command("copy canvas")
+    assert QApplication.clipboard().image().width() == picture.width
+
+    export(user, "canvas", tmp_path / "a.jpg")
+    assert "End it in .png, .svg or .pdf" in user.banner
+    user.bench.compare(Setup.of(points, "perceptron"))
+    user.wait()
+    both = texts(export(user, "canvas", tmp_path / "both.svg"))
+    assert "Perceptron" in both
+    assert both.count("B (t = +1)") == 2
+    assert sorted(p.name for p in tmp_path.iterdir()) == ["a.pdf", "a.png", "a.svg", "both.svg"]
+
+
+def test_plots_have_a_context_menu(launch, tmp_path):
+    user = launch("svc")
+    user.key(Key.Key_Right, times=3)
+    window = user.window
+    stack = window.inside.viewer.stack
+    for k, title in enumerate(("", *user.frame.insides)):
+        if title:
+            user.pick(window.inside.chooser, title)
+        widget = stack.currentWidget() if title else window.progress.plot
+        widget = widget.viewport() if hasattr(widget, "viewport") else widget
+        at = QPoint(60, 30)
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
+        QApplication.sendEvent(widget, event)
+        menu = QApplication.activePopupWidget()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
+        name_file(user, tmp_path / f"{k}.svg")
+        written = texts(tmp_path / f"{k}.svg")
+        assert (title or window.progress.chooser.currentText()) in written
+        assert len(written) > 3
+
+
+def test_text_exports_and_a_failed_write(launch, tmp_path, monkeypatch):
+    user = launch("perceptron")
+    user.key(Key.Key_Right)
+    for what, name, part in (
+        ("script", "a.py", "algorithms.create('perceptron'"),
+        ("metrics", "b.csv", '"accuracy"'),
+        ("points", "c.csv", '"model: prediction"'),
+        ("working", "d.tex", user.frame.explanation.working[0].result),
+        ("libsvm", "e.libsvm", "\n+1 1:"),
+    ):
+        assert part in export(user, what, tmp_path / name).read_text("utf-8")
+    assert "-1 for A, +1 for B" in user.banner
+    user.command("copy working")
+    assert QApplication.clipboard().text() in (tmp_path / "d.tex").read_text("utf-8")
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    export(user, "points", tmp_path / "f.csv")
+    assert "No space left" in user.banner
+    assert len(list(tmp_path.iterdir())) == 5
+
+
+def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeypatch):
+    user = launch(Scene.of_preset("blobs", "kmeans", max_steps=2))
+    job = user.window.exports.job
+    monkeypatch.setattr(job.link, "_kind", Worker)
+    with Image.open(export(user, "animation", tmp_path / "run.gif")) as gif:
+        assert gif.width == user.window.centre.pane.width()
+        first = np.array(gif.convert("RGB"))
+        at = user.pixel(user.points.xy[0])
+        assert first[at.y() + 26, at.x()].max() < 200  # the same view: a point is here too
+        gif.seek(gif.n_frames - 1)
+        assert (np.array(gif.convert("RGB")) != first).any(axis=2).mean() > 0.1
+    for stop in (lambda: user.press(job.cancel_button), user.window.close):
+        user.command("export animation")
+        name_file(user, tmp_path / "never.gif")
+        user.wait()
+        process = job.link.runner.process
+        assert job.bar.isVisible()
+        stop()
+        assert not process.is_alive()
+    assert "cancelled" in user.banner
+    assert [path.name for path in tmp_path.iterdir()] == ["run.gif"]
+
+
+def test_an_animation_has_the_first_and_last_steps_and_none_twice():
+    assert steps_shown(3) == [0, 1, 2, 3]
+    for last in (60, 61, 1000, 10**7):
+        steps = steps_shown(last)
+        assert (steps[0], steps[-1], len(steps)) == (0, last, MOST_STEPS)
+        assert steps == sorted(set(steps))

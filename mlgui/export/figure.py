@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from algorithms.core.marks import Role
 from mlgui.app.centre import Centre
+from mlgui.canvas.symbols import is_raster
 from mlgui.theme import font, look
 
 
@@ -70,10 +71,7 @@ class Figure:
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(QRect(QPoint(), self.size), QColor(look.theme.paper))
         for at, widget in self.parts:
-            flags = QWidget.RenderFlag.DrawChildren
-            if widget.isWindow():
-                flags |= QWidget.RenderFlag.DrawWindowBackground
-            QWidget.render(widget, painter, at, QRegion(), flags)  # a plot has a render of its own
+            _paint_widget(painter, at, widget)
         for heading in self.headings:
             place = heading.place.adjusted(8, 0, -4, 0)
             painter.setFont(font(13 if heading.bold else 12, heading.bold))
@@ -84,3 +82,22 @@ class Figure:
             painter.drawText(
                 place, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text
             )
+
+
+def _paint_widget(painter: QPainter, at: QPoint, widget: QWidget) -> None:
+    """Plots are sought out and painted directly: Qt misplaces a nested widget's clipping in SVG."""
+    if isinstance(widget, QGraphicsView):
+        painter.save()
+        painter.setRenderHints(widget.renderHints())
+        source = widget.viewport().rect()
+        QGraphicsView.render(widget, painter, QRectF(source.translated(at)), source)
+        painter.restore()
+        return
+    holds_plot = widget.findChild(QGraphicsView) is not None and not is_raster(painter)
+    flags = QWidget.RenderFlag(0) if holds_plot else QWidget.RenderFlag.DrawChildren
+    if widget.isWindow():
+        flags |= QWidget.RenderFlag.DrawWindowBackground
+    widget.render(painter, at, QRegion(), flags)
+    for child in widget.children() if holds_plot else ():
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
+            _paint_widget(painter, at + child.pos(), child)

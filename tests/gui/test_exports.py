@@ -1,7 +1,11 @@
 import re
+import shutil
+import subprocess
+from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
@@ -13,6 +17,8 @@ from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from mlgui.export.animation import MOST_STEPS, steps_shown
+from mlgui.export.figure import Figure
+from mlgui.export.pictures import png, svg
 from mlgui.theme import look
 from tests.support.user import LEFT, Key
 
@@ -143,3 +149,18 @@ def test_an_animation_has_the_first_and_last_steps_and_none_twice():
         steps = steps_shown(last)
         assert (steps[0], steps[-1], len(steps)) == (0, last, MOST_STEPS)
         assert steps == sorted(set(steps))
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="rsvg-convert is not installed")
+def test_an_svg_looks_like_the_png_wherever_its_plots_lie(launch):
+    user = launch("logistic")
+    user.bench.compare(Setup.of(user.points, "fisher"))
+    user.key(Key.Key_End)
+    for figure in (Figure.of_canvases(user.window.centre), Figure.of(user.window.inside.viewer)):
+        figure = figure.titled("A title")
+        drawn = subprocess.run(["rsvg-convert"], input=svg(figure), capture_output=True).stdout
+        ours, theirs = (
+            np.array(Image.open(BytesIO(content)).convert("L").reduce(8), dtype=float)
+            for content in (png(figure), drawn)
+        )
+        assert np.mean(np.abs(ours - theirs) > 10) < 0.03

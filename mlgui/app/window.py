@@ -14,6 +14,7 @@ from mlgui.app.commands import Command, Commands
 from mlgui.app.exports import Exports
 from mlgui.app.filing.files import Files
 from mlgui.app.status import Status
+from mlgui.app.studies import Studies
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import Pen
 from mlgui.course.lab_view.host import Labs
@@ -75,6 +76,7 @@ class Window(QMainWindow):
         self.exports = Exports(self)
         self.toolbar = Toolbar(self.commands, self.classes)
         self.labs = Labs(self)
+        self.studies = Studies(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
 
         self.setContentsMargins(6, 0, 6, 0)

@@ -29,6 +29,7 @@ COMMANDS = {
     "list": Command("listing", "list the algorithms, presets, labs and lessons"),
     "data": Command("data", "show how a data file is read"),
     "run": Command("run", "train an algorithm and print the result"),
+    "sweep": Command("sweep", "cross-validate an algorithm over a grid of parameters"),
     "render": Command("render", "draw a step of a run as a picture, without a display"),
 }
 

@@ -1,0 +1,1 @@
+"""Many fits of one algorithm: cross-validation, sweeps and resampling."""

@@ -1,0 +1,152 @@
+"""The service behind Bias and variance: it keeps the refits, and draws them for any view."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Box, Mark, Path, Role
+from algorithms.registry import create
+from mlgui.document.experiment import Setup
+from mlgui.engine.studies.bootstrap import Refit, in_words, refit, resample
+from mlgui.engine.studies.fitting import Sample, reason_for
+from mlgui.engine.worker import Service
+
+RESOLUTION = 160
+MARGIN = 0.12  # drawn beyond each side of the view, so that a pan has something to show at once
+INTERVAL = 0.2  # seconds of fitting between pictures
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    serial: int
+    setup: Setup
+    resamples: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    serial: int
+    box: Box
+    done: int  # how many resamples have been tried
+    marks: tuple[Mark, ...] = ()
+    words: str = ""
+    trouble: str = ""
+
+
+@dataclass
+class _Work:
+    study: Study
+    sample: Sample | None = None
+    refits: list[Refit] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def done(self) -> int:
+        return len(self.refits) + len(self.failures)
+
+    @property
+    def finished(self) -> bool:
+        return self.done >= self.study.resamples
+
+    def one_more(self) -> None:
+        setup = self.study.setup
+        try:
+            if self.sample is None:
+                self.sample = Sample.on_canvas(setup)
+            rows = resample(self.sample, self.study.seed, self.done)
+            algorithm = create(setup.algorithm, **setup.parameters)
+            self.refits.append(refit(algorithm, self.sample, rows, next(iter(self.refits), None)))
+        except Exception as error:  # the other resamples go on
+            self.failures.append(reason_for(error))
+
+    def trouble(self) -> str:
+        if self.sample is None:
+            return self.failures[0]
+        if self.failures:
+            return f"{len(self.failures)} of {self.done} fits failed. {self.failures[0]}"
+        cut = sum(bool(r.fitted.unfinished) for r in self.refits)
+        return f"{cut} of {self.done} fits stopped at a limit." if cut else ""
+
+
+class Resampler(Service):
+    """Takes a `Study` to begin, and a `Box` whenever the view moves."""
+
+    def __init__(self) -> None:
+        self._work: _Work | None = None
+        self._box = Box(0, 1, 0, 1)
+        self._drawn: list[tuple[Floats, list[Mark]]] = []  # each refit's values in this box
+        self._owed = False
+        self._next = 0.0
+
+    def answer(self, message: Study | Box) -> Iterator[Overlay]:
+        if isinstance(message, Study):
+            self._work = _Work(message)
+        else:
+            self._box = message
+        self._drawn, self._owed, self._next = [], True, 0.0
+        yield from ()
+
+    def busy(self) -> bool:
+        return self._work is not None and self._owed
+
+    def work(self) -> Iterator[Overlay]:
+        work = self._work
+        assert work is not None
+        with np.errstate(all="ignore"):
+            # A view that has moved is redrawn before the next fit, which may be slow.
+            if not work.finished and (self._next or not work.done):
+                work.one_more()
+            if not work.finished and perf_counter() < self._next:
+                return
+            overlay = self._overlay(work)
+        self._owed, self._next = not work.finished, perf_counter() + INTERVAL
+        yield overlay
+
+    def _overlay(self, work: _Work) -> Overlay:
+        marks: list[Mark] = []
+        words, trouble = "", work.trouble()
+        if work.sample is not None and work.refits:
+            try:
+                marks = self._marks(work.refits, work.sample.task == "regress")
+            except Exception as error:
+                trouble = reason_for(error)
+            words = in_words(work.sample, work.refits)
+        return Overlay(work.study.serial, self._box, work.done, tuple(marks), words, trouble)
+
+    def _marks(self, refits: list[Refit], curves: bool) -> list[Mark]:
+        xs, ys = (
+            np.linspace(low - MARGIN * (high - low), high + MARGIN * (high - low), samples)
+            for low, high, samples in (
+                (*self._box[:2], RESOLUTION * (4 if curves else 1)),
+                (*self._box[2:], RESOLUTION),
+            )
+        )
+
+        def paths(values: Floats, **style: Any) -> list[Mark]:
+            lines = [np.column_stack([xs, values])] if curves else _boundaries(xs, ys, values)
+            return [Path(line, **style) for line in lines if np.isfinite(line).all()]
+
+        for one in refits[len(self._drawn) :]:
+            values: Any = one.curve(xs) if curves else one.edges(xs, ys).astype(np.float32)
+            own = paths(values, ink=Role.ACCENT, width=1, opacity=0.4, legend="fit to a resample")
+            self._drawn.append((values, own))
+        stack = np.array([values for values, _ in self._drawn])
+        # The median changes sign just where the vote does, and gives a smooth line there.
+        middle = stack.mean(axis=0) if curves else np.median(stack, axis=0)
+        legend = "their mean" if curves else "their mean vote"
+        thin = [mark for _, own in self._drawn for mark in own]
+        return thin + paths(middle, ink=Role.ACTIVE, width=2.5, legend=legend)
+
+
+def _boundaries(xs: Floats, ys: Floats, edges: Floats) -> list[Floats]:
+    return [
+        np.asarray(line)
+        for edge in np.moveaxis(edges, -1, 0)
+        for line in contour_generator(xs, ys, edge, line_type="Separate").lines(0)
+    ]

@@ -1,0 +1,115 @@
+"""The cells of a sweep: a training and a cross-validated score for each set of parameters."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Step
+from algorithms.core.arrays import Ints
+from algorithms.core.marks import Box, Mark
+from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.scaling import Scaling
+from algorithms.registry import create, presenter_for
+from mlgui.document.experiment import Setup
+from mlgui.engine.frames import Now, for_canvas
+from mlgui.engine.stage import Stage
+from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit, reason_for
+from mlgui.engine.studies.validation import Score, fit_folds, measure, score_of
+from mlgui.engine.units import mapped_box
+from mlgui.engine.worker import Service
+
+RESOLUTION = 80  # samples along each side of a cell's picture
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Either both scores, or the reason why there are none."""
+
+    score: Score | None = None
+    train: float | None = None
+    validation: float | None = None
+    error: str = ""
+    note: str = ""
+    marks: tuple[Mark, ...] = ()
+
+
+def assess(
+    algorithm: AnyAlgorithm,
+    sample: Sample,
+    fold: Ints,
+    whole: Callable[[], Fit] | None = None,
+    tick: Tick | None = None,
+) -> Result:
+    """`whole` makes the fit to all the points, if the caller has its own way to."""
+    try:
+        with np.errstate(all="ignore"):
+            fitted = whole() if whole else fit(algorithm, sample, tick)
+            score = score_of(fitted, sample)
+            parts = fit_folds(algorithm, sample, fold, tick)
+        train, validation = measure(score, [(fitted, sample)]), measure(score, parts)
+    except Exception as error:  # whatever is wrong with one cell, the others go on
+        return Result(error=reason_for(error))
+    cut = [f.unfinished for f in (fitted, *(f for f, _ in parts)) if f.unfinished]
+    note = f"{len(cut)} of the {len(parts) + 1} fits reached a limit. {cut[0]}" if cut else ""
+    return Result(score, train, validation, note=note)
+
+
+def leaders(results: Mapping[int, Result]) -> list[int]:
+    """The cells that share the best cross-validated score, in order."""
+    merits = {
+        k: result.validation * (1 if result.score.better == "higher" else -1)
+        for k, result in sorted(results.items())
+        if result.score is not None and result.validation is not None
+    }
+    top = max(merits.values(), default=0)
+    return [k for k, merit in merits.items() if merit >= top - 1e-12 * abs(top)]
+
+
+def score_in(results: Iterable[Result]) -> Score | None:
+    return next((result.score for result in results if result.score), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    setup: Setup
+    cells: Mapping[int, Mapping[str, Any]]  # by number: the parameters that differ from the setup's
+    fold: Ints
+    box: Box
+
+
+class Sweeper(Service):
+    """Answers with (number, result) for each cell in turn, with its picture."""
+
+    def answer(self, order: Order) -> Iterator[tuple[int, Result]]:
+        sample = Sample.on_canvas(order.setup)
+        for number, values in order.cells.items():
+            setup = replace(order.setup, parameters={**order.setup.parameters, **values})
+            yield number, _pictured(setup, sample, order.fold, order.box)
+
+
+def _pictured(setup: Setup, sample: Sample, fold: Ints, box: Box) -> Result:
+    marks: list[Mark] = []
+
+    def as_the_canvas_would() -> Fit:
+        stage = Stage.of(setup)
+        algorithm, data, scaling = stage.algorithm, stage.data, stage.scaling
+        before, after = None, algorithm.first(data)
+        while after.status == "running":
+            before, after = after, algorithm.next(data, after)
+        last, presenter = Step(algorithm, data, after), presenter_for(algorithm)
+        inputs, target = (
+            Scaling(scaling.means[axes], scaling.deviations[axes])
+            for axes in (slice(data.p), slice(data.p, None))
+        )
+        fitted = Fit.of(last, inputs, target)
+        view = Viewport(mapped_box(box, scaling.apply), RESOLUTION)
+        m: Now = Moment(algorithm, data, before, after, view)
+        if (track := presenter.track(last)) is not None:
+            m = replace(m, trail=track[None])
+        marks.extend(for_canvas(mark, stage) for mark in presenter.marks(m))
+        return fitted
+
+    result = assess(create(setup.algorithm, **setup.parameters), sample, fold, as_the_canvas_would)
+    return result if result.error else replace(result, marks=tuple(marks))

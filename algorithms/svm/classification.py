@@ -142,6 +142,11 @@ class NuSVC(MarginMachine, WithNu):
         fields = self.model_fields(data, state, -scale * (positive + negative) / 2, scale)
         return MarginClassifier(classes=data.classes, rho=rho, **fields)
 
+    def hopeless(self, problem: Problem, state: DualState) -> bool:
+        # ‖w‖² = −2D only ever falls, and ‖w‖²/ν is the average t·f of the support vectors.
+        average = -2 * problem.dual(state.a, state.errors) / self.nu
+        return average < 1000 * problem.noise(state.a) or super().hopeless(problem, state)
+
     def lost_in_rounding(self, data: Data, state: DualState) -> DualState:
         if self.kernel != "linear" and badly_scaled(data.X):
             return state.ended(

@@ -21,6 +21,12 @@ from algorithms.core.wording import show, show_point
 STAGES = ("count", "means", "covariances", "rule")
 
 
+def peak_ratios(priors: Floats, covariances: Floats) -> Floats:
+    """r_j = (P_j / P₁) √(det C₁ / det C_j). A posterior is proportional to r_j exp(−d_j² / 2)."""
+    constants = log_constants(priors, covariances)
+    return np.asarray(np.exp(np.minimum(constants - constants[0], 700)))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BayesModel(Classifier):
     priors: Floats  # K
@@ -48,7 +54,7 @@ class BayesState(State):
     priors: Floats
     means: Floats
     covariances: Floats
-    constants: Floats | None = None  # K: ln P_j − ½ ln det C_j, once the rule is written
+    ratios: Floats | None = None  # K: `peak_ratios`, once the rule is written
     done: int = 0  # how many of the stages
     given: bool = False  # whether the run began from the user's own Gaussians
 
@@ -132,7 +138,7 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
         if stage == "covariances":
             covariances, notes = self._covariances(data)
             return state.but(covariances=covariances, notes=state.notes + notes)
-        return state.but(constants=log_constants(state.priors, state.covariances)).ended(
+        return state.but(ratios=peak_ratios(state.priors, state.covariances)).ended(
             "converged", "Every class has its Gaussian, and the rule is complete."
         )
 

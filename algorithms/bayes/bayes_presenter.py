@@ -7,20 +7,25 @@ from typing import Any
 import numpy as np
 
 from algorithms.bayes import gaussian_drawing as gaussians
-from algorithms.bayes.bayes import STAGES, BayesModel, BayesState, GaussianBayes
+from algorithms.bayes.bayes import STAGES, BayesModel, BayesState, GaussianBayes, peak_ratios
 from algorithms.bayes.classes import class_moments, memberships
 from algorithms.bayes.covariance import TIED
 from algorithms.bayes.gaussian import log_determinants, mahalanobis
-from algorithms.bayes.gaussian_working import covariance_working, mean_working, posterior_working
+from algorithms.bayes.gaussian_working import (
+    covariance_working,
+    distance_working,
+    mean_working,
+    share_of,
+)
 from algorithms.bayes.posterior_views import between_means, posterior_surface
 from algorithms.core import drawing
-from algorithms.core.arithmetic import ln, num
+from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve
-from algorithms.core.wording import count, show, show_point, subscript
+from algorithms.core.wording import count, show, show_apart, show_point, subscript
 
 Now = Moment[GaussianBayes, BayesState, BayesModel]
 SHOWN = 3  # how many classes have their working written out
@@ -56,6 +61,7 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
         if state.given or state.done > STAGES.index("means"):
             yield from gaussians.mean_marks(state.means)
         if _has_rule(m):
+            yield drawing.chosen_points(m, "n", rows=(_example(m),))
             yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
 
     def insides(self, m: Now) -> Insides:
@@ -111,26 +117,54 @@ def _pair(m: Now) -> tuple[int, int]:
     return 0, max(_focus(m), 1)
 
 
-def _posterior(m: Now) -> tuple[str, list[Working]]:
-    """Bayes' theorem at the selected point, or else at the one that the model is least sure of."""
-    posteriors = m.model.probabilities(m.data.X)
-    n = int(posteriors.max(axis=1).argmin()) if m.selected is None else m.selected
-    j, model = int(posteriors[n].argmax()), m.model
-    text = (
-        f"Point {m.number(n)} at {show_point(m.data.X[n])} goes to class {m.data.classes[j]}, "
-        f"with posterior {show(posteriors[n, j])}."
-    )
-    name = r"P[\omega_{#} \mid x]"
-    return text, posterior_working(
-        name, "P", m.data.X[n], model.priors, model.means, model.covariances
-    )
+def _example(m: Now) -> int:
+    """The point whose posterior is written out: the selected one, or else the most doubtful."""
+    if m.selected is not None:
+        return m.selected
+    return int(m.model.probabilities(m.data.X).max(axis=1).argmin())
+
+
+def _posterior(m: Now) -> tuple[str, tuple[Working, ...]]:
+    """Bayes' theorem at one point. The posterior comes first and its ingredients after."""
+    n, model = _example(m), m.model
+    x, r = m.data.X[n], peak_ratios(model.priors, model.covariances)
+    q = model.probabilities(x[None])[0]
+    d, k = mahalanobis(x[None], model.means, model.covariances)[:, 0], int(q.argmax())
+    text = f"Point {m.number(n)} at {show_point(x)} goes to class {m.data.classes[k]}"
+    distance = distance_working(x, model.means[k], model.covariances[k], k)
+    if len(q) > 2:
+        j = f"{{{k + 1}}}"
+        formula = rf"r_{j} e^{{-d_{j}^2 / 2}} / \sum r_j e^{{-d_j^2 / 2}}"
+        numbers = share_of(r * np.exp(-d / 2), k)
+        posterior = work(rf"P[\omega_{j} \mid x]", formula, numbers, q[k])
+        return f"{text}.", (posterior, _ratio(m, max(k, 1)), distance)
+
+    formula = r"1 / (1 + r_2 \exp(-(d_2^2 - d_1^2) / 2))"
+    numbers = num(1).over(1 + num(r[1]) * exp(-(num(d[1]) - d[0]).over(2)))
+    posterior = work(r"P[\omega_1 \mid x]", formula, numbers, q[0])
+    if m.algorithm.covariance in TIED:
+        left, right = show_apart(d[0] + 2 * np.log(r[1] or 1e-300), d[1])
+        text += f", as d₁² − 2 ln(P₁/P₂) = {left} is {'not ' * k}below d₂² = {right}"
+    else:
+        text += f", with posterior {show(q[k])}"
+    return f"{text}.", (posterior, _ratio(m, 1), distance)
+
+
+def _ratio(m: Now, k: int) -> Working:
+    P, C, j = m.model.priors, m.model.covariances, f"{{{k + 1}}}"
+    formula, numbers = f"P_{j} / P_1", num(P[k]).over(P[0])
+    if m.algorithm.covariance not in TIED:
+        first, own = np.exp(np.clip(log_determinants(C[[0, k]]), -700, 700))
+        formula = rf"\frac{{P_{j}}}{{P_1}} \sqrt{{\det C_1 / \det C_{j}}}"
+        numbers = num(P[k]) / P[0] * sqrt(num(first).over(own))
+    return work(f"r_{j}", formula, numbers, peak_ratios(P, C)[k])
 
 
 def _start(m: Now) -> Explanation:
     if m.after.given:
         text, working = _posterior(m)
         errors = count(m.metrics["errors"], "error")
-        return Explanation("Your Gaussians", f"They make {errors}. {text}", 3, tuple(working))
+        return Explanation("Your Gaussians", f"They make {errors}. {text}", 3, working)
     names = ", ".join(f"ω{subscript(j + 1)} is {m.data.classes[j]}" for j in _shown(m))
     theorem = r"\frac{p(x \mid \omega_j) P_j}{\sum_i p(x \mid \omega_i) P_i}"
     return Explanation(
@@ -152,7 +186,11 @@ def _count(m: Now) -> Explanation:
     elif isinstance(setting, str):
         shares, formula, source = np.ones_like(sizes), r"\frac{1}{K}", "The priors are set equal."
     else:
-        shares, formula, source = np.array(setting), "", "The priors are the ones you gave."
+        shares, formula, source = (
+            np.array(setting),
+            r"\text{its share}",
+            "The priors are the ones you gave.",
+        )
     working = tuple(
         work(
             f"P_{{{j + 1}}}",
@@ -199,19 +237,6 @@ def _rule(m: Now) -> Explanation:
     elif kind == "isotropic" and np.ptp(state.priors) == 0:
         shape = "With a round C and equal priors, the nearest mean wins."
     else:
-        shape = "With one C the quadratic terms cancel, so the boundary is straight."
-    text, posterior = _posterior(m)
-    working = (*posterior, _constant(m, _focus(m)), rule(r"\ln a_j", r"c_j - d_j^2 / 2 - \ln 2\pi"))
+        shape = "With one C the boundary is straight."
+    text, working = _posterior(m)
     return Explanation("The Bayes rule", f"{shape} {text}", 3, working)
-
-
-def _constant(m: Now, j: int) -> Working:
-    assert m.after.constants is not None
-    log_det, sub = float(log_determinants(m.after.covariances[j])), f"{{{j + 1}}}"
-    second = ln(np.exp(log_det)) if abs(log_det) < 200 else num(log_det)
-    return work(
-        f"c_{sub}",
-        rf"\ln P_{sub} - \frac{{\ln \det C_{sub}}}{{2}}",
-        ln(m.after.priors[j]) - second / 2,
-        m.after.constants[j],
-    )

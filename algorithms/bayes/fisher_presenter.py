@@ -10,7 +10,7 @@ from algorithms.bayes import gaussian_drawing as gaussians
 from algorithms.bayes.classes import class_moments, memberships
 from algorithms.bayes.fisher import STAGES, Fisher, FisherModel, FisherState, difference
 from algorithms.bayes.fisher_views import criterion_by_angle, histograms
-from algorithms.bayes.gaussian_working import invertible_by_hand, lift_working, mean_working
+from algorithms.bayes.gaussian_working import lift_working, mean_working
 from algorithms.core import drawing
 from algorithms.core.arithmetic import inverse, larger, ln, num
 from algorithms.core.arrays import Floats
@@ -149,7 +149,7 @@ def _means(m: Now) -> Explanation:
     )
     working = (
         *(mean_working(m.data.X, members[j], means[j], j) for j in (0, 1)),
-        work("m_2 - m_1", "", num(means[1]) - means[0], difference(m.data)),
+        work(r"\Delta m", "m_2 - m_1", num(means[1]) - means[0], difference(m.data)),
     )
     return Explanation("Means", text, 0, working)
 
@@ -178,7 +178,7 @@ def _direction(m: Now) -> Explanation:
         f"This w has the largest J, {show(m.metrics['criterion'])}. Going straight from mean to "
         f"mean would give {show(m.algorithm.criterion(m.data, gap[None])[0])}."
     )
-    numbers = inverse(scatter) @ gap if invertible_by_hand(scatter) else None
+    numbers = inverse(scatter) @ gap
     return Explanation(
         "The best direction", text, 2, (work("w", formula, numbers, w), _criterion(m))
     )

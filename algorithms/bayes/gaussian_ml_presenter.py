@@ -137,11 +137,11 @@ def _arrival(m: Now) -> Explanation:
     if n == 2:
         text += " Two points lie on a line, so the floor gives the Gaussian its width."
     working = (
-        work("m", r"m + \frac{\delta}{N}", num(mean) + num(delta) / n, m.model.mean, update=True),
+        work("m", r"m + \delta / N", num(mean) + num(delta) / n, m.model.mean, update=True),
         work(
             "S",
-            r"S + \frac{N - 1}{N} \delta \delta^\top",
-            num(old.scatter) + num(n - 1) / n * np.outer(delta, delta),
+            r"S + \delta \delta^\top (N - 1) / N",
+            num(old.scatter) + (num(np.outer(delta, delta)) * (n - 1)) / n,
             new.scatter,
             update=True,
         ),

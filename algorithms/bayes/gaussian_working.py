@@ -11,29 +11,23 @@ from algorithms.core.explanation import Working, work
 FEW = 6  # a sum of up to this many terms is written out
 
 
-def invertible_by_hand(covariance: Floats) -> bool:
-    """Whether the digits that can be shown are enough to invert it."""
-    deviations = np.sqrt(np.diag(covariance))
-    return bool(np.linalg.cond(covariance / np.outer(deviations, deviations)) < 1e9)
-
-
 def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Working:
     offset = x - mean
     numbers = num(offset) @ (inverse(covariance) @ offset)
     return work(
         f"d_{{{k + 1}}}^2",
         rf"(x - m_{{{k + 1}}})^\top C_{{{k + 1}}}^{{-1}} (x - m_{{{k + 1}}})",
-        numbers if invertible_by_hand(covariance) else None,
+        numbers,
         mahalanobis(x[None], mean[None], covariance[None])[0, 0],
     )
 
 
-def posterior_working(
-    name: str, share: str, x: Floats, shares: Floats, means: Floats, covariances: Floats
+def responsibility_working(
+    name: str, x: Floats, shares: Floats, means: Floats, covariances: Floats
 ) -> list[Working]:
     """Bayes' theorem at x for the likeliest Gaussian, whose number replaces # in `name`.
 
-    The posterior comes first and its ingredients after, so that it shows without scrolling.
+    The posterior comes first and its ingredients after.
     """
     joint = log_joint(x[None], shares, means, covariances)
     q, logs = posteriors(joint)[0][:, 0], joint[:, 0]
@@ -42,21 +36,25 @@ def posterior_working(
     distance = distance_working(x, means[k], covariances[k], k)
     assert distance.value is not None
     if abs(logs[k]) > 200 or distance.value > 400:  # the densities would not fit in a number
-        formula = rf"\frac{{1}}{{\sum_j \exp(\ln a_j - \ln a_{j})}}"
+        formula = rf"1 / \sum \exp(\ln a_j - \ln a_{j})"
         ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
         return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
 
     a = np.exp(logs)
-    density = (num(shares[k]) * exp(-num(distance.value) / 2)) / (
+    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (
         num(2 * np.pi) * sqrt(np.linalg.det(covariances[k]))
     )
-    formula = rf"\frac{{{share}_{j} \exp(-d_{j}^2 / 2)}}{{2\pi \sqrt{{\det C_{j}}}}}"
-    evidence = total(a) if len(a) <= 3 else num(a.sum())
+    formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, (2\pi \sqrt{{\det C_{j}}})"
     return [
-        work(name, rf"\frac{{a_{j}}}{{\sum_j a_j}}", num(a[k]) / evidence, q[k]),
+        work(name, rf"a_{j} / \sum a_j", share_of(a, k), q[k]),
         work(f"a_{j}", formula, density, a[k]),
         distance,
     ]
+
+
+def share_of(a: Floats, k: int) -> Sum:
+    """a_k / Σa, as a_k beside all the others together."""
+    return num(a[k]) / (num(a[k]) + float(np.delete(a, k).sum()))
 
 
 def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:
@@ -80,15 +78,15 @@ def covariance_working(
     name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
     formula = rf"\frac{{S_{j}}}{{N_{j}}}"
     if kind == "full":
-        lines, formula = [], rf"\frac{{{outer}}}{{N_{j}}}"
+        lines, formula = [], rf"{outer} / N_{j}"
     elif kind == "diagonal":
         formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
         numbers = num(scatters[k] * np.eye(2)) / sizes[k]
     elif kind == "shared":
-        name, formula = "C", r"\frac{\sum_j S_j}{N}"
+        name, formula = "C", r"\sum S_j / N"
         numbers = _summed(scatters, 2) / sizes.sum()
     elif kind == "isotropic":
-        formula = r"\frac{\sum_j \mathrm{tr}\, S_j}{2N}"
+        formula = r"\frac{\sum \mathrm{tr}\, S_j}{2N}"
         numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (2 * num(sizes.sum()))
         if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
             formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"

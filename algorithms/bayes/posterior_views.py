@@ -22,6 +22,9 @@ def posterior_surface(model: BayesModel, box: Box) -> Surface:
         return np.column_stack([xy, q[:, 1] if K == 2 else q.max(axis=1)]), q
 
     mesh, shares = lifted(plane.reshape(-1, 2))
+    points = lifted(model.means)[0]
+    if np.ptp(mesh[:, 2]) < 1e-9:  # or the axis would blow the last digits up into hills
+        mesh[:, 2] = points[:, 2] = mesh[0, 2]
     inside = ((model.means >= plane[0, 0]) & (model.means <= plane[-1, -1])).all(axis=1)
     height = f"P[{model.classes[1]} | x]" if K == 2 else "largest posterior"
     boundary = "where it passes ½" if K == 2 else "along the valleys"
@@ -30,7 +33,7 @@ def posterior_surface(model: BayesModel, box: Box) -> Surface:
         shares.reshape(MESH, MESH, K),
         tuple(range(K)),
         ("x₁", "x₂", height),
-        points=lifted(model.means)[0][inside],
+        points=points[inside],
         point_inks=tuple(np.flatnonzero(inside).tolist()),
         caption=f"The boundary lies {boundary}; the dots are the means. Drag to turn it.",
     )

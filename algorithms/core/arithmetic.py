@@ -79,6 +79,11 @@ class Sum:
             return float(np.abs(self.number[np.isfinite(self.number)]).max(initial=0))
         return max(part.largest() for part in self.parts)
 
+    def _holds_array(self) -> bool:
+        if self.number is not None:
+            return self.number.ndim > 0
+        return any(part._holds_array() for part in self.parts)
+
     def _is_negative(self) -> bool:
         if self.number is not None:
             return self.number.ndim == 0 and bool(self.number < 0)
@@ -109,7 +114,14 @@ class Sum:
         return self._join(operator.matmul, r"\cdot", num(other)._inside(FRACTION), PRODUCT)
 
     def __truediv__(self, other: "Term") -> "Sum":
+        if self._holds_array():
+            return self.over(other)
         return Sum(np.divide, r"\frac{#0}{#1}", (self, num(other)), FRACTION)
+
+    def over(self, other: "Term") -> "Sum":
+        """Division with a slash, where a stacked fraction would be too tall."""
+        parts = self._inside(PRODUCT, leading=True), num(other)._inside(ATOM)
+        return Sum(np.divide, "#0 / #1", parts, PRODUCT)
 
     def __pow__(self, power: int) -> "Sum":
         return Sum(

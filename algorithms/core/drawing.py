@@ -1,6 +1,6 @@
 """Pictures that several presenters share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -84,9 +84,9 @@ def dragged_line(w: Floats, handles: Mapping[str, Floats]) -> tuple[Floats, floa
     return w, float(-w @ handles["line from"])
 
 
-def chosen_points(m: Moment[Any, Any, Any], *names: str) -> Dots:
-    """Rings round the points that this step touched; the first few labelled, as in "i = 25"."""
-    rows = list(m.after.touched)
+def chosen_points(m: Moment[Any, Any, Any], *names: str, rows: Sequence[int] = ()) -> Dots:
+    """Rings round `rows`, or else the points that this step touched, labelled as in "i = 25"."""
+    rows = list(rows or m.after.touched)
     labels = tuple(f"{name} = {m.number(row)}" for name, row in zip(names, rows, strict=False))
     size = 28 if len(rows) <= 4 else 18
     return Dots(places(m)[rows], "ring", size, labels, ink=Role.ACTIVE, width=2, legend="this step")

@@ -21,6 +21,7 @@ class Working:
     result: str = ""
     value: Floats | None = None  # the result before rounding
     relation: str = "="  # or \leftarrow, for an update
+    withheld: bool = False  # whether numbers were left out because they would not give the result
 
     def latex(self) -> str:
         sides = [self.formula, " ".join(self.numbers), self.result]
@@ -47,7 +48,8 @@ def work(
     """A line of working whose numbers carry as many figures as it takes to give its result.
 
     `result` is the algorithm's own value, never recomputed here. Leave `numbers` out where
-    they would not fit, as in a sum over all the points.
+    they would not fit, as in a sum over all the points. Numbers that give the result at no
+    number of figures, as when large ones cancel, are never shown.
     """
     value = np.array(result, dtype=float)
     relation = r"\leftarrow" if update else "="
@@ -56,7 +58,6 @@ def work(
     expression = num(numbers)
     noise = _noise(expression, value)
     wanted = rounded(value, digits)
-    shown, figures = value, 15
     for trial in range(digits, 16):
         try:
             with np.errstate(all="ignore"):
@@ -68,10 +69,9 @@ def work(
         # A result on the edge between two roundings may never agree in its last figure.
         on_edge = np.abs(by_hand - value) <= 10.0 ** -(digits + 3) * np.abs(value)
         if np.all(agrees | cancelled | on_edge):
-            shown, figures = np.where(cancelled & ~agrees, 0.0, value), trial
-            break
-    terms = tuple(expression.terms(figures))
-    return Working(name, formula, terms, latex(shown, digits), value, relation)
+            shown = latex(np.where(cancelled & ~agrees, 0.0, value), digits)
+            return Working(name, formula, tuple(expression.terms(trial)), shown, value, relation)
+    return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
 
 
 def _noise(expression: Sum, value: Floats) -> Floats:

@@ -35,6 +35,12 @@ class Matrix(View):
     filled_rows: int | None = None  # rows from here on are drawn empty
 
 
+def rows_around(row: int, N: int, most: int = 12) -> range:
+    """The rows of a long matrix to show: as many as fit with their numbers written in."""
+    first = max(0, min(row - most // 2, N - most))
+    return range(first, min(first + most, N))
+
+
 @dataclass(frozen=True, eq=False)
 class Graph(View):
     """A layered network. Clicking an edge edits the model's `weights`."""

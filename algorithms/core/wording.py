@@ -40,8 +40,15 @@ def show(value: float, digits: int = DIGITS) -> str:
     return text.replace("-", "−")
 
 
+def show_apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers with enough figures to tell them apart, if seven will do."""
+    digits = next((d for d in range(DIGITS, 8) if show(first, d) != show(second, d)), DIGITS)
+    return show(first, digits), show(second, digits)
+
+
 def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
-    return "(" + ", ".join(show(value, digits) for value in values) + ")"
+    parts = [show(value, digits) for value in values]
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
 def signed(t: float) -> str:

@@ -88,7 +88,7 @@ class Descent(Algorithm[DescentState, M]):
         """Ends the run if it has arrived. The last pass beat the lowest loss by `gain`."""
 
     def rate_advice(self, data: Data) -> str:
-        return f"Try a lower rate, such as {show(self.rate / 10)}."
+        return f"Try a lower rate, such as {show(min(self.rate / 10, 0.1))}."
 
     def penalty_term(self, coefficients: Floats) -> float:
         return 0.5 * self.ridge * float(np.sum(coefficients[1:] ** 2)) if self.ridge else 0.0

@@ -9,7 +9,7 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import exp, inverse, num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule
+from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
@@ -18,7 +18,7 @@ from algorithms.linear import cross_entropy, weight_space, working
 from algorithms.linear.descent import DescentState
 from algorithms.linear.logistic import LogisticModel, LogisticRegression
 from algorithms.linear.polynomial import features
-from algorithms.linear.working import SHORT, checked, tilde
+from algorithms.linear.working import SHORT, tilde
 
 Now = Moment[LogisticRegression, DescentState, LogisticModel]
 ODDS = float(np.log(3))  # y where the probability is 0.75
@@ -113,7 +113,7 @@ def _start(m: Now) -> Explanation:
         f" The loss E is a sum over the {m.data.N:,} points; its mean E/N is "
         f"{show(m.metrics['loss'])}."
     )
-    model = rule("p(t = +1)", r"\sigma(y) = \frac{1}{1 + e^{-y}}")
+    model = rule("p(t = {+1})", r"\sigma(y) = \frac{1}{1 + e^{-y}}")
     if not _binary(m):
         model = rule("p_k", r"\frac{e^{y_k}}{\sum_j e^{y_j}}")
     return Explanation("Start", text, 0, (model, _loss(m)))
@@ -123,7 +123,9 @@ def _newton(m: Now) -> Explanation:
     assert m.after.found is not None
     share = float(m.after.found[0])
     text = "The gradient g and Hessian H of the sum E describe a bowl, and the weights "
-    text += "jump to its bottom." if share == 1 else f"go {show(share)} of the way to its bottom."
+    text += (
+        "jump to its bottom." if share == 1 else f"go s = {show(share)} of the way to its bottom."
+    )
     text += f" The mean loss {working.loss_change(m)}."
     old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
     formula = r"\tilde{w} - H^{-1} g" if share == 1 else r"\tilde{w} - s\, H^{-1} g"
@@ -139,8 +141,15 @@ def _newton(m: Now) -> Explanation:
         g = x.T @ m.algorithm.slopes(m.data, y) + penalised * tilde(old)
         H = cross_entropy.hessian(x, y) + np.diag(penalised)
         step = (inverse(H) if share == 1 else share * inverse(H)) @ g
-        update = checked(r"\tilde{w}", formula, num(tilde(old)) - step, tilde(new), update=True)
+        update = work(r"\tilde{w}", formula, num(tilde(old)) - step, tilde(new), update=True)
         lines = (lines[0], update, lines[2])
+    else:
+        place = np.unravel_index(np.abs(new - old).argmax(), old.shape)
+        weight, move = working.weight_name(*place), (old - new)[place] / share
+        formula = rf"{weight} - {'' if share == 1 else 's'} [H^{{-1}} g]_{{{weight}}}"
+        numbers = num(old[place]) - (move if share == 1 else num(share) * move)
+        lines = (lines[0], work(weight, formula, numbers, new[place], update=True), lines[2])
+        text += working.which_weight(m)
     return Explanation("Newton step", text, _line(m), lines)
 
 
@@ -148,10 +157,14 @@ def _shrink(m: Now) -> Explanation:
     assert m.after.found is not None
     text = (
         "These weights are far worse than none, and leave too little curvature for Newton's "
-        f"method, so they are multiplied by {show(m.after.found[0])}. The mean loss "
+        f"method, so they are multiplied by s = {show(m.after.found[0])}. The mean loss "
         f"{working.loss_change(m)}."
     )
-    return Explanation("Shrink the weights", text, 0, (_loss(m),))
+    old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
+    place = np.unravel_index(np.abs(old).argmax(), old.shape)
+    weight, numbers = working.weight_name(*place), num(m.after.found[0]) * old[place]
+    largest = work(weight, rf"s\, {weight}", numbers, new[place], update=True)
+    return Explanation("Shrink the weights", text, 0, (largest, _loss(m)))
 
 
 def _update(m: Now) -> Explanation:
@@ -168,8 +181,8 @@ def _update(m: Now) -> Explanation:
         if _binary(m):
             text = f"It has t = {signed(t)} and y = {show(y[0])}; the step follows its gradient."
             miss = cross_entropy.sigmoid(-t * y)[0]
-            numbers = 1 / (1 + exp(t * y[0]))
-            lines = (checked(r"\sigma(-t_n y_n)", "", numbers, miss), *lines)
+            numbers = num(1).over(1 + exp(t * y[0]))
+            lines = (work(r"\sigma(-t_n y_n)", r"1 / (1 + e^{t_n y_n})", numbers, miss), *lines)
     text += f" The mean loss {working.loss_change(m)}.{working.which_weight(m)}"
     return Explanation(title, text, _line(m), lines)
 

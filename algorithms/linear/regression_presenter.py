@@ -12,13 +12,13 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Area, Dots, Handle, Mark, Role, Segments
 from algorithms.core.presenter import Insides, Moment, Presenter
-from algorithms.core.views import Curve, Matrix, Plot
+from algorithms.core.views import Curve, Matrix, Plot, rows_around
 from algorithms.core.wording import count, show, show_point
 from algorithms.linear import weight_space, working
 from algorithms.linear.descent import DescentState
 from algorithms.linear.polynomial import features, monomials, substitution
 from algorithms.linear.regression import LinearRegression, RegressionModel, deviations
-from algorithms.linear.working import FEW, SHORT, checked, written_out
+from algorithms.linear.working import FEW, SHORT, written_out
 
 Now = Moment[LinearRegression, DescentState, RegressionModel]
 MOST_STICKS = 400  # more residuals than this would hide the points
@@ -153,20 +153,16 @@ def _start(m: Now) -> Explanation:
 def _means(m: Now) -> Explanation:
     x, t, N = features(m.data, m.algorithm.degree)[:, 1:], m.data.t, m.data.N
     level = m.model.coefficients[0]
-    lines = [checked(r"\bar{t}", r"\frac{1}{N} \sum t_n", written_out(t) / N, level)]
+    lines = [work(r"\bar{t}", r"\frac{1}{N} \sum t_n", written_out(t) / N, level)]
     text = f"The targets average {show(level)}, which is the best flat line."
     if x.shape[1] == 1:
-        lines.append(
-            checked(r"\bar{x}", r"\frac{1}{N} \sum x_n", written_out(x[:, 0]) / N, x.mean())
-        )
+        lines.append(work(r"\bar{x}", r"\frac{1}{N} \sum x_n", written_out(x[:, 0]) / N, x.mean()))
         text += f" The best line of all also passes through {show_point([x.mean(), level])}."
     elif x.shape[1]:
         text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
         formula = r"\frac{1}{N} \sum \phi_n"
         if x.shape[1] <= SHORT:
-            lines.append(
-                checked(r"\bar{\phi}", formula, 1 / num(N) * x.sum(axis=0), x.mean(axis=0))
-            )
+            lines.append(work(r"\bar{\phi}", formula, 1 / num(N) * x.sum(axis=0), x.mean(axis=0)))
         else:
             lines.append(rule(r"\bar{\phi}", formula))
     return Explanation("Find the means", text, 1, tuple(lines))
@@ -216,16 +212,16 @@ def _solve(m: Now) -> Explanation:
         text = f"The line turns about the means to a slope of {show(w[0])}."
         below = num(S[0, 0]) + penalty if penalty else num(S[0, 0])
         formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
-        slope = checked("w", formula, s[0] / below, w[0])
-        constant = checked("b", r"\bar{t} - w \bar{x}", level - num(w[0]) * x.mean(), b)
+        slope = work("w", formula, s[0] / below, w[0])
+        constant = work("b", r"\bar{t} - w \bar{x}", level - num(w[0]) * x.mean(), b)
     else:
         text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
         formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"
         slope = rule("w", formula)
         if len(w) <= SHORT:
-            slope = checked("w", formula, inverse(S + penalty * np.eye(len(w))) @ s, w)
+            slope = work("w", formula, inverse(S + penalty * np.eye(len(w))) @ s, w)
         numbers = num(level) - float(w @ x.mean(axis=0))
-        constant = checked("b", r"\bar{t} - w^\top \bar{\phi}", numbers, b)
+        constant = work("b", r"\bar{t} - w^\top \bar{\phi}", numbers, b)
     if m.after.notes:
         text = "The equations have many solutions here, so the simplest is taken."
         slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")
@@ -294,19 +290,20 @@ def _landscape(m: Now) -> Plot:
         caption = "Contours of equal loss over w₁ and b, with the other weights as they are now."
     ground = (
         weight_space.contours(box, (lengths / (lengths.max() or 1)) ** 2),
-        Dots(best[None], "cross", 11, legend="minimum"),
+        Dots(best[None], "cross", 11, legend="minimum" if len(now) == 2 else "best of all weights"),
     )
     return weight_space.plot(box, ground, path, ("w" if len(now) == 2 else "w₁", "b"), caption)
 
 
 def _design(m: Now) -> Matrix:
-    rows = min(m.data.N, MOST_ROWS)
+    lit = m.after.touched or (() if m.selected is None else (m.selected,))
+    rows = rows_around(lit[0] if lit else 0, m.data.N)
     return Matrix(
-        np.roll(features(m.data, m.algorithm.degree)[:rows], -1, axis=1),
-        tuple(str(m.number(n)) for n in range(rows)),
+        np.roll(features(m.data, m.algorithm.degree)[rows], -1, axis=1),
+        tuple(str(m.number(n)) for n in rows),
         (*working.term_names(m.data.p, m.algorithm.degree)[1:], "1"),
         row_title="point",
-        lit_rows=tuple(n for n in m.after.touched if n < rows),
+        lit_rows=tuple(rows.index(n) for n in lit),
         caption="Each row is one point's x̃, so this matrix times w̃ gives the outputs."
-        + (f" The first {rows} rows are shown." if rows < m.data.N else ""),
+        + (" Select a point to see its row." if len(rows) < m.data.N else ""),
     )

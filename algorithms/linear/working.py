@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import Sum, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.presenter import Moment
-from algorithms.core.wording import show, subscript
+from algorithms.core.wording import show_apart, subscript
 from algorithms.linear.descent import EVERY_ROW, DescentState
 from algorithms.linear.polynomial import features, terms
 
@@ -21,24 +20,6 @@ SHORT = 3  # and so is a vector of up to this many
 def tilde(coefficients: Floats) -> Floats:
     """The constant moved to the end."""
     return np.roll(coefficients, -1, axis=0)
-
-
-def checked(
-    name: str, formula: str, numbers: Sum | None, result: ArrayLike, update: bool = False
-) -> Working:
-    """Like `work`, but without the numbers where they cancel too much to be followed on paper."""
-    if numbers is not None:
-        try:
-            with np.errstate(all="ignore"):
-                by_hand, value = numbers.value(14), np.asarray(result, dtype=float)
-                close = np.abs(by_hand - value) <= 1e-6 * np.abs(value)
-                vanishes = np.maximum(np.abs(by_hand), np.abs(value)) <= 1e-13 * numbers.largest()
-                vanishes &= ~np.isclose(by_hand, value, rtol=1e-2, atol=0)  # so is shown as 0
-        except np.linalg.LinAlgError:
-            close = vanishes = np.array(False)
-        if not np.all(close | vanishes):
-            numbers = None
-    return work(name, formula, numbers, result, update=update)
 
 
 def written_out(values: Floats) -> Sum:
@@ -73,11 +54,10 @@ def mean_loss(m: Descending, summand: str, penalty: str) -> Working:
 
 def loss_change(m: Moment[Any, Any, Any]) -> str:
     before, after = m.previous.metrics["loss"], m.metrics["loss"]
-    digits = next((d for d in range(3, 8) if show(before, d) != show(after, d)), None)
-    if digits is None:
-        return f"stays at {show(after)}"
-    verb = "falls" if after < before else "rises"
-    return f"{verb} from {show(before, digits)} to {show(after, digits)}"
+    old, new = show_apart(before, after)
+    if old == new:
+        return f"stays at {new}"
+    return f"{'falls' if after < before else 'rises'} from {old} to {new}"
 
 
 def output_at(m: Descending, n: int) -> Working:
@@ -85,7 +65,7 @@ def output_at(m: Descending, n: int) -> Working:
     x, old = features(m.data, m.algorithm.degree)[n], m.previous.state.weights.coefficients
     numbers = total([*(num(w) * v for w, v in zip(old[1:], x[1:], strict=True)), old[0]])
     formula = r"\tilde{w}^\top \tilde{x}_n"
-    return checked(f"y_{{{m.number(n)}}}", formula, numbers if len(x) <= FEW else None, x @ old)
+    return work(f"y_{{{m.number(n)}}}", formula, numbers if len(x) <= FEW else None, x @ old)
 
 
 def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Working]:
@@ -123,7 +103,7 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
         numbers += num(learner.ridge) / N * penalised
     update = num(old) - num(learner.rate) * g
     return (
-        checked(names[0], formula, numbers, g),
+        work(names[0], formula, numbers, g),
         work(names[1], rf"{names[1]} - \eta\, {names[0]}", update, new, update=True),
     )
 

@@ -7,7 +7,11 @@ import numpy as np
 
 from algorithms.bayes import gaussian_drawing as gaussians
 from algorithms.bayes.gaussian import posteriors
-from algorithms.bayes.gaussian_working import covariance_working, mean_working, posterior_working
+from algorithms.bayes.gaussian_working import (
+    covariance_working,
+    mean_working,
+    responsibility_working,
+)
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, total
@@ -15,13 +19,12 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter, Viewport
-from algorithms.core.views import Column, Curve, Matrix, Surface
+from algorithms.core.views import Column, Curve, Matrix, Surface, rows_around
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.mixture.cluster_drawing import bar_chart, cells, trails
 from algorithms.mixture.gmm import GaussianMixture, MixtureModel, MixtureState
 
 Now = Moment[GaussianMixture, MixtureState, MixtureModel]
-TABLE_ROWS = 12  # as many as fit with their numbers written in
 
 
 class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureModel]):
@@ -51,7 +54,7 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
         yield from gaussians.ellipses(state.means, state.covariances)
         if state.phase in ("E", "relocate"):
             rows = state.touched or (_example(m),)
-            yield drawing.chosen_points(_touching(m, rows), "n")
+            yield drawing.chosen_points(m, "n", rows=rows)
         yield from gaussians.mean_marks(state.means)
         yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
 
@@ -98,10 +101,6 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
         return {"weights": model.weights, "means": means, "covariances": covariances}
 
 
-def _touching(m: Now, rows: tuple[int, ...]) -> Now:
-    return Moment(m.algorithm, m.data, m.before, m.after.but(touched=rows), m.view)
-
-
 def _responsibilities(m: Now) -> Floats:
     return m.algorithm.responsibilities(m.data, m.after)[0] if m.after.q is None else m.after.q
 
@@ -136,22 +135,21 @@ def _expectation(m: Now) -> Explanation:
     x = m.data.X[n]
     soft = m.model.probabilities(x[None])[0]
     k = int(soft.argmax())
-    name = r"P[# \mid x]" if m.algorithm.hard else f"q_{{{m.number(n)},#}}"
-    working = posterior_working(name, r"\pi", x, state.weights, state.means, state.covariances)
+    name = f"q_{{{m.number(n)},#}}"
+    working = responsibility_working(name, x, state.weights, state.means, state.covariances)
     if m.algorithm.hard:
         text = (
-            f"Each point goes wholly to its likeliest component: point {m.number(n)} at "
-            f"{show_point(x)} to component {k + 1}."
+            f"Each point goes wholly to the component with the largest a = π N(x | m, C): point "
+            f"{m.number(n)} at {show_point(x)} to number {k + 1}."
         )
         whole = _responsibilities(m)[k, n]
-        formula = rf"\left\lfloor \frac{{P[{k + 1} \mid x]}}{{\max_j P[j \mid x]}} \right\rfloor"
-        working.insert(
-            1, work(f"q_{{{m.number(n)},{k + 1}}}", formula, num(soft[k]) / soft.max(), whole)
-        )
+        formula = rf"\lfloor a_{{{k + 1}}} / \max a_j \rfloor"
+        a = float(np.exp(np.clip(m.model.output(x[None])[0, k], -700, 700)))
+        working[0] = work(working[0].name, formula, num(a).over(a), whole)
     else:
         text = (
-            f"Bayes' theorem shares out every point. Point {m.number(n)} at {show_point(x)} goes "
-            f"{show(100 * soft[k])}% to component {k + 1}."
+            "Bayes' theorem shares out each point in proportion to a = π N(x | m, C). Point "
+            f"{m.number(n)} at {show_point(x)} goes {show(100 * soft[k])}% to component {k + 1}."
         )
     line = 3 if state.status == "converged" else 1
     return Explanation("E step: responsibilities", text, line, tuple(working))
@@ -209,7 +207,8 @@ def _density(m: Now) -> Surface:
     view = Viewport(m.view.box, 32)
     joint = m.model.grid(view.xs, view.ys).reshape(-1, m.algorithm.k)
     q, log_density = posteriors(joint.T)
-    heights = np.exp(np.minimum(log_density, 700)).reshape(32, 32)
+    peak = min(log_density.max(), 700)  # the far tails are rounded to 0, where the axis starts
+    heights = np.exp(peak) * np.exp(log_density - log_density.max()).round(3).reshape(32, 32)
     return Surface(
         np.stack([*np.meshgrid(view.xs, view.ys), heights], axis=-1),
         q.T.reshape(32, 32, -1),
@@ -221,14 +220,13 @@ def _density(m: Now) -> Surface:
 
 def _table(m: Now) -> Matrix:
     n = _example(m)
-    first = max(0, min(n - TABLE_ROWS // 2, m.data.N - TABLE_ROWS))
-    rows = range(first, min(first + TABLE_ROWS, m.data.N))
+    rows = rows_around(n, m.data.N)
     return Matrix(
         np.round(_responsibilities(m)[:, rows].T, 3),
         tuple(str(m.number(row)) for row in rows),
         tuple(str(k + 1) for k in range(m.algorithm.k)),
         row_title="point",
         column_title="component",
-        lit_rows=(n - first,),
+        lit_rows=(rows.index(n),),
         caption="Each row shares one point among the components. Select a point to see its row.",
     )

@@ -183,17 +183,20 @@ def _update(m: Now) -> Explanation:
         f"Each centre moves to the mean of its points. Centre {k + 1}, with "
         f"{count(len(members), 'point')}, moves {show(moves[k])} to {show_point(centres[k])}."
     )
+    centre = centres[k]
+    if len(centre) == 1:  # a plain number needs no brackets
+        members, centre = members[:, 0], centre[0]
     summed = members.sum(axis=0)
     formula = rf"\frac{{\sum x_n}}{{N_{{{k + 1}}}}}"
-    working = [work(f"m_{{{k + 1}}}", formula, num(summed) / len(members), centres[k]), _sse(m)]
+    working = [work(f"m_{{{k + 1}}}", formula, num(summed) / len(members), centre), _sse(m)]
     if 1 < len(members) <= FEW:
-        working.insert(0, work(r"\sum x_n", "", total(members), summed))
+        working.insert(0, work("s", r"\sum x_n", total(members), summed))
     return Explanation("Move the centres", text, 3, tuple(working))
 
 
 def _distance(x: Floats, centre: Floats, k: int, square: float) -> Working:
     terms = total((num(a) - b) ** 2 for a, b in zip(x, centre, strict=True))
-    return work(rf"\|x - m_{{{k + 1}}}\|^2", "", terms, square)
+    return work(f"d_{{{k + 1}}}^2", rf"\|x - m_{{{k + 1}}}\|^2", terms, square)
 
 
 def _sse(m: Now) -> Working:

@@ -51,8 +51,15 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         y = m.model.grids(m.view.xs, m.view.ys)
         finished = m.after.status != "running"
         if finished:
-            yield from regions(m.view, m.model.combine(y), _typical_lead(m))
-            ambiguous = np.where(m.model.ambiguous(y), 1.0, -1.0)
+            # Votes jump where a machine changes its mind, and a contour of a jump is a staircase.
+            # Heights that fall to 0 at each machine's boundary put the edges exactly there.
+            near = np.abs(y).min(axis=-1) + 1e-300
+            for mark in regions(m.view, m.model.combine(y), _typical_lead(m)):
+                if isinstance(mark, Contour) and m.model.multiclass == "ovo":
+                    yield replace(mark, values=np.sign(mark.values) * _heights(mark.values, near))
+                else:
+                    yield mark
+            ambiguous = np.where(m.model.ambiguous(y), near, -near)
             if ambiguous.max() > 0:
                 yield Hatch(m.view.box, ambiguous, ink=Role.GUIDE, legend="ambiguous")
         for k, contest in enumerate(m.algorithm.contests(m.data)):
@@ -114,6 +121,11 @@ def _contest(m: Now) -> Contest:
 def _inks(m: Now) -> dict[int, Ink]:
     negative, positive = _contest(m).sides
     return {0: Role.GUIDE if negative == REST else negative, 1: positive}
+
+
+def _heights(lead: Floats, near: Floats) -> Floats:
+    """A lead of under a third of a vote is a tie, which the machines' sureness breaks smoothly."""
+    return np.where(np.abs(lead) < 1 / 3, np.minimum(np.abs(lead), near), near)
 
 
 def _typical_lead(m: Now) -> float:

@@ -12,7 +12,7 @@ from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Insides, Presenter
 from algorithms.core.views import Column, Curve
-from algorithms.core.wording import count, show
+from algorithms.core.wording import count, show, show_apart
 from algorithms.neural import insides, working
 from algorithms.neural.losses import LOGISTIC, SOFTMAX, SQUARED
 from algorithms.neural.mlp import Backpropagation
@@ -151,8 +151,8 @@ def _update(m: Now, line: int) -> Explanation:
     if m.after.touched and size < m.data.N:
         title += f", batch {math.ceil(before.position / size) + 1} of {math.ceil(m.data.N / size)}"
 
-    old, new = m.previous.metrics["loss"], m.metrics["loss"]
-    loss = f"the mean loss from {show(old)} to {show(new)}"
+    old, new = show_apart(m.previous.metrics["loss"], m.metrics["loss"])
+    loss = f"the mean loss from {old} to {new}"
     name = working.plain_symbol(a.objective(m.data).layout.place(k))
     changes = list(working.change_lines(m, k))
     if updates > 1:
@@ -166,9 +166,11 @@ def _update(m: Now, line: int) -> Explanation:
         if points == 1 and m.after.touched:
             source = f"One update from point {m.number(m.after.touched[0])}"
         text = f"{source} takes {loss}. {_remark(m, k, name)}"
-        if working.FEW < points <= working.MANY:
+        if working.FEW < points <= working.MANY and a.optimizer != "adam":
             text += " The sum in g is split into its positive and negative terms."
         lines = [*working.gradient_lines(m, k), *changes, working.weight_line(m, k, 1)]
+    if a.optimizer == "adam":
+        text += working.adam_remark(m)
     return Explanation(title, text + _held_out_remark(m), line, tuple(lines))
 
 
@@ -208,7 +210,7 @@ def _return(m: Now, line: int) -> Explanation:
     )
     mean = work(
         r"L_{\mathrm{held}}",
-        r"\frac{\sum_n J_n}{N_{\mathrm{held}}}",
+        r"\frac{\sum J_n}{N_{\mathrm{held}}}",
         num(np.sum(each)) / len(each),
         best.loss,
     )

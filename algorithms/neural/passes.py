@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, exp, larger, ln, num, tanh, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, work
+from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.wording import count, show, show_point
 from algorithms.neural.losses import LOGISTIC, SQUARED
 from algorithms.neural.network import Place
@@ -96,6 +96,7 @@ def _error(m: Now, p: Pass) -> Explanation:
     J, delta = float(loss.each(y[None], t[None])[0]), p.deltas[-1][j]
     name, y_j, t_j = (_output(letter, p, j) for letter in (r"\delta", "y", "t"))
     cost: Sum | None
+    first: tuple[Working, ...] = ()
     if loss is SQUARED:
         squares = total((num(a) - b) ** 2 for a, b in zip(t, y, strict=True))
         cost = num(1) / 2 * squares if len(y) <= FEW else None
@@ -108,17 +109,19 @@ def _error(m: Now, p: Pass) -> Explanation:
         numbers = num(-t[0]) / (1 + exp(num(t[0]) * y[0])) if abs(y[0]) < 700 else None
         error = work(name, r"\frac{-t}{1 + \exp(t y)}", numbers, delta)
     else:
-        formula, cost, numbers = r"\ln \sum_k \exp(y_k) - y_{\mathrm{true}}", None, None
+        formula, cost, numbers = r"\ln Z - y_{\mathrm{true}}", None, None
+        first = (rule("Z", r"\sum \exp(y_k)"),)
         if np.abs(y).max() < 700 and J > 1e-9:
-            every = total(exp(value) for value in y) if len(y) <= FEW else num(np.exp(y).sum())
-            cost, numbers = ln(every) - y[t.argmax()], exp(y[j]) / every - t[j]
-        error = work(name, rf"\frac{{\exp({y_j})}}{{\sum_k \exp(y_k)}} - {t_j}", numbers, delta)
+            Z, terms = np.exp(y).sum(), total(exp(value) for value in y)
+            first = (work("Z", r"\sum \exp(y_k)", terms if len(y) <= FEW else None, Z),)
+            cost, numbers = ln(Z) - y[t.argmax()], exp(y[j]).over(Z) - t[j]
+        error = work(name, rf"\exp({y_j}) / Z - {t_j}", numbers, delta)
     which = "The output" if len(y) == 1 else f"Output {j + 1}, the furthest off,"
     text = (
         f"{which} is {show(y[j])} for point {m.number(p.row)}, whose target is {show(t[j])}. Its "
         f"error δ = ∂Jₙ/∂y = {show(delta)} gives the slope of every weight that leads into it."
     )
-    working = (work("J_n", formula, cost, J), error, _slope_line(p, j))
+    working = (*first, work("J_n", formula, cost, J), error, _slope_line(p, j))
     return Explanation("The error at the output", text, 2, working)
 
 

@@ -8,7 +8,7 @@ from algorithms.core.arithmetic import Sum, inverse, num, sqrt, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.presenter import Moment
-from algorithms.core.wording import subscript
+from algorithms.core.wording import show, subscript
 from algorithms.neural.mlp import Backpropagation
 from algorithms.neural.models import NetworkModel
 from algorithms.neural.network import Place
@@ -51,7 +51,7 @@ def followed_weight(m: Now) -> int:
 def loss_line(m: Now) -> Working:
     L, w = m.algorithm.objective(m.data), m.after.w
     each = L.each(w)
-    summed, formula = total(each) if L.N <= FEW else num(each.sum()), r"\sum_n J_n"
+    summed, formula = total(each) if L.N <= FEW else num(each.sum()), r"\sum J_n"
     if L.penalty:
         summed += num(L.penalty) / 2 * L.squared_norm(w)
         formula += r" + \frac{\lambda}{2}\|W\|^2"
@@ -63,8 +63,10 @@ def gradient_lines(m: Now, k: int) -> Iterator[Working]:
     L, w, g = m.algorithm.objective(m.data), m.previous.state.w, m.after.last.gradient[k]
     rows = np.array(m.after.touched or m.algorithm.rows_left(m.data, m.previous.state))
     layer, source, unit = L.layout.place(k)
-    B, term = len(rows), r"\delta_j" if source is None else r"z_i \delta_j"
-    formula = term if B == 1 else rf"\frac{{1}}{{B}} \sum_n {term}"
+    B, term = len(rows), r"\delta_j"
+    if source is not None:
+        term = f"{'z' if layer else 'x'}_i {term}"
+    formula = term if B == 1 else rf"\frac{{1}}{{B}} \sum {term}"
     decay = r" + \frac{\lambda}{N} w" if L.penalty and source is not None else ""
     if B > MANY:
         yield work("g", formula + decay, None, g)
@@ -108,13 +110,16 @@ def _adam_lines(m: Now, k: int) -> Iterator[Working]:
     yield work("m", r"\beta_1 m + (1 - \beta_1) g", numbers, new_m, update=True)
     numbers = num(BETA_2) * old_v + num(1 - BETA_2) * g**2
     yield work("v", r"\beta_2 v + (1 - \beta_2) g^2", numbers, new_v, update=True)
-    m_hat, v_hat = num(new_m) / (1 - BETA_1**last.count), num(new_v) / (1 - BETA_2**last.count)
+    m_hat, v_hat = new_m / (1 - BETA_1**last.count), new_v / (1 - BETA_2**last.count)
+    numbers = -(num(m.algorithm.rate) * m_hat).over(sqrt(v_hat) + EPSILON)
     yield work(
-        r"\Delta w",
-        r"-\eta \frac{m / (1 - \beta_1^k)}{\sqrt{v / (1 - \beta_2^k)} + \epsilon}",
-        -num(m.algorithm.rate) * (m_hat / (sqrt(v_hat) + EPSILON)),
-        last.change[k],
+        r"\Delta w", r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)", numbers, last.change[k]
     )
+
+
+def adam_remark(m: Now) -> str:
+    first, second = (show(1 - beta**m.after.last.count, 5) for beta in (BETA_1, BETA_2))
+    return f" As m and v began at 0, m̂ = m/{first} and v̂ = v/{second}."
 
 
 def _quickprop_line(m: Now, k: int) -> Working:

@@ -201,6 +201,12 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
             sse = kmeans.measure(inputs, state.clustering, own)["sse"]
         return scores | {"loss": 0.5 * scores["rmse"] ** 2 + penalty / data.N, "sse": sse}
 
+    def measure_held_out(
+        self, held_out: Data, state: RBFState, model: RBFModel
+    ) -> dict[str, float]:
+        scores = model.scores(held_out)
+        return scores | {"loss": 0.5 * scores["rmse"] ** 2}
+
     def choosable(self, data: Data, state: RBFState) -> int:
         return int(len(state.centres) < self.centres)
 

@@ -13,9 +13,9 @@ from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve, Matrix, Plot
-from algorithms.core.wording import count, show, subscript
+from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.linear.regression_presenter import MOST_STICKS, describe_residual, residual_plot
-from algorithms.linear.working import FEW, checked, loss_change
+from algorithms.linear.working import SHORT, loss_change
 from algorithms.mixture.kmeans_presenter import KMeansPresenter
 from algorithms.rbf.network import RBFModel, RBFNetwork, RBFState
 
@@ -146,7 +146,7 @@ def _design(m: Now) -> Explanation:
             distance / sigma,
             alpha,
         ),
-        checked(rf"\Phi_{{{m.number(n)},{j + 1}}}", formula, value, m.after.row[j]),
+        work(rf"\Phi_{{{m.number(n)},{j + 1}}}", formula, value, m.after.row[j]),
     )
     if not lines[1].numbers:  # too far away for φ to be worked out as written
         lines = (lines[0], work(lines[1].name, formula, num(m.after.row[j]), m.after.row[j]))
@@ -164,16 +164,18 @@ def _solve(m: Now) -> Explanation:
         "With the centres fixed, g is linear in the weights, so least squares finds them. "
         f"The mean loss {loss_change(m)}."
     )
+    if SHORT < len(w) <= 12:
+        text += f" The weights are {show_point(w)}."
     square = r"\Phi_c^\top \Phi_c" + (r" + \lambda I" if m.algorithm.penalty else "")
     formula = rf"({square})^{{-1}} \Phi_c^\top t"
     if m.after.notes and not m.algorithm.penalty:  # there may be no inverse
         formula = r"\Phi_c^{+} t"
     means, level = design.mean(axis=0), m.data.t.mean()
-    terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= FEW / 2 else None
+    terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= SHORT else None
     constant = num(level) - (float(w @ means) if terms is None else terms)
     lines = (
         rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\phi}"),
-        work("w", formula, None, w) if len(w) <= FEW else rule("w", formula),
+        work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
         work("b", r"\bar{t} - w^\top \bar{\phi}", constant, b),
     )
     return Explanation("Weight the bumps", text, 3, lines)

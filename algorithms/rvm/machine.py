@@ -49,7 +49,7 @@ class RelevanceState(State):
 
 @dataclass(frozen=True, kw_only=True)
 class RelevanceMachine(KernelMachine[RelevanceState, V]):
-    summed = ("evidence", "relevance_vectors")
+    summed = ("log_evidence", "relevance_vectors")
 
     tol: float = declare(
         1e-2,
@@ -140,7 +140,7 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
         return kept, gamma[kept] / squares[kept]
 
     def measure(self, data: Data, state: RelevanceState, model: V) -> dict[str, float]:
-        own = {"evidence": state.evidence, "relevance_vectors": len(model.support)}
+        own = {"log_evidence": state.evidence, "relevance_vectors": len(model.support)}
         return model.scores(data) | own
 
     def design(self, data: Data, basis: Ints) -> Floats:

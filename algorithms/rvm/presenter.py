@@ -37,7 +37,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
     def curves(self, algorithm: Machine) -> tuple[Curve, ...]:
         regression = algorithm.task == "regress"
         return (
-            Curve("evidence", "log evidence" + ("" if regression else " (Laplace)")),
+            Curve("log_evidence", "log evidence" + ("" if regression else " (Laplace)")),
             Curve("relevance_vectors", "vectors left"),
             Curve("rmse", "RMS error") if regression else Curve("errors", "errors"),
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import Sum, num, smaller
+from algorithms.core.arithmetic import num, smaller
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import count, show, subscript
@@ -26,12 +26,6 @@ def name(m: Now, v: int) -> str:
 
 def _symbol(m: Now, v: int) -> str:
     return ("a" if v < m.data.N else r"\hat{a}") + f"_{{{m.number(v % m.data.N)}}}"
-
-
-def _if_exact(numbers: Sum, result: float) -> Sum | None:
-    """Leaves out a sum so near the limits of rounding that no digits shown would give `result`."""
-    noise = 0.0 if result else 1e-12 * numbers.largest()
-    return numbers if math.isclose(numbers.value(15), result, rel_tol=1e-5, abs_tol=noise) else None
 
 
 def start(m: Now) -> Explanation:
@@ -86,7 +80,7 @@ def pair(m: Now, before: DualState) -> Explanation:
             work(
                 r"\delta^*" if clipped else r"\delta",
                 r"\frac{E_j - E_i}{k_{ii} + k_{jj} - 2k_{ij}}",
-                _if_exact((num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij)), move.best),
+                (num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij)),
                 move.best,
             )
         )
@@ -102,7 +96,7 @@ def pair(m: Now, before: DualState) -> Explanation:
         else:
             change, way = num(move.delta), way * int(sign)
             formula = rf"{symbol} {'+' if way > 0 else '-'} \delta"
-        numbers = _if_exact(old + change if way > 0 else old - change, m.after.a[v])
+        numbers = old + change if way > 0 else old - change
         working.append(work(symbol, formula, numbers, m.after.a[v], update=True))
 
     first, second = (m.number(v % problem.N) for v in (i, j))
@@ -189,7 +183,7 @@ def working_set(m: Now, before: DualState) -> Explanation:
         work(
             "D",
             r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a",
-            _if_exact(dual, m.metrics["dual"]),
+            dual,
             m.metrics["dual"],
             update=True,
         ),

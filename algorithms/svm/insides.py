@@ -145,7 +145,7 @@ def duality_gap(m: Now) -> Plot:
     )
     caption = (
         f"The dual, {show(dual, 5)}, never falls and never passes the primal, {show(primal, 5)}. "
-        f"The gap of {show(primal - dual)} closes at the optimum."
+        f"The gap, now {show(primal - dual)}, is 0 at the optimum."
     )
     if math.isinf(m.algorithm.problem(m.data).bound):
         caption += " The hard margin allows no slack, so here it is priced at the largest a."

@@ -117,7 +117,8 @@ def bump(m: Moment[Any, Any, Any], row: int) -> Iterator[Mark]:
         yield drawing.band(xs, np.full(len(xs), foot), foot + height * values, 0.3, **style)
         return
     values = k.grid(m.view.xs, m.view.ys)
-    if whole.kernel.name != "rbf":
+    if whole.kernel.name == "rbf":
+        yield Field(box, values[..., None], (Role.ACCENT,), opacity=0.7)
+    else:  # it covers the whole plane, and shading it would muddy the classes' colours
         values = values / (np.abs(values).max() or 1.0)
-    yield Field(box, np.clip(values, 0, 1)[..., None], (Role.ACCENT,), opacity=0.7)
-    yield Contour(box, values, (0.25, 0.5, 0.75), width=1, dash="dotted", **style)
+    yield Contour(box, values, (0.25, 0.5, 0.75), width=1.5, **style)

@@ -41,7 +41,7 @@ class OneClassSVM(SupportVectorMachine[Outline], WithNu):
         return Outline(edge=edge, **self.model_fields(data, state, -rho))
 
     def scores(self, data: Data, y: Floats, model: Outline) -> dict[str, float]:
-        return {"outside": float(np.mean(y < -model.edge))}
+        return {"slack_fraction": float(np.mean(y < -model.edge))}
 
     def lost_in_rounding(self, data: Data, state: DualState) -> DualState:
         if self.kernel == "rbf" or scaling_advice(data.X):

@@ -45,7 +45,7 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         score = {
             "classify": Curve("errors", "errors"),
             "regress": Curve("rmse", "RMS error"),
-            "cluster": Curve("outside", "fraction outside"),
+            "cluster": Curve("slack_fraction", "fraction outside"),
         }
         return (
             Curve("dual", "dual objective"),

@@ -21,6 +21,7 @@ from tests.support.runs import last, leaves, moment, numbers_in, preset_data, sa
 
 FINAL = {"converged", "limit", "stopped_early", "diverged", "infeasible"}
 STEPS = 40
+TALLEST = 72  # pixels: a vector of three, or a fraction with a root in it
 
 
 def variants(algorithm):
@@ -88,7 +89,7 @@ def assert_fit_to_show(value):
         assert not (isinstance(leaf, str) and re.search(r"\b(nan|undefined)\b|np\.", leaf)), leaf
 
 
-def present(steps, index):
+def present(steps, index, extreme=False):
     """Everything the window would show for a step."""
     presenter, m = moment(steps, index, selected=0)
     explanation = presenter.explain(m)
@@ -101,7 +102,7 @@ def present(steps, index):
     assert_fit_to_show([list(presenter.marks(m)), columns, views, words, m.metrics])
     assert_fit_to_show([line.latex() for line in explanation.working])
     for line in explanation.working:
-        check_working(line)
+        check_working(line, extreme)
     return explanation
 
 
@@ -194,6 +195,7 @@ def check_explanations(steps):
         assert explanation.text.endswith(".")
         assert 0 <= explanation.line < len(presenter.pseudocode(m.algorithm))
         assert explanation.working
+        assert all(line.formula for line in explanation.working if line.numbers)
         for line in explanation.working:
             assert_typesets(re.sub(r"\d+(\.\d+)?", "1", line.latex()))
         if index:
@@ -214,7 +216,9 @@ def assert_typesets(latex):
     from latex2mathml.converter import convert
 
     assert "\\" not in convert(latex), f"unknown command in {latex}"
-    assert typeset(latex).width > 10
+    picture = typeset(latex)
+    assert picture.width > 10
+    assert picture.height <= TALLEST, f"{picture.height:.0f} pixels high: {latex}"
 
 
 @every_case
@@ -310,7 +314,7 @@ def test_degenerate_data_gives_a_result_or_a_clear_refusal(id, name):
     assert steps[-1].status in FINAL
     for index in samples(steps):
         assert_fit_to_show([steps[index].model, steps[index].model.decision(X)])
-        present(steps, index)
+        present(steps, index, extreme=True)
 
 
 @every_algorithm

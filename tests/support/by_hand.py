@@ -38,9 +38,12 @@ class Reader:
 
     def product(self):
         value = self.power()
-        while self.take(r"\cdot", r"\times"):
+        while sign := self.take(r"\cdot", r"\times", "/"):
             other = self.power()
-            value = value @ other if np.ndim(value) and np.ndim(other) else value * other
+            if sign == "/":
+                value = value / other
+            else:
+                value = value @ other if np.ndim(value) and np.ndim(other) else value * other
         return value
 
     def power(self):
@@ -91,8 +94,12 @@ def by_hand(latex):
     return value
 
 
-def check_working(line):
-    """The displayed numbers give the displayed result, and that is the true one, rounded."""
+def check_working(line, extreme=False):
+    """The displayed numbers give the displayed result, and that is the true one, rounded.
+
+    Only on `extreme` data may numbers have been left out for not giving the result.
+    """
+    assert extreme or not line.withheld, f"the numbers do not give {line.latex()}"
     if not line.result:
         return
     shown = np.ravel(by_hand(line.result))

@@ -116,3 +116,28 @@ def test_the_views_show_the_posterior():
     s, posterior = views["Posterior between the means"]().marks[2].xy.T
     along = oracle.means_[0] + np.outer(s, oracle.means_[1] - oracle.means_[0])
     assert posterior == pytest.approx(oracle.predict_proba(along)[:, 1])
+
+
+def test_the_rule_is_worked_in_the_two_class_form():
+    """Variances 1 and 4 on both axes, priors 1/3 and 2/3, at the point (1, −1)."""
+    square = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+    points = np.vstack([square, 2 * square + [4, 0], 2 * square + [4, 0]])
+    labels = ["A"] * 4 + ["B"] * 8
+    presenter, m = moment(list(GaussianBayes().steps(points, labels)), -1, selected=2)
+    posterior, ratio, distance = presenter.explain(m).working
+    d1, d2 = 2, 10 / 4
+    assert ratio.value == pytest.approx(2 * np.sqrt(1 / 16))
+    assert distance.value == pytest.approx(d1)
+    assert posterior.value == pytest.approx(1 / (1 + 0.5 * np.exp(-(d2 - d1) / 2)))
+    assert any(getattr(mark, "labels", ()) == ("n = 3",) for mark in presenter.marks(m))
+
+    steps = list(GaussianBayes(covariance="shared").steps(points, labels))
+    presenter, m = moment(steps, -1, selected=2)
+    # C = 3I, so the left side is 2/3 + 2 ln 2.
+    assert "d₁² − 2 ln(P₁/P₂) = 2.05 is below d₂² = 3.33" in presenter.explain(m).text
+
+
+def test_the_posterior_is_flat_while_only_the_priors_are_known():
+    presenter, m = moment(list(GaussianBayes().steps(X, y)), 1)
+    surface = presenter.insides(m)["Posterior in 3-D"]()
+    assert len({*surface.mesh[..., 2].ravel(), *surface.points[:, 2]}) == 1

@@ -47,6 +47,25 @@ def test_the_checker_catches_a_wrong_line():
         check_working(work("y", "a + b", num(1) + 2, 4))
 
 
+def test_numbers_that_cannot_give_the_result_are_never_shown():
+    nearly_singular = np.array([[1, 1], [1, 1 + 4e-16]])
+    w = np.linalg.solve(nearly_singular, [1, 2])
+    for line in (
+        work("y", "a + b", num(1) + 2, 4),
+        work("w", "f", inverse(nearly_singular) @ [1, 2], w),
+    ):
+        assert line.withheld
+        assert line.result
+        assert not line.numbers
+
+
+def test_a_slash_divides_what_is_too_tall_to_stack():
+    assert (num([1, 2]) / 4).latex(3) == r"\begin{pmatrix} 1 \\ 2 \end{pmatrix} / 4"
+    halved = (num(1) + 2).over(num(3) * 4)
+    assert halved.latex(3) == r"\left(1 + 2\right) / \left(3 \cdot 4\right)"
+    assert by_hand(halved.latex(3)) == halved.value() == 0.25
+
+
 sizes = st.floats(1e-7, 1e7) | st.floats(-1e7, -1e-7)
 
 

@@ -35,8 +35,8 @@ def test_regression_follows_the_textbook_at_every_step():
         (Phi, alpha, mean), beta = parts(before.model, X), before.model.beta
         Sigma = np.linalg.inv(np.diag(alpha) + beta * Phi.T @ Phi)
         assert mean == pytest.approx(beta * Sigma @ Phi.T @ t, abs=1e-9)
-        assert before.metrics["evidence"] == pytest.approx(evidence(Phi, alpha, beta, t))
-        assert after.metrics["evidence"] > before.metrics["evidence"]
+        assert before.metrics["log_evidence"] == pytest.approx(evidence(Phi, alpha, beta, t))
+        assert after.metrics["log_evidence"] > before.metrics["log_evidence"]
 
         gamma = 1 - alpha * Sigma.diagonal()
         kept = np.isin(before.state.basis, after.state.basis)
@@ -80,7 +80,7 @@ def test_classification_uses_laplaces_approximation(size):
         assert step.model.probabilities(X)[:, 1] == pytest.approx(p, abs=1e-5)
         hessian = np.diag(alpha) + Phi.T * (p * (1 - p)) @ Phi
         laplace = -mode.fun + (np.log(alpha).sum() - np.linalg.slogdet(hessian)[1]) / 2
-        assert step.metrics["evidence"] == pytest.approx(laplace, abs=1e-4)
+        assert step.metrics["log_evidence"] == pytest.approx(laplace, abs=1e-4)
 
 
 def test_noiseless_targets_converge():

@@ -1,0 +1,72 @@
+"""Things that must be legible on screen, in whichever family they arise."""
+
+import numpy as np
+import pytest
+
+import algorithms
+from algorithms.core.marks import Contour
+from tests.support.by_hand import check_working
+from tests.support.runs import moment, preset_data
+
+
+def run(id, preset, size=None, init=None, **parameters):
+    algorithm = algorithms.create(id, **parameters)
+    X, y = preset_data(algorithm.task, preset, size)
+    held_out = X[-10:] if y is None else (X[-10:], y[-10:])
+    return list(
+        algorithm.steps(X[:-10], None if y is None else y[:-10], init=init, validation=held_out)
+    )
+
+
+def test_one_against_one_draws_its_edges_on_the_machines_boundaries():
+    presenter, m = moment(run("fisher", "blobs"), -1, resolution=40)
+    edges = [mark for mark in presenter.marks(m) if isinstance(mark, Contour)]
+    edges = [mark.values for mark in edges if mark.legend == "boundary"]
+    misses = []
+    for values in edges:
+        for row, column in np.argwhere(values[:, :-1] * values[:, 1:] < 0):
+            left, right = values[row, column : column + 2]
+            x = np.interp(left / (left - right), [0, 1], m.view.xs[column : column + 2])
+            point = [[x, m.view.ys[row]]]
+            misses.append(min(abs(machine.decision(point)[0]) for machine in m.model.machines))
+    assert len(misses) > 40
+    assert np.quantile(misses, 0.8) < 1e-9
+
+
+def test_the_first_few_points_do_not_swamp_a_gaussians_curve():
+    steps = run("gaussian-ml", "overlapping")
+    for name in ("mean_log_likelihood", "validation_mean_log_likelihood"):
+        curve = [step.metrics[name] for step in steps if name in step.metrics]
+        assert len(curve) == len(steps) - 4
+        assert np.ptp(curve) < 20
+    assert "mean_log_likelihood" in run("gaussian-ml", "overlapping", 13)[-1].metrics
+
+
+def test_the_design_matrix_shows_the_selected_row_among_few_enough_to_read():
+    presenter, m = moment(run("linear-regression", "sine", degree=2), -1, selected=25)
+    matrix, x = presenter.insides(m)["Design matrix"](), m.data.X[25, 0]
+    assert len(matrix.values) == 12
+    assert matrix.values[matrix.lit_rows[0]] == pytest.approx([x, x * x, 1])
+
+
+@pytest.mark.parametrize(
+    ("preset", "init", "phase"),
+    [("blobs", None, "newton"), ("overlapping", {"w": [-300, 200], "b": 50}, "shrink")],
+)
+def test_logistic_regression_works_out_a_weight_when_it_cannot_show_them_all(preset, init, phase):
+    presenter, m = moment(run("logistic", preset, init=init), 1)
+    assert m.after.phase == phase
+    (update,) = (w for w in presenter.explain(m).working if w.numbers and w.relation != "=")
+    check_working(update)
+    assert update.value in m.after.weights.coefficients
+
+
+def test_a_far_too_high_rate_is_answered_with_one_that_works():
+    message = run("logistic", "overlapping", solver="gd", rate=1e6)[-1].message
+    assert "such as 0.1." in message
+    assert run("logistic", "overlapping", solver="gd", rate=0.1)[-1].status == "converged"
+
+
+def test_the_rbf_network_has_a_held_out_loss_for_its_first_curve():
+    metrics = run("rbf-network", "sine")[-1].metrics
+    assert metrics["validation_loss"] == pytest.approx(metrics["validation_rmse"] ** 2 / 2)

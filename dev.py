@@ -3,6 +3,8 @@
 python dev.py run [ARGS]     open the window, or run any mlgui command
 python dev.py test [ARGS]    run the tests; ARGS go to pytest
 python dev.py check          ruff, mypy and import-linter
+python dev.py bench [ROWS]   measure speed and memory beside their baselines
+python dev.py reference      remake docs/parameters.md from the declarations
 """
 
 import ctypes
@@ -141,7 +143,22 @@ def check(arguments: list[str]) -> int:
     return max(call(str(BIN / tool), *options) for tool, *options in checks)
 
 
-COMMANDS = {"run": run, "test": test, "check": check}
+def bench(arguments: list[str]) -> int:
+    prepare("dev")
+    display = []
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        if not install_system_packages([] if shutil.which("Xvfb") else [XVFB]):
+            return 1
+        display = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24"]
+    return call(*display, PYTHON, "-m", "benchmarks", *arguments)
+
+
+def reference(arguments: list[str]) -> int:
+    prepare()
+    return call(PYTHON, "-m", "mlgui.reference", "docs/parameters.md")
+
+
+COMMANDS = {"bench": bench, "reference": reference, "run": run, "test": test, "check": check}
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036

@@ -37,6 +37,7 @@ class Commands(QObject):
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         for menu in self._menus.values():
             menu.menuAction().setVisible(False)
+            menu.aboutToShow.connect(self.refresh)
         look.changed.connect(self._restyle)
 
     def __getitem__(self, id: str) -> QAction:

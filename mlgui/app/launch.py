@@ -1,15 +1,18 @@
 """Starts Qt, for the window or for drawing without a display."""
 
 import os
+import signal
+import socket
 import sys
 from time import monotonic
 
-from PySide6.QtCore import QEventLoop, QSettings, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QSettings, QSocketNotifier, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.errors import InputError
 from mlgui import __version__
 from mlgui.app.window import Window
+from mlgui.session.link import Link
 
 
 def application(offscreen: bool = False) -> QApplication:
@@ -38,6 +41,27 @@ def _unless_about_offscreen(_kind: object, _context: object, message: str) -> No
 
 def user_settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "mlgui", "mlgui")
+
+
+def run_until_closed(app: QApplication, window: Window) -> int:
+    """Ctrl+C ends it too, without a question: what is unsaved comes back from the autosave."""
+    sys.excepthook = window.faults.excepthook
+    # Python sees a signal only when it runs, so the signal writes to a socket that wakes Qt.
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.fileno())
+        alarm = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        alarm.activated.connect(lambda: reader.recv(16))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, _: app.exit(128 + number))
+        code = app.exec()
+        alarm.setEnabled(False)
+        signal.set_wakeup_fd(-1)
+    sys.excepthook = sys.__excepthook__
+    for link in window.findChildren(Link):
+        link.close()
+    return code
 
 
 def settle(window: Window, seconds: float = float("inf")) -> bool:

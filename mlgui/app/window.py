@@ -7,12 +7,15 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
 from mlgui.app import menus
+from mlgui.app.appearance import Appearance
 from mlgui.app.by_hand import ByHand
 from mlgui.app.centre import Centre
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.commands import Command, Commands
 from mlgui.app.exports import Exports
 from mlgui.app.filing.files import Files
+from mlgui.app.faults import Faults
+from mlgui.app.help import Help
 from mlgui.app.status import Status
 from mlgui.app.studies import Studies
 from mlgui.app.toolbar import Toolbar
@@ -78,6 +81,7 @@ class Window(QMainWindow):
         self.labs = Labs(self)
         self.studies = Studies(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
+        self.appearance, self.help, self.faults = Appearance(self), Help(self), Faults(self)
 
         self.setContentsMargins(6, 0, 6, 0)
         self.setCentralWidget(self.centre)
@@ -86,8 +90,6 @@ class Window(QMainWindow):
         self.centre.hovered.connect(self.status.point_at)
         for signal in (bench.changed, bench.selected, self.pen.changed):
             signal.connect(self._on_change)
-        for dock in self.docks.values():
-            dock.toggleViewAction().toggled.connect(self.commands.refresh)
         self.resize(1440, 900)
         self._restore()
         self._on_change()
@@ -144,6 +146,8 @@ class Window(QMainWindow):
         if not self.files.may_close():
             event.ignore()
             return
+        if self.appearance.presenting:
+            self.appearance.toggle_presenting()
         if self.settings is not None:
             self.settings.setValue("window/geometry", self.saveGeometry())
             self.settings.setValue("window/docks", self.saveState())

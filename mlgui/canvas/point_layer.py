@@ -26,7 +26,7 @@ def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: flo
     points = setup.points
     pixels = sheet.pixels(points.xy)
     shapes, colours = _appearance(setup, tint)
-    hollow = points.held_out(setup.held_out)
+    hollow = setup.held
     size = size or round(2 * point_size(len(points))) / 2
     paper = QColor(look.theme.paper).rgba()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.marks import Box
@@ -51,6 +51,7 @@ class Sheet(Mapping):
         if not text or not self.visible(at[None], 0)[0]:
             return
         face = font(12, bold=True)
+        face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         metrics = QFontMetricsF(face)
         width, height = metrics.horizontalAdvance(text), metrics.capHeight() + 4
         corners = [
@@ -68,9 +69,7 @@ class Sheet(Mapping):
         pen = QPen(QColor(look.theme.paper), 3)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         self.painter.strokePath(halo, pen)
-        self.painter.setFont(face)
-        self.painter.setPen(colour)
-        self.painter.drawText(baseline, text)
+        self.painter.fillPath(halo, colour)
 
 
 def polygon(pixels: Floats) -> QPolygonF:

@@ -18,7 +18,7 @@ def run(args: Namespace) -> int:
     scene_file = named_scene(args, args.file, "algorithm")
     saved = scene_file or described(args, args.algorithm)
 
-    from mlgui.app.launch import application, user_settings
+    from mlgui.app.launch import application, run_until_closed, user_settings
     from mlgui.app.window import Window
 
     app = application()
@@ -34,4 +34,4 @@ def run(args: Namespace) -> int:
         window.bench.player.play()
     elif scene_file is None and not window.centre.pane.banner.text():
         window.show_hint()
-    return app.exec()
+    return run_until_closed(app, window)

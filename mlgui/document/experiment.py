@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
+from algorithms.core.arrays import Bools
 from algorithms.core.data import Task
 from algorithms.core.parameters import Real
 from algorithms.core.state import State
@@ -38,6 +40,11 @@ class Setup:
     @property
     def task(self) -> Task:
         return find(self.algorithm).task
+
+    @cached_property
+    def held(self) -> Bools:
+        """Which points are held out."""
+        return self.points.held_out(self.held_out)
 
     @property
     def axis_names(self) -> tuple[str, str]:

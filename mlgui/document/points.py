@@ -48,9 +48,9 @@ class Points(Frozen):
         """Where these points are; those that have gone are left out."""
         return np.flatnonzero(np.isin(self.ids, ids))
 
-    def held_out(self, fraction: float, rows: int | slice = slice(None)) -> Bools:
+    def held_out(self, fraction: float) -> Bools:
         """Spread evenly over the ids, so no point changes sides when others come or go."""
-        held: Bools = ((self.ids[rows] + 1) * GOLDEN) % 1 < fraction
+        held: Bools = ((self.ids + 1) * GOLDEN) % 1 < fraction
         return held
 
     def added(self, xy: ArrayLike, labels: ArrayLike) -> Self:

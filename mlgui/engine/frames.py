@@ -19,7 +19,7 @@ from mlgui.engine.units import in_user_units, mapped_box, metrics_in_user_units,
 Now = Moment[Any, Any, Any]
 
 
-def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
+def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = True) -> Frame:
     step = min(wish.step, trace.head)
     leg, m = moment_at(trace, step, wish)
     if m is None or leg.stage is None:
@@ -27,9 +27,6 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
 
     stage, state, presenter = leg.stage, m.after, presenter_for(m.algorithm)
     at_rest, opening = wish.resolution >= FINE, step == leg.start
-    insides = presenter.insides(m)
-    inside = wish.inside if wish.inside in insides else next(iter(insides), "")
-    view = insides[inside]() if inside and wish.inside is not None else None
     standardised, caveat = stage.setup.standardise, trace.anchoring.caveat_at(step)
     metrics = metrics_in_user_units(m.metrics, stage.scaling)
     if "best_step" in metrics:  # the algorithm counts steps from its own latest start
@@ -49,17 +46,26 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress) -> Frame:
         notes=(*state.notes, caveat) if caveat and state.status != "running" else state.notes,
         restart_note=(leg.note if opening else "") or caveat,
         metrics=metrics,
-        touched=tuple(m.data.ids[list(state.touched)].tolist()),
         choosable=m.algorithm.choosable(m.data, state) if state.status == "running" else 0,
         marks=tuple(for_canvas(mark, stage) for mark in presenter.marks(m)),
-        explanation=presenter.explain(m),
         upcoming=_upcoming(trace, step, wish) if at_rest else (),
         pseudocode=presenter.pseudocode(m.algorithm),
         summary=presenter.summary(m),
-        description="" if m.selected is None else presenter.describe(m, m.selected),
-        verdict=_verdict(m) if opening and m.before is not None and not leg.refusal else "",
         units=standardised_note(stage.scaling, stage.setup.axis_names) if standardised else "",
         curves=presenter.curves(m.algorithm),
+    )
+    if not in_full:
+        return frame
+
+    insides = presenter.insides(m)
+    inside = wish.inside if wish.inside in insides else next(iter(insides), "")
+    view = insides[inside]() if inside and wish.inside is not None else None
+    return replace(
+        frame,
+        explanation=presenter.explain(m),
+        description="" if m.selected is None else presenter.describe(m, m.selected),
+        verdict=_verdict(m) if opening and m.before is not None and not leg.refusal else "",
+        touched=tuple(m.data.ids[list(state.touched)].tolist()),
         columns=tuple(presenter.columns(m)) if wish.columns else (),
         insides=tuple(insides),
         inside=inside,

@@ -1,6 +1,6 @@
 """What the window asks the trainer, and what comes back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.explanation import Explanation, Working
@@ -36,6 +36,7 @@ class Request:
     wish: Wish
     experiment: Experiment | None = None  # sent only when it has changed
     shared: int = -1  # the last step that it has in common with the one before
+    in_full: bool = True  # with what the panels show, as well as what the canvas does
 
 
 @dataclass(frozen=True)
@@ -108,3 +109,21 @@ class Frame:
     insides: tuple[str, ...] = ()
     inside: str = ""
     view: View | None = None
+
+    def completed_from(self, earlier: "Frame | None") -> "Frame":
+        """A frame made for the canvas alone leaves the panels showing what they did."""
+        if self.explanation is not None or self.problem or earlier is None:
+            return self
+        return replace(self, **{name: getattr(earlier, name) for name in FOR_THE_PANELS})
+
+
+FOR_THE_PANELS = (
+    "explanation",
+    "description",
+    "verdict",
+    "touched",
+    "columns",
+    "insides",
+    "inside",
+    "view",
+)

@@ -11,7 +11,7 @@ from mlgui.engine.messages import Frame
 
 def scores(frame: Frame, setup: Setup) -> list[str]:
     """The training score, then the held-out one."""
-    held = int(setup.points.held_out(setup.held_out).sum())
+    held = np.count_nonzero(setup.held)
     sets = [("", "", len(setup.points) - held), ("validation_", "held out: ", held)]
     words = []
     for prefix, name, size in sets:

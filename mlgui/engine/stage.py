@@ -28,8 +28,7 @@ class Stage:
         algorithm, points = create(setup.algorithm, **setup.parameters), setup.points
         if not len(points):
             raise InputError("There are no points yet. Click the canvas, or pick some under Data.")
-        held = points.held_out(setup.held_out)
-        train, test = np.flatnonzero(~held), np.flatnonzero(held)
+        train, test = np.flatnonzero(~setup.held), np.flatnonzero(setup.held)
         if not len(train):
             raise InputError("Every point is held out. Lower Held out, or add more points.")
         if scaling is None:

@@ -83,7 +83,7 @@ class Trainer(Service):
         if wish.step >= run.trace.head:
             run.trace.extend(wish.step, wish.patience)
             run.look_ahead = LOOK_AHEAD
-        return make_frame(run.trace, wish, self._progress(request.lane, run))
+        return make_frame(run.trace, wish, self._progress(request.lane, run), request.in_full)
 
     def _anchors(self, keep: Keep, lane: int) -> tuple[Anchor, ...]:
         experiment, run = keep.experiments[lane], self._runs.get(lane)

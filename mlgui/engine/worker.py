@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -10,6 +11,8 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, Protocol
+
+SMALL = 2000  # bytes
 
 
 class Service(ABC):
@@ -71,13 +74,23 @@ class Worker:
         far_end.close()
         self._deliver = deliver
         self._closed = False
-        self._outbox: SimpleQueue[object] = SimpleQueue()
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._posted = self._written = 0
+        self._answered = False  # since the last direct send, so the buffer cannot fill up
         self._threads = [Thread(target=job, daemon=True) for job in (self._write, self._read)]
         for thread in self._threads:
             thread.start()
 
     def send(self, message: object) -> None:
-        self._outbox.put(message)
+        parcel = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        # A small parcel fits the pipe's buffer, and the thread would hold it up until we idle.
+        if len(parcel) < SMALL and self._posted == self._written and self._answered:
+            self._answered = False
+            with suppress(OSError):
+                self._pipe.send_bytes(parcel)
+        else:
+            self._posted += 1
+            self._outbox.put(parcel)
 
     def close(self) -> None:
         """A service holds nothing that cannot be made again, so it is simply killed."""
@@ -91,13 +104,15 @@ class Worker:
 
     def _write(self) -> None:
         with suppress(OSError):
-            while (message := self._outbox.get()) is not None:
-                self._pipe.send(message)
+            while (parcel := self._outbox.get()) is not None:
+                self._pipe.send_bytes(parcel)
+                self._written += 1
 
     def _read(self) -> None:
         with suppress(EOFError, OSError):
             while not self._closed:
-                self._deliver(self._pipe.recv())
+                reply, self._answered = self._pipe.recv(), True
+                self._deliver(reply)
         if not self._closed:
             self._deliver(Lost())
 

@@ -146,7 +146,7 @@ class PointsModel(QAbstractTableModel):
             return typed if isinstance(typed, str) else f"{typed:.15g}"
         n = int(self.order[row])
         if column == NUMBER:
-            return f"{n + 1} ∘" if self.points.held_out(self.setup.held_out, n) else str(n + 1)
+            return f"{n + 1} ∘" if self.setup.held[n] else str(n + 1)
         if column < self.own_columns:
             cell = self._cells(n)[column]
             if isinstance(cell, str):

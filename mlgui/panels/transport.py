@@ -90,6 +90,7 @@ class Transport(QWidget):
         for button in buttons:
             button.setProperty("look", "small")
             button.setIconSize(QSize(28, 28) if button is self.play else QSize(19, 19))
+        self._controls = (*buttons, self.speed, self.keep_fitted)
         parts = (self.timeline, self.counter, self.speed, self.keep_fitted)
         self.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
 
@@ -103,6 +104,10 @@ class Transport(QWidget):
             signal.connect(self._show_controls)
         look.changed.connect(self._restyle)
         self._restyle()
+
+    def show_only_position(self, only: bool) -> None:
+        for control in self._controls:
+            control.setVisible(not only)
 
     def _scrub(self, step: int) -> None:
         if self.timeline.isSliderDown():

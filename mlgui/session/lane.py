@@ -8,11 +8,12 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import Frame, Progress, Request, Wish
+from mlgui.engine.messages import FINE, Frame, Progress, Request, Wish
 from mlgui.engine.record import Series
 from mlgui.session.link import Link
 
 MOST_GHOSTS = 3
+PANEL_INTERVAL = 0.12  # seconds
 _serials = count(1)
 
 
@@ -35,6 +36,7 @@ class Lane(QObject):
         self._furthest = 0  # the last step of this experiment that has been on screen
         self.floor = 0  # a worker catching up to this step has nothing to show on the way
         self.waiting_since: float | None = None
+        self._full_at = 0.0
         self._asked: Request | None = None
         self._sent: Experiment | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -110,7 +112,8 @@ class Lane(QObject):
             if progress.series is not None:
                 self.series = progress.series
             if isinstance(reply, Frame) and self._worth_showing(reply):
-                self.frame, self._furthest = reply, max(self._furthest, reply.step)
+                self.frame = reply.completed_from(self.frame)
+                self._furthest = max(self._furthest, reply.step)
                 self.framed.emit()
             self.progressed.emit()
         if isinstance(reply, Frame):
@@ -118,6 +121,14 @@ class Lane(QObject):
 
     def _worth_showing(self, frame: Frame) -> bool:
         return frame.progress.complete or frame.step >= min(self.floor, frame.wish.step)
+
+    def _wants_it_all(self) -> bool:
+        """At speed the panels are redrawn less often than the canvas, and need less news."""
+        moving = self.wish.resolution < FINE and self.frame is not None and not self.frame.problem
+        if moving and monotonic() - self._full_at < PANEL_INTERVAL:
+            return False
+        self._full_at = monotonic()
+        return True
 
     def _ask(self) -> None:
         if self._asked is not None or self.settled:
@@ -129,6 +140,7 @@ class Lane(QObject):
             self.wish,
             self.experiment if changed else None,
             self.experiment.shared_steps(self._sent),
+            in_full=self._wants_it_all(),
         )
         self._sent, self.waiting_since = self.experiment, monotonic()
         self._link.send(self._asked)

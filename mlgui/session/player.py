@@ -19,7 +19,6 @@ SPEEDS: dict[float, str] = {
 }
 AUTO_SECONDS = 8  # for a whole run
 SLOW = 4  # steps a second up to which the picture glides and the numbers are typeset
-FRAME_MS = 16
 
 
 class Player(QObject):
@@ -34,9 +33,11 @@ class Player(QObject):
         self.playing = False
         self.speed = AUTO
         self.held = False  # during a drag, a playing run waits
+        self.frame_ms = 16  # no screen needs pictures faster than this
         self._stirred = False
         self._due = 0.0  # steps owed to the clock
         self._ticked = 0.0
+        self._behind = False  # the last tick found its frame still on the way
         self._clock = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self._calm = QTimer(self, singleShot=True, interval=160)
@@ -121,6 +122,10 @@ class Player(QObject):
             self._aim(self.target)
             self.changed.emit()
 
+    @property
+    def _interval(self) -> int:
+        return max(self.frame_ms, round(1000 / self.rate) if self.rate <= SLOW * 15 else 0)
+
     def _from(self) -> int:
         """Quick key presses add up even before their frames come."""
         ahead = self.playing or self.target == END
@@ -146,7 +151,7 @@ class Player(QObject):
     def _tick(self) -> None:
         now = monotonic()
         elapsed, self._ticked = now - self._ticked, now
-        self._clock.start(max(FRAME_MS, round(1000 / self.rate)))
+        self._clock.start(self._interval or 50)
         if self.held:
             return
         if self.rate == FLAT_OUT:
@@ -154,9 +159,10 @@ class Player(QObject):
             return
         # The small extra keeps a timer that fires a moment early from skipping a beat.
         self._due = min(self._due + elapsed * self.rate, max(1.0, self.rate / 10))
-        steps = int(self._due + 0.05)
+        steps = int(self._due + 0.05) if self._interval else max(1, int(self._due))
+        self._behind = not all(lane.arrived for lane in self.lanes) or not self._interval
         if steps and all(lane.arrived for lane in self.lanes):
-            self._due -= steps
+            self._due = max(self._due - steps, -0.05)
             self._aim(self.step + steps)
 
     def _on_frame(self, _: Lane) -> None:
@@ -171,3 +177,5 @@ class Player(QObject):
                 self.moved.emit()
         if self.playing and arrived and self.at_end and not self.held:
             self.pause()
+        elif self.playing and arrived and self._behind:
+            self._tick()  # so that the worker makes the next frame while this one is painted

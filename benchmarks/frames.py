@@ -1,0 +1,98 @@
+"""The time from one new step on screen to the next."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from time import perf_counter
+
+import numpy as np
+import pyqtgraph as pg
+from contourpy import contour_generator
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.report import Row
+from benchmarks.stage import LEARNERS, Paint, come_to_rest, opened, scene_for, wait_until
+from mlgui.app.window import Window
+from mlgui.document.points import Points
+from mlgui.session.player import FLAT_OUT
+
+FRAMES = 150
+
+
+def bare_frame(points: Points, size: QSize) -> float:
+    """The median frame, in ms, of a plain pyqtgraph canvas with a field and a contour."""
+    plot, image = pg.PlotWidget(background="w"), pg.ImageItem(axisOrder="row-major")
+    contour = pg.PlotCurveItem(pen=pg.mkPen("k", width=2), antialias=True)
+    plot.addItem(image)
+    plot.addItem(contour)
+    for label, symbol in enumerate("ot"):
+        xy = points.xy[points.labels == label]
+        plot.addItem(pg.ScatterPlotItem(pos=xy, symbol=symbol, size=8, brush=pg.mkBrush(label)))
+    plot.setRange(xRange=(-5, 5), yRange=(-4, 4))
+    plot.resize(size)
+    plot.show()
+    xs, ys = np.linspace(-5, 5, 128), np.linspace(-4, 4, 128)
+    colours, times = pg.colormap.get("CET-D1").getLookupTable(), []
+    for k in range(FRAMES):
+        field = np.sin(xs + k / 20) - ys[:, None]
+        image.setImage(field, levels=(-4, 4), lut=colours)
+        image.setRect(QRectF(-5, -4, 10, 8))
+        line = np.asarray(contour_generator(xs, ys, field).lines(0)[0])
+        contour.setData(*line.T)
+        QApplication.processEvents()
+        plot.viewport().repaint() if k < 3 else QApplication.processEvents()
+        times.append(perf_counter())
+    plot.close()
+    return 1000 * float(np.median(np.diff(times)[10:]))
+
+
+def gaps(paints: list[Paint]) -> list[float]:
+    """In ms, between paints that showed a later step than the one before."""
+    shown = [(paint.at, paint.frame.step) for paint in paints if paint.frame]
+    times = [at for (_, before), (at, step) in pairwise(shown) if step > before]
+    return [1000 * (after - before) for before, after in pairwise(times)]
+
+
+def play(window: Window, paints: list[Paint], speed: float, until: int, most: int) -> list[float]:
+    player = window.bench.player
+    player.frame_ms = 0  # the baseline is not held to 60 frames a second either
+    player.set_speed(speed)
+    paints.clear()
+    player.play()
+    wait_until(lambda: not player.playing or player.step >= until or len(paints) > most)
+    player.pause()
+    return gaps(paints)
+
+
+def replayed(window: Window, paints: list[Paint]) -> list[float]:
+    """Frames while playing through the steps that the worker has already recorded."""
+    found: list[float] = []
+    while len(found) < FRAMES:
+        window.bench.player.seek(0)
+        wait_until(lambda: window.settled)
+        found += play(window, paints, 100, int(0.8 * window.bench.player.head), FRAMES)
+    return found
+
+
+def flat_out(window: Window, paints: list[Paint]) -> list[float]:
+    """Frames while the steps are being worked out: each pass is a run not seen before."""
+    found: list[float] = []
+    while len(found) < FRAMES:
+        come_to_rest(window)
+        window.bench.set_parameter("seed", window.bench.setup.parameters["seed"] + 1)
+        found += play(window, paints, FLAT_OUT, 10**9, FRAMES)
+    return found
+
+
+def playing() -> Iterator[Row]:
+    for size in (2000, 20_000):
+        for learner in LEARNERS:
+            with opened(scene_for(learner, size)) as (window, paints):
+                replay, live = replayed(window, paints), flat_out(window, paints)
+                points, canvas = window.bench.points, window.centre.canvas.size()
+            name = f"{learner}, {size:,} points"
+            yield Row(
+                f"Median frame: {name}", float(np.median(replay)), bare_frame(points, canvas), 1.8
+            )
+            slow_live, slow_replay = (float(np.percentile(times, 95)) for times in (live, replay))
+            yield Row(f"95th percentile flat out: {name}", slow_live, slow_replay, 1.5)

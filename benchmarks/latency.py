@@ -1,0 +1,88 @@
+"""From a gesture to its result on screen, counted in frames of a 60 Hz display."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from benchmarks.report import Row
+from benchmarks.stage import Paint, come_to_rest, opened, pause, scene_for, wait_until
+from mlgui.document.experiment import END
+from mlgui.session.player import FLAT_OUT
+
+FRAME = 1000 / 60
+LEFT = Qt.MouseButton.LeftButton
+
+
+def delay(paints: list[Paint], act: Callable[[], object], shows: Callable[[Paint], bool]) -> float:
+    paints.clear()
+    began = perf_counter()
+    act()
+    wait_until(lambda: any(map(shows, paints)))
+    return 1000 * (next(filter(shows, paints)).at - began)
+
+
+def click_during_training() -> Row:
+    with opened(scene_for("network", 2000)) as (window, paints):
+        window.bench.player.set_speed(FLAT_OUT)
+        window.bench.player.play()
+        viewport, times = window.centre.canvas.viewport(), []
+        for k in range(30):
+            pause(0.1)
+            click = partial(QTest.mouseClick, viewport, LEFT, pos=QPoint(100 + 10 * k, 60))
+            times.append(delay(paints, click, lambda p: len(p.setup.points) == 2001 + k))  # noqa: B023
+    return Row("Click to the new point, during training", float(np.median(times)), FRAME, 2)
+
+
+def drag_with_keep_fitted() -> Row:
+    with opened(scene_for("RBF SVM", 200, C=1)) as (window, paints):
+        window.bench.set_keep_fitted(True)
+        come_to_rest(window)
+        canvas, lane = window.centre.canvas, window.bench.lane
+        start = canvas.pixel_of(window.bench.points.xy[0]).toPoint()
+
+        def refitted(paint: Paint) -> bool:
+            frame = paint.frame
+            return bool(
+                frame and frame.progress.serial == lane.serial and frame.status != "running"
+            )
+
+        QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+        moves = [
+            partial(QTest.mouseMove, canvas.viewport(), start + QPoint(10 + 2 * k, k))
+            for k in range(40)
+        ]
+        times = [delay(paints, move, refitted) for move in moves]
+        QTest.mouseRelease(canvas.viewport(), LEFT, pos=start)
+    return Row(
+        "Drag to the refitted boundary: RBF SVM, 200 points", float(np.median(times)), FRAME, 3
+    )
+
+
+def scrub_a_long_run() -> Row:
+    with opened(scene_for("perceptron", 2000, max_steps=100_000)) as (window, paints):
+        player = window.bench.player
+        player.seek(END)
+        come_to_rest(window)
+        timeline = window.centre.transport.timeline
+
+        def there(paint: Paint) -> bool:
+            return paint.frame is not None and paint.frame.step == timeline.value()
+
+        QTest.mousePress(timeline, LEFT, pos=QPoint(10, 15))
+        places = np.random.default_rng(0).permutation(np.arange(12, timeline.width() - 12))[:40]
+        times = [
+            delay(paints, partial(QTest.mouseMove, timeline, QPoint(x, 15)), there)
+            for x in places.tolist()
+        ]
+        QTest.mouseRelease(timeline, LEFT)
+    return Row("Scrub to any of 100,000 steps, the slowest of 40", max(times), FRAME, 6)
+
+
+def reactions() -> Iterator[Row]:
+    yield click_during_training()
+    yield drag_with_keep_fitted()
+    yield scrub_a_long_run()

@@ -1,0 +1,77 @@
+"""The public `fit` against scikit-learn, at equal tolerance or equal iterations."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+from sklearn.mixture import GaussianMixture
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+
+import algorithms
+from benchmarks.report import Row
+from mlgui.document.presets import Recipe
+
+
+def race(
+    name: str,
+    ours: Callable[[], object],
+    theirs: Callable[[], object],
+    target: float,
+    turns: int = 7,
+) -> Row:
+    """The two take turns, so that a busy moment slows both."""
+    times = np.empty((turns, 2))
+    with warnings.catch_warnings(action="ignore"):  # both warn of stopping at the set iterations
+        for turn, side in np.ndindex(turns, 2):
+            began = perf_counter()
+            (ours, theirs)[side]()
+            times[turn, side] = 1000 * (perf_counter() - began)
+    mine, baseline = np.median(times, axis=0)
+    return Row(name, mine, baseline, target)
+
+
+def against_scikit_learn() -> Iterator[Row]:
+    for size, target, turns in ((2000, 2.0, 9), (20_000, 1.2, 3)):
+        for preset, noise in (("moons", 0.2), ("overlapping", 0.3)):
+            points = Recipe(preset, size, noise).points()
+            fits = (
+                kind(C=1, kernel="rbf", gamma=0.5, tol=1e-3).fit for kind in (algorithms.SVC, SVC)
+            )
+            ours, theirs = (partial(fit, points.xy, points.labels) for fit in fits)
+            yield race(f"SMO, {preset}, {size:,} points", ours, theirs, target, turns)
+
+    X = Recipe("overlapping", 20_000, 0.3).points().xy
+    em = algorithms.create("gmm", k=3, seeding="random", tol=0, max_steps=2 * 50)
+    reference = GaussianMixture(
+        3, init_params="random_from_data", tol=0, max_iter=50, random_state=0
+    )
+    assert sum(step.phase == "M" for step in em.steps(X)) == 50
+    yield race("EM, 20,000 points, 50 rounds", partial(em.fit, X), partial(reference.fit, X), 0.25)
+
+    points = Recipe("moons", 2000, 0.2).points()
+    network = algorithms.create(
+        "mlp",
+        hidden=(8, 8),
+        activation="tanh",
+        loss="cross-entropy",
+        optimizer="momentum",
+        batch=32,
+        epochs=40,
+        tol=0,
+    )
+    theirs = MLPClassifier(
+        (8, 8),
+        "tanh",
+        solver="sgd",
+        batch_size=32,
+        max_iter=40,
+        n_iter_no_change=40,
+        nesterovs_momentum=False,
+        alpha=0,
+    ).fit
+    data = points.xy, points.labels
+    name = "Backpropagation, 2,000 points, 8×8, 40 epochs"
+    yield race(name, partial(network.fit, *data), partial(theirs, *data), 0.35)

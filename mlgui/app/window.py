@@ -13,8 +13,8 @@ from mlgui.app.centre import Centre
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.commands import Command, Commands
 from mlgui.app.exports import Exports
-from mlgui.app.filing.files import Files
 from mlgui.app.faults import Faults
+from mlgui.app.filing.files import Files
 from mlgui.app.help import Help
 from mlgui.app.status import Status
 from mlgui.app.studies import Studies

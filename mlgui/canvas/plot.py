@@ -154,8 +154,10 @@ class MarkPlot(pg.PlotWidget):
         axis, (low, high) = self.axes["left"], self._box_asked[2:]
         ticks = axis.tickValues(low, high, 500)
         texts = [text for step, values in ticks for text in axis.tickStrings(values, 1, step)]
-        width = (6.6 * max([4, *map(len, texts)]) + 6 + 14 * bool(self._labels[1])) * look.scale
-        height = (34 if self._labels[0] else 20) * look.scale
+        width = round(
+            (7 * max([4, *map(len, texts)]) + 6 + 14 * bool(self._labels[1])) * look.scale
+        )
+        height = round((34 if self._labels[0] else 20) * look.scale)
         if (width, height) != (axis.fixedWidth, self.axes["bottom"].fixedHeight):
             axis.setWidth(width)
             self.axes["bottom"].setHeight(height)

@@ -1,11 +1,12 @@
 """A painter together with the mapping from a plot's coordinates to its pixels."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.marks import Box
@@ -50,10 +51,8 @@ class Sheet(Mapping):
         """A label beside a pixel position, in the first corner where it hides no other."""
         if not text or not self.visible(at[None], 0)[0]:
             return
-        face = font(12, bold=True)
-        face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        metrics = QFontMetricsF(face)
-        width, height = metrics.horizontalAdvance(text), metrics.capHeight() + 4
+        letters = _outline(text, look.scale)
+        width, height = letters.boundingRect().right(), 9 * look.scale + 4
         corners = [
             QRectF(at[0] + dx, at[1] + dy, width, height)
             for dy in (-clearance - height, clearance)
@@ -63,13 +62,19 @@ class Sheet(Mapping):
         free = (p for p in inside if not any(p.intersects(other) for other in self._written))
         place = next(free, inside[0])
         self._written.append(place)
-        baseline = QPointF(place.left(), place.bottom() - 2)
-        halo = QPainterPath()
-        halo.addText(baseline, face, text)
+        halo = letters.translated(round(place.left()), round(place.bottom() - 2))
         pen = QPen(QColor(look.theme.paper), 3)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         self.painter.strokePath(halo, pen)
         self.painter.fillPath(halo, colour)
+
+
+@lru_cache(maxsize=2000)
+def _outline(text: str, scale: float) -> QPainterPath:
+    """Kept because it is slow to make, and comes out slightly differently from time to time."""
+    letters = QPainterPath()
+    letters.addText(QPointF(), font(12, bold=True), text)
+    return letters
 
 
 def polygon(pixels: Floats) -> QPolygonF:

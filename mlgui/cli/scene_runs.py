@@ -39,7 +39,7 @@ def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
     if last is None or leg.stage is None:
         raise InputError(f"The scene cannot be trained. {leg.problem}")
     setup = leg.stage.setup
-    held = setup.points.held_out(setup.held_out)
+    held = setup.held
     notes = (*notes, *trace.anchoring.caveats, *filter(None, [leg.note or leg.refusal]))
     if experiment.interventions:
         notes += (f"The run includes {count(len(experiment.interventions), 'intervention')}.",)

@@ -140,7 +140,7 @@ def _edits(old: Setup, new: Setup, ids: bool) -> list[str]:
 
 def _preparation(call: Call) -> list[str]:
     setup, lines = call.setup, []
-    held = setup.points.held_out(setup.held_out)
+    held = setup.held
     if held.any():
         lines += listing("held_out = np.isin(np.arange(len(X)), ", np.flatnonzero(held), ")")
     if setup.standardise:

@@ -41,7 +41,7 @@ def points_csv(setup: Setup, model: Model | None, scaling: Scaling) -> Work:
         columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
     added = [] if model is None else _predictions(setup, model, scaling)
     if setup.held_out:
-        added.append(("set", np.where(points.held_out(setup.held_out), "held out", "training")))
+        added.append(("set", np.where(setup.held, "held out", "training")))
     columns += [(FROM_MODEL + name, values) for name, values in added]
     cells = zip(*(values.tolist() for _, values in columns), strict=True)
     return as_csv([[name for name, _ in columns], *cells])

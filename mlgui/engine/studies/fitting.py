@@ -41,7 +41,7 @@ class Sample:
     def on_canvas(cls, setup: Setup) -> Self:
         """The training points. Held-out ones serve early stopping, as they do in the run."""
         data = Stage.of(replace(setup, standardise=False)).data
-        points, held = setup.points, setup.points.held_out(setup.held_out)
+        points, held = setup.points, setup.held
         X, y = points.xy, np.zeros(len(points))
         if setup.task == "regress":
             X, y = points.xy[:, :1], points.xy[:, 1]

@@ -41,6 +41,7 @@ class Studies(QObject):
             ]
         )
         window.closing.connect(self._close)
+        window.labs.changed.connect(self._close_sweep)  # a lab hides the canvas that it is about
 
     def _open_sweep(self) -> None:
         window = self._window
@@ -69,9 +70,11 @@ class Studies(QObject):
             layout.insertWidget(layout.indexOf(centre.transport), self.spread)
         self.spread.turn_on() if self.spread.isHidden() else self.spread.turn_off()
 
-    def _close(self) -> None:
+    def _close_sweep(self) -> None:
         if self.sweep is not None:
             self.sweep.close()
-            self.sweep.sweep.link.close()
+
+    def _close(self) -> None:
+        self._close_sweep()
         if self.spread is not None:
             self.spread.link.close()

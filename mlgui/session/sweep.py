@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Box
+from algorithms.core.presenter import Viewport
 from mlgui.document.experiment import Setup
+from mlgui.engine.messages import COARSE, FINE
 from mlgui.engine.studies.grid import Grid, cells_of
 from mlgui.engine.studies.sweep import Order, Result, Sweeper
 from mlgui.engine.worker import Runner
@@ -41,6 +43,11 @@ class Plan:
     def cells(self) -> list[dict[str, Any]]:
         return cells_of(self.grid)
 
+    @property
+    def view(self) -> Viewport:
+        """Fewer pictures are larger, and need finer samples."""
+        return Viewport(self.box, FINE if len(self.cells) <= 12 else COARSE)
+
 
 class Sweep(QObject):
     changed = Signal()
@@ -68,7 +75,7 @@ class Sweep(QObject):
         self.link.reset()
         self.running = bool(self.waiting)
         if self.plan is not None and self.running:
-            self.link.send(Order(self.plan.setup, self.waiting, self.plan.fold, self.plan.box))
+            self.link.send(Order(self.plan.setup, self.waiting, self.plan.fold, self.plan.view))
         self.changed.emit()
 
     def stop(self) -> None:

@@ -10,6 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import InputError, create
 from algorithms.core.marks import Box, Path
+from algorithms.core.presenter import Viewport
 from algorithms.registry import ALGORITHMS
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
@@ -19,7 +20,7 @@ from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import read_values, suggested_values, usual_names
 from mlgui.engine.studies.resampler import Resampler, Study
 from mlgui.engine.studies.sweep import Order, Result, Sweeper, assess, leaders
-from mlgui.engine.studies.validation import SCORES, folds_of
+from mlgui.engine.studies.validation import SCORES, folds_of, percent
 from mlgui.engine.worker import Inline
 
 BOX = Box(-6, 6, -5, 5)
@@ -102,7 +103,7 @@ def test_every_algorithm_can_be_swept_and_resampled(id):
     setup = replace(setup_of(id, every=2, **quick), standardise=True, held_out=0.2)
     sample = Sample.on_canvas(setup)
     fold = folds_of(sample, 2)
-    [(_, pictured)] = Sweeper().answer(Order(setup, {0: {}}, fold, BOX))
+    [(_, pictured)] = Sweeper().answer(Order(setup, {0: {}}, fold, Viewport(BOX, 24)))
     plain = assess(create(id, **quick), sample, fold)
     assert not pictured.error and pictured.marks
     assert (pictured.train, pictured.validation) == pytest.approx(
@@ -182,3 +183,17 @@ def test_clusters_that_differ_only_in_their_numbering_do_not_vary():
     assert bootstrap.spread_of(sample, refits).variance == 0
     corner = np.array([0.0, 80.0])
     assert len({r.edges(corner, corner).argmax(axis=-1)[0].tobytes() for r in refits}) == 1
+
+
+def test_only_a_perfect_score_is_written_as_one():
+    texts = [percent(share) for share in (0, 1e-5, 2 / 3, 1 - 1e-5, 1)]
+    assert texts == ["0%", "0.001%", "66.7%", "99.999%", "100%"]
+
+
+def test_a_stiff_model_has_bias_and_a_supple_one_has_variance():
+    sample = Sample.on_canvas(setup_of("linear-regression", "sine"))
+    stiff, supple = (
+        bootstrap.spread_of(sample, refits_of(create("linear-regression", degree=d), sample, 20)[0])
+        for d in (1, 12)
+    )
+    assert stiff.bias > 10 * stiff.variance and supple.variance > max(supple.bias, stiff.variance)

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Contour
+from mlgui.course.labs import LABS
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from tests.support.user import LEFT, Key, scene_of
@@ -78,6 +79,12 @@ def test_a_cell_is_adopted_as_one_undo_by_mouse_or_keyboard(launch):
     parameters = user.bench.setup.parameters
     assert (parameters["degree"], parameters["penalty"]) == (1, 100)
     assert tiles[2].account in dialog.account.text()
+
+    dialog.choices.folds.setFocus()
+    user.key(Key.Key_Tab)
+    assert tiles[2].hasFocus()
+    user.window.labs.resume(next(iter(LABS)))
+    assert dialog.isHidden()
 
 
 def test_failures_and_bad_input_are_said_in_place_and_no_picture_outlives_its_points(launch):

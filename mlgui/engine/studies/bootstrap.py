@@ -10,6 +10,7 @@ from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.drawing import leads
 from algorithms.core.wording import show
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, fit
+from mlgui.engine.studies.validation import percent
 
 OUTLINED = 0.9  # the share of its points inside the outline that stands for a lone cluster
 
@@ -108,7 +109,8 @@ def in_words(sample: Sample, refits: list[Refit]) -> str:
     opening = "On points that a fit never saw,"
     if spread.bias is None or spread.error is None:
         lone = f" Each outline holds {OUTLINED:.0%} of its points." * (refits[0].level is not None)
-        return f"{opening} it differs from the mean vote on {spread.variance:.1%} (variance).{lone}"
+        strays = percent(spread.variance)
+        return f"{opening} it differs from the mean vote on {strays} (variance).{lone}"
     if sample.task == "regress":
         return (
             f"{opening} its mean squared error is {show(spread.error)}: {show(spread.bias)} "
@@ -116,6 +118,7 @@ def in_words(sample: Sample, refits: list[Refit]) -> str:
             "because the curves scatter about it (variance)."
         )
     return (
-        f"{opening} it gets {spread.error:.1%} wrong. The mean vote gets {spread.bias:.1%} wrong "
-        f"(bias and noise), and a fit differs from that vote on {spread.variance:.1%} (variance)."
+        f"{opening} it gets {percent(spread.error)} wrong. The mean vote gets "
+        f"{percent(spread.bias)} wrong (bias and noise), and a fit differs from that vote on "
+        f"{percent(spread.variance)} (variance)."
     )

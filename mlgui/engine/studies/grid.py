@@ -87,8 +87,8 @@ def _candidates(parameter: Parameter, current: Any) -> Iterable[Any]:
         return [round(n) if n < 35 else _round(n) for n in spaced]
     if parameter.log:
         return _ladder(low, high)
-    middles = [_round(low + share * (high - low)) for share in (0.1, 0.3, 0.5, 0.7, 0.9)]
-    return [0, *middles] if low == 0 else middles
+    shares = (0, 0.1, 0.3, 0.5, 0.9) if low == 0 else (0.1, 0.3, 0.5, 0.7, 0.9)
+    return [_round(low + share * (high - low)) for share in shares]
 
 
 def _round(value: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Ints
-from algorithms.core.marks import Box, Mark
+from algorithms.core.marks import Mark
 from algorithms.core.presenter import Moment, Viewport
 from algorithms.core.scaling import Scaling
 from algorithms.registry import create, presenter_for
@@ -19,8 +19,6 @@ from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit, r
 from mlgui.engine.studies.validation import Score, fit_folds, measure, score_of
 from mlgui.engine.units import mapped_box
 from mlgui.engine.worker import Service
-
-RESOLUTION = 80  # samples along each side of a cell's picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +74,7 @@ class Order:
     setup: Setup
     cells: Mapping[int, Mapping[str, Any]]  # by number: the parameters that differ from the setup's
     fold: Ints
-    box: Box
+    view: Viewport  # of each picture, in the user's units
 
 
 class Sweeper(Service):
@@ -86,10 +84,10 @@ class Sweeper(Service):
         sample = Sample.on_canvas(order.setup)
         for number, values in order.cells.items():
             setup = replace(order.setup, parameters={**order.setup.parameters, **values})
-            yield number, _pictured(setup, sample, order.fold, order.box)
+            yield number, _pictured(setup, sample, order.fold, order.view)
 
 
-def _pictured(setup: Setup, sample: Sample, fold: Ints, box: Box) -> Result:
+def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Result:
     marks: list[Mark] = []
 
     def as_the_canvas_would() -> Fit:
@@ -104,7 +102,7 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, box: Box) -> Result:
             for axes in (slice(data.p), slice(data.p, None))
         )
         fitted = Fit.of(last, inputs, target)
-        view = Viewport(mapped_box(box, scaling.apply), RESOLUTION)
+        view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
         m: Now = Moment(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
             m = replace(m, trail=track[None])

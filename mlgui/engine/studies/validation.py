@@ -22,6 +22,13 @@ FOLDS = Whole(
 USUAL_FOLDS = 5
 
 
+def percent(share: float) -> str:
+    """0% and 100% mean none and all, so nothing else is rounded to them."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return f"{share:.1%}" if 0.001 <= share <= 0.999 else f"{share:.3%}"
+
+
 @dataclass(frozen=True)
 class Score:
     metric: str
@@ -31,7 +38,7 @@ class Score:
 
     def text(self, value: float) -> str:
         if self.metric in ("accuracy", "outside"):
-            return f"{100 * value:.1f}%".replace("100.0", "100")
+            return percent(value)
         return show(value, 3 if self.metric == "rmse" else 4)
 
 
@@ -49,7 +56,7 @@ SCORES = (
         "outside",
         "share outside",
         "lower",
-        "A wider outline always leaves fewer points outside, so look for two scores that agree.",
+        "A wider outline leaves fewer points outside, so look for two scores that agree.",
     ),
 )
 

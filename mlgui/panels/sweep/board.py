@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 from algorithms.core.parameters import Choice, Parameter, Real
 from algorithms.core.wording import show
 from algorithms.registry import find
-from mlgui.panels.sweep.tile import Tile
+from mlgui.panels.sweep.tile import Tile, thinned
 from mlgui.panels.widgets import Text
 from mlgui.session.sweep import Plan
 
@@ -68,9 +68,10 @@ class Board(QScrollArea):
     def _fill(self, layout: QGridLayout, plan: Plan) -> None:
         parameters = find(plan.setup.algorithm).parameters()
         headings = [[caption(parameters[n], v) for v in values] for n, values in plan.grid.items()]
+        shown = thinned(plan.setup)
         for k, cell in enumerate(plan.cells):
             name = ", ".join(caption(parameters[n], value) for n, value in reversed(cell.items()))
-            tile = Tile(name, plan.setup)
+            tile = Tile(name, plan.setup, shown)
             tile.clicked.connect(lambda _=False, k=k: self.picked.emit(k))
             tile.installEventFilter(self)
             self.tiles.append(tile)

@@ -1,7 +1,7 @@
 """The Sweep dialog. It stays open beside the canvas, and follows the scene."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QFontMetrics, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from algorithms.core.errors import InputError
@@ -17,6 +17,7 @@ from mlgui.panels.sweep.tile import TALLEST, WIDEST, Tile, framing
 from mlgui.panels.widgets import Button, Line, Text, column, describe, row
 from mlgui.session.sweep import Plan, Sweep, same_but_for
 from mlgui.session.workbench import Workbench
+from mlgui.theme import font, look
 
 CALM_MS = 400  # after the last edit, before the sweep is redone
 
@@ -29,12 +30,14 @@ class SweepDialog(QDialog):
         self.choices, self.board = Choices(), Board()
         self.complaint, self.key = Text(style="alert"), Text(style="quiet")
         self.account = Text(" ")
-        self.account.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 2)
         self.standing, self.bar = Line(), QProgressBar()
         self.bar.setTextVisible(False)
         self.bar.setFixedSize(140, 6)
         describe(self.bar, "Progress of the sweep")
         self.switch = Button("Cancel", self._switch, style="link")
+        policy = self.switch.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that the tiles keep still as the sweep ends
+        self.switch.setSizePolicy(policy)
         self.setLayout(
             column(
                 self.choices,
@@ -57,6 +60,8 @@ class SweepDialog(QDialog):
         self.board.noticed.connect(self._notice)
         self.sweep.changed.connect(self._refresh)
         bench.changed.connect(self._on_change)
+        look.changed.connect(self._restyle)
+        self._restyle()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -68,6 +73,9 @@ class SweepDialog(QDialog):
         if not event.spontaneous():
             self._soon.stop()
             self.sweep.stop()
+
+    def _restyle(self) -> None:
+        self.account.setFixedHeight(3 * QFontMetrics(font()).lineSpacing() + 2)
 
     def _on_change(self) -> None:
         if self.isHidden():

@@ -21,6 +21,7 @@ from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
 TALLEST, WIDEST = 0.8, 2.2  # a picture's width over its height
+MOST_DRAWN = 1500  # points, or marks of one kind: more would be slow, and only blot the picture
 
 
 def framing(setup: Setup, *shapes: float) -> Box:
@@ -34,6 +35,11 @@ def framing(setup: Setup, *shapes: float) -> Box:
     return Box(box.left - dx, box.right + dx, box.bottom - dy, box.top + dy)
 
 
+def thinned(setup: Setup) -> Setup:
+    ids = np.random.default_rng(0).permutation(setup.points.ids)
+    return replace(setup, points=setup.points.erased(ids[MOST_DRAWN:]))
+
+
 def miniature(drawn: Iterable[Mark], rings: bool) -> Iterator[Mark]:
     """The model's marks made finer, without words, handles or the news of the last step."""
     for mark in drawn:
@@ -41,19 +47,22 @@ def miniature(drawn: Iterable[Mark], rings: bool) -> Iterator[Mark]:
         if arrows or mark.ink is Role.ACTIVE or isinstance(mark, marks.Handle | marks.Label):
             continue
         if isinstance(mark, marks.Dots):
-            if mark.shape == "ring" and not rings:
+            if len(mark.xy) > MOST_DRAWN or (mark.shape == "ring" and not rings):
                 continue
             opacity = mark.opacity * (0.6 if mark.shape == "ring" else 1)
             mark = replace(mark, size=0.55 * np.asarray(mark.size), labels=(), opacity=opacity)
         elif isinstance(mark, marks.Segments):
+            if len(mark.start) > MOST_DRAWN:
+                continue
             mark = replace(mark, labels=())
         yield replace(mark, width=0.65 * mark.width) if isinstance(mark, marks.Stroke) else mark
 
 
 class Tile(QAbstractButton):
-    def __init__(self, name: str, setup: Setup) -> None:
+    def __init__(self, name: str, setup: Setup, shown: Setup) -> None:
+        """`shown` is `setup`, `thinned`."""
         super().__init__()
-        self.name, self.setup = name, setup
+        self.name, self.setup, self.shown = name, setup, shown
         self.result: Result | None = None
         self.best = self.in_use = False
         self._picture = QPixmap()
@@ -142,13 +151,13 @@ class Tile(QAbstractButton):
             drawn = list(miniature(result.marks, rings=place.height() > 120 * look.scale))
             tint = next((mark for mark in drawn if isinstance(mark, marks.Tint)), None)
             share = min(0.7, 0.25 + place.height() / look.scale / 520)
-            size = max(2, round(2 * share * point_size(len(self.setup.points))) / 2)
+            size = max(2, round(2 * share * point_size(len(self.shown.points))) / 2)
             with QPainter(self._picture) as painter, np.errstate(all="ignore"):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 rect = QRectF(0, 0, place.width(), place.height())
                 sheet = Sheet(framing(self.setup, shape), rect, painter)
                 paint_marks(sheet, (mark for mark in drawn if not over_points(mark)))
-                paint_points(sheet, self.setup, tint, size)
+                paint_points(sheet, self.shown, tint, size)
                 paint_marks(sheet, filter(over_points, drawn))
         return self._picture
 

@@ -91,7 +91,7 @@ def test_clustering_scores_agree_with_scikit_learn(sweep, mlgui):
     y = cross_val_predict(
         outline, X, cv=PredefinedSplit(found["folds"]), method="decision_function"
     )
-    assert found["score"] == "outside"
+    assert found["score"] == "slack_fraction"
     # Repeated rows put some unseen points right on the outline, which counts as inside.
     assert found["best"]["validation"] == pytest.approx(np.mean(y < -1e-6))
 

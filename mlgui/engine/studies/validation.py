@@ -37,7 +37,7 @@ class Score:
     caution: str = ""
 
     def text(self, value: float) -> str:
-        if self.metric in ("accuracy", "outside"):
+        if self.metric in ("accuracy", "slack_fraction"):
             return percent(value)
         return show(value, 3 if self.metric == "rmse" else 4)
 
@@ -53,7 +53,7 @@ SCORES = (
         "More centres lower the SSE even on unseen points, so look for where its fall slows.",
     ),
     Score(
-        "outside",
+        "slack_fraction",
         "share outside",
         "lower",
         "A wider outline leaves fewer points outside, so look for two scores that agree.",
@@ -121,7 +121,7 @@ def _total(score: Score, fitted: Fit, part: Sample) -> float:
     predicted = fitted.predict(part.X)
     if score.metric == "accuracy":
         return float(np.count_nonzero(predicted == part.y))
-    if score.metric == "outside":
+    if score.metric == "slack_fraction":
         return float(np.count_nonzero(predicted < 0))
     if score.metric == "rmse":
         return float(np.sum((predicted - part.y) ** 2))

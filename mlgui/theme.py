@@ -113,7 +113,10 @@ QLineEdit:focus {{ border-color: {accent}; }}
 QTableView {{ background: {paper}; border: none; selection-background-color: {accent_wash};
     selection-color: {text}; }}
 QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
-QHeaderView {{ background: {paper}; }}
+QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {quiet};
+    border-radius: 2px; background: {paper}; }}
+QTableCornerButton::section, QHeaderView {{ border: none; }}
+QTableCornerButton::section, QAbstractScrollArea::corner, QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{ background: {paper}; color: {quiet}; border: none; padding: 2px; }}
 QSlider:horizontal {{ min-height: 18px; }}
 QSlider::groove:horizontal {{ height: 4px; background: {faint}; border-radius: 2px; }}

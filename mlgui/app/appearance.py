@@ -87,7 +87,6 @@ class Appearance(QObject):
             bar.setVisible(before is not None)
         window.centre.transport.show_only_position(before is None)
         step = window.docks["This step"]
-        step.titleBarWidget().setMaximumHeight(1000 if before else 0)
         self._apply()
         if before is not None:
             window.setWindowState(before[1])

@@ -33,7 +33,7 @@ class Numbers(QTableWidget):
         self.setTabKeyNavigation(False)
         for (i, j), value in np.ndenumerate(self._values):
             self.setItem(i, j, QTableWidgetItem(_text(value)))
-        self.horizontalHeader().setDefaultSectionSize(88)
+        self.horizontalHeader().setDefaultSectionSize(100)
         self.horizontalHeader().setVisible(self.columnCount() > 1)
         self.verticalHeader().setDefaultSectionSize(ROW)
         self.verticalHeader().setVisible(self.rowCount() > 1)
@@ -85,7 +85,7 @@ class ValuesDialog(QDialog):
         self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
         wide = max(table.columnCount() for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
-        self.resize(min(max(380, 88 * wide + 70), 800), min(tall + 130, 620))
+        self.resize(min(max(380, 100 * wide + 70), 800), min(tall + 130, 620))
 
     def edit(self, table: Numbers, row: int, column: int) -> None:
         table.setFocus()

@@ -54,7 +54,7 @@ class Help(QObject):
         tries = [f"It shows best on the preset “{find_preset(algorithm.preset).title}”."]
         if algorithm.starts_from:
             tries.append(
-                f"Run ▸ Set the model's values lets you type {' and '.join(algorithm.starts_from)}."
+                f"Run ▸ Set the model's values lets you type {', '.join(algorithm.starts_from)}."
             )
         tries.append(
             "Change a point or a parameter at any step, and training carries on from there."

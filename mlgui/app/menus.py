@@ -185,7 +185,7 @@ def run_commands(window: "Window") -> Iterator[Command]:
         "compare",
         "Run",
         "Compare",
-        lambda: bench.compare(None if comparing() else bench.setup),
+        bench.toggle_comparing,
         "Ctrl+D",
         "compare",
         "Race two algorithms, or two settings, on the same points.",

@@ -113,7 +113,7 @@ def _name(setup: Setup, other: Setup) -> str:
     """The algorithm's title, or where both sides run the same one, what differs."""
     algorithm = find(setup.algorithm)
     differing = [
-        f"{parameter.symbol or parameter.label} "
+        f"{parameter.symbol or parameter.label}: "
         + getattr(parameter, "options", {}).get(value, parameter.text(value))
         for name, parameter in algorithm.parameters().items()
         if setup.algorithm == other.algorithm

@@ -117,9 +117,10 @@ class Window(QMainWindow):
         ):
             self.setCorner(corner, side)
         width, height = self.width(), self.height()
+        data = max(272, 0.32 * height)  # enough to show Standardise
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         for area, names, breadth, lengths in (
-            (Area.LeftDockWidgetArea, ("Algorithm", "Data"), 232, (0.57 * height, 0.33 * height)),
+            (Area.LeftDockWidgetArea, ("Algorithm", "Data"), 232, (height - 100 - data, data)),
             (
                 Area.RightDockWidgetArea,
                 ("This step", "Inside"),

@@ -155,7 +155,7 @@ class MarkPlot(pg.PlotWidget):
         ticks = axis.tickValues(low, high, 500)
         texts = [text for step, values in ticks for text in axis.tickStrings(values, 1, step)]
         width = round(
-            (7 * max([4, *map(len, texts)]) + 6 + 14 * bool(self._labels[1])) * look.scale
+            (7.5 * max([4, *map(len, texts)]) + 9 + 12 * bool(self._labels[1])) * look.scale
         )
         height = round((34 if self._labels[0] else 20) * look.scale)
         if (width, height) != (axis.fixedWidth, self.axes["bottom"].fixedHeight):

@@ -55,8 +55,8 @@ class Sheet(Mapping):
         width, height = letters.boundingRect().right(), 9 * look.scale + 4
         corners = [
             QRectF(at[0] + dx, at[1] + dy, width, height)
-            for dy in (-clearance - height, clearance)
             for dx in (clearance, -clearance - width)
+            for dy in (-clearance - height, clearance)
         ]
         inside = [place for place in corners if self.rect.contains(place)] or corners
         free = (p for p in inside if not any(p.intersects(other) for other in self._written))

@@ -39,7 +39,7 @@ TOOLS = {
         "Move",
         "cursor-move",
         "M",
-        "Drag points, or the model by its square handles. Click a point to hear about it; drag "
+        "Drag points, or the model by its square handles. Click a point to read about it; drag "
         "the background to select several.",
     ),
     "erase": Tool("Erase", "eraser", "E", "Click or sweep over points to erase them."),

@@ -90,7 +90,7 @@ class ProgressPanel(Panel):
             if lane.wish.veiled:
                 xy = xy[xy[:, 0] <= frame.step]
             now = _warped(np.array([[frame.step, frame.metrics[metric]]]), curve)
-            legend = name if alone else LANE_NAMES[lane.number] + f", {name}" * held_out
+            legend = name if alone or held_out else LANE_NAMES[lane.number]
             yield Path(np.vstack([now, xy[xy[:, 0] > frame.step]]), width=1, opacity=0.3, **style)
             yield Path(
                 np.vstack([xy[xy[:, 0] < frame.step], now]), width=1.8, legend=legend, **style

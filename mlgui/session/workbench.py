@@ -216,18 +216,17 @@ class Workbench(QObject):
         scene = self.scene.restarted(lambda setup: replace(setup, standardise=on), init={})
         self._commit(scene, 0, "Standardise", self.keep_fitted)
 
-    def compare(self, rival: Setup | None) -> None:
-        """Races the setup in focus against another, or stops comparing."""
+    def toggle_comparing(self) -> None:
+        """Puts a twin beside the run in focus, or keeps only that run."""
         mine = self.scene.experiments[self.focus]
-        if rival is None:
-            self._commit(
-                replace(self.scene, experiments=(mine,)), self.player.step, "Stop comparing"
-            )
+        if len(self.lanes) > 1:
+            alone = replace(self.scene, experiments=(mine,))
+            self._commit(alone, self.player.step, "Stop comparing")
             return
-        latest = mine.setup_at(END)
-        other = replace(latest, algorithm=rival.algorithm, parameters=rival.parameters)
-        pair = Experiment(latest, mine.init), Experiment(other)
-        self._commit(replace(self.scene, experiments=pair), 0, "Compare", self.keep_fitted)
+        twins = tuple(Experiment(mine.setup_at(END), mine.init) for _ in range(2))
+        self._commit(replace(self.scene, experiments=twins), 0, "Compare", self.keep_fitted)
+        self.set_focus(1)
+        self.said.emit("Now give this side another algorithm, or other parameters.", False)
 
     def race(self, rivalry: Rivalry) -> None:
         """On the user's own points if there are any, and otherwise on ones that suit the pair."""

@@ -67,7 +67,9 @@ def test_the_canvas_in_every_format(launch, tmp_path):
 
     export(user, "canvas", tmp_path / "a.jpg")
     assert "End it in .png, .svg or .pdf" in user.banner
-    user.bench.compare(Setup.of(points, "perceptron"))
+    user.bench.toggle_comparing()
+    user.bench.set_algorithm("perceptron")
+    user.bench.set_focus(0)
     user.wait()
     both = texts(export(user, "canvas", tmp_path / "both.svg"))
     assert "Perceptron" in both
@@ -154,7 +156,9 @@ def test_an_animation_has_the_first_and_last_steps_and_none_twice():
 @pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="rsvg-convert is not installed")
 def test_an_svg_looks_like_the_png_wherever_its_plots_lie(launch):
     user = launch("logistic")
-    user.bench.compare(Setup.of(user.points, "fisher"))
+    user.bench.toggle_comparing()
+    user.bench.set_algorithm("fisher")
+    user.bench.set_focus(0)
     user.key(Key.Key_End)
     for figure in (Figure.of_canvases(user.window.centre), Figure.of(user.window.inside.viewer)):
         figure = figure.titled("A title")

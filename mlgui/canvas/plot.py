@@ -50,12 +50,13 @@ class Axis(pg.AxisItem):
                 .replace("-", "−")
                 for value in values
             ]
+        values = [value + 0.0 for value in values]  # which turns −0 into 0
         places = max(0, -int(np.floor(np.log10(spacing) + 1e-9)))
         largest = max(map(abs, values), default=0)
         if spacing >= 1e6 or largest < 1e-3:
             texts = [f"{value:.12g}" if abs(value) < 1 else f"{value:.6g}" for value in values]
         else:
-            texts = [f"{value + 0.0:.{places}f}" for value in values]
+            texts = [f"{value:.{places}f}" for value in values]
         return [text.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") for text in texts]
 
 

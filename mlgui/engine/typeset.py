@@ -26,7 +26,9 @@ def typeset(latex: str) -> Typeset:
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg cannot draw the symbols of SVG 2
-    picture = ziamath.Latex(SIGN.sub(r"\1\\text{−}", latex), size=SIZE).svgxml()
+    # Its columns stand so close that a row (0.5 0) would read as 0.50.
+    spaced = SIGN.sub(r"\1\\text{−}", latex).replace(" & ", r" \; & ")
+    picture = ziamath.Latex(spaced, size=SIZE).svgxml()
     _, top, width, height = map(float, picture.attrib["viewBox"].split())
     return Typeset(ElementTree.tostring(picture, encoding="unicode"), width, height, -top)
 

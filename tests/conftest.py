@@ -34,3 +34,12 @@ def launch(qtbot):
     yield launch
     for user in users:
         user.leave()
+
+
+@pytest.fixture
+def quick_type(monkeypatch):
+    """Sets every formula as an x, for tests that show many and read none."""
+    from mlgui.engine import typeset
+
+    blank = typeset.typeset("x")
+    monkeypatch.setattr(typeset, "typeset", lambda latex: blank)

@@ -1,6 +1,6 @@
 """`mlgui render --lab`: draws a lab."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from algorithms.core.errors import InputError, unknown
 from algorithms.registry import find, first_for
@@ -8,11 +8,14 @@ from mlgui.cli import options
 from mlgui.course.labs import Lab, find_lab
 from mlgui.document.scene import Scene
 
-FOR_RUNS = ("algorithm", "file", "preset", "held_out", "select", "standardize", "columns", "label")
+STEP_MS = 350
 
 
 def lab_from(args: Namespace) -> Lab:
-    if any(getattr(args, name) not in (None, False) for name in FOR_RUNS):
+    for_data = ArgumentParser()
+    options.add_data_arguments(for_data)
+    for_runs = "algorithm", "held_out", "select", *vars(for_data.parse_args([]))
+    if any(getattr(args, name) not in (None, False) for name in for_runs):
         raise InputError("A lab has no algorithm and no data. Give --lab alone, or with --set.")
     lab = find_lab(args.lab).with_values(options.settings(args))
     if args.step is not None:
@@ -29,14 +32,16 @@ def lab_from(args: Namespace) -> Lab:
 def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
     """The pictures and the numbers; with --window, the controls and the menus too."""
     lab = lab_from(args)
+    counter = lab.counter()
+    if ending == ".gif" and counter is None:
+        raise InputError(f"As it is set, the {lab.id} lab has no steps to animate. Draw a .png.")
 
     from mlgui.app.launch import settle
+    from mlgui.export.animation import LAST_MS, as_pillow, packed
     from mlgui.export.figure import Figure
-    from mlgui.export.pictures import STILLS
+    from mlgui.export.pictures import STILLS, image
     from mlgui.export.studio import studio
 
-    if ending not in STILLS:
-        raise InputError(f"A lab is drawn as a still. End the name in {', '.join(STILLS)}.")
     algorithm = first_for("classify")
     with studio(Scene.of_preset(find(algorithm).preset, algorithm), size) as window:
         window.labs.open(lab.id, lab.values())
@@ -44,7 +49,15 @@ def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
         view.choose_view(args.inside or "")
         view.controls.setVisible(args.window)
         view.plots[0].clearFocus()
-        if not args.window:
-            view.clock.hide()
-        settle(window)
-        return STILLS[ending](Figure.of(window if args.window else view))
+
+        def figure() -> Figure:
+            settle(window)
+            return Figure.of(window if args.window else view)
+
+        if counter is None or ending in STILLS:
+            return STILLS[ending](figure())
+        frames = []
+        for count in range(counter.least, lab.values()[lab.clock] + 1):
+            window.labs.set({lab.clock: count})
+            frames.append(as_pillow(image(figure())))
+        return packed(frames, [STEP_MS] * (len(frames) - 1) + [LAST_MS])

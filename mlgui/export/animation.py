@@ -43,11 +43,11 @@ def animation(window: Window, figure: Callable[[], Figure], last: int) -> Work:
     for done, step in enumerate(steps):
         yield f"Drawing step {step:,} of {last:,}", done / len(steps)
         for _ in _arriving(window, step, gliding=0 < step <= last <= MOST_GLIDING_STEPS):
-            frames.append(_as_pillow(image(figure())))
+            frames.append(as_pillow(image(figure())))
             times.append(GLIDE_MS)
         times[-1] = LAST_MS if step == last else pause if step else FIRST_MS
     yield "Packing the pictures", 1
-    return _gif(frames, times)
+    return packed(frames, times)
 
 
 def captioned(figure: Figure, window: Window) -> Figure:
@@ -76,12 +76,12 @@ def _arriving(window: Window, step: int, gliding: bool) -> Iterator[None]:
     yield
 
 
-def _as_pillow(drawn: QImage) -> Image.Image:
+def as_pillow(drawn: QImage) -> Image.Image:
     size = drawn.width(), drawn.height()
     return Image.frombytes("RGB", size, bytes(drawn.constBits()), "raw", "BGRX")
 
 
-def _gif(frames: list[Image.Image], times: list[int]) -> bytes:
+def packed(frames: list[Image.Image], times: list[int]) -> bytes:
     """One palette for all, so that colours hold still and only what changes is stored."""
     samples = [*frames[:: max(1, len(frames) // 5)], frames[-1]]
     strip = Image.fromarray(np.vstack([np.asarray(frame) for frame in samples]))

@@ -57,6 +57,8 @@ class Labs(QObject):
             apart=True,
         )
         window.commands.add([*rows, back])
+        window.bench.replaced.connect(self.close)  # a file was dropped, and should be seen
+        window.bench.said.connect(self._say)
 
     @cached_property
     def view(self) -> "LabView":
@@ -71,7 +73,6 @@ class Labs(QObject):
     @cached_property
     def _keys(self) -> Line:
         line = Line()
-        line.say(KEYS)
         self.window.status.addWidget(line, 3)
         return line
 
@@ -106,6 +107,11 @@ class Labs(QObject):
             self._hide(watched)  # whoever asked for it gets it when the lab closes
         return False
 
+    def _say(self, text: str) -> None:
+        """The canvas, where messages usually go, is hidden."""
+        if self.lab is not None:
+            self._keys.say(text or KEYS)
+
     def _showing(self, id: str) -> bool:
         return self.lab is not None and self.lab.id == id
 
@@ -115,6 +121,7 @@ class Labs(QObject):
         if entering:
             self._enter()
         self.view.setFocus()
+        self._say("")
         self.window.course_progress.visit_lab(lab.id)
         self.window.commands.refresh()
         self._keep(lab)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from algorithms.core.arrays import Floats
@@ -19,6 +19,9 @@ from mlgui.panels.inside.panel import Viewer
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.typesetter import Typesetter
 from mlgui.theme import look
+
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+CONTROLS, NUMBERS = 232, 350  # pixels wide
 
 
 def card(*items: QWidget, margin: int = 6) -> QFrame:
@@ -46,6 +49,7 @@ class LabView(QWidget):
         self._grabbed: Lab | None = None  # as it was when a handle or a slider was pressed
         self._titles: dict[str, str] = {}  # the second view wanted in each lab
         self._drawn: object = None
+        self._arranged: object = None
         self._forms: dict[str, Form] = {}
         # Pointer events can come faster than they can be drawn; only the latest is.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -62,13 +66,11 @@ class LabView(QWidget):
         self.clock.moved.connect(lambda count: self._set(self.lab.clock, count))
         self.controls = self._controls()
         self._upper, self._lower = card(self.main, self.clock), self._second_card()
-        self.pictures = splitter(Qt.Orientation.Vertical, self._upper, self._lower)
+        self.pictures = splitter(DOWN, self._upper, self._lower)
+        self.pictures.installEventFilter(self)
         self.account = AccountPanel(typesetter)
-        self.columns = splitter(
-            Qt.Orientation.Horizontal, self.controls, self.pictures, self.account
-        )
+        self.columns = splitter(ACROSS, self.controls, self.pictures, self.account)
         self.columns.setStretchFactor(1, 1)
-        self.columns.setSizes([round(width * look.scale) for width in (232, 400, 350)])
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.plots[0])
         keys: dict[str, Callable[[], object]] = {
@@ -98,15 +100,14 @@ class LabView(QWidget):
         self.summary.say(lab.summary)
         self.plots[0].chosen = self.plots[1].chosen = ""
         self._draw()
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.pictures.setOrientation(across if lab.side_by_side else down)
-        upper = round(1000 * lab.picture_share)
-        self.pictures.setSizes([upper, 1000 - upper])
 
     def edit(self, lab: Lab) -> None:
         if lab != self.lab:
             self.lab = lab
-            self._soon.start() if self._grabbed else self._draw()
+            if self._grabbed:
+                self._soon.start()
+            else:
+                self._draw()
             self.edited.emit(lab)
 
     def choose_view(self, title: str) -> None:
@@ -115,6 +116,26 @@ class LabView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The pictures keep about half the width, even beside a lesson in a small window."""
+        sides = NUMBERS if self.controls.isHidden() else NUMBERS + CONTROLS
+        room = min(look.scale, self.width() / (2 * sides))
+        middle = self.width() - room * sides - 12
+        self.columns.setSizes([round(width) for width in (room * CONTROLS, middle, room * NUMBERS)])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:  # of the pictures
+            self._arrange()
+        return False
+
+    def _arrange(self) -> None:
+        beside = self.lab.paired and self.pictures.width() > 0.85 * self.height()
+        wanted = beside, 0.5 if self.lab.paired else self.lab.picture_share
+        if wanted != self._arranged:
+            self._arranged, first = wanted, round(10_000 * wanted[1])
+            self.pictures.setOrientation(ACROSS if beside else DOWN)
+            self.pictures.setSizes([first, 10_000 - first])
 
     def _controls(self) -> QFrame:
         self.back = Button("‹ Back to the workbench", self.left.emit, style="link", help="Esc")
@@ -175,6 +196,7 @@ class LabView(QWidget):
         self.main.show_view(lab.picture(), afresh)
         if views or not self._grabbed:  # the picture must not change size under the hand
             self._lower.setVisible(bool(views))
+        self._arrange()
         self.view_title.say(title if len(views) == 1 else "")
         self.view_chooser.setVisible(len(views) > 1)
         self.view_chooser.offer({name: name for name in views}, title)

@@ -53,8 +53,6 @@ class FeatureSpace(Lab):
         "Lift two rings into 3-D, where a plane separates them and a kernel is a scalar product."
     )
     clock = "lift"
-    picture_share = 0.46
-    side_by_side = True
 
     map: str = declare("squares", Choice("Map φ(x)", options=MAPS, help="The three features."))
     lift: int = declare(
@@ -80,6 +78,10 @@ class FeatureSpace(Lab):
     six: bool = declare(
         False, Flag("Also (1 + xᵀx′)²", help="The same check for a kernel with six features.")
     )
+
+    @property
+    def paired(self) -> bool:
+        return True
 
     @property
     def points(self) -> Floats:
@@ -116,7 +118,7 @@ class FeatureSpace(Lab):
 
     def picture(self) -> Plot:
         points, box = self.points, stage(2.7, self.points, self.x, self.other)
-        wide = Box(*(3.5 * side for side in box))
+        wide = Box(*(4 * side for side in box))
         y = self.y(mesh(wide, 221))
         marks: list[Mark] = [
             Field(wide, np.tanh(np.maximum(np.stack([-y, y], -1), 0)), (0, 1), opacity=0.5),
@@ -200,6 +202,8 @@ class FeatureSpace(Lab):
             text += (
                 " This map sends x and −x to one place, so its curves are centred on the origin."
             )
+        elif self.map == "bowl" and r["errors"] and self.w[2] <= 0:
+            text += " The outer ring is higher up the bowl: try w = (0, 0, 1)."
         text += " The kernel gives the scalar product of φ(x) and φ(x′) without lifting either."
         figures = {
             "Kernel k(x, x′)": show(r["kernel"]),

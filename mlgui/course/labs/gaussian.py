@@ -1,6 +1,6 @@
 """The Gaussian in two dimensions: its shape, its own distance, and its image under a matrix."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import exp, inverse, num, sqrt
 from algorithms.core.arrays import Floats, random_stream
-from algorithms.core.marks import Dots, Ellipse, Handle, Mark, Role
+from algorithms.core.marks import Box, Dots, Ellipse, Handle, Mark, Role
 from algorithms.core.parameters import SEED, Choice, Whole, declare
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import show, show_point, subscript
@@ -16,7 +16,7 @@ from mlgui.course.labs.drawing import arrow, mesh, paper, segment, show_matrix, 
 from mlgui.course.labs.eigen import determinant, eigen
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
 from mlgui.course.labs.sums import Sums
-from mlgui.course.labs.vectors import Covariance, Numbers, Rows, Square, Vector
+from mlgui.course.labs.vectors import Covariance, Numbers, Rows, Square, Vector, with_column
 
 TOPICS = {
     "distance": "Shape and distance",
@@ -72,6 +72,10 @@ class Gaussian(Lab):
     seed: int = declare(0, SEED)
 
     @property
+    def paired(self) -> bool:
+        return self.topic == "image"
+
+    @property
     def sums(self) -> Sums:
         return Sums(self.die, self.terms, self.seed)
 
@@ -124,9 +128,7 @@ class Gaussian(Lab):
         if kind == "face":
             return {"die": (*self.die[:k], round(xy[1] * 2) / 2, *self.die[k + 1 :])}
         if kind == "column":
-            A = np.array(self.A)
-            A[:, k] = xy.round(1)
-            return {"A": A}
+            return {"A": with_column(np.array(self.A), k, xy)}
         # One axis points at the handle, and the other keeps its length and its right angle.
         arm, (_, deviations) = xy - self.m, principal_axes(np.array(self.C))
         length, other = np.clip([np.hypot(*arm), deviations[1 - k]], 0.15, 5)
@@ -137,54 +139,52 @@ class Gaussian(Lab):
     def picture(self) -> Plot:
         if self.topic == "sums":
             return self.sums.picture()
-        m, x, A, root = np.array(self.m), np.array(self.x), np.array(self.A), self._root
+        m, x, root = np.array(self.m), np.array(self.x), self._root
+        U, deviations = principal_axes(np.array(self.C))
+        ends = m + (U * deviations).T
         marks: list[Mark] = [
             Dots(self.drawn(), size=5, ink=0, opacity=0.5, legend="samples"),
             Ellipse(m, root, (1, 2, 3), ink=0, legend="Mahalanobis distance 1, 2, 3"),
+            *(segment(m, end, width=1.8) for end in ends),
+            tag(m, "m"),
+            Handle(m, "the mean", key="m"),
+            Handle(ends[0], "the long axis", key="axis 1"),
+            Handle(ends[1], "the short axis", key="axis 2"),
         ]
-        if self.topic == "image":
-            marks += [
-                Dots(self.drawn() @ A.T, size=5, ink=1, opacity=0.6, legend="their images Ax"),
-                Ellipse(A @ m, A @ root, (1, 2, 3), ink=1, legend="N(Am, ACAᵀ)"),
-                Dots((A @ m)[None], "plus", 12, ("Am",), width=2),
-                *(arrow(A[:, k], Role.GUIDE, f"Ae{subscript(k + 1)}", width=1.5) for k in range(2)),
-            ]
-        else:
-            distance = self.readings()["mahalanobis"]
-            marks.append(segment(m, x, ink=Role.ACTIVE))
-            if distance > 0:
-                marks.append(
-                    Ellipse(
-                        m,
-                        root,
-                        (distance,),
-                        ink=Role.ACTIVE,
-                        dash="dashed",
-                        legend="as far out as x",
-                    )
-                )
-            marks.append(tag(x, "x", ink=Role.ACTIVE))
-        handles = list(self._handles())
-        marks += [segment(m, handle.xy, width=1.8) for handle in handles[1:3]]
-        box = stage(5, *(h.xy for h in handles), A @ m * (self.topic == "image"))
-        return Plot((*paper(box), *marks, tag(m, "m"), *handles), box, "x₁", "x₂", square=True)
-
-    def _handles(self) -> Iterator[Handle]:
-        m, (U, deviations) = np.array(self.m), principal_axes(np.array(self.C))
-        yield Handle(m, "the mean", key="m")
-        for k, name in enumerate(("long", "short")):
-            yield Handle(m + deviations[k] * U[:, k], f"the {name} axis", key=f"axis {k + 1}")
         if self.topic == "distance":
-            yield Handle(np.array(self.x), "x", key="x")
-        else:
-            for k, column in enumerate(np.transpose(self.A), 1):
-                yield Handle(column, f"column {k} of A", key=f"column {k}")
+            if (d := self.readings()["mahalanobis"]) > 0:
+                legend = "as far out as x"
+                marks.append(Ellipse(m, root, (d,), ink=Role.ACTIVE, dash="dashed", legend=legend))
+            marks += [segment(m, x, ink=Role.ACTIVE), tag(x, "x", Role.ACTIVE)]
+            marks.append(Handle(x, "x", key="x"))
+        marks.sort(key=lambda mark: isinstance(mark, Handle))
+        return Plot((*paper(self._box), *marks), self._box, "x₁", "x₂", square=True)
+
+    @property
+    def _box(self) -> Box:
+        m, A = np.array(self.m), np.array(self.A)
+        others = (A, A @ m) if self.topic == "image" else (np.array(self.x),)
+        return stage(5, np.abs(m) + np.sqrt(np.diagonal(self.C)), *others)
+
+    def _image_plot(self) -> Plot:
+        m, A = np.array(self.m), np.array(self.A)
+        marks: list[Mark] = [
+            Dots(self.drawn() @ A.T, size=5, ink=1, opacity=0.6, legend="each sample's Ax"),
+            Ellipse(A @ m, A @ self._root, (1, 2, 3), ink=1, legend="N(Am, ACAᵀ)"),
+            Dots((A @ m)[None], "plus", 18, ("Am",), width=2),
+        ]
+        for k, column in enumerate(A.T, 1):
+            marks.append(arrow(column, Role.GUIDE, f"Ae{subscript(k)}", width=1.5))
+            marks.append(Handle(column, f"column {k} of A", key=f"column {k}"))
+        return Plot((*paper(self._box), *marks), self._box, "x₁", "x₂", square=True)
 
     def views(self) -> dict[str, View]:
         if self.topic == "sums":
             return {"One throw": self.sums.die()}
+        if self.topic == "image":
+            return {"The image": self._image_plot()}
         det = determinant(np.array(self.C))
-        if self.topic == "image" or det <= 0:
+        if det <= 0:
             return {}
         ground = self.m + mesh(stage(3.3), 27) @ self._root
         height = np.exp(-self._squared_distance(ground) / 2)[..., None]
@@ -211,7 +211,7 @@ class Gaussian(Lab):
         }
         working = [
             worked("x - m", "", num(self.x) - self.m, offset),
-            worked(r"\det C", "", num(C[0, 0]) * C[1, 1] - num(C[0, 1]) ** 2, det),
+            worked(r"\det\,C", "", num(C[0, 0]) * C[1, 1] - num(C[0, 1]) ** 2, det),
         ]
         if det <= 0:
             text = f"C is singular: every sample lies on one {'line' if C.any() else 'point'}. "
@@ -219,7 +219,7 @@ class Gaussian(Lab):
         formula = "(x - m)^T C^{-1} (x - m)"
         working.append(worked("d^2", formula, num(offset) @ (inverse(C) @ offset), d**2))
         numbers = exp(-(num(d**2) / 2)) / (2 * num(np.pi) * sqrt(det)) if d < 30 else None
-        formula = r"\frac{\exp(-d^2 / 2)}{2 \pi \sqrt{\det C}}"
+        formula = r"\frac{\exp(-d^2 / 2)}{2 \pi \sqrt{\det\,C}}"
         working.append(worked("p(x)", formula, numbers, r["density"]))
         text = (
             "The axes are C's eigenvectors, each √λ long. d counts standard deviations in the "

@@ -37,8 +37,7 @@ class Lab(ABC):
     title: ClassVar[str]
     summary: ClassVar[str]
     clock: ClassVar[str] = ""  # the whole-number value that Play counts up
-    picture_share: ClassVar[float] = 0.62  # of the room, when there is a second view
-    side_by_side: ClassVar[bool] = False  # or else the second view goes below
+    picture_share: ClassVar[float] = 0.62  # of the height, when the second view is below
 
     @abstractmethod
     def readings(self) -> dict[str, float]:
@@ -57,6 +56,11 @@ class Lab(ABC):
     @abstractmethod
     def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
         """The values that put a handle at `xy`. They may lie beyond their bounds."""
+
+    @property
+    def paired(self) -> bool:
+        """Whether the second view is the picture's equal, and goes beside it if there is room."""
+        return False
 
     @classmethod
     def parameters(cls) -> Mapping[str, Parameter]:

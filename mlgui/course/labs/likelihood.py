@@ -154,7 +154,8 @@ class Likelihood(Lab):
                 ("m", "σ²", "ℓ"),
                 np.array([[*here, now]]),
                 (Role.ACTIVE,),
-                caption=f"Cut off below ℓ = {show(floor)}. Drag to turn it.",
+                (np.array([[*here, now], [*here, max(now, highest)]]),),
+                caption=f"The pole stands at your fit. Cut off below ℓ = {show(floor)}.",
             ),
         }
 

@@ -12,7 +12,7 @@ from algorithms.core.views import Plot, View
 from mlgui.course.labs import linear_map_account, linear_map_pictures
 from mlgui.course.labs.eigen import determinant, eigen, rotation
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product
-from mlgui.course.labs.vectors import Numbers, Rows, Square, Vector
+from mlgui.course.labs.vectors import Numbers, Rows, Square, Vector, with_column
 
 TOPICS = {
     "map": "The map and its determinant",
@@ -87,6 +87,10 @@ class LinearMap(Lab):
     )
 
     @property
+    def paired(self) -> bool:
+        return self.topic == "composition"
+
+    @property
     def direction(self) -> Floats:
         """u, as it goes into uuᵀ."""
         u = np.array(self.u)
@@ -133,12 +137,12 @@ class LinearMap(Lab):
         if key in ("x", "u"):
             return {key: xy.round(1)}
         column = int(key[-1]) - 1
+        if key.startswith("B"):
+            return {"B": with_column(np.array(self.B), column, xy)}
         if self.kind == "rotation":
             degrees = round(np.degrees(np.arctan2(xy[1], xy[0]))) - 90 * column
             return {"angle": (degrees + 180) % 360 - 180}
-        A = self.matrix
-        A[:, column] = xy.round(1)
-        return {"kind": "own", "A": A}
+        return {"kind": "own", "A": with_column(self.matrix, column, xy)}
 
     def picture(self) -> Plot:
         return linear_map_pictures.picture(self)

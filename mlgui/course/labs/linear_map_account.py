@@ -54,7 +54,7 @@ def _map(lab: "LinearMap") -> Account:
     working = (
         *_origin(lab),
         worked("Ax", "", num(A) @ x, product(A, x)),
-        worked(r"\det A", "ad - bc", num(A[0, 0]) * A[1, 1] - num(A[0, 1]) * A[1, 0], det),
+        worked(r"\det\,A", "ad - bc", num(A[0, 0]) * A[1, 1] - num(A[0, 1]) * A[1, 0], det),
     )
     return Account(f"{_character(lab)} {text}", figures, working)
 
@@ -103,7 +103,7 @@ def _composition(lab: "LinearMap") -> Account:
         worked("BA", "", num(B) @ A, BA),
         worked("B(Ax)", "", num(B) @ product(A, x), product(B, product(A, x))),
         worked("AB", "", num(A) @ B, AB),
-        worked(r"\det BA", r"\det B \det A", num(determinant(B)) * determinant(A), det),
+        worked(r"\det\,BA", r"\det\,B \, \det\,A", num(determinant(B)) * determinant(A), det),
     )
     return Account(text, figures, working)
 
@@ -128,13 +128,13 @@ def _eigenvectors(lab: "LinearMap") -> Account:
         off = 0 < r["turn"] < 180
         text += " Drag x until Ax lies on its line." if off else " x is an eigenvector."
     working = [
-        rule(r"\det(A - \lambda I)", r"\lambda^2 - T \lambda + \det A = 0"),
+        rule(r"\det(A - \lambda I)", r"\lambda^2 - T \lambda + \det\,A = 0"),
         worked("T", "a + d", num(A[0, 0]) + A[1, 1], trace),
-        worked(r"\det A", "ad - bc", num(A[0, 0]) * A[1, 1] - num(A[0, 1]) * A[1, 0], det),
+        worked(r"\det\,A", "ad - bc", num(A[0, 0]) * A[1, 1] - num(A[0, 1]) * A[1, 0], det),
     ]
     first, second = e.values
     gap = ((first - second) ** 2).real
-    working.append(worked(r"\Delta", r"T^2 - 4 \det A", num(trace) ** 2 - 4 * num(det), gap))
+    working.append(worked(r"\Delta", r"T^2 - 4 \, \det\,A", num(trace) ** 2 - 4 * num(det), gap))
     if e.case == "complex":
         working.append(worked(r"\mathrm{Re}\,\lambda", "T/2", num(trace) / 2, first.real))
         imaginary = r"\mathrm{Im}\,\lambda_1", r"\sqrt{-\Delta}/2", sqrt(-gap) / 2

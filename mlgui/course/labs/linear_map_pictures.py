@@ -34,18 +34,26 @@ def picture(lab: "LinearMap") -> Plot:
         marks += [arrow(x, Role.MODEL, "x"), arrow(A @ x, Role.ACTIVE, "Ax")]
     if any(handle.key == "u" for handle in handles):
         marks.append(arrow(np.array(lab.u), 3, "u"))
-    box = stage(
-        4, whole @ x, whole @ SQUARE.T * (lab.topic != "powers"), *(handle.xy for handle in handles)
-    )
-    return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
+    box = _box(lab, whole)
+    caption = "A first, then B." * (lab.topic == "composition")
+    return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True, caption=caption)
+
+
+def _box(lab: "LinearMap", whole: Floats) -> Box:
+    places = [whole @ lab.x, *(handle.xy for handle in _handles(lab))]
+    if lab.topic == "composition":  # both orders at one scale, to be compared
+        A, B = lab.matrix, np.array(lab.B)
+        return stage(3.6, *places, B, B @ A @ SQUARE.T, A @ B @ SQUARE.T, A @ B @ lab.x)
+    return stage(4, *places) if lab.topic == "powers" else stage(4, *places, whole @ SQUARE.T)
 
 
 def views(lab: "LinearMap") -> dict[str, View]:
     if lab.topic == "composition":
         A, B, x = lab.matrix, np.array(lab.B), np.array(lab.x)
-        box = stage(2.7, A @ B @ x, A @ B @ SQUARE.T, x, B @ x)
-        marks = (*paper(box), *_composition(B, A, x, "B", "A"))
-        return {"The other order: B first, then A": Plot(marks, box, square=True)}
+        box = _box(lab, B @ A)
+        handles = (Handle(B[:, k - 1], f"column {k} of B", key=f"B column {k}") for k in (1, 2))
+        marks = (*paper(box), *_composition(B, A, x, "B", "A"), *handles)
+        return {"The other order": Plot(marks, box, "x₁", "x₂", True, caption="B first, then A.")}
     if lab.topic == "eigenvectors":
         return {"det(A − λI)": _characteristic(lab), "Eigenvalues": _complex_plane(lab, 1)}
     return (
@@ -63,22 +71,22 @@ def _handles(lab: "LinearMap") -> Iterator[Handle]:
 
 
 def _moved(M: Floats, name: str) -> Iterator[Mark]:
-    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"the grid under {name}")
-    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="the unit square's image")
+    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"grid under {name}")
+    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="unit square")
     yield Path(FIGURE, ink=Role.GUIDE, width=1)
     yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7)
     yield Path(FIGURE @ M.T, ink=Role.ACCENT, width=1)
 
 
-def _columns(A: Floats, width: float = 2.5) -> list[Mark]:
-    return [arrow(A[:, k], k, f"Ae{subscript(k + 1)}", width=width) for k in range(2)]
+def _columns(A: Floats, width: float = 2.5, name: str = "A") -> list[Mark]:
+    return [arrow(A[:, k], k, f"{name}e{subscript(k + 1)}", width=width) for k in range(2)]
 
 
 def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -> list[Mark]:
     return [
         *_moved(second @ first, two + one),
         Area(FIGURE @ first.T, ink=2, opacity=0.45, legend=f"after {one} alone"),
-        *(_columns(first, 1.5) if one == "A" else ()),
+        *_columns(first, 1.5, one),
         arrow(x, Role.MODEL, "x"),
         arrow(first @ x, 2, f"{one}x", width=1.5),
         arrow(second @ first @ x, Role.ACTIVE, f"{two}{one}x"),
@@ -88,7 +96,7 @@ def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -
 def _eigenlines(A: Floats, basis: Floats) -> Iterator[Mark]:
     e = eigen(A)
     for k, (value, s) in enumerate(zip(e.values, e.vectors, strict=False)):
-        legend = f"eigenvectors for λ{subscript(k + 1)} = {show(value.real)}"
+        legend = f"eigenvectors, λ{subscript(k + 1)} = {show(value.real)}"
         yield line_along(basis @ s, ink=2 + 3 * k, width=2, dash="dashed", legend=legend)
 
 

@@ -6,10 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.parameters import Parameter, read_number
 
 Vector = tuple[float, ...]
 Rows = tuple[Vector, ...]
+
+
+def with_column(A: Floats, k: int, xy: Floats) -> Floats:
+    """A, with column k dragged to `xy`."""
+    return np.where(np.arange(2) == k, xy.round(1)[:, None], A)
 
 
 def _flat(value: object) -> list[float]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -161,3 +162,11 @@ def test_ways_to_write_a_matrix(A):
 def test_refusals(id, values, message):
     with pytest.raises(InputError, match=message):
         LABS[id].with_values(values)
+
+
+@each_lab
+def test_the_manual_names_every_value_and_reading(lab):
+    manual = (Path(__file__).parents[3] / "docs" / "labs.md").read_text(encoding="utf-8")
+    section = manual.split(f"## {lab.id}\n")[1].split("\n## ")[0]
+    names = (re.sub("^(momentum|quickprop|newton)_", "descent_", name) for name in lab.readings())
+    assert not [name for name in (*lab.values(), *names) if f"`{name}`" not in section]

@@ -159,6 +159,7 @@ class Look(QObject):
             for path in sorted(resource("fonts").glob("*.otf")):
                 QFontDatabase.addApplicationFont(str(path))
             app.setStyle("Fusion")
+            app.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.theme, self.scale, self._applied = theme, scale, True
         app.setFont(font())
         app.setPalette(_palette(theme))

@@ -21,9 +21,7 @@ def application(offscreen: bool = False) -> QApplication:
     if offscreen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         qInstallMessageHandler(_unless_about_offscreen)
-    elif sys.platform == "linux" and not any(
-        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+    elif not has_display():
         raise InputError(
             "There is no display to open the window on. Run this on a desktop, or use "
             "'mlgui render' to draw a picture without one."
@@ -32,6 +30,11 @@ def application(offscreen: bool = False) -> QApplication:
     app.setApplicationName("mlgui")
     app.setApplicationVersion(__version__)
     return app
+
+
+def has_display() -> bool:
+    names = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+    return sys.platform != "linux" or any(map(os.getenv, names))
 
 
 def _unless_about_offscreen(_kind: object, _context: object, message: str) -> None:

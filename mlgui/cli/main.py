@@ -31,6 +31,7 @@ COMMANDS = {
     "run": Command("run", "train an algorithm and print the result"),
     "sweep": Command("sweep", "cross-validate an algorithm over a grid of parameters"),
     "render": Command("render", "draw a step of a run as a picture, without a display"),
+    "self-test": Command("self_test", "check that this copy of mlgui works"),
 }
 
 

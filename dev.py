@@ -5,7 +5,11 @@ python dev.py test [ARGS]    run the tests; ARGS go to pytest
 python dev.py check          ruff, mypy and import-linter
 python dev.py bench [ROWS]   measure speed and memory beside their baselines
 python dev.py reference      remake docs/parameters.md from the declarations
+python dev.py freeze         build dist/mlgui/, which needs no Python, and an archive of it
+python dev.py verify [WAY]   install as a user would (frozen, wheel, git), and run self-test
 """
+
+from __future__ import annotations  # so that an old Python gets as far as the version check
 
 import ctypes
 import hashlib
@@ -49,15 +53,23 @@ QT_LIBRARIES = {
         ]
     },
 }
-XVFB = ("xvfb xauth", "xorg-x11-server-Xvfb", "xorg-server-xvfb")
+# Programs that some commands need on Linux, and their packages.
+PROGRAMS = {
+    "xvfb-run": ("xvfb xauth", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "objdump": ("binutils", "binutils", "binutils"),
+    "git": ("git", "git", "git"),
+}
+VIRTUAL_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24")
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
 
 
 def call(*command: str, **environment: str) -> int:
-    try:
-        return subprocess.call(command, cwd=ROOT, env=os.environ | environment)
-    except KeyboardInterrupt:
-        return 130
+    return subprocess.call(command, cwd=ROOT, env=os.environ | environment)
+
+
+def set_up(*command: str, **environment: str) -> bool:
+    """Reports on standard error, since a script may be reading `run ... --json`."""
+    return not subprocess.call(command, cwd=ROOT, env=os.environ | environment, stdout=sys.stderr)
 
 
 def loads(library: str) -> bool:
@@ -78,15 +90,16 @@ def install_system_packages(missing: list[tuple[str, str, str]]) -> bool:
         packages = sorted({name for row in missing for name in row[column].split()})
         command = [*installer.split(), *packages]
         sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
-        if not sudo or (shutil.which("sudo") and call(*sudo, "true") == 0):
+        if not sudo or (shutil.which("sudo") and set_up(*sudo, "true")):
             if command[0] == "apt-get":
-                call(*sudo, "apt-get", "update", "-qq")
-            if call(*sudo, *command, DEBIAN_FRONTEND="noninteractive") == 0:
+                set_up(*sudo, "apt-get", "update", "-qq")
+            if set_up(*sudo, *command, DEBIAN_FRONTEND="noninteractive"):
                 return True
-        print(f"Some system packages are missing. Run:\n\n    sudo {shlex.join(command)}\n")
+        by_hand = shlex.join(sudo[:1] + command)
+        print(f"Some system packages are missing. Run:\n\n    {by_hand}\n", file=sys.stderr)
         return False
-    print("Install your system's equivalents of these Debian packages:")
-    print("   ", *(row[0] for row in missing))
+    names = " ".join(row[0] for row in missing)
+    print(f"Install your system's equivalents of these Debian packages: {names}", file=sys.stderr)
     return False
 
 
@@ -101,17 +114,18 @@ def make_venv(extra: str | None) -> None:
     stamp = VENV / f"installed-{extra or 'run'}"
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
-    if not shutil.which("pip", path=BIN) and call(sys.executable, "-m", "venv", str(VENV)):
+    if not shutil.which("pip", path=BIN) and not set_up(sys.executable, "-m", "venv", str(VENV)):
         sys.exit("Could not create .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
     print("Installing the pinned packages into .venv ...", file=sys.stderr, flush=True)
-    if call(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", *wanted):
+    if not set_up(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", *wanted):
         sys.exit("pip could not install the packages. Check the network, then try again.")
     stamp.write_text(fingerprint)
 
 
-def prepare(extra: str | None = None) -> None:
+def prepare(extra: str | None = None, programs: tuple[str, ...] = ()) -> None:
     if sys.platform == "linux":
         missing = [packages for library, packages in QT_LIBRARIES.items() if not loads(library)]
+        missing += [PROGRAMS[program] for program in programs if not shutil.which(program)]
         if not install_system_packages(missing):
             sys.exit(1)
     make_venv(extra)
@@ -119,16 +133,13 @@ def prepare(extra: str | None = None) -> None:
 
 def run(arguments: list[str]) -> int:
     prepare()
-    try:
-        return subprocess.call([PYTHON, str(ROOT / "main.py"), *arguments])
-    except KeyboardInterrupt:
-        return 130
+    return subprocess.call([PYTHON, str(ROOT / "main.py"), *arguments])
 
 
 def test(arguments: list[str]) -> int:
     prepare("dev")
     if sys.platform == "linux" and not shutil.which("Xvfb"):
-        install_system_packages([XVFB])  # without it, the tests that need an X server skip
+        install_system_packages([PROGRAMS["xvfb-run"]])  # without it, tests that need X skip
     return call(PYTHON, "-m", "pytest", "-n", "auto", *arguments)
 
 
@@ -144,13 +155,9 @@ def check(arguments: list[str]) -> int:
 
 
 def bench(arguments: list[str]) -> int:
-    prepare("dev")
-    display = []
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        if not install_system_packages([] if shutil.which("Xvfb") else [XVFB]):
-            return 1
-        display = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24"]
-    return call(*display, PYTHON, "-m", "benchmarks", *arguments)
+    headless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    prepare("dev", ("xvfb-run",) if headless else ())
+    return call(*(VIRTUAL_SCREEN if headless else ()), PYTHON, "-m", "benchmarks", *arguments)
 
 
 def reference(arguments: list[str]) -> int:
@@ -158,11 +165,36 @@ def reference(arguments: list[str]) -> int:
     return call(PYTHON, "-m", "mlgui.reference", "docs/parameters.md")
 
 
-COMMANDS = {"bench": bench, "reference": reference, "run": run, "test": test, "check": check}
+def freeze(arguments: list[str]) -> int:
+    prepare("freeze", ("objdump",))
+    library = f"libpython3.{sys.version_info.minor}"  # Debian packs it apart from the program
+    if sys.platform == "linux" and sys.base_prefix == "/usr" and not loads(f"{library}.so.1.0"):
+        install_system_packages([(library, "python3-libs", "python")])
+    return call(PYTHON, "packaging/freeze.py")
+
+
+def verify(arguments: list[str]) -> int:
+    prepare(programs=("xvfb-run", "git"))
+    screen = VIRTUAL_SCREEN if sys.platform == "linux" else ()
+    return call(*screen, PYTHON, "packaging/verify.py", *arguments)
+
+
+COMMANDS = {
+    "run": run,
+    "test": test,
+    "check": check,
+    "bench": bench,
+    "reference": reference,
+    "freeze": freeze,
+    "verify": verify,
+}
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("mlgui needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
         sys.exit(__doc__)
-    sys.exit(COMMANDS[sys.argv[1]](sys.argv[2:]))
+    try:
+        sys.exit(COMMANDS[sys.argv[1]](sys.argv[2:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

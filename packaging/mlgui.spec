@@ -1,0 +1,97 @@
+"""What PyInstaller puts in the frozen app. freeze.py runs this."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+HERE = Path(CONF["specpath"])
+ROOT, WORK = HERE.parent, Path(CONF["workpath"]).parent
+sys.path[:0] = [str(HERE), str(ROOT)]
+
+import notices  # noqa: E402
+
+from mlgui import __version__  # noqa: E402
+
+# Libraries name these in code that mlgui never reaches.
+UNUSED = [
+    *(f"PySide6.Qt{part}" for part in ("Network", "DBus", "Test", "UiTools", "Qml", "Quick")),
+    *(f"scipy.{part}" for part in ("stats", "signal", "ndimage", "integrate", "interpolate")),
+    *(f"scipy.{part}" for part in ("io", "cluster", "datasets", "odr")),
+    *(f"PIL._{part}" for part in ("avif", "webp", "imagingft", "imagingcms", "imagingtk")),
+    *("pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "pydoc_data"),
+    *("sklearn", "threadpoolctl", "pytest", "hypothesis", "mypy", "rich", "pygments", "matplotlib"),
+]
+if find_spec("_md5"):  # Python's own hashes will do, and OpenSSL's are 5 MB
+    UNUSED.append("_hashlib")
+OPENGL = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
+UNUSED_FILES = {"translations", "opengl32sw.dll", "peegee"}  # the last is pyqtgraph's logo
+# Every Linux desktop has these, and its own copies are the ones that suit its drivers and fonts.
+OF_THE_DESKTOP = tuple(
+    f"lib{name}.so"
+    for group in (
+        ("stdc++", "gcc_s", "X11", "X11-xcb", "Xau", "Xdmcp", "bsd", "md"),
+        ("fontconfig", "freetype", "png16", "brotlicommon", "brotlidec"),
+        ("glib-2.0", "gthread-2.0", "pcre2-8"),
+        ("dbus-1", "systemd", "cap", "gcrypt", "gpg-error", "lz4"),
+    )
+    for name in group
+)
+TYPESETTING = ["ziamath", "ziafont", "latex2mathml"]  # PyInstaller has no hooks for these
+
+
+def modules_of(package: str) -> list[str]:
+    """All of them, since commands and features are imported by name when first used."""
+    paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / package).rglob("*.py"))
+    return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths)
+
+
+analysis = Analysis(
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT)],
+    hookspath=[str(HERE / "hooks")],
+    hiddenimports=[
+        *modules_of("mlgui"),
+        *modules_of("algorithms"),
+        *(module for package in TYPESETTING for module in collect_submodules(package)),
+    ],
+    datas=[
+        (str(ROOT / "resources"), "mlgui/resources"),
+        *(file for package in TYPESETTING for file in collect_data_files(package)),
+        *copy_metadata("latex2mathml"),  # it reads its own version
+    ],
+    excludes=UNUSED + OPENGL,
+)
+analysis.pure += [(module, str(HERE / "no_opengl.py"), "PYMODULE") for module in OPENGL]
+datas, binaries = (
+    [
+        (name, source, kind)
+        for name, source, kind in files
+        if UNUSED_FILES.isdisjoint(Path(name).parts) and not name.startswith(OF_THE_DESKTOP)
+    ]
+    for files in (analysis.datas, analysis.binaries)
+)
+
+sources = [source for _, source, _ in (*analysis.scripts, *analysis.pure, *binaries) if source]
+(WORK / notices.NAME).write_text(notices.gather(sources), "utf-8")
+datas.append((notices.NAME, str(WORK / notices.NAME), "DATA"))
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="mlgui",
+    icon=str(WORK / "icon.png") if sys.platform != "linux" else None,
+    # On Windows the commands need a console to print to. A double click hides it.
+    console=sys.platform != "darwin",
+    hide_console="hide-early" if sys.platform == "win32" else None,
+)
+folder = COLLECT(program, binaries, datas, name="mlgui")
+if sys.platform == "darwin":
+    BUNDLE(folder, name="mlgui.app", icon=str(WORK / "icon.png"), version=__version__)

@@ -1,0 +1,60 @@
+import re
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import dev
+
+PROJECT = tomllib.loads((dev.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+linux_only = pytest.mark.skipif(not hasattr(dev.os, "geteuid"), reason="for Unix's installers")
+
+
+def test_every_requirement_has_a_plain_pin_that_satisfies_it():
+    lines = (dev.ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
+    pins = {canonicalize_name(name): pin for name, pin in (line.split("==") for line in lines)}
+    for group in (PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()):
+        for wanted in map(Requirement, group):
+            assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+def test_the_dependencies_are_exactly_what_the_source_imports():
+    sources = [*dev.ROOT.glob("mlgui/**/*.py"), *dev.ROOT.glob("algorithms/**/*.py")]
+    text = "\n".join(path.read_text("utf-8") for path in sources)
+    modules = set(re.findall(r"^ *(?:from|import) (\w+)", text, re.MULTILINE))
+    owners = metadata.packages_distributions()
+    imported = {
+        canonicalize_name(name)
+        for module in modules - {"mlgui", "algorithms", "shiboken6"}
+        for name in owners.get(module, ())
+    }
+    assert imported == {canonicalize_name(Requirement(r).name) for r in PROJECT["dependencies"]}
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("installer", "command"),
+    [
+        ("apt-get", "sudo apt-get install -y libegl1 libxcb-cursor0"),
+        ("dnf", "sudo dnf install -y libglvnd-egl xcb-util-cursor"),
+        ("pacman", "sudo pacman -S --needed --noconfirm libglvnd xcb-util-cursor"),
+        ("zypper", "Debian packages: libegl1 libxcb-cursor0"),
+    ],
+)
+def test_without_the_right_to_install_the_exact_command_is_printed(
+    monkeypatch, capsys, installer, command
+):
+    monkeypatch.setattr(dev.sys, "platform", "linux")
+    monkeypatch.setattr(dev.os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(dev.shutil, "which", lambda name: name == installer and Path(name))
+    monkeypatch.setattr(
+        dev, "loads", lambda name: name not in ("libEGL.so.1", "libxcb-cursor.so.0")
+    )
+    monkeypatch.setattr(dev.subprocess, "call", lambda *words, **_: pytest.fail(f"ran {words}"))
+    with pytest.raises(SystemExit, match="1"):
+        dev.run([])
+    assert command in capsys.readouterr().err

@@ -112,6 +112,7 @@ QLineEdit {{ background: {paper}; border: 1px solid {border}; border-radius: 4px
 QLineEdit:focus {{ border-color: {accent}; }}
 QTableView {{ background: {paper}; border: none; selection-background-color: {accent_wash};
     selection-color: {text}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {quiet};
     border-radius: 2px; background: {paper}; }}

@@ -1,6 +1,7 @@
 """The reader as a service: it holds a table, and answers each set of choices with a preview."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
 from mlgui.document.saved import Saved
 from mlgui.engine.worker import Service
 from mlgui.files.canvas import task_of, with_named_target
-from mlgui.files.layout import Ambiguous, Layout, quoted
+from mlgui.files.layout import Ambiguous, Layout, listed, quoted
 from mlgui.files.plan import Plan
 from mlgui.files.reading import load, read_table
 from mlgui.files.selection import Selection, plan_for
@@ -258,14 +259,16 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
         scales = points.xy
     summary = count(len(dataset), "point")
     if len(whole) > MOST_POINTS:
-        summary = f"A sample of {summary} from {len(whole):,}"
+        summary = f"A sample of {summary}"
     if dataset.labels is not None:
         summary += f" in {count(len(set(dataset.labels)), 'class', 'classes')}"
     if dataset.skipped:
         summary += f"; {count(dataset.skipped, 'row')} skipped"
     notes = [f"Read as {plan.table.format}.", *filter(None, map(for_window, dataset.notes))]
-    if len(whole) > MOST_POINTS:
-        notes.insert(0, f"The canvas holds {MOST_POINTS:,} points.")
+    if dataset.labels is not None:
+        sizes = Counter(dataset.labels)
+        classes = [f"{name[:28]} ({sizes[name]:,})" for name in points.classes if sizes[name]]
+        notes.insert(0, f"Classes: {listed(classes, MOST_CLASSES)}.")
     return replace(
         preview,
         points=points,

@@ -111,11 +111,13 @@ def test_opening_refuses_by_name_and_says_when_the_replay_differs(launch, tmp_pa
 
     monkeypatch.setattr(incoming, "SMALL_SCENE", 0)  # so that it goes the way of a large one
     saved = with_states(eventful_scene(), 12)
-    write_scene(path, replace(saved, outlook=replace(saved.outlook, focus=1, speed=4.0)))
+    write_scene(
+        path, replace(saved, outlook=replace(saved.outlook, focus=1, speed=4.0, keep_fitted=True))
+    )
     user.window.files.open(path)
     user.wait()
     assert (len(user.bench.lanes), user.bench.focus, user.step) == (2, 1, 12)
-    assert user.bench.player.speed == 4
+    assert user.bench.player.speed == 4 and user.bench.keep_fitted
 
 
 def test_a_lesson_or_a_silent_trainer_does_not_stand_in_the_way(launch, tmp_path, monkeypatch):
@@ -178,6 +180,8 @@ def test_a_drawing_outlives_a_kill_but_is_not_taken_from_a_live_window(
             drawn = len(read_scene(slot).scene.experiments[0].setup.points)
         finally:
             other.kill()
+        # Until it is waited for, a killed process still seems to be running.
+        user.qtbot.waitUntil(lambda: bool(user.window.files.recovery.orphans()), timeout=60_000)
     user.window.files.find_unsaved(restore=False)
     assert "Recover unsaved work" in user.banner
     user.command("recover")

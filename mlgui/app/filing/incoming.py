@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog
 
@@ -88,13 +89,15 @@ class Incoming(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in DRAGS or not isinstance(event, QDropEvent):
             return False
-        source = None if event.source() is not None else _source_in(event.mimeData())
-        if source is None:
-            return False
-        event.setDropAction(event.dropAction().CopyAction)  # a move would empty the user's cells
+        source = None
+        if event.type() != QEvent.Type.DragMove:  # too frequent to fetch a whole table for
+            source = None if event.source() is not None else _source_in(event.mimeData())
+            if source is None:
+                return False
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would empty the user's cells
         event.accept()
-        if event.type() == QEvent.Type.Drop:  # the other program waits until this returns
-            QTimer.singleShot(0, self, lambda: self._take(source))
+        if event.type() == QEvent.Type.Drop and source is not None:
+            QTimer.singleShot(0, self, partial(self._take, source))  # the other program is waiting
         return True
 
     def _take(self, source: Path | str) -> None:

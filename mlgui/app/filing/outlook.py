@@ -28,7 +28,8 @@ def show_outlook(window: "Window", outlook: Outlook) -> None:
     bench.set_focus(outlook.focus)
     bench.player.set_speed(outlook.speed if outlook.speed in SPEEDS else AUTO)
     window.inside.choose(outlook.inside)
-    if outlook.keep_fitted:
-        bench.set_keep_fitted(True)
+    if outlook.keep_fitted:  # from the next edit on, so that the saved step stays on screen
+        bench.keep_fitted = True
+        bench.changed.emit()
     if outlook.box is not None:
         window.centre.show_box(outlook.box, outlook.equal_scales)

@@ -24,6 +24,8 @@ class Cells(QTableWidget):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
+        self.setCornerButtonEnabled(False)
+        self.setStyleSheet("QTableCornerButton::section, QTableView::corner { border: none; }")
         self.setWordWrap(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.verticalHeader().setDefaultAlignment(Align.AlignRight | Align.AlignVCenter)
@@ -38,7 +40,7 @@ class Cells(QTableWidget):
         self.setVerticalHeaderLabels([f"{place} " for place in preview.places])
         for k, column in enumerate(shown):
             role = roles.get(column.position)
-            side = (Align.AlignRight if column.numeric else Align.AlignLeft) | Align.AlignVCenter
+            side = (Align.AlignRight if column.numeric else Align.AlignHCenter) | Align.AlignVCenter
             heading = QTableWidgetItem(f"{role or ''}\n{column.title[:30]}")
             heading.setTextAlignment(side)
             self.setHorizontalHeaderItem(k, heading)
@@ -52,7 +54,7 @@ class Cells(QTableWidget):
                 self.setItem(n, k, item)
         self.resizeColumnsToContents()
         for k in range(len(shown)):
-            self.setColumnWidth(k, min(self.columnWidth(k) + 14, 220))
+            self.setColumnWidth(k, min(self.columnWidth(k) + 24, 220))
 
 
 class Sketch(MarkPlot):

@@ -61,7 +61,7 @@ class Recovery(QObject):
         found = {}
         with suppress(OSError):
             for slot in self._folder.glob(f"*{SUFFIX}"):
-                if slot != self._slot and (lock := _lock_of(slot)).tryLock(0):
+                if slot != self._slot and (lock := _taken(slot)):
                     with suppress(OSError):
                         found[slot] = slot.stat().st_mtime
                     lock.unlock()
@@ -70,7 +70,7 @@ class Recovery(QObject):
     def claim(self) -> Work | None:
         """Takes over the newest orphan. Raises InputError, once, for one that cannot be read."""
         for slot in self.orphans():
-            if not (lock := _lock_of(slot)).tryLock(0):
+            if (lock := _taken(slot)) is None:
                 continue
             from mlgui.files.scene.reading import read_scene
 
@@ -135,6 +135,12 @@ def _lock_of(slot: Path) -> QLockFile:
     lock = QLockFile(str(slot.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # held for as long as its process lives, however long that is
     return lock
+
+
+def _taken(slot: Path) -> QLockFile | None:
+    """A dead window's process number may still be in use, but the system's own lock is gone."""
+    lock = _lock_of(slot)
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
 
 def _origin_of(slot: Path) -> Path | None:

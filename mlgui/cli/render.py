@@ -60,8 +60,7 @@ def subject_of(args: Namespace) -> Subject:
         from mlgui.app.filing.outlook import show_outlook
 
         print_notes(saved.notes)
-        outlook = replace(saved.outlook, keep_fitted=False)
-        return Subject(saved.scene, saved.step, lambda window: show_outlook(window, outlook))
+        return Subject(saved.scene, saved.step, lambda window: show_outlook(window, saved.outlook))
     scene = scene_from(args, args.algorithm)
     if args.held_out is not None:
         held_out = HELD_OUT.clean("--held-out", args.held_out) / 100

@@ -11,7 +11,10 @@ import numpy as np
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Frozen
+from algorithms.core.drawing import box_around
+from algorithms.core.presenter import Moment, Viewport
 from algorithms.core.state import State
+from algorithms.registry import presenter_for
 from mlgui.document.experiment import Anchor
 from mlgui.engine.stage import Stage
 
@@ -80,7 +83,7 @@ class Anchoring:
         return anchor.step in self._leaps
 
     def _adopt(self, anchor: Anchor, stage: Stage, replayed: State, gap: float) -> bool:
-        if type(anchor.after) is not type(replayed) or not _works(anchor, stage):
+        if type(anchor.after) is not type(replayed) or not usable(anchor, stage):
             self._caveats[anchor.step] = UNUSABLE.format(anchor.step)
             return False
         self.adopted[anchor.step] = anchor
@@ -112,7 +115,7 @@ def _is_numeric(value: Any) -> bool:
     return isinstance(value, np.ndarray | np.number | np.bool_ | int | float)
 
 
-def _works(anchor: Anchor, stage: Stage) -> bool:
+def usable(anchor: Anchor, stage: Stage) -> bool:
     """Only the algorithm knows what shapes its state should have, so it is asked to use it."""
     if (anchor.before is None) != (anchor.after.index == 0):
         return False
@@ -125,6 +128,13 @@ def _works(anchor: Anchor, stage: Stage) -> bool:
                 return False
             if state.status == "running":
                 stage.algorithm.next(stage.data, state)
+        view = Viewport(box_around(stage.scaling.apply(stage.setup.points.xy)), 8)
+        m: Moment[Any, Any, Any] = Moment(
+            stage.algorithm, stage.data, anchor.before, anchor.after, view
+        )
+        presenter = presenter_for(stage.algorithm)
+        presenter.explain(m)
+        list(presenter.marks(m))
     except Exception:
         return False
     return True

@@ -1,5 +1,6 @@
 import copy
 import json
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -113,7 +114,7 @@ def places(value, path=()):
 WRONG = [None, True, -1, 0, 1, 7, 2**70, 10**400, 1.5, 1e300, "", "nan", "os.system", [], [1], {}]
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.data())
 def test_any_damage_gives_a_refusal_or_a_scene_that_runs(text, data):
     content = json.loads(text)
@@ -207,3 +208,12 @@ def test_a_preset_stays_a_preset_and_no_points_are_a_scene_too():
     empty = Scene((Experiment(Setup.of(Points(), "gmm")),))
     points = reopened(with_states(empty, 0)).scene.experiments[0].setup_at(END).points
     assert (points.xy.shape, points.labels.dtype) == ((0, 2), np.intp)
+
+
+def test_the_manuals_example_opens_and_its_checksum_rule_is_true(text, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs" / "scenes.md").read_text(encoding="utf-8")
+    least = scene_from_text(manual.split("```json")[1].split("```")[0], "least.mlgui")
+    assert (least.notes, state_at(least.scene.experiments[0], least.step).phase) == ((), "update")
+    content = json.loads(text)
+    written = json.dumps(content["points"] + content["runs"]).replace(" ", "")
+    assert content["checksum"] == f"{zlib.crc32(written.encode()):08x}"

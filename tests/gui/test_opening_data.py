@@ -1,5 +1,6 @@
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from mlgui.engine.worker import Worker
@@ -58,7 +59,7 @@ def test_a_dropped_file_is_previewed_asked_about_and_opened(launch, tmp_path):
     assert user.window.files.document.path is None  # Save must never write over the data
 
 
-def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch):
+def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch, tmp_path):
     user, clipboard = launch("svr"), QApplication.clipboard()
     before = user.bench.scene
     clipboard.setText(" ")
@@ -68,7 +69,7 @@ def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch):
     user.key(Key.Key_V, Modifier.ControlModifier)
     dialog = dialog_of(user)
     user.pick(dialog.form.choosers["transposed"], "In rows")
-    user.press(dialog.take)
+    QTest.keyClick(dialog.focusWidget(), Key.Key_Return)
     back_to_window(user)
     clipboard.clear()
     assert showing(user, QMessageBox) is None and user.window.isWindowModified()
@@ -76,6 +77,10 @@ def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch):
     assert user.points.xy.tolist() == [[1, 10.5], [2, 20], [3, 30], [4, 45]]
     user.undo()
     assert user.bench.scene is before
+    user.window.files.open(tmp_path / "gone.csv")
+    user.wait()
+    assert user.banner.startswith("gone.csv: There is no such file")
+    assert user.window.files.incoming.dialog is None
 
 
 def test_reading_is_in_another_process_which_may_die_or_be_cancelled(launch, tmp_path):

@@ -67,6 +67,8 @@ class Incoming(QObject):
         self.dialog = dialog = PreviewDialog(source, task, self.link.send, self.window)
         dialog.finished.connect(self._rest)
         dialog.taken.connect(lambda preview: self._use(preview, source))
+        name = source.name if isinstance(source, Path) else "The pasted text"
+        dialog.refused.connect(lambda problem: self.files.warn(f"{name}: {problem}"))
         dialog.open()
 
     def read_scene(self, path: Path) -> None:
@@ -131,10 +133,8 @@ class Incoming(QObject):
     def _use(self, preview: "Preview", source: Path | str) -> None:
         """The algorithm stays if it suits the data. A paste is an edit, and a file a new start."""
         assert preview.points is not None and preview.choices.task is not None
-        own = self.bench.own
-        setup = own.scene.experiments[0 if self.bench.borrowed else self.bench.focus].setup_at(
-            own.step
-        )
+        own, lane = self.bench.own, 0 if self.bench.borrowed else self.bench.focus
+        setup = own.scene.experiments[lane].setup_at(own.step)
         if setup.task != preview.choices.task:
             setup = Setup.of(preview.points, first_for(preview.choices.task))
         setup = replace(setup, points=preview.points, standardise=preview.choices.standardise)

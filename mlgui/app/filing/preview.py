@@ -20,6 +20,7 @@ from mlgui.panels.widgets import Text, column, row, scrolling
 
 class PreviewDialog(QDialog):
     taken = Signal(object)  # the Preview, once the dialog has closed
+    refused = Signal(str)  # why, if no choice here could make the source readable
 
     def __init__(
         self, source: Path | str, task: Task, send: Callable[[Ask], object], parent: QWidget
@@ -38,6 +39,8 @@ class PreviewDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.take = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
         self.take.setDefault(True)
+        # Or Enter would cancel, once the focus had left an Open that was briefly disabled.
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         account = scrolling(column(self.summary, self.notes, None, margin=4))
         below = row(self.sketch, account, spacing=10)
         below.setStretch(0, 1)
@@ -78,6 +81,10 @@ class PreviewDialog(QDialog):
             reply = Preview(self.choices, problem=str(reply))
         elif asked != self.choices:
             self._ask()
+            return
+        if self.preview is None and not (reply.columns or reply.options):
+            self.reject()
+            self.refused.emit(reply.problem)
             return
         self.preview = reply
         self.form.show_preview(reply, self.choices.layout)

@@ -32,7 +32,7 @@ class Cells(QTableWidget):
 
     def show_preview(self, preview: Preview) -> None:
         choices, shown = preview.choices, [column for column in preview.columns if column.cells]
-        roles = {} if choices.components else {choices.x: "x", choices.y: "y"}
+        roles = {} if choices.components else {choices.x: "x axis", choices.y: "y axis"}
         roles[choices.label] = "label"
         self.clear()
         self.setRowCount(len(preview.places))

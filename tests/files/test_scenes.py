@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms import InputError
+from algorithms.core.arrays import Bools, Floats
 from algorithms.core.marks import Box
 from algorithms.registry import ALGORITHMS
 from mlgui.document.experiment import END, Experiment, Setup
@@ -17,7 +18,8 @@ from mlgui.document.saved import Outlook, Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Request, Wish
 from mlgui.engine.trainer import Trainer
-from mlgui.files.scene import edits, is_scene, writing
+from mlgui.files.scene import edits, is_scene, states, writing
+from mlgui.files.scene.node import Node
 from mlgui.files.scene.reading import read_scene, scene_from_text
 from mlgui.files.scene.writing import scene_text
 from tests.algorithms.test_contract import variants
@@ -77,6 +79,16 @@ def test_every_kind_of_state_comes_back_exactly(id):
         assert back.scene.experiments[0].setup.parameters == experiment.setup.parameters
         assert anchors and same(back.scene.experiments[0].anchors, experiment.anchors)
         assert not traced(back.scene.experiments[0], 7).anchoring.adopted
+
+
+def test_a_future_state_may_hold_flags_pairs_and_infinities():
+    wanted = tuple[Bools, tuple[int, float | None], Floats]
+    value = np.array([[True, False]]), (3, float("-inf")), np.empty((0, 2))
+    stored = Node(json.loads(json.dumps(states.encoded(value), allow_nan=False)))
+    back = states.decoded(stored, wanted)
+    assert same(back, value) and back[0].dtype == bool
+    with pytest.raises(InputError, match="should hold 2 values"):
+        states.decoded(stored, tuple[Bools, int])
 
 
 numbers = st.floats(-1e100, 1e100)

@@ -38,7 +38,6 @@ class PreviewDialog(QDialog):
         self.answers = [QPushButton(autoDefault=False) for _ in range(2)]
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.take = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.take.setDefault(True)
         # Or Enter would cancel, once the focus had left an Open that was briefly disabled.
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         account = scrolling(column(self.summary, self.notes, None, margin=4))
@@ -59,6 +58,7 @@ class PreviewDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Open {source.name}" if isinstance(source, Path) else "Paste data")
         self.resize(980, 600)
+        self.take.setDefault(True)
 
         for k, answer in enumerate(self.answers):
             answer.hide()

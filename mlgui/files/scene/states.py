@@ -11,9 +11,10 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 import algorithms.registry  # noqa: F401 (loads every algorithm, and so every state)
-from algorithms.core.arrays import Floats, Frozen, Ints
+from algorithms.core.arrays import Bools, Floats, Frozen, Ints
 from algorithms.core.state import State
 from mlgui.files.scene.node import Node
 from mlgui.files.scene.text import plain
@@ -41,24 +42,32 @@ def encoded(value: Any) -> Any:
 def decoded(node: Node, wanted: Any = State) -> Any:
     """The value of type `wanted`. Raises Damaged."""
     origin, inner = get_origin(wanted), get_args(wanted)
-    if origin in (Union, UnionType):
-        (present,) = set(inner) - {NoneType}
-        return None if node.value is None else decoded(node, present)
+    if origin in (Union, UnionType) and inner[1:] == (NoneType,):
+        return None if node.value is None else decoded(node, inner[0])
     if origin is Literal:
         return node.value if node.text() in inner else node.refuse("is not a known word")
-    if origin is tuple and inner[1:] == (...,):
-        return tuple(decoded(item, inner[0]) for item in node.items())
-    if wanted in (Floats, Ints):
+    if origin is tuple:
+        items = node.items()
+        kinds = inner[:1] * len(items) if inner[1:] == (...,) else inner
+        if len(kinds) != len(items):
+            node.refuse(f"should hold {len(kinds)} values")
+        return tuple(map(decoded, items, kinds))
+    if wanted in (Floats, Ints, Bools):
         return _array(node, wanted)
     if isinstance(wanted, type) and is_dataclass(wanted):
         return _record(node, wanted)
     simple: dict[type, Any] = {bool: node.flag, int: node.whole, float: node.number, str: node.text}
-    return simple[wanted]()
+    return simple[wanted]() if wanted in simple else node.refuse("is of a type that is not stored")
 
 
-def _array(node: Node, wanted: Any) -> Floats | Ints:
+def _array(node: Node, wanted: Any) -> NDArray[Any]:
     shape = node["shape"].wholes(0, 2**31)
-    values = node["values"].wholes() if wanted == Ints else node["values"].numbers(finite=False)
+    flat = node["values"]
+    values: NDArray[Any]
+    if wanted == Bools:
+        values = np.array([item.flag() for item in flat.items()], dtype=bool)
+    else:
+        values = flat.wholes() if wanted == Ints else flat.numbers(finite=False)
     if len(shape) > 4 or math.prod(shape.tolist()) != len(values):
         node.refuse("does not have the shape that it says")
     try:

@@ -11,11 +11,15 @@ from mlgui.document.scene import Scene
 STEP_MS = 350
 
 
-def lab_from(args: Namespace) -> Lab:
+def asks_for_a_run(args: Namespace) -> bool:
     for_data = ArgumentParser()
     options.add_data_arguments(for_data)
     for_runs = "algorithm", "held_out", "select", *vars(for_data.parse_args([]))
-    if any(getattr(args, name) not in (None, False) for name in for_runs):
+    return any(getattr(args, name) not in (None, False) for name in for_runs)
+
+
+def lab_from(args: Namespace) -> Lab:
+    if asks_for_a_run(args):
         raise InputError("A lab has no algorithm and no data. Give --lab alone, or with --set.")
     lab = find_lab(args.lab).with_values(options.settings(args))
     if args.step is not None:

@@ -8,6 +8,7 @@ from algorithms.registry import ALGORITHMS
 from mlgui.cli.options import add_json_argument
 from mlgui.cli.output import print_json, print_table
 from mlgui.course.labs import LABS
+from mlgui.course.lessons.reading import course_lessons
 from mlgui.document.presets import PRESETS
 
 
@@ -23,7 +24,7 @@ def run(args: Namespace) -> int:
         ],
         "presets": [{"id": preset.id, "title": preset.title} for preset in PRESETS.values()],
         "labs": [{"id": lab.id, "title": lab.title} for lab in LABS.values()],
-        "lessons": [],
+        "lessons": [{"id": id, "title": lesson.title} for id, lesson in course_lessons().items()],
     }
     if args.json:
         print_json(catalogue)

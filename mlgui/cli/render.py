@@ -10,6 +10,7 @@ from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Whole
 from mlgui.cli import options
 from mlgui.cli.lab_picture import draw_lab
+from mlgui.cli.lesson_picture import draw_lesson
 from mlgui.cli.output import Progress, print_notes
 from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
@@ -41,6 +42,10 @@ class Subject:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("algorithm", nargs="?", metavar="ID", help="the algorithm, or a scene file")
     parser.add_argument("--lab", metavar="NAME", help="a lab in place of a run; see mlgui list")
+    parser.add_argument(
+        "--lesson", metavar="NAME", help="a lesson, or a lesson file, in its window"
+    )
+    parser.add_argument("--page", type=int, metavar="N", help="of the lesson, counting from 1")
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
     parser.add_argument("--held-out", metavar="PERCENT", help="points kept from training")
@@ -55,7 +60,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def subject_of(args: Namespace) -> Subject:
     if args.algorithm is None:
-        raise InputError("Say what to draw: an algorithm, a scene file or --lab. See 'mlgui list'.")
+        raise InputError(
+            "Say what to draw: an algorithm, a scene file, --lab or --lesson. See 'mlgui list'."
+        )
     if saved := named_scene(args, args.algorithm, "held_out"):
         from mlgui.app.filing.outlook import show_outlook
 
@@ -82,6 +89,11 @@ def run(args: Namespace) -> int:
     if ending == ".gif" and size[0] * size[1] > MOST_ANIMATED:
         raise InputError("That is too large for an animation. Give --size 1920x1200 or less.")
     options.refuse_overwriting(args.output, args.file, args.algorithm)
+    if args.lesson is not None:
+        write_whole(output, draw_lesson(args, size, ending))
+        return 0
+    if args.page is not None:
+        raise InputError("--page is for a lesson. Give --lesson too, or leave it out.")
     if args.lab is not None:
         write_whole(output, draw_lab(args, size, ending))
         return 0

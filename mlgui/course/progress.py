@@ -1,13 +1,14 @@
 """How far the student has come: lesson pages done, labs visited and practice marks."""
 
 import json
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from algorithms.core.errors import InputError
+from mlgui.files.atomic import write_whole
 
 VERSION = 1
 RECENT = 20  # how many of a topic's latest marks are kept in order
@@ -121,23 +122,19 @@ class CourseProgress:
 
     def _write(self, stored: Stored) -> None:
         assert self.path is not None
-        draft = self.path.with_name(f"{self.path.name}.{os.getpid()}.tmp")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump(stored, file, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            write_whole(self.path, json.dumps(stored, indent=1))
             self._unsaved.clear()
         except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
             self._cannot_save(error)
+        except InputError as error:
+            self._cannot_save(error.__context__ or error)
 
-    def _cannot_save(self, error: OSError) -> None:
+    def _cannot_save(self, error: BaseException) -> None:
+        cause = getattr(error, "strerror", None) or error
         self._say(
-            f"Your progress cannot be kept in {self.path}: {error.strerror or error}. "
+            f"Your progress cannot be kept in {self.path}: {cause}. "
             "Until you can write there, it lasts only while mlgui is open."
         )
 

@@ -1,7 +1,7 @@
 """A dock with a plain heading, and the base of the panels that follow the run."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
 from mlgui.panels.widgets import Button, Text, row
@@ -41,6 +41,8 @@ class Panel(QFrame):
 
 
 class Dock(QDockWidget):
+    closed = Signal()
+
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel.title)
         self.panel = panel
@@ -65,6 +67,10 @@ class Dock(QDockWidget):
         bar = QWidget()
         bar.setLayout(heading)
         self.setTitleBarWidget(bar)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
 
     def _toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())

@@ -1,0 +1,43 @@
+"""`mlgui render --lesson`: draws a page of a lesson beside its scene."""
+
+from argparse import Namespace
+
+from algorithms.core.errors import InputError
+from algorithms.registry import find, first_for
+from mlgui.cli import options
+from mlgui.cli.lab_picture import asks_for_a_run
+from mlgui.document.scene import Scene
+
+
+def draw_lesson(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
+    """Always the whole window, since the page is a part of it."""
+    from mlgui.course.lessons.lesson import LabScene
+    from mlgui.course.lessons.reading import find_lesson
+
+    if asks_for_a_run(args) or args.lab or args.inside or options.settings(args):
+        raise InputError(
+            "A lesson sets its own scene. Give --lesson alone, or with --page or --step."
+        )
+    lesson = find_lesson(args.lesson)
+    number = 1 if args.page is None else args.page
+    if not 1 <= number <= len(lesson.pages):
+        raise InputError(f"There is no page {number}. Give --page from 1 to {len(lesson.pages)}.")
+    if args.step is not None and isinstance(lesson.pages[number - 1].scene, LabScene):
+        raise InputError("This page shows a lab, not a run. Leave out --step.")
+
+    from mlgui.app.launch import settle
+    from mlgui.export.figure import Figure
+    from mlgui.export.pictures import STILLS
+    from mlgui.export.studio import go_to, studio
+
+    if ending not in STILLS:
+        raise InputError(f"A lesson is drawn as a still. End the name in {', '.join(STILLS)}.")
+    algorithm = first_for("classify")
+    with studio(Scene.of_preset(find(algorithm).preset, algorithm), size, docks=True) as window:
+        window.course.start(lesson, number - 1)
+        settle(window)
+        if fault := window.course.panel.tutor.fault:
+            raise InputError(fault)
+        if args.step is not None and (reached := go_to(window, args.step).step) < args.step:
+            raise InputError(f"This run ends at step {reached}. Give --step {reached} or less.")
+        return STILLS[ending](Figure.of(window))

@@ -1,0 +1,255 @@
+"""Reads lesson files. Every refusal names the file and the place in it."""
+
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from algorithms.core.arrays import as_numbers
+from algorithms.core.errors import InputError, unknown
+from algorithms.core.marks import Box
+from algorithms.registry import find
+from mlgui.course.labs import find_lab
+from mlgui.course.lessons.conditions import parse_conditions
+from mlgui.course.lessons.lesson import BenchScene, Goal, LabScene, Lesson, Page
+from mlgui.course.lessons.prose import parse_prose
+from mlgui.course.lessons.script import parse_script
+from mlgui.course.topics import TOPICS
+from mlgui.document.experiment import HELD_OUT, Experiment, Setup
+from mlgui.document.points import Points
+from mlgui.document.presets import find_preset
+from mlgui.document.scene import Scene
+from mlgui.locate import resource
+
+FORMAT = 1
+MOST_BYTES = 1_000_000
+TOOLS = ("point", "spray", "move", "erase", "relabel", "choose")
+
+T = TypeVar("T")
+Table = Mapping[str, Any]
+Kinds = Mapping[str, tuple[type, ...]]
+
+TEXT, WHOLE, REAL, FLAG, LIST, TABLE = (str,), (int,), (int, float), (bool,), (list,), (dict,)
+KIND_NAMES = {str: "text in quotes", int: "a whole number", float: "a decimal"}
+KIND_NAMES |= {bool: "true or false", list: "a list", dict: "a table"}
+PROSE = ("text", "slip", "task", "hint", "done")
+LESSON: Kinds = {
+    **dict.fromkeys(("title", "summary", "topic"), TEXT),
+    **{"format": WHOLE, "order": WHOLE, "scene": TABLE, "page": LIST},
+}
+PAGE: Kinds = {
+    **dict.fromkeys(("title", *PROSE, "solution", "wrong"), TEXT),
+    **dict.fromkeys(("scene", "goals", "remarks"), TABLE),
+}
+POINTS: Kinds = {
+    "points": LIST + TABLE,
+    "preset": TEXT,
+    "size": WHOLE,
+    "noise": REAL,
+    "seed": WHOLE,
+}
+BENCH: Kinds = {
+    **POINTS,
+    **{"algorithm": TEXT, "set": TABLE, "model": TABLE, "held_out": REAL, "standardise": FLAG},
+    **{"step": WHOLE, "keep_fitted": FLAG, "inside": TEXT, "tool": TEXT, "snap": FLAG},
+    **{"controls": LIST, "edits": WHOLE, "view": LIST},
+}
+LAB: Kinds = {"lab": TEXT, "set": TABLE, "controls": LIST, "free": LIST}
+
+
+@cache
+def course_lessons() -> dict[str, Lesson]:
+    """The lessons that come with mlgui, in the order they are studied."""
+    lessons = [read_lesson(path, path.stem) for path in resource("lessons").glob("*.toml")]
+    place = {id: k for k, id in enumerate(TOPICS)}
+    lessons.sort(key=lambda lesson: (place.get(lesson.topic, len(place)), lesson.order, lesson.id))
+    return {lesson.id: lesson for lesson in lessons}
+
+
+def find_lesson(name: str) -> Lesson:
+    """By its id, or by the path of a teacher's own file."""
+    if name.lower().endswith(".toml"):
+        return read_lesson(Path(name))
+    if name not in course_lessons():
+        raise unknown("lesson", name, course_lessons())
+    return course_lessons()[name]
+
+
+def read_lesson(path: Path, id: str = "") -> Lesson:
+    try:
+        table = _load(path)
+        version = table.get("format")
+        if type(version) is int and version > FORMAT:
+            raise InputError(f"It is in lesson format {version}. Update mlgui to open it.")
+        if version != FORMAT:
+            raise InputError(
+                f"It does not say that it is a lesson. Begin it with format = {FORMAT}."
+            )
+        _check(table, LESSON, "title", "page")
+        if "topic" in table and table["topic"] not in TOPICS:
+            raise unknown("topic", table["topic"], TOPICS)
+        pages: list[Page] = []
+        for number, entry in enumerate(table["page"], 1):
+            with _at(f"page {number}"):
+                pages.append(_page(entry, table.get("scene", {})))
+                if any(page.title == pages[-1].title for page in pages[:-1]):
+                    raise InputError("An earlier page has this title. Give each its own.")
+    except InputError as error:
+        raise InputError(_placed(path.name, error)) from None
+    words = table["title"], table.get("summary", ""), table.get("topic", "")
+    return Lesson(id or str(path.resolve()), path, *words, table.get("order", 1), tuple(pages))
+
+
+class _Placed(InputError):
+    """An error whose message begins with a place."""
+
+
+def _placed(place: str, error: InputError) -> str:
+    return f"{place}{',' if isinstance(error, _Placed) else ':'} {error}"
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise _Placed(_placed(place, error)) from None
+
+
+def _load(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise InputError("It is over 1 MB, too large for a lesson. Choose a lesson file.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Check the file's name and permissions.") from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        remedy = "Put text with formulas between '''." if "\\" in str(error) else "Mend it there."
+        raise InputError(f"{error}. {remedy}") from None
+
+
+def _check(table: Any, kinds: Kinds, *required: str) -> None:
+    if not isinstance(table, dict):
+        raise InputError("This must be a table. Begin each page with [[page]].")
+    for key, value in table.items():
+        if key not in kinds:
+            raise unknown("key", key, kinds)
+        if type(value) not in kinds[key]:
+            wanted = " or ".join(KIND_NAMES[kind] for kind in kinds[key])
+            raise InputError(f"{key} must be {wanted}.")
+        if type(value) is int and value < 0:
+            raise InputError(f"{key} must be 0 or more.")
+    for key in required:
+        if not table.get(key):
+            raise InputError(f"{key} is missing or empty. Add it.")
+
+
+def _page(table: Table, shared: Table) -> Page:
+    def read(key: str, parse: Callable[[Any], T], default: Any = "") -> T:
+        with _at(key):
+            return parse(table.get(key, default))
+
+    _check(table, PAGE, "title", "text")
+    if "task" in table or "goals" in table:
+        _check(table, PAGE, "task", "goals")
+    page = Page(
+        table["title"],
+        read("scene", lambda own: _scene(own, shared), {}),
+        **{key: read(key, parse_prose) for key in PROSE},
+        goals=read("goals", _goals, {}),
+        remarks=read("remarks", _goals, {}),
+        solution=read("solution", parse_script),
+        wrong=read("wrong", parse_script),
+    )
+    verbs = {action.verb for action in page.solution + page.wrong} - {"set", "answer", "expect"}
+    if isinstance(page.scene, LabScene) and verbs:
+        raise InputError(f"A lab cannot '{min(verbs)}'. Use set, answer and expect in its scripts.")
+    return page
+
+
+def _goals(table: Table) -> tuple[Goal, ...]:
+    for words, text in table.items():
+        if not isinstance(text, str):
+            raise InputError(f'Put both sides of {words} in quotes: "No errors" = "errors = 0".')
+    return tuple(Goal(words, parse_conditions(text)) for words, text in table.items())
+
+
+def _scene(own: Table, shared: Table) -> BenchScene | LabScene:
+    """The page's own keys, over those of the lesson's [scene] that still apply."""
+    kind = "lab" if "lab" in own or ("lab" in shared and "algorithm" not in own) else "algorithm"
+    inherited = dict(shared) if kind in shared or not shared.keys() & {"lab", "algorithm"} else {}
+    if own.keys() & {"points", "preset"}:
+        inherited = {key: value for key, value in inherited.items() if key not in POINTS}
+    if own.get(kind, inherited.get(kind)) != inherited.get(kind):
+        inherited.pop("set", None)
+    kinds = LAB if kind == "lab" else BENCH
+    _check(inherited, kinds)
+    _check(own, kinds)
+    table = {**inherited, **own, "set": inherited.get("set", {}) | own.get("set", {})}
+    _check(table, kinds, kind)
+    return _lab_scene(table) if kind == "lab" else _bench_scene(table)
+
+
+def _lab_scene(table: Table) -> LabScene:
+    lab = find_lab(table["lab"]).with_values(table["set"])
+    known = list(lab.parameters())
+    return LabScene(lab, _names(table, "controls", known), _names(table, "free", known))
+
+
+def _names(table: Table, key: str, known: list[str]) -> tuple[str, ...]:
+    for name in table.get(key, ()):
+        if name not in known:
+            raise unknown("control", name, known)
+    return tuple(table.get(key, ()))
+
+
+def _bench_scene(table: Table) -> BenchScene:
+    recipe = None
+    if "points" not in table:
+        preset = find_preset(table.get("preset", find(table["algorithm"]).preset))
+        changes = {key: table[key] for key in ("size", "noise", "seed") if key in table}
+        recipe = replace(preset.recipe(), **changes)
+    points = recipe.points() if recipe else _points(table["points"])
+    setup = replace(
+        Setup.of(points, table["algorithm"], **table["set"]),
+        held_out=HELD_OUT.clean("held_out", table.get("held_out", 0)) / 100,
+        standardise=table.get("standardise", False),
+    )
+    if table.get("tool", "move") not in TOOLS:
+        raise unknown("tool", table["tool"], TOOLS)
+    shown = ("step", "keep_fitted", "inside", "tool", "snap", "edits")
+    return BenchScene(
+        Scene((Experiment(setup, table.get("model") or None),), recipe),
+        view=_view(table["view"]) if "view" in table else None,
+        controls=_names(table, "controls", [*setup.parameters, "standardise"]),
+        **{key: table[key] for key in shown if key in table},
+    )
+
+
+def _view(given: Any) -> Box:
+    sides = as_numbers(given, "view")
+    if sides.shape != (4,) or not (sides[::2] < sides[1::2]).all():
+        raise InputError("view must be [left, right, bottom, top], as in [-4, 4, -3, 3].")
+    return Box(*sides.tolist())
+
+
+def _points(given: Any) -> Points:
+    """A list of pairs, or a table of such lists by class."""
+    classes = given if isinstance(given, dict) else {"A": given}
+    groups = [as_numbers(rows, "points") for rows in classes.values()]
+    if not groups or any(group.size and group.shape[1:] != (2,) for group in groups):
+        raise InputError("Each point must be a pair, as in points = { A = [[0, 1], [2, 3]] }.")
+    groups = [group.reshape(-1, 2) for group in groups]
+    labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    spare = [name for name in "AB" if name not in classes]
+    return Points.of(np.vstack(groups), labels, (*classes, *spare)[: max(2, len(classes))])

@@ -1,0 +1,105 @@
+"""Recorded attempts at a task, such as `set C 10; end`: what a student would do, in order."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from algorithms.core.errors import InputError, unknown
+from mlgui.course.lessons.conditions import parse_conditions
+from mlgui.document.experiment import END
+from mlgui.document.points import Points
+
+NUMBER, WHOLE = r"(-?\d+(?:\.\d+)?)", r"(\d{1,9})"
+# Each verb's pattern, and an example for when it does not match.
+VERBS = {
+    "end": ("", "end"),
+    "step": (WHOLE, "step 3"),
+    "restart": ("", "restart"),
+    "set": (r"(\S+) (.+)", "set C 10"),
+    "model": (r"(\{.*\})", 'model {"w": [1, 0], "b": 0}'),
+    "choose": (rf"{WHOLE}(?: {WHOLE})?", "choose 1 4"),
+    "add": (rf"{NUMBER} {NUMBER}(?: (.+))?", "add 1.5 2 B"),
+    "move": (rf"{WHOLE} {NUMBER} {NUMBER}", "move 3 1.5 2"),
+    "erase": (WHOLE, "erase 3"),
+    "answer": (r"(.+)", "answer 1/2"),
+    "expect": (r"(.+)", "expect errors = 0"),
+}
+
+
+class Desk(Protocol):
+    """Whatever a script is played on."""
+
+    @property
+    def points(self) -> Points: ...
+    def seek(self, step: int) -> None: ...
+    def restart(self) -> None: ...
+    def set(self, name: str, value: Any) -> None: ...
+    def set_model(self, init: dict[str, Any]) -> None: ...
+    def set_points(self, points: Points) -> None: ...
+    def choose(self, ids: tuple[int, ...]) -> None: ...
+    def answer(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Action:
+    verb: str
+    words: tuple[str, ...]
+
+    def perform(self, desk: Desk) -> None:
+        """`expect` does nothing here: it records a number for the tests to confirm."""
+        match self.verb, *self.words:
+            case ("end",):
+                desk.seek(END)
+            case "step", step:
+                desk.seek(int(step))
+            case ("restart",):
+                desk.restart()
+            case "set", name, value:
+                desk.set(name, _value(value))
+            case "model", fields:
+                desk.set_model(_value(fields))
+            case "choose", *numbers:
+                desk.choose(tuple(_id(desk.points, n) for n in numbers))
+            case "add", x, y, *name:
+                classes = desk.points.classes
+                if name and name[0] not in classes:
+                    raise unknown("class", name[0], classes)
+                label = classes.index(name[0]) if name else 0
+                desk.set_points(desk.points.added([float(x), float(y)], label))
+            case "move", n, x, y:
+                desk.set_points(desk.points.moved([_id(desk.points, n)], [float(x), float(y)]))
+            case "erase", n:
+                desk.set_points(desk.points.erased([_id(desk.points, n)]))
+            case "answer", text:
+                desk.answer(text)
+
+
+def parse_script(text: str) -> tuple[Action, ...]:
+    return tuple(_action(line.split()) for line in re.split(r"[;\n]", text) if line.strip())
+
+
+def _action(line: list[str]) -> Action:
+    verb, rest = line[0], " ".join(line[1:])
+    if verb not in VERBS:
+        raise unknown("action", verb, VERBS)
+    pattern, example = VERBS[verb]
+    match = re.fullmatch(pattern, rest)
+    if match is None or (verb == "model" and not isinstance(_value(rest), dict)):
+        raise InputError(f"Cannot read '{' '.join(line)}'. Write it like '{example}'.")
+    if verb == "expect":
+        parse_conditions(rest)
+    return Action(verb, tuple(word for word in match.groups() if word is not None))
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _id(points: Points, number: str) -> int:
+    if not 1 <= int(number) <= len(points):
+        raise InputError(f"There is no point {number}. Give a number from 1 to {len(points)}.")
+    return int(points.ids[int(number) - 1])

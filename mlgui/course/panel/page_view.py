@@ -1,0 +1,199 @@
+"""One page of a lesson: its text, its task with live ticks, and the controls the task needs."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from algorithms.core.parameters import Flag, Parameter
+from algorithms.registry import find
+from mlgui.course.lab_view.entries import lab_entry
+from mlgui.course.lessons.conditions import parse_number
+from mlgui.course.lessons.lesson import BenchScene
+from mlgui.course.lessons.prose import parse_prose
+from mlgui.course.panel.prose_view import ProseView
+from mlgui.course.panel.tutor import Tutor
+from mlgui.panels.form import Form
+from mlgui.panels.widgets import Button, Chooser, Line, Text, column, describe, row, scrolling
+
+STANDARDISE = Flag("Standardise", help="Train on each column minus its mean, over its deviation.")
+PLAIN_PRAISE = parse_prose("The task is met.")
+
+
+class PageView(QWidget):
+    def __init__(self, tutor: Tutor) -> None:
+        super().__init__()
+        self.tutor = tutor
+        typesetter = tutor.window.typesetter
+        self.leave = Button(
+            "‹ Course", tutor.leave, style="link", help="Leave the lesson. Your drawing comes back."
+        )
+        self.name, self.heading = Line(), Text(style="title")
+        self.text = ProseView(typesetter)
+        self.slip = ProseView(typesetter, "A common slip.", "warning_wash")
+        self.task = ProseView(typesetter, "Your turn.", "accent_wash")
+        self.hint = ProseView(typesetter, "Hint.")
+        self.done = ProseView(typesetter, "✓ Done.", "accent_wash")
+        self.goals, self.remark = Text(), Text(style="alert")
+        self.form = Form({})
+        self.answer = QLineEdit()
+        self.answer.setPlaceholderText("Your answer, such as 0.75 or 3/4")
+        describe(self.answer, "Your answer", "A decimal or a fraction. Press Enter to check it.")
+        self.answer.returnPressed.connect(self._check)
+        self.check = Button("Check", self._check)
+        self.ask_hint = Button("Hint", self._reveal_hint, style="link")
+        self.show_me = Button(
+            "Show me", tutor.demonstrate, style="link", help="Play a solution. It earns no tick."
+        )
+        self.again = Button("Start the page again", lambda: self._turn(0), style="link")
+        self.back = Button("‹ Back", lambda: self._turn(-1), help="The page before.")
+        self.next = Button("Next ›", lambda: self._turn(1), help="The next page.")
+        self.pages = Chooser("Page", tutor.turn)
+        self.pages.setMinimumContentsLength(10)
+
+        self._body = column(
+            *(self.heading, self.text, self.slip, self.task, self.form),
+            row(self.answer, self.check),
+            *(self.goals, self.remark, self.hint, self.done),
+            row(self.ask_hint, self.show_me, None, self.again, spacing=10),
+            None,
+            spacing=8,
+            margin=10,
+        )
+        self.scroll_area = scrolling(self._body)
+        top = row(self.leave, self.name, spacing=10)
+        top.setContentsMargins(9, 6, 9, 0)
+        top.setStretch(1, 1)
+        foot = row(self.back, None, self.pages, None, self.next, margin=5)
+        self.setLayout(column(top, self.scroll_area, foot, spacing=0))
+        self._in_sight: QWidget | None = None  # what to keep in view while the page grows
+        self.scroll_area.verticalScrollBar().rangeChanged.connect(self._keep_in_sight)
+        self.scroll_area.verticalScrollBar().actionTriggered.connect(self._let_scroll)
+        tutor.turned.connect(self._on_turn)
+        tutor.marked.connect(self._on_mark)
+
+    def _on_turn(self) -> None:
+        tutor = self.tutor
+        if tutor.lesson is None:
+            return
+        page = tutor.page
+        self.name.say(tutor.lesson.title)
+        self.heading.say(page.title)
+        for view, prose in ((self.text, page.text), (self.slip, page.slip), (self.task, page.task)):
+            view.show_prose(prose)
+        self.hint.show_prose(())
+        self.ask_hint.setVisible(bool(page.hint))
+        self.show_me.setVisible(bool(page.solution) and not page.hint)
+        self.answer.clear()
+        for widget in (self.answer, self.check):
+            widget.setVisible(page.asks_for_a_number)
+        self.back.setEnabled(tutor.number > 0)
+        self.next.setText("Finish" if page is tutor.lesson.pages[-1] else "Next ›")
+        self.next.setAccessibleName(self.next.text())
+        self._use_form(Form(self._controls(), lab_entry))
+        self._in_sight = None
+        self.scroll_area.verticalScrollBar().setValue(0)
+        self._on_mark()
+
+    def _controls(self) -> dict[str, Parameter]:
+        scene = self.tutor.page.scene
+        if isinstance(scene, BenchScene):
+            known = {**find(scene.setup.algorithm).parameters(), "standardise": STANDARDISE}
+        else:
+            known = dict(scene.lab.parameters())
+        return {name: replace(known[name], rare=False) for name in scene.controls}
+
+    def _values(self) -> Mapping[str, Any]:
+        """Of the page's controls; none once the student has changed to another algorithm."""
+        scene, setup, lab = (
+            self.tutor.page.scene,
+            self.tutor.bench.setup,
+            self.tutor.window.labs.lab,
+        )
+        if not isinstance(scene, BenchScene):
+            return lab.values() if lab else {}
+        same = setup.algorithm == scene.setup.algorithm
+        return {**setup.parameters, "standardise": setup.standardise} if same else {}
+
+    def _use_form(self, form: Form) -> None:
+        self._body.replaceWidget(self.form, form)
+        self.form.hide()
+        self.form.deleteLater()
+        self.form = form
+        form.edited.connect(self.tutor.set)
+        form.held.connect(self.tutor.hold)
+        previous: QWidget = self.leave
+        for widget in [*form.findChildren(QWidget), self.answer]:
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
+                self.setTabOrder(previous, widget)
+                previous = widget
+
+    def _on_mark(self) -> None:
+        tutor = self.tutor
+        assert tutor.lesson is not None
+        page, facts, values = tutor.page, tutor.facts, self._values()
+        self.form.setVisible(bool(values and self.form.entries))
+        if values:
+            self.form.show_values(values)
+        if tutor.shown and tutor.typed:
+            self.answer.setText(tutor.typed)
+        self.goals.say(
+            "\n".join(f"{'✓' if g.holds(facts) else '○'}  {g.wording(facts)}" for g in page.goals)
+        )
+        news = self.remark.text(), self.done.isHidden()
+        self.remark.say(self._remark())
+        self.done.show_prose((page.done or PLAIN_PRAISE) if tutor.met and page.goals else ())
+        if news != (self.remark.text(), self.done.isHidden()) and not tutor.dragging:
+            self._bring_into_sight(self.done if tutor.met else self.remark)
+        done = tutor.window.course_progress.pages_done(tutor.lesson.id)
+        titles = {
+            k: f"Page {k + 1} of {len(tutor.lesson.pages)}{' ✓' * (p.title in done)}"
+            for k, p in enumerate(tutor.lesson.pages)
+        }
+        self.pages.offer(titles, tutor.number)
+
+    def _remark(self) -> str:
+        tutor = self.tutor
+        if tutor.fault:
+            return tutor.fault
+        if tutor.met:
+            return "That was a demonstration. Start the page again to earn its tick." * tutor.shown
+        if tutor.objection:
+            return f"{tutor.objection} Put it back, or start the page again."
+        if tutor.typed and parse_number(tutor.typed) is None:
+            return "That is not a number. Type a decimal or a fraction, such as 0.75 or 3/4."
+        answers = [c for g in tutor.page.goals for c in g.conditions if c.quantity.name == "answer"]
+        missed = tutor.typed and not all(condition.holds(tutor.facts) for condition in answers)
+        return tutor.page.remark(tutor.facts) or (f"{tutor.typed} is not it." if missed else "")
+
+    def _check(self) -> None:
+        self.tutor.answer(self.answer.text())
+        if self.tutor.met:
+            self.tutor.focus_scene()  # so that the keys that step reach the run
+
+    def _reveal_hint(self) -> None:
+        self.hint.show_prose(self.tutor.page.hint)
+        self.show_me.setVisible(bool(self.tutor.page.solution))
+        self.ask_hint.hide()
+        self._bring_into_sight(self.hint)
+
+    def _turn(self, by: int) -> None:
+        tutor = self.tutor
+        assert tutor.lesson is not None
+        if tutor.number + by < len(tutor.lesson.pages):
+            tutor.turn(tutor.number + by)
+        else:
+            tutor.leave()
+
+    def _bring_into_sight(self, widget: QWidget) -> None:
+        self._in_sight = widget
+        QTimer.singleShot(0, self, self._keep_in_sight)
+
+    def _keep_in_sight(self) -> None:
+        if self._in_sight is not None and self._in_sight.isVisible():
+            self.scroll_area.ensureWidgetVisible(self._in_sight, 0, 40)
+
+    def _let_scroll(self) -> None:
+        self._in_sight = None

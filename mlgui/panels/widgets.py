@@ -124,7 +124,7 @@ class Chooser(QComboBox):
         self.activated.connect(lambda index: act(list(self._options)[index]))
 
     def offer(self, options: Mapping[Any, str], current: object = None) -> None:
-        if options != self._options:
+        if list(options.items()) != list(self._options.items()):  # their order counts too
             self._options = dict(options)
             self.clear()
             self.addItems(list(options.values()))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QLineEdit
 
 from mlgui.course.lessons.reading import course_lessons
+from mlgui.panels.widgets import Chooser
 from tests.support.user import Key, scene_of
 
 
@@ -134,3 +135,10 @@ def test_a_teachers_file_is_opened_or_refused(launch, tmp_path):
     assert course.panel.complaint.isHidden() and course.panel.page.name.text() == "<b>Mine"
     assert user.bench.setup.algorithm == "kmeans"
     assert user.window.course_progress.pages_done(str(path.resolve())) == {"One"}
+
+
+def test_a_list_follows_a_new_order_of_the_same_options(qapp):
+    chooser = Chooser("View", print)
+    chooser.offer({"a": "A", "b": "B"}, "a")
+    chooser.offer({"b": "B", "a": "A"}, "a")
+    assert chooser.currentText() == "A"

@@ -4,22 +4,28 @@ import multiprocessing
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from time import monotonic, sleep
 from zipfile import ZipFile
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontInfo, QImage, QPainter
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QFontInfo, QImage, QImageReader, QPainter
+from PySide6.QtWidgets import QApplication
 
 from algorithms.registry import ALGORITHMS, find, first_for
+from mlgui.app.export_job import ExportJob
 from mlgui.app.launch import settle
 from mlgui.app.window import Window
 from mlgui.cli.self_test import Failure
+from mlgui.course.labs import LABS
 from mlgui.document.experiment import END
 from mlgui.document.presets import PRESETS
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
 from mlgui.export.figure import Figure
+from mlgui.export.film import Film
 from mlgui.export.pictures import STILLS
+from mlgui.export.work import Outcome
 from mlgui.files.atomic import write_whole
 from mlgui.files.reading import read_table
 from mlgui.files.selection import Selection, plan_for
@@ -55,6 +61,8 @@ class Trial:
         yield "read a spreadsheet", self.read_spreadsheet
         yield "read text in an old encoding", self.read_old_text
         yield "export a picture", self.export_pictures
+        yield "export an animation", self.export_animation
+        yield "open every lab", self.open_labs
 
     def open(self) -> None:
         self.window = Window(_suggested(first_for("classify")))
@@ -121,6 +129,30 @@ class Trial:
         pdf = (self.folder / "canvas.pdf").read_bytes()
         expect(pdf.startswith(b"%PDF") and b"%%EOF" in pdf[-9:], "canvas.pdf is not a whole PDF.")
 
+    def export_animation(self) -> None:
+        """This is drawn in a process of its own, with a second copy of Qt."""
+        job, loop = ExportJob(self.window.bench.runner), QEventLoop()
+        outcomes: list[Outcome] = []
+        job.ended.connect(outcomes.append)
+        job.ended.connect(loop.quit)
+        job.setParent(self.window)
+        QTimer.singleShot(1000 * PATIENCE, loop, job.cancel)
+        job.start(Film.of(self.window).make)
+        loop.exec()
+        job.link.close()
+        expect(not outcomes[0].problem, outcomes[0].problem)
+        write_whole(path := self.folder / "run.gif", outcomes[0].content)
+        expect(QImageReader(str(path)).imageCount() > 1, "run.gif does not move.")
+
+    def open_labs(self) -> None:
+        try:
+            for id in LABS:
+                self.window.labs.open(id)
+                self._rest()
+                expect(self.window.labs.view.isVisible(), f"The lab {id} is not on screen.")
+        finally:
+            self.window.labs.close()
+
     def _expect_points_in(self, picture: QImage, name: str) -> None:
         pixels = picture.convertToFormat(QImage.Format.Format_RGB32)
         expect(not pixels.isNull(), f"{name} cannot be read back.")
@@ -147,7 +179,11 @@ class Trial:
 
     def _rest(self) -> Frame:
         """Waits for the picture, and paints it."""
-        self.stuck = not settle(self.window, PATIENCE)
+        deadline = monotonic() + PATIENCE
+        while not self.window.settled and monotonic() < deadline:
+            sleep(0.005)  # `settle` alone would spin, on a core that the workers need
+            QApplication.processEvents()
+        self.stuck = not settle(self.window, deadline - monotonic())
         frame = self.window.bench.frame
         if self.stuck or frame is None:
             raise Failure(f"The window was still busy after {PATIENCE} seconds.")

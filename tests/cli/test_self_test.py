@@ -27,7 +27,7 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
     (copy / "ziamath.py").write_text("raise ImportError")
     (copy / "python_calamine.py").write_text("def __getattr__(name): return Exception")
     with (copy / "mlgui/cli/trial.py").open("a") as file:
-        file.write("\nALGORITHMS = ['kmeans']")
+        file.write("\nALGORITHMS, LABS = ['kmeans'], ['no-such-lab']")
     with (copy / "algorithms/mixture/kmeans.py").open("a") as file:
         file.write("\nKMeans.advance = lambda *_, **__: 1 / 0")
 
@@ -54,6 +54,8 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
         "load every preset",
         "read a spreadsheet",
         "export a picture",
+        "export an animation",
+        "open every lab",
     ]
     assert "canvas.png does not show the first class" in done.stdout
     assert "ZeroDivisionError" in done.stdout

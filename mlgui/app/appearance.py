@@ -81,6 +81,10 @@ class Appearance(QObject):
         self._apply()
 
     def toggle_presenting(self) -> None:
+        with self._window.labs.aside():
+            self._toggle_presenting()
+
+    def _toggle_presenting(self) -> None:
         window, before = self._window, self._before
         self._before = None if before else (window.saveState(), window.windowState())
         for bar in (window.menuBar(), window.toolbar, window.status):

@@ -1,6 +1,7 @@
 """Puts a lab in the workbench's place, and the workbench back as it was."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -17,14 +18,14 @@ if TYPE_CHECKING:
 
 STAYS = "Course"  # the one dock that is of use beside a lab
 KEYS = "Drag the squares, or Tab to one and use the arrow keys (Shift for more) · Esc goes back"
-ALWAYS = ("quit", "course", "open lesson")
+ALWAYS = ("quit", "course", "open lesson", "shortcuts", "about")
 VIEW_OF_THE_CANVAS = ("fit", "zoom ", "dock ", "reset layout")
 
 
 def _works_in_a_lab(row: Command) -> bool:
     menu = row.menu.partition("/")[0]
     looks = menu == "View" and not row.id.startswith(VIEW_OF_THE_CANVAS)
-    return looks or menu == "Help" or row.menu == "Learn/Labs" or row.id in ALWAYS
+    return looks or row.menu == "Learn/Labs" or row.id in ALWAYS
 
 
 class Labs(QObject):
@@ -100,6 +101,17 @@ class Labs(QObject):
             self._leave()
             self.changed.emit()
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Brings the workbench back for a moment, for whatever rearranges the whole window."""
+        if self.lab is not None:
+            self._leave()
+        try:
+            yield
+        finally:
+            if self.lab is not None:
+                self._enter()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close and watched is self.window:
             self.close()  # before the window remembers its layout
@@ -120,7 +132,8 @@ class Labs(QObject):
         self.view.open(lab, start)
         if entering:
             self._enter()
-        self.view.setFocus()
+        else:
+            self.view.setFocus()
         self._say("")
         self.window.course_progress.visit_lab(lab.id)
         self.window.commands.refresh()
@@ -150,7 +163,10 @@ class Labs(QObject):
             dock.installEventFilter(self)
         window.installEventFilter(self)
         window.commands.allowed = _works_in_a_lab
+        window.commands.refresh()
+        self.view.escape.setEnabled(not window.appearance.presenting)  # which Esc ends first
         self._swap(in_lab=True)
+        self.view.setFocus()
 
     def _leave(self) -> None:
         window = self.window

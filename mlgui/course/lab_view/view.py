@@ -73,8 +73,9 @@ class LabView(QWidget):
         self.columns.setStretchFactor(1, 1)
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.plots[0])
+        self.escape = QShortcut(QKeySequence("Esc"), self)
+        self.escape.activated.connect(self.left)
         keys: dict[str, Callable[[], object]] = {
-            "Esc": self.left.emit,
             "Space": self.clock.toggle,
             "PgDown": lambda: self.clock.step(1),
             "PgUp": lambda: self.clock.step(-1),

@@ -26,6 +26,7 @@ SURFACES = {
     "funnel": "Funnel with a flat rim",
 }
 HARDER: dict[str, Landscape] = {"valley": Valley(), "wells": Wells(), "funnel": Funnel()}
+REACH = 3.2
 LOWEST = -8  # the race's plot stops at this power of ten
 
 
@@ -121,12 +122,13 @@ class Gradient(Lab):
 
     def picture(self) -> Plot:
         x = np.array(self.x)
-        box = stage(3.2, x)
+        box = stage(REACH, x)
         wide = Box(*(2.6 * side for side in box))  # a square plot shows more than its box
-        heights = self.land.f(*np.moveaxis(mesh(wide, 161), -1, 0))
-        eased = np.arcsinh(heights)
-        levels = np.sinh(np.linspace(eased.min(), eased.max(), 18)[1:-1])
-        depth = (eased.max() - eased) / (np.ptp(eased) or 1)
+        heights = self.land.f(*np.moveaxis(mesh(wide, 181), -1, 0))
+        # The levels suit the usual view, so that they hold still while the point is dragged.
+        usual = np.arcsinh(self.land.f(*np.moveaxis(mesh(stage(2 * REACH), 41), -1, 0)))
+        levels = np.sinh(usual.min() + np.ptp(usual) * np.arange(1, 26) / 15)
+        depth = ((usual.max() - np.arcsinh(heights)) / (np.ptp(usual) or 1)).clip(0, 1)
         marks: list[Mark] = [
             Field(wide, depth[..., None] ** 2, (Role.GUIDE,), opacity=0.8),
             Contour(wide, heights, tuple(levels), ink=Role.GUIDE, width=1, opacity=0.3),
@@ -136,7 +138,7 @@ class Gradient(Lab):
             path = self.path(method)
             marks.append(Path(path, ink=ink, width=1.6))
             marks.append(Dots(path[1:], "class", 7, ink=ink, legend=name))
-        marks += [*self._local(x, box.right / 3.2), Handle(x, "x", key="x")]
+        marks += [*self._local(x, box.right / REACH), Handle(x, "x", key="x")]
         return Plot(tuple(marks), box, "x₁", "x₂", square=True)
 
     def _local(self, x: Floats, size: float) -> Iterator[Mark]:
@@ -179,7 +181,7 @@ class Gradient(Lab):
         return Plot(tuple(marks), box, "step", label, caption=caption)
 
     def _relief(self) -> Surface:
-        box = stage(3.2, self.x)
+        box = stage(REACH, self.x)
 
         def lifted(xy: Floats) -> Floats:
             return np.concatenate([xy, self.land.f(*np.moveaxis(xy, -1, 0))[..., None]], axis=-1)

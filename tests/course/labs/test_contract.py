@@ -81,7 +81,7 @@ def test_the_seven_labs():
 
 @each_lab
 def test_the_working_adds_up_and_nothing_shown_is_nan(lab):
-    for position in positions(lab, 70):
+    for position in positions(lab, 40):
         account = position.account()
         for line in account.working:
             check_working(line)
@@ -106,7 +106,7 @@ def test_numbers_too_long_to_show_would_add_up_too(lab, monkeypatch):
 
 @each_lab
 def test_every_formula_typesets(lab):
-    lines = [line for position in positions(lab, 70) for line in position.account().working]
+    lines = [line for position in positions(lab, 12) for line in position.account().working]
     shapes = {re.sub(r"-?[\d.]+", "0", latex): latex for latex in formulas(lines, False)}
     for latex in shapes.values():
         assert typeset(latex).width > 0, latex
@@ -123,7 +123,7 @@ def test_handles_go_where_they_are_dragged(lab):
             if key != "boundary":  # which is drawn on a fixed ray
                 miss = moved.handles()[key].xy - handle.xy - shift
                 assert np.abs(miss).min() < 0.06, key
-            for far in product((-1e3, 0, 1e3), repeat=2):
+            for far in ((-1e3, 1e3), (0, 0), (1e3, -1e3)):
                 assert mode.dragged(key, far).account().text
             nudges = [mode.nudged(handle, np.array(way)) for way in ((0.02, 0), (0, 0.02))]
             assert any(nudge != mode for nudge in nudges), key

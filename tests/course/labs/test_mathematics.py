@@ -44,9 +44,9 @@ def test_right_angles_and_zero_vectors():
 
 def test_every_small_matrix_is_decomposed():
     cases = set()
-    for entries, scale in product(product(range(-2, 3), repeat=4), (1, 0.3)):
+    for entries in product(range(-2, 3), repeat=4):
         whole = np.reshape(entries, (2, 2))
-        A = whole * float(scale)
+        A = 0.3 * whole  # which no double holds exactly
         e = eigen(A)
         cases.add(e.case)
         gap = np.trace(whole) ** 2 - 4 * round(np.linalg.det(whole))

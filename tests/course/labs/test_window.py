@@ -55,6 +55,21 @@ def test_the_workbench_comes_back_as_it_was(launch):
     assert user.step == 3
 
 
+def test_presenting_a_lab(launch):
+    user = launch()
+    window = user.window
+    user.command("lab bayes")
+    user.key(Key.Key_F5)
+    assert window.labs.view.isVisible() and not window.toolbar.isVisible()
+    user.key(Key.Key_Escape)
+    assert window.labs.view.isVisible() and window.toolbar.isVisible()
+    user.key(Key.Key_F5)
+    user.press(window.labs.view.back)
+    assert [name for name, dock in window.docks.items() if dock.isVisible()] == ["This step"]
+    user.key(Key.Key_Escape)
+    assert all(dock.isVisible() for dock in window.docks.values())
+
+
 def test_closing_the_window_in_a_lab_remembers_the_workbench(launch, tmp_path):
     settings = QSettings(str(tmp_path / "s.ini"), QSettings.Format.IniFormat)
     user = launch(settings=settings)

@@ -168,7 +168,7 @@ class FeatureSpace(Lab):
             return share * self.phi(x) + (1 - share) * np.pad(x, ((0, 0), (0, 1)))
 
         points = raised(np.vstack([self.points, self.x, self.other]))
-        # The whole lift stays within one box, so that the points are seen to rise.
+        # The box has room for the full lift, so that the points are seen to rise.
         ends = np.vstack([points, self.phi(self.points), np.zeros(3)])
         low, high = ends.min(axis=0) - 0.2, ends.max(axis=0) + 0.2
         outline = slice_of(low, high, np.array(self.w), self.b)

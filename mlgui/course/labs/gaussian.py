@@ -144,7 +144,7 @@ class Gaussian(Lab):
         ends = m + (U * deviations).T
         marks: list[Mark] = [
             Dots(self.drawn(), size=5, ink=0, opacity=0.5, legend="samples"),
-            Ellipse(m, root, (1, 2, 3), ink=0, legend="Mahalanobis distance 1, 2, 3"),
+            Ellipse(m, root, (1, 2, 3), ink=0, legend="1, 2 and 3 deviations out"),
             *(segment(m, end, width=1.8) for end in ends),
             tag(m, "m"),
             Handle(m, "the mean", key="m"),

@@ -139,7 +139,8 @@ class Gradient(Lab):
             marks.append(Path(path, ink=ink, width=1.6))
             marks.append(Dots(path[1:], "class", 7, ink=ink, legend=name))
         marks += [*self._local(x, box.right / REACH), Handle(x, "x", key="x")]
-        return Plot(tuple(marks), box, "x₁", "x₂", square=True)
+        caption = "The cross shows H's eigenvectors: solid where f curves up, dotted where down."
+        return Plot(tuple(marks), box, "x₁", "x₂", square=True, caption=caption)
 
     def _local(self, x: Floats, size: float) -> Iterator[Mark]:
         e, g = eigen(self.land.hessian(x)), self.land.gradient(x)
@@ -147,13 +148,11 @@ class Gradient(Lab):
         for value, s in zip(e.values, e.vectors, strict=True):
             if value:
                 arm = 0.6 * size * (abs(value) / most) ** 0.5 * s / np.hypot(*s)
-                way, dash = ("up", "solid") if value.real > 0 else ("down", "dotted")
-                yield segment(x - arm, x + arm, dash=dash, legend=f"H curves {way}")
+                yield segment(x - arm, x + arm, dash="solid" if value.real > 0 else "dotted")
         if g.any():
             length = float(np.hypot(*g))
             tip = x + g * min(1, 1.2 * size / length)
-            legend = "∇f, shortened" if length > 1.2 * size else "∇f"
-            yield arrow(tip, Role.ACTIVE, "∇f", x, legend=legend)
+            yield arrow(tip, Role.ACTIVE, "∇f, shortened" if length > 1.2 * size else "∇f", x)
 
     def views(self) -> dict[str, View]:
         names = "x₁", "x₂"

@@ -65,7 +65,8 @@ def _latest_step(lab: "Gradient") -> Iterator[Working]:
     yield worked("g", rf"\nabla f(x^{{({k - 1})}})", None, g)
     if lab.follow == "newton":
         H = land.hessian(before) + lab.damping * np.eye(2)
-        formula = r"-(H + \mu I)^{-1} g" if lab.damping else "-H^{-1} g"
+        there = f"H(x^{{({k - 1})}})"
+        formula = rf"-({there} + \mu I)^{{-1}} g" if lab.damping else f"-{there}^{{-1}} g"
         yield worked(name, formula, -inverse(H) @ g, step)
     elif lab.follow == "descent" or k == 1:
         yield worked(name, r"-\eta g", -num(lab.rate) * g, step)

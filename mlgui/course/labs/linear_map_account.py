@@ -23,7 +23,7 @@ CASES = {
 }
 STAGES = {
     "into": "S⁻¹ writes x in terms of the columns of S, which become the axes.",
-    "scaled": "In those coordinates, applying A n times is just Dⁿ.",
+    "scaled": "With the columns of S as axes, applying A n times is just Dⁿ.",
     "back": "In A·A = SDS⁻¹·SDS⁻¹ the inner S⁻¹S cancels, and so on for every n.",
 }
 POWER_CASES = {

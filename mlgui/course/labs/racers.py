@@ -18,6 +18,7 @@ METHODS = {
 MOST_STEPS = 100
 GROWTH = 1.75  # no quickprop step is more than this many times the one before
 FLAT, LOST = 1e-3, 1e6  # a racer has arrived when ‖∇f‖ is below one, and diverged beyond the other
+NEAR = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,8 @@ def race(
         # Momentum can coast through a flat place without having arrived there.
         coasting = method == "momentum" and alpha * np.hypot(*step) >= FLAT
         if np.hypot(*g) < FLAT and not coasting:
-            return Run(np.array(places), "arrived")
+            # A surface may also level out with distance, and that is no place to arrive at.
+            return Run(np.array(places), "arrived" if np.abs(x).max() < NEAR else "diverged")
         if len(places) > MOST_STEPS:
             return Run(np.array(places), "running")
         if method == "descent":

@@ -123,7 +123,8 @@ def test_the_ways_a_race_goes_wrong():
     assert "saddle" in lab("gradient", surface="wells", x=[0.5, 1]).account().figures["Newton"]
     funnel = lab("gradient", surface="funnel", steps=100)
     assert funnel.readings()["newton_f"] > funnel.readings()["f"]
-    assert "minimum" not in funnel.account().figures["Newton"]
+    assert funnel.account().figures["Newton"] == "diverged"  # though it is flat out there
+    assert funnel.readings()["newton_steps"] == np.inf
     assert funnel.with_values({"damping": 1}).readings()["newton_f"] < 1e-6
 
 

@@ -9,6 +9,14 @@ from PySide6.QtWidgets import QApplication
 from algorithms.core.marks import Ink, Role
 from mlgui.locate import resource
 
+ROLES = {
+    Role.MODEL: "text",
+    Role.ACTIVE: "active",
+    Role.ACCENT: "accent",
+    Role.GUIDE: "quiet",
+    Role.FAINT: "faint",
+}
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -28,13 +36,7 @@ class Theme:
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         if isinstance(ink, Role):
-            name = {
-                Role.MODEL: self.text,
-                Role.ACTIVE: self.active,
-                Role.ACCENT: self.accent,
-                Role.GUIDE: self.quiet,
-                Role.FAINT: self.faint,
-            }[ink]
+            name = getattr(self, ROLES[ink])
         else:
             name = self.classes[ink % len(self.classes)]
         colour = QColor(name)

@@ -13,7 +13,7 @@ from algorithms.core import marks
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Ink, Mark, Role, Stroke
 from mlgui.canvas.sheet import FAR, Sheet, polygon
-from mlgui.canvas.symbols import Symbol, class_shape, stamp
+from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
 from mlgui.theme import look
 
 SHADE = 0.3  # the opacity of a field at full strength
@@ -172,15 +172,17 @@ def _dots(sheet: Sheet, mark: marks.Dots) -> None:
     if shape == "class":
         shape = class_shape(mark.ink) if isinstance(mark.ink, int) else "disc"
     shown = sheet.visible(pixels)
-    for size in np.unique(sizes[shown]).tolist():
+
+    def symbol(size: float) -> Symbol:
         if shape in ("ring", "cross", "plus"):
-            symbol = Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale)
-        elif size >= 13 * look.scale and isinstance(mark.ink, int):
+            return Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale)
+        if size >= 13 * look.scale and isinstance(mark.ink, int):
             # A centre has to stand out from the points of its own colour.
-            symbol = Symbol(shape, size, colour.rgba(), look.theme.colour(Role.MODEL).rgba(), 1.8)
-        else:
-            symbol = Symbol(shape, size, colour.rgba(), paper.rgba(), 0.8)
-        stamp(sheet.painter, pixels[shown & (sizes == size)], symbol)
+            return Symbol(shape, size, colour.rgba(), look.theme.colour(Role.MODEL).rgba(), 1.8)
+        return Symbol(shape, size, colour.rgba(), paper.rgba(), 0.8)
+
+    distinct, which = np.unique(sizes[shown], return_inverse=True)
+    stamp_each(sheet.painter, pixels[shown], list(map(symbol, distinct.tolist())), which)
     for at, size, text in zip(pixels, sizes, mark.labels, strict=False):
         sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)
 

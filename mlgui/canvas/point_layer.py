@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Role, Tint
 from mlgui.canvas.painters import rgb
 from mlgui.canvas.sheet import Sheet
-from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp
+from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp_each
 from mlgui.document.experiment import Setup
 from mlgui.theme import look
 
@@ -32,17 +32,15 @@ def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: flo
 
     rows = np.flatnonzero(sheet.visible(pixels))
     kinds = (hollow[rows].astype(np.int64) << 40) | (shapes[rows] << 32) | colours[rows]
-    order = np.argsort(kinds, kind="stable")
-    for group in np.split(rows[order], np.flatnonzero(np.diff(kinds[order])) + 1):
-        if len(group):
-            n = group[0]
-            shape, colour = class_shape(int(shapes[n])), int(colours[n])
-            symbol = (
-                Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
-                if hollow[n]
-                else Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
-            )
-            stamp(sheet.painter, pixels[group], symbol)
+    distinct, which = np.unique(kinds, return_inverse=True)
+
+    def symbol(kind: int) -> Symbol:
+        shape, colour = class_shape(kind >> 32 & 255), kind & 0xFFFFFFFF
+        if kind >> 40:
+            return Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
+        return Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
+
+    stamp_each(sheet.painter, pixels[rows], list(map(symbol, distinct.tolist())), which)
 
 
 def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:

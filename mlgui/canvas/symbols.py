@@ -1,6 +1,7 @@
 """The shapes of points, and a quick way to stamp thousands of them."""
 
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Ints
 from mlgui.theme import look
 
 _PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
@@ -89,18 +90,59 @@ def _draw(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
         painter.drawPath(path.translated(x, y))
 
 
-@lru_cache(maxsize=4096)
-def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+def _side(symbol: Symbol, ratio: float) -> int:
     reach = 0.75 if symbol.shape in OUTLINES else 0.5
-    side = 2 * int(np.ceil((reach * symbol.size + symbol.width / 2) * ratio))
-    pixmap = QPixmap(side, side)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    return 2 * int(np.ceil((reach * symbol.size + symbol.width / 2) * ratio))
+
+
+def _draw_in(pixmap: QPixmap, x: int, y: int, symbol: Symbol, ratio: float) -> None:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
+        painter.translate(x + _side(symbol, ratio) / 2, y + _side(symbol, ratio) / 2)
         painter.scale(ratio, ratio)
         _draw(painter, np.zeros((1, 2)), symbol)
-    return pixmap
+
+
+class Atlas:
+    """Symbols drawn once, in rows on one picture, so that any mixture is stamped in one call."""
+
+    def __init__(self, ratio: float, side: int) -> None:
+        self._ratio = ratio
+        self.picture = QPixmap(side, side)
+        self.picture.fill(Qt.GlobalColor.transparent)
+        self._cells: dict[Symbol, tuple[int, int, int, int]] = {}
+        self._x = self._top = self._bottom = 0
+
+    @property
+    def overflowed(self) -> bool:
+        return self._bottom > self.picture.height()
+
+    def cell(self, symbol: Symbol) -> tuple[int, int, int, int]:
+        if symbol not in self._cells:
+            side = _side(symbol, self._ratio)
+            if self._x + side > self.picture.width():
+                self._x, self._top = 0, self._bottom
+            _draw_in(self.picture, self._x, self._top, symbol, self._ratio)
+            self._cells[symbol] = self._x, self._top, side, side
+            self._x, self._bottom = self._x + side, max(self._bottom, self._top + side)
+        return self._cells[symbol]
+
+
+_atlases: dict[float, Atlas] = {}
+
+
+def _cells(symbols: Sequence[Symbol], ratio: float) -> tuple[QPixmap, Floats]:
+    side = round(1024 * ratio)
+    while True:
+        if ratio not in _atlases:
+            _atlases.clear()
+            _atlases[ratio] = Atlas(ratio, side)
+        atlas = _atlases[ratio]
+        cells = np.array([atlas.cell(symbol) for symbol in symbols], dtype=float)
+        if not atlas.overflowed:
+            return atlas.picture, cells
+        _atlases.clear()
+        side += side // 2
 
 
 def is_raster(painter: QPainter) -> bool:
@@ -113,24 +155,30 @@ def pixel_ratio(painter: QPainter) -> float:
 
 
 def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
-    """Draws the symbol at each pixel position: from a cached picture, except into a vector file."""
+    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
+
+
+def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
+    """Draws symbols[which[n]] at xy[n]: from cached pictures, except into a vector file."""
     if not is_raster(painter):
-        _draw(painter, xy, symbol)
-        return
-    if not len(xy):
-        return
-    ratio = pixel_ratio(painter)
-    sprite = _sprite(symbol, ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(xy))
-    table = fragments.ndarray()
-    table[:, :2] = np.round(xy * ratio) / ratio
-    # The source rectangle, the two scales, the rotation and the opacity.
-    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-    arguments: list[Any] = [*fragments.drawargs(), sprite]
-    painter.drawPixmapFragments(*arguments)
+        for k, symbol in enumerate(symbols):
+            _draw(painter, xy[which == k], symbol)
+    elif len(xy):
+        ratio = pixel_ratio(painter)
+        picture, cells = _cells(symbols, ratio)
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(xy))
+        table = fragments.ndarray()
+        table[:, :2] = np.round(xy * ratio) / ratio
+        table[:, 2:6] = cells[which]
+        table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1  # the two scales, the rotation and the opacity
+        arguments: list[Any] = [*fragments.drawargs(), picture]
+        painter.drawPixmapFragments(*arguments)
 
 
 def class_icon(label: int) -> QIcon:
-    colour = look.theme.colour(label).rgba()
-    return QIcon(_sprite(Symbol(class_shape(label), 14, colour, 0, 5 * (label == 0)), 3.0))
+    symbol = Symbol(class_shape(label), 14, look.theme.colour(label).rgba(), 0, 5 * (label == 0))
+    pixmap = QPixmap(_side(symbol, 3), _side(symbol, 3))
+    pixmap.fill(Qt.GlobalColor.transparent)
+    _draw_in(pixmap, 0, 0, symbol, 3)
+    return QIcon(pixmap)

@@ -37,7 +37,7 @@ class Setup:
     def of(cls, points: Points, algorithm: str, /, **parameters: Any) -> Self:
         return cls(points, algorithm, create(algorithm, **parameters).values())
 
-    @property
+    @cached_property
     def task(self) -> Task:
         return find(self.algorithm).task
 

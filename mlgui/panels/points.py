@@ -64,7 +64,7 @@ class Table(QTableView):
 
 class PointsPanel(Panel):
     title = "Points"
-    hurried_interval = 230
+    hurried_interval = 470
 
     def __init__(self, bench: Workbench, pen: Pen) -> None:
         super().__init__(bench)

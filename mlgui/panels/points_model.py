@@ -18,7 +18,11 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
+# As plain numbers, since Qt asks about seven roles for every cell it paints.
 Role = Qt.ItemDataRole
+DISPLAY, EDIT, TOOLTIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
+ALIGNMENT = int(Role.TextAlignmentRole)
+BACKGROUND, FOREGROUND = int(Role.BackgroundRole), int(Role.ForegroundRole)
 NUMBER, X, Y, CLASS = range(4)
 MOST_PINNED = 12
 TOP = QModelIndex()
@@ -37,6 +41,7 @@ class PointsModel(QAbstractTableModel):
         self._sorting = (NUMBER, False)
         self._draft: dict[int, Any] = {}
         self._shape = self._wanted_shape()
+        self._headings = self._wanted_headings()
 
     @property
     def points(self) -> Points:
@@ -57,7 +62,9 @@ class PointsModel(QAbstractTableModel):
         self._reshape()
         rows, columns = self._shape
         first = self.own_columns if editing else 0
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
+        if (headings := self._wanted_headings()) != self._headings:
+            self._headings = headings
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
         if first < columns:
             self.dataChanged.emit(self.index(0, first), self.index(rows - 1, columns - 1))
 
@@ -71,9 +78,12 @@ class PointsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else self._shape[1]
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TOOLTIP) or orientation != Qt.Orientation.Horizontal:
+            return None
+        return self._headings[section][role == TOOLTIP] if section < len(self._headings) else None
+
+    def _wanted_headings(self) -> list[tuple[str, str]]:
         own = [
             ("n", "The point's number; ∘ marks a held-out point"),
             *((name, f"{name}: double-click a cell to type it") for name in self.setup.axis_names),
@@ -81,10 +91,7 @@ class PointsModel(QAbstractTableModel):
         ][: self.own_columns]
         scaled = ", in standardised units" * self.setup.standardise
         headings = own + [(column.title, column.help + scaled) for column in self._columns]
-        if orientation != Qt.Orientation.Horizontal or section >= len(headings):
-            return None
-        title, help = headings[section]
-        return {Role.DisplayRole: title, Role.ToolTipRole: tip(help)}.get(Role(role))
+        return [(title, tip(help)) for title, help in headings]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -92,18 +99,18 @@ class PointsModel(QAbstractTableModel):
             flags | Qt.ItemFlag.ItemIsEditable if X <= index.column() < self.own_columns else flags
         )
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role in (Role.DisplayRole, Role.EditRole):
-            return self._text(index.row(), index.column(), exact=role == Role.EditRole)
-        if role == Role.TextAlignmentRole:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role in (DISPLAY, EDIT):
+            return self._text(index.row(), index.column(), exact=role == EDIT)
+        if role == ALIGNMENT:
             return Qt.AlignmentFlag.AlignCenter
         is_point = index.row() < len(self.order)
-        if role == Role.BackgroundRole and is_point:
+        if role == BACKGROUND and is_point:
             chosen = self.points.ids[self.order[index.row()]] in self._touched[:200]
             return QColor(look.theme.active_wash) if chosen else None
-        return QColor(look.theme.quiet) if role == Role.ForegroundRole and not is_point else None
+        return QColor(look.theme.quiet) if role == FOREGROUND and not is_point else None
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         text, row, column = str(value).strip(), index.row(), index.column()
         if not text or text == self._text(row, column, exact=True):
             return False

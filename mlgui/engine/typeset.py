@@ -29,6 +29,7 @@ def typeset(latex: str) -> Typeset:
     # Its columns stand so close that a row (0.5 0) would read as 0.50.
     spaced = SIGN.sub(r"\1\\text{−}", latex).replace(" & ", r" \; & ")
     picture = ziamath.Latex(spaced, size=SIZE).svgxml()
+    picture.set("stroke-width", "0")  # or a PDF outlines every glyph, which makes it look bold
     _, top, width, height = map(float, picture.attrib["viewBox"].split())
     return Typeset(ElementTree.tostring(picture, encoding="unicode"), width, height, -top)
 

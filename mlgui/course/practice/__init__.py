@@ -1,0 +1,1 @@
+"""Practice: predicting the next step of any run, and exam-style questions."""

@@ -1,0 +1,143 @@
+"""Questions about Gaussian classes: a posterior, and Fisher's direction."""
+
+from random import Random
+
+import numpy as np
+
+from algorithms.core.arithmetic import exp, inverse, num, sqrt, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working
+from algorithms.core.marks import Dots, Mark, Role, Segments
+from algorithms.registry import create
+from mlgui.course.practice.answers import along
+from mlgui.course.practice.kinds import parts
+from mlgui.course.practice.kinds.parts import worked
+from mlgui.course.practice.question import Figure, Part, Question
+
+CLASSES = "Class 1 has t = −1 and class 2 has t = +1."
+UNBIASED = "That divides by N − 1. The maximum-likelihood estimate divides by N."
+
+
+def posterior(chance: Random) -> Question | None:
+    sizes = np.array([chance.randint(2, 4) for _ in range(2)])
+    groups = [
+        np.sort(chance.sample(range(low, low + 7), size)).astype(float)
+        for low, size in zip((0, 3), sizes.tolist(), strict=True)
+    ]
+    if any(group.sum() % len(group) for group in groups):
+        return None
+    x, t, at = np.concatenate(groups), np.repeat([-1.0, 1.0], sizes), chance.randint(2, 7)
+    model = create("gaussian-bayes").fit(x[:, None], t)
+    P, m, v = (np.ravel(model.fields()[name]) for name in ("priors", "means", "covariances"))
+    answer = float(model.probabilities([[at]])[0, 1])
+    if not 0.05 < answer < 0.95 or m[1] - m[0] < 2 or abs(answer - P[1]) < 0.02:
+        return None
+
+    joint = np.array([P[j] * parts.density(at, m[j], v[j]) for j in range(2)])
+    solution: list[str | Working] = ["Estimate each class's Gaussian, dividing by its size."]
+    for j, group in enumerate(groups):
+        k, squares = j + 1, (group - m[j]) ** 2
+        formula = rf"\frac{{\sum (x_n - m_{k})^2}}{{N_{k}}}"
+        solution += [
+            worked(f"m_{k}", "", total(group) / len(group), m[j]),
+            worked(rf"\sigma_{k}^2", formula, total(np.round(squares)) / len(group), v[j]),
+        ]
+    solution.append("Weigh each density at x₀ by its prior, and let the two add up to 1.")
+    for j in range(2):
+        bell = exp(-((num(at) - m[j]) ** 2) / (2 * v[j])) / sqrt(num(2 * np.pi) * v[j])
+        formula = rf"P_{j + 1}\, p(x_0 \mid \omega_{j + 1})"
+        solution.append(worked(f"a_{j + 1}", formula, num(sizes[j]) / len(x) * bell, joint[j]))
+    share = num(joint[1]) / total(joint)
+    solution.append(worked(r"P[\omega_2 \mid x_0]", r"\frac{a_2}{a_1 + a_2}", share, answer))
+
+    unhalved = joint * np.exp(-((at - m) ** 2) / (2 * v))
+    slips = {
+        "That is the posterior of class 1.": 1 - answer,
+        "That leaves out the priors.": (joint / P)[1] / (joint / P).sum(),
+        "That leaves the ½ out of the exponent.": unhalved[1] / unhalved.sum(),
+        "That leaves out each density's 1/σ.": (joint * v**0.5)[1] / (joint @ v**0.5),
+    }
+    box, curves = parts.bells(x, zip(P, m, v, strict=True))
+    marks: list[Mark] = [
+        Dots(np.column_stack([group, np.full(len(group), 0.1 * j * box.top)]), "class", 10, ink=j)
+        for j, group in enumerate(groups)
+    ]
+    ends = np.array([[at, box.bottom]]), np.array([[at, 0.85 * box.top]])
+    marks.append(Segments(*ends, labels=("x₀",), ink=Role.ACCENT, dash="dashed"))
+    return Question(
+        f"{CLASSES} Fit a Gaussian to each by maximum likelihood, take the priors from the "
+        "counts, and find the posterior probability of class 2 at x₀.",
+        {"x": x.tolist(), "t": t.tolist()},
+        {"x₀": at},
+        (
+            Part("m₁, m₂", m),
+            Part("σ₁², σ₂²", v, slips={UNBIASED: v * sizes / (sizes - 1)}),
+            Part("P[ω₂ | x₀]", answer, slips=slips),
+        ),
+        solution,
+        Figure(box, marks, curves, ("x", ""), square=False),
+    )
+
+
+def direction(chance: Random) -> Question | None:
+    size = chance.choice((3, 4))
+    centres = np.array([parts.wholes(chance, 1, 2, 2), parts.wholes(chance, 2, 5, 2)])
+    offsets = [_about_zero(chance, size) for _ in centres]
+    X = np.vstack([centre + offset for centre, offset in zip(centres, offsets, strict=True)])
+    t, scatters = np.repeat([-1.0, 1.0], size), [d.T @ d for d in offsets]
+    repeated = len(np.unique(X, axis=0)) < len(X)
+    if repeated or min(map(np.linalg.det, scatters)) < 0.5 or np.hypot(*np.diff(centres.T)) < 2:
+        return None
+    fitted = create("gaussian-bayes").fit(X, t).fields()
+    m, C, w = fitted["means"], fitted["covariances"], create("fisher").fit(X, t).fields()["w"]
+    gap, S_W = centres[1] - centres[0], C.sum(axis=0)
+    if along(gap, w):
+        return None
+
+    solution: list[str | Working] = ["Find each class's mean, and its covariance about that mean."]
+    for j, scatter in enumerate(scatters):
+        k, summed = j + 1, X[t == 2 * j - 1].sum(axis=0)
+        formula = rf"\frac{{\sum (x_n - m_{k})(x_n - m_{k})^\top}}{{N_{k}}}"
+        solution += [
+            worked(f"m_{k}", rf"\frac{{\sum x_n}}{{N_{k}}}", num(summed) / size, m[j]),
+            worked(f"C_{k}", formula, num(scatter) / size, C[j]),
+        ]
+    solution += [
+        worked("S_W", "C_1 + C_2", num(sum(scatters)) / size, S_W),
+        "The inverse of S_W turns m₂ − m₁ away from where the classes are spread out.",
+        worked("w", "S_W^{-1} (m_2 - m_1)", inverse(S_W) @ gap, w),
+    ]
+    slips = {
+        "That points at class 1: use m₂ − m₁.": -w,
+        "That is m₂ − m₁, which takes no account of the spread.": gap,
+        "That multiplies by S_W instead of by its inverse.": S_W @ gap,
+    }
+    within = {UNBIASED: S_W * size / (size - 1), "Divide each scatter by its N.": S_W * size}
+    middle = centres.mean(axis=0)
+    return Question(
+        f"{CLASSES} With maximum-likelihood covariances, find S_W = C₁ + C₂ and Fisher's "
+        "direction w, pointing at class 2. Any positive multiple of w will do.",
+        parts.table_of(X, t=t),
+        {},
+        (
+            Part("m₂ − m₁", m[1] - m[0]),
+            Part("S_W", S_W, slips=within),
+            Part("w", w, "direction", slips=slips),
+        ),
+        solution,
+        Figure(
+            parts.box_of(X),
+            parts.numbered(X, t),
+            [
+                Dots(centres, "plus", 12),
+                parts.arrow(middle, middle + 2 * w / np.hypot(*w), "w"),
+            ],
+        ),
+    )
+
+
+def _about_zero(chance: Random, size: int) -> Floats:
+    """Small whole offsets that add up to zero, so that a mean is whole."""
+    while (offsets := parts.grid_points(chance, -2, 2, size)).sum(axis=0).any():
+        pass
+    return offsets

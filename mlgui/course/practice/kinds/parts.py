@@ -1,0 +1,100 @@
+"""What the kinds share: small whole-number data, and the pictures of it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core import drawing
+from algorithms.core.algorithm import Algorithm, Step
+from algorithms.core.arithmetic import Sum, Term, num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working, work
+from algorithms.core.marks import Box, Dots, Mark, Path, Role, Segments
+from algorithms.core.presenter import Viewport
+from mlgui.course.practice.answers import as_fraction, tidied
+
+
+def wholes(chance: Random, low: int, high: int, size: int) -> Floats:
+    return np.array([chance.randint(low, high) for _ in range(size)], dtype=float)
+
+
+def grid_points(chance: Random, low: int, high: int, size: int) -> Floats:
+    """All different: size × 2."""
+    return np.array(chance.sample(list(product(range(low, high + 1), repeat=2)), size), dtype=float)
+
+
+def both_labels(chance: Random, size: int) -> Floats:
+    return np.array(chance.sample([(-1.0) ** n for n in range(size)], size))
+
+
+def table_of(X: Floats, **rows: Floats) -> dict[str, Sequence[float]]:
+    return {name: row.tolist() for name, row in {"x₁": X[:, 0], "x₂": X[:, 1], **rows}.items()}
+
+
+def first_steps(
+    algorithm: Algorithm[Any, Any], size: int, *data: ArrayLike, **options: Any
+) -> list[Step[Any, Any]]:
+    return list(islice(algorithm.steps(*data, **options), size))
+
+
+def worked(
+    name: str, formula: str, numbers: Term | None, result: ArrayLike, update: bool = False
+) -> Working:
+    return work(name, formula, numbers, tidied(result), update=update)
+
+
+def exact(value: float) -> Sum:
+    """As a fraction, where a decimal would never end."""
+    fraction = as_fraction(value)
+    if fraction is None or 1000 % fraction.denominator == 0:
+        return num(tidied(value))
+    size = num(abs(fraction.numerator)) / fraction.denominator
+    return size if fraction > 0 else -size
+
+
+def dot(u: Floats, v: Floats) -> Sum:
+    return total(exact(a) * b for a, b in zip(u, v, strict=True))
+
+
+def box_of(*places: Floats, margin: float = 0.9) -> Box:
+    xy = np.vstack(places)
+    (left, bottom), (right, top) = xy.min(axis=0) - margin, xy.max(axis=0) + margin
+    return Box(left, right, bottom, top)
+
+
+def numbered(X: Floats, t: Floats | None = None) -> list[Mark]:
+    """The points with their numbers, in the colours of their classes if they have any."""
+    names = [str(n + 1) for n in range(len(X))]
+    if t is None:
+        return [Dots(X, size=8, labels=tuple(names), ink=Role.GUIDE)]
+    return [
+        Dots(x[None], "class", 10, (name,), ink=int(label > 0))
+        for x, label, name in zip(X, t, names, strict=True)
+    ]
+
+
+def line(w: Floats, b: float, **style: Any) -> Mark:
+    """wᵀx + b = 0, across any picture that a question has."""
+    return drawing.line(Viewport(Box(-50, 50, -50, 50)), w, b, **style)
+
+
+def arrow(start: Floats, end: Floats, label: str = "", ink: Role = Role.ACTIVE) -> Mark:
+    return Segments(start[None], end[None], arrows=True, labels=(label,), ink=ink, width=2)
+
+
+def density(x: ArrayLike, mean: float, variance: float) -> Floats:
+    values: Floats = np.exp(-((np.asarray(x) - mean) ** 2) / (2 * variance))
+    return values / float(np.sqrt(2 * np.pi * variance))
+
+
+def bells(xs: Floats, gaussians: Iterable[Sequence[float]]) -> tuple[Box, list[Mark]]:
+    """Each (weight, mean, variance) as a curve, in a box that also holds `xs`."""
+    across = np.linspace(xs.min() - 2, xs.max() + 2, 160)
+    curves = [weight * density(across, mean, variance) for weight, mean, variance in gaussians]
+    top = float(np.max(curves))
+    paths: list[Mark] = [Path(np.column_stack([across, y]), ink=k) for k, y in enumerate(curves)]
+    return Box(across[0], across[-1], -0.12 * top, 1.15 * top), paths

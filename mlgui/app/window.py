@@ -22,6 +22,7 @@ from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import Pen
 from mlgui.course.lab_view.host import Labs
 from mlgui.course.panel.feature import Course
+from mlgui.course.practice.feature import Practice
 from mlgui.course.progress import CourseProgress
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
@@ -81,6 +82,7 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(self.commands, self.classes)
         self.labs = Labs(self)
         self.studies = Studies(self)
+        self.practice = Practice(self)
         self.course = Course(self)
         self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
         self.appearance, self.help, self.faults = Appearance(self), Help(self), Faults(self)
@@ -152,6 +154,7 @@ class Window(QMainWindow):
         if self.appearance.presenting:
             self.appearance.toggle_presenting()
         self.course.close()  # so that the layout remembered is the usual one
+        self.practice.close()
         if self.settings is not None:
             self.settings.setValue("window/geometry", self.saveGeometry())
             self.settings.setValue("window/docks", self.saveState())

@@ -1,0 +1,188 @@
+"""The Questions page: an exam-style question, its marks and its worked answer."""
+
+import random
+import re
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from algorithms.core.errors import InputError
+from algorithms.core.explanation import Working, rule
+from mlgui.course.practice import exam
+from mlgui.course.practice.answer_form import AnswerForm
+from mlgui.course.practice.answers import listed
+from mlgui.course.practice.pictures import Illustration
+from mlgui.course.practice.printer import Printer
+from mlgui.course.practice.question import Question
+from mlgui.course.practice.widgets import ENTER, Page, discard
+from mlgui.panels.widgets import Button, Chooser, Text, column, describe, row, scrolling
+from mlgui.panels.working import WorkingView, formulas
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+MIXED = ""  # the choice of every topic
+SIZES = {size: f"{size} questions" for size in (3, 6, len(exam.KINDS), 2 * len(exam.KINDS))}
+
+
+class ExamPage(Page):
+    question: Question
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(self._act)
+        self._progress, self._typesetter = window.course_progress, window.typesetter
+        self.wanted = self.topic = MIXED
+        self.seed = random.randint(1, 9999)
+        self.marked = False
+        self._seen: set[tuple[str, int]] = set()  # whose answers are known, so they count no more
+
+        self.topics = Chooser("Topic", self.choose, "The topics, with your weakest first.")
+        self.number = QLineEdit()
+        self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
+        describe(self.number, "Question number", "The same number always gives the same question.")
+        self.number.editingFinished.connect(self._renumber)
+        self.number.installEventFilter(self)
+        self.heading, self.text, self.given = Text(style="title"), Text(), Text()
+        self.illustration, self.matrices = Illustration(), WorkingView(window.typesetter)
+        self.form: AnswerForm | None = None
+        self.verdict = Text(style="note")
+        self.solution: list[QWidget] = []
+        self.give_up = Button(
+            "Show the answer",
+            lambda: self._mark(True),
+            style="link",
+            help="It counts as wrong unless all that you have typed is right.",
+        )
+        self.skip = Button("Skip", self.next_question, style="link")
+        self.printer = Printer(window, self)
+        self.sizes = Chooser("Questions on a worksheet", lambda _: None)
+        self.sizes.offer(SIZES, len(exam.KINDS))
+        self.export = Button("Export a worksheet…", self.export_worksheet, style="link")
+
+        self._form_slot, self._solution_slot = column(), column(spacing=8)
+        asked = (
+            self.heading,
+            self.text,
+            self.matrices,
+            self.illustration,
+            self.given,
+            self._form_slot,
+        )
+        self._area = scrolling(column(*asked, self._solution_slot, None, spacing=7, margin=9))
+        top = row(self.topics, Text("No.", "quiet", wrap=False), self.number)
+        top.setStretch(0, 1)
+        top.setContentsMargins(9, 9, 9, 0)
+        buttons = row(self.main, self.give_up, None, self.skip, spacing=10)
+        foot = column(self.verdict, buttons, row(self.export, self.sizes, spacing=10), margin=9)
+        self.setLayout(column(top, self._area, foot, spacing=0))
+
+    def choose(self, topic: str) -> None:
+        self.wanted, self.topic = topic, MIXED
+        self.next_question()
+
+    def next_question(self) -> None:
+        """In a mixture, on the weakest topic but the one just asked."""
+        order = exam.weakest_first(self._progress)
+        if self.marked or not self.topic:
+            topic = next(topic for topic in order if topic != self.topic)
+        else:  # skipping leaves the record as it was, so it goes down the list instead
+            topic = order[(order.index(self.topic) + 1) % len(order)]
+        self._pose(self.wanted or topic, self.seed % exam.LAST_SEED + 1)
+
+    def export_worksheet(self) -> None:
+        topics = [self.wanted] if self.wanted else exam.weakest_first(self._progress)
+        size = list(SIZES)[self.sizes.currentIndex()]
+        self.printer.ask(exam.question_set(topics, self.seed + 1, size))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter in the number asks for that question, and must not also check it."""
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in ENTER:
+            self._renumber()
+            return True
+        return False
+
+    def _pose(self, topic: str, seed: int) -> None:
+        self.topic, self.seed, self.marked = topic, seed, False
+        self.question = question = exam.question(topic, seed)
+        self.number.setText(str(seed))
+        self.heading.say(exam.KINDS[topic].title)
+        self.text.say(question.text)
+        self.given.say(listed(question.given))
+        # Without a result it is set in the ordinary ink.
+        self.matrices.show_working([rule(line.name, line.result) for line in question.matrices])
+        self.matrices.setVisible(bool(question.matrices))
+        self.verdict.say("")
+        for old in filter(None, (self.form, *self.solution)):
+            discard(old)
+        self.form, self.solution = AnswerForm(question.parts), []
+        self._form_slot.addWidget(self.form)
+        self.form.show()
+        for first, second in pairwise([self.number, *self.form.fields, self.main]):
+            self.setTabOrder(first, second)
+        self._typesetter.want(self, formulas(question.working, True))  # ready for when it is marked
+        self._refresh()
+        self.form.fields[0].setFocus()
+        self._area.verticalScrollBar().setValue(0)
+
+    def _act(self) -> None:
+        self.next_question() if self.marked else self._mark(False)
+
+    def _mark(self, giving_up: bool) -> None:
+        assert self.form is not None
+        try:
+            marks = self.form.mark(forgiving=giving_up)
+        except InputError as error:
+            self.verdict.say(str(error), "alert")
+            return
+        right, again = all(marks), (self.topic, self.seed) in self._seen
+        self._seen.add((self.topic, self.seed))
+        if not again:
+            self._progress.mark(self.topic, right)
+        record = self._progress.record(self.topic)
+        self.verdict.say(
+            ("✓ Right. " if right else f"✗ {sum(marks)} of {len(marks)} parts right. ")
+            + "Only the first try counts. " * again
+            + f"This topic: {record.right} of {record.right + record.wrong}. "
+            + "The worked answer is under your marks." * (not right),
+            "note" if right else "alert",
+        )
+        self.marked = True
+        self._show_solution()
+        self._refresh()
+        self.main.setFocus()
+
+    def _show_solution(self) -> None:
+        self.solution = [Text("Worked answer", "heading")]
+        for words, lines in groupby(self.question.solution, key=lambda line: isinstance(line, str)):
+            if words:
+                self.solution.append(Text(" ".join(map(str, lines)), "quiet"))
+            else:
+                self.solution.append(view := WorkingView(self._typesetter))
+                view.show_working([line for line in lines if isinstance(line, Working)])
+        for widget in self.solution:
+            self._solution_slot.addWidget(widget)
+
+    def _refresh(self) -> None:
+        options = {MIXED: "Every topic, weakest first"}
+        for topic in exam.weakest_first(self._progress):
+            record = self._progress.record(topic)
+            tried = record.right + record.wrong
+            standing = f"{record.right} of {tried}" if tried else "new"
+            options[topic] = f"{exam.KINDS[topic].title} · {standing}"
+        self.topics.offer(options, self.wanted)
+        self.illustration.show_question(self.question, self.marked)
+        self.main.setText("Next question" if self.marked else "Check")
+        for button in (self.give_up, self.skip):
+            button.setVisible(not self.marked)
+
+    def _renumber(self) -> None:
+        text = self.number.text().strip()
+        if not re.fullmatch("[1-9][0-9]{0,5}", text):
+            self.number.setText(str(self.seed))
+            self.verdict.say(f"A question's number is from 1 to {exam.LAST_SEED}.", "alert")
+        elif int(text) != self.seed:
+            self._pose(self.topic, int(text))

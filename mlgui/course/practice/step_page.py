@@ -1,0 +1,146 @@
+"""The Next step page: one question at a time about the run on screen."""
+
+from itertools import pairwise
+
+from algorithms.core.errors import InputError
+from algorithms.core.explanation import Working
+from mlgui.course.practice.next_step import Ask, Compute, HiddenStep, Pick, Place
+from mlgui.course.practice.predictor import WAITING, Predictor
+from mlgui.course.practice.widgets import NumberBoxes, Page, discard
+from mlgui.panels.widgets import Button, Text, column, row, scrolling
+from mlgui.panels.working import WorkingView
+
+ABOUT = (
+    "The next step of the run is hidden until you have predicted it. Move along the timeline, or "
+    "change the algorithm or the points, to be asked about another."
+)
+
+
+class StepPage(Page):
+    def __init__(self, predictor: Predictor) -> None:
+        super().__init__(self._act)
+        self.predictor, self._window = predictor, predictor.window
+        self.heading, self.sentence = Text(style="title"), Text()
+        self.units, self.verdict = Text(style="quiet"), Text(style="note")
+        self.prompt, self.complaint = Text(style="heading"), Text(style="warning")
+        self.tally = Text(style="quiet")
+        self.done, self.posed = (WorkingView(self._window.typesetter) for _ in range(2))
+        self.entry: NumberBoxes | None = None
+        self.hint = Button("Put the numbers in", self._give_hint, style="link")
+        self.give_up = Button("Show the step", predictor.reveal, style="link")
+        self._slot = column()
+        self._ask: Ask | None = None
+        self._hinted = False
+        self._leading = False  # whether the user is waiting on this page, so it may take the focus
+        said = (self.heading, self.sentence, self.units, self.done, self.verdict, self.prompt)
+        buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
+        asked = (self.posed, self._slot, self.complaint, buttons, self.tally)
+        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9))
+        self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
+        self.setLayout(column(self._area))
+        predictor.changed.connect(self.refresh)
+        self._window.pen.changed.connect(self._show_prompt)
+        self.refresh()
+
+    def lead(self) -> None:
+        """Puts the focus where the answer goes, now or as soon as there is a question."""
+        predictor = self.predictor
+        self._leading = predictor.hidden is None and predictor.notice == WAITING
+        if isinstance(predictor.ask, Pick | Place):
+            self._window.centre.canvas.setFocus()
+        elif not self._leading:
+            (self.entry.boxes[0] if self.entry else self.main).setFocus()
+
+    def refresh(self) -> None:
+        predictor, frame = self.predictor, self._window.bench.frame
+        hidden, ask, results = predictor.hidden, predictor.ask, predictor.results
+        fresh = ask is not self._ask
+        if fresh:
+            self._take_up(ask)
+        heading, sentence, done = self._story(hidden) if hidden else ("", predictor.notice[0], ())
+        self.heading.say(heading)
+        self.sentence.say(sentence)
+        self.units.say(frame.units if frame and hidden else "")
+        self.done.show_working(done)
+        self.done.setVisible(bool(done))
+        self.verdict.say(predictor.verdict, "note" if all(results[-1:]) else "alert")
+        self._show_prompt()
+
+        self.posed.setVisible(isinstance(ask, Compute))
+        numbers = self._hinted or not (hidden and hidden.givens)
+        self.posed.show_working([ask.posed(numbers)] if isinstance(ask, Compute) else ())
+        self.hint.setVisible(isinstance(ask, Compute) and not numbers)
+        self.give_up.setVisible(ask is not None)
+        self.main.setText(self._main_text())
+        self.main.setVisible(bool(self.main.text()))
+        tally = predictor.tally
+        self.tally.say(f"{sum(tally)} of {len(tally)} right so far" if tally else ABOUT)
+        if self._leading or predictor.revealed or (fresh and results):
+            self.lead()
+
+    def _story(self, hidden: HiddenStep) -> tuple[str, str, tuple[Working, ...]]:
+        """The heading, the sentence, and the working that is no longer secret."""
+        predictor, told = self.predictor, hidden.explanation
+        heading = f"Step {predictor.step:,}: {told.title}"
+        if predictor.revealed:
+            return heading, told.text, told.working
+        if isinstance(predictor.ask, Pick):  # the title may name the points
+            return f"Step {predictor.step:,}", "", ()
+        if not hidden.asks:
+            return heading, "Nothing in this step can be worked out by hand from here.", ()
+        answered = hidden.asks[: len(predictor.results)]
+        lines = tuple(ask.line for ask in answered if isinstance(ask, Compute))
+        return heading, hidden.givens, lines
+
+    def _main_text(self) -> str:
+        predictor = self.predictor
+        if predictor.hidden is None:
+            return predictor.notice[1]
+        if predictor.ask is None:
+            return "Next step" if predictor.revealed else "Show the step"
+        return "Check" if self.entry else ""
+
+    def _take_up(self, ask: Ask | None) -> None:
+        self._ask, self._hinted = ask, False
+        self.complaint.say("")
+        if self.entry is not None:
+            discard(self.entry)
+        self.entry = NumberBoxes("Answer", ask.value.shape) if isinstance(ask, Compute) else None
+        if self.entry is not None:
+            self._slot.addWidget(self.entry)
+            self.entry.show()
+            chain = [*self.entry.boxes, self.main, self.hint, self.give_up]
+            for first, second in pairwise(chain):
+                self.setTabOrder(first, second)
+
+    def _show_prompt(self) -> None:
+        ask = self._ask
+        tool = " Take the Choose tool first." * (self._window.pen.tool != "choose")
+        if isinstance(ask, Pick):
+            self.prompt.say(ask.prompt + tool)
+        elif isinstance(ask, Place):
+            self.prompt.say(f"Click where {ask.name} will be after this step.{tool}")
+        else:
+            self.prompt.say("Work out" if ask else "")
+
+    def _act(self) -> None:
+        if self.entry is not None:
+            try:
+                self.predictor.type_in(self.entry.read())
+            except InputError as error:
+                self.complaint.say(str(error))
+        elif self.predictor.hidden and not self.predictor.revealed:
+            self.predictor.reveal()
+        else:
+            self.predictor.go_on()
+            self.lead()
+            self._leading |= self.predictor.hidden is None and not self._window.bench.lane.arrived
+
+    def _give_hint(self) -> None:
+        self._hinted = True
+        self.refresh()
+        self.lead()
+
+    def _keep_in_view(self, _: int, bottom: int) -> None:
+        """The working grows downwards, and what is being asked is below it."""
+        self._area.verticalScrollBar().setValue(bottom)

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.core.drawing import box_around
+from algorithms.registry import ALGORITHMS
+from mlgui.course.practice.answers import read_number
+from mlgui.course.practice.next_step import Compute, Examiner, Pick, Place
+from mlgui.document.experiment import Setup
+from mlgui.document.points import Points
+from mlgui.document.presets import find_preset
+from mlgui.engine.stage import Stage
+from tests.support.by_hand import by_hand
+
+SQUARE = [[0, 0], [2, 0], [0, 2], [3, 3], [4, 1]], [0, 0, 0, 1, 1]
+
+
+def examiners(setup, steps=1, init=None):
+    stage, box = Stage.of(setup), box_around(setup.points.xy)
+    scale = np.array([700 / (box.right - box.left), -450 / (box.top - box.bottom)])
+    state = stage.algorithm.first(stage.data, init)
+    while state.status == "running" and state.index < steps:
+        yield Examiner(stage, state, box, scale)
+        state = stage.algorithm.next(stage.data, state)
+
+
+def on_preset(id, preset=None, **parameters):
+    points = find_preset(preset or ALGORITHMS[id].preset).recipe().points()
+    return Setup.of(points, id, **parameters)
+
+
+@pytest.mark.parametrize(
+    ("id", "options"),
+    [
+        *((id, {}) for id in ALGORITHMS),
+        ("mlp", {"detail": "layer"}),
+        ("svc", {"solver": "chunking"}),
+        ("svc", {"preset": "blobs", "selection": "most-violating"}),
+        ("perceptron", {"preset": "blobs", "order": "cyclic"}),
+        ("logistic", {"solver": "sgd"}),
+    ],
+)
+def test_every_step_of_every_algorithm_has_a_question_that_its_numbers_answer(id, options):
+    asked = list(examiners(on_preset(id, **options), 9))
+    assert asked
+    for examiner in asked:
+        hidden = examiner.hidden_step()
+        assert hidden.asks, hidden.explanation.title
+        for ask in hidden.asks:
+            if isinstance(ask, Compute):
+                worked = by_hand(" ".join(ask.line.numbers))
+                assert np.ravel(worked) == pytest.approx(ask.value.ravel(), rel=0.01, abs=1e-9)
+                assert ask.posed(True).result == "?"
+            elif isinstance(ask, Pick):
+                assert examiner.objection(ask.ids) == ""
+
+
+def test_any_mistake_will_do_for_a_random_perceptron_but_only_the_next_for_a_cyclic_one():
+    def objections(order):
+        _, second = examiners(Setup.of(Points.of(*SQUARE), "perceptron", order=order), 2)
+        return [second.objection((id,)) for id in range(5)]
+
+    # Point 1 leaves w = 0 and b = −1, so points 4 and 5 are the mistakes.
+    cyclic = objections("cyclic")
+    assert "already on its own side" in cyclic[0] and "Choose" not in cyclic[0]
+    assert cyclic[3] == ""
+    assert cyclic[4] == "Point 5 is a mistake, but point 4 comes first."
+    (first,) = examiners(Setup.of(Points.of(*SQUARE), "perceptron", order="random"))
+    assert [first.objection((id,)) for id in range(5)] == [""] * 5
+
+
+def test_the_most_violating_pair_is_wanted_but_ties_are_accepted():
+    setup = Setup.of(Points.of(*SQUARE), "svc", kernel="linear", selection="most-violating")
+    first, second = examiners(setup, 2)
+    assert [first.objection((a, b)) for a in (0, 1, 2) for b in (3, 4)] == [""] * 6
+    assert "equal errors" in first.objection((0, 1))
+    # Points 1 and 4 leave w = (1/3, 1/3), so E − b is 1, 5/3, 5/3, 1 and 2/3.
+    assert second.objection((1, 4)) == second.objection((2, 4)) == ""
+    assert "its gap in E is 0.667 and the widest 1." in second.objection((1, 3))
+
+
+def test_the_givens_of_a_pair_are_enough_to_take_its_step():
+    for examiner in examiners(on_preset("svc"), 8):
+        hidden = examiner.hidden_step()
+        equations = hidden.givens.replace("\u00a0", " ").split(",   ")
+        g = {name: read_number(v) for name, v in (e.split(" = ") for e in equations)}
+        a_i, a_j = (value for name, value in g.items() if name[0] == "a")
+        rooms = [
+            g["upper bound"] - a if way > 0 else a for a, way in ((a_i, g["tᵢ"]), (a_j, -g["tⱼ"]))
+        ]
+        delta = min((g["Eⱼ"] - g["Eᵢ"]) / (g["kᵢᵢ"] + g["kⱼⱼ"] - 2 * g["kᵢⱼ"]), *rooms)
+        new = [float(ask.value) for ask in hidden.asks[-2:]]
+        assert sorted(new) == pytest.approx(
+            sorted([a_i + g["tᵢ"] * delta, a_j - g["tⱼ"] * delta]), abs=1e-4
+        )
+
+
+@pytest.mark.parametrize("standardise", [False, True])
+def test_a_centre_is_asked_for_in_the_users_units_but_never_when_it_is_drawn_at_random(standardise):
+    xy = np.array([[100, 10], [104, 10], [102, 16], [130, 30], [131, 30]])
+    setup = replace(Setup.of(Points.of(xy, 0), "kmeans", k=2), standardise=standardise)
+    seed, assign, update = (examiner.hidden_step() for examiner in examiners(setup, 3))
+    assert all(isinstance(ask, Compute) for ask in (*seed.asks, *assign.asks)) and seed.rings
+    place = update.asks[0]
+    assert isinstance(place, Place) and place.xy == pytest.approx([102, 12])
+    assert place.judged(np.array([102.2, 12.2]))[1]
+    assert not any(place.judged(point)[1] for point in xy)
+
+
+def test_a_line_is_asked_before_any_line_that_shows_its_result():
+    (examiner,) = examiners(on_preset("gmm"))
+    assert [ask.line.name[0] for ask in examiner.hidden_step().asks] == ["d", "a", "q"]
+
+
+def test_a_mean_that_has_yet_to_appear_is_named_by_its_class():
+    _, means = examiners(Setup.of(Points.of(*SQUARE), "gaussian-bayes"), 2)
+    place = means.hidden_step().asks[0]
+    assert place.name == "m₁ (class A)" and place.xy == pytest.approx([2 / 3, 2 / 3])

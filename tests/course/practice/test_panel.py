@@ -1,0 +1,185 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from algorithms.core.marks import Path
+from mlgui.course.practice import exam
+from mlgui.course.practice.next_step import Compute, Place
+from mlgui.theme import DARK, LIGHT, look
+from tests.support.user import Key, scene_of
+
+XY, LABELS = [[1, 2], [2, 0], [0, 3], [3, 3], [4, 1]], [0, 0, 0, 1, 1]
+
+
+def answer(user, *texts):
+    """Types from wherever the focus is, with Tab between the boxes."""
+    for k, text in enumerate(texts):
+        if k:
+            user.key(Key.Key_Tab)
+        QApplication.focusWidget().selectAll()
+        QTest.keyClicks(QApplication.focusWidget(), text)
+    user.key(Key.Key_Return)
+
+
+def refocus(user):
+    """Without a window manager, the window stays inactive after a list has popped up."""
+    user.window.activateWindow()
+    user.qtbot.waitUntil(lambda: QApplication.focusWidget() is not None)
+
+
+def furthest_plotted(user):
+    paths = [mark for mark in user.window.progress.plot.marks if isinstance(mark, Path)]
+    return max(path.xy[:, 0].max() for path in paths)
+
+
+def test_a_perceptron_step_is_hidden_asked_for_marked_and_revealed(launch):
+    user = launch(scene_of(XY, LABELS, order="cyclic"))
+    window, scene = user.window, user.bench.scene
+    assert furthest_plotted(user) > 2
+    user.command("practise")
+    page = window.practice.panel.step
+    assert page.heading.text() == "Step 1" and window.docks["Inside"].isHidden()
+    assert furthest_plotted(user) == 0
+
+    user.click([1, 2])
+    assert (
+        page.verdict.text().startswith("✓") and "xₙ\u00a0=\u00a0(1,\u00a02)" in page.sentence.text()
+    )
+    assert not page.posed.shown[0][0].numbers
+    user.press(page.hint)
+    assert page.posed.shown[0][0].numbers
+    answer(user, "two")
+    assert "not a number" in page.complaint.text() and page.tally.text().startswith("1 of 1")
+    answer(user, "0")
+    assert user.step == 0
+    answer(user, "-1,0", "-4/2", "-1")
+    assert user.step == 1 and page.tally.text().startswith("3 of 3")
+    assert [line.latex() for line in page.done.shown[0]] == [
+        line.latex() for line in user.frame.explanation.working
+    ]
+
+    user.key(Key.Key_Return)
+    assert "mistake" not in window.centre.pane.legend.entries
+    assert [column.title for column in user.frame.columns] == ["t"]
+    user.click([2, 0])
+    assert re.match(r"✗.*Point 2 is already on its own side.*takes point 4", page.verdict.text())
+    answer(user, "10")
+    assert page.verdict.text() == "✗ Not quite. It is −10, not 10."
+    user.press(page.give_up)
+    assert user.step == 2 and page.tally.text().startswith("3 of 5")
+
+    user.key(Key.Key_Left)
+    assert page.heading.text() == "Step 2"
+    user.key(Key.Key_End)
+    assert "has ended" in page.sentence.text()
+    user.press(page.main)
+    assert user.step == 0 and page.heading.text() == "Step 1"
+
+    user.command("practise")
+    assert user.bench.scene is scene and window.pen.tool == "point" and not user.canvas.overlay
+    assert furthest_plotted(user) > 2 and window.docks["Inside"].isVisible()
+    assert len(user.frame.columns) == 3
+
+
+def test_a_centre_is_placed_and_a_pair_is_picked_by_clicking(launch):
+    scene = scene_of([[0, 0], [4, 0], [2, 6], [12, 2], [13, 2]], algorithm="kmeans", k=2)
+    start = replace(scene.experiments[0], init={"centres": [[0, 0], [12, 2]]})
+    user = launch(replace(scene, experiments=(start,)))
+    user.key(Key.Key_Right)
+    user.command("predict")
+    page, predictor = user.window.practice.panel.step, user.window.practice.panel.predictor
+    assert isinstance(predictor.ask, Place) and "where m₁ will be" in page.prompt.text()
+    user.click([2.1, 2.1])
+    assert predictor.results == [True] and len(user.points) == 5
+    user.press(page.give_up)
+    user.key(Key.Key_Left)
+    user.click([0, 0])
+    assert predictor.results == [False] and user.canvas.overlay[0].centre.tolist() == [2, 2]
+    assert "2" not in page.verdict.text(), "the coordinates are asked for next"
+
+    user.bench.open(scene_of(XY, LABELS, "svc", kernel="linear"), "Open")
+    user.wait()
+    user.click([0, 3])
+    assert not predictor.results
+    user.click([4, 1])
+    assert predictor.results == [True] and isinstance(predictor.ask, Compute)
+    user.bench.clear()
+    user.wait()
+    assert "no run to predict" in page.sentence.text() and page.entry is None
+
+
+def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launch):
+    user = launch(scene_of(XY, LABELS))
+    progress = user.window.course_progress
+    user.window.practice.open("perceptron")
+    page = user.window.practice.panel.exam
+    seed = next(
+        s
+        for s in range(1, 50)
+        if all(p.diagnosis(*p.slips.values()) for p in exam.question("perceptron", s).parts[1:])
+    )
+    user.type(page.number, str(seed))
+    mistake, w, b = page.question.parts
+    user.press(page.main)
+    assert "Choose an answer" in page.verdict.text() and not page.marked
+
+    def fill(values):
+        user.pick(page.form.entries[0], mistake.answer_text)
+        refocus(user)
+        page.form.fields[1].setFocus()
+        answer(user, *(f"{value:g}".replace(".", ",") for value in values))
+
+    fill([*next(iter(w.slips.values())), b.value])
+    assert [tick.text() for tick in page.form.ticks] == ["✓", "✗", "✓"]
+    assert "leaves out t" in page.form.remarks[1].text() and page.solution[-1].isVisible()
+    user.key(Key.Key_Return)
+    assert (page.topic, page.seed, page.marked) == ("perceptron", seed + 1, False)
+    user.type(page.number, str(seed))
+    fill([*w.value, b.value])
+    assert page.verdict.text().startswith("✓") and progress.record("perceptron").recent == (False,)
+
+    assert page.topics.itemText(1) == "A perceptron update · 0 of 1"
+    user.pick(page.topics, "Every topic, weakest first")
+    refocus(user)
+    assert page.topic == "perceptron"
+    user.press(page.skip)
+    assert page.topic == "eigenvectors"
+    answer(user, *(f"{v:g}" for v in np.hstack([part.value for part in page.question.parts])))
+    assert progress.record("eigenvectors").recent == (True,)
+    user.key(Key.Key_Return)
+    assert page.topic == "perceptron"
+    user.window.practice.open("rvm")
+    assert user.window.practice.panel.step.isVisible()
+
+
+def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(launch, qtbot, tmp_path):
+    user = launch(scene_of(XY, LABELS))
+    user.window.practice.open("perceptron")
+    page = user.window.practice.panel.exam
+    user.pick(page.sizes, "3 questions")
+
+    def export(path):
+        user.press(page.export)
+        page.printer.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        page.printer.dialog.accept()
+        qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)
+        return re.findall(rb"stream\n(.*?)endstream", path.read_bytes(), re.DOTALL)
+
+    light = export(tmp_path / "light.pdf")
+    assert "saved as" in user.banner
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "light.pdf").read_bytes())) == 2
+    try:
+        look.apply(DARK)
+        dark = export(tmp_path / "dark.pdf")
+        assert look.theme is DARK
+    finally:
+        look.apply(LIGHT)
+    drawn = [[stream for stream in file if b"xmpmeta" not in stream] for file in (light, dark)]
+    assert drawn[0] and drawn[0] == drawn[1]
+
+    page.printer.export([("perceptron", page.seed + 1)], tmp_path / "gone" / "sheet.pdf")
+    qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)
+    assert "Choose a folder that exists" in user.banner

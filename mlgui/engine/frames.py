@@ -54,9 +54,13 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = Tru
         units=standardised_note(stage.scaling, stage.setup.axis_names) if standardised else "",
         curves=presenter.curves(m.algorithm),
     )
-    if not in_full:
-        return frame
+    if in_full:
+        frame = _filled_in(frame, m, stage, judged=opening and not leg.refusal)
+    return _veiled(frame, presenter.quiz(m)) if wish.veiled else frame
 
+
+def _filled_in(frame: Frame, m: Now, stage: Stage, judged: bool) -> Frame:
+    wish, presenter = frame.wish, presenter_for(m.algorithm)
     insides = presenter.insides(m)
     inside = wish.inside if wish.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and wish.inside is not None else None
@@ -64,14 +68,13 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = Tru
         frame,
         explanation=presenter.explain(m),
         description="" if m.selected is None else presenter.describe(m, m.selected),
-        verdict=_verdict(m) if opening and m.before is not None and not leg.refusal else "",
-        touched=tuple(m.data.ids[list(state.touched)].tolist()),
+        verdict=_verdict(m) if judged and m.before is not None else "",
+        touched=tuple(m.data.ids[list(m.after.touched)].tolist()),
         columns=tuple(presenter.columns(m)) if wish.columns else (),
         insides=tuple(insides),
         inside=inside,
         view=None if view is None else reinked(view, stage.inks),
     )
-    return _veiled(frame, presenter.quiz(m)) if wish.veiled else frame
 
 
 def moment_at(trace: Trace, step: int, wish: Wish) -> tuple[Leg, Now | None]:

@@ -81,8 +81,15 @@ class Appearance(QObject):
         self._apply()
 
     def toggle_presenting(self) -> None:
+        """Practice stays open, so that a hall can be asked for the next step."""
+        practice = self._window.practice
+        practising = practice.is_open and self._window.labs.lab is None
+        if practising:
+            practice.close()
         with self._window.labs.aside():
             self._toggle_presenting()
+        if practising:
+            practice.open()
 
     def _toggle_presenting(self) -> None:
         window, before = self._window, self._before

@@ -183,3 +183,20 @@ def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(launch,
     page.printer.export([("perceptron", page.seed + 1)], tmp_path / "gone" / "sheet.pdf")
     qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)
     assert "Choose a folder that exists" in user.banner
+
+
+def test_practice_stays_on_show_while_presenting_and_takes_over_from_a_lab(launch):
+    user = launch(scene_of(XY, LABELS))
+    window = user.window
+    window.labs.open("projection")
+    window.practice.open()
+    assert window.centre.isVisible()
+    for _ in range(2):
+        window.appearance.toggle_presenting()
+        user.wait()
+        assert window.practice.panel.step.prompt.isVisible() and user.frame.wish.veiled
+        assert window.docks["This step"].isHidden()
+    window.practice.dock.close()
+    user.wait()
+    assert window.docks["This step"].isVisible() and window.docks["Inside"].isVisible()
+    assert not window.commands["practise"].isChecked() and not user.frame.wish.veiled

@@ -4,10 +4,11 @@ import re
 import tomllib
 
 import pytest
+from latex2mathml.converter import convert
 
-from algorithms.registry import ALGORITHMS
+from algorithms.registry import ALGORITHMS, create
 from mlgui.course.lessons.lesson import BenchScene
-from mlgui.course.lessons.prose import formulas_in
+from mlgui.course.lessons.prose import as_text, formulas_in
 from mlgui.course.lessons.reading import PROSE, course_lessons
 from mlgui.course.topics import TOPICS
 from mlgui.engine.typeset import typeset
@@ -51,13 +52,7 @@ def test_every_formula_typesets_and_fits(lesson):
             shape = typeset(latex)
             assert 0 < shape.width < WIDEST, latex
             # An unknown command is not an error to the typesetter, which draws its name.
-            assert "\\" not in mathml(latex), latex
-
-
-def mathml(latex):
-    from latex2mathml.converter import convert
-
-    return convert(latex)
+            assert "\\" not in convert(latex), latex
 
 
 def decimals(text):
@@ -79,3 +74,11 @@ def test_the_lessons_cover_every_topic_and_algorithm():
     scenes = [page.scene for lesson in LESSONS.values() for page in lesson.pages]
     taught = {scene.setup.algorithm for scene in scenes if isinstance(scene, BenchScene)}
     assert taught == set(ALGORITHMS)
+
+
+def test_the_svm_that_the_rvm_lesson_quotes():
+    page = LESSONS["rvm"].pages[-1]
+    points = page.scene.setup.points
+    model = create("svc").fit(points.xy, points.labels)
+    assert (model.predict(points.xy) != points.labels).sum() == 1
+    assert f"keeps {len(model.support)} of these points and makes one error" in as_text(page.text)

@@ -113,7 +113,15 @@ class Page:
         return all(c.quantity.name == "answer" for goal in self.goals for c in goal.conditions)
 
     def met(self, facts: Facts) -> bool:
-        return all(goal.holds(facts) for goal in self.goals)
+        return all(goal.holds(facts) for goal in self.goals) and not self.too_soon(facts)
+
+    def too_soon(self, facts: Facts) -> bool:
+        """A page that keeps its model fitted asks about the fit, unless it asks about steps."""
+        fitted = isinstance(self.scene, BenchScene) and self.scene.keep_fitted
+        names = {condition.quantity.name for goal in self.goals for condition in goal.conditions}
+        return (
+            fitted and not (self.on_paper or "step" in names) and facts.get("status") == "running"
+        )
 
     def remark(self, facts: Facts) -> str:
         return next((goal.wording(facts) for goal in self.remarks if goal.holds(facts)), "")

@@ -164,6 +164,8 @@ class PageView(QWidget):
             return f"{tutor.objection} Put it back, or start the page again."
         if tutor.typed and parse_number(tutor.typed) is None:
             return "That is not a number. Type a decimal or a fraction, such as 0.75 or 3/4."
+        if tutor.too_soon:
+            return "This task is judged at the end of the run. Press End."
         answers = [c for g in tutor.page.goals for c in g.conditions if c.quantity.name == "answer"]
         missed = tutor.typed and not all(condition.holds(tutor.facts) for condition in answers)
         return tutor.page.remark(tutor.facts) or (f"{tutor.typed} is not it." if missed else "")

@@ -32,7 +32,7 @@ class Tutor(QObject):
         self.typed = ""
         self.objection = ""
         self.fault = ""  # of the lesson's file, found only once its scene ran
-        self.met = self.dragging = False
+        self.met = self.dragging = self.too_soon = False
         self.shown = False  # the solution was demonstrated, so it earns no tick
         self._vetted = self._turning = self._took_lab = False
         self._own: tuple[dict[str, Any], bool] | None = None  # the pen, and Keep fitted
@@ -67,7 +67,7 @@ class Tutor(QObject):
         self.clock.stop()
         self.number, self.facts = number, {}
         self.typed = self.objection = self.fault = ""
-        self.met = self.shown = self._vetted = False
+        self.met = self.shown = self.too_soon = self._vetted = False
         self._turning = True
         scene = self.page.scene
         if isinstance(scene, BenchScene):
@@ -202,6 +202,11 @@ class Tutor(QObject):
         self.objection = "" if page.on_paper else objection
         if still and not self._vetted:
             self._vet()
+        self.too_soon = (
+            still
+            and page.too_soon(self.facts)
+            and all(goal.holds(self.facts) for goal in page.goals)
+        )
         fair = page.on_paper or (still and not self.dragging and not self.objection)
         if fair and not self.met and not self.fault and page.met(self.facts):
             self.met = True

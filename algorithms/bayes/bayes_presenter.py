@@ -155,8 +155,8 @@ def _ratio(m: Now, k: int) -> Working:
     formula, numbers = f"P_{j} / P_1", num(P[k]).over(P[0])
     if m.algorithm.covariance not in TIED:
         first, own = np.exp(np.clip(log_determinants(C[[0, k]]), -700, 700))
-        formula = rf"\frac{{P_{j}}}{{P_1}} \sqrt{{\det C_1 / \det C_{j}}}"
-        numbers = num(P[k]) / P[0] * sqrt(num(first).over(own))
+        formula = rf"(P_{j} / P_1) \sqrt{{\det C_1 / \det C_{j}}}"
+        numbers = num(P[k] / P[0]) * sqrt(num(first).over(own))
     return work(f"r_{j}", formula, numbers, peak_ratios(P, C)[k])
 
 

@@ -13,7 +13,7 @@ FEW = 6  # a sum of up to this many terms is written out
 
 def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Working:
     offset = x - mean
-    numbers = num(offset) @ (inverse(covariance) @ offset)
+    numbers = num(offset) @ inverse(covariance) @ offset
     return work(
         f"d_{{{k + 1}}}^2",
         rf"(x - m_{{{k + 1}}})^\top C_{{{k + 1}}}^{{-1}} (x - m_{{{k + 1}}})",

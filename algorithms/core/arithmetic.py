@@ -153,7 +153,7 @@ def num(value: Term) -> Sum:
         return value
     number = np.array(value, dtype=float)
     plain = number.ndim or number == 0 or 1e-4 <= abs(number) < 9e9
-    return Sum(None, "", (), ATOM if plain else SUM, number)
+    return Sum(None, "", (), ATOM if plain else PRODUCT, number)
 
 
 def total(terms: Iterable[Term]) -> Sum:

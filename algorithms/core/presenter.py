@@ -103,6 +103,10 @@ class Presenter(ABC, Generic[A, S, M]):
     def marks(self, m: Moment[A, S, M]) -> Iterable[Mark]:
         """What goes on the canvas, lowest first. The user's points are drawn for it."""
 
+    def point_marks(self, m: Moment[A, S, M]) -> Iterable[Mark]:
+        """Those of `marks` that stay on show when this is one of several finished machines."""
+        return ()
+
     def insides(self, m: Moment[A, S, M]) -> Insides:
         """The Inside views, the most telling first."""
         if isinstance(m.model, Classifier):

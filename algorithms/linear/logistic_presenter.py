@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import exp, inverse, num
+from algorithms.core.arithmetic import inverse, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
@@ -179,10 +179,11 @@ def _update(m: Now) -> Explanation:
         title = f"Learn from point {m.number(n)}"
         text = f"Its own class has probability {show(own)}; the step follows its gradient alone."
         if _binary(m):
-            text = f"It has t = {signed(t)} and y = {show(y[0])}; the step follows its gradient."
             miss = cross_entropy.sigmoid(-t * y)[0]
-            numbers = num(1).over(1 + exp(t * y[0]))
-            lines = (work(r"\sigma(-t_n y_n)", r"1 / (1 + e^{t_n y_n})", numbers, miss), *lines)
+            text = (
+                f"It has t = {signed(t)} and y = {show(y[0])}, so σ(−t y) = {show(miss)}; the step "
+                "follows its gradient."
+            )
     text += f" The mean loss {working.loss_change(m)}.{working.which_weight(m)}"
     return Explanation(title, text, _line(m), lines)
 

@@ -150,14 +150,27 @@ def _start(m: Now) -> Explanation:
     return Explanation("Start", text, 0, (rule("y(x)", model), _loss(m)))
 
 
+def _mean(values: Floats) -> float:
+    """The mean, or 0 if it is only what rounding left, as it is for standardised points."""
+    mean = float(values.mean())
+    return mean if abs(mean) > 1e-14 * np.abs(values).max() else 0.0
+
+
+def _averaged(letter: str, values: Floats, mean: float) -> Working:
+    summed = written_out(values) if mean or len(values) <= FEW else num(0)
+    return work(
+        rf"\bar{{{letter}}}", rf"\frac{{1}}{{N}} \sum {letter}_n", summed / len(values), mean
+    )
+
+
 def _means(m: Now) -> Explanation:
     x, t, N = features(m.data, m.algorithm.degree)[:, 1:], m.data.t, m.data.N
-    level = m.model.coefficients[0]
-    lines = [work(r"\bar{t}", r"\frac{1}{N} \sum t_n", written_out(t) / N, level)]
+    level = _mean(t) and m.model.coefficients[0]
+    lines = [_averaged("t", t, level)]
     text = f"The targets average {show(level)}, which is the best flat line."
     if x.shape[1] == 1:
-        lines.append(work(r"\bar{x}", r"\frac{1}{N} \sum x_n", written_out(x[:, 0]) / N, x.mean()))
-        text += f" The best line of all also passes through {show_point([x.mean(), level])}."
+        lines.append(_averaged("x", x[:, 0], _mean(x)))
+        text += f" The best line of all also passes through {show_point([_mean(x), level])}."
     elif x.shape[1]:
         text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
         formula = r"\frac{1}{N} \sum \phi_n"
@@ -207,13 +220,13 @@ def _solve(m: Now) -> Explanation:
     x, penalty, s = features(m.data, m.algorithm.degree)[:, 1:], m.algorithm.penalty, m.after.found
     assert s is not None
     b, w = m.model.coefficients[0], m.model.coefficients[1:]
-    S, level = deviations(x).T @ deviations(x), m.data.t.mean()
+    S, level = deviations(x).T @ deviations(x), _mean(m.data.t)
     if len(w) == 1:
         text = f"The line turns about the means to a slope of {show(w[0])}."
         below = num(S[0, 0]) + penalty if penalty else num(S[0, 0])
         formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
         slope = work("w", formula, s[0] / below, w[0])
-        constant = work("b", r"\bar{t} - w \bar{x}", level - num(w[0]) * x.mean(), b)
+        constant = work("b", r"\bar{t} - w \bar{x}", level - num(w[0]) * _mean(x), b)
     else:
         text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
         formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"

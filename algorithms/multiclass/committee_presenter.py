@@ -67,7 +67,12 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
                 yield Contour(
                     m.view.box, y[..., k], ink=contest.sides[1], dash="dashed", legend="one machine"
                 )
-        if not finished:
+        if finished:
+            for k in range(len(m.after.machines)):
+                own = _machine_moment(m, k)
+                own = own if k == _concerned(m) else replace(own, selected=None)
+                yield from self.machine.point_marks(own)
+        else:
             for mark in self.machine.marks(_machine_moment(m)):
                 if not isinstance(mark, Handle):
                     key = mark.key and f"{mark.key} of machine {m.after.current}"
@@ -83,18 +88,21 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
 
     def columns(self, m: Now) -> Iterator[Column]:
         for column in self.machine.columns(_machine_moment(m)):
-            yield replace(column, help=f"{column.help} ({_contest(m).name})")
+            if column.title != "called":  # the committee has the last word on that
+                yield replace(column, help=f"{column.help} ({_contest(m).name})")
         yield from super().columns(m)
 
     def summary(self, m: Now) -> str:
         return f"machine {m.after.current + 1} of {len(m.after.machines)}"
 
     def describe(self, m: Now, row: int) -> str:
-        own = _machine_moment(replace(m, selected=row))
+        m = replace(m, selected=row)
+        k = _concerned(m)
+        own, name = _machine_moment(m, k), m.algorithm.contests(m.data)[k].name
         if own.selected is None:
-            return f"Point {m.number(row)} takes no part in {_contest(m).name}."
+            return f"Point {m.number(row)} takes no part in {name}."
         sentence = self.machine.describe(own, own.selected)
-        return sentence and f"{_contest(m).name}: {sentence}"
+        return sentence and f"{name}: {sentence}"
 
     def track(self, step: Step[CommitteeState, CommitteeModel]) -> Floats | None:
         assert isinstance(step.algorithm, Committee)
@@ -133,8 +141,17 @@ def _typical_lead(m: Now) -> float:
     return float(np.median(lead)) or 1.0
 
 
-def _machine_moment(m: Now) -> Moment[Any, Any, Any]:
-    k, contest = m.after.current, _contest(m)
+def _concerned(m: Now) -> int:
+    """The machine to ask about the selected point: at the end, the last that it took part in."""
+    if m.after.status == "running" or m.selected is None:
+        return m.after.current
+    contests = m.algorithm.contests(m.data)
+    return max(k for k, contest in enumerate(contests) if m.selected in contest.rows)
+
+
+def _machine_moment(m: Now, k: int | None = None) -> Moment[Any, Any, Any]:
+    k = m.after.current if k is None else k
+    contest = m.algorithm.contests(m.data)[k]
     found = np.flatnonzero(contest.rows == m.selected)
     return Moment(
         m.algorithm.machine,

@@ -87,12 +87,15 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
             yield from drawing.regions(m.view, y, 2.0)  # tanh(y/2) is 2p − 1
             odds = (-math.log(9), math.log(9))
             yield Contour(m.view.box, y, odds, legend="probability 0.9", key="odds", **MARGIN)
-        if m.selected is not None:
-            yield from bump(m, m.selected)
-        yield vectors(m, np.clip(_gammas(m), 0, 1), "relevance vector, sized by γᵢ")
+        yield from self.point_marks(m)
         if m.after.touched:
             gone = drawing.places(m)[list(m.after.touched)]
             yield Dots(gone, "cross", 16, ink=Role.ACTIVE, width=2, legend="dropped")
+
+    def point_marks(self, m: Now) -> Iterator[Mark]:
+        if m.selected is not None:
+            yield from bump(m, m.selected)
+        yield vectors(m, np.clip(_gammas(m), 0, 1), "relevance vector, sized by γᵢ")
 
     def insides(self, m: Now) -> Insides:
         own: Insides = {"Precisions": lambda: _precisions(m), "Weights": lambda: _weights(m)}

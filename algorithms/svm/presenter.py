@@ -65,10 +65,13 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
     def marks(self, m: Now) -> Iterator[Mark]:
         picture = {"classify": marks.margin, "regress": marks.tube, "cluster": marks.outline}
         yield from picture[m.data.task](m)
+        yield from self.point_marks(m)
+        yield from marks.this_step(m)
+
+    def point_marks(self, m: Now) -> Iterator[Mark]:
         if m.selected is not None:
             yield from marks.bump(m, m.selected)
         yield marks.support_vectors(m)
-        yield from marks.this_step(m)
 
     def insides(self, m: Now) -> Insides:
         views: dict[str, Any] = {}

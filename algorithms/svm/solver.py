@@ -106,7 +106,7 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         )
 
     def hopeless(self, problem: Problem, state: DualState) -> bool:
-        """Whether a stalled run is heading for an optimum too fine for rounding to resolve."""
+        """Whether the run is heading for an optimum too fine for rounding to resolve."""
         return 0 < max(self.tol, TRUSTED) * self.unit(problem, state) < problem.noise(state.a) / 10
 
     def remarks(self, data: Data, state: DualState) -> tuple[str, ...]:
@@ -247,7 +247,7 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         change = problem.signs * (a - state.a)
         gain = -float(change @ (state.errors + errors)) / 2
         fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
-        if state.stalled and self.hopeless(problem, state.but(a=a, errors=errors)):
+        if phase != "set" and self.hopeless(problem, state.but(a=a, errors=errors)):
             fruitful = False  # whatever it gained, the result could never be checked
         still_free = np.count_nonzero(problem.free(a[working]))
         state = state.then(

@@ -70,3 +70,30 @@ def test_a_far_too_high_rate_is_answered_with_one_that_works():
 def test_the_rbf_network_has_a_held_out_loss_for_its_first_curve():
     metrics = run("rbf-network", "sine")[-1].metrics
     assert metrics["validation_loss"] == pytest.approx(metrics["validation_rmse"] ** 2 / 2)
+
+
+@pytest.mark.parametrize("id", ["svc", "rvm"])
+def test_a_finished_committee_still_shows_its_vectors_and_explains_any_point(id):
+    steps = run(id, "blobs", 40)
+    row = int(np.flatnonzero(steps[0].data.labels == 0)[0])
+    presenter, m = moment(steps, -1, selected=row)
+    assert "vector" in presenter.describe(m, row)
+    marks = list(presenter.marks(m))
+    assert [mark.legend for mark in marks].count(f"kernel of point {row + 1}") == 1
+    rings = sum(len(mark.xy) for mark in marks if "vector" in mark.legend)
+    assert rings == sum(len(machine.support) for machine in m.model.machines)
+    assert [column.title for column in presenter.columns(m)].count("called") == 1
+
+
+def test_standardised_points_average_zero_on_screen():
+    X, t = preset_data("regress", "faithful")
+    steps = list(
+        algorithms.LinearRegression().steps((X - X.mean()) / X.std(), (t - t.mean()) / t.std())
+    )
+    for index in (1, 3):
+        presenter, m = moment(steps, index)
+        explanation = presenter.explain(m)
+        assert "×10" not in explanation.text
+        for line in explanation.working:
+            check_working(line)
+            assert r"\times" not in line.latex()

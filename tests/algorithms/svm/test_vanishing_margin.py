@@ -10,6 +10,13 @@ def test_a_margin_lost_in_rounding_is_given_up_after_few_leaps():
     assert len(leaps) <= 10
 
 
+def test_chunking_gives_it_up_too():
+    X, y = preset_data("classify", "overlapping", 500)
+    final = last(NuSVC(nu=0.01, solver="chunking").steps(X, y))
+    assert final.status == "infeasible"
+    assert final.metrics["dual"] < -1e-18, "it chased the margin into the noise"
+
+
 def test_a_very_thin_margin_is_still_found():
     final = last(NuSVC(nu=0.01).steps(*preset_data("classify", "overlapping")))
     assert final.status == "converged"

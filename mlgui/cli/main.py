@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from mlgui import __version__
+from mlgui.startup import starting_up
 
 REFUSED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -65,13 +66,14 @@ def _dispatch(words: list[str]) -> int:
     if words[:1] == ["--version"]:
         print(f"mlgui {__version__}")
         return 0
-    from algorithms.core.errors import InputError
-
     name = words.pop(0) if words and words[0] in COMMANDS else DEFAULT
     if name == DEFAULT and (meant := _misspelt_command(words)):
         return _fail(f"There is no command or file {words[0]!r}. Did you mean 'mlgui {meant}'?")
     parser = _parser(name)
-    module = import_module(f"mlgui.cli.{COMMANDS[name].module}")
+    with starting_up():
+        from algorithms.core.errors import InputError
+
+        module = import_module(f"mlgui.cli.{COMMANDS[name].module}")
     module.add_arguments(parser)
     try:
         args = parser.parse_intermixed_args(words)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mlgui.cli import options
 from mlgui.cli.scenes import described, named_scene
+from mlgui.startup import starting_up
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,12 +19,13 @@ def run(args: Namespace) -> int:
     scene_file = named_scene(args, args.file, "algorithm")
     saved = scene_file or described(args, args.algorithm)
 
-    from mlgui.app.launch import application, run_until_closed, user_settings
-    from mlgui.app.window import Window
+    with starting_up():
+        from mlgui.app.launch import application, run_until_closed, user_settings
+        from mlgui.app.window import Window
 
-    app = application()
-    window = Window(saved.scene, settings=user_settings())
-    window.show()
+        app = application()
+        window = Window(saved.scene, settings=user_settings())
+        window.show()
     if args.file is not None and Path(args.file).is_file():
         window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
     else:

@@ -75,9 +75,10 @@ class Course(QObject):
             return
         self.is_open = True
         self._away = False
-        self._make_room()
-        dock.show()
-        self._widen()
+        with self.window.labs.aside():
+            self._make_room()
+            dock.show()
+            self._widen()
         self.window.commands.refresh()
 
     def close(self) -> None:
@@ -85,6 +86,11 @@ class Course(QObject):
             return
         self.is_open = False
         self.panel.tutor.leave()
+        with self.window.labs.aside():
+            self._give_room_back()
+        self.window.commands.refresh()
+
+    def _give_room_back(self) -> None:
         self.dock.hide()
         docks, heights = list(self._displaced), list(self._displaced.values())
         self._displaced = {}
@@ -94,7 +100,6 @@ class Course(QObject):
             widths = [self._displaced_width] * len(docks)
             self.window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
             self.window.resizeDocks(docks, heights, Qt.Orientation.Vertical)
-        self.window.commands.refresh()
 
     def start(self, lesson: "Lesson", page: int | None = None) -> None:
         self.open()

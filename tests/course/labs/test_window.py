@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDockWidget, QLabel
+from PySide6.QtWidgets import QApplication, QDockWidget
 
 from algorithms.core.errors import InputError
 from mlgui.course.labs import LABS
@@ -96,18 +96,20 @@ def test_new_points_and_messages_are_not_lost_behind_a_lab(launch):
 
 def test_only_the_course_stays_beside_a_lab(launch):
     user = launch()
-    window, course = user.window, QDockWidget(objectName="Course")
-    course.setWidget(QLabel("a lesson"))
-    window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, course)
-    window.docks["Data"].hide()
+    window = user.window
+    window.docks["Inside"].hide()
     user.wait()
-    window.labs.open("bayes")
-    assert course.isVisible()
-    course.hide()
-    window.docks["Data"].show()
-    assert not window.docks["Data"].isVisible()
+    width = window.docks["Data"].width()
+    user.command("course")
+    user.command("lab bayes")
+    assert window.course.dock.isVisible()
+    user.command("course")
+    window.docks["Inside"].show()
+    assert not any(dock.isVisible() for dock in window.findChildren(QDockWidget))
     user.press(window.labs.view.back)
-    assert window.docks["Data"].isVisible() and not course.isVisible()
+    assert all(dock.isVisible() for dock in window.docks.values())
+    assert not window.course.dock.isVisible()
+    assert window.docks["Data"].width() == width
 
 
 def test_the_numbers_follow_a_drag(launch):

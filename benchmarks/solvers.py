@@ -35,13 +35,13 @@ def race(
 
 def against_scikit_learn() -> Iterator[Row]:
     for size, target, turns in ((2000, 2.0, 9), (20_000, 1.2, 3)):
-        for preset, noise in (("moons", 0.2), ("overlapping", 0.3)):
+        for preset, noise, C in (("moons", 0.2, 1), ("overlapping", 0.3, 1), ("moons", 0.2, 10)):
             points = Recipe(preset, size, noise).points()
             fits = (
-                kind(C=1, kernel="rbf", gamma=0.5, tol=1e-3).fit for kind in (algorithms.SVC, SVC)
+                kind(C=C, kernel="rbf", gamma=0.5, tol=1e-3).fit for kind in (algorithms.SVC, SVC)
             )
             ours, theirs = (partial(fit, points.xy, points.labels) for fit in fits)
-            yield race(f"SMO, {preset}, {size:,} points", ours, theirs, target, turns)
+            yield race(f"SMO, {preset}, C = {C}, {size:,} points", ours, theirs, target, turns)
 
     X = Recipe("overlapping", 20_000, 0.3).points().xy
     em = algorithms.create("gmm", k=3, seeding="random", tol=0, max_steps=2 * 50)

@@ -38,6 +38,7 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 Area = Qt.DockWidgetArea
+TITLE_BAR = 40  # pixels, at most, that a window manager adds
 HINT = "Press Space or Play to watch it learn, or click the canvas to add your own points."
 
 
@@ -171,7 +172,10 @@ class Window(QMainWindow):
         if self.settings is not None and not (
             isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)
         ):
-            self.resize(self.size().boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize()
+            self.resize(self.size().boundedTo(room))
+            if room.height() < self.height() + TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.arrange_docks()
         if isinstance(docks, QByteArray):
             self.restoreState(docks)

@@ -105,6 +105,8 @@ class Examiner:
     def objection(self, ids: tuple[int, ...]) -> str:
         """Why these points are a wrong pick; empty if they are a right one."""
         own = self._next
+        if set(ids) == set(own.data.ids[list(own.after.touched)].tolist()):
+            return ""  # even where its gain is so small that a user's choice would be refused
         try:
             after = own.algorithm.next(own.data, own.before, self._stage.rows(ids))
         except InputError as error:

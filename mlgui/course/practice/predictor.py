@@ -65,7 +65,8 @@ class Predictor(QObject):
             self.window.pen.set(answer=self._click, tool="choose")
             self.window.centre.pane.hush()
             self._veil()
-            self.bench.player.pause()
+            if self.bench.player.playing:  # otherwise a step may be on its way
+                self.bench.player.pause()
             self._follow()
 
     def end(self) -> None:

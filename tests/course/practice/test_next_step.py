@@ -117,3 +117,9 @@ def test_a_mean_that_has_yet_to_appear_is_named_by_its_class():
     _, means = examiners(Setup.of(Points.of(*SQUARE), "gaussian-bayes"), 2)
     place = means.hidden_step().asks[0]
     assert place.name == "m₁ (class A)" and place.xy == pytest.approx([2 / 3, 2 / 3])
+
+
+def test_the_runs_own_pair_is_right_even_when_its_gain_is_lost_in_rounding():
+    setup = replace(on_preset("one-class", kernel="linear"), standardise=True, held_out=0.2)
+    for examiner in examiners(setup, 25):
+        assert examiner.objection(examiner.hidden_step().asks[0].ids) == ""

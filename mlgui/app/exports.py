@@ -12,7 +12,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.scaling import Scaling
 from mlgui.app.commands import Command
 from mlgui.app.export_job import ExportJob
-from mlgui.export.figure import Figure
+from mlgui.export.figure import SHARP, Figure
 from mlgui.export.work import Outcome, Work
 from mlgui.files.atomic import write_whole
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from mlgui.app.window import Window
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
-SHARPNESS = 2  # a PNG's pixels for each of the screen's
 FOLDER = "export/folder"
 
 
@@ -60,7 +59,7 @@ class Exports(QObject):
         def save(path: Path) -> None:
             from mlgui.export.pictures import STILLS, png
 
-            draw = (STILLS | {".png": partial(png, scale=SHARPNESS)}).get(path.suffix.lower())
+            draw = (STILLS | {".png": partial(png, scale=SHARP)}).get(path.suffix.lower())
             if draw is None:
                 self._warn(f"Cannot write {path.name} as a picture. End it in .png, .svg or .pdf.")
             else:
@@ -69,9 +68,7 @@ class Exports(QObject):
         self._ask(name, PICTURES, save)
 
     def copy_picture(self, figure: Callable[[], Figure]) -> None:
-        from mlgui.export.pictures import image
-
-        QApplication.clipboard().setImage(image(figure(), SHARPNESS))
+        QApplication.clipboard().setImage(figure().image(SHARP))
         self.bench.said.emit("Copied the picture.", False)
 
     def _commands(self) -> Iterator[Command]:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QPoint, QSize
 from PySide6.QtWidgets import QBoxLayout
 
 from mlgui.app.commands import Command
+from mlgui.export.figure import Figure
 from mlgui.theme import look
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class Studies(QObject):
 
             self.sweep = SweepDialog(window.bench, window)
             self.sweep.addActions([window.commands["undo"], window.commands["redo"]])
+            board = self.sweep.board
+            window.exports.offer(board, "sweep", lambda: Figure.of(board.widget() or board))
             size = (QSize(680, 680) * look.scale).boundedTo(window.size() - QSize(20, 60))
             self.sweep.resize(size)
             # At the right, so that the form and much of the canvas stay in sight.

@@ -13,6 +13,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Mark
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.sheet import Mapping, Sheet
+from mlgui.canvas.symbols import is_raster
 from mlgui.theme import font, look
 
 
@@ -21,6 +22,11 @@ class Axis(pg.AxisItem):
 
     whole = False  # for steps and counts
     logarithmic = False  # the plot holds the values' logarithms
+
+    def paint(self, painter: QPainter, *details: Any) -> None:
+        if not is_raster(painter):  # an SVG would keep the picture's clipping, and lose the ticks
+            painter.setClipRect(self.boundingRect())
+        super().paint(painter, *details)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         if high <= low or size <= 0:

@@ -43,7 +43,7 @@ def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
     from mlgui.app.launch import settle
     from mlgui.export.animation import LAST_MS, as_pillow, packed
     from mlgui.export.figure import Figure
-    from mlgui.export.pictures import STILLS, image
+    from mlgui.export.pictures import STILLS
     from mlgui.export.studio import studio
 
     algorithm = first_for("classify")
@@ -63,5 +63,5 @@ def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
         frames = []
         for count in range(counter.least, lab.values()[lab.clock] + 1):
             window.labs.set({lab.clock: count})
-            frames.append(as_pillow(image(figure())))
+            frames.append(as_pillow(figure().image()))
         return packed(frames, [STEP_MS] * (len(frames) - 1) + [LAST_MS])

@@ -12,7 +12,7 @@ from mlgui.app.launch import settle
 from mlgui.app.window import Window
 from mlgui.canvas.glide import between
 from mlgui.export.figure import Figure
-from mlgui.export.pictures import image
+from mlgui.export.palette import paletted
 from mlgui.export.studio import go_to
 from mlgui.export.work import Work
 
@@ -43,7 +43,7 @@ def animation(window: Window, figure: Callable[[], Figure], last: int) -> Work:
     for done, step in enumerate(steps):
         yield f"Drawing step {step:,} of {last:,}", done / len(steps)
         for _ in _arriving(window, step, gliding=0 < step <= last <= MOST_GLIDING_STEPS):
-            frames.append(as_pillow(image(figure())))
+            frames.append(as_pillow(figure().image()))
             times.append(GLIDE_MS)
         times[-1] = LAST_MS if step == last else pause if step else FIRST_MS
     yield "Packing the pictures", 1
@@ -82,11 +82,7 @@ def as_pillow(drawn: QImage) -> Image.Image:
 
 
 def packed(frames: list[Image.Image], times: list[int]) -> bytes:
-    """One palette for all, so that colours hold still and only what changes is stored."""
-    samples = [*frames[:: max(1, len(frames) // 5)], frames[-1]]
-    strip = Image.fromarray(np.vstack([np.asarray(frame) for frame in samples]))
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first, *rest = paletted(frames)
     file = BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
     return file.getvalue()

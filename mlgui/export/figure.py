@@ -4,13 +4,24 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QRegion
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
 
 from algorithms.core.marks import Role
 from mlgui.app.centre import Centre
 from mlgui.canvas.symbols import is_raster
 from mlgui.theme import font, look
+
+SHARP = 2  # pixels of a bitmap for each of the window's
+CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QScrollArea)
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,13 @@ class Figure:
             (Heading(QRect(0, 0, self.size.width(), down.y()), title), *lowered),
         )
 
+    def image(self, scale: float = 1) -> QImage:
+        drawn = QImage(self.size * scale, QImage.Format.Format_RGB32)
+        drawn.setDevicePixelRatio(scale)
+        with QPainter(drawn) as painter:
+            self.paint(painter)
+        return drawn
+
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(QRect(QPoint(), self.size), QColor(look.theme.paper))
         for at, widget in self.parts:
@@ -85,19 +103,51 @@ class Figure:
 
 
 def _paint_widget(painter: QPainter, at: QPoint, widget: QWidget) -> None:
-    """Plots are sought out and painted directly: Qt misplaces a nested widget's clipping in SVG."""
+    """Qt misplaces a nested widget's clipping in SVG, so whatever clips is painted another way."""
     if isinstance(widget, QGraphicsView):
-        painter.save()
-        painter.setRenderHints(widget.renderHints())
-        source = widget.viewport().rect()
-        QGraphicsView.render(widget, painter, QRectF(source.translated(at)), source)
-        painter.restore()
-        return
-    holds_plot = widget.findChild(QGraphicsView) is not None and not is_raster(painter)
-    flags = QWidget.RenderFlag(0) if holds_plot else QWidget.RenderFlag.DrawChildren
+        _paint_plot(painter, at, widget)
+    elif is_raster(painter):
+        _paint_plainly(painter, at, widget)
+    else:
+        shown = [child for child in widget.findChildren(QWidget) if child.isVisible()]
+        plots = [child for child in shown if isinstance(child, QGraphicsView)]
+        if any(isinstance(child, CONTROLS) for child in shown):
+            _paint_photograph(painter, at, widget)
+            for plot in filter(_uncovered, plots):
+                _paint_plot(painter, at + plot.mapTo(widget, QPoint()), plot)
+        elif plots:
+            for child in (child for child in shown if child.parent() is widget):
+                _paint_widget(painter, at + child.pos(), child)
+        else:
+            _paint_plainly(painter, at, widget)
+
+
+def _paint_plainly(painter: QPainter, at: QPoint, widget: QWidget) -> None:
+    flags = QWidget.RenderFlag.DrawChildren
     if widget.isWindow():
         flags |= QWidget.RenderFlag.DrawWindowBackground
     widget.render(painter, at, QRegion(), flags)
-    for child in widget.children() if holds_plot else ():
-        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
-            _paint_widget(painter, at + child.pos(), child)
+
+
+def _paint_plot(painter: QPainter, at: QPoint, plot: QGraphicsView) -> None:
+    painter.save()
+    painter.setRenderHints(plot.renderHints())
+    source = plot.viewport().rect()
+    QGraphicsView.render(plot, painter, QRectF(source.translated(at)), source)
+    painter.restore()
+    painter.setClipping(False)
+
+
+def _paint_photograph(painter: QPainter, at: QPoint, widget: QWidget) -> None:
+    painter.drawImage(QRect(at, widget.size()), Figure.of(widget).image(SHARP))
+
+
+def _uncovered(plot: QWidget) -> bool:
+    siblings = parent.children() if (parent := plot.parent()) else []
+    return plot.visibleRegion().boundingRect() == plot.rect() and not any(
+        isinstance(other, QWidget)
+        and other.isVisible()
+        and other.geometry().intersects(plot.geometry())
+        for other in siblings
+        if other is not plot
+    )

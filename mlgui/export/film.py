@@ -41,14 +41,13 @@ class Film:
         return cls(bench.scene, pane, *view, bench.selection, look.theme, look.scale)
 
     def make(self) -> Work:
-        from mlgui.app.launch import application, settle
+        from mlgui.app.launch import settle
         from mlgui.export.animation import animation, captioned
         from mlgui.export.studio import go_to, studio
 
         yield "Training", None
-        application(offscreen=True)
-        look.apply(self.theme, self.scale)
         with studio(self.scene, (400, 400)) as window:
+            look.apply(self.theme, self.scale)
             for pane in window.centre.panes:
                 pane.setFixedSize(*self.pane)
             window.bench.select(self.selection)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from mlgui.export.figure import Figure
@@ -13,16 +13,8 @@ DPI = 96
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def image(figure: Figure, scale: float = 1) -> QImage:
-    drawn = QImage(figure.size * scale, QImage.Format.Format_RGB32)
-    drawn.setDevicePixelRatio(scale)
-    with QPainter(drawn) as painter:
-        figure.paint(painter)
-    return drawn
-
-
 def png(figure: Figure, scale: float = 1) -> bytes:
-    drawn, file = image(figure, scale), QBuffer()
+    drawn, file = figure.image(scale), QBuffer()
     dots = round(DPI * scale / 0.0254)
     drawn.setDotsPerMeterX(dots)
     drawn.setDotsPerMeterY(dots)

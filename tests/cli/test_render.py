@@ -8,7 +8,8 @@ def test_the_ending_picks_the_format(qapp, mlgui, tmp_path):
     for name, start in (("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")):
         assert mlgui("render", "perceptron", "--select", 17, "-o", name, *SMALL).code == 0
         assert (tmp_path / name).read_bytes().startswith(start)
-    assert ">17</text>" in (tmp_path / "a.svg").read_text("utf-8")
+    assert mlgui("render", "perceptron", "--select", 18, "-o", "b.png", *SMALL).code == 0
+    assert (tmp_path / "b.png").read_bytes() != (tmp_path / "a.PNG").read_bytes()
     assert mlgui("render", "perceptron", "--step", 2, "-o", "a.gif", *SMALL).code == 0
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames >= 3

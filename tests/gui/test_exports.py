@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from algorithms.core.marks import Role
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.scene import Scene
@@ -125,12 +126,16 @@ def test_text_exports_and_a_failed_write(launch, tmp_path, monkeypatch):
 def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeypatch):
     user = launch(Scene.of_preset("blobs", "kmeans", max_steps=2))
     job = user.window.exports.job
+    user.window.appearance.set_theme("dark")
     monkeypatch.setattr(job.link, "_kind", Worker)
     with Image.open(export(user, "animation", tmp_path / "run.gif")) as gif:
         assert gif.width == user.window.centre.pane.width()
         first = np.array(gif.convert("RGB"))
-        at = user.pixel(user.points.xy[0])
-        assert first[at.y() + 26, at.x()].max() < 200  # the same view: a point is here too
+        at = user.pixel(user.points.xy[user.points.xy[:, 1].argmin()])
+        paper = QColor(look.theme.paper).getRgb()[:3]
+        assert tuple(first[0, 0]) == paper != (255, 255, 255)
+        # The same view: under the caption, a point is where it is on the canvas.
+        assert tuple(first[at.y() + 26, at.x()]) == look.theme.colour(Role.GUIDE).getRgb()[:3]
         gif.seek(gif.n_frames - 1)
         assert (np.array(gif.convert("RGB")) != first).any(axis=2).mean() > 0.1
     for stop in (lambda: user.press(job.cancel_button), user.window.close):

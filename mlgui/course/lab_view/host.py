@@ -69,6 +69,8 @@ class Labs(QObject):
         view.edited.connect(self._keep)
         view.chosen.connect(self.resume)
         view.left.connect(self.close)
+        for viewer in (view.main, view.second):
+            self.window.exports.offer(viewer, "lab")
         return view
 
     @cached_property

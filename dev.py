@@ -5,6 +5,7 @@ python dev.py test [ARGS]    run the tests; ARGS go to pytest
 python dev.py check          ruff, mypy and import-linter
 python dev.py bench [ROWS]   measure speed and memory beside their baselines
 python dev.py reference      remake docs/parameters.md from the declarations
+python dev.py pictures       remake the manual's pictures, or only those named
 python dev.py freeze         build dist/mlgui/, which needs no Python, and an archive of it
 python dev.py verify [WAY]   install as a user would (frozen, wheel, git), and run self-test
 """
@@ -165,6 +166,11 @@ def reference(arguments: list[str]) -> int:
     return call(PYTHON, "-m", "mlgui.reference", "docs/parameters.md")
 
 
+def pictures(arguments: list[str]) -> int:
+    prepare()
+    return call(PYTHON, "-m", "docs.make_pictures", *arguments)
+
+
 def freeze(arguments: list[str]) -> int:
     prepare("freeze", ("objdump",))
     library = f"libpython3.{sys.version_info.minor}"  # Debian packs it apart from the program
@@ -185,6 +191,7 @@ COMMANDS = {
     "check": check,
     "bench": bench,
     "reference": reference,
+    "pictures": pictures,
     "freeze": freeze,
     "verify": verify,
 }

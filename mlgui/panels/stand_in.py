@@ -24,7 +24,7 @@ class StandIn(Dock):
         """Once the user has moved it elsewhere, it displaces nothing."""
         if self._on_side(self):
             shown = (dock for dock in others if self._on_side(dock) and not dock.isHidden())
-            self._displaced = {dock: (dock.width(), dock.height()) for dock in shown}
+            self._displaced |= {dock: (dock.width(), dock.height()) for dock in shown}
             for dock in self._displaced:
                 dock.hide()
         self.show()

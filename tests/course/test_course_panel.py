@@ -112,6 +112,13 @@ def test_lab_pages_and_labs(launch):
     assert labs.view.controls.isVisible() and not panel.isVisible()
     user.key(Key.Key_Escape)
     assert panel.contents.labs["bayes"][1].text() == "visited"
+
+    user.press(panel.contents.questions["em"][0])
+    assert user.window.practice.panel.exam.topic == "em"
+    user.window.course_progress.mark("em", True)
+    assert panel.contents.questions["em"][1].text() == "1 of 1 right"
+    user.press(panel.contents.lessons["kmeans"][0])
+    assert not user.window.practice.is_open
     user.command("course")
     assert all(dock.isVisible() for dock in docks.values())
 
@@ -135,6 +142,8 @@ def test_a_teachers_file_is_opened_or_refused(launch, tmp_path):
     assert course.panel.complaint.isHidden() and course.panel.page.name.text() == "<b>Mine"
     assert user.bench.setup.algorithm == "kmeans"
     assert user.window.course_progress.pages_done(str(path.resolve())) == {"One"}
+    open_file(sound + 'scene = { algorithm = "kmeans", inside = "Sizes" }')
+    assert "mine.toml, page 1, scene: There is no Inside view" in course.panel.page.remark.text()
 
 
 def test_a_list_follows_a_new_order_of_the_same_options(qapp):

@@ -46,6 +46,7 @@ def test_the_manuals_example_plays_even_as_saved_by_notepad(tmp_path):
         ("[[0, 1],", "[[0],", "page 1, scene: .*points"),
         ("[[0, 1],", '[[0, "x"],', "page 1, scene: .*points"),
         ("[[0, 1],", "[[0, nan],", "page 1, scene: .*points"),
+        ("edits = 1", "noise = 0.1", "page 1, scene: noise is for ready-made points"),
         ("edits = 1", 'edits = "1"', "page 1, scene: edits must be a whole number"),
         ("edits = 1", "view = [1, 0, 0, 1]", "page 1, scene: view must be"),
         ("edits = 1", "controls = [[1]]", "page 1, scene: There is no control"),

@@ -214,6 +214,8 @@ def _names(table: Table, key: str, known: list[str]) -> tuple[str, ...]:
 
 
 def _bench_scene(table: Table) -> BenchScene:
+    if "points" in table and (extra := table.keys() & POINTS.keys() - {"points"}):
+        raise InputError(f"{min(extra)} is for ready-made points. Give it or points, not both.")
     recipe = None
     if "points" not in table:
         preset = find_preset(table.get("preset", find(table["algorithm"]).preset))

@@ -1,4 +1,4 @@
-"""The course at a glance: each topic with its lessons and labs, and what has been done."""
+"""The course at a glance: each topic's lessons, labs and questions, and what has been done."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -26,6 +26,7 @@ class Contents(QWidget):
         self.resume.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.lessons: dict[str, tuple[Button, Text]] = {}
         self.labs: dict[str, tuple[Button, Text]] = {}
+        self.questions: dict[str, tuple[Button, Text]] = {}
         page = column(self.total, row(self.resume, None), spacing=0, margin=10)
         for part, topics in groupby(TOPICS.values(), lambda topic: topic.part):
             page.addSpacing(14)
@@ -51,6 +52,13 @@ class Contents(QWidget):
                 entry, button, tally = _entry(lesson.title, lesson.summary, start)
                 self.lessons[lesson.id] = button, tally
                 entries += [*self._new_labs(lesson), entry]
+        practice = self.tutor.window.practice
+        if topic.id in practice.topics:
+            about = f"Endless exam-style questions: {topic.title}."
+            entry, button, tally = _entry("Practise", about, partial(practice.open, topic.id))
+            button.setAccessibleName(f"Practise {topic.title}")
+            self.questions[topic.id] = button, tally
+            entries.append(entry)
         return entries
 
     def _new_labs(self, lesson: Lesson) -> Iterator[QWidget]:
@@ -99,6 +107,11 @@ class Contents(QWidget):
             visited = self.progress.visited(id)
             button.setIcon(icon("flask-outline", Role.ACCENT if visited else Role.GUIDE))
             tally.say("visited" * visited)
+        for id, (button, tally) in self.questions.items():
+            record = self.progress.record(id)
+            tried = record.right + record.wrong
+            button.setIcon(icon("help-circle-outline", Role.ACCENT if tried else Role.GUIDE))
+            tally.say(f"{record.right} of {tried} right" if tried else "")
 
 
 def _entry(title: str, help: str, act: Callable[[], object]) -> tuple[QWidget, Button, Text]:

@@ -9,15 +9,13 @@ from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
 from mlgui.app.commands import Command
-from mlgui.panels.dock import Dock
-from mlgui.theme import look
+from mlgui.panels.stand_in import StandIn
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
     from mlgui.course.lessons.lesson import Lesson
     from mlgui.course.panel.panel import CoursePanel
 
-LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 WIDTH = 350
 
 
@@ -29,9 +27,7 @@ class Course(QObject):
         self.window = window
         self.is_open = False
         self.dialog: QFileDialog | None = None
-        self._displaced: dict[Dock, int] = {}  # with their heights
-        self._displaced_width = 0
-        self._away = False  # while a lab chosen in the panel is open
+        self._away = False  # making way for a lab
         about = "Lessons and labs, topic by topic."
         window.commands.add(
             [
@@ -59,9 +55,8 @@ class Course(QObject):
         return CoursePanel(Tutor(self.window))
 
     @cached_property
-    def dock(self) -> Dock:
-        dock = Dock(self.panel)
-        self.window.addDockWidget(LEFT, dock)
+    def dock(self) -> StandIn:
+        dock = StandIn(self.panel, self.window, Qt.DockWidgetArea.LeftDockWidgetArea, WIDTH)
         dock.closed.connect(self.close)
         return dock
 
@@ -76,9 +71,7 @@ class Course(QObject):
         self.is_open = True
         self._away = False
         with self.window.labs.aside():
-            self._make_room()
-            dock.show()
-            self._widen()
+            dock.stand_in(self.window.docks.values())
         self.window.commands.refresh()
 
     def close(self) -> None:
@@ -87,19 +80,8 @@ class Course(QObject):
         self.is_open = False
         self.panel.tutor.leave()
         with self.window.labs.aside():
-            self._give_room_back()
+            self.dock.stand_down()
         self.window.commands.refresh()
-
-    def _give_room_back(self) -> None:
-        self.dock.hide()
-        docks, heights = list(self._displaced), list(self._displaced.values())
-        self._displaced = {}
-        for dock in docks:
-            dock.show()
-        if docks:
-            widths = [self._displaced_width] * len(docks)
-            self.window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
-            self.window.resizeDocks(docks, heights, Qt.Orientation.Vertical)
 
     def start(self, lesson: "Lesson", page: int | None = None) -> None:
         self.open()
@@ -126,33 +108,13 @@ class Course(QObject):
         if not self.is_open:
             self.open()
         elif self.dock.isHidden():  # as presenter mode leaves it
-            self.dock.show()
-            self._widen()
+            self.dock.stand_in(self.window.docks.values())
         else:
             self.close()
 
     def _on_labs(self) -> None:
-        if self.window.labs.lab is None:
-            if self._away:
-                self.open()
-            elif self.is_open and self._make_room():
-                self._widen()
-
-    def _make_room(self) -> bool:
-        if not self._on_the_left(self.dock):
-            return False
-        docks = [d for d in self.window.docks.values() if self._on_the_left(d) and not d.isHidden()]
-        for dock in docks:
-            self._displaced[dock], self._displaced_width = dock.height(), dock.width()
-        for dock in docks:
-            dock.hide()
-        return bool(docks)
-
-    def _widen(self) -> None:
-        self.window.resizeDocks([self.dock], [round(WIDTH * look.scale)], Qt.Orientation.Horizontal)
-
-    def _on_the_left(self, dock: Dock) -> bool:
-        return self.window.dockWidgetArea(dock) == LEFT and not dock.isFloating()
+        if self._away and self.window.labs.lab is None:
+            self.open()
 
     def _ask_for_file(self) -> None:
         if self.dialog is None:

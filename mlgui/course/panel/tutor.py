@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from algorithms.core.errors import InputError
+from algorithms.core.errors import InputError, unknown
 from mlgui.course.lessons.conditions import Facts, parse_number
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import BenchScene, LabScene, Lesson, Page
@@ -60,6 +60,7 @@ class Tutor(QObject):
         if self._own is None:
             pen = self.window.pen
             self._own = {"tool": pen.tool, "snap": pen.snap}, self.bench.keep_fitted
+        self.window.practice.close()  # the pages refer to the panels that it covers
         self.lesson = lesson
         self.turn(number)
 
@@ -230,6 +231,8 @@ class Tutor(QObject):
                     self._blame("scene", InputError(frame.refusal))
                 if frame.problem or self.bench.scene is not scene.scene:
                     return
+                if scene.inside not in ("", *frame.insides):
+                    self._blame("scene", unknown("Inside view", scene.inside, frame.insides))
             for condition in self.page.conditions:
                 condition.check_names(self.facts)
         except InputError as error:

@@ -62,6 +62,7 @@ class WorkingView(QWidget):
         self._wanted: tuple[Sequence[Working], bool] = (), False
         self.shown: tuple[Sequence[Working], bool] = (), False
         self._lines: list[list[tuple[Piece, list[Formula]]]] = []
+        self._arranged: dict[tuple[float, float], tuple[list[Placed], float]] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -99,6 +100,7 @@ class WorkingView(QWidget):
             ]
             for line in working
         ]
+        self._arranged.clear()
         self.updateGeometry()
         self.update()
 
@@ -122,7 +124,10 @@ class WorkingView(QWidget):
                 item.formula.paint(painter, item.x, item.baseline, item.scale, colour)
 
     def _arrange(self, width: float) -> tuple[list[Placed], float]:
-        return arrange(self._lines, width)
+        """Layouts ask for the height many times over."""
+        if (key := (width, look.scale)) not in self._arranged:
+            self._arranged[key] = arrange(self._lines, width)
+        return self._arranged[key]
 
 
 def arrange(

@@ -132,6 +132,8 @@ class Player(QObject):
         return self.step if ahead else min(self.target, self.head if self.complete else END)
 
     def _come_to_rest(self) -> None:
+        if not self.playing and not all(lane.current for lane in self.lanes):
+            return  # the frame that is on its way starts the wait again
         self._stirred = False
         self._aim(self.target)
         self.changed.emit()
@@ -166,6 +168,8 @@ class Player(QObject):
             self._aim(self.step + steps)
 
     def _on_frame(self, _: Lane) -> None:
+        if self._stirred:
+            self._calm.start()  # a slow frame must not pass for the hand having stopped
         steps = [lane.frame.step for lane in self.lanes if lane.frame and lane.current]
         if len(steps) < len(self.lanes):
             return

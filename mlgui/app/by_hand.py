@@ -3,8 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QDialog,
+    QDialogButtonBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from algorithms.core.arrays import Floats, as_numbers
 from algorithms.core.errors import InputError
@@ -19,10 +26,13 @@ if TYPE_CHECKING:
 
 MOST_NUMBERS = 20_000
 ROW = 25  # pixels
+Ending = QAbstractItemDelegate.EndEditHint
 
 
 class Numbers(QTableWidget):
     """One block. A cell that is not retyped keeps all its digits."""
+
+    ran_off = Signal(int)  # Tab from the last cell is +1, and Shift+Tab from the first is −1
 
     def __init__(self, block: Block) -> None:
         self.block = block
@@ -39,6 +49,20 @@ class Numbers(QTableWidget):
         self.verticalHeader().setVisible(self.rowCount() > 1)
         rows = min(self.rowCount(), 9) + (self.columnCount() > 1)
         self.setFixedHeight(ROW * rows + (12 if self.columnCount() > 5 else 2))
+
+    @property
+    def last(self) -> tuple[int, int]:
+        return self.rowCount() - 1, self.columnCount() - 1
+
+    def closeEditor(self, editor: QWidget, hint: Ending) -> None:
+        """Qt would wrap round, and the next numbers would overwrite those just typed."""
+        at = self.currentRow(), self.currentColumn()
+        onward = hint == Ending.EditNextItem and at == self.last
+        if onward or (hint == Ending.EditPreviousItem and at == (0, 0)):
+            super().closeEditor(editor, Ending.NoHint)
+            self.ran_off.emit(1 if onward else -1)
+        else:
+            super().closeEditor(editor, hint)
 
     def typed(self) -> Floats:
         values = self._values.copy()
@@ -64,9 +88,11 @@ class ValuesDialog(QDialog):
     def __init__(self, window: "Window", fields: dict[str, Any], standardised: bool) -> None:
         super().__init__(window)
         self.setWindowTitle("Set the model's values")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._bench, self._fields = window.bench, fields
         self.tables = [Numbers(block) for block in blocks(fields)]
+        for k, table in enumerate(self.tables):
+            table.ran_off.connect(lambda way, k=k: self._go_on(k, way))
+        self.sent: dict[str, Any] | None = None
         self.complaint = Text(style="warning")
         step = window.bench.player.step
         start = (
@@ -81,13 +107,14 @@ class ValuesDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         parts = [w for table in self.tables for w in (Text(table.block.title, "heading"), table)]
-        page = scrolling(column(*parts, None, spacing=4))
+        self.page = page = scrolling(column(*parts, None, spacing=4))
         self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
         wide = max(table.columnCount() for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
         self.resize(min(max(380, 100 * wide + 70), 800), min(tall + 130, 620))
 
     def edit(self, table: Numbers, row: int, column: int) -> None:
+        self.page.ensureWidgetVisible(table)
         table.setFocus()
         table.setCurrentCell(row, column)
         table.edit(table.currentIndex())
@@ -100,7 +127,15 @@ class ValuesDialog(QDialog):
             self.complaint.say(str(error))
             return
         super().accept()
+        self.sent = init
         self._bench.set_model(init)
+
+    def _go_on(self, k: int, way: int) -> None:
+        if 0 <= k + way < len(self.tables):
+            table = self.tables[k + way]
+            self.edit(table, *((0, 0) if way > 0 else table.last))
+        elif way > 0:
+            self.buttons.button(QDialogButtonBox.StandardButton.Ok).setFocus()
 
 
 class ByHand(QObject):
@@ -123,6 +158,7 @@ class ByHand(QObject):
                 )
             ]
         )
+        window.bench.refused.connect(self._reopen)
         window.algorithm.set_values.clicked.connect(lambda: self.open())
         window.inside.viewer.edge_clicked.connect(self._edit_weight)
 
@@ -140,9 +176,17 @@ class ByHand(QObject):
                 many if size else "This model has no values to set yet. Step on first.", True
             )
             return None
+        if self.dialog is not None:
+            self.dialog.deleteLater()
         self.dialog = ValuesDialog(self._window, fields, bench.setup.standardise)
         self.dialog.open()
         return self.dialog
+
+    def _reopen(self, init: object, why: str) -> None:
+        """Only the worker can tell that values are impossible; they come back to be mended."""
+        if self.dialog is not None and init is not None and init is self.dialog.sent:
+            self.dialog.complaint.say(why)
+            self.dialog.open()
 
     def _possible(self) -> bool:
         return bool(find(self._bench.setup.algorithm).starts_from)

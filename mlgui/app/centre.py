@@ -7,6 +7,7 @@ from algorithms.core.marks import Box
 from mlgui.app.pane import Pane
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.tools import Pen
+from mlgui.document.points import Points
 from mlgui.panels.transport import Transport
 from mlgui.panels.widgets import column, row
 from mlgui.session.workbench import Workbench
@@ -27,6 +28,7 @@ class Centre(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.fitted = True  # until the user moves the view or a point, it follows the window's size
+        self._showing_all = True
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._keep_views)
         self._known = bench.points
@@ -55,6 +57,7 @@ class Centre(QFrame):
         self.fitted = False
         for pane in self.panes:
             pane.canvas.set_box(box, square)
+        self._showing_all = False
 
     def set_gliding(self, on: bool) -> None:
         self.gliding = on
@@ -84,10 +87,13 @@ class Centre(QFrame):
         self._refit.start()
 
     def _keep_views(self) -> None:
-        self.fit() if self.fitted else self._link(self.panes[0].canvas)
+        """A canvas that shrinks, as for a comparison, must not lose sight of points."""
+        first = self.panes[0].canvas
+        cropped = self._showing_all and not first.in_use and _hidden(first, self.bench.points)
+        self.fit() if self.fitted or cropped else self._link(first)
 
     def _link(self, leader: Canvas) -> None:
-        self.fitted = False
+        self.fitted, self._showing_all = False, not _hidden(leader, self.bench.points)
         for pane in self.panes:
             if pane.canvas is not leader:
                 pane.canvas.set_box(leader.box, leader.square)
@@ -100,8 +106,12 @@ class Centre(QFrame):
         if points is known:
             return
         self.fitted = False
-        if not self.canvas.in_use:
-            mapping = self.canvas.mapping
-            hidden = [(~mapping.visible(mapping.pixels(p.xy), 0)).sum() for p in (known, points)]
-            if hidden[1] > hidden[0]:
-                self.fit()
+        hidden = _hidden(self.canvas, points)
+        self._showing_all = not hidden
+        if not self.canvas.in_use and hidden > _hidden(self.canvas, known):
+            self.fit()
+
+
+def _hidden(canvas: Canvas, points: Points) -> int:
+    mapping = canvas.mapping
+    return int((~mapping.visible(mapping.pixels(points.xy), 0)).sum())

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Choice, ChoiceOrShares, Flag, Parameter, Real, Whole
@@ -14,6 +14,7 @@ from mlgui.panels.widgets import (
     ARROW_KEYS,
     Button,
     Chooser,
+    Field,
     Text,
     column,
     describe,
@@ -44,6 +45,20 @@ def check_box(text: str, help: str) -> QCheckBox:
     return box
 
 
+class ValueField(Field):
+    """Enter and Escape both hand Space and the arrows back to the transport."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            while self.isUndoAvailable():
+                self.undo()
+            self.setModified(False)
+        elif self.isModified() or event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+            return
+        self.clearFocus()
+
+
 class Entry(QWidget):
     """One parameter. It shows what it is told to, and reports only valid values."""
 
@@ -61,13 +76,13 @@ class Entry(QWidget):
     def show_value(self, value: Any) -> None:
         self.value = value
 
-    def text_field(self) -> QLineEdit:
-        field = QLineEdit()
+    def text_field(self) -> Field:
+        field = ValueField()
         describe(field, self.title, self.parameter.help)
         field.editingFinished.connect(lambda: self._typed(field))
         return field
 
-    def _typed(self, field: QLineEdit) -> None:
+    def _typed(self, field: Field) -> None:
         if not field.isModified():
             return
         field.setModified(False)
@@ -80,7 +95,7 @@ class Entry(QWidget):
             return
         self.complaint.say("")
         field.setText(self.parameter.text(value))
-        field.clearFocus()  # hands Space and the arrows back to the transport
+        field.clearFocus()
         self.edited.emit(value)
 
 

@@ -1,65 +1,19 @@
 """The Points panel: the table, with its selection linked to the canvas both ways."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from mlgui.canvas.tools import Pen
 from mlgui.panels.dock import Panel
-from mlgui.panels.points_model import NUMBER, PointsModel, X
-from mlgui.panels.widgets import ARROW_KEYS, Button, column, row
+from mlgui.panels.points_model import PointsModel
+from mlgui.panels.points_table import Table
+from mlgui.panels.widgets import Button, column, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
 
-Move = QAbstractItemView.CursorAction
 MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table then shows none
-
-
-class Table(QTableView):
-    _by_mouse = False
-
-    def __init__(self, points: PointsModel) -> None:
-        super().__init__()
-        self.points = points
-        self.setModel(points)
-        self.setAccessibleName("Points")
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)  # Tab goes from cell to cell only while typing
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setMinimumSectionSize(24)
-        self.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
-        self.setSortingEnabled(True)
-        self.horizontalHeader().setSortIndicatorShown(False)
-
-    @property
-    def editing(self) -> bool:
-        return self.state() == self.State.EditingState
-
-    def event(self, event: QEvent) -> bool:
-        """Typing starts to edit a cell here, instead of picking a tool or a class."""
-        if event.type() == QEvent.Type.FocusIn and isinstance(event, QFocusEvent):
-            self._by_mouse = event.reason() == Qt.FocusReason.MouseFocusReason
-        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            typing = event.text().strip().isprintable() and event.text().strip()
-            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            # After a click the arrows still step the run; by keyboard they are needed here.
-            moving = event.key() in ARROW_KEYS and not self._by_mouse
-            if plain and (typing or moving or event.key() == Qt.Key.Key_F2):
-                event.accept()
-                return True
-        return super().event(event)
-
-    def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """Tab runs along the cells that can be typed in, then on to the next point."""
-        now = self.currentIndex()
-        if action == Move.MoveNext and now.column() >= self.points.own_columns - 1:
-            return self.points.index(min(now.row() + 1, self.points.rowCount() - 1), X)
-        return super().moveCursor(action, modifiers)
 
 
 class PointsPanel(Panel):
@@ -87,16 +41,15 @@ class PointsPanel(Panel):
         bench.selected.connect(self._reveal)
 
     def type_point(self) -> None:
-        self.table.setFocus()
-        self.table.setCurrentIndex(self.model.index(self.model.rowCount() - 1, X))
-        self.table.edit(self.table.currentIndex())
+        self.activateWindow()  # it may be floating
+        self.table.type_point()
 
     def refresh(self) -> None:
         for lane in self.bench.lanes:
             if lane.wish.columns != (wanted := lane is self.bench.lane and self.isVisible()):
                 lane.want(columns=wanted)
         self._mirroring = True
-        self.model.follow(self.table.editing)
+        self.table.follow()
         self._mirroring = False
         self._size_columns()
         if not self.table.editing:

@@ -51,13 +51,24 @@ class PointsModel(QAbstractTableModel):
     def own_columns(self) -> int:
         return CLASS + (self.setup.task == "classify")
 
+    @property
+    def drafting(self) -> bool:
+        """Whether a new point has been typed in part."""
+        return bool(self._draft)
+
+    def drop_draft(self) -> None:
+        self._draft = {}
+        self.follow(editing=False)
+
     def follow(self, editing: bool) -> None:
         """While a cell is being edited, rows keep their places and its text is left alone."""
         frame, old = self.bench.frame, self.setup
         self.setup = self.bench.setup
         self._columns = frame.columns if frame else ()
         self._touched = frame.touched if frame else ()
-        if not editing or len(self.points) != len(old.points):
+        if editing and np.array_equal(self.points.ids[: len(old.points)], old.points.ids):
+            self.order = np.r_[self.order, np.arange(len(old.points), len(self.points))]
+        else:
             self.order = self._sorted(pin=not editing and self.points is old.points)
         self._reshape()
         rows, columns = self._shape

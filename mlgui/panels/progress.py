@@ -53,7 +53,10 @@ class ProgressPanel(Panel):
         marks = (
             [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
         )
-        if curve is not None and frame is not None:
+        if curve is None or frame is None:
+            self.plot.axes["left"].logarithmic = False
+            self.plot.set_box(Box(0, 1, 0, 1))
+        else:
             self._frame(marks, curve)
             scaled = bool(frame.units) and curve.metric not in SHARED
             self.plot.set_labels("step", "standardised" if scaled else "")

@@ -78,7 +78,8 @@ class StepPanel(Panel):
             self._show_nothing(frame)
             return
         explanation = frame.explanation
-        self.heading.say(explanation.title)
+        edited = frame.step > 0 and self.bench.lane.experiment.just_changed(frame.step)
+        self.heading.say("After your edit" if edited else explanation.title)
         self.sentence.say(explanation.text)
         self.aside.say(" ".join(filter(None, (frame.verdict, frame.description))))
         self.code.show_lines(frame.pseudocode, explanation.line)

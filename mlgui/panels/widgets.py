@@ -7,10 +7,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -134,6 +136,10 @@ class Chooser(QComboBox):
         event.ignore()
 
 
+class Field(QLineEdit):
+    """Text that counts as entered once any other control is clicked."""
+
+
 class _KeyKeeper(QObject):
     def __init__(self, widget: QWidget, keys: tuple[Qt.Key, ...]) -> None:
         super().__init__(widget)
@@ -143,6 +149,10 @@ class _KeyKeeper(QObject):
         overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and event.key() in self._keys:
             event.accept()
+        # A click on these controls takes no focus, so a field would never know it was left.
+        clicked = event.type() == QEvent.Type.MouseButtonPress
+        if clicked and isinstance(field := QApplication.focusWidget(), Field):
+            field.clearFocus()
         return False
 
 

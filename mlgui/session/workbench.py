@@ -1,7 +1,8 @@
 """The scene being worked on. Every gesture comes here and leaves as a new scene."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
@@ -17,12 +18,25 @@ from mlgui.document.presets import Recipe, find_preset
 from mlgui.document.rivals import Rivalry
 from mlgui.document.scene import Change, Scene
 from mlgui.engine.messages import Frame
+from mlgui.engine.record import Series
 from mlgui.engine.worker import Runner, Worker
 from mlgui.session.lane import Lane
 from mlgui.session.player import Player
 from mlgui.session.runs import Runs
 
 P = ParamSpec("P")
+REWOUND = "Your edit to the points comes later in this run. Restart (R) trains afresh with it."
+BRANCHED = "This replaces what you did later in the run. Undo brings that back."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Something done by hand that the worker may refuse, and what must then be put back."""
+
+    scene: Scene
+    init: Mapping[str, Any] | None
+    future: list[Snapshot]
+    ghosts: list[list[Series]]
 
 
 def reported(
@@ -47,6 +61,7 @@ class Workbench(QObject):
     framed = Signal()  # of the lane in focus
     selected = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning
+    refused = Signal(object, str)  # values that were set by hand, and why they cannot be used
 
     def __init__(
         self, scene: Scene, runner: type[Runner] = Worker, parent: QObject | None = None
@@ -63,7 +78,7 @@ class Workbench(QObject):
         self._aside: tuple[Snapshot, History] | None = None  # the user's work, during a lesson
         self._gesture: Snapshot | None = None
         self._remembered: dict[str, Mapping[str, Any]] = {}  # each algorithm's last parameters
-        self._by_hand: Scene | None = None  # awaiting the worker's word that it is possible
+        self._attempt: Attempt | None = None
         self.runs.follow(scene.experiments)
         self._shown = self.setup
         self.runs.framed.connect(self._on_frame)
@@ -129,8 +144,8 @@ class Workbench(QObject):
         apply(lambda setup: replace(setup, parameters=values), label, self.focus)
 
     def set_model(self, init: Mapping[str, Any], label: str = "Set the model by hand") -> None:
-        self._carry_on(lambda setup: setup, label, self.focus, init)
-        self._by_hand = None if self._gesture else self.scene
+        with self._attempting(init):
+            self._carry_on(lambda setup: setup, label, self.focus, init)
 
     def choose(self, ids: tuple[int, ...]) -> None:
         """Takes the next step with these points."""
@@ -139,8 +154,8 @@ class Workbench(QObject):
         scene, step = self.scene.intervened(
             self.player.step, lambda s: s, label, self.focus, choice=ids
         )
-        self._commit(scene, step, label)
-        self._by_hand = scene
+        with self._attempting(None):
+            self._branch(scene, step, label)
 
     # Edits that start afresh.
 
@@ -167,7 +182,7 @@ class Workbench(QObject):
         scene = self.scene.restarted(
             lambda setup: replace(setup, parameters=parameters), self.focus, {}, self.player.step
         )
-        self._commit(scene, 0, label, True)
+        self._branch(scene, 0, label, True)
 
     def set_algorithm(self, id: str) -> None:
         if id == self.setup.algorithm:
@@ -207,6 +222,7 @@ class Workbench(QObject):
         self.player.pause()
         empty = self.points.erased(self.points.ids)
         self._commit(_with_points(self.scene, empty, None), 0, "Clear")
+        self._forget_ghosts()
 
     def set_held_out(self, fraction: float) -> None:
         if fraction != self.setup.held_out:
@@ -243,8 +259,7 @@ class Workbench(QObject):
         self.select(())
         self._commit(scene, step, label, self.keep_fitted and step == 0)
         self.history.past[-1] = replace(self.history.past[-1], replaces=True)
-        for lane in self.lanes:
-            lane.ghosts = []
+        self._forget_ghosts()
         self.replaced.emit()
 
     # A lesson borrows the workbench, and the user's own work waits untouched.
@@ -272,8 +287,7 @@ class Workbench(QObject):
         self.select(())
         self.history, self.keep_fitted = history, False
         self._show(snapshot.scene, snapshot.step, to_end=False)
-        for lane in self.lanes:
-            lane.ghosts = []
+        self._forget_ghosts()
         self.replaced.emit()
 
     # The rest.
@@ -314,9 +328,42 @@ class Workbench(QObject):
     ) -> None:
         origin = self._origin()
         if self.keep_fitted:
-            self._commit(origin.scene.restarted(change, lane, init, origin.step), 0, label, True)
+            self._branch(origin.scene.restarted(change, lane, init, origin.step), 0, label, True)
         else:
-            self._commit(*origin.scene.intervened(origin.step, change, label, lane, init), label)
+            self._branch(*origin.scene.intervened(origin.step, change, label, lane, init), label)
+
+    def _branch(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
+        """Commits an edit made at the step on screen, and says so if later ones are lost."""
+        origin = self._origin()
+        self._commit(scene, step, label, to_end)
+        if any(run.until(origin.step) is not run for run in origin.scene.experiments):
+            self.said.emit(BRANCHED, False)
+
+    @contextmanager
+    def _attempting(self, init: Mapping[str, Any] | None) -> Iterator[None]:
+        future, ghosts = [*self.history.future], [lane.ghosts for lane in self.lanes]
+        yield
+        if self._gesture is None:
+            self._attempt = Attempt(self.scene, init, future, ghosts)
+            if self.player.target == END:  # only the step itself tells of a refusal
+                self.player.jump(self.player.step)
+
+    def _judge(self, attempt: Attempt, refusal: str) -> None:
+        if refusal and self._gesture is None:
+            before, self.history.future = self.history.past.pop(), attempt.future
+            for lane, ghosts in zip(self.lanes, attempt.ghosts, strict=True):
+                lane.ghosts = ghosts
+            self.player.pause()
+            self._show(before.scene, before.step, self.keep_fitted)
+        elif self.keep_fitted and attempt.init is not None:
+            self.player.seek(END)
+        if refusal:
+            self.said.emit(refusal, True)
+            self.refused.emit(attempt.init, refusal)
+
+    def _forget_ghosts(self) -> None:
+        for lane in self.lanes:
+            lane.ghosts = []
 
     def _commit(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
         origin = self._origin()
@@ -349,19 +396,20 @@ class Workbench(QObject):
 
     def _on_move(self) -> None:
         if self.setup is not self._shown:
-            self._shown = self.setup
+            before, self._shown = self._shown, self.setup
             self.changed.emit()
+            latest = self.scene.experiments[self.focus].setup_at(END).points
+            if (before.points is latest) != (self.points is latest) and not self.borrowed:
+                self.said.emit("" if self.points is latest else REWOUND, False)
 
     def _on_frame(self, lane: Lane) -> None:
         if lane is not self.lane:
             return
         self.framed.emit()
-        if lane.frame and lane.current and self._by_hand is self.scene:
-            self._by_hand = None
-            if refusal := lane.frame.refusal:
-                self.undo()
-                self.history.future.clear()
-                self.said.emit(refusal, True)
+        if lane.frame and lane.current and (attempt := self._attempt):
+            self._attempt = None
+            if attempt.scene is self.scene:
+                self._judge(attempt, lane.frame.refusal)
 
 
 def _with_points(scene: Scene, points: Points, recipe: Recipe | None) -> Scene:

@@ -192,3 +192,51 @@ def test_every_ready_made_comparison_runs(launch):
         left, right = (lane.frame for lane in user.bench.lanes)
         assert {left.status, right.status} <= {"converged", "limit"}, rivalry.id
         assert not same(left.model, right.model)
+
+
+def test_a_refused_choice_leaves_no_trace(launch):
+    user = launch(scene_of(*EXAM, order="cyclic"))
+    user.key(Key.Key_End)
+    user.key(Key.Key_Home)
+    user.key(Key.Key_Right)
+    user.command("choose")
+    user.click((1, 2))
+    assert "already on its own side" in user.banner
+    assert user.bench.lane.ghosts == []
+    assert not user.window.commands["redo"].isEnabled()
+
+    user.set("rate", "2")
+    user.undo()
+    user.click((1, 2))
+    user.command("redo")
+    assert user.bench.setup.parameters["rate"] == 2
+
+
+def test_points_never_go_without_a_word(launch):
+    user = launch(scene_of(*EXAM, order="cyclic"))
+    user.key(Key.Key_End)
+    user.click((1, 1), RIGHT)
+    assert (user.window.step.heading.text(), user.banner) == ("After your edit", "")
+    user.key(Key.Key_Left)
+    assert len(user.points) == 5
+    assert "comes later in this run" in user.banner
+    user.key(Key.Key_Right)
+    assert user.banner == ""
+    user.key(Key.Key_Home)
+    user.click((-1, 0))
+    assert "Undo brings that back" in user.banner
+
+    assert user.bench.lane.ghosts
+    user.command("clear")
+    assert user.bench.lane.ghosts == []
+    assert user.window.progress.plot.box == (0, 1, 0, 1)
+
+
+def test_comparing_keeps_ones_own_points_in_view(launch):
+    user = launch(scene_of())
+    box = user.canvas.box
+    user.click((0.9 * box.left, 0))
+    user.click((0.9 * box.right, 0), RIGHT)
+    user.command("compare")
+    for pane in user.window.centre.panes:
+        assert pane.canvas.box.left < 0.9 * box.left < 0.9 * box.right < pane.canvas.box.right

@@ -1,0 +1,126 @@
+"""The keys of the points table: which are its own, and where typing goes next."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from mlgui.panels.points_model import NUMBER, Index, PointsModel, X, Y
+from mlgui.panels.widgets import ARROW_KEYS, Field
+
+Move = QAbstractItemView.CursorAction
+Ending = QAbstractItemDelegate.EndEditHint
+BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+
+
+class Cells(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field = Field(parent)
+        field.setStyleSheet("padding: 0")
+        field.setMinimumWidth(field.fontMetrics().horizontalAdvance("0" * 9))
+        return field
+
+
+class Table(QTableView):
+    _browsing = False  # reached by the Tab key, so that the arrows are needed here
+    _adding = False  # new points are being typed, one after another
+
+    def __init__(self, points: PointsModel) -> None:
+        super().__init__()
+        self.points = points
+        self.setModel(points)
+        self.setItemDelegate(Cells(self))
+        self.setAccessibleName("Points")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)  # Tab goes from cell to cell only while typing
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(24)
+        self.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.horizontalHeader().setSortIndicatorShown(False)
+
+    @property
+    def editing(self) -> bool:
+        return self.state() == self.State.EditingState
+
+    def type_point(self) -> None:
+        self._browsing = False
+        self.setFocus()
+        self.setCurrentIndex(self.points.index(self.points.rowCount() - 1, X))
+        self.edit(self.currentIndex())
+
+    def follow(self) -> None:
+        """When the rows change places, the cursor stays with its point."""
+        model, now = self.points, self.currentIndex()
+        on_point = 0 <= now.row() < len(model.order)
+        id = model.points.ids[model.order[now.row()]] if on_point else -1
+        model.follow(self.editing)
+        rows = np.flatnonzero(model.points.ids[model.order] == id)
+        if len(rows) and rows[0] != now.row():
+            self.setAutoScroll(False)
+            self.selectionModel().setCurrentIndex(
+                model.index(int(rows[0]), min(now.column(), model.columnCount() - 1)),
+                QItemSelectionModel.SelectionFlag.NoUpdate,
+            )
+            self.setAutoScroll(True)
+
+    def commitData(self, editor: QWidget) -> None:
+        self._adding |= self.currentIndex().row() == self.points.rowCount() - 1
+        super().commitData(editor)
+
+    def closeEditor(self, editor: QWidget, hint: Ending) -> None:
+        """While points are being added, Enter goes on to the next, and Escape stops."""
+        super().closeEditor(editor, hint)
+        if hint == Ending.SubmitModelCache and self._adding:
+            half_typed = self.points.drafting and self.currentIndex().column() == X
+            self.setCurrentIndex(
+                self.points.index(self.points.rowCount() - 1, Y if half_typed else X)
+            )
+        elif hint == Ending.RevertModelCache:
+            self._stop_typing()
+        self._adding &= hint in (Ending.EditNextItem, Ending.EditPreviousItem)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._browsing = False
+            self._stop_typing()
+        else:
+            super().keyPressEvent(event)
+
+    def _stop_typing(self) -> None:
+        if self.points.drafting:
+            self.points.drop_draft()
+        if not self._browsing:
+            self.clearFocus()  # so that letters pick tools again
+
+    def event(self, event: QEvent) -> bool:
+        """Typing starts to edit a cell here, instead of picking a tool or a class."""
+        if event.type() == QEvent.Type.FocusIn and isinstance(event, QFocusEvent):
+            if event.reason() in (*BY_TAB, Qt.FocusReason.MouseFocusReason):
+                self._browsing = event.reason() in BY_TAB
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            typing = event.text().strip().isprintable() and event.text().strip()
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            moving = event.key() in ARROW_KEYS and self._browsing
+            if plain and (typing or moving or event.key() == Qt.Key.Key_F2):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab runs along the cells that can be typed in, then on to the next point."""
+        now = self.currentIndex()
+        if action == Move.MoveNext and now.column() >= self.points.own_columns - 1:
+            return self.points.index(min(now.row() + 1, self.points.rowCount() - 1), X)
+        return super().moveCursor(action, modifiers)

@@ -256,6 +256,7 @@ class Canvas(MarkPlot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
             self.zoom(0.85 ** (event.angleDelta().y() / 120), _pixel(event))
+            self._point_to(_pixel(event), keyed=False)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_to(None, keyed=False)

@@ -1,11 +1,12 @@
 """A dock with a plain heading, and the base of the panels that follow the run."""
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
 from mlgui.panels.widgets import Button, Text, row
 from mlgui.session.workbench import Workbench
+from mlgui.theme import look
 
 
 class Panel(QFrame):
@@ -46,6 +47,7 @@ class Dock(QDockWidget):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel.title)
         self.panel = panel
+        self._seen = False
         self.setObjectName(panel.title)
         self.setWidget(panel)
         buttons = [
@@ -72,5 +74,28 @@ class Dock(QDockWidget):
         super().closeEvent(event)
         self.closed.emit()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.isFloating() and not self._seen:
+            QTimer.singleShot(0, self, self._come_forward)
+        self._seen = True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isFloating():
+            with QPainter(self) as painter:
+                painter.setPen(look.theme.quiet)
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def _come_forward(self) -> None:
+        """Restored afloat, it appears before its window does, and would stay behind it."""
+        if self.isVisible() and (window := self.parentWidget()):
+            self.hide()
+            self.show()
+            window.activateWindow()
+
     def _toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())
+        if self.isFloating() and (window := self.parentWidget()):
+            # Left where it was, it would seem still docked, and hide whatever took its place.
+            self.move(self.pos() + (window.geometry().center() - self.geometry().center()) / 3)

@@ -121,5 +121,7 @@ def test_docks_close_float_come_back_and_are_remembered(launch, tmp_path, damage
     assert window.docks["Points"].isVisible()
     assert window.docks["Inside"].isVisible() == damaged
     assert window.docks["Data"].isFloating() != damaged
+    if not damaged:  # which is what keeps it in front
+        assert window.docks["Data"].windowHandle().transientParent() is window.windowHandle()
     moved = window.dockWidgetArea(window.docks["Progress"]) == Qt.DockWidgetArea.LeftDockWidgetArea
     assert moved != damaged

@@ -14,7 +14,7 @@ from mlgui.engine.studies.validation import fold_notes, folds_of
 from mlgui.panels.sweep.board import Board
 from mlgui.panels.sweep.choices import Choices
 from mlgui.panels.sweep.tile import TALLEST, WIDEST, Tile, framing
-from mlgui.panels.widgets import Button, Line, Text, column, describe, row
+from mlgui.panels.widgets import Button, Line, Text, column, describe, row, scrolling
 from mlgui.session.sweep import Plan, Sweep, same_but_for
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
@@ -30,6 +30,7 @@ class SweepDialog(QDialog):
         self.choices, self.board = Choices(), Board()
         self.complaint, self.key = Text(style="alert"), Text(style="quiet")
         self.account = Text(" ")
+        self.account_page = scrolling(column(self.account, None, spacing=0, margin=3))
         self.standing, self.bar = Line(), QProgressBar()
         self.bar.setTextVisible(False)
         self.bar.setFixedSize(140, 6)
@@ -44,7 +45,7 @@ class SweepDialog(QDialog):
                 self.complaint,
                 self.key,
                 self.board,
-                self.account,
+                self.account_page,
                 row(self.standing, self.bar, self.switch, spacing=10),
                 margin=10,
             )
@@ -75,7 +76,7 @@ class SweepDialog(QDialog):
             self.sweep.stop()
 
     def _restyle(self) -> None:
-        self.account.setFixedHeight(3 * QFontMetrics(font()).lineSpacing() + 2)
+        self.account_page.setFixedHeight(3 * QFontMetrics(font()).lineSpacing() + 8)
 
     def _on_change(self) -> None:
         if self.isHidden():

@@ -18,6 +18,7 @@ from mlgui.app.launch import settle
 from mlgui.app.window import Window
 from mlgui.cli.self_test import Failure
 from mlgui.course.labs import LABS
+from mlgui.course.lessons.reading import course_lessons
 from mlgui.document.experiment import END
 from mlgui.document.presets import PRESETS
 from mlgui.document.scene import Scene
@@ -63,6 +64,7 @@ class Trial:
         yield "export a picture", self.export_pictures
         yield "export an animation", self.export_animation
         yield "open every lab", self.open_labs
+        yield "load a lesson", self.load_lesson
 
     def open(self) -> None:
         self.window = Window(_suggested(first_for("classify")))
@@ -152,6 +154,20 @@ class Trial:
                 expect(self.window.labs.view.isVisible(), f"The lab {id} is not on screen.")
         finally:
             self.window.labs.close()
+
+    def load_lesson(self) -> None:
+        """Reads them all, and turns the pages of the first."""
+        lessons, course = course_lessons(), self.window.course
+        expect(lessons, "No lessons were found.")
+        lesson = next(iter(lessons.values()))
+        try:
+            for number in range(len(lesson.pages)):
+                course.start(lesson, number)
+                self._rest()
+                expect(course.panel.page.isVisible(), f"{lesson.id} is not on screen.")
+                expect(not course.panel.tutor.fault, course.panel.tutor.fault)
+        finally:
+            course.close()
 
     def _expect_points_in(self, picture: QImage, name: str) -> None:
         pixels = picture.convertToFormat(QImage.Format.Format_RGB32)

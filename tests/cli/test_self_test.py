@@ -24,6 +24,7 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
 
     (copy / "resources/icon.svg").unlink()
     (copy / "resources/data/penguins.csv").unlink()
+    shutil.rmtree(copy / "resources/lessons")
     (copy / "ziamath.py").write_text("raise ImportError")
     (copy / "python_calamine.py").write_text("def __getattr__(name): return Exception")
     with (copy / "mlgui/cli/trial.py").open("a") as file:
@@ -56,6 +57,7 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
         "export a picture",
         "export an animation",
         "open every lab",
+        "load a lesson",
     ]
     assert "canvas.png does not show the first class" in done.stdout
     assert "ZeroDivisionError" in done.stdout

@@ -52,6 +52,12 @@ def modules_of(package: str) -> list[str]:
     return sorted(".".join(path.parts).removesuffix(".__init__") for path in paths)
 
 
+def is_needed(file: Path) -> bool:
+    if file.parent == Path("qtawesome/fonts"):
+        return file.name.startswith("materialdesignicons6")
+    return UNUSED_FILES.isdisjoint(file.parts) and not str(file).startswith(OF_THE_DESKTOP)
+
+
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
@@ -69,14 +75,8 @@ analysis = Analysis(
     excludes=UNUSED + OPENGL,
 )
 analysis.pure += [(module, str(HERE / "no_opengl.py"), "PYMODULE") for module in OPENGL]
-datas, binaries = (
-    [
-        (name, source, kind)
-        for name, source, kind in files
-        if UNUSED_FILES.isdisjoint(Path(name).parts) and not name.startswith(OF_THE_DESKTOP)
-    ]
-    for files in (analysis.datas, analysis.binaries)
-)
+datas = [entry for entry in analysis.datas if is_needed(Path(entry[0]))]
+binaries = [entry for entry in analysis.binaries if is_needed(Path(entry[0]))]
 
 sources = [source for _, source, _ in (*analysis.scripts, *analysis.pure, *binaries) if source]
 (WORK / notices.NAME).write_text(notices.gather(sources), "utf-8")

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from algorithms.core.errors import InputError
+from mlgui.files.alphabets import likeliest
 from mlgui.files.formats import arff, delimited, libsvm, records
 from mlgui.files.layout import MOST_BYTES, Layout, quoted
 from mlgui.files.table import Table
@@ -92,6 +93,9 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
                 f"The file cannot be read in the encoding {quoted(encoding)}. Name another, such "
                 "as utf-8, cp1252 or shift_jis, or leave it to be worked out."
             ) from None
+    if not wide and (likely := likeliest(content)):
+        return content.decode(likely), likely
+
     from charset_normalizer import from_bytes
 
     matches = from_bytes(content, cp_isolation=list(_USUAL_ENCODINGS))

@@ -249,3 +249,43 @@ def test_two_labelled_points_with_many_features_are_not_turned():
 
 def test_a_constant_remark_is_not_the_label():
     assert read(each_line(lambda line: line + ",checked")).labels == ("a", "b", "a")
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("line", ["{x} {y} {kind}\n", "{kind:12}{x:6}{y:6}\n"])
+def test_labels_with_spaces_between_spaces(line, header):
+    kinds, points = ("red oak", "elm", "white oak", "elm"), [[1.5, 2], [3, 4], [5, 6.5], [7, 1]]
+    rows = [line.format(x=x, y=y, kind=k) for (x, y), k in zip(points, kinds, strict=True)]
+    found = read(line.format(x="x", y="y", kind="kind") * header + "".join(rows))
+    assert (found.X.tolist(), found.labels, found.skipped) == (points, kinds, 0)
+    assert "Neighbouring words were read as one cell." in found.notes
+
+
+def test_the_header_says_whether_two_words_are_one_cell():
+    rows = "1.5 2 red oak\n3 4 white oak\n5 6 red elm\n"
+    assert read("x y kind\n" + rows).labels == ("red oak", "white oak", "red elm")
+    found = read("x y colour kind\n" + rows + "7 8 elm\n9 1 elm\n")
+    assert (found.labels, found.skipped) == (("oak", "oak", "elm"), 2)
+
+
+HEADERS = {
+    "cp1252": ("ação,preço,espécie", "T (°C),µm,k", "Søren,José,Müller", "l’âge,élève,é"),
+    "cp1250": ("délka,šířka,třída", "długość,szerokość,płeć"),
+    "cp1251": ("рост,вес,пол", "Длина,Ширина,Вид"),
+    "cp1253": ("ύψος,βάρος,φύλο",),
+    "cp1254": ("ağırlık,genişlik,sınıf", "yaş,gelir,şehir"),
+    "mac-roman": ("Größe,Höhe,Art",),
+    "cp1255": ("גובה,משקל,מין",),
+    "cp1256": ("الطول,الوزن,النوع",),
+    "cp932": ("長さ,幅,種類", "身長,体重,性別"),
+    "gb18030": ("长度,宽度,种类", "温度,销量,天气"),
+    "cp949": ("길이,너비,종류", "키,몸무게,성별"),
+    "cp950": ("長度,寬度,種類",),
+}
+
+
+@pytest.mark.parametrize("encoding", HEADERS)
+def test_three_words_among_many_numbers_show_the_encoding(encoding):
+    for header in HEADERS[encoding]:
+        found = read(f"{header}\n{ROWS * 50}".encode(encoding))
+        assert [*found.columns, found.answer] == header.split(",")

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from algorithms.core.errors import InputError
 from mlgui.files.cells import is_value, spread
+from mlgui.files.formats.phrases import with_phrases
 from mlgui.files.grid import Grid, tabulate
 from mlgui.files.headings import extent
 from mlgui.files.layout import MOST_COLUMNS, SEPARATORS, Layout, listed
@@ -31,6 +32,9 @@ def read(lines: list[str], layout: Layout) -> Table:
     separator = layout.separator or _separator(spread(kept), layout.decimal)
     records = _records(kept, separator)
     rows = {places[k]: row for k, row in records if any(row)}
+    notes: tuple[str, ...] = ()
+    if separator == " " and (joined := with_phrases(rows)):
+        rows, notes = joined, ("Neighbouring words were read as one cell.",)
 
     def above(place: int) -> Iterator[list[str]]:
         line = next((line for line in reversed(lines[: place - 1]) if line.strip()), "")
@@ -45,7 +49,8 @@ def read(lines: list[str], layout: Layout) -> Table:
         for n in sorted(set(filled) - set(places))
         if len(cells := split(lines[n - 1], separator)) in lengths and any(map(is_value, cells[1:]))
     ]
-    notes = (f"Left out comments that look like rows, at line {listed(hidden)}.",) if hidden else ()
+    if hidden:
+        notes += (f"Left out comments that look like rows, at line {listed(hidden)}.",)
     grid = Grid(list(rows.values()), list(rows), separator != " ", above)
     name = next((name for name, mark in SEPARATORS.items() if mark == separator), repr(separator))
     layout = replace(layout, separator=separator)

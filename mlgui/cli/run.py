@@ -39,6 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if saved := named_scene(args, args.algorithm, "init", "test", "trace", "save"):
         return _run_scene(saved, args.json)
+    if args.trace and args.save and Path(args.trace).resolve() == Path(args.save).resolve():
+        raise InputError(f"--trace and --save both name {args.save}. Give each its own file.")
     algorithm = create(args.algorithm, **options.settings(args))
     init = None if args.init is None else _starting_values(args.init)
     plan = options.plan(args, algorithm.task)

@@ -1,3 +1,4 @@
+import json
 from argparse import ArgumentParser
 
 import pytest
@@ -78,3 +79,19 @@ def test_a_file_opens_in_the_mode_that_suits_it(tmp_path, text, flags, task, axe
     setup = saved.scene.experiments[0].setup
     assert (setup.task, setup.points.axes, len(setup.points)) == (task, axes, size)
     assert ("Skipped 1 row" in " ".join(saved.notes)) == (task == "classify")
+
+
+def test_an_algorithm_from_a_later_release_is_not_called_damage(mlgui, tmp_path):
+    assert mlgui("run", "perceptron", "--preset", "moons", "--save", "a.mlgui").code == 0
+    path = tmp_path / "a.mlgui"
+    scene = json.loads(path.read_text())
+    scene["runs"][0]["setup"]["algorithm"] = "forest"
+    for writer, words in (("99.0.0", "newer mlgui, 99.0.0"), ("0.0.1", "damaged"), (7, "damaged")):
+        path.write_text(json.dumps(scene | {"saved_by": writer}))
+        assert words in mlgui("run", "a.mlgui").refusal
+
+
+def test_the_scene_is_not_written_over_the_trace(mlgui, tmp_path):
+    words = "run", "perceptron", "--preset", "moons", "--trace", "out", "--save", "./out"
+    assert "its own file" in mlgui(*words).refusal
+    assert not list(tmp_path.iterdir())

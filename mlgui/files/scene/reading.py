@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -46,11 +47,25 @@ def scene_from_text(content: bytes | str, name: str) -> Saved:
                 f"{__version__} reads up to format {VERSION}. Update mlgui to open it."
             )
         root.shallow()
-        return _saved(root)
+        try:
+            return _saved(root)
+        except Damaged as error:
+            # A later mlgui may add an algorithm or a parameter without changing the format.
+            if (writer := _release(root.get("saved_by").value)) <= _release(__version__):
+                raise
+            raise InputError(
+                f"{name} was saved by a newer mlgui, {'.'.join(map(str, writer))}. Update mlgui "
+                f"to open it. In mlgui {__version__}, {error}."
+            ) from None
     except Damaged as error:
         raise InputError(
             f"{name} is damaged: {error}. It has been left as it is; try another copy of it."
         ) from None
+
+
+def _release(version: object) -> tuple[int, ...]:
+    found = isinstance(version, str) and re.match(r"(\d{1,6})\.(\d{1,6})\.(\d{1,6})", version)
+    return tuple(map(int, found.groups())) if found else ()
 
 
 def _parsed(content: bytes | str) -> Any:

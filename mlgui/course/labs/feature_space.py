@@ -217,15 +217,17 @@ class FeatureSpace(Lab):
     def _working(self) -> Iterator[Working]:
         x, other, r = np.array(self.x), np.array(self.other), self.readings()
         dot = r["scalar_product"]
-        yield worked("x^T x'", "", num(x) @ other, dot)
+        yield worked(r"x^\top x'", "", num(x) @ other, dot)
         if self.map == "bowl":
             numbers = dot + num(x @ x) * (other @ other)
-            yield worked("k", r"x^T x' + \|x\|^2 \|x'\|^2", numbers, r["kernel"])
+            yield worked("k", r"x^\top x' + \|x\|^2 \|x'\|^2", numbers, r["kernel"])
         else:
-            yield worked("k", "(x^T x')^2", num(dot) ** 2, r["kernel"])
+            yield worked("k", r"(x^\top x')^2", num(dot) ** 2, r["kernel"])
         numbers = num(self.phi(x)) @ self.phi(other)
-        yield worked(r"\phi(x)^T \phi(x')", "", numbers, r["feature_product"])
+        yield worked(r"\phi(x)^\top \phi(x')", "", numbers, r["feature_product"])
         if self.six:
             first, second = (np.r_[1, 2**0.5 * v, v**2, 2**0.5 * v.prod()] for v in (x, other))
-            yield worked("k_6", "(1 + x^T x')^2", (1 + num(dot)) ** 2, cleaned(1 + dot, 1) ** 2)
-            yield worked(r"\phi_6(x)^T \phi_6(x')", "", num(first) @ second, product(first, second))
+            yield worked("k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, cleaned(1 + dot, 1) ** 2)
+            yield worked(
+                r"\phi_6(x)^\top \phi_6(x')", "", num(first) @ second, product(first, second)
+            )

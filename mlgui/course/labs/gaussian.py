@@ -216,7 +216,7 @@ class Gaussian(Lab):
         if det <= 0:
             text = f"C is singular: every sample lies on one {'line' if C.any() else 'point'}. "
             return Account(text + "With no C⁻¹ there is no d and no density.", figures, (*working,))
-        formula = "(x - m)^T C^{-1} (x - m)"
+        formula = r"(x - m)^\top C^{-1} (x - m)"
         working.append(worked("d^2", formula, num(offset) @ (inverse(C) @ offset), d**2))
         numbers = exp(-(num(d**2) / 2)) / (2 * num(np.pi) * sqrt(det)) if d < 30 else None
         formula = r"\frac{\exp(-d^2 / 2)}{2 \pi \sqrt{\det\,C}}"
@@ -239,7 +239,7 @@ class Gaussian(Lab):
             figures["Their covariance"] = show_matrix(cleaned(np.cov(images.T, bias=True), 100))
         working = (
             worked("Am", "", num(A) @ self.m, mean),
-            worked("A C A^T", "", num(A) @ self.C @ A.T, C),
+            worked(r"A C A^\top", "", num(A) @ self.C @ A.T, C),
         )
         return Account(text, figures, working)
 

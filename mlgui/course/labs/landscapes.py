@@ -42,8 +42,8 @@ class Quadratic(Landscape):
         self.symmetric = bool((self.A == self.A.T).all())
         self.H = H = self.A + self.A.T
         self.floored = bool(H.diagonal().min() >= 0 and H[0, 0] * H[1, 1] >= H[0, 1] ** 2)
-        slopes = ("2Ax", "2A") if self.symmetric else ("(A + A^T) x", "A + A^T")
-        self.formulas = "x^T A x", *slopes
+        slopes = ("2Ax", "2A") if self.symmetric else (r"(A + A^\top) x", r"A + A^\top")
+        self.formulas = r"x^\top A x", *slopes
 
     def f(self, x1: Any, x2: Any) -> Any:
         terms = np.array([self.A[0, 0] * x1**2, self.H[0, 1] * x1 * x2, self.A[1, 1] * x2**2])
@@ -114,7 +114,7 @@ class Funnel(Landscape):
     formulas = (
         r"\ln(1 + \|x\|^2)",
         r"\frac{2x}{1 + \|x\|^2}",
-        r"\frac{2I}{1 + \|x\|^2} - \nabla f \, \nabla f^T",
+        r"\frac{2I}{1 + \|x\|^2} - \nabla f \, \nabla f^\top",
     )
 
     def f(self, x1: Any, x2: Any) -> Any:

@@ -84,9 +84,9 @@ def _origin(lab: "LinearMap") -> Iterator[Working]:
     elif lab.kind in ("projection", "reflection"):
         u, P = np.array(lab.u), np.outer(lab.direction, lab.direction)
         if lab.normalise and u.any():
-            yield worked("P", r"\frac{u u^T}{\|u\|^2}", num(1) / (u @ u) * np.outer(u, u), P)
+            yield worked("P", r"\frac{u u^\top}{\|u\|^2}", num(1) / (u @ u) * np.outer(u, u), P)
         else:
-            yield worked("P", "u u^T", None, P)
+            yield worked("P", r"u u^\top", None, P)
         if lab.kind == "reflection":
             yield worked("A", "2P - I", 2 * num(P) - np.eye(2), lab.matrix)
         else:

@@ -136,12 +136,14 @@ class Projection(Lab):
     def _working(self) -> Iterator[Working]:
         (x, u), r = self._vectors, self.readings()
         dot = r["scalar_product"]
-        yield worked("x^T u", "x_1 u_1 + x_2 u_2", num(x[0]) * u[0] + num(x[1]) * u[1], dot)
+        yield worked(r"x^\top u", "x_1 u_1 + x_2 u_2", num(x[0]) * u[0] + num(x[1]) * u[1], dot)
         for name, v in (("x", x), ("u", u)):
             length = sqrt(num(v[0]) ** 2 + num(v[1]) ** 2)
             yield worked(rf"\|{name}\|", "", length, r[f"length_{name}"])
         if x.any() and u.any():
             cosine = dot / (num(r["length_x"]) * r["length_u"])
-            yield worked(r"\cos\theta", r"\frac{x^T u}{\|x\| \|u\|}", cosine, r["cosine"])
+            yield worked(r"\cos\theta", r"\frac{x^\top u}{\|x\| \|u\|}", cosine, r["cosine"])
         if u.any():
-            yield worked("p", r"\frac{x^T u}{\|u\|^2} u", num(dot) / (u @ u) * u, self._projection)
+            yield worked(
+                "p", r"\frac{x^\top u}{\|u\|^2} u", num(dot) / (u @ u) * u, self._projection
+            )

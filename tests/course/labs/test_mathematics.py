@@ -174,7 +174,7 @@ def test_the_gaussian():
     images = shown.drawn() @ A.T
     assert np.cov(shown.drawn().T) == approx(C, abs=0.2)
     assert results(shown)["Am"] == approx(images.mean(axis=0), abs=0.1)
-    assert results(shown)["A C A^T"] == approx(np.cov(images.T), abs=0.2)
+    assert results(shown)[r"A C A^\top"] == approx(np.cov(images.T), abs=0.2)
 
 
 def test_a_singular_covariance_has_samples_but_no_distance():
@@ -219,7 +219,7 @@ def test_the_kernel_is_the_scalar_product_of_the_features():
         assert [shown.readings()[name] for name in ("kernel", "feature_product")] == approx(
             [three] * 2
         )
-        assert results(shown)[r"\phi_6(x)^T \phi_6(x')"] == approx(six)
+        assert results(shown)[r"\phi_6(x)^\top \phi_6(x')"] == approx(six)
         r = shown.with_values({"map": "bowl"}).readings()
         assert r["kernel"] == approx(r["feature_product"])
 

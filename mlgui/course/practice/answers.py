@@ -18,7 +18,7 @@ _TERM = re.compile(
     rf"(?P<sign>[+-])? ?(?P<digits>{_DECIMAL})?(?:(?:e| ?[*x] ?10\^)(?P<power>[+-]?[0-9]{{1,3}}))?"
     rf"(?: ?\*? ?(?:√|sqrt) ?(?:(?P<root>{_DECIMAL})|\((?P<bracketed>{_DECIMAL})\)))?"
 )
-FORMS = "Type one number, such as −2, 0.75, 0,75, 3/4 or 1/√2."
+FORMS = "Type one number, such as −2, 0.75 (or 0,75), 3/4 or 1/√2."
 
 
 def read_number(text: str) -> float:

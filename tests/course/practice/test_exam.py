@@ -10,6 +10,7 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVC
 
+from algorithms.core.marks import Dots, Segments
 from mlgui.course.practice import exam
 from mlgui.course.practice.answers import read_number, written
 from mlgui.course.progress import CourseProgress
@@ -171,6 +172,20 @@ def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(top
     assert len({str(as_shown(question(topic, seed))) for seed in SEEDS}) >= 36
     assert str(as_shown(exam.question(topic, 7))) == str(as_shown(question(topic, 7)))
     assert topic in TOPICS
+
+
+@pytest.mark.parametrize("topic", exam.KINDS)
+def test_the_figure_holds_what_the_question_gives_and_the_words_hold_no_latex(topic):
+    for seed in (*SEEDS, 4392):  # whose posterior is asked for well beyond the last point
+        q = question(topic, seed)
+        box = q.figure.box
+        for mark in q.figure.marks:
+            if isinstance(mark, Dots | Segments) and mark.labels:
+                x = (mark.xy if isinstance(mark, Dots) else mark.end)[:, 0]
+                assert ((box.left < x) & (x < box.right)).all(), (seed, mark.labels)
+        words = [q.text, *(line for line in q.solution if isinstance(line, str))]
+        words += [text for part in q.parts for text in (part.label, *part.slips)]
+        assert not set("".join(words)) & set("_^\\"), seed
 
 
 def test_every_kind_of_working_typesets():

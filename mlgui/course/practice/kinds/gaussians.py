@@ -57,7 +57,7 @@ def posterior(chance: Random) -> Question | None:
         "That leaves the ½ out of the exponent.": unhalved[1] / unhalved.sum(),
         "That leaves out each density's 1/σ.": (joint * v**0.5)[1] / (joint @ v**0.5),
     }
-    box, curves = parts.bells(x, zip(P, m, v, strict=True))
+    box, curves = parts.bells(np.append(x, at), zip(P, m, v, strict=True))
     marks: list[Mark] = [
         Dots(np.column_stack([group, np.full(len(group), 0.1 * j * box.top)]), "class", 10, ink=j)
         for j, group in enumerate(groups)
@@ -104,24 +104,24 @@ def direction(chance: Random) -> Question | None:
         ]
     solution += [
         worked("S_W", "C_1 + C_2", num(sum(scatters)) / size, S_W),
-        "The inverse of S_W turns m₂ − m₁ away from where the classes are spread out.",
+        "Its inverse turns m₂ − m₁ away from where the classes are spread out.",
         worked("w", "S_W^{-1} (m_2 - m_1)", inverse(S_W) @ gap, w),
     ]
     slips = {
         "That points at class 1: use m₂ − m₁.": -w,
         "That is m₂ − m₁, which takes no account of the spread.": gap,
-        "That multiplies by S_W instead of by its inverse.": S_W @ gap,
+        "That multiplies by C₁ + C₂ instead of by its inverse.": S_W @ gap,
     }
     within = {UNBIASED: S_W * size / (size - 1), "Divide each scatter by its N.": S_W * size}
     middle = centres.mean(axis=0)
     return Question(
-        f"{CLASSES} With maximum-likelihood covariances, find S_W = C₁ + C₂ and Fisher's "
-        "direction w, pointing at class 2. Any positive multiple of w will do.",
+        f"{CLASSES} With maximum-likelihood covariances, find the within-class matrix C₁ + C₂ "
+        "and Fisher's direction w, pointing at class 2. Any positive multiple of w will do.",
         parts.table_of(X, t=t),
         {},
         (
             Part("m₂ − m₁", m[1] - m[0]),
-            Part("S_W", S_W, slips=within),
+            Part("C₁ + C₂", S_W, slips=within),
             Part("w", w, "direction", slips=slips),
         ),
         solution,

@@ -68,7 +68,7 @@ def least_squares(chance: Random) -> Question | None:
     if Sxt == 0:
         return None
 
-    objective = "½Σ(y − t)² + (λ/2)w²" if penalty else "½Σ(y − t)²"
+    objective = "½Σ(y − t)² + ½λw²" if penalty else "½Σ(y − t)²"
     formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
     slips = {
         "That is the slope without the penalty: add λ to the denominator.": Sxt / Sxx,

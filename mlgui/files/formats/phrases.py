@@ -1,6 +1,7 @@
 """Labels with spaces in them, such as red oak, in a table whose cells are also between spaces."""
 
 from collections import Counter
+from functools import lru_cache
 
 from mlgui.files.cells import is_value, spread
 from mlgui.files.numbers import NO_NUMBER
@@ -33,12 +34,17 @@ def with_phrases(rows: Rows) -> Rows | None:
 
 def _shape(row: list[str]) -> Shape | None:
     """None unless the row is values with a few words at one end."""
-    words = [j for j, cell in enumerate(row) if cell not in NO_NUMBER and not is_value(cell)]
+    words = [j for j, cell in enumerate(row) if _is_word(cell)]
     others = len(row) - len(words)
     if not (others and 0 < len(words) <= MOST_WORDS):
         return None
     first, last = words[-1] == len(words) - 1, words[0] == others
     return (first, others) if first or last else None
+
+
+@lru_cache(maxsize=1024)  # labels repeat, and ruling out every kind of date is slow
+def _is_word(cell: str) -> bool:
+    return cell not in NO_NUMBER and not is_value(cell)
 
 
 def _names_above(rows: Rows, shape: Shape) -> int:

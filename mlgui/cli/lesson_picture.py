@@ -6,6 +6,7 @@ from algorithms.core.errors import InputError
 from algorithms.registry import find, first_for
 from mlgui.cli import options
 from mlgui.cli.lab_picture import asks_for_a_run
+from mlgui.cli.output import say_if_past_the_end
 from mlgui.document.scene import Scene
 
 
@@ -38,6 +39,7 @@ def draw_lesson(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
         settle(window)
         if fault := window.course.panel.tutor.fault:
             raise InputError(fault)
-        if args.step is not None and (reached := go_to(window, args.step).step) < args.step:
-            raise InputError(f"This run ends at step {reached}. Give --step {reached} or less.")
+        if args.step is not None:
+            go_to(window, args.step)
+            say_if_past_the_end(args.step, window.bench.player.step)
         return STILLS[ending](Figure.of(window))

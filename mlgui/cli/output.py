@@ -63,6 +63,14 @@ def print_notes(notes: Iterable[str]) -> None:
     print_table("Notes", ([note] for note in notes))
 
 
+def say_if_past_the_end(asked: int | None, reached: int) -> None:
+    if asked is not None and reached < asked:
+        print(
+            f"mlgui: This run ends at step {reached}, which is drawn in place of step {asked}.",
+            file=sys.stderr,
+        )
+
+
 class Progress:
     """One line on a terminal's standard error, rewritten as the work goes on and then erased."""
 

@@ -11,7 +11,7 @@ from algorithms.core.parameters import Whole
 from mlgui.cli import options
 from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
-from mlgui.cli.output import Progress, print_notes
+from mlgui.cli.output import Progress, print_notes, say_if_past_the_end
 from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.scene import Scene
@@ -131,9 +131,6 @@ def _pose(window: "Window", args: Namespace, usual_step: int | None) -> None:
         window.centre.setVisible(args.window)
     step = next(s for s in (args.step, usual_step, bench.player.target) if s is not None)
     frame = go_to(window, step)
-    reached = bench.player.step
-    if args.step is not None and reached < args.step:
-        raise InputError(f"This run ends at step {reached}. Give --step {reached} or less.")
     if args.inside and args.inside not in frame.insides:
         raise unknown("Inside view", args.inside, frame.insides)
     if args.select is not None:
@@ -141,6 +138,7 @@ def _pose(window: "Window", args: Namespace, usual_step: int | None) -> None:
             raise InputError(f"There is no point {args.select}. Give 1 to {len(bench.points)}.")
         bench.select([bench.points.ids[args.select - 1]])
         go_to(window, step)
+    say_if_past_the_end(args.step, bench.player.step)
 
 
 def _figure(window: "Window", args: Namespace, widget: "QWidget | None") -> "Figure":

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PIL import Image
 
@@ -20,7 +22,7 @@ def test_the_ending_picks_the_format(qapp, mlgui, tmp_path):
     [
         (("-o", "a.jpg"), "End it in"),
         (("-o", "old.png", "--select", 0), "no point 0"),
-        (("-o", "old.png", "--step", 9999), "ends at step"),
+        (("-o", "old.png", "--step", -1), "counts from 0"),
         (("-o", "old.png", "--inside", "Nothing"), "Inside view"),
         (("-o", "a.gif", "--size", "4000x4000"), "too large"),
         (("-o", "missing/a.png"), "folder that exists"),
@@ -30,3 +32,12 @@ def test_a_refusal_leaves_the_folder_as_it_was(qapp, mlgui, tmp_path, words, rea
     (tmp_path / "old.png").write_text("old")
     assert reason in mlgui("render", "perceptron", *SMALL, *words).refusal
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("subject", [("perceptron",), ("--lesson", "perceptron")])
+def test_a_step_past_the_end_draws_the_last_and_says_so(qapp, mlgui, tmp_path, subject):
+    past = mlgui("render", *subject, "--step", 10**20, "-o", "past.png", *SMALL)
+    assert (past.code, past.out) == (0, "")
+    last = re.fullmatch(r"mlgui: This run ends at step (\d+), .*\n", past.err)[1]
+    assert mlgui("render", *subject, "--step", last, "-o", "last.png", *SMALL) == (0, "", "")
+    assert (tmp_path / "past.png").read_bytes() == (tmp_path / "last.png").read_bytes()

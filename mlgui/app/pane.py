@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Mark
 from algorithms.registry import find
+from mlgui.app.status import ENDINGS
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.legend import Legend, entries_of, point_entries
 from mlgui.canvas.tools import Pen
@@ -83,7 +84,7 @@ class Pane(QWidget):
         )
         self._algorithm = setup.algorithm
         if not self.heading.isHidden():
-            ended = [frame.status.replace("_", " ")] if frame and frame.status != "running" else []
+            ended = [ENDINGS[frame.status].lower()] if frame and frame.status in ENDINGS else []
             self.score.say("  " + " · ".join([*scores(frame, setup), *ended]) if frame else "")
         self._show_banner()
 

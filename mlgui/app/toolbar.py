@@ -17,6 +17,7 @@ class Toolbar(QToolBar):
     def __init__(self, commands: Commands, classes: ClassBar) -> None:
         super().__init__("Toolbar")
         self.setObjectName("Toolbar")
+        self._room: object = None  # what the tools were last fitted to
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
         self.toggleViewAction().setVisible(False)
@@ -55,10 +56,12 @@ class Toolbar(QToolBar):
     def _fit(self) -> None:
         """The rarer tools give up their words first when the window is narrow."""
         widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
-        others = sum(max(w.sizeHint().width(), 0) + 3 for w in widgets if w not in self._tools)
-        spare = self.width() - others - 37 * len(self._tools) - 30
+        room = self.width(), [w.sizeHint() for w in widgets if w not in self._tools]
+        if room == self._room:
+            return
+        self._room = room
         for button in self._tools:
-            spare -= self.fontMetrics().horizontalAdvance(button.text()) + 12
-            button.setToolButtonStyle(
-                Style.ToolButtonTextBesideIcon if spare > 0 else Style.ToolButtonIconOnly
-            )
+            button.setToolButtonStyle(Style.ToolButtonTextBesideIcon)
+        for button in reversed(self._tools):
+            if self.sizeHint().width() > self.width():
+                button.setToolButtonStyle(Style.ToolButtonIconOnly)

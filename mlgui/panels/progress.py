@@ -12,8 +12,6 @@ from algorithms.core.views import Curve
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
 from mlgui.engine.messages import Frame
-from mlgui.engine.record import Series
-from mlgui.engine.units import metrics_in_user_units
 from mlgui.panels.dock import Panel
 from mlgui.panels.widgets import Chooser, column
 from mlgui.session.lane import Lane
@@ -76,7 +74,7 @@ class ProgressPanel(Panel):
         alone = len(self.bench.lanes) == 1
         if lane is self.bench.lane and not lane.wish.veiled:
             for ghost in lane.ghosts:
-                xy = _values(ghost, curve.metric, curve, lane)
+                xy = _warped(ghost.get(curve.metric, np.empty((0, 2))), curve)
                 yield Path(
                     xy, ink=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
                 )
@@ -89,7 +87,7 @@ class ProgressPanel(Panel):
             held_out = metric != curve.metric
             ink = HELD_OUT_INK if held_out and alone else LANE_INKS[lane.number]
             style: dict[str, Any] = {"ink": ink, "dash": "dashed" if held_out else "solid"}
-            xy = _values(lane.series, metric, curve, lane)
+            xy = _warped(lane.curve(metric), curve)
             if lane.wish.veiled:
                 xy = xy[xy[:, 0] <= frame.step]
             now = _warped(np.array([[frame.step, frame.metrics[metric]]]), curve)
@@ -128,13 +126,6 @@ def _measures(frame: Frame, curve: Curve) -> bool:
     """Two metrics of one name may differ: a squared loss is not a cross-entropy."""
     same_thing = curve.metric in SHARED or curve.label in [own.label for own in frame.curves]
     return same_thing and curve.metric in frame.metrics
-
-
-def _values(series: Series, metric: str, curve: Curve, lane: Lane) -> Floats:
-    assert lane.frame is not None
-    steps, values = series.get(metric, np.empty((0, 2))).T
-    values = metrics_in_user_units({metric: values}, lane.frame.scaling)[metric]
-    return _warped(np.column_stack([steps, values]), curve)
 
 
 def _warped(xy: Floats, curve: Curve) -> Floats:

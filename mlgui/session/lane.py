@@ -5,11 +5,14 @@ from itertools import count
 from time import monotonic
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from algorithms.core.arrays import Floats
 from mlgui.document.experiment import Experiment
 from mlgui.engine.messages import FINE, Frame, Progress, Request, Wish
 from mlgui.engine.record import Series
+from mlgui.engine.units import metrics_in_user_units
 from mlgui.session.link import Link
 
 MOST_GHOSTS = 3
@@ -70,6 +73,8 @@ class Lane(QObject):
         if experiment is self.experiment:
             return
         related = experiment.setup.algorithm == self.experiment.setup.algorithm
+        if experiment.setup.standardise != self.experiment.setup.standardise:
+            self.ghosts = []  # their losses are in other units
         self.experiment, self.serial, self._furthest = experiment, next(_serials), 0
         if not smoothly:
             self._oldest_shown = self.serial
@@ -83,11 +88,20 @@ class Lane(QObject):
         self.wish = replace(self.wish, **changes)
         self._soon.start()
 
+    def curve(self, metric: str) -> Floats:
+        """Steps and values, in the units shown. Each run has its own standardisation."""
+        steps, values = self.series.get(metric, np.empty((0, 2))).T
+        if self.frame is not None:
+            values = metrics_in_user_units({metric: values}, self.frame.scaling)[metric]
+        return np.column_stack([steps, values])
+
     def leave_ghost(self, step: int, successor: Experiment) -> None:
         """Keeps the curves of a branch that is about to be abandoned, if any of it was watched."""
         watched = self._furthest > step or not self.experiment.just_changed(step)
         if watched and self.series and successor.shared_steps(self.experiment) < self.progress.head:
-            self.ghosts = [*self.ghosts, self.series][-MOST_GHOSTS:]
+            self.ghosts = [*self.ghosts, {name: self.curve(name) for name in self.series}][
+                -MOST_GHOSTS:
+            ]
 
     def start_again(self) -> None:
         """For a new worker, which knows nothing of this run."""

@@ -125,3 +125,17 @@ def test_docks_close_float_come_back_and_are_remembered(launch, tmp_path, damage
         assert window.docks["Data"].windowHandle().transientParent() is window.windowHandle()
     moved = window.dockWidgetArea(window.docks["Progress"]) == Qt.DockWidgetArea.LeftDockWidgetArea
     assert moved != damaged
+
+
+def test_tools_keep_their_words_for_as_long_as_there_is_room(launch):
+    user = launch(scene_of())
+    toolbar = user.window.toolbar
+    choose = toolbar.widgetForAction(user.window.commands["choose"])
+    for width in (1440, 1280, 1100, 1440):
+        user.window.resize(width, 720)
+        for _ in range(2):
+            user.wait()
+            assert all(toolbar.widgetForAction(a).isVisible() for a in toolbar.actions())
+            if len(user.points.classes) == 2:
+                assert choose.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+            user.command("add class")

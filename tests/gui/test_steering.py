@@ -240,3 +240,27 @@ def test_comparing_keeps_ones_own_points_in_view(launch):
     user.command("compare")
     for pane in user.window.centre.panes:
         assert pane.canvas.box.left < 0.9 * box.left < 0.9 * box.right < pane.canvas.box.right
+
+
+def test_a_ghost_keeps_its_own_units(launch):
+    user = launch("linear-regression")
+    progress = user.window.progress
+    user.key(Key.Key_K)
+    user.command("standardise")
+    assert user.bench.lane.ghosts == []
+    label = next(curve.label for curve in user.frame.curves if curve.metric == "rmse")
+    user.pick(progress.chooser, label)
+    rmse = user.frame.metrics["rmse"]
+    user.bench.edit_points(lambda points: points.added([0, 100], 0), "Add point")
+    user.wait()
+    (ghost,) = (mark for mark in progress.plot.marks if mark.legend == "earlier run")
+    assert ghost.xy[-1, 1] == pytest.approx(rmse)
+
+
+def test_the_status_stops_waiting_when_the_other_side_arrives(launch):
+    user = launch("perceptron")
+    user.command("compare")
+    user.bench.runs.slow.emit()
+    user.bench.lanes[0].want(selected=3)
+    user.wait()
+    assert user.window.status.standing.text().startswith("Paused")

@@ -111,7 +111,7 @@ class ValuesDialog(QDialog):
         self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
         wide = max(table.columnCount() for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
-        self.resize(min(max(380, 100 * wide + 70), 800), min(tall + 130, 620))
+        self.resize(min(max(380, 100 * wide + 70), 880), min(tall + 130, 620))
 
     def edit(self, table: Numbers, row: int, column: int) -> None:
         self.page.ensureWidgetVisible(table)

@@ -80,7 +80,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         "relabel selection",
         text="Give the selection the current class",
         act=relabel,
-        enabled=selected,
+        enabled=lambda: selected() and bench.setup.task == "classify",
     )
     yield row(
         "clear",

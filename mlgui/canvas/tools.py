@@ -228,6 +228,11 @@ def begin(canvas: "Canvas", press: Press) -> Gesture:
     bench, tool, id = canvas.bench, canvas.pen.tool, canvas.point_at(press.pixel)
     if tool == "spray":
         return Spray(canvas, press)
+    if tool == "relabel" and bench.setup.task != "classify":
+        bench.said.emit(
+            "Points have classes only in Classify. Choose that, or another tool.", False
+        )
+        return Gesture(canvas, press)
     if tool in ("erase", "relabel"):
         return Sweep(canvas, press)
     if tool == "choose" and (answer := canvas.pen.answer):

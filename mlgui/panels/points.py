@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mlgui.canvas.tools import Pen
@@ -36,7 +36,7 @@ class PointsPanel(Panel):
         self._sized: tuple[object, ...] = ()
         self.table.selectionModel().selectionChanged.connect(self._to_canvas)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._from_canvas)
-        bench.framed.connect(self.stale)
+        bench.framed.connect(self._on_frame)
         bench.changed.connect(self._on_change)
         bench.selected.connect(self._reveal)
 
@@ -58,9 +58,11 @@ class PointsPanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        for lane in self.bench.lanes:
-            lane.want(columns=False)
+    def _on_frame(self) -> None:
+        # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.
+        if self.bench.lane.wish.columns and not self.isVisible():
+            self.bench.lane.want(columns=False)
+        self.stale()
 
     def _on_change(self) -> None:
         self.refresh() if self.table.editing else self.stale()

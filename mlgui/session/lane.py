@@ -93,7 +93,12 @@ class Lane(QObject):
         steps, values = self.series.get(metric, np.empty((0, 2))).T
         if self.frame is not None:
             values = metrics_in_user_units({metric: values}, self.frame.scaling)[metric]
-        return np.column_stack([steps, values])
+        # A side that finished early stays level until the next edit, rather than slope up to it.
+        edits = np.setdiff1d([change.at for change in self.experiment.interventions], steps)
+        places = np.searchsorted(steps, edits)
+        within = (places > 0) & (places < len(steps))
+        levels = np.column_stack([edits[within], values[places[within] - 1]])
+        return np.insert(np.column_stack([steps, values]), places[within], levels, axis=0)
 
     def leave_ghost(self, step: int, successor: Experiment) -> None:
         """Keeps the curves of a branch that is about to be abandoned, if any of it was watched."""

@@ -155,3 +155,26 @@ def test_hovering_reads_out_the_model(launch):
     QTest.mouseMove(user.canvas.viewport(), user.pixel((20, 70)))
     assert user.window.status.pointer.text() == "(20, 70): y(x) = 45"
     assert "standardised" in user.window.step.units.text()
+
+
+def test_classes_that_cannot_be_seen_cannot_be_painted_over(launch):
+    user = launch(scene_of([[0, 0], [1, 1], [2, 0]], [0, 1, 1], "kmeans"))
+    user.command("relabel")
+    user.click((1, 1))
+    assert user.points.labels.tolist() == [0, 1, 1]
+    assert "only in Classify" in user.banner
+    user.command("select all")
+    assert not user.window.commands["relabel selection"].isEnabled()
+
+
+def test_the_readout_follows_the_wheel(launch):
+    user = launch(scene_of())
+    at = user.canvas.pixel_of((1.2345, 1))
+    QTest.mouseMove(user.canvas.viewport(), at.toPoint())
+    coarse = user.window.status.pointer.text()
+    turn = QPoint(0, 120 * 40)
+    buttons, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+    wheel = QWheelEvent(at, at, QPoint(), turn, buttons, Modifier.NoModifier, phase, False)
+    QApplication.sendEvent(user.canvas.viewport(), wheel)
+    assert coarse.startswith(("(1.23,", "(1.24,"))
+    assert user.window.status.pointer.text().startswith("(1.234")

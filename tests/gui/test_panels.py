@@ -139,3 +139,18 @@ def test_tools_keep_their_words_for_as_long_as_there_is_room(launch):
             if len(user.points.classes) == 2:
                 assert choose.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
             user.command("add class")
+
+
+def test_a_floated_panel_leaves_the_transport_in_sight(launch):
+    user = launch(scene_of())
+    dock, play = user.window.docks["Points"], user.window.centre.transport.play
+    user.window.docks["Progress"].close()
+    user.press(next(b for b in dock.findChildren(type(play)) if b.text().startswith("Float")))
+    assert dock.isFloating()
+    assert not dock.geometry().contains(play.mapToGlobal(play.rect().center()))
+
+    user.command("dock Points")
+    user.click((0, 0))
+    assert not user.bench.lane.wish.columns
+    user.command("dock Points")  # and the window must survive being destroyed with it afloat
+    assert user.bench.lane.wish.columns

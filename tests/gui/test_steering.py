@@ -264,3 +264,14 @@ def test_the_status_stops_waiting_when_the_other_side_arrives(launch):
     user.bench.lanes[0].want(selected=3)
     user.wait()
     assert user.window.status.standing.text().startswith("Paused")
+
+
+def test_a_side_that_finished_early_stays_level_until_an_edit(launch):
+    user = launch(scene_of(*EXAM, order="cyclic"))
+    user.command("compare")
+    user.bench.set_algorithm("logistic")
+    user.key(Key.Key_End)
+    user.click((1.5, 1))
+    steps, errors = user.bench.lanes[0].curve("errors").T
+    assert np.interp([user.step - 1, user.step], steps, errors).tolist() == [0, 1]
+    assert user.bench.lanes[0].series["errors"][:, 0].tolist().count(user.step - 1) == 0

@@ -200,3 +200,11 @@ def test_the_resampled_curves_follow_the_view_and_the_scene(launch):
     assert user.canvas.overlay == () and strip.link.runner is None
     assert not user.window.commands["bias and variance"].isChecked()
     assert "their mean" not in user.window.centre.pane.legend.entries
+
+
+def test_a_long_account_scrolls_rather_than_being_cut(launch):
+    user = launch(scene_of())
+    dialog = open_sweep(user)
+    dialog.account.setText("A long account of a cell. " * 40)
+    user.qtbot.waitUntil(lambda: dialog.account_page.verticalScrollBar().maximum() > 0)
+    assert dialog.account.height() >= dialog.account.heightForWidth(dialog.account.width())

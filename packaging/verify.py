@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,7 +48,7 @@ def from_archive(folder: Path) -> Path:
 
 def from_wheel(folder: Path) -> Path:
     pip(folder, "wheel", "--no-deps", ROOT)
-    pip(folder, "install", *folder.glob("mlgui-*.whl"))
+    pip(folder, "install", "--no-compile", *folder.glob("mlgui-*.whl"))
     return installed(folder, "mlgui")
 
 
@@ -58,7 +59,7 @@ def from_git(folder: Path) -> Path:
     settings = ["-c", "user.name=mlgui", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-qnm", "Snapshot"]):
         call("git", *settings, *words, folder=repository)
-    pip(folder, "install", f"git+{repository.as_uri()}")
+    pip(folder, "install", "--no-compile", f"git+{repository.as_uri()}")
     return installed(folder, "mlgui")
 
 
@@ -97,18 +98,37 @@ def try_out(program: Path, folder: Path) -> None:
 WAYS = {"frozen": from_archive, "wheel": from_wheel, "git": from_git}
 
 
+def verify(way: str) -> None:
+    print(f"\n== {way} ==", flush=True)
+    with TemporaryDirectory(prefix="mlgui-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        try:
+            try_out(WAYS[way](folder), folder)
+        except (OSError, subprocess.SubprocessError) as error:
+            sys.exit(f"The {way} install failed: {error}")
+
+
+def verify_apart(way: str) -> bool:
+    """In a process of its own, so that several can run at once and each report stays whole."""
+    command = [sys.executable, __file__, way]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    sys.stdout.buffer.write(done.stdout)
+    sys.stdout.flush()
+    return done.returncode == 0
+
+
 def main(ways: list[str]) -> None:
     if not set(ways) <= WAYS.keys():
         sys.exit(__doc__)
-    for way in ways or WAYS:
-        print(f"\n== {way} ==", flush=True)
-        with TemporaryDirectory(prefix="mlgui-", ignore_cleanup_errors=True) as name:
-            folder = Path(name).resolve()
-            try:
-                try_out(WAYS[way](folder), folder)
-            except (OSError, subprocess.SubprocessError) as error:
-                sys.exit(f"The {way} install failed: {error}")
+    if len(ways) == 1:
+        verify(ways[0])
+        return
+    print(f"Trying {', '.join(ways)}. This takes a few minutes ...", flush=True)
+    with ThreadPoolExecutor() as pool:
+        passed = list(pool.map(verify_apart, ways))
+    if failed := [way for way, good in zip(ways, passed, strict=True) if not good]:
+        sys.exit(f"\nFailed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1:] or list(WAYS))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.algorithm import Algorithm, Rows, Step
-from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints, as_numbers
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -137,7 +137,7 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         problems = self.contests(data)
         machines = []
         for k, contest in enumerate(problems):
-            own = None if init is None else _share_of(init, k, len(problems), self.scheme)
+            own = None if init is None else _share_of(init, k, problems, self.scheme)
             try:
                 machines.append(self.machine.start(contest.data, own))
             except InputError as error:
@@ -163,7 +163,8 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         return self._settled(data, state.then(moved.phase, touched, machines=machines, current=k))
 
     def model(self, data: Data, state: CommitteeState) -> CommitteeModel:
-        machines = tuple(member.step.model for member in self._members(data, state))
+        parts = zip(self._members(data, state), self.contests(data), strict=True)
+        machines = tuple(_renumbered(member.step.model, contest.rows) for member, contest in parts)
         return CommitteeModel(
             p=data.p, classes=data.classes, multiclass=self.scheme, machines=machines
         )
@@ -224,9 +225,26 @@ def _contest(data: Data, sides: tuple[int, int]) -> Contest:
     return Contest(sides, rows, own)
 
 
-def _share_of(init: Init, k: int, count: int, scheme: str) -> Init:
+def _renumbered(machine: Any, rows: Ints) -> Any:
+    """A machine counts its `support` among its own points, and the user among all of them."""
+    if hasattr(machine, "support"):
+        return replace(machine, support=rows[machine.support])
+    return machine
+
+
+def _own_fields(fields: Mapping[str, Any], rows: Ints) -> Mapping[str, Any]:
+    """Undoes `_renumbered`. A row that is not this machine's is put beyond its last."""
+    if fields.get("support") is None:
+        return fields
+    support = as_numbers(fields["support"], "The starting support")
+    beyond = np.where(support < 0, support, len(rows) + support)
+    own = np.where(np.isin(support, rows), np.searchsorted(rows, support), beyond)
+    return {**fields, "support": own}
+
+
+def _share_of(init: Init, k: int, problems: list[Contest], scheme: str) -> Init:
     """The part of a committee's starting values that belongs to machine `k`."""
-    machines = init.fields.get("machines")
+    machines, count = init.fields.get("machines"), len(problems)
     if (
         not isinstance(machines, Sequence)
         or len(machines) != count
@@ -237,6 +255,8 @@ def _share_of(init: Init, k: int, count: int, scheme: str) -> Init:
             f"These classes are learnt by {count} machines ({scheme}). Give starting values for "
             'each of them, as {"machines": [...]}, or start afresh.'
         )
-    if isinstance(init.state, CommitteeState):
-        return Init(machines[k], init.state.machines[k], init.state.members[k])
-    return Init(machines[k])
+    if isinstance(init.state, CommitteeState) and init.ids is not None:
+        ids = init.state.members[k]
+        fields = _own_fields(machines[k], np.searchsorted(init.ids, ids))
+        return Init(fields, init.state.machines[k], ids)
+    return Init(_own_fields(machines[k], problems[k].rows))

@@ -154,3 +154,18 @@ def test_a_floated_panel_leaves_the_transport_in_sight(launch):
     assert not user.bench.lane.wish.columns
     user.command("dock Points")  # and the window must survive being destroyed with it afloat
     assert user.bench.lane.wish.columns
+
+
+def test_the_window_ends_cleanly_with_every_panel_afloat(launch):
+    user = launch("perceptron")
+    for dock in user.window.docks.values():
+        dock.setFloating(True)
+    user.wait()
+    assert user.frame.view is not None
+    user.window.docks["Inside"].close()
+    user.bench.player.forward()
+    user.wait()
+    assert user.frame.view is None
+    user.window.docks["Inside"].show()
+    user.wait()
+    assert user.frame.view is not None

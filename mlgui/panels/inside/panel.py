@@ -1,7 +1,6 @@
 """The Inside panel: the algorithm's own view of this step."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
@@ -78,7 +77,7 @@ class InsidePanel(Panel):
         self.setLayout(column(self.empty, self.viewer, margin=4))
         self._wanted: dict[str, str] = {}  # by algorithm
         self._shown = ""
-        bench.framed.connect(self.stale)
+        bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
 
     def choose(self, title: str) -> None:
@@ -95,8 +94,9 @@ class InsidePanel(Panel):
         self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
         self._shown = title
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._ask()
+    def _on_frame(self) -> None:
+        # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.
+        self.stale() if self.isVisible() else self._ask()
 
     def _ask(self) -> None:
         title = self._wanted.get(self.bench.setup.algorithm, "")

@@ -133,7 +133,8 @@ class Player(QObject):
 
     def _come_to_rest(self) -> None:
         if not self.playing and not all(lane.current for lane in self.lanes):
-            return  # the frame that is on its way starts the wait again
+            self._calm.start()  # the frame on its way may never come, if its side is closed
+            return
         self._stirred = False
         self._aim(self.target)
         self.changed.emit()

@@ -108,3 +108,18 @@ def test_keep_fitted_follows_a_dragged_point(launch):
     user.drag((4, 0), (3, 1), (2, 1), (1, 1), between=check)
     assert gaps == pytest.approx([3, 2, 1], abs=0.03)
     assert not user.bench.scene.experiments[0].interventions
+
+
+def test_the_picture_comes_to_rest_when_the_side_awaited_is_closed(launch):
+    user = launch("perceptron")
+    bench = user.bench
+    user.command("compare")
+    bench.set_focus(0)
+    user.wait()
+    bench.player.stir()
+    user.qtbot.waitUntil(lambda: all(lane.settled for lane in bench.lanes))
+    bench.lanes[1].serial += 1000  # as if its frame were still on the way
+    user.qtbot.wait(400)
+    assert bench.player.hurried
+    bench.runs.follow(bench.scene.experiments[:1])
+    user.qtbot.waitUntil(lambda: not bench.player.hurried, timeout=3000)

@@ -64,10 +64,14 @@ def pair(m: Now, before: DualState) -> Explanation:
             "The dual has no curvature along the constraint line, so the step runs on to "
             f"{show(move.delta)}."
         )
-    elif clipped:
+    elif show(move.delta) != show(move.best):
         how = (
             f"The best step along the constraint line is {show(move.best)}, but the box "
             f"{box_in_words(m)} cuts it to {show(move.delta)}."
+        )
+    elif clipped:
+        how = (
+            f"The best step along the constraint line, {show(move.delta)}, ends on the box's edge."
         )
     else:
         how = f"The best step along the constraint line, {show(move.delta)}, fits in the box."

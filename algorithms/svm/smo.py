@@ -154,7 +154,7 @@ def chosen(problem: Problem, data: Data, state: DualState, rows: Rows) -> tuple[
     if not uphill:
         raise InputError(
             f"{names} have equal errors E, so their multipliers are already at their best for "
-            "each other. Choose a pair with a point that breaks its KKT condition."
+            "each other. Choose two points whose errors differ."
         )
     best = max(uphill, key=lambda move: (move.gain, -move.slope))
     if best.delta == 0:

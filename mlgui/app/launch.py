@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import sys
-from time import monotonic
+from time import monotonic, sleep
 
 from PySide6.QtCore import QEventLoop, QSettings, QSocketNotifier, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -73,6 +73,8 @@ def settle(window: Window, seconds: float = float("inf")) -> bool:
     while calm < 4:  # layouts and queued replies each take a turn of the loop
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
         calm = calm + 1 if window.settled else 0
+        if not calm:
+            sleep(0.001)  # leaves the core to the worker
         if monotonic() > deadline:
             return False
     return True

@@ -22,7 +22,7 @@ class Pane(QWidget):
         super().__init__()
         self.bench, self.lane = bench, lane
         self.canvas = Canvas(bench, lane, pen)
-        self.legend = Legend()
+        self.legend = Legend(least_rows=2)  # or a longer legend would shift the points mid-drag
         self.name = Button("", self._take_focus, help="Show this side in the panels.")
         self.name.setCheckable(True)
         self.name.setMinimumWidth(60)

@@ -62,10 +62,11 @@ def point_entries(setup: Setup) -> dict[str, Mark]:
 class Legend(QWidget):
     """It grows when it needs another row but does not shrink, so the canvas above keeps still."""
 
-    def __init__(self) -> None:
+    def __init__(self, least_rows: int = 1) -> None:
         super().__init__()
+        self.least_rows = least_rows
         self.entries: dict[str, Mark] = {}
-        self._rows = 1
+        self._rows = self._used = 1
         self._fit()
 
     def show_entries(self, entries: dict[str, Mark], afresh: bool = False) -> None:
@@ -83,6 +84,7 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(0, round((self._rows - self._used) * self._line / 2))
             for (text, mark), (x, row) in zip(self.entries.items(), self._places(), strict=True):
                 swatch = QRectF(x, row * self._line + 2, 16 * look.scale, self._line - 4)
                 paint_marks(Sheet(UNIT, swatch, painter), [mark])
@@ -107,5 +109,6 @@ class Legend(QWidget):
 
     def _fit(self) -> None:
         needed = max((row + 1 for _, row in self._places()), default=1)
-        self._rows = min(max(self._rows, needed), MOST_ROWS)
+        self._used = min(needed, MOST_ROWS)
+        self._rows = min(max(self._rows, needed, self.least_rows), MOST_ROWS)
         self.setFixedHeight(round(self._rows * self._line))

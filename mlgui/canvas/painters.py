@@ -1,10 +1,11 @@
 """One painter for each kind of mark."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
@@ -18,7 +19,7 @@ from mlgui.theme import look
 
 SHADE = 0.3  # the opacity of a field at full strength
 DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0]}
-TURN = np.linspace(0, 2 * np.pi, 97)
+TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
 
 
@@ -79,10 +80,26 @@ def _field(sheet: Sheet, mark: marks.Field) -> None:
         sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _contours(sheet: Sheet, box: Box, values: Floats) -> ContourGenerator:
-    (left, top), (right, bottom) = _corners(sheet, box)
-    xs, ys = np.linspace(left, right, values.shape[1]), np.linspace(bottom, top, len(values))
-    return contour_generator(xs, ys, values, line_type="Separate", fill_type="OuterOffset")
+def _contours(sheet: Sheet, box: Box, values: Floats) -> SerialContourGenerator:
+    """Made directly: the checks in `contour_generator` take longer than the contours."""
+    (left, top), (right, bottom) = _corners(sheet, box).tolist()
+    across, up = _unit_grid(*values.shape)
+    return SerialContourGenerator(
+        left + (right - left) * across,
+        bottom + (top - bottom) * up,
+        np.ascontiguousarray(values, dtype=float),
+        ~np.isfinite(values),
+        corner_mask=True,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+
+
+@lru_cache(maxsize=16)
+def _unit_grid(rows: int, columns: int) -> tuple[Floats, ...]:
+    return tuple(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)))
 
 
 def _contour(sheet: Sheet, mark: marks.Contour) -> None:
@@ -165,7 +182,7 @@ def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:
 
 def _dots(sheet: Sheet, mark: marks.Dots) -> None:
     pixels, colour = sheet.pixels(mark.xy.reshape(-1, 2)), colour_of(mark)
-    sizes = np.clip(np.round(np.broadcast_to(mark.size, len(pixels)) * look.scale), 1, 120)
+    sizes = np.full(len(pixels), np.minimum(np.rint(np.maximum(mark.size * look.scale, 1)), 120))
     paper = QColor(look.theme.paper)
     paper.setAlphaF(colour.alphaF())
     shape: str = mark.shape
@@ -181,7 +198,10 @@ def _dots(sheet: Sheet, mark: marks.Dots) -> None:
             return Symbol(shape, size, colour.rgba(), look.theme.colour(Role.MODEL).rgba(), 1.8)
         return Symbol(shape, size, colour.rgba(), paper.rgba(), 0.8)
 
-    distinct, which = np.unique(sizes[shown], return_inverse=True)
+    if np.ndim(mark.size):
+        distinct, which = np.unique(sizes[shown], return_inverse=True)
+    else:
+        distinct, which = sizes[:1], np.zeros(np.count_nonzero(shown), np.intp)
     stamp_each(sheet.painter, pixels[shown], list(map(symbol, distinct.tolist())), which)
     for at, size, text in zip(pixels, sizes, mark.labels, strict=False):
         sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)

@@ -76,6 +76,8 @@ class _Picture(pg.GraphicsWidget):
     def paint(self, painter: QPainter, *_: Any) -> None:
         rect = QRectF(QPointF(), self.size())
         if not rect.isEmpty():
+            # The view box clips to a fractional outline, which makes every stroke much slower.
+            painter.setClipRect(rect.toRect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             with np.errstate(all="ignore"):
                 self._plot.draw(Sheet(self._plot.box, rect, painter))

@@ -1,7 +1,7 @@
 """A painter together with the mapping from a plot's coordinates to its pixels."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
@@ -20,7 +20,7 @@ class Mapping:
     box: Box
     rect: QRectF
 
-    @property
+    @cached_property
     def scale(self) -> Floats:
         """Pixels for each unit along x and y; negative for y, which runs down the screen."""
         box = self.box
@@ -28,13 +28,18 @@ class Mapping:
         scale: Floats = np.array([self.rect.width(), self.rect.height()]) / spans
         return scale
 
+    @cached_property
+    def _corner(self) -> tuple[Floats, Floats]:
+        """The top left, in the plot's coordinates and in pixels."""
+        return np.array([self.box.left, self.box.top]), np.array(
+            [self.rect.left(), self.rect.top()]
+        )
+
     def pixels(self, xy: Floats) -> Floats:
-        offset: Floats = (xy - [self.box.left, self.box.top]) * self.scale
-        return offset + np.array([self.rect.left(), self.rect.top()], dtype=np.float64)
+        return (xy - self._corner[0]) * self.scale + self._corner[1]
 
     def units(self, pixels: Floats) -> Floats:
-        offset: Floats = (pixels - [self.rect.left(), self.rect.top()]) / self.scale
-        return offset + np.array([self.box.left, self.box.top], dtype=np.float64)
+        return (pixels - self._corner[1]) / self.scale + self._corner[0]
 
     def visible(self, pixels: Floats, margin: float = 20) -> Bools:
         r, (x, y) = self.rect.adjusted(-margin, -margin, margin, margin), pixels.T

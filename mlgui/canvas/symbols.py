@@ -129,6 +129,7 @@ class Atlas:
 
 
 _atlases: dict[float, Atlas] = {}
+_fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 def _cells(symbols: Sequence[Symbol], ratio: float) -> tuple[QPixmap, Floats]:
@@ -166,13 +167,12 @@ def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: 
     elif len(xy):
         ratio = pixel_ratio(painter)
         picture, cells = _cells(symbols, ratio)
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(xy))
-        table = fragments.ndarray()
+        _fragments.resize(len(xy))
+        table = _fragments.ndarray()
         table[:, :2] = np.round(xy * ratio) / ratio
         table[:, 2:6] = cells[which]
         table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1  # the two scales, the rotation and the opacity
-        arguments: list[Any] = [*fragments.drawargs(), picture]
+        arguments: list[Any] = [*_fragments.drawargs(), picture]
         painter.drawPixmapFragments(*arguments)
 
 

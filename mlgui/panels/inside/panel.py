@@ -91,6 +91,7 @@ class InsidePanel(Panel):
         self.chooser.offer({title: title for title in titles}, title)
         self.chooser.setVisible(bool(titles))
         self.empty.say("Nothing to look inside at this step." if frame and not titles else "")
+        self.viewer.surface.rough = self.bench.player.hurried
         self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
         self._shown = title
 

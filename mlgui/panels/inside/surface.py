@@ -1,5 +1,6 @@
 """A 3-D surface that can be turned. It is painted back to front, so it needs no OpenGL."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -27,12 +28,18 @@ TURNS = {
 }
 
 
+def _thinned(surface: Surface) -> Surface:
+    kept = np.ix_(*(np.r_[0 : size - 1 : 2, size - 1] for size in surface.mesh.shape[:2]))
+    return replace(surface, mesh=surface.mesh[kept], shares=surface.shares[kept])
+
+
 class SurfaceView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.surface: Surface | None = None
         self.azimuth, self.elevation = -0.6, 0.5
-        self._grip = QPointF()
+        self.rough = False  # at speed: a quarter of the patches, with hard edges
+        self._grip: QPointF | None = None
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, "3-D view", "Drag, or use the arrow keys, to turn it.")
@@ -51,8 +58,13 @@ class SurfaceView(QWidget):
         self._grip = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved, self._grip = event.position() - self._grip, event.position()
-        self.turn(moved.x(), moved.y())
+        if self._grip is not None:
+            moved, self._grip = event.position() - self._grip, event.position()
+            self.turn(moved.x(), moved.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+        self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if turn := TURNS.get(Qt.Key(event.key())):
@@ -75,7 +87,11 @@ class SurfaceView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_floor(painter)
+            if self.rough or self._grip is not None:
+                surface = _thinned(surface)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._paint_solid(painter, surface, seen(surface.mesh), seen(dots))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(look.theme.colour(Role.MODEL), 1.6))
             for path in surface.paths:
                 painter.drawPolyline(polygon(seen(path)[:, :2]))

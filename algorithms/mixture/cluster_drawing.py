@@ -29,7 +29,8 @@ def trails(positions: Floats) -> Iterator[Mark]:
         path = path[np.r_[True, np.diff(path, axis=0).any(axis=1)]]
         if len(path) > 1:
             yield Path(path, width=1.2, opacity=0.8, legend="trail")
-            yield Dots(path[:-1], size=4, opacity=0.8)
+            if len(path) <= 40:  # more dots would only thicken the line
+                yield Dots(path[:-1], size=4, opacity=0.8)
 
 
 def bar_chart(heights: Floats, x_label: str, y_label: str, caption: str) -> Plot:

@@ -46,8 +46,8 @@ def switch(window: Window, times: int) -> None:
         run_loop(0)  # in which Qt deletes what it was asked to
 
 
-def over_time() -> Iterator[Row]:
-    with opened(scene_for("perceptron", 2000, max_steps=1000)) as (window, _):
+def a_long_run() -> Iterator[Row]:
+    with opened(scene_for("perceptron", 2000, max_steps=1000), log=False) as (window, _):
         player, sizes = window.bench.player, []
         for step in (1000, 500_000, 1_000_000):
             player.seek(step)
@@ -67,7 +67,9 @@ def over_time() -> Iterator[Row]:
             True,
         )
 
-    with opened(Scene.of_preset("moons", "svc")) as (window, _):
+
+def many_switches() -> Iterator[Row]:
+    with opened(Scene.of_preset("moons", "svc"), log=False) as (window, _):
         switch(window, 6 * len(ALGORITHMS))
         before = megabytes()
         switch(window, 500)
@@ -78,3 +80,8 @@ def over_time() -> Iterator[Row]:
         before = processor_ms()
         run_loop(5000)
         yield Row("Processor time in 5 s while paused", processor_ms() - before, 0, 0, "ms", True)
+
+
+def over_time() -> Iterator[Row]:
+    yield from a_long_run()
+    yield from many_switches()

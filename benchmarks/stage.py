@@ -64,7 +64,8 @@ def come_to_rest(window: Window) -> None:
 
 
 @contextmanager
-def opened(scene: Scene) -> Iterator[tuple[Window, list[Paint]]]:
+def opened(scene: Scene, log: bool = True) -> Iterator[tuple[Window, list[Paint]]]:
+    """The log keeps every frame alive, so it must be off where memory is measured."""
     application()
     window, paints = Window(scene), []
     canvas = window.centre.canvas
@@ -74,7 +75,8 @@ def opened(scene: Scene) -> Iterator[tuple[Window, list[Paint]]]:
         draw(sheet)
         paints.append(Paint(perf_counter(), canvas.lane.frame, canvas.setup))
 
-    canvas.draw = logged  # type: ignore[method-assign]
+    if log:
+        canvas.draw = logged  # type: ignore[method-assign]
     window.show()
     try:
         come_to_rest(window)

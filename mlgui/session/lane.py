@@ -40,6 +40,7 @@ class Lane(QObject):
         self.floor = 0  # a worker catching up to this step has nothing to show on the way
         self.waiting_since: float | None = None
         self._full_at = 0.0
+        self._retired = False
         self._asked: Request | None = None
         self._sent: Experiment | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -113,6 +114,11 @@ class Lane(QObject):
         self._asked = self._sent = self.waiting_since = None
         self._soon.start()
 
+    def retire(self) -> None:
+        """Its number may be reused at once, so it must never speak to the worker again."""
+        self._retired = True
+        self.deleteLater()
+
     def fail(self, problem: str) -> None:
         step = min(self.wish.step, self.floor)
         self.receive(
@@ -150,7 +156,7 @@ class Lane(QObject):
         return True
 
     def _ask(self) -> None:
-        if self._asked is not None or self.settled:
+        if self._retired or self._asked is not None or self.settled:
             return
         changed = self.experiment is not self._sent
         self._asked = Request(

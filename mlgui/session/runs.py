@@ -38,7 +38,7 @@ class Runs(QObject):
         while len(self.lanes) > len(experiments):
             lane = self.lanes.pop()
             self.link.send(Drop(lane.number))
-            lane.deleteLater()
+            lane.retire()
         for k, experiment in enumerate(experiments):
             if k == len(self.lanes):
                 self.lanes.append(self._new_lane(k, experiment))

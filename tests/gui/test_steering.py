@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Handle
 from algorithms.registry import find
+from mlgui.app.launch import settle
 from mlgui.document.rivals import RIVALRIES
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
@@ -275,3 +276,18 @@ def test_a_side_that_finished_early_stays_level_until_an_edit(launch):
     steps, errors = user.bench.lanes[0].curve("errors").T
     assert np.interp([user.step - 1, user.step], steps, errors).tolist() == [0, 1]
     assert user.bench.lanes[0].series["errors"][:, 0].tolist().count(user.step - 1) == 0
+
+
+def test_a_closed_side_cannot_disturb_the_one_that_replaces_it(launch):
+    user = launch("perceptron")
+    user.bench.toggle_comparing()
+    closed = user.bench.lanes[1]
+    user.bench.toggle_comparing()
+    user.bench.toggle_comparing()
+    for _ in range(3):
+        QApplication.processEvents()
+    closed.start_again()  # as when its canvas, not yet deleted, still asks for a picture
+    QApplication.processEvents()
+    user.bench.player.forward()
+    assert settle(user.window, 5)
+    assert [lane.frame.step for lane in user.bench.lanes] == [1, 1]

@@ -41,6 +41,7 @@ class Lane(QObject):
         self.waiting_since: float | None = None
         self._full_at = 0.0
         self._retired = False
+        self._sent_serial = 0
         self._asked: Request | None = None
         self._sent: Experiment | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -158,7 +159,9 @@ class Lane(QObject):
     def _ask(self) -> None:
         if self._retired or self._asked is not None or self.settled:
             return
-        changed = self.experiment is not self._sent
+        # An edit and its undo give the same experiment again, but under a new serial.
+        changed = self.experiment is not self._sent or self.serial != self._sent_serial
+        self._sent_serial = self.serial
         self._asked = Request(
             self.number,
             self.serial,

@@ -291,3 +291,12 @@ def test_a_closed_side_cannot_disturb_the_one_that_replaces_it(launch):
     user.bench.player.forward()
     assert settle(user.window, 5)
     assert [lane.frame.step for lane in user.bench.lanes] == [1, 1]
+
+
+def test_an_edit_undone_before_the_worker_hears_of_it(launch):
+    user = launch("perceptron")
+    user.bench.edit_points(lambda points: points.added([0, 0], 0), "Add point")
+    user.bench.undo()
+    user.bench.player.forward()
+    assert settle(user.window, 5)
+    assert (user.frame.step, len(user.points)) == (1, 40)

@@ -1,7 +1,5 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
@@ -23,7 +21,6 @@ from mlgui.canvas.tools import Pen
 from mlgui.course.lab_view.host import Labs
 from mlgui.course.panel.feature import Course
 from mlgui.course.practice.feature import Practice
-from mlgui.course.progress import CourseProgress
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
 from mlgui.panels.algorithm import AlgorithmPanel
@@ -55,10 +52,6 @@ class Window(QMainWindow):
         self.bench = bench = Workbench(scene, runner, self)
         self.typesetter = Typesetter(runner, self)
         self.pen = Pen(self)
-        self.course_progress = CourseProgress(
-            None if settings is None else Path(settings.fileName()).with_name("progress.json"),
-            lambda warning: bench.said.emit(warning, True),
-        )
 
         self.centre = Centre(bench, self.pen)
         self.classes = ClassBar(bench, self.pen)

@@ -64,7 +64,7 @@ def test_a_lesson_is_marked_remembered_and_gives_the_drawing_back(launch, tmp_pa
 def test_answers_controls_hints_and_demonstrations(launch):
     user = launch()
     _, page, tutor = opened(user, "least-squares", 1)
-    progress = user.window.course_progress
+    progress = user.window.course.progress
     for typed, remark in [("1 + 1", "not a number"), ("1,27", "origin"), ("7", "7 is not it")]:
         user.type(page.answer, typed)
         assert remark in page.remark.text() and not tutor.met
@@ -115,7 +115,7 @@ def test_lab_pages_and_labs(launch):
 
     user.press(panel.contents.questions["em"][0])
     assert user.window.practice.panel.exam.topic == "em"
-    user.window.course_progress.mark("em", True)
+    user.window.course.progress.mark("em", True)
     assert panel.contents.questions["em"][1].text() == "1 of 1 right"
     user.press(panel.contents.lessons["kmeans"][0])
     assert not user.window.practice.is_open
@@ -141,7 +141,7 @@ def test_a_teachers_file_is_opened_or_refused(launch, tmp_path):
     open_file(sound + 'scene.algorithm = "kmeans"')
     assert course.panel.complaint.isHidden() and course.panel.page.name.text() == "<b>Mine"
     assert user.bench.setup.algorithm == "kmeans"
-    assert user.window.course_progress.pages_done(str(path.resolve())) == {"One"}
+    assert user.window.course.progress.pages_done(str(path.resolve())) == {"One"}
     open_file(sound + 'scene = { algorithm = "kmeans", inside = "Sizes" }')
     assert "mine.toml, page 1, scene: There is no Inside view" in course.panel.page.remark.text()
 

@@ -9,12 +9,13 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget
 
 from mlgui.app.commands import Command
-from mlgui.course.labs import LABS, Lab, find_lab
+from mlgui.course.lab_listings import LISTINGS
 from mlgui.panels.widgets import Line
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
     from mlgui.course.lab_view.view import LabView
+    from mlgui.course.labs import Lab
 
 STAYS = "Course"  # the one dock that is of use beside a lab
 KEYS = "Drag the squares, or Tab to one and use the arrow keys (Shift for more) · Esc goes back"
@@ -40,14 +41,14 @@ class Labs(QObject):
         self._hidden: list[QDockWidget] = []
         rows = [
             Command(
-                f"lab {lab.id}",
+                f"lab {id}",
                 "Learn/Labs",
-                lab.title,
-                partial(self.resume, lab.id),
-                help=lab.summary,
-                checked=partial(self._showing, lab.id),
+                listing.title,
+                partial(self.resume, id),
+                help=listing.summary,
+                checked=partial(self._showing, id),
             )
-            for lab in LABS.values()
+            for id, listing in LISTINGS.items()
         ]
         back = Command(
             "leave lab",
@@ -81,11 +82,15 @@ class Labs(QObject):
 
     def open(self, id: str, values: Mapping[str, object] | None = None) -> None:
         """From its defaults and these values, to which Reset returns. Raises InputError."""
+        from mlgui.course.labs import find_lab
+
         lab = find_lab(id).with_values(values or {})
         self._show(lab, start=lab)
 
     def resume(self, id: str) -> None:
         """Opens a lab as it was left."""
+        from mlgui.course.labs import LABS
+
         if not self._showing(id):
             self._show(self._left.get(id, LABS[id]), start=LABS[id])
 
@@ -129,7 +134,7 @@ class Labs(QObject):
     def _showing(self, id: str) -> bool:
         return self.lab is not None and self.lab.id == id
 
-    def _show(self, lab: Lab, start: Lab) -> None:
+    def _show(self, lab: "Lab", start: "Lab") -> None:
         entering, self.lab = self.lab is None, lab
         self.view.open(lab, start)
         if entering:
@@ -137,11 +142,11 @@ class Labs(QObject):
         else:
             self.view.setFocus()
         self._say("")
-        self.window.course_progress.visit_lab(lab.id)
+        self.window.course.progress.visit_lab(lab.id)
         self.window.commands.refresh()
         self._keep(lab)
 
-    def _keep(self, lab: Lab) -> None:
+    def _keep(self, lab: "Lab") -> None:
         self.lab = self._left[lab.id] = lab
         self.changed.emit()
 

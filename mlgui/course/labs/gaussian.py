@@ -37,8 +37,6 @@ def principal_axes(C: Floats) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class Gaussian(Lab):
     id = "gaussian"
-    title = "The Gaussian"
-    summary = "Shape a Gaussian by its mean and axes, map it, and see why sums become one."
     clock = "terms"
     picture_share = 0.68
 

@@ -16,6 +16,7 @@ from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
 from algorithms.core.views import Plot, View
+from mlgui.course.lab_listings import LISTINGS
 from mlgui.course.labs.vectors import Numbers
 
 UNDEFINED = float("nan")
@@ -34,8 +35,6 @@ class Account:
 @dataclass(frozen=True)
 class Lab(ABC):
     id: ClassVar[str]
-    title: ClassVar[str]
-    summary: ClassVar[str]
     clock: ClassVar[str] = ""  # the whole-number value that Play counts up
     picture_share: ClassVar[float] = 0.62  # of the height, when the second view is below
 
@@ -56,6 +55,14 @@ class Lab(ABC):
     @abstractmethod
     def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
         """The values that put a handle at `xy`. They may lie beyond their bounds."""
+
+    @property
+    def title(self) -> str:
+        return LISTINGS[self.id].title
+
+    @property
+    def summary(self) -> str:
+        return LISTINGS[self.id].summary
 
     @property
     def paired(self) -> bool:

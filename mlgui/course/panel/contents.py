@@ -20,7 +20,7 @@ from mlgui.theme import icon, look
 class Contents(QWidget):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
-        self.tutor, self.progress = tutor, tutor.window.course_progress
+        self.tutor, self.progress = tutor, tutor.window.course.progress
         self.total = Text(style="quiet")
         self.resume = Button("", self._resume, style="link")
         self.resume.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

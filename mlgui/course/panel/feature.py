@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
 from mlgui.app.commands import Command
-from mlgui.panels.stand_in import StandIn
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
     from mlgui.course.lessons.lesson import Lesson
     from mlgui.course.panel.panel import CoursePanel
+    from mlgui.course.progress import CourseProgress
+    from mlgui.panels.stand_in import StandIn
 
 WIDTH = 350
 
@@ -48,6 +49,14 @@ class Course(QObject):
         window.labs.changed.connect(self._on_labs)
 
     @cached_property
+    def progress(self) -> "CourseProgress":
+        from mlgui.course.progress import CourseProgress
+
+        settings, bench = self.window.settings, self.window.bench
+        path = None if settings is None else Path(settings.fileName()).with_name("progress.json")
+        return CourseProgress(path, lambda warning: bench.said.emit(warning, True))
+
+    @cached_property
     def panel(self) -> "CoursePanel":
         from mlgui.course.panel.panel import CoursePanel
         from mlgui.course.panel.tutor import Tutor
@@ -55,7 +64,9 @@ class Course(QObject):
         return CoursePanel(Tutor(self.window))
 
     @cached_property
-    def dock(self) -> StandIn:
+    def dock(self) -> "StandIn":
+        from mlgui.panels.stand_in import StandIn
+
         dock = StandIn(self.panel, self.window, Qt.DockWidgetArea.LeftDockWidgetArea, WIDTH)
         dock.closed.connect(self.close)
         return dock

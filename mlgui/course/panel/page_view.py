@@ -147,7 +147,7 @@ class PageView(QWidget):
         self.done.show_prose((page.done or PLAIN_PRAISE) if tutor.met and page.goals else ())
         if news != (self.remark.text(), self.done.isHidden()) and not tutor.dragging:
             self._bring_into_sight(self.done if tutor.met else self.remark)
-        done = tutor.window.course_progress.pages_done(tutor.lesson.id)
+        done = tutor.window.course.progress.pages_done(tutor.lesson.id)
         titles = {
             k: f"Page {k + 1} of {len(tutor.lesson.pages)}{' ✓' * (p.title in done)}"
             for k, p in enumerate(tutor.lesson.pages)

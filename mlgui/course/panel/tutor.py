@@ -55,7 +55,7 @@ class Tutor(QObject):
     def start(self, lesson: Lesson, number: int | None = None) -> None:
         """By default at the first page not yet done."""
         if number is None:
-            done = self.window.course_progress.pages_done(lesson.id)
+            done = self.window.course.progress.pages_done(lesson.id)
             number = next((k for k, page in enumerate(lesson.pages) if page.title not in done), 0)
         if self._own is None:
             pen = self.window.pen
@@ -212,7 +212,7 @@ class Tutor(QObject):
         if fair and not self.met and not self.fault and page.met(self.facts):
             self.met = True
             if not self.shown:
-                self.window.course_progress.finish_page(self.lesson.id, page.title)
+                self.window.course.progress.finish_page(self.lesson.id, page.title)
         self.marked.emit()
 
     def _on_screen(self) -> bool:

@@ -33,7 +33,7 @@ class ExamPage(Page):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(self._act)
-        self._progress, self._typesetter = window.course_progress, window.typesetter
+        self._progress, self._typesetter = window.course.progress, window.typesetter
         self.wanted = self.topic = MIXED
         self.seed = random.randint(1, 9999)
         self.marked = False

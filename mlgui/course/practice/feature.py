@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 
 from mlgui.app.commands import Command
-from mlgui.panels.stand_in import StandIn
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
     from mlgui.course.practice.panel import PracticePanel
+    from mlgui.panels.stand_in import StandIn
 
 WIDTH = 370
 
@@ -55,7 +55,9 @@ class Practice(QObject):
         return PracticePanel(self.window)
 
     @cached_property
-    def dock(self) -> StandIn:
+    def dock(self) -> "StandIn":
+        from mlgui.panels.stand_in import StandIn
+
         dock = StandIn(self.panel, self.window, Qt.DockWidgetArea.RightDockWidgetArea, WIDTH)
         dock.closed.connect(self.close)
         return dock

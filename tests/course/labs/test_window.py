@@ -40,7 +40,7 @@ def test_the_workbench_comes_back_as_it_was(launch):
     assert not any(dock.isVisible() for dock in window.docks.values())
     assert "quit" in enabled(window)
     assert not enabled(window) & {"play", "undo", "clear", "regress", "fit", "reset layout"}
-    assert window.course_progress.visited("bayes")
+    assert window.course.progress.visited("bayes")
     for key in (Key.Key_Right, Key.Key_Space, Key.Key_End):
         user.key(key)
     user.key(Key.Key_Delete, Modifier.ControlModifier)

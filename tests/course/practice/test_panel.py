@@ -113,7 +113,7 @@ def test_a_centre_is_placed_and_a_pair_is_picked_by_clicking(launch):
 
 def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launch):
     user = launch(scene_of(XY, LABELS))
-    progress = user.window.course_progress
+    progress = user.window.course.progress
     user.window.practice.open("perceptron")
     page = user.window.practice.panel.exam
     seed = next(

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, QPoint, QSize
 from PySide6.QtWidgets import QBoxLayout
 
 from mlgui.app.commands import Command
-from mlgui.export.figure import Figure
 from mlgui.theme import look
 
 if TYPE_CHECKING:
@@ -47,6 +46,7 @@ class Studies(QObject):
     def _open_sweep(self) -> None:
         window = self._window
         if self.sweep is None:
+            from mlgui.export.figure import Figure
             from mlgui.panels.sweep.dialog import SweepDialog
 
             self.sweep = SweepDialog(window.bench, window)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from algorithms.core.data import sort_classes
 from algorithms.core.scaling import badly_scaled
 from algorithms.core.wording import count
-from mlgui.cli import options
+from mlgui.cli import options, reading
 from mlgui.cli.output import brief, print_json, print_notes, print_table
 from mlgui.cli.training import Units
 from mlgui.files.dataset import Dataset
@@ -23,8 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    plan = options.plan(args, None)
-    dataset = options.dataset(args, plan)
+    plan = reading.plan(args, None)
+    dataset = reading.dataset(args, plan)
     units = Units.of(dataset, "regress", args.standardize)
     if args.standardize:
         targets = None if dataset.targets is None else units.y(dataset)

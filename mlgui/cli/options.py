@@ -1,29 +1,10 @@
-"""The arguments that several commands share, and the data that they name."""
+"""The arguments that several commands share."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from algorithms.core.data import Task
 from algorithms.core.errors import InputError
-from algorithms.core.parameters import Whole
-from mlgui.document.presets import Preset, find_preset
-from mlgui.files.cells import Heading, typed
-from mlgui.files.dataset import Dataset
-from mlgui.files.formats.delimited import split
-from mlgui.files.layout import DATE_ORDERS, DECIMAL_MARKS, MOST_BYTES, SEPARATORS, Layout
-from mlgui.files.matching import read_like
-from mlgui.files.numbers import Cell
-from mlgui.files.plan import Plan
-from mlgui.files.reading import Source, read_table
-from mlgui.files.scene import is_scene
-from mlgui.files.selection import Selection, plan_for
-from mlgui.files.table import Table
-
-SAMPLE = Whole("The sample's size", least=1, help="How many rows to draw at random.")
+from mlgui.files.layout import DATE_ORDERS, SEPARATORS
 
 
 def add_json_argument(parser: ArgumentParser) -> None:
@@ -77,110 +58,3 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
     add("--variables", choices=("columns", "rows"), help="rows, if each line holds one variable")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
-
-
-def layout(args: Namespace) -> Layout:
-    separator = "\t" if args.separator == "\\t" else SEPARATORS.get(args.separator, args.separator)
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise InputError(f"--separator takes {', '.join(SEPARATORS)}, or one other character.")
-    decimal = DECIMAL_MARKS.get(args.decimal, args.decimal)
-    if decimal not in (None, *DECIMAL_MARKS.values()):
-        raise InputError("--decimal takes point or comma.")
-    return Layout(
-        encoding=args.encoding,
-        separator=separator,
-        decimal=decimal,
-        dates=args.dates,
-        header=args.header and args.header == "yes",
-        sheet=args.sheet,
-        transposed=args.variables and args.variables == "rows",
-    )
-
-
-def plan(args: Namespace, task: Task | None) -> Plan:
-    """How FILE or --preset becomes X and y. With no task, a label is taken if there is one."""
-    if (args.file is None) == (args.preset is None):
-        raise InputError("Give either a data file or --preset NAME. 'mlgui list' has the presets.")
-    if (args.label is not None) + (args.target is not None) + args.no_label > 1:
-        raise InputError("Give only one of --label, --target and --no-label.")
-    selection = Selection(
-        label=args.label,
-        target=args.target,
-        no_label=args.no_label,
-        components=args.components,
-        standardise=args.standardize,
-    )
-    if args.file is not None and is_scene(Path(args.file)):
-        raise InputError(
-            f"{args.file} is a scene, not a data file. Open it with 'mlgui {args.file}', or train "
-            f"it with 'mlgui run {args.file}'."
-        )
-    if args.preset is not None:
-        table, selection = _preset(find_preset(args.preset), selection, task, args.columns is None)
-    else:
-        given = layout(args)
-        with naming(args.file):
-            table = read_table(_source(args.file), given)
-    if args.columns is not None:
-        selection = replace(selection, columns=_column_keys(args.columns, table))
-    with naming(args.file):
-        return plan_for(table, selection, task)
-
-
-def dataset(args: Namespace, plan: Plan) -> Dataset:
-    size = None if args.sample is None else SAMPLE.clean("--sample", args.sample)
-    with naming(args.file):
-        whole = plan.dataset()
-    return whole if size is None else whole.sample(size)
-
-
-def dataset_like(args: Namespace, training: Plan, file: str) -> Dataset:
-    """A test file. The training file's --sheet is not asked of it."""
-    with naming(file):
-        return read_like(training, _source(file), replace(layout(args), sheet=None))
-
-
-def _source(file: str) -> Source:
-    if file != "-":
-        return Path(file)
-    return b"" if sys.stdin is None else sys.stdin.buffer.read(MOST_BYTES + 1)
-
-
-@contextmanager
-def naming(file: str | None) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{file}: {error}" if file else str(error)) from None
-
-
-def _column_keys(text: str, table: Table) -> tuple[str, ...]:
-    """A name with a comma in it may be given alone, or in double quotes."""
-    return (text,) if table.named(text) else tuple(split(text, ","))
-
-
-def _preset(
-    preset: Preset, selection: Selection, task: Task | None, as_shown: bool
-) -> tuple[Table, Selection]:
-    """A preset as a table, and by default the columns that the canvas would show."""
-    if task == "classify" and task not in preset.tasks and selection.label is None:
-        raise InputError(
-            f"The preset {preset.id} has no classes, and a classifier needs them. "
-            "Choose another, such as moons or iris."
-        )
-    if preset.shape is None:
-        table = replace(read_table(preset.path), notes=(f"{preset.title}. {preset.credit}",))
-        if as_shown and not selection.components and (selection.label or selection.target) is None:
-            x, y = preset.columns
-            selection = replace(selection, columns=(x, y))
-            if task == "regress" and not selection.no_label:
-                selection = replace(selection, columns=(x,), target=y)
-        return table, selection
-    points = preset.recipe().points()
-    cells: list[Sequence[Cell]] = points.xy.T.tolist()
-    headings = [Heading("x"), Heading("t", role="" if task == "cluster" else "answer")]
-    if "classify" in preset.tasks:
-        headings = [Heading("x1"), Heading("x2"), Heading("class")]
-        cells.append([points.classes[k] for k in points.labels])
-    table = Table(format="a preset", columns=(), places=range(1, len(points) + 1))
-    return typed(table, headings, cells), selection

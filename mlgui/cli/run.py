@@ -10,7 +10,7 @@ from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
 from algorithms.registry import create
-from mlgui.cli import options, scene_runs
+from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import Progress, as_json, brief, print_json, print_notes, print_table
 from mlgui.cli.scenes import named_scene
 from mlgui.cli.training import Units
@@ -43,9 +43,9 @@ def run(args: Namespace) -> int:
         raise InputError(f"--trace and --save both name {args.save}. Give each its own file.")
     algorithm = create(args.algorithm, **options.settings(args))
     init = None if args.init is None else _starting_values(args.init)
-    plan = options.plan(args, algorithm.task)
-    training = options.dataset(args, plan)
-    test = None if args.test is None else options.dataset_like(args, plan, args.test)
+    plan = reading.plan(args, algorithm.task)
+    training = reading.dataset(args, plan)
+    test = None if args.test is None else reading.dataset_like(args, plan, args.test)
     units = Units.of(training, algorithm.task, args.standardize)
     scored = test is not None and (test.y is not None or algorithm.task == "cluster")
     steps = algorithm.steps(

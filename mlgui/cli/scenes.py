@@ -9,11 +9,9 @@ from algorithms.core.errors import InputError
 from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.cli import options
 from mlgui.document.experiment import Experiment, Setup
-from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
-from mlgui.files.canvas import flattened, task_of, with_named_target
 from mlgui.files.scene import is_scene
 
 
@@ -31,7 +29,9 @@ def described(args: Namespace, algorithm: str | None) -> Saved:
         recipe, task = preset.recipe(), task or preset.tasks[0]
         points = recipe.points()
     else:
-        points, task, notes = _read(args, task)
+        from mlgui.cli.reading import canvas_points
+
+        points, task, notes = canvas_points(args, task)
     setup = Setup.of(points, algorithm or first_for(task), **options.settings(args))
     scene = Scene((Experiment(replace(setup, standardise=args.standardize)),), recipe)
     return Saved(scene, notes=notes)
@@ -52,12 +52,3 @@ def named_scene(args: Namespace, word: str | None, *unwanted: str) -> Saved | No
     from mlgui.files.scene.reading import read_scene
 
     return read_scene(Path(word))
-
-
-def _read(args: Namespace, task: Task | None) -> tuple[Points, Task, tuple[str, ...]]:
-    plan = options.plan(args, task)
-    if task is None and not (args.no_label or args.columns):
-        plan = with_named_target(plan)
-    dataset = options.dataset(args, flattened(plan))
-    with options.naming(args.file):
-        return dataset.points(), task or task_of(plan), dataset.notes

@@ -8,7 +8,7 @@ from typing import Any
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.wording import count
 from algorithms.registry import create
-from mlgui.cli import options
+from mlgui.cli import options, reading
 from mlgui.cli.output import Progress, print_json, print_notes, print_table
 from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample, stops_early
 from mlgui.engine.studies.grid import Grid, cells_of, idle_notes, read_values
@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
     fixed = options.settings(args)
     base = create(args.algorithm, **fixed)
     grid, folds = _grid(args.grid, base, fixed), FOLDS.clean("--folds", args.folds)
-    dataset = options.dataset(args, options.plan(args, base.task))
+    dataset = reading.dataset(args, reading.plan(args, base.task))
     sample = Sample.of(base.task, dataset.X, dataset.y, args.standardize)
     fold, cells = folds_of(sample, folds), cells_of(grid)
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]

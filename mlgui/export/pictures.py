@@ -33,6 +33,9 @@ def svg(figure: Figure) -> bytes:
     with QPainter(page) as painter:
         figure.paint(painter)
     text = NOT_XML.sub("\ufffd", bytes(file.data().data()).decode(errors="replace"))
+    # Qt gives the size in rounded millimetres, which leaves a clear edge when it is rasterised.
+    size = f'<svg width="{figure.size.width()}" height="{figure.size.height()}"'
+    text = re.sub(r'<svg width="[^"]*" height="[^"]*"', size, text, count=1)
     # Few readers have our font, and left to themselves they fall back on one with serifs.
     fallback = r'\1, Helvetica, Arial, sans-serif"'
     return re.sub(r'(font-family="[^"]*)"', fallback, text).encode()

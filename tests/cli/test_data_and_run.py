@@ -10,7 +10,7 @@ import pytest
 
 import algorithms
 from algorithms.registry import first_for
-from mlgui.cli import options
+from mlgui.cli import options, reading
 from mlgui.cli.output import Progress
 from mlgui.cli.scenes import scene_from
 from mlgui.document.presets import PRESETS
@@ -132,7 +132,7 @@ def test_a_preset_is_the_same_on_the_canvas_and_in_a_command(preset):
     for task in preset.tasks:
         shown, used = (
             scene_from(args, first_for(task)).experiments[0].setup.points,
-            options.plan(args, task).dataset().points(),
+            reading.plan(args, task).dataset().points(),
         )
         assert shown.xy.tolist() == used.xy.tolist()
         assert shown.labels.tolist() == used.labels.tolist()

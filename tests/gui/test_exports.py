@@ -27,7 +27,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def name_file(user, path):
-    field = user.window.exports.dialog.findChild(QLineEdit, "fileNameEdit")
+    field = user.window.exports.exporting.dialog.findChild(QLineEdit, "fileNameEdit")
     field.setText(str(path))
     QTest.keyClick(field, Key.Key_Return)
 
@@ -35,7 +35,7 @@ def name_file(user, path):
 def export(user, what, path):
     user.command(f"export {what}")
     name_file(user, path)
-    user.qtbot.waitUntil(lambda: not user.window.exports.job.running, timeout=120_000)
+    user.qtbot.waitUntil(lambda: not user.window.exports.exporting.job.running, timeout=120_000)
     return path
 
 
@@ -125,7 +125,7 @@ def test_text_exports_and_a_failed_write(launch, tmp_path, monkeypatch):
 
 def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeypatch):
     user = launch(Scene.of_preset("blobs", "kmeans", max_steps=2))
-    job = user.window.exports.job
+    job = user.window.exports.exporting.job
     user.window.appearance.set_theme("dark")
     monkeypatch.setattr(job.link, "_kind", Worker)
     with Image.open(export(user, "animation", tmp_path / "run.gif")) as gif:

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QDropEvent
 
 from algorithms.core.errors import InputError
 from mlgui.app.commands import Command
-from mlgui.app.filing import dialogs
-from mlgui.app.filing.incoming import Incoming
-from mlgui.app.filing.outlook import outlook_of, show_outlook
 from mlgui.app.filing.recent import Recent
-from mlgui.app.filing.recovery import LATER, Recovery, Work
-from mlgui.app.filing.scribe import Scribe
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import Saved
@@ -24,6 +20,9 @@ from mlgui.document.scene import Scene
 from mlgui.files.scene import SUFFIX, is_scene
 
 if TYPE_CHECKING:
+    from mlgui.app.filing.incoming import Incoming
+    from mlgui.app.filing.recovery import Recovery, Work
+    from mlgui.app.filing.scribe import Scribe
     from mlgui.app.window import Window
 
 Act = Callable[[], object]
@@ -42,6 +41,8 @@ class Document:
 
 
 class Files(QObject):
+    """Reading, writing and autosaving are each loaded when first needed."""
+
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self.bench = window, window.bench
@@ -50,19 +51,34 @@ class Files(QObject):
         self._homes = WeakKeyDictionary({self.bench.scene: self.document})
         self._leaving = self._orphaned = False
         self._after_saving: Act | None = None
-        self.scribe = Scribe(self.bench, self)
-        self.incoming = Incoming(self)
+        self._scribe: Scribe | None = None
         self.recovery: Recovery | None = None
-        if window.settings is not None:
-            folder = Path(window.settings.fileName()).with_name("recovery")
-            self.recovery = Recovery(folder, self._unsaved, self.scribe, self)
-            self.recovery.failed.connect(self.warn)
-            self.bench.player.moved.connect(partial(self.recovery.touch, LATER))
+        kept = window.settings
+        self._slots = None if kept is None else Path(kept.fileName()).with_name("recovery")
         self._add_commands()
         self.bench.edited.connect(self._on_edit)
-        self.scribe.idle.connect(self._on_idle)
         window.closing.connect(self._close)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
         self._refresh()
+
+    @cached_property
+    def incoming(self) -> "Incoming":
+        from mlgui.app.filing.incoming import Incoming
+
+        return Incoming(self)
+
+    @property
+    def scribe(self) -> "Scribe":
+        if self._scribe is None:
+            from mlgui.app.filing.scribe import Scribe
+
+            self._scribe = Scribe(self.bench, self)
+            self._scribe.idle.connect(self._on_idle)
+        return self._scribe
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return isinstance(event, QDropEvent) and self.incoming.takes(event)
 
     @property
     def modified(self) -> bool:
@@ -89,7 +105,12 @@ class Files(QObject):
         self.unless_unsaved(lambda: self.show(Saved(scene), Document(scene), "New"))
 
     def choose_file(self) -> None:
-        self.incoming.expect(dialogs.choose_to_open(self.window, self._folder(), self.open))
+        from mlgui.app.filing.dialogs import choose_to_open
+
+        self.incoming.expect(choose_to_open(self.window, self._folder(), self.open))
+
+    def paste(self) -> None:
+        self.incoming.paste()
 
     def open(self, path: Path) -> None:
         """A scene, or data of any kind."""
@@ -106,6 +127,8 @@ class Files(QObject):
         self.recent.add(path)
 
     def show(self, saved: Saved, document: Document, label: str) -> None:
+        from mlgui.app.filing.outlook import show_outlook
+
         self.bench.give_back()
         self._homes[saved.scene] = self.document = document
         self.bench.keep_fitted = False
@@ -119,7 +142,9 @@ class Files(QObject):
 
     def find_unsaved(self, restore: bool) -> None:
         """At launch: brings back what a crash left, or says that it can be."""
-        self._orphaned = bool(self.recovery and self.recovery.orphans())
+        if self._slots is None or not any(self._slots.glob(f"*{SUFFIX}")):
+            return
+        self._orphaned = bool(self._autosave(self._slots).orphans())
         self.window.commands.refresh()
         if self._orphaned and restore:
             self._recover()
@@ -150,8 +175,10 @@ class Files(QObject):
             self.save_to(self.document.path, then)
 
     def save_as(self, then: Act | None = None) -> None:
+        from mlgui.app.filing.dialogs import choose_to_save
+
         suggested = self.document.path or self._folder() / (Path(self.document.name).stem + SUFFIX)
-        dialogs.choose_to_save(self.window, suggested, lambda path: self.save_to(path, then))
+        choose_to_save(self.window, suggested, lambda path: self.save_to(path, then))
 
     def save_to(self, path: Path, then: Act | None = None) -> None:
         path, document, saved = path.absolute(), self.document, self._own()
@@ -174,7 +201,9 @@ class Files(QObject):
         if self.modified and self.scribe.busy:
             self._after_saving = then
         elif self.modified:
-            dialogs.ask_to_save(self.window, self.document.name, lambda: self.save(then), then)
+            from mlgui.app.filing.dialogs import ask_to_save
+
+            ask_to_save(self.window, self.document.name, lambda: self.save(then), then)
         else:
             then()
 
@@ -191,10 +220,19 @@ class Files(QObject):
         self.window.close()
 
     def _close(self) -> None:
-        self.incoming.close()
         if self.recovery is not None:
             self.recovery.close()
-        self.scribe.close()
+        if self._scribe is not None:
+            self._scribe.close()
+
+    def _autosave(self, folder: Path) -> "Recovery":
+        if self.recovery is None:
+            from mlgui.app.filing.recovery import LATER, Recovery
+
+            self.recovery = recovery = Recovery(folder, self._unsaved, self.scribe, self)
+            recovery.failed.connect(self.warn)
+            self.bench.player.moved.connect(lambda: recovery.touch(LATER))
+        return self.recovery
 
     def _on_idle(self) -> None:
         then, self._after_saving = self._after_saving, None
@@ -202,9 +240,11 @@ class Files(QObject):
             self.unless_unsaved(then)
 
     def _own(self) -> Saved:
+        from mlgui.app.filing.outlook import outlook_of
+
         return Saved(self.bench.own.scene, self.bench.own.step, outlook_of(self.window))
 
-    def _unsaved(self) -> Work | None:
+    def _unsaved(self) -> "Work | None":
         return (self._own(), self.document.path) if self.modified else None
 
     def _folder(self) -> Path:
@@ -222,8 +262,8 @@ class Files(QObject):
         self.window.setWindowModified(False)
         self.window.setWindowTitle(f"{name}[*] – mlgui" if shown else "mlgui")
         self.window.setWindowModified(modified)
-        if self.recovery is not None:
-            self.recovery.touch()
+        if self._slots is not None and (modified or self.recovery is not None):
+            self._autosave(self._slots).touch()
 
     def _add_commands(self) -> None:
         commands = self.window.commands
@@ -245,6 +285,6 @@ class Files(QObject):
                 ),
                 Command("save", "File", "Save", self.save, "Ctrl+S", apart=True),
                 Command("save as", "File", "Save as…", self.save_as, "Ctrl+Shift+S"),
-                Command("paste", "Edit", "Paste data…", self.incoming.paste, "Ctrl+V", apart=True),
+                Command("paste", "Edit", "Paste data…", self.paste, "Ctrl+V", apart=True),
             ]
         )

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from mlgui.files.preview import Preview
 
 SMALL_SCENE = 1_000_000  # bytes; read sooner than a process could start
-DRAGS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
 ENDED = "Reading was ended by the system, perhaps for lack of memory. Try a smaller file."
 
 
@@ -34,8 +33,7 @@ class Incoming(QObject):
         self.dialog: PreviewDialog | None = None
         self._link: Link | None = None
         self._scene: tuple[Path, Scene] | None = None  # being read, and the work that it replaces
-        self.window.setAcceptDrops(True)
-        self.window.installEventFilter(self)
+        self.window.closing.connect(self._close)
 
     @property
     def link(self) -> Link:
@@ -83,14 +81,13 @@ class Incoming(QObject):
                 return
         self._on_reply(scene_or_refusal(path))
 
-    def close(self) -> None:
+    def _close(self) -> None:
         self._abandon()
         if self._link is not None:
             self._link.close()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() not in DRAGS or not isinstance(event, QDropEvent):
-            return False
+    def takes(self, event: QDropEvent) -> bool:
+        """Whether a drag over the window, or a drop on it, is of a file or a table."""
         source = None
         if event.type() != QEvent.Type.DragMove:  # too frequent to fetch a whole table for
             source = None if event.source() is not None else _source_in(event.mimeData())

@@ -1,0 +1,154 @@
+"""What each export makes, where the user wants it, and writing it there."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from algorithms.core.errors import InputError
+from algorithms.core.scaling import Scaling
+from mlgui.app.export_job import ExportJob
+from mlgui.export.figure import SHARP, Figure
+from mlgui.export.film import Film
+from mlgui.export.latex import as_document, working_latex
+from mlgui.export.pictures import STILLS, png
+from mlgui.export.script import script
+from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
+from mlgui.export.work import Outcome, Work
+from mlgui.files.atomic import write_whole
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+FOLDER = "export/folder"
+
+
+class Exporting(QObject):
+    """Whatever belongs to one run is taken from the side that the panels show."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.bench = window, window.bench
+        self.dialog: QFileDialog | None = None
+        self.job = ExportJob(self.bench.runner)
+        self.job.ended.connect(self._on_outcome)
+        self._target, self._note = Path(), ""
+        self._folder = "" if window.settings is None else str(window.settings.value(FOLDER, ""))
+        self.job.setMaximumHeight(window.status.fontMetrics().height())  # or the canvas would shift
+        window.status.addPermanentWidget(self.job)
+        window.closing.connect(self.job.link.close)
+
+    def save_picture(self, name: str, figure: Callable[[], Figure]) -> None:
+        def save(path: Path) -> None:
+            draw = (STILLS | {".png": partial(png, scale=SHARP)}).get(path.suffix.lower())
+            if draw is None:
+                self._warn(f"Cannot write {path.name} as a picture. End it in .png, .svg or .pdf.")
+            else:
+                self._write(path, draw(figure()))
+
+        self._ask(name, PICTURES, save)
+
+    def copy_picture(self, figure: Callable[[], Figure]) -> None:
+        QApplication.clipboard().setImage(figure().image(SHARP))
+        self.bench.said.emit("Copied the picture.", False)
+
+    def canvas(self) -> Figure:
+        return Figure.of_canvases(self.window.centre)
+
+    def progress(self) -> Figure:
+        panel = self.window.progress
+        return Figure.of_parts(panel, panel.plot, panel.legend).titled(panel.chooser.currentText())
+
+    def inside(self) -> Figure:
+        panel = self.window.inside
+        return Figure.of(panel.viewer).titled(panel.chooser.currentText())
+
+    def animation(self) -> None:
+        self._in_background("run", {".gif": "GIF animation"}, Film.of(self.window).make)
+
+    def script(self) -> None:
+        work = partial(script, self.bench.lane.experiment)
+        self._in_background("run", {".py": "Python script"}, work)
+
+    def metrics(self) -> None:
+        work = partial(metrics_csv, self.bench.lane.experiment)
+        self._in_background("metrics", {".csv": "CSV table"}, work)
+
+    def points(self) -> None:
+        frame = self.bench.frame if self.bench.lane.current else None
+        model, scaling = (frame.model, frame.scaling) if frame else (None, Scaling.identity(2))
+        work = partial(points_csv, self.bench.setup, model, scaling)
+        note = "There is no model yet, so it has no predictions." * (model is None)
+        self._in_background("points", {".csv": "CSV table"}, work, note)
+
+    def libsvm(self) -> None:
+        setup = self.bench.setup
+        renamed = [f"{k} for {name[:24]}" for name, k in libsvm_labels(setup).items() if k != name]
+        note = f"Its labels are {', '.join(renamed)}." if renamed else ""
+        work = partial(points_libsvm, setup)
+        self._in_background("points", {".libsvm": "LIBSVM text"}, work, note)
+
+    def _latex(self) -> str:
+        frame = self.bench.frame
+        if frame is None or frame.explanation is None:
+            return ""
+        return working_latex(frame.explanation, frame.step, frame.units)
+
+    def copy_latex(self) -> None:
+        QApplication.clipboard().setText(self._latex())
+        self.bench.said.emit("Copied the working. It needs the amsmath package.", False)
+
+    def save_latex(self) -> None:
+        document = as_document(self._latex())
+        self._ask("working", {".tex": "LaTeX document"}, lambda path: self._write(path, document))
+
+    # Asking where, and writing there.
+
+    def _ask(self, name: str, kinds: Mapping[str, str], act: Callable[[Path], None]) -> None:
+        self.bench.player.pause()
+        endings = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
+        if self.dialog is not None:
+            self.dialog.deleteLater()
+        dialog = self.dialog = QFileDialog(self.window, "Export", self._folder)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(endings))
+        dialog.setDefaultSuffix(next(iter(kinds)))
+        dialog.selectFile(
+            f"{self.bench.setup.algorithm.replace('-', '_')}_{name}{next(iter(kinds))}"
+        )
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings[kind]))
+        dialog.fileSelected.connect(lambda path: act(Path(path)))
+        dialog.open()
+
+    def _in_background(
+        self, name: str, kinds: Mapping[str, str], work: Callable[[], Work], note: str = ""
+    ) -> None:
+        def start(path: Path) -> None:
+            self._target, self._note = path, note
+            self.job.start(work)
+
+        self._ask(name, kinds, start)
+
+    def _on_outcome(self, outcome: Outcome) -> None:
+        if outcome.problem:
+            self._warn(f"{self._target.name} was not written. {outcome.problem}")
+        else:
+            self._write(self._target, outcome.content, self._note)
+
+    def _write(self, path: Path, content: bytes | str, note: str = "") -> None:
+        try:
+            write_whole(path, content)
+        except InputError as error:
+            self._warn(str(error))
+            return
+        self._folder = str(path.parent)
+        if self.window.settings is not None:
+            self.window.settings.setValue(FOLDER, self._folder)
+        self.bench.said.emit(f"Exported {path.name}. {note}".strip(), False)
+
+    def _warn(self, text: str) -> None:
+        self.bench.said.emit(text, True)

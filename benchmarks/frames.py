@@ -8,6 +8,8 @@ import numpy as np
 import pyqtgraph as pg
 from contourpy import contour_generator
 from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.report import Row
@@ -19,9 +21,19 @@ from mlgui.session.player import FLAT_OUT
 FRAMES = 150
 
 
+class Bare(pg.PlotWidget):
+    def __init__(self) -> None:
+        self.painted: list[float] = []
+        super().__init__(background="w")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.painted.append(perf_counter())
+
+
 def bare_frame(points: Points, size: QSize) -> float:
     """The median frame, in ms, of a plain pyqtgraph canvas with a field and a contour."""
-    plot, image = pg.PlotWidget(background="w"), pg.ImageItem(axisOrder="row-major")
+    plot, image = Bare(), pg.ImageItem(axisOrder="row-major")
     contour = pg.PlotCurveItem(pen=pg.mkPen("k", width=2), antialias=True)
     plot.addItem(image)
     plot.addItem(contour)
@@ -31,19 +43,19 @@ def bare_frame(points: Points, size: QSize) -> float:
     plot.setRange(xRange=(-5, 5), yRange=(-4, 4))
     plot.resize(size)
     plot.show()
+    QTest.qWaitForWindowExposed(plot)
     xs, ys = np.linspace(-5, 5, 128), np.linspace(-4, 4, 128)
-    colours, times = pg.colormap.get("CET-D1").getLookupTable(), []
+    colours = pg.colormap.get("CET-D1").getLookupTable()
     for k in range(FRAMES):
-        field = np.sin(xs + k / 20) - ys[:, None]
+        painted, field = len(plot.painted), np.sin(xs + k / 20) - ys[:, None]
         image.setImage(field, levels=(-4, 4), lut=colours)
         image.setRect(QRectF(-5, -4, 10, 8))
         line = np.asarray(contour_generator(xs, ys, field).lines(0)[0])
         contour.setData(*line.T)
-        QApplication.processEvents()
-        plot.viewport().repaint() if k < 3 else QApplication.processEvents()
-        times.append(perf_counter())
+        while len(plot.painted) <= painted:
+            QApplication.processEvents()
     plot.close()
-    return 1000 * float(np.median(np.diff(times)[10:]))
+    return 1000 * float(np.median(np.diff(plot.painted)[10:]))
 
 
 def gaps(paints: list[Paint]) -> list[float]:

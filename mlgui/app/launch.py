@@ -26,6 +26,8 @@ def application(offscreen: bool = False) -> QApplication:
             "There is no display to open the window on. Run this on a desktop, or use "
             "'mlgui render' to draw a picture without one."
         )
+    # Qt shares each stroke among threads, which costs several times the stroke itself.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     app = QApplication(["mlgui"])
     app.setApplicationName("mlgui")
     app.setApplicationVersion(__version__)

@@ -61,6 +61,7 @@ class Canvas(MarkPlot):
         lane.framed.connect(self._on_frame)
         bench.changed.connect(self._on_change)
         bench.selected.connect(self.redraw)
+        bench.player.changed.connect(self.redraw)  # with its polish, once the hurry is over
         pen.changed.connect(self._on_change)
         self._on_change()
         self._on_frame()
@@ -73,6 +74,10 @@ class Canvas(MarkPlot):
     def in_use(self) -> bool:
         """Whether a button is held down on it."""
         return self._gesture is not None
+
+    @property
+    def hurried(self) -> bool:
+        return self.bench.player.hurried
 
     @property
     def in_motion(self) -> bool:

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from algorithms.core import marks
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Box, Ink, Mark, Role, Stroke
+from algorithms.core.marks import Box, Ink, Mark, Role
 from mlgui.canvas.sheet import FAR, Sheet, polygon
+from mlgui.canvas.strokes import draw_arrowheads, draw_curve, draw_lines, without_repeats
 from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
-from mlgui.theme import look
+from mlgui.theme import Theme, look
 
 SHADE = 0.3  # the opacity of a field at full strength
-DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0]}
+LARGEST_DOT = 120  # pixels
 TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
 
@@ -40,17 +40,14 @@ def colour_of(mark: Mark) -> QColor:
 
 def rgb(inks: Iterable[Ink]) -> Floats:
     """K × 3, from 0 to 255."""
-    colours = map(look.theme.colour, inks)
-    return np.array([(c.red(), c.green(), c.blue()) for c in colours], dtype=float).reshape(-1, 3)
+    return _rgb(tuple(inks), look.theme)
 
 
-def pen_of(mark: Stroke) -> QPen:
-    pen = QPen(colour_of(mark), mark.width * look.scale)
-    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    if mark.dash != "solid":
-        pen.setDashPattern([length / min(mark.width, 1.5) for length in DASHES[mark.dash]])
-    return pen
+@lru_cache(maxsize=64)
+def _rgb(inks: tuple[Ink, ...], theme: Theme) -> Floats:
+    table = np.array([(c.red(), c.green(), c.blue()) for c in map(theme.colour, inks)], float)
+    table.flags.writeable = False
+    return table.reshape(-1, 3)
 
 
 def shaded_image(strengths: Floats, inks: Iterable[Ink], opacity: float) -> QImage:
@@ -58,8 +55,9 @@ def shaded_image(strengths: Floats, inks: Iterable[Ink], opacity: float) -> QIma
     colours = rgb(inks)[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
     weights = (np.column_stack([colours, np.full(len(colours), 255)]) * opacity).astype(np.float32)
     rows, columns, K = strengths.shape
-    mixed = np.clip(strengths[::-1].reshape(-1, K).astype(np.float32, copy=False) @ weights, 0, 255)
-    pixels = (mixed + 0.5).astype(np.uint8)
+    mixed = strengths[::-1].reshape(-1, K).astype(np.float32, copy=False) @ weights
+    mixed += 0.5
+    pixels = mixed.clip(0, 255, out=mixed).astype(np.uint8)
     kind = QImage.Format.Format_ARGB32_Premultiplied
     return QImage(pixels.data, columns, rows, 4 * columns, kind).copy()
 
@@ -104,10 +102,9 @@ def _unit_grid(rows: int, columns: int) -> tuple[Floats, ...]:
 
 def _contour(sheet: Sheet, mark: marks.Contour) -> None:
     contours = _contours(sheet, mark.box, mark.values)
-    sheet.painter.setPen(pen_of(mark))
     for level in mark.levels:
         for line in contours.lines(level):
-            sheet.painter.drawPolyline(polygon(np.asarray(line)))
+            draw_curve(sheet, np.asarray(line), mark)
 
 
 def _hatch(sheet: Sheet, mark: marks.Hatch) -> None:
@@ -121,14 +118,7 @@ def _hatch(sheet: Sheet, mark: marks.Hatch) -> None:
 
 
 def _path(sheet: Sheet, mark: marks.Path) -> None:
-    pixels, pen = sheet.pixels(mark.xy), pen_of(mark)
-    sheet.painter.setPen(pen)
-    # Qt is very slow at a thick line that keeps crossing itself, and quick at its pieces.
-    length = np.abs(np.diff(np.clip(pixels, -2000, 4000), axis=0)).sum()
-    if pen.widthF() > 1 and mark.dash == "solid" and length > 4 * sheet.rect.width():
-        _lines(sheet, pixels[:-1], pixels[1:])
-    else:
-        sheet.painter.drawPolyline(polygon(pixels))
+    draw_curve(sheet, without_repeats(sheet.pixels(mark.xy)), mark)
 
 
 def _area(sheet: Sheet, mark: marks.Area) -> None:
@@ -137,74 +127,52 @@ def _area(sheet: Sheet, mark: marks.Area) -> None:
     sheet.painter.drawPolygon(polygon(sheet.pixels(mark.xy)))
 
 
-def _lines(sheet: Sheet, start: Floats, end: Floats) -> None:
-    if len(start) > 300 and sheet.painter.pen().widthF() > 1:
-        thin = sheet.painter.pen()
-        thin.setWidthF(1)
-        sheet.painter.setPen(thin)
-    # A far end is drawn in along its own line, so that the slope stays true.
-    for near, far in ((start, end := end.copy()), (end, start := start.copy())):
-        reach = np.abs(far - near).max(axis=1, initial=0)
-        long = (reach > FAR) & sheet.visible(near, FAR / 2)
-        far[long] = near[long] + (far - near)[long] * (FAR / reach[long, None])
-    lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(start))
-    lines.ndarray()[:] = np.clip(np.hstack([start, end]), -2 * FAR, 2 * FAR)
-    if len(start):
-        sheet.painter.drawLines(*lines.drawargs())
-
-
 def _segments(sheet: Sheet, mark: marks.Segments) -> None:
     start, end = sheet.pixels(mark.start), sheet.pixels(mark.end)
-    shaft_end = end
-    if mark.arrows:
-        length = np.hypot(*(end - start).T)[:, None]
-        size = np.minimum((5 + 2.5 * mark.width) * look.scale, 0.8 * length)
-        back = (start - end) / np.maximum(length, 1e-9) * size
-        side = 0.42 * back[:, ::-1] * [1, -1]
-        shaft_end = end + 0.8 * back
-        sheet.painter.setPen(Qt.PenStyle.NoPen)
-        sheet.painter.setBrush(colour_of(mark))
-        for head in np.stack([end, end + back + side, end + back - side], axis=1):
-            sheet.painter.drawPolygon(polygon(head))
-    sheet.painter.setPen(pen_of(mark))
-    _lines(sheet, start, shaft_end)
-    for at, text in zip(end, mark.labels, strict=False):
+    draw_lines(sheet, start, draw_arrowheads(sheet, start, end, mark) if mark.arrows else end, mark)
+    for text, at in zip(mark.labels, end, strict=False):
         sheet.write(at, text, colour_of(mark))
 
 
 def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:
-    sheet.painter.setPen(pen_of(mark))
+    centre, spokes = sheet.pixels(mark.centre), CIRCLE @ (mark.axes.T * sheet.scale)
     for radius in mark.radii:
-        outline = mark.centre + radius * CIRCLE @ mark.axes.T
-        sheet.painter.drawPolyline(polygon(sheet.pixels(outline)))
+        draw_curve(sheet, centre + radius * spokes, mark)
 
 
 def _dots(sheet: Sheet, mark: marks.Dots) -> None:
-    pixels, colour = sheet.pixels(mark.xy.reshape(-1, 2)), colour_of(mark)
-    sizes = np.full(len(pixels), np.minimum(np.rint(np.maximum(mark.size * look.scale, 1)), 120))
-    paper = QColor(look.theme.paper)
-    paper.setAlphaF(colour.alphaF())
-    shape: str = mark.shape
+    pixels = sheet.pixels(mark.xy.reshape(-1, 2))
+    shown = sheet.visible(pixels)
+    if isinstance(mark.size, np.ndarray):
+        sizes = np.rint(mark.size * look.scale).clip(1, LARGEST_DOT)
+        distinct, which = np.unique(sizes[shown], return_inverse=True)
+        stamp_each(sheet.painter, pixels[shown], _symbols(mark, distinct.tolist()), which)
+        labelled = sizes[: len(mark.labels)].tolist()
+    else:
+        size = min(max(round(mark.size * look.scale), 1), LARGEST_DOT)
+        stamp(sheet.painter, pixels[shown], *_symbols(mark, [size]))
+        labelled = [size] * len(mark.labels)
+    for text, size, at in zip(mark.labels, labelled, pixels, strict=False):
+        sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)
+
+
+def _symbols(mark: marks.Dots, sizes: list[float]) -> list[Symbol]:
+    colour, shape = colour_of(mark), str(mark.shape)
+    if shape in ("ring", "cross", "plus"):
+        return [Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale) for size in sizes]
+    of_a_class = isinstance(mark.ink, int)
     if shape == "class":
         shape = class_shape(mark.ink) if isinstance(mark.ink, int) else "disc"
-    shown = sheet.visible(pixels)
-
-    def symbol(size: float) -> Symbol:
-        if shape in ("ring", "cross", "plus"):
-            return Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale)
-        if size >= 13 * look.scale and isinstance(mark.ink, int):
-            # A centre has to stand out from the points of its own colour.
-            return Symbol(shape, size, colour.rgba(), look.theme.colour(Role.MODEL).rgba(), 1.8)
-        return Symbol(shape, size, colour.rgba(), paper.rgba(), 0.8)
-
-    if np.ndim(mark.size):
-        distinct, which = np.unique(sizes[shown], return_inverse=True)
-    else:
-        distinct, which = sizes[:1], np.zeros(np.count_nonzero(shown), np.intp)
-    stamp_each(sheet.painter, pixels[shown], list(map(symbol, distinct.tolist())), which)
-    for at, size, text in zip(pixels, sizes, mark.labels, strict=False):
-        sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)
+    paper = QColor(look.theme.paper)
+    paper.setAlphaF(colour.alphaF())
+    # A centre has to stand out from the points of its own colour.
+    bold, plain = (look.theme.colour(Role.MODEL).rgba(), 1.8), (paper.rgba(), 0.8)
+    return [
+        Symbol(
+            shape, size, colour.rgba(), *(bold if of_a_class and size >= 13 * look.scale else plain)
+        )
+        for size in sizes
+    ]
 
 
 def _bars(sheet: Sheet, mark: marks.Bars) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
@@ -74,13 +74,16 @@ class _Picture(pg.GraphicsWidget):
         self._plot = plot
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        self.draw(painter, hurried=False)
+
+    def draw(self, painter: QPainter, hurried: bool) -> None:
         rect = QRectF(QPointF(), self.size())
         if not rect.isEmpty():
             # The view box clips to a fractional outline, which makes every stroke much slower.
             painter.setClipRect(rect.toRect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             with np.errstate(all="ignore"):
-                self._plot.draw(Sheet(self._plot.box, rect, painter))
+                self._plot.draw(Sheet(self._plot.box, rect, painter, hurried))
 
 
 class MarkPlot(pg.PlotWidget):
@@ -102,6 +105,7 @@ class MarkPlot(pg.PlotWidget):
         # In a PDF, a cached background would be one more bitmap, and shading would be a JPEG.
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._picture = _Picture(self)
         self.view.sigResized.connect(self._resized)
         self.view.sigRangeChanged.connect(self._ranged)
@@ -130,6 +134,11 @@ class MarkPlot(pg.PlotWidget):
         self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     @property
+    def hurried(self) -> bool:
+        """Whether another picture is sure to follow this one."""
+        return False
+
+    @property
     def square(self) -> bool:
         return bool(self.view.state["aspectLocked"])
 
@@ -143,13 +152,26 @@ class MarkPlot(pg.PlotWidget):
             self._restyle()
 
     def redraw(self) -> None:
-        self._picture.update()
+        self.viewport().update(self._inside())
 
     def draw(self, sheet: Sheet) -> None:
         paint_marks(sheet, self.marks)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Most frames change only the picture, and need not go through the scene and its axes."""
+        if not self._inside().contains(event.rect()):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), self.backgroundBrush())
+            painter.translate(self._picture.scenePos())
+            self._picture.draw(painter, self.hurried)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _inside(self) -> QRect:
+        return QRectF(self._picture.scenePos(), self._picture.size()).toRect()
 
     def _resized(self) -> None:
         self._picture.resize(self.view.size())

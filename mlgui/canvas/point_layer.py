@@ -1,5 +1,6 @@
 """The user's points, kept as a picture for as long as nothing about them changes."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,12 @@ LEVELS = 8  # of each share in a blended colour, so that few sprites serve every
 
 
 def point_size(count: int) -> float:
-    return float(np.interp(np.log10(max(count, 1)), [2, 3, 4, 5], [10, 7.5, 4.5, 3])) * look.scale
+    return _plain_size(count) * look.scale
+
+
+@lru_cache(maxsize=4)
+def _plain_size(count: int) -> float:
+    return float(np.interp(np.log10(max(count, 1)), [2, 3, 4, 5], [10, 7.5, 4.5, 3]))
 
 
 def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: float = 0) -> None:
@@ -40,7 +46,9 @@ def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: flo
             return Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
         return Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
 
-    stamp_each(sheet.painter, pixels[rows], list(map(symbol, distinct.tolist())), which)
+    stamp_each(
+        sheet.painter, pixels.take(rows, axis=0), list(map(symbol, distinct.tolist())), which
+    )
 
 
 def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
@@ -52,27 +60,44 @@ def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
         shapes = np.zeros(len(points), np.intp)
         colours = _packed(rgb([0 if setup.task == "regress" else Role.GUIDE]))[shapes]
     if tint is not None and len(points) and len(tint.ids):
-        rows = np.minimum(np.searchsorted(points.ids, tint.ids), len(points) - 1)
-        present = points.ids[rows] == tint.ids
-        rows, exact = rows[present], tint.shares[present]
-        shares = np.round(exact * LEVELS) / LEVELS
-        grey = 1 - shares.sum(axis=1, keepdims=True)
-        colours[rows] = _packed(shares @ rgb(tint.inks) + grey * rgb([Role.GUIDE]))
+        rows, shares = _matched(points.ids, tint)
+        grey = rgb([Role.GUIDE])
+        colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.inks) - grey) / LEVELS + grey)
         if setup.task == "cluster":
-            numbers = np.array([ink if isinstance(ink, int) else 0 for ink in tint.inks])
-            shapes[rows] = np.where(exact.any(axis=1), numbers[exact.argmax(axis=1)] % 16, 0)
+            numbers = np.array([ink % 16 if isinstance(ink, int) else 0 for ink in tint.inks])
+            shared = shares @ np.ones(len(numbers)) > 0
+            shapes[rows] = numbers[shares.argmax(axis=1)] * shared
     return shapes, colours
 
 
+def _matched(ids: Ints, tint: Tint) -> tuple[Ints | slice, Floats]:
+    """The rows that a tint colours, and their shares. It may be of points since erased."""
+    if np.array_equal(ids, tint.ids):
+        return slice(None), tint.shares
+    rows = np.minimum(np.searchsorted(ids, tint.ids), len(ids) - 1)
+    present = ids[rows] == tint.ids
+    return rows[present], tint.shares[present]
+
+
 def _packed(colours: Floats) -> Ints:
-    red, green, blue = np.clip(colours, 0, 255).astype(np.intp).T
-    packed: Ints = (255 << 24) | (red << 16) | (green << 8) | blue
+    packed: Ints = (np.rint(colours.clip(0, 255)) @ [1 << 16, 1 << 8, 1]).astype(
+        np.intp
+    ) | 255 << 24
     return packed
+
+
+def _alike(new: Tint | None, old: Tint | None) -> bool:
+    """A step that moves only the model leaves the shares as they were."""
+    if new is None or old is None or new is old:
+        return new is old
+    same_points = new.inks == old.inks and np.array_equal(new.ids, old.ids)
+    return same_points and np.array_equal(new.shares, old.shares)
 
 
 class PointLayer:
     def __init__(self) -> None:
         self._key: tuple[Any, ...] = ()
+        self._tint: Tint | None = None
         self._picture = QPixmap()
 
     def paint(self, sheet: Sheet, setup: Setup, tint: Tint | None) -> None:
@@ -80,10 +105,10 @@ class PointLayer:
             paint_points(sheet, setup, tint)
             return
         ratio = pixel_ratio(sheet.painter)
-        what = setup.points, setup.task, setup.held_out, tint
+        what = setup.points, setup.task, setup.held_out
         key = (*what, sheet.box, sheet.rect, ratio, look.theme, look.scale)
-        if key != self._key:
-            self._key = key
+        if key != self._key or not _alike(tint, self._tint):
+            self._key, self._tint = key, tint
             self._picture = QPixmap((sheet.rect.size() * ratio).toSize())
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(Qt.GlobalColor.transparent)

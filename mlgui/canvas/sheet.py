@@ -1,12 +1,21 @@
 """A painter together with the mapping from a plot's coordinates to its pixels."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QStaticText,
+)
 
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.marks import Box
@@ -42,24 +51,32 @@ class Mapping:
         return (pixels - self._corner[1]) / self.scale + self._corner[0]
 
     def visible(self, pixels: Floats, margin: float = 20) -> Bools:
-        r, (x, y) = self.rect.adjusted(-margin, -margin, margin, margin), pixels.T
-        inside: Bools = (x >= r.left()) & (x <= r.right()) & (y >= r.top()) & (y <= r.bottom())
+        middle, half = self._middle
+        near = np.abs(pixels - middle) <= half + margin
+        inside: Bools = near[:, 0] & near[:, 1]
         return inside
+
+    @cached_property
+    def _middle(self) -> tuple[Floats, Floats]:
+        """The middle pixel, and how far the edges are from it."""
+        half = np.array([self.rect.width(), self.rect.height()]) / 2
+        return self._corner[1] + half, half
 
 
 @dataclass(frozen=True)
 class Sheet(Mapping):
     painter: QPainter
+    hurried: bool = False  # the picture is about to be replaced, so speed comes before polish
     _written: list[QRectF] = field(default_factory=list)
 
     def write(self, at: Floats, text: str, colour: QColor, clearance: float = 6) -> None:
         """A label beside a pixel position, in the first corner where it hides no other."""
-        if not text or not self.visible(at[None], 0)[0]:
+        x, y = at.tolist()
+        if not text or not self.rect.contains(x, y):
             return
-        letters = _outline(text, look.scale)
-        width, height = letters.boundingRect().right(), 9 * look.scale + 4
+        width, height = _metrics(look.scale).horizontalAdvance(text), 9 * look.scale + 4
         corners = [
-            QRectF(at[0] + dx, at[1] + dy, width, height)
+            QRectF(x + dx, y + dy, width, height)
             for dx in (clearance, -clearance - width)
             for dy in (-clearance - height, clearance)
         ]
@@ -67,23 +84,50 @@ class Sheet(Mapping):
         free = (p for p in inside if not any(p.intersects(other) for other in self._written))
         place = next(free, inside[0])
         self._written.append(place)
-        halo = letters.translated(round(place.left()), round(place.bottom() - 2))
-        pen = QPen(QColor(look.theme.paper), 3)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        self.painter.strokePath(halo, pen)
-        self.painter.fillPath(halo, colour)
+        write = _write_quickly if self.hurried else _write_finely
+        write(self.painter, round(place.left()), round(place.bottom() - 2), text, colour)
+
+
+def _write_finely(painter: QPainter, x: int, baseline: int, text: str, colour: QColor) -> None:
+    letters = _outline(text, look.scale).translated(x, baseline)
+    halo = QPen(QColor(look.theme.paper), 3)
+    halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.strokePath(letters, halo)
+    painter.fillPath(letters, colour)
+
+
+def _write_quickly(painter: QPainter, x: int, baseline: int, text: str, colour: QColor) -> None:
+    """The halo is the text itself, shifted each way: Qt keeps the pictures of its letters."""
+    letters, top = QStaticText(text), baseline - round(_metrics(look.scale).ascent())
+    letters.setTextFormat(Qt.TextFormat.PlainText)
+    painter.setFont(_font(look.scale))
+    painter.setPen(QColor(look.theme.paper))
+    for dx, dy in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+        painter.drawStaticText(x + dx, top + dy, letters)
+    painter.setPen(colour)
+    painter.drawStaticText(x, top, letters)
+
+
+@cache
+def _font(scale: float) -> QFont:
+    return font(12, bold=True)
+
+
+@cache
+def _metrics(scale: float) -> QFontMetricsF:
+    return QFontMetricsF(_font(scale))
 
 
 @lru_cache(maxsize=2000)
 def _outline(text: str, scale: float) -> QPainterPath:
     """Kept because it is slow to make, and comes out slightly differently from time to time."""
     letters = QPainterPath()
-    letters.addText(QPointF(), font(12, bold=True), text)
+    letters.addText(QPointF(), _font(scale), text)
     return letters
 
 
 def polygon(pixels: Floats) -> QPolygonF:
     made: QPolygonF = create_qpolygonf(len(pixels))
     if len(pixels):
-        ndarray_from_qpolygonf(made)[:] = np.clip(pixels, -FAR, FAR)
+        ndarray_from_qpolygonf(made)[:] = pixels.clip(-FAR, FAR)
     return made

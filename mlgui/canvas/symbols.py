@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QIcon,
@@ -20,6 +20,9 @@ from PySide6.QtGui import (
 
 from algorithms.core.arrays import Floats, Ints
 from mlgui.theme import look
+
+FEW = 8  # stamps, up to which one call for each is quicker than filling in a table
+Cell = tuple[int, int, int, int]  # x, y, width and height on the atlas
 
 _PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
 
@@ -110,14 +113,14 @@ class Atlas:
         self._ratio = ratio
         self.picture = QPixmap(side, side)
         self.picture.fill(Qt.GlobalColor.transparent)
-        self._cells: dict[Symbol, tuple[int, int, int, int]] = {}
+        self._cells: dict[Symbol, Cell] = {}
         self._x = self._top = self._bottom = 0
 
     @property
     def overflowed(self) -> bool:
         return self._bottom > self.picture.height()
 
-    def cell(self, symbol: Symbol) -> tuple[int, int, int, int]:
+    def cell(self, symbol: Symbol) -> Cell:
         if symbol not in self._cells:
             side = _side(symbol, self._ratio)
             if self._x + side > self.picture.width():
@@ -132,14 +135,14 @@ _atlases: dict[float, Atlas] = {}
 _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
-def _cells(symbols: Sequence[Symbol], ratio: float) -> tuple[QPixmap, Floats]:
+def _cells(symbols: Sequence[Symbol], ratio: float) -> tuple[QPixmap, list[Cell]]:
     side = round(1024 * ratio)
     while True:
         if ratio not in _atlases:
             _atlases.clear()
             _atlases[ratio] = Atlas(ratio, side)
         atlas = _atlases[ratio]
-        cells = np.array([atlas.cell(symbol) for symbol in symbols], dtype=float)
+        cells = [atlas.cell(symbol) for symbol in symbols]
         if not atlas.overflowed:
             return atlas.picture, cells
         _atlases.clear()
@@ -156,7 +159,17 @@ def pixel_ratio(painter: QPainter) -> float:
 
 
 def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
-    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
+    if len(xy) > FEW or not is_raster(painter):
+        stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
+        return
+    ratio = pixel_ratio(painter)
+    picture, (cell,) = _cells([symbol], ratio)
+    source, side = QRectF(*cell), cell[2]
+    for x, y in xy.tolist():
+        left, top = round(x * ratio) - side / 2, round(y * ratio) - side / 2
+        painter.drawPixmap(
+            QRectF(left / ratio, top / ratio, side / ratio, side / ratio), picture, source
+        )
 
 
 def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
@@ -170,7 +183,7 @@ def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: 
         _fragments.resize(len(xy))
         table = _fragments.ndarray()
         table[:, :2] = np.round(xy * ratio) / ratio
-        table[:, 2:6] = cells[which]
+        table[:, 2:6] = np.array(cells, dtype=float).take(which, axis=0)
         table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1  # the two scales, the rotation and the opacity
         arguments: list[Any] = [*_fragments.drawargs(), picture]
         painter.drawPixmapFragments(*arguments)

@@ -1,0 +1,91 @@
+"""Lines, curves and arrowheads, in pixels, drawn in the ways that Qt is quick at."""
+
+import math
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPen
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Stroke
+from mlgui.canvas.sheet import FAR, Sheet, polygon
+from mlgui.theme import look
+
+CROWD = 300  # more lines than this are drawn thin, which is clearer and many times quicker
+FEW = 20  # places on a curve, below which no shortcut pays
+DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0]}
+_lines = PrimitiveArray(QLineF, 4)
+
+
+def draw_lines(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> None:
+    if not len(start):
+        return
+    _lines.resize(len(start))
+    ends = _lines.ndarray()
+    ends[:, :2], ends[:, 2:] = start, end
+    if not np.abs(ends).max() < FAR:
+        _draw_in(sheet, ends)
+    sheet.painter.setPen(_pen(mark, thin=len(start) > CROWD))
+    sheet.painter.drawLines(*_lines.drawargs())
+
+
+def draw_curve(sheet: Sheet, pixels: Floats, mark: Stroke) -> None:
+    """Qt is far quicker at the pieces of a thick line than at the whole, but the joints show."""
+    thick = mark.width * look.scale > 1 and mark.dash == "solid"
+    tangled = thick and len(pixels) > FEW and _is_tangled(sheet, pixels)
+    if len(pixels) == 2 or tangled or (thick and sheet.hurried and len(pixels) <= CROWD):
+        draw_lines(sheet, pixels[:-1], pixels[1:], mark)
+    else:
+        sheet.painter.setPen(_pen(mark))
+        sheet.painter.drawPolyline(polygon(pixels))
+
+
+def draw_arrowheads(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> Floats:
+    """Gives the places where the shafts should end."""
+    sheet.painter.setPen(Qt.PenStyle.NoPen)
+    sheet.painter.setBrush(look.theme.colour(mark.ink, mark.opacity))
+    necks = []
+    for (x0, y0), (x1, y1) in zip(start.tolist(), end.tolist(), strict=True):
+        tip, length = QPointF(x1, y1), math.hypot(x1 - x0, y1 - y0)
+        size = min((5 + 2.5 * mark.width) * look.scale, 0.8 * length)
+        back = QPointF(x0 - x1, y0 - y1) * (size / max(length, 1e-9))
+        side = QPointF(back.y(), -back.x()) * 0.42
+        if abs(x1) + abs(y1) < FAR:
+            sheet.painter.drawConvexPolygon([tip, tip + back + side, tip + back - side])
+        necks.append((tip + back * 0.8).toTuple())
+    return np.array(necks).reshape(-1, 2)
+
+
+def without_repeats(pixels: Floats) -> Floats:
+    """A run that has settled adds hundreds of places to its trail, all within half a pixel."""
+    if len(pixels) <= FEW:
+        return pixels
+    cells = np.rint(2 * pixels)
+    moved = cells[1:-1] != cells[:-2]
+    kept: Floats = pixels[np.concatenate([[True], moved[:, 0] | moved[:, 1], [True]])]
+    return kept
+
+
+def _pen(mark: Stroke, thin: bool = False) -> QPen:
+    width = mark.width * look.scale
+    pen = QPen(look.theme.colour(mark.ink, mark.opacity), min(width, 1) if thin else width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if mark.dash != "solid":
+        pen.setDashPattern([length / min(mark.width, 1.5) for length in DASHES[mark.dash]])
+    return pen
+
+
+def _is_tangled(sheet: Sheet, pixels: Floats) -> bool:
+    """A thick line that keeps crossing itself takes a third of a second to draw whole."""
+    near = pixels.clip(-2000, 4000)
+    return bool(np.abs(near[1:] - near[:-1]).sum() > 4 * sheet.rect.width())
+
+
+def _draw_in(sheet: Sheet, ends: Floats) -> None:
+    """Moves each far end in along its own line, so that the slope stays true."""
+    for near, far in ((ends[:, :2], ends[:, 2:]), (ends[:, 2:], ends[:, :2])):
+        reach = np.abs(far - near).max(axis=1)
+        long = (reach > FAR) & sheet.visible(near, FAR / 2)
+        far[long] = near[long] + (far - near)[long] * (FAR / reach[long, None])
+    ends.clip(-2 * FAR, 2 * FAR, out=ends)

@@ -1,15 +1,13 @@
 """The look: the only place where a role or a class becomes a colour."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Ink, Role
+from mlgui.glyphs import Glyph
 from mlgui.locate import resource
 
 ROLES = {
@@ -185,21 +183,9 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
     return chosen
 
 
-@cache
-def _icon_font() -> Any:
-    """Only this one of qtawesome's fonts: loading them all would slow every launch."""
-    from qtawesome import iconic_font
-
-    folder = Path(iconic_font.__file__).with_name("fonts")
-    files = (next(folder.glob(f"materialdesignicons6-*.{kind}")).name for kind in ("ttf", "json"))
-    return iconic_font.IconicFont(("mdi6", *files, str(folder)))
-
-
 def icon(name: str, ink: Ink = Role.MODEL) -> QIcon:
     """A Material Design icon."""
-    colour, disabled = look.theme.colour(ink), QColor(look.theme.border)
-    made: QIcon = _icon_font().icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
-    return made
+    return QIcon(Glyph(name, look.theme.colour(ink), QColor(look.theme.border)))
 
 
 def _palette(theme: Theme) -> QPalette:

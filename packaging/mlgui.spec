@@ -65,6 +65,7 @@ analysis = Analysis(
     hiddenimports=[
         *modules_of("mlgui"),
         *modules_of("algorithms"),
+        "qtawesome",  # never imported, but its icon font is looked up
         *(module for package in TYPESETTING for module in collect_submodules(package)),
     ],
     datas=[

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from mlgui.canvas.symbols import class_icon
@@ -20,12 +20,15 @@ def literal(text: str) -> str:
 
 
 class ClassBar(QWidget):
+    rearranged = Signal()  # it may need more room or less, or none
+
     def __init__(self, bench: Workbench, pen: Pen) -> None:
         super().__init__()
         self.bench, self.pen = bench, pen
         self.chips = [Button("", partial(self.pick, k)) for k in range(MOST_CHIPS)]
         self.list = Button("", help="The class to draw.")
         self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
         self.list.setMenu(self.menu)
         self.list.setPopupMode(self.list.ToolButtonPopupMode.InstantPopup)
         self.plus = Button("Add a class", self.add, "plus")
@@ -41,6 +44,10 @@ class ClassBar(QWidget):
         for signal in (bench.changed, pen.changed, look.changed):
             signal.connect(self.refresh)
         self.refresh()
+
+    @property
+    def needed(self) -> bool:
+        return self.bench.setup.task == "classify"
 
     def pick(self, label: int) -> None:
         self._shown = ()
@@ -67,7 +74,7 @@ class ClassBar(QWidget):
     def refresh(self) -> None:
         names = self.bench.points.classes
         self.pen.label = min(self.pen.label, len(names) - 1)
-        if self._shown == (shown := (names, self.pen.label, look.theme)):
+        if self._shown == (shown := (names, self.pen.label, look.theme, self.needed)):
             return
         self._shown = shown
         few = len(names) <= MOST_CHIPS and sum(map(len, names)) <= 24
@@ -78,8 +85,11 @@ class ClassBar(QWidget):
                 chip.setChecked(k == self.pen.label)
         self.list.setVisible(not few)
         self._dress(self.list, self.pen.label, names[self.pen.label], " ▾")
+        self.rearranged.emit()
+
+    def _fill_menu(self) -> None:
         self.menu.clear()
-        for k, name in enumerate(names):
+        for k, name in enumerate(self.bench.points.classes):
             self.menu.addAction(class_icon(k), literal(name[:60]), partial(self.pick, k))
 
     def _dress(self, button: Button, label: int, name: str, suffix: str = "") -> None:

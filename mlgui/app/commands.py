@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -11,6 +11,7 @@ from mlgui.panels.widgets import tip
 from mlgui.theme import icon, look
 
 MENUS = ("&File", "&Edit", "&Data", "&Run", "&View", "&Learn", "&Help")
+CALM_MS = 120  # between two looks at the commands during a drag
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], bool] | None = None
     apart: bool = False  # after a separator
+    detail: Callable[[], str] | None = None  # what it would act on, said after its text
 
 
 class Commands(QObject):
@@ -38,6 +40,8 @@ class Commands(QObject):
         for menu in self._menus.values():
             menu.menuAction().setVisible(False)
             menu.aboutToShow.connect(self.refresh)
+        self._later = QTimer(self, singleShot=True, interval=CALM_MS)
+        self._later.timeout.connect(self.refresh)
         look.changed.connect(self._restyle)
 
     def __getitem__(self, id: str) -> QAction:
@@ -66,14 +70,26 @@ class Commands(QObject):
                 self.menu(row.menu).addSeparator()
             self.menu(row.menu).addAction(action)
             self._window.addAction(action)  # so that its keys work while the menu bar is hidden
-        self.refresh()
+            self._show_state(row)
 
     def refresh(self) -> None:
-        for id, row in self.rows.items():
-            if row.checked is not None:
-                self.actions[id].setChecked(row.checked())
-            allowed = self.allowed is None or self.allowed(row)
-            self.actions[id].setEnabled(allowed and (row.enabled is None or row.enabled()))
+        for row in self.rows.values():
+            self._show_state(row)
+
+    def refresh_now_and_then(self) -> None:
+        """For a drag, which edits the scene at every move of the mouse."""
+        if not self._later.isActive():
+            self._later.start()
+            self.refresh()
+
+    def _show_state(self, row: Command) -> None:
+        action = self.actions[row.id]
+        if row.checked is not None:
+            action.setChecked(row.checked())
+        if row.detail is not None:
+            action.setText(": ".join(filter(None, (row.text, row.detail()))))
+        allowed = self.allowed is None or self.allowed(row)
+        action.setEnabled(allowed and (row.enabled is None or row.enabled()))
 
     def _run(self, row: Command) -> None:
         row.act()

@@ -8,6 +8,7 @@ from algorithms.core.data import Task
 from mlgui.app.commands import Command
 from mlgui.canvas.tools import TOOLS
 from mlgui.document.experiment import END
+from mlgui.document.history import Snapshot
 from mlgui.document.rivals import RIVALRIES
 from mlgui.session.player import SPEEDS
 
@@ -38,6 +39,9 @@ def edit_commands(window: "Window") -> Iterator[Command]:
     def holding(tool: str) -> bool:
         return pen.tool == tool
 
+    def latest(edits: list[Snapshot]) -> str:
+        return edits[-1].label.lower() if edits else ""
+
     row = partial(Command, menu="Edit")
     yield row(
         "undo",
@@ -46,6 +50,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         keys="Ctrl+Z",
         icon="undo",
         enabled=lambda: bool(bench.history.past),
+        detail=lambda: latest(bench.history.past),
     )
     yield row(
         "redo",
@@ -54,6 +59,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         keys="Ctrl+Shift+Z Ctrl+Y",
         icon="redo",
         enabled=lambda: bool(bench.history.future),
+        detail=lambda: latest(bench.history.future),
     )
     yield row(
         "select all",

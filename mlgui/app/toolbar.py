@@ -1,7 +1,7 @@
 """The toolbar: modes, tools, classes and history on the left, the larger features on the right."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from mlgui.app.class_bar import ClassBar
@@ -17,7 +17,7 @@ class Toolbar(QToolBar):
     def __init__(self, commands: Commands, classes: ClassBar) -> None:
         super().__init__("Toolbar")
         self.setObjectName("Toolbar")
-        self._room: object = None  # what the tools were last fitted to
+        self._classes = classes
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
         self.toggleViewAction().setVisible(False)
@@ -33,6 +33,8 @@ class Toolbar(QToolBar):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         self.add(commands["compare"])
+        classes.rearranged.connect(self._show_classes)
+        self._show_classes()
 
     def add(self, action: QAction, style: Style = Style.ToolButtonTextBesideIcon) -> QToolButton:
         self.addAction(action)
@@ -44,22 +46,22 @@ class Toolbar(QToolBar):
         keep_keys(button, Qt.Key.Key_Space)
         return button
 
-    def show_classes(self, shown: bool) -> None:
-        for action in self._for_classes:
-            action.setVisible(shown)
+    def showEvent(self, event: QShowEvent) -> None:
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        if self.isVisible():
+            self._fit()
+
+    def _show_classes(self) -> None:
+        for action in self._for_classes:
+            action.setVisible(self._classes.needed)
+        if self.isVisible():
+            self._fit()
 
     def _fit(self) -> None:
         """The rarer tools give up their words first when the window is narrow."""
-        widgets = [self.widgetForAction(action) for action in self.actions() if action.isVisible()]
-        room = self.width(), [w.sizeHint() for w in widgets if w not in self._tools]
-        if room == self._room:
-            return
-        self._room = room
         for button in self._tools:
             button.setToolButtonStyle(Style.ToolButtonTextBesideIcon)
         for button in reversed(self._tools):

@@ -178,9 +178,7 @@ class Window(QMainWindow):
         self.centre.pane.hush()
 
     def _on_change(self) -> None:
-        self.commands.refresh()
-        history = self.bench.history
-        for id, entries in (("undo", history.past), ("redo", history.future)):
-            what = f": {entries[-1].label.lower()}" if entries else ""
-            self.commands[id].setText(id.title() + what)
-        self.toolbar.show_classes(self.bench.setup.task == "classify")
+        if self.bench.player.held:
+            self.commands.refresh_now_and_then()
+        else:
+            self.commands.refresh()

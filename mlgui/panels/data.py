@@ -49,9 +49,11 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         setup, recipe = self.bench.setup, self.bench.scene.recipe
         offered = {id: preset.title for id, preset in PRESETS.items() if setup.task in preset.tasks}
-        self.chooser.setPlaceholderText(f"Your {count(len(setup.points), 'point')}")
+        own = f"Your {count(len(setup.points), 'point')}"
+        if own != self.chooser.placeholderText():
+            self.chooser.setPlaceholderText(own)
+            self.chooser.update()
         self.chooser.offer(offered, recipe and recipe.preset)
-        self.chooser.update()
         credit = getattr(find_preset(recipe.preset), "credit", "") if recipe else ""
         self.credit.say(credit)
         for widget in (self.recipe, self.redraw):

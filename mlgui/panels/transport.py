@@ -1,7 +1,7 @@
 """The transport: play, step, scrub, and how fast."""
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QStyle, QToolTip, QWidget
 
 from algorithms.core.marks import Role
@@ -10,7 +10,7 @@ from mlgui.panels.form import Slider, check_box
 from mlgui.panels.widgets import Button, Chooser, Line, describe, row, tip
 from mlgui.session.player import SPEEDS
 from mlgui.session.workbench import Workbench
-from mlgui.theme import icon, look
+from mlgui.theme import font, icon, look
 
 HANDLE = 14  # pixels, as in the style sheet
 
@@ -90,6 +90,8 @@ class Transport(QWidget):
         for button in buttons:
             button.setProperty("look", "small")
             button.setIconSize(QSize(28, 28) if button is self.play else QSize(19, 19))
+        self._shown: object = None  # what the controls last showed
+        self._length: int | None = None  # in characters, of the number of steps
         self._controls = (*buttons, self.speed, self.keep_fitted)
         parts = (self.timeline, self.counter, self.speed, self.keep_fitted)
         self.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
@@ -115,32 +117,37 @@ class Transport(QWidget):
         self.bench.player.seek(step)
 
     def _restyle(self) -> None:
-        self._icons = icon("play-circle", Role.ACCENT), icon("pause-circle", Role.ACCENT)
+        self._shown = self._length = None
         self._show_controls()
 
     def _show_controls(self) -> None:
         player, experiments = self.bench.player, self.bench.scene.experiments
-        self.play.setIcon(self._icons[player.playing])
+        changes = [change for e in experiments for change in e.interventions]
+        by_hand = bool(changes) or any(e.init for e in experiments)
+        marked = [change.at for change in changes]
+        self.timeline.changes = changes
+        self._show_position()
+        shown = player.playing, player.speed, self.bench.keep_fitted, by_hand, marked
+        if shown == self._shown:  # as it is at every move of a drag
+            return
+        self._shown = shown
+        self.play.setIcon(icon("pause-circle" if player.playing else "play-circle", Role.ACCENT))
         self.play.setAccessibleName("Pause" if player.playing else "Play")
         self.speed.offer(SPEEDS, player.speed)
         self.keep_fitted.setChecked(self.bench.keep_fitted)
-        self.timeline.changes = [change for e in experiments for change in e.interventions]
-        self.restart.setEnabled(any(e.interventions or e.init for e in experiments))
+        self.restart.setEnabled(by_hand)
         self.timeline.update()
-        self._show_position()
 
     def _show_position(self) -> None:
-        player = self.bench.player
+        player, head = self.bench.player, self.bench.player.head
         if not self.timeline.isSliderDown():
             self.timeline.blockSignals(True)
-            self.timeline.setRange(0, min(player.head, 2**31 - 1))
-            self.timeline.setPageStep(max(1, player.head // 10))
+            self.timeline.setRange(0, min(head, 2**31 - 1))
+            self.timeline.setPageStep(max(1, head // 10))
             self.timeline.setValue(player.step)
             self.timeline.blockSignals(False)
-        length = f"{player.head:,}" + ("" if player.complete else "+")
-        self.counter.say(f"step {player.step:,} of {length}")
-        widest = self.counter.fontMetrics().horizontalAdvance(
-            "step  of +" + "00" * max(3, len(f"{player.head:,}"))
-        )
-        if self.counter.width() != widest:
-            self.counter.setFixedWidth(widest)
+        self.counter.say(f"step {player.step:,} of {head:,}" + "+" * (not player.complete))
+        if (length := max(3, len(f"{head:,}"))) != self._length:
+            self._length = length
+            widest = "step  of +" + "00" * length
+            self.counter.setFixedWidth(QFontMetrics(font()).horizontalAdvance(widest))

@@ -130,7 +130,9 @@ class Chooser(QComboBox):
             self._options = dict(options)
             self.clear()
             self.addItems(list(options.values()))
-        self.setCurrentIndex(list(options).index(current) if current in options else -1)
+        index = list(options).index(current) if current in options else -1
+        if index != self.currentIndex():  # Qt would repaint even for no change
+            self.setCurrentIndex(index)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -42,7 +42,7 @@ class Glyph(QIconEngine):
         return Glyph(self._name, self._colour, self._disabled)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        side = min(rect.width(), rect.height())
+        side = 0.9 * min(rect.width(), rect.height())  # to match the weight of the type
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(rect.toRectF().center())

@@ -152,25 +152,39 @@ class Look(QObject):
         super().__init__()
         self.theme = LIGHT
         self.scale = 1.0  # of marks and of the type on plots
-        self._applied = False
+        self._prepared = self._styled = False
 
-    def apply(self, theme: Theme = LIGHT, scale: float = 1.0) -> None:
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        if self._applied and (theme, scale) == (self.theme, self.scale):
-            return
-        if not self._applied:
+    def prepare(self) -> None:
+        """Comes before the first widget is made."""
+        if not self._prepared:
+            self._prepared = True
             for path in sorted(resource("fonts").glob("*.otf")):
                 QFontDatabase.addApplicationFont(str(path))
-            app.setStyle("Fusion")
-            app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-        self.theme, self.scale, self._applied = theme, scale, True
-        app.setFont(font())
-        app.setPalette(_palette(theme))
-        app.setStyleSheet(
-            STYLE.format(**vars(theme), title=round(15 * scale), small=round(11 * scale))
-        )
-        self.changed.emit()
+            QApplication.setStyle("Fusion")
+            QApplication.setWindowIcon(QIcon(str(resource("icon.svg"))))
+            self._tell_qt()
+
+    def finish(self) -> None:
+        """Comes once the window is put together, which is much slower under a style sheet."""
+        if not self._styled:
+            self._styled = True
+            self._set_style_sheet()
+
+    def apply(self, theme: Theme = LIGHT, scale: float = 1.0) -> None:
+        if (theme, scale) != (self.theme, self.scale):
+            self.theme, self.scale = theme, scale
+            self._tell_qt()
+            self.changed.emit()
+
+    def _tell_qt(self) -> None:
+        _application().setFont(font())
+        QApplication.setPalette(_palette(self.theme))
+        if self._styled:
+            self._set_style_sheet()
+
+    def _set_style_sheet(self) -> None:
+        sizes = {"title": round(15 * self.scale), "small": round(11 * self.scale)}
+        _application().setStyleSheet(STYLE.format(**vars(self.theme), **sizes))
 
 
 look = Look()
@@ -186,6 +200,12 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
 def icon(name: str, ink: Ink = Role.MODEL) -> QIcon:
     """A Material Design icon."""
     return QIcon(Glyph(name, look.theme.colour(ink), QColor(look.theme.border)))
+
+
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -46,8 +46,8 @@ class Window(QMainWindow):
         self, scene: Scene, runner: type[Runner] = Worker, settings: QSettings | None = None
     ) -> None:
         """Without `settings`, nothing is remembered."""
+        look.prepare()
         super().__init__()
-        look.apply(look.theme, look.scale)
         self.settings = settings
         self.bench = bench = Workbench(scene, runner, self)
         self.typesetter = Typesetter(runner, self)
@@ -90,6 +90,7 @@ class Window(QMainWindow):
             signal.connect(self._on_change)
         self.resize(1440, 900)
         self._restore()
+        look.finish()
         self._on_change()
         self.centre.canvas.setFocus()
 

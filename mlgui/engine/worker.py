@@ -4,12 +4,15 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Thread
+from traceback import format_exception
 from typing import Any, Protocol
 
 SMALL = 2000  # bytes
@@ -31,6 +34,10 @@ class Service(ABC):
 
 class Lost:
     """Delivered in place of a reply when the process has died."""
+
+
+class WorkerFault(Exception):
+    """Delivered with the traceback of whatever reaches `sys.excepthook` in the process."""
 
 
 class Runner(Protocol):
@@ -70,7 +77,8 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(service, far_end), daemon=True)
-        self.process.start()
+        with _holding_interrupts():
+            self.process.start()
         far_end.close()
         self._deliver = deliver
         self._closed = False
@@ -120,12 +128,36 @@ class Worker:
 def _serve(make: Callable[[], Service], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window, which then ends this
     Thread(target=_end_with_parent, daemon=True).start()
-    service = make()
-    with suppress(EOFError, ConnectionError):
+    sys.excepthook = lambda *fault: pipe.send(WorkerFault("".join(format_exception(*fault))))
+    try:
+        service = make()
         while True:
             idle = service.busy() and not pipe.poll()
             for reply in service.work() if idle else service.answer(pipe.recv()):
                 pipe.send(reply)
+    except (EOFError, ConnectionError, MemoryError):
+        pass
+    except Exception as error:
+        report_fault(error)
+
+
+def report_fault(error: Exception) -> None:
+    """Has an unforeseen error shown and logged, from either process, without raising it."""
+    sys.excepthook(type(error), error, error.__traceback__)
+
+
+@contextmanager
+def _holding_interrupts() -> Iterator[None]:
+    """A child inherits this, and so is deaf to Ctrl+C even while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # which would let them through again
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _end_with_parent() -> None:

@@ -1,6 +1,5 @@
 """Long exports, which say how far they have got and end with the file's content."""
 
-import traceback
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from time import monotonic
@@ -8,7 +7,7 @@ from time import monotonic
 import numpy as np
 
 from algorithms.core.errors import InputError
-from mlgui.engine.worker import Service
+from mlgui.engine.worker import Service, report_fault
 
 REPORT_INTERVAL = 0.05  # seconds
 
@@ -53,6 +52,8 @@ class Exporter(Service):
             yield Outcome(end.value)
         except InputError as error:
             yield Outcome(problem=str(error))
+        except MemoryError:
+            yield Outcome(problem="There is not enough memory for it. Try a shorter run.")
         except Exception as error:
-            traceback.print_exc()
+            report_fault(error)
             yield Outcome(problem=f"The export met a fault in mlgui ({type(error).__name__}).")

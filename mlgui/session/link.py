@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from mlgui.engine.worker import Lost, Runner, Service
+from mlgui.engine.worker import Lost, Runner, Service, WorkerFault
 
 
 class Link(QObject):
@@ -48,6 +48,8 @@ class Link(QObject):
     def _pass_on(self, generation: int, reply: object) -> None:
         if generation != self._generation:
             return
+        if isinstance(reply, WorkerFault):
+            raise reply
         if isinstance(reply, Lost):
             self.reset()
             self.lost.emit()

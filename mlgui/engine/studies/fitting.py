@@ -15,6 +15,7 @@ from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from mlgui.document.experiment import Setup
 from mlgui.engine.stage import Stage
+from mlgui.engine.worker import report_fault
 
 AnyAlgorithm = Algorithm[Any, Any]
 Tick = Callable[[], None]  # called at every step of training
@@ -120,4 +121,5 @@ def reason_for(error: Exception) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Use fewer points or a smaller model."
+    report_fault(error)
     return f"This could not be worked out ({type(error).__name__}), which is a fault in mlgui."

@@ -1,10 +1,10 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
-from mlgui.app import menus
+from mlgui.app import menus, placing
 from mlgui.app.appearance import Appearance
 from mlgui.app.by_hand import ByHand
 from mlgui.app.centre import Centre
@@ -151,27 +151,20 @@ class Window(QMainWindow):
         self.course.close()  # so that the layout remembered is the usual one
         self.practice.close()
         if self.settings is not None:
-            self.settings.setValue("window/geometry", self.saveGeometry())
-            self.settings.setValue("window/docks", self.saveState())
-            self.settings.sync()
+            placing.remember(self.settings, self.saveGeometry(), self.saveState())
         self.closing.emit()
         self.bench.close()
         self.typesetter.link.close()
 
     def _restore(self) -> None:
-        geometry, docks = (
-            self.settings and self.settings.value(f"window/{name}")
-            for name in ("geometry", "docks")
-        )
-        if self.settings is not None and not (
-            isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)
-        ):
+        geometry, docks = placing.recall(self.settings) or (None, None)
+        if self.settings is not None and (geometry is None or not self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
             self.resize(self.size().boundedTo(room))
             if room.height() < self.height() + TITLE_BAR:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.arrange_docks()
-        if isinstance(docks, QByteArray):
+        if docks is not None:
             self.restoreState(docks)
 
     def _drop_hint(self) -> None:

@@ -22,6 +22,7 @@ from mlgui.files.numbers import (
     proven_mark,
     reads_both_ways,
     split_unit,
+    with_minus,
 )
 from mlgui.files.table import Column, Kind, Role, Table
 
@@ -46,7 +47,7 @@ def spread(items: Sequence[T], about: int = 100) -> Sequence[T]:
 
 
 def is_value(cell: Cell) -> bool:
-    return is_number(cell) or is_number(split_unit(cell)[0]) or dates.is_date(cell)
+    return is_number(cell) or is_number(split_unit(with_minus(cell))[0]) or dates.is_date(cell)
 
 
 def typed(table: Table, headings: Sequence[Heading], cells: Sequence[Sequence[Cell]]) -> Table:
@@ -81,6 +82,7 @@ def typed(table: Table, headings: Sequence[Heading], cells: Sequence[Sequence[Ce
 
 
 def _column(position: int, heading: Heading, cells: Sequence[Cell]) -> Column:
+    cells, note = (cells, "") if heading.nominal else _signed(cells)
     sample = spread([cell for cell in cells if cell not in NO_NUMBER])
     kind: Kind = "text"
     unit = heading.unit
@@ -101,7 +103,24 @@ def _column(position: int, heading: Heading, cells: Sequence[Cell]) -> Column:
         cells=cells,
         unit=unit,
         role=heading.role,
+        note=note,
     )
+
+
+def _signed(cells: Sequence[Cell]) -> tuple[Sequence[Cell], str]:
+    """Brackets mean minus among numbers that have no minus sign. (1), (2) alone are names."""
+    marked = [cell for cell in cells if isinstance(cell, str) and cell[-1:] in (")", "-")]
+    signed: dict[Cell, Cell] = {c: new for c in marked if (new := with_minus(c)) != c}
+    if not signed:
+        return cells, ""
+    rest = [cell for cell in cells if cell not in signed and cell not in NO_NUMBER]
+    values = [cell for cell in rest if is_value(cell)]
+    if 2 * len(values) < len(rest) or any(str(cell)[0] in "-−" for cell in values):
+        return cells, ""
+    if not values and all(str(cell).strip("()-").isdecimal() for cell in signed):
+        return cells, ""
+    note = f"Numbers written like {quoted(next(iter(signed)))} were read as negative."
+    return [signed.get(cell, cell) for cell in cells], note
 
 
 def _named_apart(columns: list[Column]) -> list[Column]:
@@ -139,7 +158,7 @@ def _with_numbers(column: Column, mark: str | None, table: Table) -> Column:
             note = f"Column {quoted(column.name)} mixes decimal points and commas. Both were read."
     doubtful = (row for row, cell in enumerate(cells) if reads_both_ways(cell))
     if (mark and not mixed) or (row := next(doubtful, None)) is None:
-        return replace(column, values=values, note=note)
+        return replace(column, values=values, note=f"{column.note} {note}".strip())
     cell, doubt = cells[row], None
     if mixed or table.layout.separator == ";" or any("," in str(other) for other in cells):
         low, high = sorted(number(cell, mark) for mark in ".,")
@@ -150,7 +169,7 @@ def _with_numbers(column: Column, mark: str | None, table: Table) -> Column:
         )
     elif table.layout.separator == "\t":
         note = "Points were read as decimal marks. If they mark thousands, use --decimal comma."
-    return replace(column, values=values, note=note, doubt=doubt)
+    return replace(column, values=values, note=f"{column.note} {note}".strip(), doubt=doubt)
 
 
 def _with_dates(column: Column, order: str | None, table: Table) -> Column:

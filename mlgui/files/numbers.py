@@ -27,6 +27,7 @@ _WITH_UNIT = re.compile(
     r"([+−-]?)([$€£¥₹]?) ?([+−-]?[.,]?\d(?:[\d.,\s'’]*\d)?)"
     r"\s?([%‰$€£¥₹℃]|[°A-Za-zµμΩ][A-Za-z/²³]{0,7})?"
 )
+_ACCOUNTANTS = re.compile(r"\(([$€£¥₹]? ?[\d.,][^()]*)\)|([\d.,][\d.,\s'’]*)-")
 LONGEST = 80  # no number or date is longer, and patterns need not be tried on prose
 
 
@@ -78,6 +79,15 @@ def proven_mark(cells: Iterable[Cell]) -> str | None:
 
 def _has_mark(cell: Cell) -> bool:
     return isinstance(cell, str) and ("." in cell or "," in cell)
+
+
+def with_minus(cell: Cell) -> Cell:
+    """An accountant's (5) or 5- as -5. Any other cell stays as it is."""
+    if isinstance(cell, str) and cell.endswith((")", "-")) and len(cell) <= LONGEST:
+        found = _ACCOUNTANTS.fullmatch(cell)
+        if found and is_number(split_unit(signed := f"-{found[1] or found[2]}")[0]):
+            return signed
+    return cell
 
 
 def split_unit(cell: Cell) -> tuple[Cell, str]:

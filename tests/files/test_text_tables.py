@@ -289,3 +289,25 @@ def test_three_words_among_many_numbers_show_the_encoding(encoding):
     for header in HEADERS[encoding]:
         found = read(f"{header}\n{ROWS * 50}".encode(encoding))
         assert [*found.columns, found.answer] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["(0.25)", "(3)", "1.5", "2"], [-0.25, -3, 1.5, 2]),
+        (["0.25-", "3-", "1.5", "2"], [-0.25, -3, 1.5, 2]),
+        (["(1,250.5)", "(3.5)", "(1.5)", "(2.0)"], [-1250.5, -3.5, -1.5, -2]),
+        (["($0,25)", "$3", "$1,5", "$2"], [-0.25, 3, 1.5, 2]),
+    ],
+)
+def test_negative_numbers_as_accountants_write_them(cells, values):
+    rows = "".join(f"{cell};{k}.5\n" for k, cell in enumerate(cells))
+    dataset = read("gain;size\n" + rows)
+    assert (dataset.X[:, 0].tolist(), dataset.skipped) == (values, 0)
+    assert any("read as negative" in note for note in dataset.notes)
+
+
+def test_brackets_are_not_a_minus_in_names_or_beside_minus_signs():
+    assert read("a,b,group\n1,2,(1)\n3,4,(2)\n5,7,(1)\n").labels == ("(1)", "(2)", "(1)")
+    dataset = read("a,b\n-1.5,2\n(0.3),4\n5,7\n")
+    assert (dataset.X[:, 0].tolist(), dataset.skipped) == ([-1.5, 5], 1)

@@ -9,11 +9,12 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from mlgui import __version__
 from mlgui.panels.widgets import Text, column
 from mlgui.session.lane import Lane
+from mlgui.theme import look
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
@@ -28,9 +29,10 @@ class Faults(QObject):
         super().__init__(window)
         self._window = window
         self._seen: set[str] = set()
-        self.dialog: QDialog | None = None
-        self.log = window.settings and Path(window.settings.fileName()).with_name("errors.log")
-        # Queued, because the error may have come in the middle of painting.
+        self.dialog: FaultDialog | None = None
+        kept = window.settings
+        self.log = None if kept is None else Path(kept.fileName()).with_name("errors.log")
+        # Queued, because the error may have come in the middle of painting, or in another thread.
         self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
         window.bench.runs.framed.connect(self._on_frame)
 
@@ -65,23 +67,41 @@ class Faults(QObject):
         return False
 
     def _show(self, report: str) -> None:
-        where = f" They are also in {self.log}." if self._logged(report) else ""
+        log = self.log if self._logged(report) else None
         self._window.bench.end_gesture()
         if self.dialog is not None and self.dialog.isVisible():
+            self.dialog.details.appendPlainText(report)
             return
         self._window.bench.player.pause()
-        self.dialog = dialog = QDialog(self._window)
-        dialog.setWindowTitle("Something went wrong")
-        details = QPlainTextEdit(report, readOnly=True)
-        details.setAccessibleName("Details")
+        self.dialog = FaultDialog(report, log, self._window)
+        # Behind a modal dialog, it could be seen but not closed.
+        self.dialog.setModal(QApplication.activeModalWidget() is not None)
+        self.dialog.show()
+
+
+class FaultDialog(QDialog):
+    def __init__(self, report: str, log: Path | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Something went wrong")
+        self.details = QPlainTextEdit(report, readOnly=True, tabChangesFocus=True)
+        self.details.setAccessibleName("Details")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        copy = buttons.addButton("Copy the details", QDialogButtonBox.ButtonRole.ActionRole)
-        copy.clicked.connect(lambda: QApplication.clipboard().setText(report))
-        buttons.rejected.connect(dialog.reject)
+        self.copy = buttons.addButton("&Copy the details", QDialogButtonBox.ButtonRole.ActionRole)
+        self.copy.clicked.connect(self._copy)
+        buttons.rejected.connect(self.reject)
+        close = buttons.button(QDialogButtonBox.StandardButton.Close)
+        close.setText("Carry on")
+        heading = Text("That did not work, through a fault in mlgui", "heading")
         message = Text(
-            "That did not work, through a fault in mlgui. Your points and settings are as they "
-            f"were, and you can carry on. If you report it, please include these details.{where}"
+            "Your points and settings are as they were. If you report the fault, please include "
+            "these details."
         )
-        dialog.setLayout(column(message, details, buttons, spacing=9, margin=12))
-        dialog.resize(560, 320)
-        dialog.show()
+        where = Text(f"They are also in {log}" if log else "", "quiet")
+        self.setLayout(column(heading, message, self.details, where, buttons, spacing=9, margin=14))
+        self.resize(round(680 * look.scale), round(380 * look.scale))
+        close.setDefault(True)
+        close.setFocus()
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.details.toPlainText())
+        self.copy.setText("&Copied")

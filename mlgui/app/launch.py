@@ -64,6 +64,7 @@ def run_until_closed(app: QApplication, window: Window) -> int:
         alarm.setEnabled(False)
         signal.set_wakeup_fd(-1)
     sys.excepthook = sys.__excepthook__
+    window.files.keep_unsaved()
     for link in window.findChildren(Link):
         link.close()
     return code

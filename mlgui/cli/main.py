@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from mlgui import __version__
+from mlgui.cli.interrupts import INTERRUPTED, ending_at_once
 from mlgui.startup import starting_up
 
-REFUSED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+REFUSED, PIPE_CLOSED = 2, 141
 
 
 class Command(NamedTuple):
@@ -70,7 +71,7 @@ def _dispatch(words: list[str]) -> int:
     if name == DEFAULT and (meant := _misspelt_command(words)):
         return _fail(f"There is no command or file {words[0]!r}. Did you mean 'mlgui {meant}'?")
     parser = _parser(name)
-    with starting_up():
+    with ending_at_once(), starting_up():
         from algorithms.core.errors import InputError
 
         module = import_module(f"mlgui.cli.{COMMANDS[name].module}")

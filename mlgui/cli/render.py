@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Whole
 from mlgui.cli import options
+from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
 from mlgui.cli.output import Progress, print_notes, say_if_past_the_end
@@ -89,16 +90,20 @@ def run(args: Namespace) -> int:
     if ending == ".gif" and size[0] * size[1] > MOST_ANIMATED:
         raise InputError("That is too large for an animation. Give --size 1920x1200 or less.")
     options.refuse_overwriting(args.output, args.file, args.algorithm)
+    with ending_at_once():
+        content = _picture(args, size, ending)
+    write_whole(output, content)
+    return 0
+
+
+def _picture(args: Namespace, size: tuple[int, int], ending: str) -> bytes | str:
     if args.lesson is not None:
-        write_whole(output, draw_lesson(args, size, ending))
-        return 0
+        return draw_lesson(args, size, ending)
     if args.page is not None:
         raise InputError("--page is for a lesson. Give --lesson too, or leave it out.")
     if args.lab is not None:
-        write_whole(output, draw_lab(args, size, ending))
-        return 0
-    write_whole(output, _draw(subject_of(args), args, size, ending))
-    return 0
+        return draw_lab(args, size, ending)
+    return _draw(subject_of(args), args, size, ending)
 
 
 def _draw(subject: Subject, args: Namespace, size: tuple[int, int], ending: str) -> bytes | str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mlgui import __version__
+from mlgui.cli.interrupts import ending_at_once
 
 FAILED = 1
 
@@ -50,8 +51,10 @@ def run(args: Namespace) -> int:
     system = f"{platform.system()} {platform.machine()}"
     print(f"mlgui {__version__}, Python {platform.python_version()}, {system}")
     report = Report()
-    if report.check("import every module", _import_everything):
-        _try_the_window(report)
+    scratch = TemporaryDirectory(prefix="mlgui-", ignore_cleanup_errors=True)
+    with scratch as folder, ending_at_once(scratch.cleanup):
+        if report.check("import every module", _import_everything):
+            _try_the_window(report, Path(folder))
     total = report.passed + report.failed
     if report.failed:
         print(f"{report.failed} of {total} checks failed. Install mlgui again, or report this.")
@@ -70,21 +73,20 @@ def _import_everything() -> None:
             import_module(module.name)
 
 
-def _try_the_window(report: Report) -> None:
+def _try_the_window(report: Report, folder: Path) -> None:
     from mlgui.app.launch import application, has_display
     from mlgui.cli.trial import Trial
 
     app = application(offscreen=not has_display() or os.getenv("QT_QPA_PLATFORM") == "offscreen")
-    with TemporaryDirectory(prefix="mlgui-") as folder:
-        trial = Trial(Path(folder))
-        try:
-            if report.check(f"open the window ({app.platformName()})", trial.open):
-                for title, check in trial.checks():
-                    report.check(title, check)
-                    if trial.stuck:  # every later check would wait as long
-                        break
-        finally:
-            report.check("close, leaving no process behind", trial.close)
+    trial = Trial(folder)
+    try:
+        if report.check(f"open the window ({app.platformName()})", trial.open):
+            for title, check in trial.checks():
+                report.check(title, check)
+                if trial.stuck:  # every later check would wait as long
+                    break
+    finally:
+        report.check("close, leaving no process behind", trial.close)
 
 
 @contextmanager

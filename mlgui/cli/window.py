@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mlgui.cli import options
+from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_scene
 from mlgui.startup import starting_up
 
@@ -15,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--play", action="store_true", help="start training at once")
 
 
+@ending_at_once()  # until the window is there to take Ctrl+C itself
 def run(args: Namespace) -> int:
     scene_file = named_scene(args, args.file, "algorithm")
     saved = scene_file or described(args, args.algorithm)

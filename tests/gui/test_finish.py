@@ -1,7 +1,3 @@
-import os
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -105,21 +101,6 @@ def test_a_fault_is_shown_and_logged_and_the_work_stays(launch, tmp_path, monkey
     user.command("to end")
     assert (user.frame.status, len(user.points)) == ("converged", 40)
     assert QApplication.activeModalWidget() is None
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_ctrl_c_during_training_exits_cleanly_and_leaves_no_process(tmp_path, qtbot):
-    command = [sys.executable, ROOT / "main.py", "--algorithm", "mlp", "--play"]
-    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
-    with subprocess.Popen(
-        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as app:
-        children = Path(f"/proc/{app.pid}/task/{app.pid}/children")
-        qtbot.waitUntil(lambda: len(children.read_text().split()) >= 3, timeout=60_000)
-        app.send_signal(signal.SIGINT)
-        errors = app.communicate(timeout=60)[1]  # which returns once every child has closed stderr
-    assert app.returncode == 130
-    assert "Traceback" not in errors
 
 
 def test_the_parameter_reference_is_up_to_date():

@@ -219,6 +219,13 @@ class Files(QObject):
         self._leaving = True
         self.window.close()
 
+    def keep_unsaved(self) -> None:
+        """The app is ending with no question asked: the last edits go to the autosave."""
+        if self.recovery is not None:
+            self.recovery.leave_behind()
+        if self._scribe is not None:
+            self._scribe.close()
+
     def _close(self) -> None:
         if self.recovery is not None:
             self.recovery.close()

@@ -29,7 +29,8 @@ class Recent:
             self._settings.sync()
             stored = self._settings.value(KEY)
             names = stored if isinstance(stored, list) else [stored]
-            self._paths = [Path(name) for name in names if isinstance(name, str) and name]
+            self._paths = [Path(n) for n in names if isinstance(n, str) and "\0" not in n]
+            self._paths = [path for path in self._paths if path.is_absolute()]
         return self._paths[:MOST_RECENT]
 
     def add(self, path: Path) -> None:

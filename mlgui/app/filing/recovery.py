@@ -89,12 +89,22 @@ class Recovery(QObject):
             return saved, _origin_of(slot)
         return None
 
+    def leave_behind(self) -> None:
+        """Writes the work as it is now, for the next launch to find."""
+        if not self._closed:
+            self._closed = True
+            self._scribe.do(partial(self._store, self._unsaved(), self._claimed))
+            self._let_go()
+
     def close(self) -> None:
         """The user has saved or discarded the work, so there is nothing to recover."""
         self._closed = True
         self._timer.stop()
         if self._written or self._claimed or self._lock.isLocked():
             self._scribe.do(partial(self._store, None, self._claimed))
+        self._let_go()
+
+    def _let_go(self) -> None:
         self._scribe.close()
         for lock in (self._lock, *(lock for _, lock in self._claimed)):
             lock.unlock()

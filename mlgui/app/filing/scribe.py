@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from algorithms.core.errors import InputError
 from mlgui.document.saved import Saved
 from mlgui.engine.messages import Keep, Kept
+from mlgui.engine.worker import report_fault
 from mlgui.session.workbench import Workbench
 
 Job = Callable[[], object]
@@ -104,6 +105,7 @@ class Scribe(QObject):
             except InputError as error:
                 problem = str(error)
             except Exception as error:  # whatever it is, the user must hear that nothing was saved
+                report_fault(error)
                 problem = f"Saving failed ({error or type(error).__name__}). Try another place."
             self._done.emit(then, problem)
 

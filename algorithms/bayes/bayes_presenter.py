@@ -21,7 +21,7 @@ from algorithms.bayes.posterior_views import between_means, posterior_surface
 from algorithms.core import drawing
 from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve
@@ -136,12 +136,25 @@ def _posterior(m: Now) -> tuple[str, tuple[Working, ...]]:
         j = f"{{{k + 1}}}"
         formula = rf"r_{j} e^{{-d_{j}^2 / 2}} / \sum r_j e^{{-d_j^2 / 2}}"
         numbers = share_of(r * np.exp(-d / 2), k)
-        posterior = work(rf"P[\omega_{j} \mid x]", formula, numbers, q[k])
+        posterior = work(
+            rf"P[\omega_{j} \mid x]",
+            formula,
+            numbers,
+            q[k],
+            given={f"r_{{{i}}}": value for i, value in enumerate(r, 1)}
+            | {f"d_{{{i}}}^2": value for i, value in enumerate(d, 1)},
+        )
         return f"{text}.", (posterior, _ratio(m, max(k, 1)), distance)
 
     formula = r"1 / (1 + r_2 \exp(-(d_2^2 - d_1^2) / 2))"
     numbers = num(1).over(1 + num(r[1]) * exp(-(num(d[1]) - d[0]).over(2)))
-    posterior = work(r"P[\omega_1 \mid x]", formula, numbers, q[0])
+    posterior = work(
+        r"P[\omega_1 \mid x]",
+        formula,
+        numbers,
+        q[0],
+        given={"r_2": r[1], "d_1^2": d[0], "d_2^2": d[1]},
+    )
     if m.algorithm.covariance in TIED:
         left, right = show_apart(d[0] + 2 * np.log(r[1] or 1e-300), d[1])
         text += f", as d₁² − 2 ln(P₁/P₂) = {left} is {'not ' * k}below d₂² = {right}"
@@ -153,11 +166,13 @@ def _posterior(m: Now) -> tuple[str, tuple[Working, ...]]:
 def _ratio(m: Now, k: int) -> Working:
     P, C, j = m.model.priors, m.model.covariances, f"{{{k + 1}}}"
     formula, numbers = f"P_{j} / P_1", num(P[k]).over(P[0])
+    given: Given = {"P_1": P[0], f"P_{j}": P[k]}
     if m.algorithm.covariance not in TIED:
         first, own = np.exp(np.clip(log_determinants(C[[0, k]]), -700, 700))
         formula = rf"(P_{j} / P_1) \sqrt{{\det C_1 / \det C_{j}}}"
         numbers = num(P[k] / P[0]) * sqrt(num(first).over(own))
-    return work(f"r_{j}", formula, numbers, peak_ratios(P, C)[k])
+        given |= {r"\det C_1": first, rf"\det C_{j}": own}
+    return work(f"r_{j}", formula, numbers, peak_ratios(P, C)[k], given=given)
 
 
 def _start(m: Now) -> Explanation:
@@ -197,6 +212,7 @@ def _count(m: Now) -> Explanation:
             formula.replace("#", str(j + 1)),
             num(shares[j]) / shares.sum(),
             m.after.priors[j],
+            given={f"N_{{{j + 1}}}": sizes[j], "N": sizes.sum()} if setting == "data" else {},
         )
         for j in _shown(m)
     )

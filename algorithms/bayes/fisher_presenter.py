@@ -14,7 +14,7 @@ from algorithms.bayes.gaussian_working import lift_working, mean_working
 from algorithms.core import drawing
 from algorithms.core.arithmetic import inverse, larger, ln, num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve
@@ -149,7 +149,13 @@ def _means(m: Now) -> Explanation:
     )
     working = (
         *(mean_working(m.data.X, members[j], means[j], j) for j in (0, 1)),
-        work(r"\Delta m", "m_2 - m_1", num(means[1]) - means[0], difference(m.data)),
+        work(
+            r"\Delta m",
+            "m_2 - m_1",
+            num(means[1]) - means[0],
+            difference(m.data),
+            given={"m_1": means[0], "m_2": means[1]},
+        ),
     )
     return Explanation("Means", text, 0, working)
 
@@ -159,7 +165,13 @@ def _scatter(m: Now) -> Explanation:
     scatter, flat = m.algorithm.scatter(m.data)
     working = [
         rule("C_j", r"\frac{\sum (x_n - m_j)(x_n - m_j)^\top}{N_j}"),
-        work("S_W", "C_1 + C_2", num(first) + second, first + second),
+        work(
+            "S_W",
+            "C_1 + C_2",
+            num(first) + second,
+            first + second,
+            given={"C_1": first, "C_2": second},
+        ),
     ]
     text = "The two covariances add up to the spread within the classes, which w should avoid."
     if flat:
@@ -180,7 +192,10 @@ def _direction(m: Now) -> Explanation:
     )
     numbers = inverse(scatter) @ gap
     return Explanation(
-        "The best direction", text, 2, (work("w", formula, numbers, w), _criterion(m))
+        "The best direction",
+        text,
+        2,
+        (work("w", formula, numbers, w, given={"S_W": scatter, "m_2 - m_1": gap}), _criterion(m)),
     )
 
 
@@ -197,8 +212,11 @@ def _project(m: Now) -> Explanation:
     )
     formula = r"\frac{N_1 s_1^2 + N_2 s_2^2}{N}"
     pooled = (num(own.sizes[0]) * spreads[0] + num(own.sizes[1]) * spreads[1]) / m.data.N
+    given: Given = {"N_1": own.sizes[0], "s_1^2": spreads[0]}
+    given |= {"N_2": own.sizes[1], "s_2^2": spreads[1], "N": m.data.N}
     if pooled.value() < variance * (1 - 1e-6):
         formula, pooled = rf"\max\left({formula}, \mathrm{{floor}}\right)", larger(pooled, variance)
+        given[r"\mathrm{floor}"] = variance
     working = (
         *(
             work(
@@ -206,10 +224,11 @@ def _project(m: Now) -> Explanation:
                 rf"w^\top m_{j + 1}",
                 num(w[0]) * own.means[j, 0] + num(w[1]) * own.means[j, 1],
                 mu[j],
+                given={"w": w, f"m_{j + 1}": own.means[j]},
             )
             for j in (0, 1)
         ),
-        work(r"\sigma^2", formula, pooled, variance),
+        work(r"\sigma^2", formula, pooled, variance, given=given),
     )
     return Explanation("Project the points", text, 3, working)
 
@@ -219,18 +238,35 @@ def _threshold(m: Now) -> Explanation:
     errors = count(m.metrics["errors"], "error")
     if not w.any():
         text = f"With no direction only the class sizes are left to go by. That makes {errors}."
-        line = work("b", r"\ln \frac{N_2}{N_1}", ln(num(own.sizes[1]) / own.sizes[0]), b)
+        line = work(
+            "b",
+            r"\ln \frac{N_2}{N_1}",
+            ln(num(own.sizes[1]) / own.sizes[0]),
+            b,
+            given={"N_1": own.sizes[0], "N_2": own.sizes[1]},
+        )
         return Explanation("The threshold", text, 4, (line,))
     mu, variance = own.means @ w, m.algorithm.pooled_variance(m.data, w)
+    ends: Given = {r"\mu_1": mu[0], r"\mu_2": mu[1]}
     shift = num(variance) / float(w @ difference(m.data)) * ln(num(own.sizes[0]) / own.sizes[1])
     text = (
         f"Above z₀ = {show(-b)} the Bayes rule chooses class {m.data.classes[1]}, with priors from "
         f"the class sizes. That makes {errors}."
     )
     working = (
-        work(r"\delta", r"\frac{\sigma^2}{\mu_2 - \mu_1} \ln \frac{N_1}{N_2}", shift, m.after.cut),
         work(
-            "z_0", r"\frac{\mu_1 + \mu_2}{2} + \delta", (num(mu[0]) + mu[1]) / 2 + m.after.cut, -b
+            r"\delta",
+            r"\frac{\sigma^2}{\mu_2 - \mu_1} \ln \frac{N_1}{N_2}",
+            shift,
+            m.after.cut,
+            given=ends | {r"\sigma^2": variance, "N_1": own.sizes[0], "N_2": own.sizes[1]},
+        ),
+        work(
+            "z_0",
+            r"\frac{\mu_1 + \mu_2}{2} + \delta",
+            (num(mu[0]) + mu[1]) / 2 + m.after.cut,
+            -b,
+            given=ends | {r"\delta": m.after.cut},
         ),
         rule("y(x)", r"w^\top x - z_0"),
     )

@@ -120,7 +120,13 @@ def _first(m: Now) -> Explanation:
         "Points turn from grey as they arrive."
     )
     working = (
-        work("m", r"\frac{\sum x_n}{N}", num(m.data.X[0]) / 1, m.model.mean),
+        work(
+            "m",
+            r"\frac{\sum x_n}{N}",
+            num(m.data.X[0]) / 1,
+            m.model.mean,
+            given={"x_1": m.data.X[0], "N": 1},
+        ),
         rule("S", r"\sum (x_n - m)(x_n - m)^\top"),
         rule(r"\ell", r"\sum \ln N(x_n \mid m, C)"),
     )
@@ -137,13 +143,21 @@ def _arrival(m: Now) -> Explanation:
     if n == 2:
         text += " Two points lie on a line, so the floor gives the Gaussian its width."
     working = (
-        work("m", r"m + \delta / N", num(mean) + num(delta) / n, m.model.mean, update=True),
+        work(
+            "m",
+            r"m + \delta / N",
+            num(mean) + num(delta) / n,
+            m.model.mean,
+            update=True,
+            given={"m": mean, r"\delta": delta, "N": n},
+        ),
         work(
             "S",
             r"S + \delta \delta^\top (N - 1) / N",
             num(old.scatter) + (num(np.outer(delta, delta)) * (n - 1)) / n,
             new.scatter,
             update=True,
+            given={"S": old.scatter, r"\delta": delta, "N": n},
         ),
         *_divisors(m),
     )
@@ -165,6 +179,7 @@ def _likelihood(m: Now) -> Working:
         r"-\frac{N}{2} \ln \det 2\pi C - \frac{\sum d_n^2}{2}",
         -(num(n) / 2) * log_det - num(squares) / 2,
         m.metrics["log_likelihood"],
+        given={"N": n, r"\ln \det 2\pi C": log_det, r"\sum d_n^2": squares},
     )
 
 

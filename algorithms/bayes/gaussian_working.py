@@ -6,7 +6,7 @@ from algorithms.bayes.covariance import of_kind
 from algorithms.bayes.gaussian import log_joint, mahalanobis, moments, posteriors
 from algorithms.core.arithmetic import Sum, exp, inverse, larger, num, sqrt, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Given, Working, work
 
 FEW = 6  # a sum of up to this many terms is written out
 
@@ -19,6 +19,7 @@ def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Wor
         rf"(x - m_{{{k + 1}}})^\top C_{{{k + 1}}}^{{-1}} (x - m_{{{k + 1}}})",
         numbers,
         mahalanobis(x[None], mean[None], covariance[None])[0, 0],
+        given={"x": x, f"m_{{{k + 1}}}": mean, f"C_{{{k + 1}}}": covariance},
     )
 
 
@@ -41,13 +42,19 @@ def responsibility_working(
         return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
 
     a = np.exp(logs)
-    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (
-        num(2 * np.pi) * sqrt(np.linalg.det(covariances[k]))
-    )
+    det = np.linalg.det(covariances[k])
+    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (num(2 * np.pi) * sqrt(det))
+    given: Given = {rf"\pi_{j}": shares[k], f"d_{j}^2": distance.value, rf"\det C_{j}": det}
     formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, (2\pi \sqrt{{\det C_{j}}})"
     return [
-        work(name, rf"a_{j} / \sum a_j", share_of(a, k), q[k]),
-        work(f"a_{j}", formula, density, a[k]),
+        work(
+            name,
+            rf"a_{j} / \sum a_j",
+            share_of(a, k),
+            q[k],
+            given={f"a_{{{i}}}": value for i, value in enumerate(a, 1)},
+        ),
+        work(f"a_{j}", formula, density, a[k], given=given),
         distance,
     ]
 
@@ -62,7 +69,13 @@ def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") 
     formula = rf"\frac{{\sum {q} x_n}}{{N_{{{k + 1}}}}}"
     members = X[weights > 0]
     summed = total(members) if not q and len(members) <= 4 else num(weights @ X)
-    return work(f"m_{{{k + 1}}}", formula, summed / weights.sum(), mean)
+    return work(
+        f"m_{{{k + 1}}}",
+        formula,
+        summed / weights.sum(),
+        mean,
+        given={rf"\sum {q} x_n": weights @ X, f"N_{{{k + 1}}}": weights.sum()},
+    )
 
 
 def covariance_working(
@@ -77,6 +90,7 @@ def covariance_working(
     lines = [work(f"S_{j}", outer, None, scatters[k])]
     name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
     formula = rf"\frac{{S_{j}}}{{N_{j}}}"
+    given: Given = {outer if kind == "full" else f"S_{j}": scatters[k], f"N_{j}": sizes[k]}
     if kind == "full":
         lines, formula = [], rf"{outer} / N_{j}"
     elif kind == "diagonal":
@@ -85,16 +99,22 @@ def covariance_working(
     elif kind == "shared":
         name, formula = "C", r"\sum S_j / N"
         numbers = _summed(scatters, 2) / sizes.sum()
+        given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
     elif kind == "isotropic":
         formula = r"\frac{\sum \mathrm{tr}\, S_j}{2N}"
         numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (2 * num(sizes.sum()))
+        given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
         if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
             formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"
             numbers = larger(numbers, result[0, 0])
-        return [*lines, work(r"\sigma^2", formula, numbers, result[0, 0])]
+            given[r"\mathrm{floor}"] = result[0, 0]
+        return [*lines, work(r"\sigma^2", formula, numbers, result[0, 0], given=given)]
     if np.allclose(unfloored, result, rtol=1e-12, atol=0):
-        return [*lines, work(name, formula, numbers, result)]
-    return [work(name, formula, numbers, unfloored), lift_working(name, unfloored, result)]
+        return [*lines, work(name, formula, numbers, result, given=given)]
+    return [
+        work(name, formula, numbers, unfloored, given=given),
+        lift_working(name, unfloored, result),
+    ]
 
 
 def lift_working(name: str, flat: Floats, raised: Floats) -> Working:

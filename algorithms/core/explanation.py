@@ -1,7 +1,7 @@
 """What is said about one step: a sentence, a line of pseudo-code, and the working."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from algorithms.core.arithmetic import Sum, Term, latex, num, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
+
+Given = dict[str, ArrayLike]  # symbols in LaTeX, and their values
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Working:
     value: Floats | None = None  # the result before rounding
     relation: str = "="  # or \leftarrow, for an update
     withheld: bool = False  # whether numbers were left out because they would not give the result
+    given: Given = field(default_factory=dict)  # what the formula can be worked out from
 
     def latex(self) -> str:
         sides = [self.formula, " ".join(self.numbers), self.result]
@@ -44,12 +47,14 @@ def work(
     *,
     digits: int = DIGITS,
     update: bool = False,
+    given: Given | None = None,
 ) -> Working:
     """A line of working whose numbers carry as many figures as it takes to give its result.
 
     `result` is the algorithm's own value, never recomputed here. Leave `numbers` out where
     they would not fit, as in a sum over all the points. Numbers that give the result at no
-    number of figures, as when large ones cancel, are never shown.
+    number of figures, as when large ones cancel, are never shown. With `given`, practice can
+    ask for the result without putting the numbers in.
     """
     value = np.array(result, dtype=float)
     relation = r"\leftarrow" if update else "="
@@ -70,7 +75,8 @@ def work(
         on_edge = np.abs(by_hand - value) <= 10.0 ** -(digits + 3) * np.abs(value)
         if np.all(agrees | cancelled | on_edge):
             shown = latex(np.where(cancelled & ~agrees, 0.0, value), digits)
-            return Working(name, formula, tuple(expression.terms(trial)), shown, value, relation)
+            terms = tuple(expression.terms(trial))
+            return Working(name, formula, terms, shown, value, relation, given=given or {})
     return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Algorithm, M, S, Step
 from algorithms.core.arrays import Floats
@@ -178,13 +177,6 @@ class Presenter(ABC, Generic[A, S, M]):
     def objection(self, chosen: Moment[A, S, M], own: Moment[A, S, M]) -> str:
         """Why a possible choice of points is not one that `Quiz.pick` asks for, if it is not."""
         return ""
-
-    def givens(self, m: Moment[A, S, M]) -> dict[str, ArrayLike]:
-        """Named values from which all of this step's working follows.
-
-        Without them, the student is given each formula with its numbers put in.
-        """
-        return {}
 
 
 def confusion(step: Step[Any, Any]) -> Matrix:

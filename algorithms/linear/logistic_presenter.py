@@ -9,7 +9,7 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
@@ -135,20 +135,39 @@ def _newton(m: Now) -> Explanation:
         gradient += r" + 2\lambda (w, 0)"
     name = "g" if _binary(m) else "g_k"
     lines = (rule(name, gradient), rule(r"\tilde{w}", formula, update=True), _loss(m))
+    shortened: Given = {} if share == 1 else {"s": share}
     if old.ndim == 1 and len(old) <= SHORT:
         x, y = tilde(features(m.data, m.algorithm.degree).T).T, m.previous.model.output(m.data.X)
         penalised = m.algorithm.ridge * np.r_[np.ones(len(old) - 1), 0]
         g = x.T @ m.algorithm.slopes(m.data, y) + penalised * tilde(old)
         H = cross_entropy.hessian(x, y) + np.diag(penalised)
         step = (inverse(H) if share == 1 else share * inverse(H)) @ g
-        update = work(r"\tilde{w}", formula, num(tilde(old)) - step, tilde(new), update=True)
+        update = work(
+            r"\tilde{w}",
+            formula,
+            num(tilde(old)) - step,
+            tilde(new),
+            update=True,
+            given={r"\tilde{w}": tilde(old), "H": H, "g": g} | shortened,
+        )
         lines = (lines[0], update, lines[2])
     else:
         place = np.unravel_index(np.abs(new - old).argmax(), old.shape)
         weight, move = working.weight_name(*place), (old - new)[place] / share
         formula = rf"{weight} - {'' if share == 1 else 's'} [H^{{-1}} g]_{{{weight}}}"
         numbers = num(old[place]) - (move if share == 1 else num(share) * move)
-        lines = (lines[0], work(weight, formula, numbers, new[place], update=True), lines[2])
+        lines = (
+            lines[0],
+            work(
+                weight,
+                formula,
+                numbers,
+                new[place],
+                update=True,
+                given={weight: old[place], f"[H^{{-1}} g]_{{{weight}}}": move} | shortened,
+            ),
+            lines[2],
+        )
         text += working.which_weight(m)
     return Explanation("Newton step", text, _line(m), lines)
 
@@ -163,7 +182,14 @@ def _shrink(m: Now) -> Explanation:
     old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
     place = np.unravel_index(np.abs(old).argmax(), old.shape)
     weight, numbers = working.weight_name(*place), num(m.after.found[0]) * old[place]
-    largest = work(weight, rf"s\, {weight}", numbers, new[place], update=True)
+    largest = work(
+        weight,
+        rf"s\, {weight}",
+        numbers,
+        new[place],
+        update=True,
+        given={"s": m.after.found[0], weight: old[place]},
+    )
     return Explanation("Shrink the weights", text, 0, (largest, _loss(m)))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
@@ -64,13 +63,20 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         )
         output = total([*(num(w) * value for w, value in zip(old[:-1], x, strict=False)), old[-1]])
         working = (
-            work(f"y_{{{number}}}", r"w^\top x_n + b", output, y),
+            work(
+                f"y_{{{number}}}",
+                r"w^\top x_n + b",
+                output,
+                y,
+                given={"w": old[:-1], "b": old[-1], "x_n": x[:-1]},
+            ),
             work(
                 r"\tilde{w}",
                 r"\tilde{w} + \eta\, t_n \tilde{x}_n",
                 num(old) + num(m.algorithm.rate) * t * x,
                 weights,
                 update=True,
+                given={r"\tilde{w}": old, r"\eta": m.algorithm.rate, "t_n": t, r"\tilde{x}_n": x},
             ),
         )
         line = 2 if m.after.status == "converged" else 1
@@ -153,11 +159,6 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         if own.algorithm.order != "cyclic" or yours == its:
             return ""
         return f"Point {own.number(yours)} is a mistake, but point {own.number(its)} comes first."
-
-    def givens(self, m: Now) -> dict[str, ArrayLike]:
-        n, old = m.after.touched[0], m.previous.state.weights
-        point = {"xₙ": m.data.X[n], "tₙ": m.data.t[n]}
-        return {"w": old[:-1], "b": old[-1], "η": m.algorithm.rate} | point
 
 
 def _landscape(m: Now, staircase: bool) -> Plot:

@@ -9,7 +9,7 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, num, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Area, Dots, Handle, Mark, Role, Segments
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve, Matrix, Plot, rows_around
@@ -159,7 +159,11 @@ def _mean(values: Floats) -> float:
 def _averaged(letter: str, values: Floats, mean: float) -> Working:
     summed = written_out(values) if mean or len(values) <= FEW else num(0)
     return work(
-        rf"\bar{{{letter}}}", rf"\frac{{1}}{{N}} \sum {letter}_n", summed / len(values), mean
+        rf"\bar{{{letter}}}",
+        rf"\frac{{1}}{{N}} \sum {letter}_n",
+        summed / len(values),
+        mean,
+        given={rf"\sum {letter}_n": summed.value(), "N": len(values)},
     )
 
 
@@ -175,7 +179,15 @@ def _means(m: Now) -> Explanation:
         text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
         formula = r"\frac{1}{N} \sum \phi_n"
         if x.shape[1] <= SHORT:
-            lines.append(work(r"\bar{\phi}", formula, 1 / num(N) * x.sum(axis=0), x.mean(axis=0)))
+            lines.append(
+                work(
+                    r"\bar{\phi}",
+                    formula,
+                    1 / num(N) * x.sum(axis=0),
+                    x.mean(axis=0),
+                    given={r"\sum \phi_n": x.sum(axis=0), "N": N},
+                )
+            )
         else:
             lines.append(rule(r"\bar{\phi}", formula))
     return Explanation("Find the means", text, 1, tuple(lines))
@@ -221,20 +233,41 @@ def _solve(m: Now) -> Explanation:
     assert s is not None
     b, w = m.model.coefficients[0], m.model.coefficients[1:]
     S, level = deviations(x).T @ deviations(x), _mean(m.data.t)
+    ridge: Given = {r"\lambda": penalty} if penalty else {}
     if len(w) == 1:
         text = f"The line turns about the means to a slope of {show(w[0])}."
         below = num(S[0, 0]) + penalty if penalty else num(S[0, 0])
         formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
-        slope = work("w", formula, s[0] / below, w[0])
-        constant = work("b", r"\bar{t} - w \bar{x}", level - num(w[0]) * _mean(x), b)
+        slope = work(
+            "w", formula, s[0] / below, w[0], given={"S_{xt}": s[0], "S_{xx}": S[0, 0]} | ridge
+        )
+        constant = work(
+            "b",
+            r"\bar{t} - w \bar{x}",
+            level - num(w[0]) * _mean(x),
+            b,
+            given={r"\bar{t}": level, "w": w[0], r"\bar{x}": _mean(x)},
+        )
     else:
         text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
         formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"
         slope = rule("w", formula)
         if len(w) <= SHORT:
-            slope = work("w", formula, inverse(S + penalty * np.eye(len(w))) @ s, w)
+            slope = work(
+                "w",
+                formula,
+                inverse(S + penalty * np.eye(len(w))) @ s,
+                w,
+                given={"S": S, "s": s} | ridge,
+            )
         numbers = num(level) - float(w @ x.mean(axis=0))
-        constant = work("b", r"\bar{t} - w^\top \bar{\phi}", numbers, b)
+        constant = work(
+            "b",
+            r"\bar{t} - w^\top \bar{\phi}",
+            numbers,
+            b,
+            given={r"\bar{t}": level, r"w^\top \bar{\phi}": w @ x.mean(axis=0)},
+        )
     if m.after.notes:
         text = "The equations have many solutions here, so the simplest is taken."
         slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, num, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Given, Working, work
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import show_apart, subscript
 from algorithms.linear.descent import EVERY_ROW, DescentState
@@ -65,7 +65,13 @@ def output_at(m: Descending, n: int) -> Working:
     x, old = features(m.data, m.algorithm.degree)[n], m.previous.state.weights.coefficients
     numbers = total([*(num(w) * v for w, v in zip(old[1:], x[1:], strict=True)), old[0]])
     formula = r"\tilde{w}^\top \tilde{x}_n"
-    return work(f"y_{{{m.number(n)}}}", formula, numbers if len(x) <= FEW else None, x @ old)
+    return work(
+        f"y_{{{m.number(n)}}}",
+        formula,
+        numbers if len(x) <= FEW else None,
+        x @ old,
+        given={r"\tilde{w}": tilde(old), r"\tilde{x}_n": tilde(x)},
+    )
 
 
 def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Working]:
@@ -95,16 +101,26 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
     formula = rf"{slope}\, {names[2]}"
     if touched:
         numbers = num(slopes[0]) * x[0]
+        given: Given = {slope: slopes[0]} | ({names[2]: x[0]} if names[2] else {})
     else:
+        given = {rf"\sum {formula}": x.T @ slopes, "N": N}
         formula = rf"\frac{{1}}{{N}} \sum {formula}"
         numbers = 1 / num(N) * (total((slopes * x.T).T) if N <= FEW else num(x.T @ slopes))
     if learner.penalty and penalised is not None:
         formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
         numbers += num(learner.ridge) / N * penalised
+        given |= {ridge: learner.ridge, "N": N, names[3]: penalised}
     update = num(old) - num(learner.rate) * g
     return (
-        work(names[0], formula, numbers, g),
-        work(names[1], rf"{names[1]} - \eta\, {names[0]}", update, new, update=True),
+        work(names[0], formula, numbers, g, given=given),
+        work(
+            names[1],
+            rf"{names[1]} - \eta\, {names[0]}",
+            update,
+            new,
+            update=True,
+            given={names[1]: old, r"\eta": learner.rate, names[0]: g},
+        ),
     )
 
 

@@ -145,7 +145,13 @@ def _expectation(m: Now) -> Explanation:
         whole = _responsibilities(m)[k, n]
         formula = rf"\lfloor a_{{{k + 1}}} / \max a_j \rfloor"
         a = float(np.exp(np.clip(m.model.output(x[None])[0, k], -700, 700)))
-        working[0] = work(working[0].name, formula, num(a).over(a), whole)
+        working[0] = work(
+            working[0].name,
+            formula,
+            num(a).over(a),
+            whole,
+            given={f"a_{{{k + 1}}}": a, r"\max a_j": a},
+        )
     else:
         text = (
             "Bayes' theorem shares out each point in proportion to a = π N(x | m, C). Point "
@@ -192,7 +198,13 @@ def _weight(m: Now, k: int) -> Working:
     shares = _responsibilities(m)[k]
     summed = total(shares) if len(shares) <= 4 else num(shares.sum())
     formula = rf"\frac{{N_{{{k + 1}}}}}{{N}} = \frac{{\sum q_{{n{k + 1}}}}}{{N}}"
-    return work(rf"\pi_{{{k + 1}}}", formula, summed / m.data.N, m.after.weights[k])
+    return work(
+        rf"\pi_{{{k + 1}}}",
+        formula,
+        summed / m.data.N,
+        m.after.weights[k],
+        given={rf"\sum q_{{n{k + 1}}}": shares.sum(), "N": m.data.N},
+    )
 
 
 def _likelihood_change(m: Now) -> str:

@@ -140,7 +140,16 @@ def _seed(m: Now) -> Explanation:
     if m.algorithm.seeding == "kmeans++":
         text += f" k-means++ draws in proportion to D², giving it a {show(100 * chance)}% chance."
         formula = r"\frac{D_n^2}{\sum_i D_i^2}"
-        working.insert(0, work(f"P_{{{m.number(n)}}}", formula, num(D2[n]) / D2.sum(), chance))
+        working.insert(
+            0,
+            work(
+                f"P_{{{m.number(n)}}}",
+                formula,
+                num(D2[n]) / D2.sum(),
+                chance,
+                given={"D_n^2": D2[n], r"\sum_i D_i^2": D2.sum()},
+            ),
+        )
     return Explanation(f"Place centre {k}", text, 0, tuple(working))
 
 
@@ -188,7 +197,16 @@ def _update(m: Now) -> Explanation:
         members, centre = members[:, 0], centre[0]
     summed = members.sum(axis=0)
     formula = rf"\frac{{\sum x_n}}{{N_{{{k + 1}}}}}"
-    working = [work(f"m_{{{k + 1}}}", formula, num(summed) / len(members), centre), _sse(m)]
+    working = [
+        work(
+            f"m_{{{k + 1}}}",
+            formula,
+            num(summed) / len(members),
+            centre,
+            given={r"\sum x_n": summed, f"N_{{{k + 1}}}": len(members)},
+        ),
+        _sse(m),
+    ]
     if 1 < len(members) <= FEW:
         working.insert(0, work("s", r"\sum x_n", total(members), summed))
     return Explanation("Move the centres", text, 3, tuple(working))
@@ -196,7 +214,13 @@ def _update(m: Now) -> Explanation:
 
 def _distance(x: Floats, centre: Floats, k: int, square: float) -> Working:
     terms = total((num(a) - b) ** 2 for a, b in zip(x, centre, strict=True))
-    return work(f"d_{{{k + 1}}}^2", rf"\|x - m_{{{k + 1}}}\|^2", terms, square)
+    return work(
+        f"d_{{{k + 1}}}^2",
+        rf"\|x - m_{{{k + 1}}}\|^2",
+        terms,
+        square,
+        given={"x": x, f"m_{{{k + 1}}}": centre},
+    )
 
 
 def _sse(m: Now) -> Working:

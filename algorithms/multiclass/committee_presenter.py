@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
@@ -117,9 +116,6 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
 
     def objection(self, chosen: Now, own: Now) -> str:
         return self.machine.objection(_machine_moment(chosen), _machine_moment(own))
-
-    def givens(self, m: Now) -> dict[str, ArrayLike]:
-        return self.machine.givens(_machine_moment(m))
 
 
 def _contest(m: Now) -> Contest:

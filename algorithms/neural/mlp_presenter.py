@@ -213,6 +213,7 @@ def _return(m: Now, line: int) -> Explanation:
         r"\frac{\sum J_n}{N_{\mathrm{held}}}",
         num(np.sum(each)) / len(each),
         best.loss,
+        given={r"\sum J_n": np.sum(each), r"N_{\mathrm{held}}": len(each)},
     )
     title = f"Return to epoch {best.epoch}" if best.epoch else "Return to the start"
     return Explanation(title, text, line, (mean,))

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, exp, larger, ln, num, tanh, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.wording import count, show, show_point
 from algorithms.neural.losses import LOGISTIC, SQUARED
 from algorithms.neural.network import Place
@@ -64,13 +64,15 @@ def _forward(m: Now, p: Pass) -> Explanation:
     w, b = m.model.weights[p.layer][:, j], m.model.biases[p.layer][j]
     formula = rf"\sum_i w_{{ij}} {'z' if p.layer else 'x'}_i + b_j"
     numbers = products(w, inputs, MOST_TERMS) + b
+    given: Given = {"(w_{ij})": w, "(z_i)" if p.layer else "(x_i)": inputs, "b_j": b}
+    given = given if len(w) <= FEW else {}
     if p.layer == len(p.deltas) - 1:
         y = show(values[0]) if len(values) == 1 else show_point(values)
         text = (
             f"{_who(m, p)} reaches the output layer, which only adds up its weighted inputs: "
             f"y = {y}.{_long_sum(len(w))}"
         )
-        line = work(_output("y", p, j), formula, numbers, values[j])
+        line = work(_output("y", p, j), formula, numbers, values[j], given=given)
         return Explanation("Forward to the output", text, 1, (line,))
     a = float(inputs @ w + b)
     h, squashed = {
@@ -84,8 +86,8 @@ def _forward(m: Now, p: Pass) -> Explanation:
         f"{_long_sum(len(w))}"
     )
     working = (
-        work(_unit("a", p.layer, j), formula, numbers, a),
-        work(_unit("z", p.layer, j), h, squashed, values[j]),
+        work(_unit("a", p.layer, j), formula, numbers, a, given=given),
+        work(_unit("z", p.layer, j), h, squashed, values[j], given={"a_j": a}),
     )
     return Explanation(f"Forward to hidden layer {p.layer + 1}", text, 1, working)
 
@@ -97,31 +99,35 @@ def _error(m: Now, p: Pass) -> Explanation:
     name, y_j, t_j = (_output(letter, p, j) for letter in (r"\delta", "y", "t"))
     cost: Sum | None
     first: tuple[Working, ...] = ()
+    given: Given = {"t": t, "y": y}
     if loss is SQUARED:
         squares = total((num(a) - b) ** 2 for a, b in zip(t, y, strict=True))
         cost = num(1) / 2 * squares if len(y) <= FEW else None
         formula = r"\frac{1}{2}(t - y)^2" if len(y) == 1 else r"\frac{1}{2}\|t - y\|^2"
-        error = work(name, f"{y_j} - {t_j}", num(y[j]) - t[j], delta)
+        error = work(name, f"{y_j} - {t_j}", num(y[j]) - t[j], delta, given={y_j: y[j], t_j: t[j]})
     elif loss is LOGISTIC:
         formula = r"\ln(1 + \exp(-t y))"
         # Further out, a calculator would overflow or lose the answer to rounding.
         cost = ln(1 + exp(-(num(t[0]) * y[0]))) if -700 < t[0] * y[0] < 20 else None
         numbers = num(-t[0]) / (1 + exp(num(t[0]) * y[0])) if abs(y[0]) < 700 else None
-        error = work(name, r"\frac{-t}{1 + \exp(t y)}", numbers, delta)
+        error = work(name, r"\frac{-t}{1 + \exp(t y)}", numbers, delta, given=given)
     else:
         formula, cost, numbers = r"\ln Z - y_{\mathrm{true}}", None, None
+        own: Given = {y_j: y[j], t_j: t[j]}
         first = (rule("Z", r"\sum \exp(y_k)"),)
         if np.abs(y).max() < 700 and J > 1e-9:
             Z, terms = np.exp(y).sum(), total(exp(value) for value in y)
             first = (work("Z", r"\sum \exp(y_k)", terms if len(y) <= FEW else None, Z),)
+            given = {"Z": Z, r"y_{\mathrm{true}}": y[t.argmax()]}
+            own["Z"] = Z
             cost, numbers = ln(Z) - y[t.argmax()], exp(y[j]).over(Z) - t[j]
-        error = work(name, rf"\exp({y_j}) / Z - {t_j}", numbers, delta)
+        error = work(name, rf"\exp({y_j}) / Z - {t_j}", numbers, delta, given=own)
     which = "The output" if len(y) == 1 else f"Output {j + 1}, the furthest off,"
     text = (
         f"{which} is {show(y[j])} for point {m.number(p.row)}, whose target is {show(t[j])}. Its "
         f"error δ = ∂Jₙ/∂y = {show(delta)} gives the slope of every weight that leads into it."
     )
-    working = (*first, work("J_n", formula, cost, J), error, _slope_line(p, j))
+    working = (*first, work("J_n", formula, cost, J, given=given), error, _slope_line(p, j))
     return Explanation("The error at the output", text, 2, working)
 
 
@@ -140,7 +146,15 @@ def _backward(m: Now, p: Pass) -> Explanation:
         f"{_long_sum(len(w))}"
     )
     numbers = slope * products(w, p.deltas[p.layer + 1], MOST_TERMS)
-    error = work(_unit(r"\delta", p.layer, j), rf"{h} \sum_k w_{{jk}} \delta_k", numbers, deltas[j])
+    error = work(
+        _unit(r"\delta", p.layer, j),
+        rf"{h} \sum_k w_{{jk}} \delta_k",
+        numbers,
+        deltas[j],
+        given={"z_j": z, "(w_{jk})": w, r"(\delta_k)": p.deltas[p.layer + 1]}
+        if len(w) <= FEW
+        else {},
+    )
     return Explanation(f"Back to hidden layer {p.layer + 1}", text, 3, (error, _slope_line(p, j)))
 
 
@@ -149,4 +163,10 @@ def _slope_line(p: Pass, j: int) -> Working:
     i = int(np.abs(inputs).argmax())
     name = rf"\frac{{\partial J_n}}{{\partial {symbol(Place(p.layer, i, j))}}}"
     formula = rf"{'z' if p.layer else 'x'}_i \delta_j"
-    return work(name, formula, num(inputs[i]) * delta, inputs[i] * delta)
+    return work(
+        name,
+        formula,
+        num(inputs[i]) * delta,
+        inputs[i] * delta,
+        given={"z_i" if p.layer else "x_i": inputs[i], r"\delta_j": delta},
+    )

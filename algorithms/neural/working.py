@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, inverse, num, sqrt, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Given, Working, work
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import show, subscript
 from algorithms.neural.mlp import Backpropagation
@@ -74,6 +74,10 @@ def gradient_lines(m: Now, k: int) -> Iterator[Working]:
     z, deltas = L.passes(w, L.X[rows], L.T[rows])
     inputs, delta = np.ones(B) if source is None else z[layer][:, source], deltas[layer][:, unit]
     numbers = total(delta) if source is None and B <= FEW else products(inputs, delta)
+    given: Given = {rf"\sum {term}" if B > FEW else "S": inputs @ delta, "B": B}
+    if B == 1:
+        given = {} if source is None else {"z_i" if layer else "x_i": inputs[0]}
+        given[r"\delta_j"] = delta[0]
     if 1 < B <= FEW:  # the sum gets a line of its own, since a fraction cannot break
         yield work("S", rf"\sum_n {term}", numbers, inputs @ delta)
         formula, numbers = "S / B", num(g * B if not decay else inputs @ delta)
@@ -81,7 +85,8 @@ def gradient_lines(m: Now, k: int) -> Iterator[Working]:
         numbers /= B
     if decay:
         numbers += num(L.penalty) / L.N * w[k]
-    yield work("g", formula + decay, numbers, g)
+        given |= {r"\lambda": L.penalty, "N": L.N, "w": w[k]}
+    yield work("g", formula + decay, numbers, g, given=given)
 
 
 def change_lines(m: Now, k: int) -> Iterator[Working]:
@@ -89,10 +94,17 @@ def change_lines(m: Now, k: int) -> Iterator[Working]:
     a, last, previous = m.algorithm, m.after.last, m.after.previous
     g, change, name = last.gradient[k], last.change[k], r"\Delta w"
     if a.optimizer == "sgd":
-        yield work(name, r"-\eta\, g", -num(a.rate) * g, change)
+        yield work(name, r"-\eta\, g", -num(a.rate) * g, change, given={r"\eta": a.rate, "g": g})
     elif a.optimizer == "momentum":
         numbers = num(a.momentum) * previous.change[k] - num(a.rate) * g
-        yield work(name, r"\alpha\, \Delta w - \eta\, g", numbers, change, update=True)
+        yield work(
+            name,
+            r"\alpha\, \Delta w - \eta\, g",
+            numbers,
+            change,
+            update=True,
+            given={r"\alpha": a.momentum, name: previous.change[k], r"\eta": a.rate, "g": g},
+        )
     elif a.optimizer == "adam":
         yield from _adam_lines(m, k)
     elif not last.change.any():
@@ -107,13 +119,36 @@ def _adam_lines(m: Now, k: int) -> Iterator[Working]:
     last, g = m.after.last, num(m.after.last.gradient[k])
     (old_m, old_v), (new_m, new_v) = ((x[k] for x in u.memory) for u in (m.after.previous, last))
     numbers = num(BETA_1) * old_m + num(1 - BETA_1) * g
-    yield work("m", r"\beta_1 m + (1 - \beta_1) g", numbers, new_m, update=True)
+    yield work(
+        "m",
+        r"\beta_1 m + (1 - \beta_1) g",
+        numbers,
+        new_m,
+        update=True,
+        given={r"\beta_1": BETA_1, "m": old_m, "g": last.gradient[k]},
+    )
     numbers = num(BETA_2) * old_v + num(1 - BETA_2) * g**2
-    yield work("v", r"\beta_2 v + (1 - \beta_2) g^2", numbers, new_v, update=True)
+    yield work(
+        "v",
+        r"\beta_2 v + (1 - \beta_2) g^2",
+        numbers,
+        new_v,
+        update=True,
+        given={r"\beta_2": BETA_2, "v": old_v, "g": last.gradient[k]},
+    )
     m_hat, v_hat = new_m / (1 - BETA_1**last.count), new_v / (1 - BETA_2**last.count)
     numbers = -(num(m.algorithm.rate) * m_hat).over(sqrt(v_hat) + EPSILON)
     yield work(
-        r"\Delta w", r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)", numbers, last.change[k]
+        r"\Delta w",
+        r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)",
+        numbers,
+        last.change[k],
+        given={
+            r"\eta": m.algorithm.rate,
+            r"\hat{m}": m_hat,
+            r"\hat{v}": v_hat,
+            r"\epsilon": EPSILON,
+        },
     )
 
 
@@ -125,9 +160,12 @@ def adam_remark(m: Now) -> str:
 def _quickprop_line(m: Now, k: int) -> Working:
     last, previous = m.after.last, m.after.previous
     g, case = last.gradient[k], quickprop_cases(last.gradient, previous)[k]
+    given: Given = {r"\Delta w": previous.change[k]}
     if case == 0:
+        given = {r"\eta": m.algorithm.rate, "g": g}
         formula, numbers = r"-\eta\, g", -num(m.algorithm.rate) * g
     elif case == 1:
+        given |= {"g": g, r"g_{\mathrm{prev}}": previous.gradient[k]}
         formula = r"\Delta w \frac{g}{g_{\mathrm{prev}} - g}"
         numbers = num(previous.change[k]) * (num(g) / (num(previous.gradient[k]) - g))
     else:
@@ -136,7 +174,7 @@ def _quickprop_line(m: Now, k: int) -> Working:
     if last.halvings:
         formula += rf" \cdot \frac{{1}}{{{2**last.halvings}}}"
         numbers *= num(1) / 2**last.halvings
-    return work(r"\Delta w", formula, numbers, last.change[k], update=True)
+    return work(r"\Delta w", formula, numbers, last.change[k], update=True, given=given)
 
 
 def _newton_line(m: Now, k: int) -> Working:
@@ -145,13 +183,25 @@ def _newton_line(m: Now, k: int) -> Working:
     if len(last.change) <= 3:
         H = m.algorithm.objective(m.data).hessian(m.previous.state.w)
         numbers = -(inverse(H + last.damping * np.eye(len(H))) @ last.gradient)
-        return work(r"\Delta w", r"-(H + \mu I)^{-1} g", numbers, last.change)
+        return work(
+            r"\Delta w",
+            r"-(H + \mu I)^{-1} g",
+            numbers,
+            last.change,
+            given={"H": H, r"\mu": last.damping, "g": last.gradient},
+        )
     own, others = (values[k] for values in last.memory)
     return work(
         r"\Delta w_k",
         r"-\frac{g_k + \sum_{j \ne k} H_{kj} \Delta w_j}{H_{kk} + \mu}",
         -((num(last.gradient[k]) + others) / (num(own) + last.damping)),
         last.change[k],
+        given={
+            "g_k": last.gradient[k],
+            r"\sum_{j \ne k} H_{kj} \Delta w_j": others,
+            "H_{kk}": own,
+            r"\mu": last.damping,
+        },
     )
 
 
@@ -160,7 +210,15 @@ def weight_line(m: Now, k: int, updates: int) -> Working:
     place = m.algorithm.objective(m.data).layout.place(k)
     letter = "b" if place.source is None else "w"
     if updates == 1:
-        formula, change = rf"{letter} + \Delta w", m.after.last.change[k]
+        added, change = r"\Delta w", m.after.last.change[k]
     else:
-        formula, change = rf"{letter} + \sum \Delta w", new - old
-    return work(symbol(place), formula, num(old) + change, new, update=True)
+        added, change = r"\sum \Delta w", new - old
+    formula = f"{letter} + {added}"
+    return work(
+        symbol(place),
+        formula,
+        num(old) + change,
+        new,
+        update=True,
+        given={letter: old, added: change},
+    )

@@ -145,8 +145,15 @@ def _design(m: Now) -> Explanation:
             rf"\frac{{\|x_{{{m.number(n)}}} - m_{{{j + 1}}}\|}}{{\sigma}}",
             distance / sigma,
             alpha,
+            given={f"x_{{{m.number(n)}}}": x, f"m_{{{j + 1}}}": centres[j], r"\sigma": sigma},
         ),
-        work(rf"\Phi_{{{m.number(n)},{j + 1}}}", formula, value, m.after.row[j]),
+        work(
+            rf"\Phi_{{{m.number(n)},{j + 1}}}",
+            formula,
+            value,
+            m.after.row[j],
+            given={r"\alpha": alpha},
+        ),
     )
     if not lines[1].numbers:  # too far away for φ to be worked out as written
         lines = (lines[0], work(lines[1].name, formula, num(m.after.row[j]), m.after.row[j]))
@@ -176,7 +183,13 @@ def _solve(m: Now) -> Explanation:
     lines = (
         rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\phi}"),
         work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
-        work("b", r"\bar{t} - w^\top \bar{\phi}", constant, b),
+        work(
+            "b",
+            r"\bar{t} - w^\top \bar{\phi}",
+            constant,
+            b,
+            given={r"\bar{t}": level, r"w^\top \bar{\phi}": w @ means},
+        ),
     )
     return Explanation("Weight the bumps", text, 3, lines)
 

@@ -158,6 +158,7 @@ def _precision(m: Now, before: RelevanceState) -> tuple[str, list[Working]]:
             r"1 - \alpha_i \Sigma_{ii}",
             1 - num(before.alpha[i]) * before.variances[i],
             gamma,
+            given={r"\alpha_i": before.alpha[i], r"\Sigma_{ii}": before.variances[i]},
         ),
         work(
             rf"\alpha_{{{index}}}",
@@ -165,6 +166,7 @@ def _precision(m: Now, before: RelevanceState) -> tuple[str, list[Working]]:
             num(gamma) / num(before.mean[i]) ** 2,
             m.after.alpha[k],
             update=True,
+            given={r"\gamma_i": gamma, "m_i": before.mean[i]},
         ),
     ]
 
@@ -177,7 +179,16 @@ def _noise(m: Now, before: RelevanceState) -> list[Working]:
     if not math.isclose(misfit, noise * (m.data.N - used), rel_tol=1e-9):
         return [work(r"1/\beta", r"\text{its floor}", None, noise, update=True)]
     formula = r"\frac{\|t - \Phi m\|^2}{N - \sum \gamma}"
-    return [work(r"1/\beta", formula, num(misfit) / (num(m.data.N) - used), noise, update=True)]
+    return [
+        work(
+            r"1/\beta",
+            formula,
+            num(misfit) / (num(m.data.N) - used),
+            noise,
+            update=True,
+            given={r"\|t - \Phi m\|^2": misfit, "N": m.data.N, r"\sum \gamma": used},
+        )
+    ]
 
 
 def _evidence(m: Now) -> Working:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arithmetic import num, smaller
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import count, show, subscript
 from algorithms.svm import smo
@@ -86,12 +86,27 @@ def pair(m: Now, before: DualState) -> Explanation:
                 r"\frac{E_j - E_i}{k_{ii} + k_{jj} - 2k_{ij}}",
                 (num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij)),
                 move.best,
+                given={"E_i": E_i, "E_j": E_j, "k_{ii}": k_ii, "k_{jj}": k_jj, "k_{ij}": k_ij},
             )
         )
     if clipped:
+        first_one, second_one = _standing(m, before, i, "i"), _standing(m, before, j, "j")
         numbers = smaller(move.best, move.delta) if move.curvature else None
         formula = r"\min(\delta^*, \text{room})" if move.curvature else r"\text{room in the box}"
-        working.append(work(r"\delta", formula, numbers, move.delta))
+        working.append(
+            work(
+                r"\delta",
+                formula,
+                numbers,
+                move.delta,
+                given={
+                    r"\delta^*": move.best,
+                    **first_one,
+                    **second_one,
+                    r"\text{upper bound}": problem.bound,
+                },
+            )
+        )
     for v, letter, way in ((i, "i", 1), (j, "j", -1)):
         old, sign, symbol = num(before.a[v]), problem.signs[v], _symbol(m, v)
         if m.data.task == "classify":
@@ -101,12 +116,28 @@ def pair(m: Now, before: DualState) -> Explanation:
             change, way = num(move.delta), way * int(sign)
             formula = rf"{symbol} {'+' if way > 0 else '-'} \delta"
         numbers = old + change if way > 0 else old - change
-        working.append(work(symbol, formula, numbers, m.after.a[v], update=True))
+        working.append(
+            work(
+                symbol,
+                formula,
+                numbers,
+                m.after.a[v],
+                update=True,
+                given=_standing(m, before, v, letter) | {r"\delta": move.delta},
+            )
+        )
 
     first, second = (m.number(v % problem.N) for v in (i, j))
     line = STOP if m.after.status == "converged" else 1
     text = f"{_reason(m, before, first, second)} {how}"
     return Explanation(f"Move the pair ({first}, {second})", text, line, tuple(working))
+
+
+def _standing(m: Now, before: DualState, v: int, letter: str) -> Given:
+    """One of the pair, before it moves."""
+    if m.data.task == "classify":
+        return {f"a_{letter}": before.a[v], f"t_{letter}": m.algorithm.problem(m.data).signs[v]}
+    return {letter: m.number(v % m.data.N), _symbol(m, v): before.a[v]}
 
 
 def shown_errors(m: Now, state: DualState) -> np.ndarray:
@@ -180,7 +211,8 @@ def working_set(m: Now, before: DualState) -> Explanation:
     weights = problem.signs * change
     linear = -float(weights @ before.errors)
     quadratic = float(weights @ (after.errors - before.errors))
-    dual = num(problem.dual(before.a, before.errors)) + linear - num(quadratic) / 2
+    was_dual = problem.dual(before.a, before.errors)
+    dual = num(was_dual) + linear - num(quadratic) / 2
     v = int(members[np.abs(change[members]).argmax()])
     symbol = _symbol(m, v)
     working = (
@@ -190,6 +222,11 @@ def working_set(m: Now, before: DualState) -> Explanation:
             dual,
             m.metrics["dual"],
             update=True,
+            given={
+                "D": was_dual,
+                r"\nabla D^\top \Delta a": linear,
+                r"\Delta a^\top Q \Delta a": quadratic,
+            },
         ),
         work(
             symbol,
@@ -197,6 +234,7 @@ def working_set(m: Now, before: DualState) -> Explanation:
             num(before.a[v]) + change[v],
             after.a[v],
             update=True,
+            given={symbol: before.a[v], rf"\Delta {symbol}": change[v]},
         ),
     )
     return Explanation(title, text, STOP if after.status == "converged" else 1, working)

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
@@ -171,18 +170,6 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         if own.algorithm.selection != "most-violating" or yours >= 0.99 * its:
             return ""
         return f"That pair can move, but its gap in E is {show(yours)} and the widest {show(its)}."
-
-    def givens(self, m: Now) -> dict[str, ArrayLike]:
-        if m.before is None or m.after.phase != "pair":
-            return {}
-        problem, (i, j) = m.algorithm.problem(m.data), m.after.working
-        E, given = explanations.shown_errors(m, m.before), dict[str, ArrayLike]()
-        for v, letter, low in ((i, "i", "ᵢ"), (j, "j", "ⱼ")):
-            given |= {letter: m.number(v % problem.N), explanations.name(m, v): m.before.a[v]}
-            if m.data.task == "classify":
-                given[f"t{low}"] = problem.signs[v]
-            given |= {f"E{low}": E[v], f"k{low}{low}": problem.diagonal[v]}
-        return given | {"kᵢⱼ": problem.row(i)[j], "upper bound": problem.bound}
 
 
 def _sign(left: float, right: float) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from algorithms.core.arithmetic import latex, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import chosen_points
 from algorithms.core.errors import InputError
@@ -14,12 +16,12 @@ from algorithms.core.marks import Box, Dots, Mark, Role
 from algorithms.core.presenter import Moment, Viewport
 from algorithms.core.state import State
 from algorithms.registry import presenter_for
-from mlgui.course.practice.answers import listed
 from mlgui.engine.frames import Now, for_canvas
 from mlgui.engine.stage import Stage
 from mlgui.engine.units import mapped_box
 
 MOST_TYPED = 6  # numbers in one answer
+SPARE = 6  # figures
 LEAST_MOVE, LEAST_REACH, MOST_REACH = 24, 16, 45  # pixels
 NUMBER = re.compile(r"(\d+\.?\d*)(?: \\times 10\^\{(-?\d+)\})?")
 
@@ -55,9 +57,23 @@ class Compute:
     line: Working
     value: Floats
 
-    def posed(self, numbers: bool) -> Working:
-        shown = self.line.numbers if numbers or not self.line.formula else ()
-        return replace(self.line, numbers=shown, result="?", value=None)
+    def posed(self, hinted: bool) -> Working:
+        """The bare formula, if its values are given apart and no hint has been asked for."""
+        numbers = () if self.line.given and not hinted else self.line.numbers
+        return replace(self.line, numbers=numbers, result="?", value=None)
+
+    def givens(self) -> tuple[Working, ...]:
+        """As one line, which may break between them."""
+        equations = [f"{name} = {self._written(value)}" for name, value in self.line.given.items()]
+        pieces = [rf"{equation},\;\;" for equation in equations[:-1]] + equations[-1:]
+        return (Working("", "", tuple(pieces), relation=""),) if pieces else ()
+
+    def _written(self, value: ArrayLike) -> str:
+        """As in the line's own numbers; if it is not among them, to figures enough and to spare."""
+        shown, size = _sizes(" ".join(self.line.numbers)), np.abs(value)
+        found = [d for d in range(3, 16) if np.isin(rounded(size, d), shown).all()]
+        digits = min(found, key=lambda d: np.abs(rounded(size, d) - size).sum(), default=SPARE)
+        return latex(np.squeeze(value), digits)
 
 
 Ask = Pick | Place | Compute
@@ -67,7 +83,6 @@ Ask = Pick | Place | Compute
 class HiddenStep:
     asks: tuple[Ask, ...]
     explanation: Explanation
-    givens: str
     rings: tuple[Mark, ...]  # round the points that it uses
 
 
@@ -92,15 +107,13 @@ class Examiner:
             asks.append(Pick(prompt, tuple(m.data.ids[list(touched)].tolist())))
         if not (choosable and touched):  # or it may simply go to a point drawn at random
             asks += self._farthest_move()
-        givens = listed(presenter.givens(m), digits=6, fractions=False)
-        sums = _computations(explanation.working, m.metrics.values())
-        asks += sums if givens else _unspoilt(sums)
+        asks += _unspoilt(_computations(explanation.working, m.metrics.values()))
         numbers = tuple(str(m.number(row)) for row in touched[:2])
         ring = replace(
             chosen_points(m), legend="next step", ink=Role.ACCENT, width=3, labels=numbers
         )
         rings = [for_canvas(ring, self._stage)] if 0 < len(touched) <= 2 else []
-        return HiddenStep(tuple(asks), explanation, givens, tuple(rings))
+        return HiddenStep(tuple(asks), explanation, tuple(rings))
 
     def objection(self, ids: tuple[int, ...]) -> str:
         """Why these points are a wrong pick; empty if they are a right one."""
@@ -167,9 +180,9 @@ def _computations(working: Sequence[Working], scores: Iterable[float]) -> list[C
 
 
 def _unspoilt(waiting: list[Compute]) -> Iterator[Compute]:
-    """Each line before any whose numbers show its result."""
+    """Each line before any that is given its result."""
     while waiting:
-        ready = (a for a in waiting if not any(_shows(a, b) and not _shows(b, a) for b in waiting))
+        ready = (a for a in waiting if not any(_shows(a, b) for b in waiting))
         ask = next(ready, waiting[0])
         waiting.remove(ask)
         yield ask
@@ -185,7 +198,6 @@ def _sizes(latex: str) -> Floats:
 
 
 def _shows(ask: Compute, other: Compute) -> bool:
-    """Whether the numbers of one line hold the result of another."""
-    shown, sizes = _sizes(" ".join(ask.line.numbers)), np.abs(other.value).ravel()
-    telling = not np.isin(sizes, (0, 1)).all()
-    return telling and all(np.isclose(shown, size, rtol=5e-3, atol=0).any() for size in sizes)
+    """Whether the result of the other line is among what this one is given."""
+    given = {re.sub("[{}]", "", name) for name in ask.line.given}
+    return other.line.relation == "=" and re.sub("[{}]", "", other.line.name) in given

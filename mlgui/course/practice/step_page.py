@@ -24,7 +24,10 @@ class StepPage(Page):
         self.units, self.verdict = Text(style="quiet"), Text(style="note")
         self.prompt, self.complaint = Text(style="heading"), Text(style="warning")
         self.tally = Text(style="quiet")
-        self.done, self.posed = (WorkingView(self._window.typesetter) for _ in range(2))
+        self.done, self.givens, self.posed = (
+            WorkingView(self._window.typesetter) for _ in range(3)
+        )
+        self.given = Text(style="heading")
         self.entry: NumberBoxes | None = None
         self.hint = Button("Put the numbers in", self._give_hint, style="link")
         self.give_up = Button("Show the step", predictor.reveal, style="link")
@@ -32,9 +35,18 @@ class StepPage(Page):
         self._ask: Ask | None = None
         self._hinted = False
         self._leading = False  # whether the user is waiting on this page, so it may take the focus
-        said = (self.heading, self.sentence, self.units, self.done, self.verdict, self.prompt)
+        said = (self.heading, self.sentence, self.units, self.done, self.verdict)
         buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
-        asked = (self.posed, self._slot, self.complaint, buttons, self.tally)
+        asked = (
+            self.given,
+            self.givens,
+            self.prompt,
+            self.posed,
+            self._slot,
+            self.complaint,
+            buttons,
+            self.tally,
+        )
         self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9))
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
@@ -67,9 +79,12 @@ class StepPage(Page):
         self._show_prompt()
 
         self.posed.setVisible(isinstance(ask, Compute))
-        numbers = self._hinted or not (hidden and hidden.givens)
-        self.posed.show_working([ask.posed(numbers)] if isinstance(ask, Compute) else ())
-        self.hint.setVisible(isinstance(ask, Compute) and not numbers)
+        self.posed.show_working([ask.posed(self._hinted)] if isinstance(ask, Compute) else ())
+        givens = ask.givens() if isinstance(ask, Compute) else ()
+        self.given.say("Given" * bool(givens))
+        self.givens.setVisible(bool(givens))
+        self.givens.show_working(givens)
+        self.hint.setVisible(bool(givens) and not self._hinted)
         self.give_up.setVisible(ask is not None)
         self.main.setText(self._main_text())
         self.main.setVisible(bool(self.main.text()))
@@ -90,7 +105,7 @@ class StepPage(Page):
             return heading, "Nothing in this step can be worked out by hand from here.", ()
         answered = hidden.asks[: len(predictor.results)]
         lines = tuple(ask.line for ask in answered if isinstance(ask, Compute))
-        return heading, hidden.givens, lines
+        return heading, "", lines
 
     def _main_text(self) -> str:
         predictor = self.predictor

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +6,6 @@ import pytest
 
 from algorithms.core.drawing import box_around
 from algorithms.registry import ALGORITHMS
-from mlgui.course.practice.answers import read_number
 from mlgui.course.practice.next_step import Compute, Examiner, Pick, Place
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
@@ -30,6 +30,31 @@ def on_preset(id, preset=None, **parameters):
     return Setup.of(points, id, **parameters)
 
 
+def values_of(ask):
+    """What is given, as it is displayed."""
+    (line,) = ask.givens()
+    return dict(piece.removesuffix(r",\;\;").rsplit(" = ", 1) for piece in line.numbers)
+
+
+def substituted(ask):
+    """The formula with the given values written into it; None if it has a sum or a word left."""
+    values = values_of(ask)
+    known = r"\\(?:frac|exp|tanh|sqrt|ln|max|left|right|cdot)"
+    formula = re.sub(r"\^\\top|\\(left|right)", "", ask.line.formula.split(" = ")[-1])
+    order = list(values)
+    names = "|".join(re.escape(n.replace(r"^\top", "")) for n in sorted(order, key=len)[::-1])
+    plain = [name.replace(r"^\top", "") for name in order]
+    formula = re.sub(
+        rf"({known})|({names})", lambda m: m[1] or f"(#{plain.index(m[2])})", formula
+    ).replace(r"\,", " ")
+    formula = formula.replace(r"\pi", "(3.14159)")
+    if re.search(r"[a-zA-Z|]", re.sub(known, "", formula)) or r"\delta^\top" in ask.line.formula:
+        return None
+    formula = re.sub(r"([)}\d])\s*(?=\(|\\(?!cdot))", r"\1 \\cdot ", formula)
+    formula = formula.replace("(", r"\left(").replace(")", r"\right)")
+    return re.sub(r"#(\d+)", lambda m: values[order[int(m[1])]], formula)
+
+
 @pytest.mark.parametrize(
     ("id", "options"),
     [
@@ -39,11 +64,16 @@ def on_preset(id, preset=None, **parameters):
         ("svc", {"preset": "blobs", "selection": "most-violating"}),
         ("perceptron", {"preset": "blobs", "order": "cyclic"}),
         ("logistic", {"solver": "sgd"}),
+        ("logistic", {"preset": "blobs"}),
+        ("linear-regression", {"solver": "gd", "penalty": 1}),
+        ("linear-regression", {"degree": 2}),
+        ("gaussian-bayes", {"covariance": "shared"}),
+        *(("mlp", {"optimizer": name, "batch": 1000}) for name in ("adam", "quickprop", "newton")),
     ],
 )
 def test_every_step_of_every_algorithm_has_a_question_that_its_numbers_answer(id, options):
     asked = list(examiners(on_preset(id, **options), 9))
-    assert asked
+    checked = 0
     for examiner in asked:
         hidden = examiner.hidden_step()
         assert hidden.asks, hidden.explanation.title
@@ -51,9 +81,17 @@ def test_every_step_of_every_algorithm_has_a_question_that_its_numbers_answer(id
             if isinstance(ask, Compute):
                 worked = by_hand(" ".join(ask.line.numbers))
                 assert np.ravel(worked) == pytest.approx(ask.value.ravel(), rel=0.01, abs=1e-9)
-                assert ask.posed(True).result == "?"
+                assert ask.posed(True).result == "?" and ask.posed(True).numbers
+                if not ask.line.given:  # which only a sum over many terms may be
+                    assert r"\sum" in ask.line.formula and ask.posed(False).numbers
+                    continue
+                assert not ask.posed(False).numbers
+                if formula := substituted(ask):
+                    worked, checked = np.ravel(by_hand(formula)), checked + 1
+                    assert worked == pytest.approx(ask.value.ravel(), rel=0.01, abs=1e-9), formula
             elif isinstance(ask, Pick):
                 assert examiner.objection(ask.ids) == ""
+    assert checked
 
 
 def test_any_mistake_will_do_for_a_random_perceptron_but_only_the_next_for_a_cyclic_one():
@@ -80,20 +118,15 @@ def test_the_most_violating_pair_is_wanted_but_ties_are_accepted():
     assert "its gap in E is 0.667 and the widest 1." in second.objection((1, 3))
 
 
-def test_the_givens_of_a_pair_are_enough_to_take_its_step():
-    for examiner in examiners(on_preset("svc"), 8):
-        hidden = examiner.hidden_step()
-        equations = hidden.givens.replace("\u00a0", " ").split(",   ")
-        g = {name: read_number(v) for name, v in (e.split(" = ") for e in equations)}
-        a_i, a_j = (value for name, value in g.items() if name[0] == "a")
-        rooms = [
-            g["upper bound"] - a if way > 0 else a for a, way in ((a_i, g["tᵢ"]), (a_j, -g["tⱼ"]))
-        ]
-        delta = min((g["Eⱼ"] - g["Eᵢ"]) / (g["kᵢᵢ"] + g["kⱼⱼ"] - 2 * g["kᵢⱼ"]), *rooms)
-        new = [float(ask.value) for ask in hidden.asks[-2:]]
-        assert sorted(new) == pytest.approx(
-            sorted([a_i + g["tᵢ"] * delta, a_j - g["tⱼ"] * delta]), abs=1e-4
-        )
+def test_the_givens_of_a_clipped_pair_are_enough_to_find_its_room():
+    asks = [ask for each in examiners(on_preset("svc"), 12) for ask in each.hidden_step().asks]
+    clipped = [ask for ask in asks if isinstance(ask, Compute) and "room" in ask.line.formula]
+    assert clipped
+    for ask in clipped:
+        g = {name: by_hand(value) for name, value in values_of(ask).items()}
+        pair = (g["a_i"], g["t_i"]), (g["a_j"], -g["t_j"])
+        rooms = [g[r"\text{upper bound}"] - a if way > 0 else a for a, way in pair]
+        assert min(g[r"\delta^*"], *rooms) == pytest.approx(ask.value, rel=0.01)
 
 
 @pytest.mark.parametrize("standardise", [False, True])

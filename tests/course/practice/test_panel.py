@@ -45,9 +45,8 @@ def test_a_perceptron_step_is_hidden_asked_for_marked_and_revealed(launch):
     assert furthest_plotted(user) == 0
 
     user.click([1, 2])
-    assert (
-        page.verdict.text().startswith("✓") and "xₙ\u00a0=\u00a0(1,\u00a02)" in page.sentence.text()
-    )
+    assert page.verdict.text().startswith("✓") and page.givens.isVisible()
+    assert r"x_n = \begin{pmatrix} 1 \\ 2 \end{pmatrix}" in page.givens.shown[0][0].numbers
     assert not page.posed.shown[0][0].numbers
     user.press(page.hint)
     assert page.posed.shown[0][0].numbers

@@ -1,12 +1,18 @@
 """The metrics and tracks of a run, for its curves and trails."""
 
+from array import array
 from bisect import bisect_left, bisect_right
+from collections import deque
+from time import perf_counter
+from typing import Any
 
 import numpy as np
 
+from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 
 Series = dict[str, Floats]  # metric -> n × 2: step, value
+ALLOWANCE = 0.25  # seconds for metrics, beyond as long again as training has taken
 
 
 def sampled(offset: int) -> bool:
@@ -18,31 +24,49 @@ def sampled(offset: int) -> bool:
 
 
 class Record:
+    """Metrics can cost more than the step itself, so they may wait in a backlog."""
+
     def __init__(self) -> None:
-        self._metrics: dict[str, list[tuple[int, float]]] = {}
+        self.spare = ALLOWANCE
+        self._backlog: deque[tuple[int, Step[Any, Any], bool]] = deque()
+        self._metrics: dict[str, tuple[array[float], array[float]]] = {}  # steps, values
         self._track_steps: list[int] = []
         self._tracks: list[Floats] = []
 
-    def add_metrics(self, step: int, metrics: dict[str, float]) -> None:
-        for name, value in metrics.items():
-            self._metrics.setdefault(name, []).append((step, value))
+    @property
+    def behind(self) -> bool:
+        return bool(self._backlog)
 
-    def add_track(self, step: int, track: Floats | None) -> None:
+    def add(self, at: int, step: Step[Any, Any], track: Floats | None, essential: bool) -> None:
+        """Only an `essential` step is sure to be measured."""
+        self._backlog.append((at, step, essential))
         if track is not None:
-            self._track_steps.append(step)
+            self._track_steps.append(at)
             self._tracks.append(track)
 
+    def catch_up(self, seconds: float = float("inf")) -> None:
+        deadline = perf_counter() + seconds
+        while self._backlog and (began := perf_counter()) < deadline:
+            at, step, essential = self._backlog.popleft()
+            if essential or self.spare > 0:
+                for name, value in step.metrics.items():
+                    steps, values = self._metrics.setdefault(name, (array("d"), array("d")))
+                    steps.append(at)
+                    values.append(value)
+                self.spare -= perf_counter() - began
+
     def series(self) -> Series:
-        return {
-            name: np.array(pairs, dtype=float) for name, pairs in self._metrics.items() if pairs
-        }
+        return {name: np.column_stack(pair) for name, pair in self._metrics.items() if pair[0]}
 
     def tracks(self, first: int, stop: int) -> list[Floats]:
         steps = self._track_steps
         return self._tracks[bisect_left(steps, first) : bisect_left(steps, stop)]
 
     def drop_after(self, step: int) -> None:
-        for pairs in self._metrics.values():
-            del pairs[bisect_right(pairs, step, key=lambda pair: pair[0]) :]
+        while self._backlog and self._backlog[-1][0] > step:
+            self._backlog.pop()
+        for steps, values in self._metrics.values():
+            kept = bisect_right(steps, step)
+            del steps[kept:], values[kept:]
         kept = bisect_right(self._track_steps, step)
         del self._track_steps[kept:], self._tracks[kept:]

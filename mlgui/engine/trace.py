@@ -12,11 +12,10 @@ from algorithms.registry import presenter_for
 from mlgui.document.experiment import END, Anchor, Experiment, Intervention, Setup
 from mlgui.engine.anchoring import Anchoring
 from mlgui.engine.checkpoints import Checkpoints
-from mlgui.engine.record import Record, sampled
+from mlgui.engine.record import ALLOWANCE, Record, sampled
 from mlgui.engine.stage import Stage
 
 AnyStep = Step[Any, Any]
-MEASURING_ALLOWANCE = 0.25  # seconds for metrics, beyond as long again as training has taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,6 @@ class Trace:
         self._checkpoints = checkpoints or Checkpoints()
         self._legs: list[Leg] = []
         self._ends: list[int] = []  # the last step of every leg but the newest
-        self._spare = MEASURING_ALLOWANCE
         self._cached: Stage | None = None
         self.head = 0  # the last step worked out so far
         self._state: State | None = None
@@ -62,13 +60,23 @@ class Trace:
             self._checkpoints.drop_after(self.head)
             self.record.drop_after(self.head)
         self.anchoring.follow(experiment.anchors, self.head)
-        self._spare = MEASURING_ALLOWANCE
+        self.record.spare = ALLOWANCE
 
-    def extend(self, step: int = END, seconds: float = float("inf")) -> None:
-        """Trains until `step`, the end of the run, or the time is up."""
+    def extend(
+        self, step: int = END, seconds: float = float("inf"), measuring: bool = True
+    ) -> None:
+        """Trains until `step`, the end of the run, or the time is up.
+
+        Without `measuring`, the metrics are left for `record.catch_up`.
+        """
         deadline = perf_counter() + seconds
+        if measuring:
+            self.record.catch_up()
         while self.head < step and not self.complete:
             self._one_more()
+            # Once checkpoints are being thinned, a backlog would keep states beyond their budget.
+            if measuring or self._checkpoints.stride > 1:
+                self.record.catch_up()
             if perf_counter() > deadline:
                 return
 
@@ -145,7 +153,7 @@ class Trace:
         state = stage.algorithm.next(stage.data, self._state)
         self.head += 1
         self._state = self.anchoring.settle(self.head, stage, state)
-        self._spare += perf_counter() - began
+        self.record.spare += perf_counter() - began
         self._note(stage, self._state)
 
     def _leap_to(self, anchor: Anchor) -> None:
@@ -173,11 +181,7 @@ class Trace:
         essential = offset == 0 or state.status != "running"
         if essential or sampled(offset):
             step = Step(stage.algorithm, stage.data, state)
-            self.record.add_track(self.head, presenter_for(stage.algorithm).track(step))
-            if essential or self._spare > 0:
-                began = perf_counter()
-                self.record.add_metrics(self.head, step.metrics)
-                self._spare -= perf_counter() - began
+            self.record.add(self.head, step, presenter_for(stage.algorithm).track(step), essential)
 
     def _after(self, change: Intervention) -> Leg:
         """The leg that an intervention begins, from the last model there was."""

@@ -10,12 +10,12 @@ import numpy as np
 from algorithms.core.errors import InputError
 from mlgui.document.experiment import Anchor
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Drop, Frame, Keep, Kept, Progress, Request
+from mlgui.engine.messages import FINE, Drop, Frame, Keep, Kept, Progress, Request, Wish
 from mlgui.engine.trace import Trace
 from mlgui.engine.worker import Service
 
 LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the worker rests
-SLICE = 0.004  # seconds of training between looks at the post
+SLICE = 0.002  # seconds of training between looks at the post
 CURVE_INTERVAL = 0.1
 
 
@@ -24,12 +24,30 @@ class Run:
     trace: Trace
     serial: int
     look_ahead: float = LOOK_AHEAD
+    unshown: float = 0.0  # seconds of training since the last frame
     sent_head: int = -1
     sent_at: float = 0.0
 
     @property
     def resting(self) -> bool:
-        return self.trace.complete or self.look_ahead <= 0
+        return self.look_ahead <= 0 or (self.trace.complete and not self.trace.record.behind)
+
+    def work(self) -> None:
+        if self.trace.record.behind:
+            self.trace.record.catch_up(SLICE)
+            return
+        began = perf_counter()
+        self.trace.extend(seconds=SLICE)
+        took = perf_counter() - began
+        self.look_ahead, self.unshown = self.look_ahead - took, self.unshown + took
+
+    def reach(self, wish: Wish, measuring: bool) -> None:
+        """Trains towards the step wished for. Training done in advance counts as waiting."""
+        if wish.step >= self.trace.head:
+            self.look_ahead = LOOK_AHEAD
+        if self.unshown <= wish.patience:
+            self.trace.extend(wish.step, wish.patience - self.unshown, measuring)
+        self.unshown = 0
 
 
 class Trainer(Service):
@@ -59,13 +77,11 @@ class Trainer(Service):
         for lane, run in self._runs.items():
             if run.resting:
                 continue
-            began = perf_counter()
             try:
                 with np.errstate(all="ignore"):
-                    run.trace.extend(seconds=SLICE)
+                    run.work()
             except Exception:  # reported if the user goes on to that step
                 run.look_ahead = 0
-            run.look_ahead -= perf_counter() - began
             progress = self._progress(lane, run)
             if progress.series is not None:
                 yield progress
@@ -80,9 +96,8 @@ class Trainer(Service):
                 trace.follow(request.experiment, request.shared)
             run = self._runs[request.lane] = Run(trace, request.serial)
         assert run is not None, "the first request carries the experiment"
-        if wish.step >= run.trace.head:
-            run.trace.extend(wish.step, wish.patience)
-            run.look_ahead = LOOK_AHEAD
+        # While the hand is moving the picture comes first, and the curves in the gaps.
+        run.reach(wish, measuring=request.experiment is None or wish.resolution >= FINE)
         return make_frame(run.trace, wish, self._progress(request.lane, run), request.in_full)
 
     def _anchors(self, keep: Keep, lane: int) -> tuple[Anchor, ...]:
@@ -99,7 +114,7 @@ class Trainer(Service):
     def _progress(self, lane: int, run: Run) -> Progress:
         trace, series = run.trace, None
         due = run.resting or perf_counter() - run.sent_at > CURVE_INTERVAL
-        if trace.head != run.sent_head and due:
+        if trace.head != run.sent_head and due and not trace.record.behind:
             series = trace.record.series()
             run.sent_head, run.sent_at = trace.head, perf_counter()
         return Progress(lane, run.serial, trace.head, trace.complete, series)

@@ -1,5 +1,6 @@
 """Runs a service in a process of its own, or inline behind the same interface."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -131,6 +132,7 @@ def _serve(make: Callable[[], Service], pipe: Connection) -> None:
     sys.excepthook = lambda *fault: pipe.send(WorkerFault("".join(format_exception(*fault))))
     try:
         service = make()
+        gc.freeze()  # or each full collection would walk every module, and hold up a frame
         while True:
             idle = service.busy() and not pipe.poll()
             for reply in service.work() if idle else service.answer(pipe.recv()):

@@ -142,12 +142,14 @@ class Player(QObject):
     def _aim(self, step: int) -> None:
         self.target = step
         racing = self.playing and self.rate > SLOW
+        # At speed, the time for training is what a frame leaves once its picture is made.
+        patience = self.frame_ms / 1600 if racing else 0.1 if self._stirred else 0.25
         for lane in self.lanes:
             lane.floor = self.step
             lane.want(
                 step=step,
                 resolution=COARSE if self.hurried else FINE,
-                patience=0.006 if racing else 0.1 if self._stirred else 0.25,
+                patience=patience,
             )
         self._runs.watch()
 

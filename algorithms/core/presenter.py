@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -51,9 +51,13 @@ class Moment(Generic[A, S, M]):
     before: S | None  # None when `after` is a starting state
     after: S
     view: Viewport
-    # What `track` gave at earlier steps (thinned, in a long run), ending with this one: T × d.
-    trail: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    make_trail: Callable[[], Floats] | None = None
     selected: int | None = None  # the row that the user picked out
+
+    @cached_property
+    def trail(self) -> Floats:
+        """What `track` gave at earlier steps (thinned, in a long run), then at this one: T × d."""
+        return np.empty((0, 0)) if self.make_trail is None else self.make_trail()
 
     @cached_property
     def step(self) -> Step[S, M]:

@@ -155,6 +155,6 @@ def _machine_moment(m: Now, k: int | None = None) -> Moment[Any, Any, Any]:
         None if m.before is None else m.before.machines[k],
         m.after.machines[k],
         m.view,
-        m.trail[m.trail[:, 0] == k, 1:] if m.trail.size else m.trail,
+        lambda: m.trail[m.trail[:, 0] == k, 1:] if m.trail.size else m.trail,
         int(found[0]) if len(found) else None,
     )

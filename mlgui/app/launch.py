@@ -28,6 +28,7 @@ def application(offscreen: bool = False) -> QApplication:
         )
     # Qt shares each stroke among threads, which costs several times the stroke itself.
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+    sys.setswitchinterval(0.001)  # so that a request to the worker does not wait out a paint
     app = QApplication(["mlgui"])
     app.setApplicationName("mlgui")
     app.setApplicationVersion(__version__)

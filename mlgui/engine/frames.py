@@ -1,6 +1,7 @@
 """Turns one step of a trace into a frame, with the help of the algorithm's presenter."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ def moment_at(trace: Trace, step: int, wish: Wish) -> tuple[Leg, Now | None]:
     found = np.flatnonzero(after.data.ids == (-1 if wish.selected is None else wish.selected))
     selected = int(found[0]) if len(found) else None
     m: Now = Moment(after.algorithm, after.data, before, after.state, view, selected=selected)
-    return leg, replace(m, trail=_trail(trace, leg, step, m))
+    return leg, replace(m, make_trail=partial(_trail, trace, leg, step, m))
 
 
 def _trail(trace: Trace, leg: Leg, step: int, m: Now) -> Floats:
@@ -104,7 +105,7 @@ def for_canvas(mark: Mark, stage: Stage) -> Mark:
         mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
     if stage.setup.standardise:
         mark = in_user_units(mark, stage.scaling)
-    return reinked(mark, stage.inks)
+    return reinked(mark, stage.inks) if any(k != ink for k, ink in stage.inks.items()) else mark
 
 
 def _veiled(frame: Frame, quiz: Quiz) -> Frame:

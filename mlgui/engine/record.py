@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
+from algorithms.registry import presenter_for
 
 Series = dict[str, Floats]  # metric -> n × 2: step, value
 ALLOWANCE = 0.25  # seconds for metrics, beyond as long again as training has taken
@@ -24,11 +25,12 @@ def sampled(offset: int) -> bool:
 
 
 class Record:
-    """Metrics can cost more than the step itself, so they may wait in a backlog."""
+    """Metrics and tracks can cost more than the step itself, so they may wait in a backlog."""
 
     def __init__(self) -> None:
         self.spare = ALLOWANCE
         self._backlog: deque[tuple[int, Step[Any, Any], bool]] = deque()
+        self._untracked: deque[tuple[int, Step[Any, Any]]] = deque()
         self._metrics: dict[str, tuple[array[float], array[float]]] = {}  # steps, values
         self._track_steps: list[int] = []
         self._tracks: list[Floats] = []
@@ -37,12 +39,10 @@ class Record:
     def behind(self) -> bool:
         return bool(self._backlog)
 
-    def add(self, at: int, step: Step[Any, Any], track: Floats | None, essential: bool) -> None:
+    def add(self, at: int, step: Step[Any, Any], essential: bool) -> None:
         """Only an `essential` step is sure to be measured."""
         self._backlog.append((at, step, essential))
-        if track is not None:
-            self._track_steps.append(at)
-            self._tracks.append(track)
+        self._untracked.append((at, step))
 
     def catch_up(self, seconds: float = float("inf")) -> None:
         deadline = perf_counter() + seconds
@@ -54,19 +54,29 @@ class Record:
                     steps.append(at)
                     values.append(value)
                 self.spare -= perf_counter() - began
+            self._track_before(at + 1)
 
     def series(self) -> Series:
         return {name: np.column_stack(pair) for name, pair in self._metrics.items() if pair[0]}
 
     def tracks(self, first: int, stop: int) -> list[Floats]:
+        self._track_before(stop)
         steps = self._track_steps
         return self._tracks[bisect_left(steps, first) : bisect_left(steps, stop)]
 
     def drop_after(self, step: int) -> None:
-        while self._backlog and self._backlog[-1][0] > step:
-            self._backlog.pop()
+        for waiting in (self._backlog, self._untracked):
+            while waiting and waiting[-1][0] > step:
+                waiting.pop()
         for steps, values in self._metrics.values():
             kept = bisect_right(steps, step)
             del steps[kept:], values[kept:]
         kept = bisect_right(self._track_steps, step)
         del self._track_steps[kept:], self._tracks[kept:]
+
+    def _track_before(self, stop: int) -> None:
+        while self._untracked and self._untracked[0][0] < stop:
+            at, step = self._untracked.popleft()
+            if (track := presenter_for(step.algorithm).track(step)) is not None:
+                self._track_steps.append(at)
+                self._tracks.append(track)

@@ -1,6 +1,7 @@
 """A setup made ready for training: the split, the scaling and the algorithm itself."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -47,7 +48,7 @@ class Stage:
         )
         return cls(setup, algorithm.for_data(data), data, scaling)
 
-    @property
+    @cached_property
     def inks(self) -> dict[int, Ink]:
         """From the model's sorted classes to the canvas's own."""
         names = self.setup.points.classes

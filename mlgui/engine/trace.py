@@ -8,7 +8,6 @@ from algorithms.core.algorithm import Step, as_init
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.state import State
-from algorithms.registry import presenter_for
 from mlgui.document.experiment import END, Anchor, Experiment, Intervention, Setup
 from mlgui.engine.anchoring import Anchoring
 from mlgui.engine.checkpoints import Checkpoints
@@ -181,7 +180,7 @@ class Trace:
         essential = offset == 0 or state.status != "running"
         if essential or sampled(offset):
             step = Step(stage.algorithm, stage.data, state)
-            self.record.add(self.head, step, presenter_for(stage.algorithm).track(step), essential)
+            self.record.add(self.head, step, essential)
 
     def _after(self, change: Intervention) -> Leg:
         """The leg that an intervention begins, from the last model there was."""

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import count
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from algorithms.core.arrays import Floats
 from mlgui.document.experiment import Experiment
@@ -20,11 +20,19 @@ PANEL_INTERVAL = 0.12  # seconds
 _serials = count(1)
 
 
+class Heard(NamedTuple):
+    """What the worker was last told of a run."""
+
+    serial: int
+    experiment: Experiment
+
+
 class Lane(QObject):
     """Asks for one frame at a time, so a burst of changes costs only the newest."""
 
     framed = Signal()
     progressed = Signal()
+    _nudged = Signal()
 
     def __init__(self, number: int, link: Link, experiment: Experiment, parent: QObject) -> None:
         super().__init__(parent)
@@ -41,11 +49,10 @@ class Lane(QObject):
         self.waiting_since: float | None = None
         self._full_at = 0.0
         self._retired = False
-        self._sent_serial = 0
         self._asked: Request | None = None
-        self._sent: Experiment | None = None
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._ask)
+        self._heard: Heard | None = None
+        # Queued, so it asks once a gesture's changes are all made, yet before the next paint.
+        self._nudged.connect(self._ask, Qt.ConnectionType.QueuedConnection)
 
     @property
     def current(self) -> bool:
@@ -84,11 +91,11 @@ class Lane(QObject):
             self.frame, self.series, self.ghosts = None, {}, []
             self.framed.emit()
         self.progress = Progress(self.number, self.serial, self.progress.head if related else 0)
-        self._soon.start()
+        self._nudged.emit()
 
     def want(self, **changes: Any) -> None:
         self.wish = replace(self.wish, **changes)
-        self._soon.start()
+        self._nudged.emit()
 
     def curve(self, metric: str) -> Floats:
         """Steps and values, in the units shown. Each run has its own standardisation."""
@@ -112,8 +119,8 @@ class Lane(QObject):
 
     def start_again(self) -> None:
         """For a new worker, which knows nothing of this run."""
-        self._asked = self._sent = self.waiting_since = None
-        self._soon.start()
+        self._asked = self._heard = self.waiting_since = None
+        self._nudged.emit()
 
     def retire(self) -> None:
         """Its number may be reused at once, so it must never speak to the worker again."""
@@ -125,14 +132,14 @@ class Lane(QObject):
         self.receive(
             Frame(Progress(self.number, self.serial, step, True), self.wish, step, problem)
         )
-        self._sent = None
+        self._heard = None
 
     def receive(self, reply: Frame | Progress) -> None:
         progress = reply.progress if isinstance(reply, Frame) else reply
         if isinstance(reply, Frame):
             self._asked = self.waiting_since = None
             if reply.problem:
-                self._sent = None  # the worker may have dropped the run
+                self._heard = None  # the worker may have dropped the run
         if progress.serial >= self._oldest_shown:
             self.progress = progress
             if progress.series is not None:
@@ -159,16 +166,14 @@ class Lane(QObject):
     def _ask(self) -> None:
         if self._retired or self._asked is not None or self.settled:
             return
-        # An edit and its undo give the same experiment again, but under a new serial.
-        changed = self.experiment is not self._sent or self.serial != self._sent_serial
-        self._sent_serial = self.serial
+        heard, self._heard = self._heard, Heard(self.serial, self.experiment)
         self._asked = Request(
             self.number,
             self.serial,
             self.wish,
-            self.experiment if changed else None,
-            self.experiment.shared_steps(self._sent),
+            None if heard and heard.serial == self.serial else self.experiment,
+            self.experiment.shared_steps(heard.experiment if heard else None),
             in_full=self._wants_it_all(),
         )
-        self._sent, self.waiting_since = self.experiment, monotonic()
+        self.waiting_since = monotonic()
         self._link.send(self._asked)

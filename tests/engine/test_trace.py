@@ -10,8 +10,9 @@ from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 from mlgui.engine.checkpoints import Checkpoints, size_of
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Progress, Wish
+from mlgui.engine.messages import COARSE, Progress, Request, Wish
 from mlgui.engine.trace import Trace
+from mlgui.engine.trainer import Trainer
 from tests.support.runs import preset_data, same
 from tests.support.user import scene_of
 
@@ -116,3 +117,30 @@ def test_classes_keep_their_colours_when_their_names_sort_otherwise():
     scene = scene_of([[0, 0], [1, 1]], [0, 1])
     scene = scene.restarted(with_points(lambda p: p.with_class_named(0, "Z")))
     assert frame_at(traced(scene), END).marks[0].inks == (1, 0)
+
+
+@pytest.mark.parametrize("id", ["svc", "kmeans", "perceptron"])
+def test_a_drag_gets_its_picture_first_and_the_same_curves_afterwards(id):
+    scene, trainer = Scene.of_preset(ALGORITHMS[id].preset, id), Trainer()
+    wish = Wish(END, resolution=COARSE, inside="", patience=60)
+    (frame,) = trainer.answer(Request(0, 1, wish, scene.experiments[0]))
+    unhurried = traced(scene)
+    expected = make_frame(unhurried, wish, Progress(0, 1))
+    assert same([frame.marks, frame.view], [expected.marks, expected.view])
+    assert frame.progress.complete and frame.progress.series is None
+    news = []
+    while trainer.busy():
+        news += trainer.work()
+    assert [same(progress.series, unhurried.record.series()) for progress in news] == [True]
+
+
+def test_steps_cut_from_a_run_are_never_measured_later():
+    scene = Scene.of_preset("overlapping", "perceptron", max_steps=30)
+    live, old = Trace(scene.experiments[0]), scene.experiments[0]
+    live.extend(measuring=False)
+    scene, _ = scene.intervened(5, with_points(lambda points: points.erased([0])), "edit")
+    live.follow(scene.experiments[0], scene.experiments[0].shared_steps(old))
+    live.extend()
+    fresh = traced(scene)
+    assert same(live.record.series(), fresh.record.series())
+    assert same(live.record.tracks(0, END), fresh.record.tracks(0, END))

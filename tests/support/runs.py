@@ -29,7 +29,9 @@ def moment(steps, index, selected=None, resolution=24):
     trail = np.empty((0, 0)) if tracks[-1] is None else np.array(tracks)
     before = steps[index - 1].state if index else None
     view = Viewport(box_around(xy), resolution)
-    return presenter, Moment(step.algorithm, data, before, step.state, view, trail, selected)
+    return presenter, Moment(
+        step.algorithm, data, before, step.state, view, lambda: trail, selected
+    )
 
 
 def leaves(value):

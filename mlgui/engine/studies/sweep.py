@@ -105,7 +105,7 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
         view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
         m: Now = Moment(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
-            m = replace(m, trail=track[None])
+            m = replace(m, make_trail=lambda: track[None])
         marks.extend(for_canvas(mark, stage) for mark in presenter.marks(m))
         return fitted
 

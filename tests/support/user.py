@@ -30,6 +30,9 @@ class User:
         self.qtbot = qtbot
         self.window = Window(scene, runner, settings)
         self.window.centre.set_gliding(False)
+        if self.window.isMaximized():  # the offscreen platform's screen is too small to hold it
+            self.window.setWindowState(Qt.WindowState.WindowNoState)
+            self.window.resize(1440, 900)
         self.window.show()
         self.window.activateWindow()
         qtbot.waitUntil(self.window.isActiveWindow)

@@ -22,6 +22,7 @@ from algorithms.core.arrays import Floats, Ints
 from mlgui.theme import look
 
 FEW = 8  # stamps, up to which one call for each is quicker than filling in a table
+MOST_SHAPES = 3000  # in a vector file; more would be slow to write and slower to view
 Cell = tuple[int, int, int, int]  # x, y, width and height on the atlas
 
 _PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
@@ -174,7 +175,9 @@ def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
 
 def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
     """Draws symbols[which[n]] at xy[n]: from cached pictures, except into a vector file."""
-    if not is_raster(painter):
+    if not is_raster(painter) and len(xy) > MOST_SHAPES:
+        _stamp_flat(painter, xy, symbols, which)
+    elif not is_raster(painter):
         for k, symbol in enumerate(symbols):
             _draw(painter, xy[which == k], symbol)
     elif len(xy):
@@ -187,6 +190,16 @@ def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: 
         table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1  # the two scales, the rotation and the opacity
         arguments: list[Any] = [*_fragments.drawargs(), picture]
         painter.drawPixmapFragments(*arguments)
+
+
+def _stamp_flat(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
+    page = painter.worldTransform().inverted()[0].mapRect(painter.window())
+    picture = QPixmap(page.size() * 3)
+    picture.setDevicePixelRatio(3)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as raster:
+        stamp_each(raster, xy - (page.x(), page.y()), symbols, which)
+    painter.drawPixmap(page, picture)
 
 
 def class_icon(label: int) -> QIcon:

@@ -70,6 +70,7 @@ analysis = Analysis(
     ],
     datas=[
         (str(ROOT / "resources"), "mlgui/resources"),
+        (str(ROOT / "LICENSE"), "."),  # on macOS only the inside of mlgui.app is passed on
         *(file for package in TYPESETTING for file in collect_data_files(package)),
         *copy_metadata("latex2mathml"),  # it reads its own version
     ],

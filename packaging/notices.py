@@ -1,5 +1,6 @@
 """Gathers the licences of everything that the frozen app contains."""
 
+import json
 import platform
 import re
 import shutil
@@ -34,7 +35,10 @@ def _read(path: Path) -> str:
 
 def _ours() -> Iterator[Section]:
     overview = _read(HERE / "licences" / "README.txt")
-    yield "What mlgui is made of", overview.format(qt=metadata.version("PySide6-Essentials"))
+    qt = metadata.version("PySide6-Essentials")
+    if f"Qt {'.'.join(qt.split('.')[:2])} " not in _read(HERE / "licences" / "Qt.txt")[:80]:
+        sys.exit(f"packaging/licences/Qt.txt is not for Qt {qt}. Bring it up to date.")
+    yield "What mlgui is made of", overview.format(qt=qt)
     for path in sorted((HERE / "licences").glob("*.txt")):
         if path.stem != "README":
             yield path.stem, _read(path)
@@ -47,10 +51,7 @@ def _python() -> Section:
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
         if (path := Path(folder, "LICENSE.txt")).is_file():
             return title, _read(path)
-    return (
-        title,
-        "Under the Python Software Foundation License: https://docs.python.org/3/license.html",
-    )
+    sys.exit(f"{title} has no LICENSE.txt to put in the bundle. Freeze with another Python.")
 
 
 def _packages(bundled: set[Path]) -> Iterator[Section]:
@@ -66,6 +67,19 @@ def _packages(bundled: set[Path]) -> Iterator[Section]:
             )
         texts = dict.fromkeys(map(_read, licences))
         yield f"{package.name} {package.version}", "\n\n".join(texts)
+        if crates := sorted(set(_rust_crates(paths))):
+            terms = "Where there is a choice, MIT is taken. Each licence is a section of this file."
+            yield f"Rust crates in {package.name}", "\n".join([terms, "", *crates])
+
+
+def _rust_crates(files: list[Path]) -> Iterator[str]:
+    """From the bill of materials that a wheel may carry."""
+    for bill in (path for path in files if path.parent.name == "sboms" and path.suffix == ".json"):
+        for part in json.loads(_read(bill)).get("components", ()):
+            if part.get("purl", "").startswith("pkg:cargo/") and part.get("scope") != "excluded":
+                terms = ", ".join(licence["expression"] for licence in part["licenses"])
+                authors = f", by {part['author']}" if part.get("author") else ""
+                yield f"{part['name']} {part['version']}{authors}: {terms}"
 
 
 def _system_libraries(bundled: set[Path]) -> Iterator[Section]:

@@ -17,6 +17,7 @@ import hashlib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -134,7 +135,12 @@ def prepare(extra: str | None = None, programs: tuple[str, ...] = ()) -> None:
 
 def run(arguments: list[str]) -> int:
     prepare()
-    return subprocess.call([PYTHON, str(ROOT / "main.py"), *arguments])
+    command = [PYTHON, str(ROOT / "main.py"), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # Ctrl+C is for mlgui, which would otherwise be killed before it had kept the user's work.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
 
 
 def test(arguments: list[str]) -> int:

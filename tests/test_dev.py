@@ -55,6 +55,7 @@ def test_without_the_right_to_install_the_exact_command_is_printed(
         dev, "loads", lambda name: name not in ("libEGL.so.1", "libxcb-cursor.so.0")
     )
     monkeypatch.setattr(dev.subprocess, "call", lambda *words, **_: pytest.fail(f"ran {words}"))
+    monkeypatch.setattr(dev.os, "execv", lambda *words: pytest.fail(f"ran {words}"))
     with pytest.raises(SystemExit, match="1"):
         dev.run([])
     assert command in capsys.readouterr().err

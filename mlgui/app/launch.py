@@ -20,6 +20,8 @@ def application(offscreen: bool = False) -> QApplication:
         return running
     if offscreen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        if sys.platform == "win32":  # where the offscreen platform finds no fonts by itself
+            os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
         qInstallMessageHandler(_unless_about_offscreen)
     elif not has_display():
         raise InputError(

@@ -15,6 +15,8 @@ _REMEDIES = {
     errno.EISDIR: "Choose another name",
     errno.ENAMETOOLONG: "Choose a shorter name",
 }
+if os.name == "nt":  # where a file that a spreadsheet has open cannot be replaced
+    _REMEDIES[errno.EACCES] = "Close it in any other program, or choose another name or folder"
 
 
 def write_whole(path: Path, content: bytes | str) -> None:

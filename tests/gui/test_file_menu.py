@@ -17,6 +17,7 @@ from tests.support.scenes import eventful_scene, small_scene, with_states
 from tests.support.user import Key, Modifier, scene_of
 
 CTRL = Modifier.ControlModifier
+NAME = "R&D.mlgui" if os.name == "nt" else "R&D [*].mlgui"  # & and [*] mean something to Qt
 
 
 @pytest.fixture(autouse=True)
@@ -42,26 +43,26 @@ def test_save_and_reopen_at_the_same_step_and_view(launch, tmp_path):
     user.key(Key.Key_Right, times=12)
     user.key(Key.Key_Plus)
     assert (title(user), user.step) == ("Untitled* – mlgui", 18)
-    frame, box, path = user.frame, user.canvas.box, tmp_path / "R&D [*].mlgui"
+    frame, box, path = user.frame, user.canvas.box, tmp_path / NAME
     user.key(Key.Key_S, CTRL)
     type_path(user, showing(user, QFileDialog), path.with_suffix(""))
-    assert (title(user), user.banner) == ("R&D [*].mlgui – mlgui", "Saved R&D [*].mlgui.")
+    assert (title(user), user.banner) == (f"{NAME} – mlgui", f"Saved {NAME}.")
     assert [a.step for a in read_scene(path).scene.experiments[0].anchors] == [5, 18]
 
     user.command("new")
     assert (title(user), len(user.points)) == ("mlgui", 0)
     user.undo()  # brings back the file's name with its points
-    assert title(user) == "R&D [*].mlgui – mlgui"
+    assert title(user) == f"{NAME} – mlgui"
     user.command("new")
     recent = user.window.commands.menu("File/Open recent")
     recent.aboutToShow.emit()
-    assert recent.actions()[0].text() == "R&&D [*].mlgui"
+    assert recent.actions()[0].text() == NAME.replace("&", "&&")
     recent.actions()[0].trigger()
     user.wait()
     assert user.step == 18 and same(user.frame.state, frame.state)
     assert user.canvas.box == pytest.approx(box)
     user.click((1, 1))
-    assert title(user) == "R&D [*].mlgui* – mlgui"
+    assert title(user) == f"{NAME}* – mlgui"
     user.undo()
     assert not user.window.isWindowModified()
 

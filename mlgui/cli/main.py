@@ -67,7 +67,7 @@ def _dispatch(words: list[str]) -> int:
     if words[:1] == ["--version"]:
         print(f"mlgui {__version__}")
         return 0
-    name = words.pop(0) if words and words[0] in COMMANDS else DEFAULT
+    name = words.pop(0) if words and words[0] in COMMANDS.keys() - {DEFAULT} else DEFAULT
     if name == DEFAULT and (meant := _misspelt_command(words)):
         return _fail(f"There is no command or file {words[0]!r}. Did you mean 'mlgui {meant}'?")
     parser = _parser(name)

@@ -1,5 +1,6 @@
 """What each export makes, where the user wants it, and writing it there."""
 
+import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from algorithms.core.errors import InputError
 from algorithms.core.scaling import Scaling
 from mlgui.app.export_job import ExportJob
+from mlgui.app.filing.dialogs import chooser
 from mlgui.export.figure import SHARP, Figure
 from mlgui.export.film import Film
 from mlgui.export.latex import as_document, working_latex
@@ -111,9 +113,9 @@ class Exporting(QObject):
     def _ask(self, name: str, kinds: Mapping[str, str], act: Callable[[Path], None]) -> None:
         self.bench.player.pause()
         endings = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
-        if self.dialog is not None:
-            self.dialog.deleteLater()
-        dialog = self.dialog = QFileDialog(self.window, "Export", self._folder)
+        known = os.path.isdir(self._folder)  # noqa: PTH112 (never raises)
+        folder = Path(self._folder) if known else self.window.files.folder()
+        dialog = self.dialog = chooser(self.window, f"Export: {name}", folder, act)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(endings))
         dialog.setDefaultSuffix(next(iter(kinds)))
@@ -121,7 +123,6 @@ class Exporting(QObject):
             f"{self.bench.setup.algorithm.replace('-', '_')}_{name}{next(iter(kinds))}"
         )
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings[kind]))
-        dialog.fileSelected.connect(lambda path: act(Path(path)))
         dialog.open()
 
     def _in_background(
@@ -130,10 +131,12 @@ class Exporting(QObject):
         def start(path: Path) -> None:
             self._target, self._note = path, note
             self.job.start(work)
+            self.window.commands.refresh()
 
         self._ask(name, kinds, start)
 
     def _on_outcome(self, outcome: Outcome) -> None:
+        self.window.commands.refresh()
         if outcome.problem:
             self._warn(f"{self._target.name} was not written. {outcome.problem}")
         else:

@@ -61,8 +61,11 @@ class Exports(QObject):
         window, bench = self._window, self._window.bench
         row = partial(Command, menu="File/Export")
 
+        def running() -> bool:
+            return self._exporting is not None and self._exporting.job.running
+
         def free() -> bool:
-            return len(bench.points) > 0 and not (self._exporting and self._exporting.job.running)
+            return len(bench.points) > 0 and not running()
 
         def explained() -> bool:
             return bool(bench.frame and bench.frame.explanation and bench.frame.explanation.working)
@@ -88,8 +91,9 @@ class Exports(QObject):
             ("points", "Points and predictions as CSV…", lambda: self.exporting.points(), free),
             ("libsvm", "Points as LIBSVM…", lambda: self.exporting.libsvm(), free),
             ("working", "Working as LaTeX…", lambda: self.exporting.save_latex(), explained),
+            ("cancel", "Cancel the export", lambda: self.exporting.job.cancel(), running),
         ):
-            apart = name in ("animation", "points")
+            apart = name in ("animation", "points", "cancel")
             yield row(f"export {name}", text=text, act=act, enabled=enabled, apart=apart)
         window.commands.menu("File/Export").addSeparator()
         row = partial(Command, menu="File/Export/Copy")

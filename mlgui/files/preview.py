@@ -1,7 +1,6 @@
 """The reader as a service: it holds a table, and answers each set of choices with a preview."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
 from mlgui.document.saved import Saved
 from mlgui.engine.worker import Service
 from mlgui.files.canvas import task_of, with_named_target
-from mlgui.files.layout import Ambiguous, Layout, listed, quoted
+from mlgui.files.layout import Ambiguous, Layout, quoted
 from mlgui.files.plan import Plan
 from mlgui.files.reading import load, read_table
 from mlgui.files.selection import Selection, plan_for
@@ -158,6 +157,8 @@ def _preview(table: Table, ask: Ask) -> Preview:
     options |= {name for name, value in vars(ask.choices.layout).items() if value is not None}
     if table.layout.separator is not None:
         options |= TEXT_OPTIONS
+    elif table.layout.transposed is None:  # only a grid of cells can be with or without a header
+        options.discard("header")
     preview = Preview(
         replace(ask.choices, layout=table.layout),
         frozenset(options),
@@ -265,10 +266,6 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
     if dataset.skipped:
         summary += f"; {count(dataset.skipped, 'row')} skipped"
     notes = [f"Read as {plan.table.format}.", *filter(None, map(for_window, dataset.notes))]
-    if dataset.labels is not None:
-        sizes = Counter(dataset.labels)
-        classes = [f"{name[:28]} ({sizes[name]:,})" for name in points.classes if sizes[name]]
-        notes.insert(0, f"Classes: {listed(classes, MOST_CLASSES)}.")
     return replace(
         preview,
         points=points,

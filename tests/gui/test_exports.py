@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from functools import partial
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor, QContextMenuEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -138,7 +139,8 @@ def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeyp
         assert tuple(first[at.y() + 26, at.x()]) == look.theme.colour(Role.GUIDE).getRgb()[:3]
         gif.seek(gif.n_frames - 1)
         assert (np.array(gif.convert("RGB")) != first).any(axis=2).mean() > 0.1
-    for stop in (lambda: user.press(job.cancel_button), user.window.close):
+    by_menu = partial(user.command, "export cancel")
+    for stop in (partial(user.press, job.cancel_button), by_menu, user.window.close):
         user.command("export animation")
         name_file(user, tmp_path / "never.gif")
         user.wait()
@@ -173,3 +175,14 @@ def test_an_svg_looks_like_the_png_wherever_its_plots_lie(launch):
             for content in (png(figure), drawn)
         )
         assert np.mean(np.abs(ours - theirs) > 10) < 0.03
+
+
+def test_a_crowd_of_points_goes_into_a_vector_file_as_one_picture(launch):
+    xy = np.random.default_rng(0).normal(size=(4000, 2))
+    xy[0] = 5, 0
+    user = launch(Scene((Experiment(Setup.of(Points.of(xy, xy[:, 0] > 0), "fisher")),)))
+    drawing = svg(Figure.of_canvases(user.window.centre))
+    assert drawing.count(b"<path") < 200
+    at = user.pixel(xy[0])
+    drawn = QImage.fromData(drawing).pixelColor(at)
+    assert drawn.getRgb() == pytest.approx(look.theme.colour(1).getRgb(), abs=40)

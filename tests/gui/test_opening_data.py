@@ -1,7 +1,7 @@
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from mlgui.engine.worker import Worker
 from tests.support.filing import Answer, answer, back_to_window, showing
@@ -40,7 +40,10 @@ def test_a_dropped_file_is_previewed_asked_about_and_opened(launch, tmp_path):
     assert drop(user.canvas.viewport(), mime) == Qt.DropAction.CopyAction
     dialog = dialog_of(user)
     assert "may mean 52 or 52000" in dialog.problem.text() and not dialog.take.isEnabled()
-    user.press(dialog.answers[0])
+    QTest.keyClick(dialog.focusWidget(), Key.Key_Space)  # the first answer
+    user.wait()
+    assert dialog.focusWidget() is dialog.take
+    assert {"<i>a: 2 points", "b: 2 points"} <= {t.text() for t in dialog.key.findChildren(QLabel)}
     assert dialog.summary.text() == "4 points in 2 classes; 1 row skipped"
     assert dialog.form.advice.isVisible() and dialog.form.components.isVisible()
     user.pick(dialog.form.choosers["x"], "pay")

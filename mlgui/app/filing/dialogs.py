@@ -3,19 +3,28 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QListView, QMessageBox, QToolButton, QWidget
 
 from mlgui.files.scene import SUFFIX
+from mlgui.theme import icon, look
 
 Answer = QMessageBox.StandardButton
 SCENES = f"Scenes (*{SUFFIX})"
 DATA = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.tab *.json *.jsonl *.libsvm *.svm"
+SYMBOLS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
 
 
 def choose_to_open(parent: QWidget, folder: Path, then: Callable[[Path], object]) -> QFileDialog:
     # All files come first because data files have any ending, or none.
-    dialog = _chooser(parent, "Open a scene or data", folder, then)
+    dialog = chooser(parent, "Open a scene or data", folder, then)
     dialog.setNameFilters(["All files (*)", SCENES, f"Data ({DATA})"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
@@ -23,7 +32,7 @@ def choose_to_open(parent: QWidget, folder: Path, then: Callable[[Path], object]
 
 
 def choose_to_save(parent: QWidget, suggested: Path, then: Callable[[Path], object]) -> None:
-    dialog = _chooser(parent, "Save the scene", suggested.parent, then)
+    dialog = chooser(parent, "Save the scene", suggested.parent, then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(SCENES)
     dialog.setDefaultSuffix(SUFFIX)
@@ -47,10 +56,21 @@ def ask_to_save(
     box.open()
 
 
-def _chooser(
+def chooser(
     parent: QWidget, title: str, folder: Path, then: Callable[[Path], object]
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    # For a desktop with no dialog of its own. Qt's is cramped, and its arrows are always black.
+    dialog.resize((QSize(820, 500) * look.scale).boundedTo(parent.size()))
+    for button in dialog.findChildren(QToolButton):
+        if symbol := SYMBOLS.get(button.objectName()):
+            button.setIcon(icon(symbol))
+    for places in dialog.findChildren(QListView, "sidebar"):
+        places.setMinimumWidth(round(130 * look.scale))
+    for header in dialog.findChildren(QHeaderView):
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(header.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
     return dialog

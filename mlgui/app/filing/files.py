@@ -107,7 +107,7 @@ class Files(QObject):
     def choose_file(self) -> None:
         from mlgui.app.filing.dialogs import choose_to_open
 
-        self.incoming.expect(choose_to_open(self.window, self._folder(), self.open))
+        self.incoming.expect(choose_to_open(self.window, self.folder(), self.open))
 
     def paste(self) -> None:
         self.incoming.paste()
@@ -177,7 +177,7 @@ class Files(QObject):
     def save_as(self, then: Act | None = None) -> None:
         from mlgui.app.filing.dialogs import choose_to_save
 
-        suggested = self.document.path or self._folder() / (Path(self.document.name).stem + SUFFIX)
+        suggested = self.document.path or self.folder() / (Path(self.document.name).stem + SUFFIX)
         choose_to_save(self.window, suggested, lambda path: self.save_to(path, then))
 
     def save_to(self, path: Path, then: Act | None = None) -> None:
@@ -254,7 +254,8 @@ class Files(QObject):
     def _unsaved(self) -> "Work | None":
         return (self._own(), self.document.path) if self.modified else None
 
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
         known = self.document.path or self.document.source or next(iter(self.recent.paths), None)
         return known.parent if known else Path.home()
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QPushButton, QW
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from mlgui.app.filing.preview_form import OPTIONS, PreviewForm
-from mlgui.app.filing.preview_views import Cells, Sketch
+from mlgui.app.filing.preview_views import Cells, ClassKey, Sketch
 from mlgui.document.points import MOST_POINTS
 from mlgui.files.preview import Ask, Choices, Preview
 from mlgui.panels.widgets import Text, column, row, scrolling
@@ -34,19 +34,19 @@ class PreviewDialog(QDialog):
 
         self.form, self.cells, self.sketch = PreviewForm(), Cells(), Sketch()
         self.summary, self.notes = Text("Reading…", "heading"), Text(style="quiet")
-        self.problem = Text(style="alert")
+        self.key, self.problem = ClassKey(), Text(style="alert")
         self.answers = [QPushButton(autoDefault=False) for _ in range(2)]
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.take = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
         # Or Enter would cancel, once the focus had left an Open that was briefly disabled.
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
-        account = scrolling(column(self.summary, self.notes, None, margin=4))
+        account = scrolling(column(self.summary, self.key, self.notes, None, margin=4))
         below = row(self.sketch, account, spacing=10)
         below.setStretch(0, 1)
         below.setStretch(1, 1)
         asking = row(self.problem, *self.answers)
         asking.setStretch(0, 1)
-        shown = column(asking, self.cells, below, margin=8, spacing=8)
+        shown = column(asking, self.cells, below, margin=8, spacing=14)
         shown.setStretch(1, 4)
         shown.setStretch(2, 5)
         card = QFrame()
@@ -88,18 +88,22 @@ class PreviewDialog(QDialog):
             return
         self.preview = reply
         self.form.show_preview(reply, self.choices.layout)
-        self.cells.show_preview(reply)
-        self.sketch.show_preview(reply)
+        for view in (self.cells, self.sketch, self.key):
+            view.show_preview(reply)
         self.summary.say(reply.summary)
         self.notes.say("\n".join(reply.notes))
         self.problem.say(reply.problem, "note" if reply.question else "alert")
         answers = list(OPTIONS[reply.question][1].values()) if reply.question else ["", ""]
+        answered = self.focusWidget() in self.answers
         for button, text in zip(self.answers, answers, strict=True):
             button.setText(text)
+            button.setAccessibleDescription(reply.problem)
             button.setVisible(bool(text))
         self.take.setText(f"Open a sample of {MOST_POINTS:,}" if reply.sampled else "Open")
         self.take.setEnabled(reply.points is not None)
-        if asked == Choices():
+        if reply.question:
+            self.answers[0].setFocus()
+        elif answered or asked == Choices():
             self.take.setFocus()
 
     def _ask(self) -> None:

@@ -38,6 +38,19 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "transposed": ("Variables", {False: "In columns", True: "In rows"}),
     "encoding": ("Encoding", ENCODINGS),
 }
+HELP = {
+    "task": "Whether to learn classes, a number, or clusters from these points.",
+    "x": "The column along the horizontal axis.",
+    "y": "The column along the vertical axis. In regression it is the target.",
+    "label": "The column that gives each point's class.",
+    "sheet": "Which of the workbook's sheets to read.",
+    "separator": "What stands between one cell and the next.",
+    "decimal": "Whether one and a half is written 1.5 or 1,5.",
+    "dates": "Whether 01/02/2024 is in February or in January.",
+    "header": "Whether the table starts with a row of names.",
+    "transposed": "In columns: each row is a point. In rows: each column is a point.",
+    "encoding": "Try another if letters in the names look wrong.",
+}
 
 
 class PreviewForm(QWidget):
@@ -113,6 +126,6 @@ class PreviewForm(QWidget):
         self.advice.say(advice * (preview.badly_scaled and not choices.standardise))
 
     def _add(self, name: str, title: str, act: Any) -> None:
-        chooser = self.choosers[name] = Chooser(title, act)
+        chooser = self.choosers[name] = Chooser(title, act, HELP[name])
         chooser.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._rows.addRow(title, chooser)

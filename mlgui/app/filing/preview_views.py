@@ -1,15 +1,24 @@
-"""The preview's two views: the first rows of the table, and the points that they give."""
+"""The preview's views: the first rows of the table, and the points that they give."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QLabel,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from algorithms.core.marks import Dots
+from algorithms.core.wording import count
 from mlgui.canvas.navigation import fitting
 from mlgui.canvas.plot import MarkPlot
+from mlgui.canvas.symbols import class_icon
 from mlgui.files.preview import Preview
-from mlgui.panels.widgets import describe
+from mlgui.panels.widgets import Text, column, describe, row
 from mlgui.theme import look
 
 MOST_SKETCHED = 1500
@@ -25,36 +34,64 @@ class Cells(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
+        for corner in self.findChildren(QAbstractButton):
+            corner.setAccessibleName("Row numbers")
         self.setStyleSheet("QTableCornerButton::section, QTableView::corner { border: none; }")
         self.setWordWrap(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.verticalHeader().setDefaultAlignment(Align.AlignRight | Align.AlignVCenter)
 
     def show_preview(self, preview: Preview) -> None:
-        choices, shown = preview.choices, [column for column in preview.columns if column.cells]
+        choices, shown = preview.choices, [excerpt for excerpt in preview.columns if excerpt.cells]
         roles = {} if choices.components else {choices.x: "x axis", choices.y: "y axis"}
         roles[choices.label] = "label"
         self.clear()
         self.setRowCount(len(preview.places))
         self.setColumnCount(len(shown))
         self.setVerticalHeaderLabels([f"{place} " for place in preview.places])
-        for k, column in enumerate(shown):
-            role = roles.get(column.position)
-            side = (Align.AlignRight if column.numeric else Align.AlignHCenter) | Align.AlignVCenter
-            heading = QTableWidgetItem(f"{role or ''}\n{column.title[:30]}")
+        for k, excerpt in enumerate(shown):
+            role = roles.get(excerpt.position)
+            side = (
+                Align.AlignRight if excerpt.numeric else Align.AlignHCenter
+            ) | Align.AlignVCenter
+            heading = QTableWidgetItem(f"{role or ''}\n{excerpt.title[:30]}")
             heading.setTextAlignment(side)
             self.setHorizontalHeaderItem(k, heading)
-            for n, text in enumerate(column.cells):
+            for n, text in enumerate(excerpt.cells):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(side)
                 if role:
                     item.setBackground(QColor(look.theme.accent_wash))
-                elif not (choices.components and column.numeric):
+                elif not (choices.components and excerpt.numeric):
                     item.setForeground(QColor(look.theme.quiet))
                 self.setItem(n, k, item)
         self.resizeColumnsToContents()
         for k in range(len(shown)):
             self.setColumnWidth(k, min(self.columnWidth(k) + 24, 220))
+
+
+class ClassKey(QWidget):
+    """Each class's symbol, name and size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setLayout(column(spacing=2))
+        self._rows: list[tuple[QLabel, Text]] = []
+
+    def show_preview(self, preview: Preview) -> None:
+        points, layout = preview.points, self.layout()
+        assert isinstance(layout, QBoxLayout)
+        labelled = points is not None and bool(preview.choices.label)
+        sizes = np.bincount(points.labels) if points is not None and labelled else np.zeros(0, int)
+        for k in range(len(self._rows), len(sizes)):
+            symbol, text = QLabel(), Text(wrap=False)
+            symbol.setPixmap(class_icon(k).pixmap(13))
+            layout.addLayout(row(symbol, text, None))
+            self._rows.append((symbol, text))
+        for k, (symbol, text) in enumerate(self._rows):
+            size = sizes[k] if k < len(sizes) else 0
+            text.say(f"{points.classes[k][:28]}: {count(size, 'point')}" if points and size else "")
+            symbol.setVisible(bool(size))
 
 
 class Sketch(MarkPlot):

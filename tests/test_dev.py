@@ -26,6 +26,7 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     sources = [*dev.ROOT.glob("mlgui/**/*.py"), *dev.ROOT.glob("algorithms/**/*.py")]
     text = "\n".join(path.read_text("utf-8") for path in sources)
     modules = set(re.findall(r"^ *(?:from|import) (\w+)", text, re.MULTILINE))
+    modules |= set(re.findall(r'find_spec\("(\w+)"\)', text))  # for their files alone
     owners = metadata.packages_distributions()
     imported = {
         canonicalize_name(name)

@@ -31,7 +31,7 @@ from mlgui.files.atomic import write_whole
 from mlgui.files.reading import read_table
 from mlgui.files.selection import Selection, plan_for
 from mlgui.panels.working import formulas
-from mlgui.theme import font, look
+from mlgui.theme import font, icon, look
 
 PATIENCE = 90  # seconds for the window to come to rest, on a slow and busy machine
 FORMULA = r"\sigma(a) = \frac{1}{1 + e^{-a}}"
@@ -82,6 +82,8 @@ class Trial:
     def load_font_and_icon(self) -> None:
         expect(QFontInfo(font()).family() == font().family(), f"{font().family()} is missing.")
         expect(not self.window.windowIcon().pixmap(64).isNull(), "The icon is missing.")
+        play, pause = (icon(name).pixmap(24).toImage() for name in ("play", "pause"))
+        expect(play != pause, "The buttons' symbols are missing.")
 
     def typeset(self) -> None:
         self.window.typesetter.want(self, [FORMULA])

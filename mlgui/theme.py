@@ -99,7 +99,10 @@ QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton[look="link"] {{ color: {accent}; padding: 1px 0; background: transparent; }}
 QToolButton[look="link"]:checked {{ border-color: transparent; }}
+QToolButton[look="side"] {{ border-color: {faint}; }}
+QToolButton[look="side"]:checked {{ border-color: {accent}; }}
 QToolButton[look="small"] {{ padding: 1px; }}
+QFrame#ring {{ border: 2px solid {accent}; border-radius: 6px; }}
 QFrame#card {{ background: {paper}; border-radius: 7px; }}
 QScrollArea, QScrollArea > QWidget > QWidget#page {{ background: transparent; border: none; }}
 QLabel[look="quiet"] {{ color: {quiet}; }}

@@ -13,6 +13,7 @@ from mlgui.app.commands import Command, Commands
 from mlgui.app.exports import Exports
 from mlgui.app.faults import Faults
 from mlgui.app.filing.files import Files
+from mlgui.app.focus import Focus
 from mlgui.app.help import Help
 from mlgui.app.status import Status
 from mlgui.app.studies import Studies
@@ -70,6 +71,7 @@ class Window(QMainWindow):
             menus.view_commands,
         ):
             self.commands.add(table(self))
+        self.focus = Focus(self)
         self.files = Files(self)
         self.by_hand = ByHand(self)
         self.exports = Exports(self)

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from mlgui.canvas import navigation, tools
 from mlgui.canvas.glide import between
+from mlgui.canvas.keys import Keys
 from mlgui.canvas.painters import over_points, paint_marks
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.point_layer import PointLayer, point_size
@@ -22,12 +23,6 @@ from mlgui.theme import look
 REACH = 9  # pixels within which the pointer is on a point or a handle
 GLIDE_MS = 420
 CURSORS = {"move": Qt.CursorShape.ArrowCursor, "choose": Qt.CursorShape.PointingHandCursor}
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Canvas(MarkPlot):
@@ -39,11 +34,12 @@ class Canvas(MarkPlot):
         self.bench, self.lane, self.pen = bench, lane, pen
         self.gliding = True
         self.overlay: tuple[Mark, ...] = ()  # drawn above the model, by whatever is not the run
+        self.keys = Keys(self)
         self._layer = PointLayer()
         self._gesture: tools.Gesture | None = None
         self._button = Qt.MouseButton.NoButton
-        self._pointer: Floats | None = None
-        self._keyed = False  # whether the pointer is the keyboard's
+        self.pointer: Floats | None = None
+        self.keyed = False  # whether the pointer is the keyboard's
         self._band: Floats | None = None
         self._held_handles: dict[str, Floats] = {}
         self._picked: list[int] = []
@@ -191,13 +187,13 @@ class Canvas(MarkPlot):
             marks.append(
                 Dots(points.xy[points.rows(self._picked)], "ring", 24, ink=Role.ACTIVE, width=3)
             )
-        if self._pointer is not None:
-            at = self.mapping.units(self._pointer)[None]
+        if self.pointer is not None:
+            at = self.mapping.units(self.pointer)[None]
             if self.pen.tool in tools.BRUSH:
                 across = 2 * tools.BRUSH[self.pen.tool] / look.scale
                 marks.append(Dots(at, "ring", across, ink=Role.GUIDE, width=1))
-            if self._keyed:
-                marks.append(Dots(self.place(self._pointer)[None], "plus", 22, ink=Role.ACCENT))
+            if self.keyed:
+                marks.append(Dots(at, "plus", 26, ink=Role.ACCENT))
         return marks
 
     def _on_change(self) -> None:
@@ -240,71 +236,69 @@ class Canvas(MarkPlot):
         if self._gesture is not None or not self.mapping.rect.contains(event.position()):
             return
         self.setFocus()
-        self._button = event.button()
-        self._press(_pixel(event), event.button(), bool(event.modifiers()))
+        self._button = button = event.button()
+        right, middle = button == Qt.MouseButton.RightButton, button == Qt.MouseButton.MiddleButton
+        self.press(tools.Press(_pixel(event), right, bool(event.modifiers()), middle))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_to(_pixel(event), keyed=False)
-        if self._gesture is not None:
-            self._gesture.drag(_pixel(event))
+        self.point_to(_pixel(event), keyed=False)
+        if self._button != Qt.MouseButton.NoButton:
+            self.drag(_pixel(event))
         else:
             handle = self.handle_at(_pixel(event))
             self.setToolTip(handle.hint if handle else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
-            self._release(_pixel(event))
+            self._button = Qt.MouseButton.NoButton
+            self.release(_pixel(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
             self.zoom(0.85 ** (event.angleDelta().y() / 120), _pixel(event))
-            self._point_to(_pixel(event), keyed=False)
+            self.point_to(_pixel(event), keyed=False)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_to(None, keyed=False)
+        self.point_to(None, keyed=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Shift with the arrows moves a cursor, and Enter clicks there."""
-        key, centre = Qt.Key(event.key()), self.mapping.rect.center()
-        at = self._pointer if self._pointer is not None else np.array([centre.x(), centre.y()])
-        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        if key in ARROWS and shift:
-            scale = self.mapping.scale
-            stride = navigation.grid_spacing(scale) * np.abs(scale) if self.pen.snap else 12
-            self._point_to(at + stride * np.array(ARROWS[key]), keyed=True)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._keyed and not self._gesture:
-            self._press(
-                at, Qt.MouseButton.RightButton if shift else Qt.MouseButton.LeftButton, False
-            )
-            self._release(at)
-        else:
-            event.ignore()
+        event.setAccepted(self.keys.handle(event))
 
-    def _press(self, pixel: Floats, button: Qt.MouseButton, adding: bool) -> None:
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.keys.handle(event))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.keys.focus_in(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.keys.focus_out()
+
+    def press(self, press: tools.Press) -> None:
         self.bench.set_focus(self.lane.number)
-        press = tools.Press(pixel, button == Qt.MouseButton.RightButton, adding)
-        if button == Qt.MouseButton.MiddleButton:
+        if press.panning:
             self._gesture = tools.Pan(self, press)
         else:
             self.bench.begin_gesture()
             self._gesture = tools.begin(self, press)
 
-    def _release(self, pixel: Floats) -> None:
+    def drag(self, pixel: Floats) -> None:
+        if self._gesture is not None:
+            self._gesture.drag(pixel)
+
+    def release(self, pixel: Floats) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture is not None:
             self.bench.end_gesture()
             gesture.release(pixel)
 
-    def _point_to(self, pixel: Floats | None, keyed: bool) -> None:
+    def point_to(self, pixel: Floats | None, keyed: bool) -> None:
         inside = pixel is not None and self.mapping.visible(pixel[None], 0)[0]
-        if keyed and not inside:
-            return
-        visible = keyed or self._keyed or self.pen.tool in tools.BRUSH
-        self._pointer, self._keyed = pixel if inside else None, keyed
-        self.hovered.emit(None if self._pointer is None else self.place(self._pointer))
+        visible = keyed or self.keyed or self.pen.tool in tools.BRUSH
+        self.pointer, self.keyed = pixel if inside else None, keyed
+        self.hovered.emit(None if self.pointer is None else self.place(self.pointer))
         if visible:
             self.redraw()
 

@@ -14,7 +14,7 @@ from algorithms.registry import presenter_for
 if TYPE_CHECKING:
     from mlgui.canvas.canvas import Canvas
 
-SLIP = 7  # pixels that the mouse may move in what is still a click
+SLIP = 8  # pixels that the mouse must move to turn a click into a drag
 BRUSH = {"spray": 30, "erase": 14, "relabel": 18}  # radii in pixels
 
 
@@ -31,7 +31,7 @@ TOOLS = {
         "Point",
         "cursor-default-click-outline",
         "P",
-        "Click to place a point; right-click for the other class. Drag a point to move it, "
+        "Click to place a point; right-click for the next class. Drag a point to move it, "
         "or the background to pan.",
     ),
     "spray": Tool("Spray", "spray", "S", "Hold the button down to scatter points."),
@@ -75,8 +75,10 @@ class Pen(QObject):
 @dataclass(frozen=True)
 class Press:
     pixel: Floats
-    other: bool  # the right button
-    adding: bool  # Shift or Ctrl
+    other: bool = False  # the right button
+    adding: bool = False  # Shift or Ctrl
+    panning: bool = False  # the middle button
+    slip: float = SLIP
 
 
 class Gesture:
@@ -101,7 +103,7 @@ class Gesture:
 class Pan(Gesture):
     def drag(self, pixel: Floats) -> None:
         self.canvas.pan(pixel - self.press.pixel)
-        self.press = Press(pixel, False, False)
+        self.press = Press(pixel)
 
 
 class ClickOrDrag(Gesture):
@@ -114,7 +116,7 @@ class ClickOrDrag(Gesture):
         self._click, self._drag, self._dragging = click, drag, False
 
     def drag(self, pixel: Floats) -> None:
-        self._dragging |= bool(np.hypot(*(pixel - self.press.pixel)) > SLIP)
+        self._dragging |= bool(np.hypot(*(pixel - self.press.pixel)) >= self.press.slip)
         if self._dragging:
             self._drag.drag(pixel)
 
@@ -186,7 +188,7 @@ class Spray(Gesture):
         moved = np.hypot(*(pixel - self.press.pixel))
         self._pixel = pixel
         if moved > BRUSH["spray"] / 2:
-            self.press = Press(pixel, self.press.other, False)
+            self.press = Press(pixel, self.press.other)
             self._puff()
 
     def release(self, pixel: Floats) -> None:

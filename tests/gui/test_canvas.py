@@ -98,16 +98,6 @@ def test_snap_pan_zoom_and_fit(launch):
     assert user.frame.wish.box == user.canvas.box
 
 
-def test_points_can_be_placed_by_keyboard(launch):
-    user = launch(scene_of())
-    user.key(Key.Key_G)
-    user.key(Key.Key_Right, Modifier.ShiftModifier, times=2)
-    user.key(Key.Key_Return)
-    user.key(Key.Key_Up, Modifier.ShiftModifier)
-    user.key(Key.Key_Return, Modifier.ShiftModifier)
-    assert (user.points.xy.tolist(), user.points.labels.tolist()) == ([[2, 0], [2, 1]], [0, 1])
-
-
 def test_sixteen_classes_differ_in_shape_and_colour(launch):
     assert len(set(CLASS_SHAPES)) == len(set(LIGHT.classes)) == len(set(DARK.classes)) == 16
     user = launch(scene_of())

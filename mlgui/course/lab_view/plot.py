@@ -6,7 +6,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Handle, Mark, Role
-from mlgui.canvas.canvas import ARROWS
+from mlgui.canvas.keys import ARROWS
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.sheet import Sheet

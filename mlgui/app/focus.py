@@ -1,0 +1,159 @@
+"""Getting about by keyboard: Tab in reading order, F6 from panel to panel, and a ring to follow."""
+
+from collections.abc import Iterable, Iterator
+from functools import cmp_to_key
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QEvent, QMargins, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QDockWidget,
+    QFrame,
+    QMenuBar,
+    QScrollArea,
+    QSplitter,
+    QWidget,
+)
+
+from mlgui.app.commands import Command
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+Area, Policy, Type = Qt.DockWidgetArea, Qt.FocusPolicy, QEvent.Type
+BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at a Tab
+CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+W = TypeVar("W", bound=QWidget)
+TO_A_MENU = Qt.FocusReason.PopupFocusReason
+ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
+TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
+
+
+class Ring(QFrame):
+    """Lies round a widget for as long as that has the focus."""
+
+    def __init__(self, target: QWidget) -> None:
+        beside = target.parentWidget()
+        # A splitter would take any child for one more of its panes.
+        super().__init__(target if beside is None or isinstance(beside, QSplitter) else beside)
+        self.setObjectName("ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        target.installEventFilter(self)
+        target.destroyed.connect(self.deleteLater)
+        self._surround(target)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (Type.Move, Type.Resize) and isinstance(watched, QWidget):
+            self._surround(watched)
+        elif isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() != TO_A_MENU:
+            self.hide()
+            self.deleteLater()
+        return False
+
+    def _surround(self, target: QWidget) -> None:
+        if parent := self.parentWidget():
+            place = target.rect() if parent is target else target.geometry()
+            self.setGeometry(place.marginsAdded(QMargins(2, 2, 2, 2)) & parent.rect())
+
+
+class Focus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._left: QWidget | None = None  # the control that last gave the focus up to nothing
+        window.commands.add(
+            [
+                Command("next panel", "View", "Next panel", lambda: self._hop(1), "F6", apart=True),
+                Command("last panel", "View", "Previous panel", lambda: self._hop(-1), "Shift+F6"),
+            ]
+        )
+        window.installEventFilter(self)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._on_move)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Panels and forms come and go, so the order is worked out when Tab is pressed."""
+        if event.type() not in (Type.ShortcutOverride, Type.KeyPress):
+            return False
+        assert isinstance(event, QKeyEvent)
+        window, adrift = self._window, QApplication.focusWidget() is None
+        if event.key() in TABS and event.type() == Type.ShortcutOverride:
+            order = [stop for part in self._parts() if not part.isWindow() for stop in stops(part)]
+            for before, after in pairwise(order):
+                QWidget.setTabOrder(before, after)
+        elif event.key() in TABS and adrift and self._left and self._left in stops(window):
+            self._left.setFocus()  # so that Tab goes on from a field that was left with Enter
+        elif event.type() == Type.KeyPress and adrift and window.centre.isVisible():
+            leaving = event.key() in ENTERS  # the very key that has just left a field
+            taken = not leaving and window.centre.canvas.keys.handle(event)
+            if taken:
+                window.centre.canvas.setFocus()
+            return taken
+        return False
+
+    def _parts(self) -> list[QWidget]:
+        """The toolbar, then the panels and the centre from left to right, then any afloat."""
+        window = self._window
+        docks = _in_reading_order(window.findChildren(QDockWidget, options=CHILDREN))
+
+        def on(area: Qt.DockWidgetArea) -> list[QWidget]:
+            return [d for d in docks if window.dockWidgetArea(d) == area and not d.isFloating()]
+
+        return [
+            *(window.toolbar, *on(Area.TopDockWidgetArea), *on(Area.LeftDockWidgetArea)),
+            *(window.centralWidget() or window.centre, *on(Area.BottomDockWidgetArea)),
+            *on(Area.RightDockWidgetArea),
+            *(window.status, *(dock for dock in docks if dock.isFloating())),
+        ]
+
+    def _hop(self, way: int) -> None:
+        now = QApplication.focusWidget() or self._window.centre.canvas
+        parts = [part for part in self._parts() if any(stops(part))]
+        if parts:
+            here = next((k for k, part in enumerate(parts) if part.isAncestorOf(now)), 0)
+            first = next(stops(parts[(here + way) % len(parts)]))
+            first.window().setAttribute(BY_KEYBOARD)
+            first.activateWindow()
+            first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _on_move(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new is None:
+            self._left = old
+        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            new.window().setAttribute(BY_KEYBOARD, False)
+        elif new.window().testAttribute(BY_KEYBOARD) and not isinstance(new, QMenuBar):
+            Ring(new)
+
+
+def stops(widget: QWidget) -> Iterator[QWidget]:
+    """Where Tab stops within a widget, in reading order."""
+    if not widget.isVisible() or not widget.isEnabled():
+        return
+    if isinstance(widget, QScrollArea):
+        inside = list(stops(widget.viewport()))
+        # A page with no control to lead the way down it is scrolled with the arrow keys.
+        needed = not inside and widget.verticalScrollBar().maximum() > 0
+        widget.setFocusPolicy(Policy.TabFocus if needed else Policy.NoFocus)
+        if needed and not widget.accessibleName():
+            widget.setAccessibleName("Scrolling page")
+        yield from [widget] if needed else inside
+        return
+    if widget.focusPolicy() & Policy.TabFocus and widget.focusProxy() is None:
+        yield widget
+    if not isinstance(widget, QAbstractScrollArea):
+        for child in _in_reading_order(widget.findChildren(QWidget, options=CHILDREN)):
+            yield from () if child.isWindow() else stops(child)
+
+
+def _in_reading_order(widgets: Iterable[W]) -> list[W]:
+    def compare(a: QWidget, b: QWidget) -> int:
+        one, other = a.geometry(), b.geometry()
+        level = one.top() < other.bottom() and other.top() < one.bottom()
+        return one.left() - other.left() if level else one.top() - other.top()
+
+    return sorted((widget for widget in widgets if widget.isVisible()), key=cmp_to_key(compare))

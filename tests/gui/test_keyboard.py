@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QWidget,
+)
+
+from mlgui.app.focus import Ring
+from tests.support.user import Key, Modifier, scene_of
+
+SHIFT, CONTROL = Modifier.ShiftModifier, Modifier.ControlModifier
+CONTROLS = QAbstractButton, QComboBox, QLineEdit, QSlider
+FOUR = [[-2, -1], [-1, 1], [1, -1], [2, 1]], [0, 0, 1, 1]
+
+
+def drag(user, *arrows):
+    """Holds Ctrl down throughout, which QTest's shorter forms would not."""
+    window = user.window.windowHandle()
+    QTest.keyPress(window, Key.Key_Control)
+    for arrow in arrows:
+        event = QKeyEvent(QEvent.Type.KeyPress, arrow, CONTROL)
+        QApplication.sendEvent(QApplication.focusWidget(), event)
+    QTest.keyRelease(window, Key.Key_Control)
+    user.wait()
+
+
+def test_points_are_placed_moved_selected_and_erased_without_a_mouse(launch):
+    user = launch(scene_of())
+    user.key(Key.Key_G)
+    user.key(Key.Key_Return)
+    assert len(user.points) == 0  # it has only shown the cursor
+    user.key(Key.Key_Return)
+    user.key(Key.Key_Right, SHIFT, times=2)
+    user.key(Key.Key_Return)
+    user.key(Key.Key_Up, SHIFT)
+    user.key(Key.Key_Return, SHIFT)
+    assert user.points.xy.tolist() == [[0, 0], [2, 0], [2, 1]]
+    assert user.points.labels.tolist() == [0, 0, 1]
+
+    drag(user, Key.Key_Right, Key.Key_Up)
+    assert user.points.xy[2].tolist() == [3, 2]
+    assert len(user.bench.history.past) == 4
+
+    user.key(Key.Key_M)
+    user.key(Key.Key_N)  # round from the rightmost to the leftmost
+    user.key(Key.Key_Return)
+    user.key(Key.Key_N)
+    user.key(Key.Key_Return, CONTROL)
+    assert user.bench.selection == {0, 1}
+    drag(user, Key.Key_Down)
+    assert user.points.xy.tolist() == [[0, -1], [2, -1], [3, 2]]
+
+    user.key(Key.Key_Up, SHIFT)
+    drag(user, *[Key.Key_Up] * 3, *[Key.Key_Right] * 2)  # a box, from the background
+    user.key(Key.Key_Delete)
+    assert user.points.ids.tolist() == [0, 1]
+
+
+def test_the_model_is_dragged_without_a_mouse(launch):
+    user = launch(scene_of(*FOUR, "kmeans", k=2))
+    user.key(Key.Key_End)
+    user.key(Key.Key_H)
+    assert "Move tool" in user.banner
+    before = np.sort(user.frame.model.centres[:, 0])
+    user.key(Key.Key_M)
+    user.key(Key.Key_H)
+    drag(user, Key.Key_Left, Key.Key_Left)
+    moved = (np.sort(user.frame.model.centres[:, 0]) - before) * user.canvas.mapping.scale[0]
+    assert sorted(moved) == pytest.approx([-24, 0], abs=2)
+
+
+def test_tab_goes_through_the_window_in_reading_order_with_a_ring(launch, quick_type):
+    user = launch("perceptron")
+    window = user.window
+    user.pick(window.algorithm.chooser, "Logistic regression")  # its form is made last of all
+    user.key(Key.Key_F6, SHIFT, times=3)
+    visited = []
+    while not visited or QApplication.focusWidget() is not visited[0]:
+        visited.append(QApplication.focusWidget())
+        assert len(visited) < 80
+        user.key(Key.Key_Tab, wait=False)
+        (ring,) = (ring for ring in window.findChildren(Ring) if ring.isVisible())
+        assert ring.geometry().contains(QApplication.focusWidget().geometry())
+
+    names = "Algorithm", "Data", "Progress", "Points", "This step", "Inside"
+    parts = [window.toolbar, *(window.docks[name] for name in names)]
+    parts.insert(3, window.centre)
+    homes = [next(k for k, part in enumerate(parts) if part.isAncestorOf(w)) for w in visited]
+    assert homes == sorted(homes) and set(homes) >= set(range(8)) - {6}
+    tops = [w.mapTo(window, w.rect().center()).y() for w in visited if parts[1].isAncestorOf(w)]
+    assert tops == sorted(tops)
+    for widget in window.findChildren(QWidget):
+        if isinstance(widget, CONTROLS) and widget.isVisible() and widget.isEnabled():
+            assert widget in visited or not widget.focusPolicy(), widget.accessibleName()
+    assert all(widget.accessibleName() for widget in visited)
+
+
+def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
+    user = launch("svc")
+    window = user.window
+    window.resize(1280, 600)
+    user.key(Key.Key_Right)
+    user.key(Key.Key_F6, times=3)
+    page = window.step.findChild(QScrollArea)
+    assert page.hasFocus()
+    user.key(Key.Key_Down)
+    assert page.verticalScrollBar().value() > 0
+
+    entry = window.algorithm.form.entries["C"]
+    user.type(entry.field, "2")
+    user.key(Key.Key_Tab)
+    assert entry.slider.hasFocus()
+    user.type(entry.field, "3")
+    user.key(Key.Key_N)
+    assert user.canvas.hasFocus() and user.canvas.keyed

@@ -12,6 +12,8 @@ from mlgui.panels.transport import Transport
 from mlgui.panels.widgets import column, row
 from mlgui.session.workbench import Workbench
 
+LEGEND_ROWS = 2  # at least, so that the entries of most steps come and go without moving the plot
+
 
 class Centre(QFrame):
     hovered = Signal(object, object)  # the canvas, and a place on it or None
@@ -31,6 +33,8 @@ class Centre(QFrame):
         self._showing_all = True
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._keep_views)
+        self._after_drag = QTimer(self, singleShot=True, interval=200)
+        self._after_drag.timeout.connect(self._match_legends)
         self._known = bench.points
         bench.runs.lanes_changed.connect(self._match_lanes)
         bench.replaced.connect(self.fit)
@@ -72,7 +76,17 @@ class Centre(QFrame):
             pane.deleteLater()
         for lane in self.bench.lanes[len(self.panes) :]:
             self._add(Pane(self.bench, lane, self.pen))
+        self._match_legends()
         self._refit.start()
+
+    def _match_legends(self) -> None:
+        """Both sides get the same height, and so the same view. Nothing shifts under a drag."""
+        if any(pane.canvas.in_use for pane in self.panes):
+            self._after_drag.start()
+            return
+        rows = max(LEGEND_ROWS, *(pane.legend.rows_needed for pane in self.panes))
+        for pane in self.panes:
+            pane.legend.set_rows(rows)
 
     def _add(self, pane: Pane) -> None:
         canvas = pane.canvas
@@ -80,6 +94,7 @@ class Centre(QFrame):
         canvas.navigated.connect(lambda: self._link(canvas))
         canvas.hovered.connect(lambda xy: self.hovered.emit(canvas, xy))
         canvas.view.sigResized.connect(self._on_resize)
+        pane.legend.need_changed.connect(self._match_legends)
         self.panes.append(pane)
         self._row.addWidget(pane, 1)
 

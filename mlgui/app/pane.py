@@ -1,19 +1,20 @@
 """A canvas with its legend, its messages, and a heading while two are being compared."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Mark
 from algorithms.registry import find
+from mlgui.app.banner import Banner
 from mlgui.app.status import ENDINGS
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.legend import Legend, entries_of, point_entries
 from mlgui.canvas.tools import Pen
 from mlgui.document.experiment import Setup
 from mlgui.engine.scores import scores
-from mlgui.panels.widgets import Button, Line, Text, column, row
+from mlgui.panels.widgets import Button, Line, column, row
 from mlgui.session.lane import Lane
+from mlgui.session.pace import Pace
 from mlgui.session.workbench import Workbench
 
 
@@ -22,25 +23,24 @@ class Pane(QWidget):
         super().__init__()
         self.bench, self.lane = bench, lane
         self.canvas = Canvas(bench, lane, pen)
-        self.legend = Legend(least_rows=2)  # or a longer legend would shift the points mid-drag
-        self.name = Button("", self._take_focus, help="Show this side in the panels.")
+        self.legend = Legend(sizes_itself=False)
+        self.name = Button("", self._take_focus, style="side", help="Show this side in the panels.")
         self.name.setCheckable(True)
         self.name.setMinimumWidth(60)
         self.score = Line()
-        self.score.setContentsMargins(6, 0, 0, 0)
         self.heading = QWidget()
-        self.heading.setLayout(column(row(self.name, None), self.score, spacing=2, margin=2))
+        self.heading.setLayout(column(row(self.name, None), row(self.score, margin=3), spacing=0))
         self.setLayout(column(self.heading, self.canvas, self.legend, spacing=0))
 
-        self.banner = Text(style="note")
-        self.banner.setParent(self)
-        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.banner = Banner(self.canvas, self)
         self._passing = ("", False)
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(self.hush)
         self._algorithm = ""
-        self._point_entries = point_entries(self.canvas.setup)
+        self._entries: dict[str, Mark] = {}  # the legend's, but for the points
+        self._words = Pace(self._show_words, bench.player, 130, self)
         lane.framed.connect(self._on_frame)
+        bench.player.changed.connect(self._on_frame)
         bench.changed.connect(self._on_change)
         self._on_change()
 
@@ -58,9 +58,6 @@ class Pane(QWidget):
         self.canvas.redraw()
         self._on_frame()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_banner()
-
     def _take_focus(self) -> None:
         self.bench.set_focus(self.lane.number)
         self.name.setChecked(True)
@@ -73,41 +70,36 @@ class Pane(QWidget):
             self.name.setText(name)
             self.name.setAccessibleName(name)
             self.name.setChecked(self.bench.focus == self.lane.number)
-        self._point_entries = point_entries(self.canvas.setup)
         self._on_frame()
+        self.banner.place()
 
     def _on_frame(self) -> None:
-        frame, setup = self.lane.frame, self.canvas.setup
-        marks = (*(frame.marks if frame else ()), *self.canvas.overlay)
-        self.legend.show_entries(
-            self._point_entries | entries_of(marks), setup.algorithm != self._algorithm
-        )
-        self._algorithm = setup.algorithm
-        if not self.heading.isHidden():
-            ended = [ENDINGS[frame.status].lower()] if frame and frame.status in ENDINGS else []
-            self.score.say("  " + " · ".join([*scores(frame, setup), *ended]) if frame else "")
+        self._words.ask()
         self._show_banner()
 
+    def _show_words(self) -> None:
+        frame, setup = self.lane.frame, self.canvas.setup
+        marks = (*(frame.marks if frame else ()), *self.canvas.overlay)
+        afresh, self._algorithm = setup.algorithm != self._algorithm, setup.algorithm
+        # At speed none is dropped, or those of every other step would flicker.
+        kept = self._entries if self.bench.player.hurried and not afresh else {}
+        self._entries = kept | entries_of(marks)
+        self.legend.show_entries(point_entries(setup) | self._entries, afresh)
+        if not self.heading.isHidden():
+            ended = [ENDINGS[frame.status].lower()] if frame and frame.status in ENDINGS else []
+            self.score.say(" · ".join([*scores(frame, setup), *ended]) if frame else "")
+
     def _show_banner(self) -> None:
+        """A run that merely ends says so in This step and the status bar; a failure, here too."""
         frame, (text, warning) = self.lane.frame, self._passing
         if frame is not None and not (text and warning):
             if frame.problem:
                 text, warning = frame.problem, len(self.canvas.setup.points) > 0
-            elif frame.status in ("diverged", "infeasible", "limit"):
-                text, warning = frame.message, frame.status != "limit"
+            elif frame.status in ("diverged", "infeasible"):
+                text, warning = frame.message, True
             elif frame.restart_note:
                 text = frame.restart_note
-        if text != self.banner.text():
-            self.banner.say(text, "alert" if warning else "note")
-            self._place_banner()
-
-    def _place_banner(self) -> None:
-        natural = self.banner.fontMetrics().horizontalAdvance(self.banner.text()) + 36
-        width = min(natural, self.width() - 80, 620)
-        left = 30 + (self.width() - 30 - width) // 2
-        self.banner.setGeometry(
-            left, self.canvas.y() + 10, width, self.banner.heightForWidth(width)
-        )
+        self.banner.tell(text, warning)
 
 
 def _name(setup: Setup, other: Setup) -> str:

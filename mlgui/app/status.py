@@ -7,7 +7,7 @@ from algorithms.core.arrays import Floats
 from mlgui.canvas.canvas import Canvas
 from mlgui.engine.scores import readout, scores
 from mlgui.panels.widgets import Line
-from mlgui.session.lane import Lane
+from mlgui.session.pace import Pace
 from mlgui.session.workbench import Workbench
 
 ENDINGS = {
@@ -30,8 +30,9 @@ class Status(QStatusBar):
         self.addWidget(self.standing, 3)
         self.addPermanentWidget(self.pointer, 2)
         self._hover: tuple[int, Floats] | None = None
-        bench.framed.connect(self.refresh)
-        bench.runs.framed.connect(self._on_other_frame)
+        pace = Pace(self.refresh, bench.player, 120, self)
+        bench.runs.framed.connect(pace.ask)  # of either side, since a wait may be for the other
+        bench.framed.connect(pace.ask)
         bench.player.changed.connect(self.refresh)
         bench.runs.slow.connect(
             lambda: self.standing.say("Training… the picture is of an earlier step")
@@ -52,11 +53,6 @@ class Status(QStatusBar):
     def point_at(self, canvas: Canvas, xy: Floats | None) -> None:
         self._hover = None if xy is None else (canvas.lane.number, xy)
         self._show_pointer()
-
-    def _on_other_frame(self, lane: Lane) -> None:
-        """The wait may have been for the other side of a comparison."""
-        if lane is not self.bench.lane:
-            self.refresh()
 
     def _show_pointer(self) -> None:
         if self._hover is None or self._hover[0] >= len(self.bench.lanes):

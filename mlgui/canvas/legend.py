@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import marks
 from algorithms.core.data import sort_classes
-from algorithms.core.marks import Box, Mark, Role
+from algorithms.core.marks import Box, Ink, Mark, Role
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.sheet import Sheet
 from mlgui.document.experiment import Setup
@@ -18,7 +18,7 @@ from mlgui.theme import font, look
 
 UNIT = Box(0, 1, 0, 1)
 MIDDLE, SQUARE = np.array([[0.5, 0.5]]), np.array([[0.1, 0.2], [0.9, 0.2], [0.9, 0.8], [0.1, 0.8]])
-MOST_ROWS = 3
+MOST_ROWS = 4
 
 
 def sample(mark: Mark) -> Mark:
@@ -60,46 +60,65 @@ def point_entries(setup: Setup) -> dict[str, Mark]:
 
 
 class Legend(QWidget):
-    """It grows when it needs another row but does not shrink, so the canvas above keeps still."""
+    """It grows when it needs another row but does not shrink, so the plot above keeps still."""
 
-    def __init__(self, least_rows: int = 1) -> None:
+    need_changed = Signal()
+
+    def __init__(self, sizes_itself: bool = True) -> None:
+        """If it does not size itself, its owner answers `need_changed` with `set_rows`."""
         super().__init__()
-        self.least_rows = least_rows
         self.entries: dict[str, Mark] = {}
-        self._rows = self._used = 1
-        self._fit()
+        self.rows_needed = 1
+        self._sizes_itself = sizes_itself
+        self.set_rows(1)
+        look.changed.connect(self._measure_afresh)
 
     def show_entries(self, entries: dict[str, Mark], afresh: bool = False) -> None:
-        if afresh or list(entries) != list(self.entries):
-            self.entries, self._rows = entries, 1 if afresh else self._rows
+        if afresh or _outline(entries) != _outline(self.entries):
+            self.entries = entries
             self.setAccessibleName("Legend: " + ", ".join(entries))
-            self._fit()
+            self._measure(1 if afresh else self.rows_needed)
             self.update()
+
+    def set_rows(self, rows: int) -> None:
+        self._rows = rows
+        self.setFixedHeight(round(rows * self._line))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._rows = 1
-            self._fit()
+            self._measure_afresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        texts = self.shown()
+        places = self._places(texts)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(0, round((self._rows - self._used) * self._line / 2))
-            for (text, mark), (x, row) in zip(self.entries.items(), self._places(), strict=True):
+            painter.translate(0, round((self._rows - _rows_of(places)) * self._line / 2))
+            for text, (x, row) in zip(texts, places, strict=True):
                 swatch = QRectF(x, row * self._line + 2, 16 * look.scale, self._line - 4)
-                paint_marks(Sheet(UNIT, swatch, painter), [mark])
+                if text in self.entries:
+                    paint_marks(Sheet(UNIT, swatch, painter), [self.entries[text]])
                 painter.setFont(font(12))
                 painter.setPen(look.theme.colour(Role.GUIDE))
                 painter.drawText(QPointF(swatch.right() + 4, (row + 0.73) * self._line), text)
+
+    def shown(self) -> list[str]:
+        """The entries that there is room for, and a count of any others."""
+        texts = list(self.entries)
+        for kept in range(len(texts) - 1, -1, -1):
+            if _rows_of(self._places(texts)) <= self._rows:
+                break
+            texts[kept:] = [f"and {len(self.entries) - kept} more"]
+        return texts
 
     @property
     def _line(self) -> float:
         return 19 * look.scale
 
-    def _places(self) -> list[tuple[float, int]]:
+    def _places(self, texts: Iterable[str]) -> list[tuple[float, int]]:
         metrics, places = QFontMetricsF(font(12)), []
         x, row = 8.0, 0
-        for text in self.entries:
+        for text in texts:
             width = 20 * look.scale + metrics.horizontalAdvance(text)
             if x > 8 and x + width > self.width():
                 x, row = 8.0, row + 1
@@ -107,8 +126,19 @@ class Legend(QWidget):
             x += width + 12
         return places
 
-    def _fit(self) -> None:
-        needed = max((row + 1 for _, row in self._places()), default=1)
-        self._used = min(needed, MOST_ROWS)
-        self._rows = min(max(self._rows, needed, self.least_rows), MOST_ROWS)
-        self.setFixedHeight(round(self._rows * self._line))
+    def _measure_afresh(self) -> None:
+        self._measure(1)
+
+    def _measure(self, least: int) -> None:
+        self.rows_needed = min(max(least, _rows_of(self._places(self.entries))), MOST_ROWS)
+        if self._sizes_itself:
+            self.set_rows(self.rows_needed)
+        self.need_changed.emit()
+
+
+def _outline(entries: dict[str, Mark]) -> list[tuple[str, Ink]]:
+    return [(text, mark.ink) for text, mark in entries.items()]
+
+
+def _rows_of(places: list[tuple[float, int]]) -> int:
+    return places[-1][1] + 1 if places else 1

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
 from mlgui.panels.widgets import Button, Text, row
+from mlgui.session.pace import Pace
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
@@ -13,7 +14,7 @@ class Panel(QFrame):
     """`refresh` runs when there is news, but only while visible, and less often at speed."""
 
     title = ""
-    hurried_interval = 110  # ms; each panel has its own, so that they seldom share a frame
+    hurried_interval = 110  # ms
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -22,20 +23,14 @@ class Panel(QFrame):
         self.setMinimumSize(170, 70)
         self.bench = bench
         self.heading_extra: QWidget | None = None  # goes beside the dock's title
-        self._later = QTimer(self, singleShot=True)
-        self._later.timeout.connect(self.refresh)
+        self._pace = Pace(self.refresh, bench.player, self.hurried_interval, self)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
     def stale(self) -> None:
-        if not self.isVisible():
-            return
-        if not self.bench.player.hurried:
-            self._later.stop()
-            self.refresh()
-        elif not self._later.isActive():
-            self._later.start(self.hurried_interval)
+        if self.isVisible():
+            self._pace.ask()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -109,6 +109,7 @@ class Bars(Mark):
     x: Floats  # n, the middles
     heights: Floats  # n
     breadth: float
+    labels: tuple[str, ...] = ()  # written above them
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from algorithms.core.marks import Box, Ink, Mark, Role
 from mlgui.canvas.sheet import FAR, Sheet, polygon
 from mlgui.canvas.strokes import draw_arrowheads, draw_curve, draw_lines, without_repeats
 from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
-from mlgui.theme import Theme, look
+from mlgui.theme import Theme, font, look
 
 SHADE = 0.3  # the opacity of a field at full strength
 LARGEST_DOT = 120  # pixels
@@ -182,6 +182,12 @@ def _bars(sheet: Sheet, mark: marks.Bars) -> None:
     colour = colour_of(mark)
     for x, top in np.clip(left, -FAR, FAR).tolist():
         sheet.painter.fillRect(QRectF(x, top, breadth, floor - top).normalized(), colour)
+    for text, (x, top) in zip(mark.labels, left.tolist(), strict=False):
+        place = QRectF(x, top - 2, breadth, 0)
+        above = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+        sheet.painter.setFont(font(12, bold=True))
+        sheet.painter.setPen(_text_colour(mark))
+        sheet.painter.drawText(place, above | Qt.TextFlag.TextDontClip, text)
 
 
 def _label(sheet: Sheet, mark: marks.Label) -> None:

@@ -1,5 +1,6 @@
 """Axes round a picture made of marks. The canvas and every small plot are one of these."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -36,7 +37,10 @@ class Axis(pg.AxisItem):
             room *= 2
         rough = (high - low) * min(room / size, 0.45)
         power = 10.0 ** np.floor(np.log10(rough))
-        spacing = next(power * k for k in (1, 2, 5, 10) if power * k >= rough * 0.85)
+        spacings = [power * k for k in (0.5, 1, 2, 5, 10)]
+        # One tick alone gives no scale.
+        spacings = [s for s in spacings if np.floor(high / s) > np.ceil(low / s)] or spacings
+        spacing = next((s for s in spacings if s >= rough * 0.85), spacings[-1])
         decades = self.logarithmic and high - low > 2
         return [(max(spacing, 1) if self.whole or decades else spacing, 0)]
 
@@ -50,12 +54,7 @@ class Axis(pg.AxisItem):
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logarithmic:
             digits = max(2, 1 - int(np.floor(np.log10(spacing))))
-            return [
-                f"{10.0**value:.{digits}g}".replace("e+0", "e")
-                .replace("e-0", "e-")
-                .replace("-", "−")
-                for value in values
-            ]
+            return [_tidied(f"{10.0 ** min(value, 308):.{digits}g}") for value in values]
         values = [value + 0.0 for value in values]  # which turns −0 into 0
         places = max(0, -int(np.floor(np.log10(spacing) + 1e-9)))
         largest = max(map(abs, values), default=0)
@@ -63,7 +62,11 @@ class Axis(pg.AxisItem):
             texts = [f"{value:.12g}" if abs(value) < 1 else f"{value:.6g}" for value in values]
         else:
             texts = [f"{value:.{places}f}" for value in values]
-        return [text.replace("e+0", "e").replace("e-0", "e-").replace("-", "−") for text in texts]
+        return [_tidied(text) for text in texts]
+
+
+def _tidied(number: str) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", number).replace("-", "−")
 
 
 class _Picture(pg.GraphicsWidget):
@@ -209,4 +212,6 @@ class MarkPlot(pg.PlotWidget):
             axis.setLabel(escape(text[:60]), color=theme.quiet)
             axis.showLabel(bool(text))
         self._size_axes()
+        for axis in self.axes.values():
+            axis.resizeEvent()  # which is what centres its label
         self.redraw()

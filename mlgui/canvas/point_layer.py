@@ -63,7 +63,7 @@ def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
         rows, shares = _matched(points.ids, tint)
         grey = rgb([Role.GUIDE])
         colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.inks) - grey) / LEVELS + grey)
-        if setup.task == "cluster":
+        if setup.task != "classify":
             numbers = np.array([ink % 16 if isinstance(ink, int) else 0 for ink in tint.inks])
             shared = shares @ np.ones(len(numbers)) > 0
             shapes[rows] = numbers[shares.argmax(axis=1)] * shared

@@ -1,9 +1,14 @@
 """Numbers as they read in a sentence."""
 
 import math
+import re
 from collections.abc import Iterable
 
 DIGITS = 3
+# The spaces round a sign, between two coordinates, and before the number of a point or the like.
+JOINTS = re.compile(
+    r" (?=[=≤≥<>←→+−/] )|(?<= [=≤≥<>←→+−/]) |(?<=\d,) (?=−?[\d.]+\))|(?<=[Pp]oint) (?=\d)"
+)
 
 
 def decimal(value: float, digits: int = DIGITS) -> str:
@@ -49,6 +54,11 @@ def show_apart(first: float, second: float) -> tuple[str, str]:
 def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
     parts = [show(value, digits) for value in values]
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def unbroken(text: str) -> str:
+    """The text with no-break spaces in its mathematics, so that no line ends in "b ="."""
+    return JOINTS.sub("\N{NO-BREAK SPACE}", text)
 
 
 def signed(t: float) -> str:

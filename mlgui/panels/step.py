@@ -1,12 +1,14 @@
 """The This step panel: what just happened, in words, pseudo-code and numbers."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from typing import NamedTuple
 
-from algorithms.core.marks import Role
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+
+from algorithms.core.wording import unbroken
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
+from mlgui.panels.pseudocode import Pseudocode
 from mlgui.panels.widgets import Text, column, scrolling
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
@@ -14,41 +16,22 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
 
 
-class Pseudocode(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: tuple[str, ...] = ()
-        self.active = 0
+class Density(NamedTuple):
+    working: float = 1.0  # the formulas' size, against the usual
+    folded: bool = False  # the pseudo-code shows only its active line
+    text: int = 13  # pixels
+    spacing: int = 7
 
-    def show_lines(self, lines: tuple[str, ...], active: int) -> None:
-        if (lines, active) != (self.lines, self.active):
-            self.lines, self.active = lines, active
-            self.setAccessibleName(f"Line {active + 1}: {lines[active]}" if lines else "")
-            self.updateGeometry()
-            self.update()
 
-    def sizeHint(self) -> QSize:
-        return QSize(100, round(21 * look.scale) * len(self.lines))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        height = round(21 * look.scale)
-        texts = [f"{k + 1}  {line}" for k, line in enumerate(self.lines)]
-        widest = max((QFontMetrics(font(12, True)).horizontalAdvance(t) for t in texts), default=1)
-        size = min(12, max(9, int(12 * (self.width() - 12) / widest)))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for k, text in enumerate(texts):
-                place, active = QRectF(0, k * height, self.width(), height), k == self.active
-                if active:
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(QColor(look.theme.active_wash))
-                    painter.drawRoundedRect(place, 5, 5)
-                painter.setFont(font(size, bold=active))
-                painter.setPen(look.theme.colour(Role.MODEL if active else Role.GUIDE))
-                painter.drawText(place.adjusted(7, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+# The panel takes the first of these in which the step fits, and scrolls only after the last.
+DENSITIES = (
+    Density(),
+    Density(0.9),
+    Density(0.84, spacing=5),
+    Density(0.9, folded=True, spacing=5),
+    Density(0.82, folded=True, text=12, spacing=4),
+    Density(0.75, folded=True, text=12, spacing=4),
+)
 
 
 class StepPanel(Panel):
@@ -57,38 +40,51 @@ class StepPanel(Panel):
     def __init__(self, bench: Workbench, typesetter: Typesetter) -> None:
         super().__init__(bench)
         self.heading = Text(style="title")
-        self.sentence = Text()
+        self.ending = Text(style="note")
         self.aside = Text(style="note")
-        self.units = Text(style="quiet")
+        self.sentence = Text()
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.code = Pseudocode()
+        self.units = Text(style="small")
         self.working = WorkingView(typesetter)
         self.pause_hint = Text(style="quiet")
-        self.ending = Text(style="note")
         parts = (self.heading, self.ending, self.aside, self.sentence, self.code, self.units)
-        page = column(*parts, self.working, self.pause_hint, None, spacing=7, margin=9)
-        self.setLayout(column(scrolling(page)))
+        self._page = column(*parts, self.working, self.pause_hint, None, margin=9)
+        self.area = scrolling(self._page)
+        self.setLayout(column(self.area))
+        self._density: Density | None = None
+        self._needed = 0  # the tightest of DENSITIES that this run's steps have called for
         bench.framed.connect(self.stale)
         bench.player.changed.connect(self.stale)
+        bench.changed.connect(self._loosen)
+        self.working.changed.connect(self._fit)
         look.changed.connect(self._restyle)
-        self._restyle()
 
     def refresh(self) -> None:
         frame, player = self.bench.frame, self.bench.player
         if frame is None or frame.explanation is None:
             self._show_nothing(frame)
             return
+        if frame.step == 0:
+            self._loosen()
         explanation = frame.explanation
         edited = frame.step > 0 and self.bench.lane.experiment.just_changed(frame.step)
+        failed = frame.status in ("diverged", "infeasible")
         self.heading.say("After your edit" if edited else explanation.title)
-        self.sentence.say(explanation.text)
-        self.aside.say(" ".join(filter(None, (frame.verdict, frame.description))))
+        self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
+        self.aside.say(_paragraphs(frame.verdict, frame.description))
+        self.sentence.say(unbroken(explanation.text))
         self.code.show_lines(frame.pseudocode, explanation.line)
-        self.units.say(frame.units)
-        self.working.show_working(explanation.working, not player.hurried, frame.upcoming)
+        self.units.say(unbroken(frame.units))
         self.pause_hint.say(
             "Pause to see this step's numbers." * (player.playing and player.hurried)
         )
-        self.ending.say("\n\n".join(filter(None, (frame.message, *frame.notes))))
+        self.working.show_working(explanation.working, not player.hurried, frame.upcoming)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._loosen()
+        self._fit()
 
     def _show_nothing(self, frame: Frame | None) -> None:
         for text in (self.aside, self.units, self.pause_hint, self.ending):
@@ -97,8 +93,40 @@ class StepPanel(Panel):
         self.sentence.say(frame.problem if frame else "")
         self.code.show_lines((), 0)
         self.working.show_working(())
+        self._fit()
+
+    def _fit(self) -> None:
+        """Tightens the page until it fits. It stays that tight, so that steps do not jump about."""
+        if not self.isVisible() or (self._density and self.bench.player.hurried):
+            return
+        for level in range(self._needed, len(DENSITIES)):
+            self._use(DENSITIES[level])
+            if self._page.totalHeightForWidth(self.width()) <= self.height():
+                break
+        passing = self.ending.text() or self.aside.text()
+        if self.working.complete and self.bench.lane.current and not passing:
+            self._needed = level
+
+    def _use(self, density: Density) -> None:
+        if density == self._density:
+            return
+        self._density = density
+        for text in (self.ending, self.aside, self.sentence):
+            text.setFont(font(density.text))
+        # Room for three lines, so that what follows keeps still from step to step.
+        lines = 0 if density == DENSITIES[-1] else 3
+        self.sentence.setMinimumHeight(lines * self.sentence.fontMetrics().lineSpacing())
+        self.code.fold(density.folded)
+        self.working.set_zoom(density.working)
+        self._page.setSpacing(density.spacing)
+
+    def _loosen(self) -> None:
+        self._needed = 0
 
     def _restyle(self) -> None:
-        # Room for three lines, so that what follows does not jump from step to step.
-        self.sentence.setMinimumHeight(3 * QFontMetrics(font()).lineSpacing())
-        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._density, self._needed = None, 0
+        self._fit()
+
+
+def _paragraphs(*texts: str) -> str:
+    return unbroken("\n".join(filter(None, texts)))

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,7 +14,7 @@ from algorithms.core.marks import Role
 from mlgui.session.typesetter import Formula, Typesetter
 from mlgui.theme import look
 
-INDENT, SPACE, ROW_GAP, LINE_GAP = 14, 3, 2, 9  # pixels
+INDENT, SPACE, ROW_GAP, LINE_GAP = 14, 3, 3, 10  # pixels
 LEADING_SIGN = re.compile(r"(\+|-|\\cdot) (.*)", re.DOTALL)
 
 
@@ -23,6 +24,7 @@ class Piece(NamedTuple):
     parts: tuple[str, ...]
     fresh_row: bool = False  # if the whole line does not fit on one
     result: bool = False
+    factor: bool = False  # it multiplies the piece before, and stays beside it if it can
 
 
 class Placed(NamedTuple):
@@ -40,7 +42,10 @@ def pieces(line: Working, numbers: bool) -> Iterator[Piece]:
     for k, term in enumerate(line.numbers):
         signed = LEADING_SIGN.fullmatch(term) if k else None
         parts = (signed[1].replace("-", r"\text{−}"), signed[2]) if signed else (term,)
-        yield Piece(("=", *parts), fresh_row=True) if line.formula and not k else Piece(parts)
+        if line.formula and not k:
+            yield Piece(("=", *parts), fresh_row=True)
+        else:
+            yield Piece(parts, factor=parts[0] == r"\cdot")
     if line.result:
         yield Piece(
             ("=", line.result) if line.formula or line.numbers else (line.result,), result=True
@@ -56,12 +61,15 @@ def formulas(working: Sequence[Working], numbers: bool) -> list[str]:
 class WorkingView(QWidget):
     """Numbers are shown only when all of them are ready, and never under another step's words."""
 
+    changed = Signal()
+
     def __init__(self, typesetter: Typesetter) -> None:
         super().__init__()
         self._typesetter = typesetter
         self._wanted: tuple[Sequence[Working], bool] = (), False
         self.shown: tuple[Sequence[Working], bool] = (), False
         self._lines: list[list[tuple[Piece, list[Formula]]]] = []
+        self._zoom = 1.0
         self._arranged: dict[tuple[float, float], tuple[list[Placed], float]] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -80,6 +88,11 @@ class WorkingView(QWidget):
         queue = formulas(working, False) + formulas(working, numbers) + formulas(upcoming, numbers)
         self._typesetter.want(self, queue)
         self._catch_up()
+
+    def set_zoom(self, zoom: float) -> None:
+        self._zoom = zoom
+        self.updateGeometry()
+        self.update()
 
     def _catch_up(self) -> None:
         if self.complete:
@@ -103,6 +116,7 @@ class WorkingView(QWidget):
         self._arranged.clear()
         self.updateGeometry()
         self.update()
+        self.changed.emit()
 
     def hasHeightForWidth(self) -> bool:
         return True
@@ -125,28 +139,28 @@ class WorkingView(QWidget):
 
     def _arrange(self, width: float) -> tuple[list[Placed], float]:
         """Layouts ask for the height many times over."""
-        if (key := (width, look.scale)) not in self._arranged:
-            self._arranged[key] = arrange(self._lines, width)
+        if (key := (width, self._zoom * look.scale)) not in self._arranged:
+            self._arranged[key] = arrange(self._lines, width, self._zoom)
         return self._arranged[key]
 
 
 def arrange(
-    lines: list[list[tuple[Piece, list[Formula]]]], width: float
+    lines: list[list[tuple[Piece, list[Formula]]]], width: float, zoom: float = 1.0
 ) -> tuple[list[Placed], float]:
     """Where each formula goes, and the height of them all."""
-    placed, top = [], 0.0
+    placed, top, size = [], 0.0, zoom * look.scale
     for line in lines:
-        for k, items in enumerate(_rows(line, width / look.scale)):
+        for k, items in enumerate(_rows(line, width / size)):
             indent = INDENT if k else 0
             natural = indent + sum(formula.width + SPACE for formula, _ in items)
-            scale = min(look.scale, width / natural)  # a piece too wide for any row shrinks
+            scale = min(size, width / natural)  # a piece too wide for any row shrinks
             x, baseline = indent * scale, top + scale * max(f.ascent for f, _ in items)
             for formula, result in items:
                 placed.append(Placed(formula, x, baseline, scale, result))
                 x += (formula.width + SPACE) * scale
-            top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP
-        top += LINE_GAP
-    return placed, max(0.0, top - LINE_GAP)
+            top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP * size
+        top += (LINE_GAP - ROW_GAP) * size
+    return placed, max(0.0, top - (LINE_GAP - ROW_GAP) * size)
 
 
 def _rows(
@@ -155,8 +169,11 @@ def _rows(
     widths = [sum(formula.width + SPACE for formula in parts) for _, parts in line]
     rows: list[list[tuple[Formula, bool]]] = [[]]
     x = 0.0
-    for (piece, parts), own in zip(line, widths, strict=True):
-        if rows[-1] and (x + own > width or (piece.fresh_row and sum(widths) > width)):
+    for k, ((piece, parts), own) in enumerate(zip(line, widths, strict=True)):
+        factors = len(list(takewhile(lambda later: later[0].factor, line[k + 1 :])))
+        product = sum(widths[k : k + 1 + factors])
+        needed = product if not piece.factor and INDENT + product <= width else own
+        if rows[-1] and (x + needed > width or (piece.fresh_row and sum(widths) > width)):
             rows.append([])
             x = INDENT
         rows[-1] += [(formula, piece.result and formula is parts[-1]) for formula in parts]

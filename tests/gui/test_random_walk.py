@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Choice, Flag
+from algorithms.core.wording import unbroken
 from algorithms.registry import ALGORITHMS, find
 from mlgui.canvas.tools import TOOLS
 from mlgui.document.presets import PRESETS, Recipe
@@ -124,7 +125,7 @@ def check_against_a_fresh_replay(user):
         assert same([shown.explanation, shown.problem], [fresh.explanation, fresh.problem])
         assert pane.canvas.setup is experiment.setup_at(user.step)
     if user.frame.explanation is not None:
-        assert user.window.step.sentence.text() == user.frame.explanation.text
+        assert user.window.step.sentence.text() == unbroken(user.frame.explanation.text)
     assert user.window.points.model.points is user.points
 
 

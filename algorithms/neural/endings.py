@@ -1,5 +1,6 @@
 """Why a network's run ended, in words that say what to do about it."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +14,8 @@ from algorithms.neural.losses import SQUARED
 from algorithms.neural.network import BLOCK
 from algorithms.neural.objective import Objective
 from algorithms.neural.progress import Best, NetworkState
+
+OVERFITTED = 2  # a held-out loss this many times the training loss
 
 
 def advice(data: Data) -> str:
@@ -44,12 +47,22 @@ def stuck(data: Data, loss: float, slope: float) -> str:
     )
 
 
-def out_of_epochs(data: Data, state: NetworkState, loss: float) -> str:
-    remedy = (
-        f"That is above the {show(state.first_loss)} it began with, so try a lower learning rate."
-        if loss > 2 * state.first_loss
-        else "Raise the number of epochs to train for longer."
-    )
+def out_of_epochs(data: Data, state: NetworkState, loss: float, held_out: float) -> str:
+    """`held_out` is the held-out loss, or infinite if there is none."""
+    if loss > 2 * state.first_loss:
+        remedy = (
+            f"That is above the {show(state.first_loss)} it began with, so try a lower learning "
+            "rate."
+        )
+    elif held_out == math.inf:
+        remedy = "More epochs may lower it; hold some points out to see if that helps on new ones."
+    elif held_out > OVERFITTED * loss and state.best is None:
+        remedy = (
+            f"The held-out loss is {show(held_out)}, so it may be overfitting. Try early stopping, "
+            "weight decay or fewer units."
+        )
+    else:  # early stopping gets here only while the held-out loss is the lowest yet
+        remedy = f"The held-out loss is {show(held_out)}. If it is still falling, add more epochs."
     return (
         f"Finished {count(state.epoch - state.first_epoch, 'epoch')} with a mean loss of "
         f"{show(loss)}. {remedy}{advice(data)}"

@@ -178,7 +178,8 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if stuck:
             return "limit", endings.stuck(data, loss, L.steepest_slope(state.w))
         if state.epoch - state.first_epoch >= self.epochs:
-            return "limit", endings.out_of_epochs(data, state, loss)
+            held_out = self.held_out_loss(data.validation, state.w)
+            return "limit", endings.out_of_epochs(data, state, loss, held_out)
         return None
 
     def _remember_best(self, data: Data, state: NetworkState) -> NetworkState:

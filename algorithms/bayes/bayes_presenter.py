@@ -65,9 +65,10 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
             yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
 
     def insides(self, m: Now) -> Insides:
+        lifted = 1 if len(m.data.classes) == 2 else _focus(m)
         return {
-            "Posterior in 3-D": lambda: posterior_surface(m.model, m.view.box),
-            "Posterior between the means": lambda: between_means(m.model, *_pair(m)),
+            "Posterior in 3-D": lambda: posterior_surface(m.model, m.view.box, lifted),
+            "Between the means": lambda: between_means(m.model, *_pair(m)),
         } | super().insides(m)
 
     def columns(self, m: Now) -> Iterator[Column]:

@@ -24,12 +24,15 @@ def histograms(fisher: Fisher, data: Data, model: FisherModel, with_threshold: b
     edges = np.linspace(low, high, int(np.clip(3 * np.sqrt(data.N), 12, 48)) + 1)
     breadth = float(edges[1] - edges[0])
     counts = [np.histogram(z[data.labels == j], edges)[0].astype(float) for j in (0, 1)]
-    top = 1.25 * float(np.max(counts))
+    top = 1.35 * float(np.max(counts))
 
     marks: list[Mark] = [
         Bars(middle + edges[:-1] + breadth / 2, counts[j], breadth, ink=j, opacity=0.55)
         for j in (0, 1)
     ]
+    for j, name in enumerate(data.classes):
+        peak = np.array([[middle + z[data.labels == j].mean(), counts[j].max() + 0.06 * top]])
+        marks.append(Dots(peak, "class", 8, (str(name)[:24],), ink=j))
     deviation = np.sqrt(fisher.pooled_variance(data, w))
     if deviation > breadth / 4:  # a narrower bell would be a spike off the top of the plot
         zs = np.linspace(low, high, 160)
@@ -49,9 +52,8 @@ def criterion_by_angle(fisher: Fisher, data: Data, w: Floats) -> Plot:
     def angle(direction: Floats) -> float:
         return float(np.degrees(np.arctan2(direction[1], direction[0])) % 180)
 
-    def dot(direction: Floats, label: str, role: Role) -> Dots:
-        place = np.array([[angle(direction), fisher.criterion(data, direction[None])[0]]])
-        return Dots(place, size=11, labels=(label,), ink=role, key=label)
+    def place(direction: Floats) -> Floats:
+        return np.array([[angle(direction), fisher.criterion(data, direction[None])[0]]])
 
     gap = difference(data)
     degrees = np.sort(np.append(np.arange(181.0), angle(fisher.best_direction(data))))
@@ -59,9 +61,9 @@ def criterion_by_angle(fisher: Fisher, data: Data, w: Floats) -> Plot:
     J = fisher.criterion(data, np.column_stack([np.cos(radians), np.sin(radians)]))
     marks: list[Mark] = [Path(np.column_stack([degrees, J]), width=2, key="J")]
     if gap.any():
-        marks.append(dot(gap, "m₂ − m₁", Role.GUIDE))
+        marks.append(Dots(place(gap), "ring", 13, ink=Role.GUIDE, width=2, legend="m₂ − m₁"))
     if w.any():
-        marks.append(dot(w, "w", Role.ACCENT))
+        marks.append(Dots(place(w), size=10, ink=Role.ACCENT, legend="w"))
     caption = (
         f"J peaks at {show(J.max())}. The direction from mean to mean, which ignores the spread, "
         f"gives {show(fisher.criterion(data, gap[None])[0])}."

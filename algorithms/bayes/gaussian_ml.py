@@ -112,12 +112,7 @@ class GaussianML(Algorithm[ArrivalState, GaussianModel]):
 
     def measure(self, data: Data, state: ArrivalState, model: GaussianModel) -> dict[str, float]:
         n, log_det, squares = likelihood_terms(data, state, model)
-        return _settled(data.p, state, _likelihoods(-(n * log_det + squares) / 2, n))
-
-    def measure_held_out(
-        self, held_out: Data, state: ArrivalState, model: GaussianModel
-    ) -> dict[str, float]:
-        return _settled(held_out.p, state, model.scores(held_out))
+        return _likelihoods(-(n * log_det + squares) / 2, n)
 
     def divisor(self, n: int) -> int:
         return max(n - 1, 1) if self.unbiased else n
@@ -158,16 +153,6 @@ class GaussianML(Algorithm[ArrivalState, GaussianModel]):
             guess=raised[0],
             notes=notes,
         )
-
-
-def _settled(p: int, state: ArrivalState, metrics: dict[str, float]) -> dict[str, float]:
-    """Leaves out the mean while the Gaussian is too thin for it to fit on a curve with the rest.
-
-    A new point's expected log-likelihood is −∞ until more than p + 2 points have arrived.
-    """
-    if 0 < state.seen <= p + 2 and state.status == "running":
-        del metrics["mean_log_likelihood"]
-    return metrics
 
 
 def _after(data: Data, n: int) -> ArrivalState:

@@ -20,6 +20,7 @@ from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point
 
 Now = Moment[GaussianML, ArrivalState, GaussianModel]
+WILD = 4  # until more points than this have arrived, a new one's expected log-likelihood is −∞
 INK = 1  # the second colour stands out best from the grey of points still to come
 
 
@@ -33,8 +34,8 @@ class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
 
     def curves(self, algorithm: GaussianML) -> tuple[Curve, ...]:
         return (
-            Curve("mean_log_likelihood", "log-likelihood (mean so far)"),
-            Curve("log_likelihood", "log-likelihood ℓ (sum so far)"),
+            Curve("mean_log_likelihood", "mean log-likelihood", wild_steps=WILD),
+            Curve("log_likelihood", "log-likelihood (sum)", wild_steps=WILD),
         )
 
     def explain(self, m: Now) -> Explanation:
@@ -69,7 +70,7 @@ class GaussianMLPresenter(Presenter[GaussianML, ArrivalState, GaussianModel]):
             own = replace(own, legend=f"1σ and 2σ, divisor {used}")
         yield own
         if state.touched:
-            yield drawing.chosen_points(m)
+            yield drawing.chosen_points(m, "n")
         yield Dots(model.mean[None], "diamond", 18, ("m",), legend="mean", key="mean")
         for handle in gaussians.handles(model.mean[None], model.covariance[None]):
             yield replace(handle, ink=INK)
@@ -199,7 +200,9 @@ def _settling(m: Now) -> Plot:
     caption = "The variances of the columns, added up. Divisor N (solid) is below N − 1 (dashed)"
     caption += f": now {show(biased[n - 1])} and {show(unbiased[n - 1])}." if n > 1 else "."
     box = Box(0.5, min(m.data.N, max(10, 1.2 * n)) + 0.5, 0.0, 1.1 * float(unbiased.max()) or 1.0)
-    return Plot(tuple(marks), box, "points so far, N", "total variance", caption=caption)
+    return Plot(
+        tuple(marks), box, "points so far, N", "total variance", whole_x=True, caption=caption
+    )
 
 
 def _by_spread(m: Now) -> Plot:

@@ -13,29 +13,29 @@ from algorithms.core.wording import subscript
 MESH = 32
 
 
-def posterior_surface(model: BayesModel, box: Box) -> Surface:
+def posterior_surface(model: BayesModel, box: Box, j: int) -> Surface:
+    """The posterior of class j, coloured by every class's."""
     view, K = Viewport(box, MESH), len(model.classes)
     plane = np.stack(np.meshgrid(view.xs, view.ys), axis=-1)
 
     def lifted(xy: Floats) -> tuple[Floats, Floats]:
         q = posteriors(model.log_joint(xy))[0].T
-        return np.column_stack([xy, q[:, 1] if K == 2 else q.max(axis=1)]), q
+        return np.column_stack([xy, q[:, j]]), q
 
     mesh, shares = lifted(plane.reshape(-1, 2))
     points = lifted(model.means)[0]
     if np.ptp(mesh[:, 2]) < 1e-9:  # or the axis would blow the last digits up into hills
         mesh[:, 2] = points[:, 2] = mesh[0, 2]
     inside = ((model.means >= plane[0, 0]) & (model.means <= plane[-1, -1])).all(axis=1)
-    height = f"P[{model.classes[1]} | x]" if K == 2 else "largest posterior"
-    boundary = "where it passes ½" if K == 2 else "along the valleys"
+    hint = "The boundary lies where it passes ½" if K == 2 else "Select a point to see its class's"
     return Surface(
         mesh.reshape(MESH, MESH, 3),
         shares.reshape(MESH, MESH, K),
         tuple(range(K)),
-        ("x₁", "x₂", height),
+        ("x₁", "x₂", f"P[{model.classes[j]} | x]"),
         points=points[inside],
         point_inks=tuple(np.flatnonzero(inside).tolist()),
-        caption=f"The boundary lies {boundary}; the dots are the means. Drag to turn it.",
+        caption=f"One class's posterior, with the means marked. {hint}. Drag to turn it.",
     )
 
 
@@ -48,13 +48,18 @@ def between_means(model: BayesModel, i: int, j: int) -> Plot:
     marks: list[Mark] = [
         Path(np.array([[-0.5, 0.5], [1.5, 0.5]]), ink=Role.GUIDE, width=1, dash="dashed"),
         *(Path(np.column_stack([s, q[k]]), ink=k, width=2, key=f"P {k}") for k in range(len(q))),
-        Dots(np.array([[0.0, q[i, 50]]]), "diamond", 12, names[:1], ink=i),
-        Dots(np.array([[1.0, q[j, 150]]]), "diamond", 12, names[1:], ink=j),
+    ]
+    for k, name in enumerate(model.classes):  # its shape tells each curve from the others
+        at = slice(5 + 7 * k % 30, None, 30)
+        marks.append(Dots(np.column_stack([s, q[k]])[at], "class", 7, ink=k, legend=str(name)[:24]))
+    marks += [
+        Dots(np.array([[0.0, q[i, 50]]]), "diamond", 14, names[:1], ink=i),
+        Dots(np.array([[1.0, q[j, 150]]]), "diamond", 14, names[1:], ink=j),
     ]
     sigmoid = len(q) == 2 and np.array_equal(model.covariances[0], model.covariances[1])
     return Plot(
         tuple(marks),
-        Box(-0.5, 1.5, -0.05, 1.2),
+        Box(-0.55, 1.55, -0.05, 1.2),
         f"from {names[0]} (0) to {names[1]} (1)",
         "P[ω | x]",
         caption="With one covariance the posterior is exactly a sigmoid. The priors slide it along."

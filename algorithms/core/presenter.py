@@ -19,6 +19,7 @@ from algorithms.core.wording import show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
 Insides = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
+ASPECT_SLACK = 1.1  # the factor by which the Inside plot may differ from `inside_aspect`
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Viewport:
 
     box: Box
     resolution: int = 96  # samples along each side: coarse while moving, fine at rest
+    inside_aspect: float = 1.25  # the Inside plot's width over its height
 
     @cached_property
     def xs(self) -> Floats:
@@ -40,6 +42,14 @@ class Viewport:
     def curve_xs(self) -> Floats:
         """Enough samples along x for a smooth curve."""
         return np.linspace(self.box.left, self.box.right, 4 * self.resolution)
+
+    def filling(self, box: Box) -> Box:
+        """All that an Inside plot with equal scales shows when it is asked for `box`."""
+        x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
+        across, up = box.right - x, box.top - y
+        wide = max(across, up * self.inside_aspect * ASPECT_SLACK)
+        tall = max(up, across / self.inside_aspect * ASPECT_SLACK)
+        return Box(x - wide, x + wide, y - tall, y + tall)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ class Plot(View):
     x_label: str = ""
     y_label: str = ""
     square: bool = False  # the same scale on both axes; more than `box` may then show
+    whole_x: bool = False  # x counts steps or points, so its ticks are whole numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,8 @@ class Curve:
 
     metric: str
     label: str
-    log: bool = False
+    log: bool = False  # on a logarithmic scale, once it spans more than a factor of ten
+    wild_steps: int = 0  # the first so many may run off the plot, rather than flatten the rest
 
 
 Drawn = TypeVar("Drawn", bound=Mark | View)

@@ -37,7 +37,9 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
         return Curve("loss", "mean loss E/N"), Curve("errors", "errors")
 
     def explain(self, m: Now) -> Explanation:
-        phases = {"newton": _newton, "shrink": _shrink, "update": _update, "overflow": _overflow}
+        if m.after.phase == "overflow":
+            return working.overflow(_loss(m))
+        phases = {"newton": _newton, "shrink": _shrink, "update": _update}
         return phases.get(m.after.phase, _start)(m)
 
     def marks(self, m: Now) -> Iterator[Mark]:
@@ -214,17 +216,13 @@ def _update(m: Now) -> Explanation:
     return Explanation(title, text, _line(m), lines)
 
 
-def _overflow(m: Now) -> Explanation:
-    text = "This step would make the weights too large to hold, so they stay as they were."
-    return Explanation("Diverged", text, 1, (_loss(m),))
-
-
 def _landscape(m: Now) -> Plot:
     """The loss over w₁ and w₂; with more classes, those of the selected point's class."""
     k = 0 if _binary(m) or m.selected is None else int(m.data.labels[m.selected])
     before, after = (s.state.weights.coefficients[1:3].T.ravel() for s in (m.previous, m.step))
     path = weight_space.path_taken(m.trail, before, after)[:, 2 * k : 2 * k + 2]
-    box, now = weight_space.frame(np.vstack([path, np.zeros(2)])), path[-1]
+    square, now = weight_space.frame(np.vstack([path, np.zeros(2)])), path[-1]
+    box = m.view.filling(square)
     rows = weight_space.sample(m.data.N)
     X, labels = m.data.X[rows], m.data.labels[rows]
     y, t = m.model.output(X), 2.0 * labels - 1
@@ -241,7 +239,8 @@ def _landscape(m: Now) -> Plot:
         values += m.algorithm.penalty / m.data.N * (w1**2 + w2**2)
     held = "b as it is" if m.model.w.shape == (2,) else "the other weights as they are"
     caption += f", with {held} now.{weight_space.sample_note(m.data.N)}"
-    return weight_space.plot(box, [weight_space.contours(box, values)], path, ("w₁", "w₂"), caption)
+    ground = [weight_space.contours(box, values)]
+    return weight_space.plot(square, ground, path, ("w₁", "w₂"), caption)
 
 
 def _sigmoid(m: Now) -> Plot:

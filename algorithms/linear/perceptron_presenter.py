@@ -31,8 +31,8 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
 
     def curves(self, algorithm: Perceptron) -> tuple[Curve, ...]:
         return (
-            Curve("mistakes", "number of mistakes"),
-            Curve("criterion", "perceptron criterion E (a sum)"),
+            Curve("mistakes", "mistakes"),
+            Curve("criterion", "criterion E (a sum)"),
             Curve("errors", "errors"),
         )
 
@@ -44,14 +44,16 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
                 f"The run starts from w = {show_point(weights[:-1])} and b = {show(weights[-1])}, "
                 f"which make {left}."
                 if weights.any()
-                else "The weights start at zero, so y = 0 everywhere. There is no boundary yet, "
-                f"and all {m.data.N} points count as mistakes."
+                else f"The weights start at zero, so all {m.data.N:,} points have y = 0 and "
+                "count as mistakes. Until there is a boundary they are all called "
+                f"{m.data.classes[0]}, which is wrong for {int(m.metrics['errors']):,}."
             )
-            working = (
+            symbols = (
                 rule("y(x)", r"w^\top x + b = \tilde{w}^\top \tilde{x}"),
+                rule(r"\tilde{x}", "(x, 1)"),
                 work(r"\tilde{w}", "(w, b)", None, weights),
             )
-            return Explanation("Start", text, 0, working)
+            return Explanation("Start", text, 0, symbols)
 
         n, old = m.after.touched[0], m.before.weights
         number, t, x = m.number(n), m.data.t[n], m.data.augmented[n]
@@ -87,7 +89,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         # Shade by distance from the line, since the size of w means nothing to a perceptron.
         reach = np.hypot(*m.model.w) * (m.view.box.top - m.view.box.bottom) / 5
         yield next(drawing.regions(m.view, m.model.grid(m.view.xs, m.view.ys), reach or 1.0))
-        for age, earlier in enumerate(m.trail[-2:-5:-1]):
+        for age, earlier in enumerate(filter(np.any, m.trail[-2:-5:-1])):
             yield drawing.line(
                 m.view,
                 earlier[:-1],
@@ -101,8 +103,8 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             yield drawing.line(
                 m.view, m.model.w, m.model.b, ink=Role.ACCENT, width=3, legend="pocket"
             )
-        yield drawing.line(m.view, w, b, width=2, legend="boundary", key="boundary")
         if m.after.weights.any():
+            yield drawing.line(m.view, w, b, width=2, legend="boundary", key="boundary")
             wrong = m.data.X[mistakes(m.data, m.after.weights)]
             yield Dots(wrong, "ring", 17, ink=Role.GUIDE, width=1, legend="mistake")
         yield from _arrows(m)
@@ -165,14 +167,16 @@ def _landscape(m: Now, staircase: bool) -> Plot:
     """The criterion, or the count of mistakes, over w₁ and w₂ at the present b."""
     weights, rows = m.after.weights, weight_space.sample(m.data.N)
     path = weight_space.path_taken(m.trail, m.previous.state.weights, weights)[:, :2]
-    box = weight_space.frame(np.vstack([path, np.zeros(2)]))
+    square = weight_space.frame(np.vstack([path, np.zeros(2)]))
+    box = m.view.filling(square)
     tx = m.data.t[rows, None] * m.data.augmented[rows]
     w1, w2 = weight_space.grid(box, weight_space.samples(m.view, len(rows)))
     ty = w1[..., None] * tx[:, 0] + (w2[..., None] * tx[:, 1] + weights[2] * tx[:, 2])
     ground: list[Mark] = []
     if staircase:
-        shade = (ty <= 0).mean(axis=-1, keepdims=True)
-        ground.append(Field(box, shade, (Role.MODEL,), legend="more mistakes"))
+        counts = (ty <= 0).sum(axis=-1, keepdims=True)
+        shade = (counts - counts.min()) / (np.ptp(counts) or 1)
+        ground.append(Field(box, shade, (Role.MODEL,), opacity=1.6, legend="more mistakes"))
         caption = "The count of mistakes is a staircase, with no slope to follow."
     else:
         criterion = -np.minimum(ty, 0).sum(axis=-1)
@@ -185,7 +189,7 @@ def _landscape(m: Now, staircase: bool) -> Plot:
         legend = f"y = 0 at point {m.number(n)}"
         ground.append(drawing.line(Viewport(box), m.data.X[n], weights[2], legend=legend, **style))
     caption += f" The bias is held at b = {show(weights[2])}.{weight_space.sample_note(m.data.N)}"
-    return weight_space.plot(box, ground, path, ("w₁", "w₂"), caption)
+    return weight_space.plot(square, ground, path, ("w₁", "w₂"), caption)
 
 
 def _arrows(m: Now) -> Iterator[Mark]:

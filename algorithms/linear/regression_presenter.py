@@ -10,19 +10,19 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
-from algorithms.core.marks import Area, Dots, Handle, Mark, Role, Segments
+from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
-from algorithms.core.views import Curve, Matrix, Plot, rows_around
+from algorithms.core.views import Curve
 from algorithms.core.wording import count, show, show_point
+from algorithms.linear import regression_views as pictures
 from algorithms.linear import weight_space, working
 from algorithms.linear.descent import DescentState
 from algorithms.linear.polynomial import features, monomials, substitution
 from algorithms.linear.regression import LinearRegression, RegressionModel, deviations
+from algorithms.linear.regression_views import Now
 from algorithms.linear.working import FEW, SHORT, written_out
 
-Now = Moment[LinearRegression, DescentState, RegressionModel]
 MOST_STICKS = 400  # more residuals than this would hide the points
-MOST_ROWS = 60
 
 
 class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionModel]):
@@ -45,18 +45,14 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         return Curve("loss", "mean loss E/N"), Curve("rmse", "RMSE")
 
     def explain(self, m: Now) -> Explanation:
-        phases = {
-            "means": _means,
-            "sums": _sums,
-            "solve": _solve,
-            "update": _update,
-            "overflow": _overflow,
-        }
+        if m.after.phase == "overflow":
+            return working.overflow(_loss(m))
+        phases = {"means": _means, "sums": _sums, "solve": _solve, "update": _update}
         return phases.get(m.after.phase, _start)(m)
 
     def marks(self, m: Now) -> Iterator[Mark]:
         if m.after.phase == "sums" and m.algorithm.degree == 1:
-            yield from _products(m)
+            yield from pictures.products(m)
         elif m.data.N <= MOST_STICKS:
             yield drawing.residuals(m, m.model.output(m.data.X))
         if m.after.phase == "update":
@@ -68,16 +64,16 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
             yield Dots(centre, "plus", 18, ink=Role.ACTIVE, width=2, legend="the means")
         if m.after.touched:
             yield drawing.chosen_points(m, "n")
-        yield from _handles(m)
+        yield from pictures.handles(m)
 
     def insides(self, m: Now) -> Insides:
         views: Insides = {
-            "Residuals": lambda: residual_plot(m),
-            "Design matrix": lambda: _design(m),
+            "Residuals": lambda: pictures.residual_plot(m),
+            "Design matrix": lambda: pictures.design(m),
         }
         if m.algorithm.degree == 0:
             return views
-        landscape: Insides = {weight_space.TITLE: lambda: _landscape(m)}
+        landscape: Insides = {weight_space.TITLE: lambda: pictures.landscape(m)}
         return landscape | views if m.algorithm.degree == 1 else views | landscape
 
     def summary(self, m: Now) -> str:
@@ -118,15 +114,6 @@ def describe_residual(m: Moment[Any, Any, Any], row: int) -> str:
         f"Point {m.number(row)} has t = {show(t)} and y = {show(y)}, so its residual t − y is "
         f"{show(t - y)}."
     )
-
-
-def residual_plot(m: Moment[Any, Any, Any]) -> Plot:
-    xy = np.column_stack([m.data.X[:, 0], m.data.t - m.model.output(m.data.X)])
-    box = drawing.box_around(np.vstack([xy, xy * [1, -1]]))
-    zero = Segments(np.array([[box.left, 0]]), np.array([[box.right, 0]]), ink=Role.GUIDE, width=1)
-    dots = Dots(xy, size=6, ink=Role.ACCENT, key="residuals")
-    caption = "A good fit leaves only noise. A pattern here is something the model has missed."
-    return Plot((zero, dots), box, "x", "t − y", caption=caption)
 
 
 def _loss(m: Now) -> Working:
@@ -177,19 +164,19 @@ def _means(m: Now) -> Explanation:
         text += f" The best line of all also passes through {show_point([_mean(x), level])}."
     elif x.shape[1]:
         text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
-        formula = r"\frac{1}{N} \sum \phi_n"
+        formula = r"\frac{1}{N} \sum \varphi_n"
         if x.shape[1] <= SHORT:
             lines.append(
                 work(
-                    r"\bar{\phi}",
+                    r"\bar{\varphi}",
                     formula,
                     1 / num(N) * x.sum(axis=0),
                     x.mean(axis=0),
-                    given={r"\sum \phi_n": x.sum(axis=0), "N": N},
+                    given={r"\sum \varphi_n": x.sum(axis=0), "N": N},
                 )
             )
         else:
-            lines.append(rule(r"\bar{\phi}", formula))
+            lines.append(rule(r"\bar{\varphi}", formula))
     return Explanation("Find the means", text, 1, tuple(lines))
 
 
@@ -218,8 +205,8 @@ def _sums(m: Now) -> Explanation:
             "the powers vary with each other."
         )
         formulas = (
-            ("s", r"\sum (\phi_n - \bar{\phi})(t_n - \bar{t})", m.after.found),
-            ("S", r"\sum (\phi_n - \bar{\phi})(\phi_n - \bar{\phi})^\top", dx.T @ dx),
+            ("s", r"\sum (\varphi_n - \bar{\varphi})(t_n - \bar{t})", m.after.found),
+            ("S", r"\sum (\varphi_n - \bar{\varphi})(\varphi_n - \bar{\varphi})^\top", dx.T @ dx),
         )
         lines = [work("s_1", cross, numbers, first)] + [
             work(name, formula, None, value) if len(value) <= SHORT else rule(name, formula)
@@ -263,10 +250,10 @@ def _solve(m: Now) -> Explanation:
         numbers = num(level) - float(w @ x.mean(axis=0))
         constant = work(
             "b",
-            r"\bar{t} - w^\top \bar{\phi}",
+            r"\bar{t} - w^\top \bar{\varphi}",
             numbers,
             b,
-            given={r"\bar{t}": level, r"w^\top \bar{\phi}": w @ x.mean(axis=0)},
+            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": w @ x.mean(axis=0)},
         )
     if m.after.notes:
         text = "The equations have many solutions here, so the simplest is taken."
@@ -289,67 +276,3 @@ def _update(m: Now) -> Explanation:
         text = f"It has t = {show(t)} and y = {show(y)}; the step follows its gradient alone."
     text += f" The mean loss {working.loss_change(m)}.{working.which_weight(m)}"
     return Explanation(title, text, 2 if m.after.status == "converged" else 1, lines)
-
-
-def _overflow(m: Now) -> Explanation:
-    text = "This step would make the weights too large to hold, so they stay as they were."
-    return Explanation("Diverged", text, 1, (_loss(m),))
-
-
-def _products(m: Now) -> Iterator[Mark]:
-    """Rectangles whose signed areas add up to S_xt."""
-    xy = drawing.places(m)
-    x0, t0 = xy.mean(axis=0)
-    for x, t in xy[:: 1 + m.data.N // MOST_ROWS]:
-        adds = (x - x0) * (t - t0) >= 0
-        yield Area(
-            np.array([[x0, t0], [x, t0], [x, t], [x0, t]]),
-            ink=Role.ACCENT if adds else Role.ACTIVE,
-            opacity=float(np.clip(2 / m.data.N, 0.05, 0.2)),
-            legend="adds" if adds else "takes away",
-        )
-
-
-def _handles(m: Now) -> Iterator[Handle]:
-    """As many as there are coefficients, closer towards the ends, where a polynomial is wildest."""
-    box, M = m.view.box, m.algorithm.degree + 1
-    left, right = max(box.left, m.data.X.min()), min(box.right, m.data.X.max())
-    if right - left < 0.1 * (box.right - box.left):
-        left, right = box.left, box.right
-    x = left + (right - left) * (1 - np.cos(np.pi * (np.arange(M) + 0.5) / M)) / 2
-    for k, place in enumerate(np.column_stack([x, m.model.output(x[:, None])])):
-        yield Handle(place, "Drag to move the fit", key=f"through {k}")
-
-
-def _landscape(m: Now) -> Plot:
-    now, best = m.model.coefficients, m.algorithm.solution(m.data).coefficients[1::-1]
-    path = weight_space.path_taken(m.trail, m.previous.model.coefficients[1::-1], now[1::-1])
-    box = weight_space.frame(np.vstack([path, best]))
-    w, b = weight_space.grid(box, 64)
-    # The residuals are a mixture of three vectors, so three rows of a QR give their length.
-    vectors = [m.model.output(m.data.X) - m.data.t, m.data.X[:, 0], np.ones(m.data.N)]
-    R = np.linalg.qr(np.column_stack(vectors), mode="r")
-    parts = [row[0] + row[1] * (w - now[1]) + row[2] * (b - now[0]) for row in R]
-    lengths = np.hypot.reduce([*parts, np.sqrt(m.algorithm.penalty) * w + 0 * b])
-    caption = "Each place is a line y = wx + b, and each contour joins lines of equal loss."
-    if len(now) > 2:
-        caption = "Contours of equal loss over w₁ and b, with the other weights as they are now."
-    ground = (
-        weight_space.contours(box, (lengths / (lengths.max() or 1)) ** 2),
-        Dots(best[None], "cross", 11, legend="minimum" if len(now) == 2 else "best of all weights"),
-    )
-    return weight_space.plot(box, ground, path, ("w" if len(now) == 2 else "w₁", "b"), caption)
-
-
-def _design(m: Now) -> Matrix:
-    lit = m.after.touched or (() if m.selected is None else (m.selected,))
-    rows = rows_around(lit[0] if lit else 0, m.data.N)
-    return Matrix(
-        np.roll(features(m.data, m.algorithm.degree)[rows], -1, axis=1),
-        tuple(str(m.number(n)) for n in rows),
-        (*working.term_names(m.data.p, m.algorithm.degree)[1:], "1"),
-        row_title="point",
-        lit_rows=tuple(rows.index(n) for n in lit),
-        caption="Each row is one point's x̃, so this matrix times w̃ gives the outputs."
-        + (" Select a point to see its row." if len(rows) < m.data.N else ""),
-    )

@@ -10,7 +10,6 @@ from algorithms.core.presenter import Viewport
 from algorithms.core.views import Plot
 
 TITLE = "Weight space"
-WIDER = 1.5
 MOST_POINTS = 200  # a landscape that needs every point's loss is estimated from this many
 
 
@@ -32,12 +31,12 @@ def sample_note(N: int) -> str:
 
 
 def frame(places: Floats) -> Box:
-    """Where to draw the landscape: wider than the square on show, as the panel usually is."""
+    """A square with room to spare round the places."""
     x, y = ((places.min(axis=0) + places.max(axis=0)) / 2).tolist()
     half = float(np.ptp(places, axis=0).max()) * 0.8
     if half <= 1e-9 * max(abs(x), abs(y)):
         half = max(abs(x), abs(y)) or 1.0
-    return Box(x - WIDER * half, x + WIDER * half, y - half, y + half)
+    return Box(x - half, x + half, y - half, y + half)
 
 
 def samples(view: Viewport, losses: int) -> int:
@@ -60,17 +59,15 @@ def contours(box: Box, values: Floats) -> Contour:
 
 
 def plot(
-    box: Box, ground: Iterable[Mark], path: Floats, names: tuple[str, str], caption: str
+    square: Box, ground: Iterable[Mark], path: Floats, names: tuple[str, str], caption: str
 ) -> Plot:
+    """With equal scales, so that a right angle between path and contour looks right."""
+    moved = bool((path[0] != path[-1]).any())
     marks = (
         *ground,
-        Path(path[:-1], ink=Role.ACCENT, width=1.5, legend="path"),
-        Dots(path[:1], "ring", 8, ink=Role.ACCENT),
+        Path(path[:-1], ink=Role.ACCENT, width=1.5),
         Segments(path[-2:-1], path[-1:], ink=Role.ACTIVE, width=2.5),
-        Dots(path[-1:], ink=Role.ACTIVE, legend="now", key="now"),
+        Dots(path[-1:], labels=("now",), ink=Role.ACTIVE, key="now"),
+        Dots(path[: int(moved)], "ring", 8, ("start",), ink=Role.ACCENT),
     )
-    # Equal scales, so that a right angle between path and contour looks right.
-    x, half = (box.left + box.right) / 2, (box.top - box.bottom) / 2
-    return Plot(
-        marks, box._replace(left=x - half, right=x + half), *names, square=True, caption=caption
-    )
+    return Plot(marks, square, *names, square=True, caption=caption)

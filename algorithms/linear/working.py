@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, num, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Given, Working, work
+from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import show_apart, subscript
 from algorithms.linear.descent import EVERY_ROW, DescentState
@@ -49,7 +49,12 @@ def mean_loss(m: Descending, summand: str, penalty: str) -> Working:
         summand += f" + {penalty}"
         numbers += m.algorithm.penalty_term(weights.coefficients)
     formula = rf"\frac{{1}}{{N}} \left({summand}\right)"
-    return work("E/N", formula, numbers * (1 / num(m.data.N)), m.metrics["loss"])
+    return work("E/N", formula, 1 / num(m.data.N) * numbers, m.metrics["loss"])
+
+
+def overflow(loss: Working) -> Explanation:
+    text = "This step would make the weights too large to hold, so they stay as they were."
+    return Explanation("Diverged", text, 1, (loss,))
 
 
 def loss_change(m: Moment[Any, Any, Any]) -> str:
@@ -93,7 +98,7 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
         j = int(place[0])
         weight = weight_name(*place)
         index = ",".join(map(str, [*(k + 1 for k in place[1:]), j]))
-        names = f"g_{{{index}}}", weight, rf"\phi_{{{j}}}(x_n)" if j else "", weight
+        names = f"g_{{{index}}}", weight, rf"\varphi_{{{j}}}(x_n)" if j else "", weight
         penalised = old[place] if j else None
         slopes = slopes[(slice(None), *place[1:])]
         x, g, old, new = x[:, j], g[place], old[place], new[place]

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Bars, Box, Contour, Dots, Label, Mark, Path, Role
+from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Viewport
 from algorithms.core.views import Plot
 from algorithms.core.wording import show
@@ -36,10 +36,9 @@ def trails(positions: Floats) -> Iterator[Mark]:
 def bar_chart(heights: Floats, x_label: str, y_label: str, caption: str) -> Plot:
     """One bar for each cluster, in its colour."""
     top = float(heights.max()) or 1.0
-    marks: list[Mark] = []
-    for k, height in enumerate(heights):
-        marks.append(Bars(np.array([k + 1.0]), np.array([height]), 0.7, ink=k, key=f"bar {k}"))
-        if len(heights) <= 6:
-            marks.append(Label(np.array([k + 0.7, height + 0.07 * top]), show(height)))
-    box = Box(0.4, len(heights) + 0.6, 0.0, 1.2 * top)
-    return Plot(tuple(marks), box, x_label, y_label, caption=caption)
+    marks = tuple(
+        Bars(np.array([k + 1.0]), heights[[k]], 0.7, (show(height),) * (len(heights) <= 6), ink=k)
+        for k, height in enumerate(heights)
+    )
+    box = Box(0.4, len(heights) + 0.6, 0.0, 1.15 * top)
+    return Plot(marks, box, x_label, y_label, caption=caption)

@@ -37,7 +37,7 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
         )
 
     def curves(self, algorithm: GaussianMixture) -> tuple[Curve, ...]:
-        return (Curve("log_likelihood", "log-likelihood ℓ (a sum)"),)
+        return (Curve("log_likelihood", "log-likelihood (sum)"),)
 
     def explain(self, m: Now) -> Explanation:
         phases = {"E": _expectation, "M": _maximisation, "relocate": _relocation}
@@ -221,12 +221,18 @@ def _density(m: Now) -> Surface:
     q, log_density = posteriors(joint.T)
     peak = min(log_density.max(), 700)  # the far tails are rounded to 0, where the axis starts
     heights = np.exp(peak) * np.exp(log_density - log_density.max()).round(3).reshape(32, 32)
+    means, corners = m.model.means, np.reshape(view.box, (2, 2)).T
+    inside = np.flatnonzero(((means >= corners[0]) & (means <= corners[1])).all(axis=1))
+    # A peak narrower than the mesh would leave its mean floating far above the rest.
+    tops = np.exp(np.minimum(posteriors(m.model.output(means).T)[1], peak))
     return Surface(
         np.stack([*np.meshgrid(view.xs, view.ys), heights], axis=-1),
         q.T.reshape(32, 32, -1),
         tuple(range(m.algorithm.k)),
         ("x₁", "x₂", "p(x)"),
-        caption="The mixture's density, coloured by the component responsible. Drag to turn it.",
+        points=np.column_stack([means, tops])[inside],
+        point_inks=tuple(inside.tolist()),
+        caption="The mixture's density, with each component's mean marked. Drag to turn it.",
     )
 
 
@@ -240,5 +246,6 @@ def _table(m: Now) -> Matrix:
         row_title="point",
         column_title="component",
         lit_rows=(rows.index(n),),
-        caption="Each row shares one point among the components. Select a point to see its row.",
+        caption="Each row shares one point out, to three decimal places. Select a point to see "
+        "its row.",
     )

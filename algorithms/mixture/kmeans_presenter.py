@@ -59,7 +59,9 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
             yield from trails(m.trail[m.trail[:, 0] == K, 1:].reshape(-1, K, 2))
         if m.after.phase == "assign" and len(changed := _changed(m)):
             yield Dots(X[changed], "ring", 17, ink=Role.ACTIVE, legend="changed cluster")
-        if m.after.touched:
+        if m.after.phase == "assign":
+            yield drawing.chosen_points(m, "n", rows=(_example(m),))
+        elif m.after.touched:
             yield drawing.chosen_points(m)
         yield from mean_marks(centres, "centre")
         if m.algorithm.k == K:
@@ -155,7 +157,7 @@ def _seed(m: Now) -> Explanation:
 
 def _assign(m: Now) -> Explanation:
     changed = _changed(m)
-    n = m.selected if m.selected is not None else int(changed[0]) if len(changed) else 0
+    n = _example(m)
     x, centres = m.data.X[n], m.after.centres
     squares = squared_distances(x[None], centres)[:, 0]
     closest = np.argsort(squares, kind="stable")[:2]
@@ -190,7 +192,8 @@ def _update(m: Now) -> Explanation:
     members = m.data.X[clusters == k]
     text = (
         f"Each centre moves to the mean of its points. Centre {k + 1}, with "
-        f"{count(len(members), 'point')}, moves {show(moves[k])} to {show_point(centres[k])}."
+        f"{count(len(members), 'point')}, moves by {show(moves[k])} to reach "
+        f"{show_point(centres[k])}."
     )
     centre = centres[k]
     if len(centre) == 1:  # a plain number needs no brackets
@@ -238,6 +241,11 @@ def _sse(m: Now) -> Working:
 def _subtotals(m: Now) -> Floats:
     errors = squared_errors(m.data, m.after)
     return np.bincount(clusters_of(m.data, m.after), errors, len(m.after.centres)).astype(float)
+
+
+def _example(m: Now) -> int:
+    """The point whose distances are written out: the selected one, or one that changed cluster."""
+    return int(next(iter(_changed(m)), 0)) if m.selected is None else m.selected
 
 
 def _changed(m: Now) -> Ints:

@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Ink, Mark, Path, Role
 from algorithms.core.presenter import Viewport
 from algorithms.core.views import Graph, Matrix, Plot
-from algorithms.core.wording import count, show, subscript
+from algorithms.core.wording import show, subscript
 from algorithms.neural.losses import SOFTMAX, SQUARED, softmax
 from algorithms.neural.network import Network
 from algorithms.neural.passes import PHASES, Pass
@@ -36,7 +36,8 @@ def graph(m: Now) -> Graph:
     names[0] = ("x",) if regress else tuple(f"x{subscript(i + 1)}" for i in range(m.data.p))
     names[-1] = ("y",) if len(maps[-1]) == 1 else tuple(map(str, m.data.classes))
     caption = (
-        "Each square shows a unit's output across the canvas. Thicker lines are larger weights."
+        "Each square is a unit's output over the canvas. Bold lines are large weights; dashed, "
+        "negative."
     )
     lit, backward = None, m.after.phase in ("error", "backward")
     if m.after.phase in PHASES:
@@ -93,7 +94,7 @@ def bent_plane(m: Now, layer: int) -> Plot:
     marks: list[Mark] = []
     if units == 2 and not regress:
         rest = Network(network.weights[layer:], network.biases[layer:], network.activation)
-        view = Viewport(box, 48)
+        view = Viewport(m.view.filling(box), 48)
         y = rest.output(np.stack(np.meshgrid(view.xs, view.ys), axis=-1).reshape(-1, 2))
         marks += drawing.regions(view, y.reshape(48, 48, -1).squeeze())
     lines = _grid_lines(m)
@@ -147,9 +148,8 @@ def hessian(m: Now) -> Matrix:
     eigenvalues = np.linalg.eigvalsh(H)
     eigenvalues[np.abs(eigenvalues) <= 1e-13 * np.abs(eigenvalues).max()] = 0
     caption += (
-        f". Eigenvalues {show(eigenvalues[0])} to {show(eigenvalues[-1])}. W = "
-        f"{count(W, 'weight')} cost W² = {W**2:,} numbers to store and about W³/3 = "
-        f"{W**3 // 3:,} operations to solve."
+        f". Eigenvalues {show(eigenvalues[0])} to {show(eigenvalues[-1])}. It takes W² = "
+        f"{W**2:,} numbers to store and W³/3 ≈ {W**3 // 3:,} operations to solve."
     )
     if W > MOST_ROWS_DRAWN:
         caption += f" The first {MOST_ROWS_DRAWN} rows and columns are drawn."

@@ -14,7 +14,8 @@ from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments,
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve, Matrix, Plot
 from algorithms.core.wording import count, show, show_point, subscript
-from algorithms.linear.regression_presenter import MOST_STICKS, describe_residual, residual_plot
+from algorithms.linear.regression_presenter import MOST_STICKS, describe_residual
+from algorithms.linear.regression_views import residual_plot
 from algorithms.linear.working import SHORT, loss_change
 from algorithms.mixture.kmeans_presenter import KMeansPresenter
 from algorithms.rbf.network import RBFModel, RBFNetwork, RBFState
@@ -28,7 +29,7 @@ FORMULAS: dict[str, tuple[str, Callable[[Sum], Sum]]] = {
     "multiquadric": (r"\sqrt{1 + \alpha^2}", lambda a: sqrt(1 + a**2)),
     "thin-plate": (r"\alpha^2 \ln \alpha", lambda a: a**2 * ln(a)),
 }
-NETWORK = r"\sum_j w_j\, \phi\left(\frac{\|x - m_j\|}{\sigma}\right) + b"
+NETWORK = r"\sum_j w_j\, \varphi\left(\frac{\|x - m_j\|}{\sigma}\right) + b"
 
 
 class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
@@ -44,7 +45,7 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
         return (
             Curve("rmse", "RMSE"),
             Curve("loss", "mean loss E/N"),
-            Curve("sse", "k-means SSE (a sum)"),
+            Curve("sse", "k-means SSE"),
         )
 
     def explain(self, m: Now) -> Explanation:
@@ -75,7 +76,7 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
                 yield drawing.residuals(m, model.output(m.data.X))
             yield drawing.fitted_curve(m.view, model, width=2.5, legend="g(x) = b + Σ w φ")
         if m.after.touched:
-            yield drawing.chosen_points(m)
+            yield drawing.chosen_points(m, "n", rows=m.after.touched[::-1])
         feet = np.column_stack([model.centres, np.full(M, floor)])
         tops = np.column_stack([model.centres, np.full(M, box.top)])
         yield Segments(feet, tops, ink=Role.FAINT, width=1, dash="dotted", key="stems")
@@ -117,7 +118,7 @@ def _start(m: Now) -> Explanation:
         text += " k-means will settle the centres, looking at x and never at the targets."
     else:
         text += " They stay where they are, and only the weights are fitted."
-    lines = rule("g(x)", NETWORK), rule(r"\phi(\alpha)", FORMULAS[m.algorithm.basis][0])
+    lines = rule("g(x)", NETWORK), rule(r"\varphi(\alpha)", FORMULAS[m.algorithm.basis][0])
     return Explanation("Start", text, 0, lines)
 
 
@@ -181,14 +182,14 @@ def _solve(m: Now) -> Explanation:
     terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= SHORT else None
     constant = num(level) - (float(w @ means) if terms is None else terms)
     lines = (
-        rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\phi}"),
+        rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\varphi}"),
         work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
         work(
             "b",
-            r"\bar{t} - w^\top \bar{\phi}",
+            r"\bar{t} - w^\top \bar{\varphi}",
             constant,
             b,
-            given={r"\bar{t}": level, r"w^\top \bar{\phi}": w @ means},
+            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": w @ means},
         ),
     )
     return Explanation("Weight the bumps", text, 3, lines)
@@ -211,10 +212,16 @@ def _matrix(m: Now) -> Matrix:
 def _unweighted(m: Now) -> Plot:
     xs, box = m.view.curve_xs, m.view.box
     values = m.model.design(xs[:, None])
-    marks = tuple(
+    marks: list[Mark] = [
         Path(np.column_stack([xs, column]), ink=j, key=f"bump {j}")
         for j, column in enumerate(values.T)
-    )
+    ]
+    centres = m.model.centres
+    if len(centres) <= MOST_NAMED:
+        places = np.column_stack([centres, np.diag(m.model.design(centres))])
+        names = tuple(f"φ{subscript(j + 1)}" for j in range(len(centres)))
+        marks.append(Dots(places, size=4, labels=names))
     top = max(1.0, float(values.max()))
-    frame = Box(box.left, box.right, min(0.0, float(values.min())) - 0.05 * top, 1.05 * top)
-    return Plot(marks, frame, "x", "φ", caption="The basis functions before they are weighted.")
+    caption = "The basis functions before they are weighted."
+    frame = Box(box.left, box.right, min(0.0, float(values.min())) - 0.05 * top, 1.15 * top)
+    return Plot(tuple(marks), frame, "x", "φ", caption=caption)

@@ -39,7 +39,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         return (
             Curve("log_evidence", "log evidence" + ("" if regression else " (Laplace)")),
             Curve("relevance_vectors", "vectors left"),
-            Curve("rmse", "RMS error") if regression else Curve("errors", "errors"),
+            Curve("rmse", "RMSE") if regression else Curve("errors", "errors"),
         )
 
     def explain(self, m: Now) -> Explanation:
@@ -57,9 +57,10 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
             else:
                 posterior = (
                     rule("m", r"\text{the mode of } p(w \mid t, \alpha)"),
-                    rule(r"\Sigma", r"(A + \Phi^\top B \Phi)^{-1}"),
+                    rule(r"\Sigma", r"(A + \Phi^\top B \Phi)^{-1}, \quad B_{nn} = p_n (1 - p_n)"),
                 )
-            return Explanation("Start", text, 0, (*posterior, _evidence(m)))
+            terms = rule("A", r"\mathrm{diag}\, \alpha, \quad \Phi_{ni} = k(x_n, x_i)")
+            return Explanation("Start", text, 0, (terms, *posterior, _evidence(m)))
 
         dropped = [str(m.number(row)) for row in m.after.touched]
         title, line = "Re-estimate the precisions", 1
@@ -71,10 +72,10 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
                 f"For {who} the evidence is best at α = ∞, which pins a weight at 0. "
                 f"That leaves {left}."
             )
-        working = _precision(m, m.before) if len(m.after.basis) else ("", [])
-        lines = [*working[1], *_noise(m, m.before), _evidence(m)]
+        whose, precision = _precision(m, m.before) if len(m.after.basis) else ("", [])
+        lines = [*precision, *_noise(m, m.before), _evidence(m)]
         line = 4 if m.after.status == "converged" else line
-        return Explanation(title, text + working[0], line, tuple(lines))
+        return Explanation(title, text + whose, line, tuple(lines))
 
     def marks(self, m: Now) -> Iterator[Mark]:
         if m.data.task == "regress":
@@ -146,13 +147,13 @@ def _precision(m: Now, before: RelevanceState) -> tuple[str, list[Working]]:
     """The update of one α: the selected point's, or else the one that changed most."""
     old = np.searchsorted(before.basis, m.after.basis)
     k = int(np.abs(np.log(m.after.alpha / before.alpha[old])).argmax())
-    who = "The largest change is"
+    who = "The α that changes most is"
     if m.selected is not None and m.selected in m.after.basis:
-        k, who = int(np.searchsorted(m.after.basis, m.selected)), "The working is"
+        k, who = int(np.searchsorted(m.after.basis, m.selected)), "The α worked out is"
     n, i = int(m.after.basis[k]), old[k]
-    index, name = ("b", "b") if n == m.data.N else (m.number(n), f"point {m.number(n)}")
+    index, name = ("b", "the bias") if n == m.data.N else (m.number(n), f"point {m.number(n)}")
     gamma = before.gamma[i]
-    return f" {who} for {name}.", [
+    return f" {who} that of {name}.", [
         work(
             rf"\gamma_{{{index}}}",
             r"1 - \alpha_i \Sigma_{ii}",
@@ -221,8 +222,8 @@ def _precisions(m: Now) -> Plot:
     box = drawing.box_around(everything) if len(everything) else Box(0, 1, 0, 1)
     caption = "Most precisions grow without bound, and their vectors drop out. A few settle."
     if m.data.N > TRACKED:
-        caption += f" The dots are all the vectors left; the lines follow {TRACKED} of the points."
-    return Plot((*paths, Dots(now, size=6)), box, "step", "log₁₀ α", caption=caption)
+        caption += f" The lines follow {TRACKED} of the points."
+    return Plot((*paths, Dots(now, size=6)), box, "step", "log₁₀ α", whole_x=True, caption=caption)
 
 
 def _weights(m: Now) -> Plot:
@@ -230,5 +231,6 @@ def _weights(m: Now) -> Plot:
     right = float(m.data.numbers.max()) + 1
     top = 1.15 * float(np.abs(w).max(initial=0)) or 1.0
     bars = Bars(x, w, max(0.8, right / 250), ink=Role.ACCENT)
-    caption = "The posterior mean of each point's weight. A point with no bar has been dropped."
-    return Plot((bars,), Box(0, right, -top, top), "point", "w", caption=caption)
+    tips = Dots(np.column_stack([x, w]), size=5, ink=Role.ACCENT)  # a tiny weight has no bar to see
+    caption = "The posterior mean of each point's weight. A point with no dot has been dropped."
+    return Plot((bars, tips), Box(0, right, -top, top), "point", "w", caption=caption)

@@ -45,6 +45,7 @@ def start(m: Now) -> Explanation:
     working = (
         rule("y(x)", notation.output),
         work("D", notation.dual, None, m.metrics["dual"]),
+        *([rule("Q_{nm}", "t_n t_m k(x_n, x_m)")] if "Q" in notation.dual else []),
         rule("E_n", notation.error),
     )
     return Explanation("Start", text, 0 if m.after.status == "running" else STOP, working)

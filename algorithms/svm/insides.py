@@ -9,6 +9,7 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import box_around
 from algorithms.core.marks import Bars, Box, Contour, Dots, Ink, Mark, Path, Role, Segments
+from algorithms.core.presenter import Viewport
 from algorithms.core.views import Matrix, Plot
 from algorithms.core.wording import show
 from algorithms.svm import smo
@@ -66,17 +67,17 @@ def pair_in_box(m: Now) -> Plot:
     top = min(problem.bound, 10 * side)
     walls = np.array([[0, 0], [top, 0], [top, top], [0, top], [0, 0]], dtype=float)
 
-    grid = np.linspace(box.left, box.right, 48)
-    u, v = signs[0] * (grid - old[0]), signs[1] * (grid - old[1])[:, None]
+    ground = Viewport(m.view.filling(box), 48)
+    u, v = signs[0] * (ground.xs - old[0]), signs[1] * (ground.ys - old[1])[:, None]
     level = problem.standing(state.a, state.errors).levels[problem.group[i]]
     E_i, E_j = state.errors[[i, j]] - level
     k_ii, k_jj, k_ij = problem.diagonal[i], problem.diagonal[j], problem.row(i)[j]
     gain = -E_i * u - E_j * v - (k_ii * u**2 + k_jj * v**2) / 2 - k_ij * u * v
     levels = gain.max() - np.ptp(gain) * np.linspace(0.06, 0.9, 10) ** 2
 
-    (x0, y0), (x1, y1) = old - 3 * side * along, old + 3 * side * along
+    (x0, y0), (x1, y1) = old - 9 * side * along, old + 9 * side * along
     marks: list[Mark] = [
-        Contour(box, gain, tuple(np.unique(levels).tolist()), ink=Role.FAINT, width=1),
+        Contour(ground.box, gain, tuple(np.unique(levels).tolist()), ink=Role.FAINT, width=1),
         Path(walls),
         _line(x0, y0, x1, y1),
     ]
@@ -111,11 +112,15 @@ def multipliers(m: Now) -> Plot:
         rows, x = rows[shown], x[shown]
     right = float(x.max(initial=1)) + 1
     breadth = 0.8 * max(1.0, right / MOST_BARS)
-    marks: list[Mark] = [
-        Bars(x[own], a[rows][own], breadth, ink=ink)
-        for ink, members in [*_inks(m), (Role.ACTIVE, touched & (m.after.phase != "chunk"))]
-        if (own := members[rows] & (a[rows] != 0)).any()
-    ]
+    tips = np.column_stack([x, a[rows]])
+    marks: list[Mark] = []
+    for ink, members in _inks(m):
+        if (own := members[rows] & (a[rows] != 0)).any():
+            marks.append(Bars(x[own], a[rows][own], breadth, ink=ink))
+            if isinstance(ink, int):
+                marks.append(Dots(tips[own], "class", 7, ink=ink))
+    if touched.any() and m.after.phase != "chunk":
+        marks.append(Dots(tips[touched[rows]], "ring", 14, ink=Role.ACTIVE, legend="this step"))
 
     top = float(np.abs(a).max()) or (problem.bound if math.isfinite(problem.bound) else 1.0)
     bound = f"{notation.bound} = {show(problem.bound)}"
@@ -124,11 +129,11 @@ def multipliers(m: Now) -> Plot:
         marks.append(_line(0, top, right, top, ink=Role.MODEL, legend=bound))
         if regression:
             marks.append(_line(0, -top, right, -top, ink=Role.MODEL))
-        caption = f"At the optimum, only points whose bars reach {notation.bound} can have slack."
+        caption = f"At the optimum, only those that reach {notation.bound} can have slack."
     else:
         caption = f"The bound {bound} is far above every bar."
-    box = Box(0, right, -1.3 * top if regression else 0, 1.3 * top)
-    caption = f"Points with a bar are the support vectors. {caption}"
+    box = Box(0, right, (-1.2 if regression else -0.06) * top, 1.2 * top)
+    caption = f"Each bar is a support vector. {caption}"
     return Plot(tuple(marks), box, x_label, "a − â" if regression else "a", caption=caption)
 
 
@@ -139,24 +144,26 @@ def duality_gap(m: Now) -> Plot:
     ceiling = min(trail[:, 2].max(), primal + 1.5 * (primal - trail[:, 1].min()))
     corners = np.array([[trail[0, 0], trail[:, 1].min()], [max(step, 1), ceiling]])
     marks = (
-        Path(trail[:, [0, 2]], ink=Role.ACCENT, width=1, legend="primal"),
+        Path(trail[:, [0, 2]], ink=Role.ACCENT, dash="dashed", legend="primal"),
         Path(trail[:, [0, 1]], legend="dual"),
         _line(step, dual, step, primal, ink=Role.ACTIVE, dash="solid", width=3, legend="gap"),
+        Dots(np.array([[step, dual], [step, primal]]), size=6, ink=Role.ACTIVE),
     )
+    gap = primal - dual if abs(primal - dual) > 1e-12 * abs(dual) else 0.0  # or else rounding
     caption = (
         f"The dual, {show(dual, 5)}, never falls and never passes the primal, {show(primal, 5)}. "
-        f"The gap, now {show(primal - dual)}, is 0 at the optimum."
+        f"The gap, now {show(gap)}, is 0 at the optimum."
     )
     if math.isinf(m.algorithm.problem(m.data).bound):
         caption += " The hard margin allows no slack, so here it is priced at the largest a."
-    return Plot(marks, box_around(corners), "step", "objective", caption=caption)
+    return Plot(marks, box_around(corners), "step", "objective", whole_x=True, caption=caption)
 
 
 def kernel_matrix(m: Now) -> Matrix:
     gram = m.algorithm.problem(m.data).gram
     lit = [*m.after.touched, *([] if m.selected is None else [m.selected])]
     rows = np.arange(m.data.N)
-    caption = "k for each pair of points, with this step's rows lit."
+    caption = "k for each pair of points, with this step's rows framed."
     if m.data.N > MOST_ROWS:
         sample = np.linspace(0, m.data.N - 1, MOST_ROWS).astype(np.intp)
         rows = np.union1d(sample, np.array(lit[-MOST_ROWS // 2 :], dtype=np.intp))
@@ -223,7 +230,7 @@ def hinge_loss(m: Now) -> Plot:
 
 def tube_loss(m: Now) -> Plot:
     epsilon = m.model.epsilon
-    residuals = m.algorithm.outputs(m.data, m.after, m.model) - m.data.t
+    residuals = m.data.t - m.algorithm.outputs(m.data, m.after, m.model)
     reach = 1.15 * max(float(np.abs(residuals).max()), 2 * epsilon) or 1.0
     z = np.linspace(-1, 1, 81) * min(reach, 2 * math.sqrt(reach))
     corners = np.array([-reach, -epsilon, epsilon, reach])
@@ -238,7 +245,7 @@ def tube_loss(m: Now) -> Plot:
         f"A point within ε = {show(epsilon)} of the curve costs nothing. Beyond that its loss, "
         "the slack, grows only in a straight line."
     )
-    return Plot(marks, Box(-reach, reach, -0.08 * reach, reach), "y − t", "loss", caption=caption)
+    return Plot(marks, Box(-reach, reach, -0.08 * reach, reach), "t − y", "loss", caption=caption)
 
 
 def nu_bounds(m: Now) -> Plot:
@@ -246,12 +253,16 @@ def nu_bounds(m: Now) -> Plot:
     trail = _history(m)
     left, right = float(trail[0, 0]), 1.25 * max(m.after.index, 1)
     marks: list[Mark] = [_line(left, nu, right, nu, ink=Role.ACTIVE, legend=f"ν = {show(nu)}")]
-    for column, ink, words in ((3, Role.ACCENT, slack_name), (4, Role.MODEL, "support vectors")):
-        path = trail[:, [0, column]]
-        marks += [Path(path, ink=ink, legend=words), Dots(path[-1:], size=7, ink=ink)]
+    slack, support = trail[:, [0, 3]], trail[:, [0, 4]]
+    marks += [
+        Path(slack, ink=Role.ACCENT, width=2, dash="dotted", legend=slack_name),
+        Dots(slack[-1:], size=7, ink=Role.ACCENT),
+        Path(support, legend="support vectors"),
+        Dots(support[-1:], size=7),
+    ]
     caption = (
         f"At the optimum, {slack_name} (now {show(trail[-1, 3])}) ≤ ν ≤ support vectors (now "
         f"{show(trail[-1, 4])}). The bounds may fail on the way there."
     )
     box = Box(left, right, 0, 1.1 * max(nu, float(trail[:, 3:].max())))
-    return Plot(tuple(marks), box, "step", "fraction of the points", caption=caption)
+    return Plot(tuple(marks), box, "step", "fraction", whole_x=True, caption=caption)

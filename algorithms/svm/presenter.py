@@ -43,13 +43,13 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
     def curves(self, algorithm: Machine) -> tuple[Curve, ...]:
         score = {
             "classify": Curve("errors", "errors"),
-            "regress": Curve("rmse", "RMS error"),
+            "regress": Curve("rmse", "RMSE"),
             "cluster": Curve("slack_fraction", "fraction outside"),
         }
         return (
             Curve("dual", "dual objective"),
             Curve("primal", "primal objective"),
-            Curve("violation", "largest KKT violation", log=True),
+            Curve("violation", "KKT violation", log=True),
             Curve("support_vectors", "support vectors"),
             score[algorithm.task],
         )
@@ -70,7 +70,8 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
     def point_marks(self, m: Now) -> Iterator[Mark]:
         if m.selected is not None:
             yield from marks.bump(m, m.selected)
-        yield marks.support_vectors(m)
+        if len(m.model.support):
+            yield marks.support_vectors(m)
 
     def insides(self, m: Now) -> Insides:
         views: dict[str, Any] = {}

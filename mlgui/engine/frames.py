@@ -82,7 +82,9 @@ def moment_at(trace: Trace, step: int, wish: Wish) -> tuple[Leg, Now | None]:
     leg, before, after = trace.at(step)
     if after is None or leg.stage is None:
         return leg, None
-    view = Viewport(mapped_box(wish.box, leg.stage.scaling.apply), wish.resolution)
+    view = Viewport(
+        mapped_box(wish.box, leg.stage.scaling.apply), wish.resolution, wish.inside_aspect
+    )
     found = np.flatnonzero(after.data.ids == (-1 if wish.selected is None else wish.selected))
     selected = int(found[0]) if len(found) else None
     m: Now = Moment(after.algorithm, after.data, before, after.state, view, selected=selected)

@@ -23,6 +23,7 @@ class Wish:
     box: Box = Box(-4, 4, -3, 3)  # noqa: RUF009
     resolution: int = FINE
     inside: str | None = None  # the title of an Inside view; "" for the first; None for none
+    inside_aspect: float = 1.25  # the width of its plot over the height
     columns: bool = False
     selected: int | None = None  # a point's id
     patience: float = 0.25  # seconds of training before answering with the step reached

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from mlgui.canvas.tools import Pen
@@ -34,6 +34,7 @@ class PointsPanel(Panel):
         self.setLayout(column(self.table, margin=4))
         self._mirroring = False
         self._sized: tuple[object, ...] = ()
+        self._widths: list[int] = []  # the least that each column needs
         self.table.selectionModel().selectionChanged.connect(self._to_canvas)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._from_canvas)
         bench.framed.connect(self._on_frame)
@@ -58,6 +59,9 @@ class PointsPanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._spread_columns()
+
     def _on_frame(self) -> None:
         # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.
         if self.bench.lane.wish.columns and not self.isVisible():
@@ -74,11 +78,13 @@ class PointsPanel(Panel):
         titles = [model.headerData(c, Qt.Orientation.Horizontal) for c in columns]
         afresh = (titles, look.scale) != self._sized
         if afresh:
-            self._sized = titles, look.scale
+            self._sized, self._widths = (titles, look.scale), [0] * len(titles)
             self.table.setFont(font(12))
             header.setFont(font(12))
             self.table.verticalHeader().setMinimumSectionSize(10)
             self.table.verticalHeader().setDefaultSectionSize(round(22 * look.scale))
+            if not self.bench.selection and not self.table.editing:
+                self.table.scrollToTop()  # where each step's points will be
         elif self.bench.player.hurried:
             return
         measure = self.table.fontMetrics().horizontalAdvance
@@ -86,9 +92,14 @@ class PointsPanel(Panel):
         rows = range(top, min(top + 8, model.rowCount()))
         for c, title in enumerate(titles):
             texts = [title, "0000", *(model.data(model.index(r, c)) for r in rows)]
-            needed = min(max(map(measure, texts)) + 12, 130)
-            if afresh or needed > header.sectionSize(c):
-                header.resizeSection(c, needed)
+            self._widths[c] = max(self._widths[c], min(max(map(measure, texts)) + 12, 130))
+        self._spread_columns()
+
+    def _spread_columns(self) -> None:
+        room = self.table.width() - self.table.verticalScrollBar().sizeHint().width() - 2
+        spare = max(0, room - sum(self._widths)) // max(1, len(self._widths))
+        for c, width in enumerate(self._widths):
+            self.table.horizontalHeader().resizeSection(c, width + min(spare, 60))
 
     def _to_canvas(self) -> None:
         if self._mirroring:

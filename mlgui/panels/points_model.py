@@ -15,13 +15,13 @@ from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
 from mlgui.panels.widgets import tip
 from mlgui.session.workbench import Workbench
-from mlgui.theme import look
+from mlgui.theme import font, look
 
 Index = QModelIndex | QPersistentModelIndex
 # As plain numbers, since Qt asks about seven roles for every cell it paints.
 Role = Qt.ItemDataRole
 DISPLAY, EDIT, TOOLTIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
-ALIGNMENT = int(Role.TextAlignmentRole)
+ALIGNMENT, FONT = int(Role.TextAlignmentRole), int(Role.FontRole)
 BACKGROUND, FOREGROUND = int(Role.BackgroundRole), int(Role.ForegroundRole)
 NUMBER, X, Y, CLASS = range(4)
 MOST_PINNED = 12
@@ -102,6 +102,10 @@ class PointsModel(QAbstractTableModel):
         ][: self.own_columns]
         scaled = ", in standardised units" * self.setup.standardise
         headings = own + [(column.title, column.help + scaled) for column in self._columns]
+        column, descending = self._sorting
+        if column < len(headings) and self._sorting != (NUMBER, False):
+            title, help = headings[column]
+            headings[column] = f"{title} {'↓' if descending else '↑'}", help
         return [(title, tip(help)) for title, help in headings]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -116,9 +120,10 @@ class PointsModel(QAbstractTableModel):
         if role == ALIGNMENT:
             return Qt.AlignmentFlag.AlignCenter
         is_point = index.row() < len(self.order)
-        if role == BACKGROUND and is_point:
-            chosen = self.points.ids[self.order[index.row()]] in self._touched[:200]
-            return QColor(look.theme.active_wash) if chosen else None
+        if is_point and (role == BACKGROUND or (role == FONT and index.column() == NUMBER)):
+            if self.points.ids[self.order[index.row()]] not in self._touched[:200]:
+                return None
+            return font(12, bold=True) if role == FONT else QColor(look.theme.active_wash)
         return QColor(look.theme.quiet) if role == FOREGROUND and not is_point else None
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:

@@ -1,6 +1,7 @@
 """The Progress panel: a metric against the step, for every run and abandoned branch."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,14 @@ from mlgui.panels.dock import Panel
 from mlgui.panels.widgets import Chooser, column
 from mlgui.session.lane import Lane
 from mlgui.session.workbench import Workbench
+from mlgui.theme import look
 
 LANE_NAMES = ("left", "right")
 LANE_INKS: tuple[Ink, Ink] = (Role.ACCENT, Role.MODEL)
+LANE_WIDTHS = 1.8, 1.0
 HELD_OUT_INK = 3
+ROOMY = 160  # pixels
+BLOW_UP = 1e3  # a curve that grows this many times over is diverging
 SHARED = ("errors", "accuracy", "rmse")  # the same for every algorithm, and in the user's units
 
 
@@ -51,15 +56,19 @@ class ProgressPanel(Panel):
         marks = (
             [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
         )
+        entries = entries_of(marks)
         if curve is None or frame is None:
             self.plot.axes["left"].logarithmic = False
             self.plot.set_box(Box(0, 1, 0, 1))
         else:
-            self._frame(marks, curve)
+            log = _suits_logarithms(marks, curve)
+            marks = self._framed(list(map(_logarithm, marks)) if log else marks, curve, log)
             scaled = bool(frame.units) and curve.metric not in SHARED
-            self.plot.set_labels("step", "standardised" if scaled else "")
+            scale = "standardised" if scaled else "log scale" if log else ""
+            # A low panel has no room for both the legend and the word under the steps.
+            cramped = len(entries) > 1 and self.height() < ROOMY * look.scale
+            self.plot.set_labels("" if cramped else "step", scale)
         self.plot.set_marks(tuple(marks))
-        entries = entries_of(marks)
         self.legend.setVisible(len(entries) > 1)
         self.legend.show_entries(entries)
 
@@ -74,7 +83,7 @@ class ProgressPanel(Panel):
         alone = len(self.bench.lanes) == 1
         if lane is self.bench.lane and not lane.wish.veiled:
             for ghost in lane.ghosts:
-                xy = _warped(ghost.get(curve.metric, np.empty((0, 2))), curve)
+                xy = ghost.get(curve.metric, np.empty((0, 2)))
                 yield Path(
                     xy, ink=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
                 )
@@ -87,30 +96,32 @@ class ProgressPanel(Panel):
             held_out = metric != curve.metric
             ink = HELD_OUT_INK if held_out and alone else LANE_INKS[lane.number]
             style: dict[str, Any] = {"ink": ink, "dash": "dashed" if held_out else "solid"}
-            xy = _warped(lane.curve(metric), curve)
+            xy = lane.curve(metric)
             if lane.wish.veiled:
                 xy = xy[xy[:, 0] <= frame.step]
-            now = _warped(np.array([[frame.step, frame.metrics[metric]]]), curve)
+            now = np.array([[frame.step, frame.metrics[metric]]])
+            width = LANE_WIDTHS[lane.number]
             legend = name if alone or held_out else LANE_NAMES[lane.number]
             yield Path(np.vstack([now, xy[xy[:, 0] > frame.step]]), width=1, opacity=0.3, **style)
             yield Path(
-                np.vstack([xy[xy[:, 0] < frame.step], now]), width=1.8, legend=legend, **style
+                np.vstack([xy[xy[:, 0] < frame.step], now]), width=width, legend=legend, **style
             )
-            yield Dots(now, size=7, ink=ink)
+            yield Dots(now, "diamond" if held_out else "disc", 7, ink=ink)
             if held_out and "best_step" in frame.metrics and len(xy):
                 best = xy[[np.abs(xy[:, 0] - frame.metrics["best_step"]).argmin()]]
                 yield Dots(best, "ring", 12, ("best",), ink=Role.ACTIVE)
 
-    def _frame(self, marks: list[Mark], curve: Curve) -> None:
+    def _framed(self, marks: list[Mark], curve: Curve, log: bool) -> list[Mark]:
         """Fits the axes to the curves, and adds a line at this step and at each intervention."""
-        xy = np.vstack([np.zeros((0, 2)), *(m.xy for m in marks if isinstance(m, Path))])
-        around = box_around(xy, 0.08) if len(xy) else Box(0, 1, 0, 1)
+        xy = _places(marks)
+        tame = xy[xy[:, 0] >= curve.wild_steps]
+        around = box_around(tame if len(tame) else xy, 0.08) if len(xy) else Box(0, 1, 0, 1)
         last = max(1.0, xy[:, 0].max(initial=0))
         box = Box(-0.02 * last, 1.02 * last, around.bottom, around.top)
         axis = self.plot.axes["left"]
         axis.whole = bool(len(xy)) and not (xy[:, 1] % 1).any()
-        if axis.logarithmic != curve.log or box != self.plot.box:
-            axis.logarithmic, axis.picture = curve.log, None
+        if axis.logarithmic != log or box != self.plot.box:
+            axis.logarithmic, axis.picture = log, None
             self.plot.set_box(box)
 
         def uprights(steps: list[int], **style: Any) -> Segments:
@@ -118,8 +129,11 @@ class ProgressPanel(Panel):
             return Segments(ends[0], ends[1], width=1, **style)
 
         changes = [change.at + 1 for change in self.bench.lane.experiment.interventions]
-        marks.insert(0, uprights(changes, ink=Role.GUIDE, dash="dashed", opacity=0.6))
-        marks.insert(1, uprights([self.bench.player.step], ink=Role.ACTIVE))
+        return [
+            uprights(changes, ink=Role.GUIDE, dash="dashed", opacity=0.6),
+            uprights([self.bench.player.step], ink=Role.ACTIVE),
+            *marks,
+        ]
 
 
 def _measures(frame: Frame, curve: Curve) -> bool:
@@ -128,8 +142,21 @@ def _measures(frame: Frame, curve: Curve) -> bool:
     return same_thing and curve.metric in frame.metrics
 
 
-def _warped(xy: Floats, curve: Curve) -> Floats:
-    if not curve.log:
-        return xy
-    xy = xy[xy[:, 1] > 0]
-    return np.column_stack([xy[:, 0], np.log10(xy[:, 1])])
+def _places(marks: list[Mark]) -> Floats:
+    return np.vstack([np.zeros((0, 2)), *(m.xy for m in marks if isinstance(m, Path))])
+
+
+def _suits_logarithms(marks: list[Mark], curve: Curve) -> bool:
+    steps, values = _places(marks).T
+    positive = values[values > 0]
+    if len(positive) < 2:
+        return False
+    if curve.log:
+        return bool(positive.max() > 10 * positive.min())
+    return len(positive) == len(values) and values.max() > BLOW_UP * values[steps.argmin()]
+
+
+def _logarithm(mark: Mark) -> Mark:
+    assert isinstance(mark, Path | Dots)
+    xy = mark.xy[mark.xy[:, 1] > 0]
+    return replace(mark, xy=np.column_stack([xy[:, 0], np.log10(xy[:, 1])]))

@@ -1,10 +1,13 @@
 """Things that must be legible on screen, in whichever family they arise."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import algorithms
 from algorithms.core.marks import Contour
+from algorithms.core.wording import unbroken
 from tests.support.by_hand import check_working
 from tests.support.runs import moment, preset_data
 
@@ -33,13 +36,54 @@ def test_one_against_one_draws_its_edges_on_the_machines_boundaries():
     assert np.quantile(misses, 0.8) < 1e-9
 
 
-def test_the_first_few_points_do_not_swamp_a_gaussians_curve():
-    steps = run("gaussian-ml", "overlapping")
-    for name in ("mean_log_likelihood", "validation_mean_log_likelihood"):
-        curve = [step.metrics[name] for step in steps if name in step.metrics]
-        assert len(curve) == len(steps) - 4
-        assert np.ptp(curve) < 20
-    assert "mean_log_likelihood" in run("gaussian-ml", "overlapping", 13)[-1].metrics
+@pytest.mark.parametrize("aspect", [0.5, 1, 2.6])
+@pytest.mark.parametrize(
+    ("id", "preset", "title"),
+    [
+        ("perceptron", "separable", "Weight space"),
+        ("logistic", "overlapping", "Weight space"),
+        ("linear-regression", "line", "Weight space"),
+        ("svc", "moons", "The pair in its box"),
+    ],
+)
+def test_contours_reach_the_edges_of_a_panel_of_any_shape(id, preset, title, aspect):
+    presenter, m = moment(run(id, preset, 30), 1)
+    plot = presenter.insides(replace(m, view=replace(m.view, inside_aspect=aspect)))[title]()
+    asked, ground = (np.reshape(box, (2, 2)) for box in (plot.box, plot.marks[0].box))
+    shown = np.diff(asked).ravel() * [max(aspect, 1), max(1 / aspect, 1)]
+    assert ground.mean(axis=1) == pytest.approx(asked.mean(axis=1))
+    assert np.diff(ground).ravel() / shown == pytest.approx([1.05, 1.05], abs=0.0501)
+
+
+def test_no_line_of_text_breaks_inside_its_mathematics():
+    text = unbroken("Point 3 at (−2.2, −1.4) has t = +1, so 0 ≤ a ≤ 5 holds, in 2, 3 or 4 steps.")
+    assert text.replace("\N{NO-BREAK SPACE}", "~") == (
+        "Point~3 at (−2.2,~−1.4) has t~=~+1, so 0~≤~a~≤~5 holds, in 2, 3 or 4 steps."
+    )
+
+
+def test_more_epochs_are_not_advised_for_a_network_that_is_overfitting():
+    def ending(epochs, held_out=False):
+        X, t = preset_data("regress", "sine", 18)
+        network = algorithms.MLPRegression(optimizer="adam", epochs=epochs, tol=0)
+        return list(network.steps(X[:8], t[:8], validation=(X[8:], t[8:]) if held_out else None))[
+            -1
+        ]
+
+    overfitted, early = ending(400, held_out=True), ending(1, held_out=True)
+    assert overfitted.metrics["validation_loss"] > 5 * overfitted.metrics["loss"]
+    assert "overfitting" in overfitted.message
+    assert "more epochs" not in overfitted.message.lower()
+    assert "add more epochs" in early.message
+    assert "hold some points out" in ending(1).message
+
+
+def test_of_three_classes_the_surface_is_the_selected_points_posterior():
+    steps = run("gaussian-bayes", "blobs")
+    row = int(np.flatnonzero(steps[0].data.labels == 2)[0])
+    presenter, m = moment(steps, -1, selected=row)
+    mesh = presenter.insides(m)["Posterior in 3-D"]().mesh.reshape(-1, 3)
+    assert mesh[:, 2] == pytest.approx(m.model.probabilities(mesh[:, :2])[:, 2])
 
 
 def test_the_design_matrix_shows_the_selected_row_among_few_enough_to_read():

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
@@ -17,7 +17,14 @@ from mlgui.panels.widgets import tip
 from mlgui.theme import font, look
 
 MOST_EDGES = 400  # in each gap; the strongest are drawn
+MOST_THICK = 20  # in each gap; more would hide one another, and are slow to draw
+GRADES = 12  # of an edge's strength
+WIDEST_NAME, LINE = 62, 14  # pixels
 Edge = tuple[int, int, int]
+
+
+def _sizes(graph: Graph) -> list[int]:
+    return [len(graph.weights[0]), *(w.shape[1] for w in graph.weights)]
 
 
 class GraphView(QWidget):
@@ -30,16 +37,21 @@ class GraphView(QWidget):
         self.setMouseTracking(True)
 
     def show_graph(self, graph: Graph) -> None:
+        if self.graph is None or _sizes(graph) != _sizes(self.graph):
+            self._hovered = None
         self.graph = graph
         self.update()
 
     def layout_units(self) -> tuple[list[Floats], float]:
         """The centre of every unit, layer by layer, and the side of a unit's square."""
         assert self.graph is not None
-        sizes = [len(self.graph.weights[0]), *(w.shape[1] for w in self.graph.weights)]
-        height, measure = self.height() - 10, self.fontMetrics().horizontalAdvance
-        side = min(44 * look.scale, 0.88 * height / max(sizes), 0.5 * self.width() / len(sizes))
-        left, right = (min(max(map(measure, self.graph.names[k]), default=0), 60) for k in (0, -1))
+        sizes = _sizes(self.graph)
+        height, measure = self.height() - 10, QFontMetricsF(font(11)).horizontalAdvance
+        side = min(44 * look.scale, 0.88 * height / max(sizes), 0.42 * self.width() / len(sizes))
+        left, right = (
+            min(max(map(measure, self.graph.names[k]), default=0), WIDEST_NAME * look.scale)
+            for k in (0, -1)
+        )
         xs = np.linspace(left + 8 + side / 2, self.width() - right - 8 - side / 2, len(sizes))
         centres = []
         for x, size in zip(xs, sizes, strict=True):
@@ -86,10 +98,12 @@ class GraphView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             for gap in range(len(self.graph.weights)):
                 self._paint_edges(painter, self.graph, gap, centres, side)
+            painter.setFont(font(11))
             for layer, places in enumerate(centres):
-                for unit, (x, y) in enumerate(places.tolist()):
-                    square = QRectF(x - side / 2, y - side / 2, side, side)
-                    self._paint_unit(painter, self.graph, layer, unit, square)
+                squares = [QRectF(x, y, side, side) for x, y in (places - side / 2).tolist()]
+                _paint_units(painter, self.graph, layer, squares)
+                if side >= 10:
+                    _paint_names(painter, self.graph, layer, squares, self.height())
 
     def _paint_edges(
         self, painter: QPainter, graph: Graph, gap: int, centres: list[Floats], side: float
@@ -101,49 +115,74 @@ class GraphView(QWidget):
             painter.fillRect(band, QColor(look.theme.active_wash))
             painter.setPen(look.theme.colour(Role.ACTIVE))
             painter.drawText(band, Qt.AlignmentFlag.AlignHCenter, "←" if graph.backward else "→")
-        strengths = np.tanh(np.abs(weights) / 2)
-        for flat in np.argsort(strengths, axis=None)[-MOST_EDGES:].tolist():
-            i, j = divmod(flat, weights.shape[1])
-            colour = look.theme.colour(
-                graph.inks[int(weights[i, j] > 0)], 0.15 + 0.8 * strengths[i, j]
-            )
-            if (gap, i, j) == self._hovered:
-                colour = look.theme.colour(Role.ACTIVE)
-            pen = QPen(colour, 0.5 + 2.5 * strengths[i, j])
-            if weights[i, j] < 0 and weights.size <= 40:
-                pen.setStyle(Qt.PenStyle.DashLine)
+        # Edges of one sign and about one strength are drawn together, the weakest first.
+        flat = np.argsort(np.abs(weights), axis=None)[-MOST_EDGES:]
+        i, j = np.unravel_index(flat, weights.shape)
+        grades = np.rint(GRADES * np.tanh(np.abs(weights[i, j]) / 2)).astype(np.intp)
+        kinds = 2 * grades + (weights[i, j] > 0)
+        lines = [
+            QLineF(left, y0, right, y1)
+            for y0, y1 in zip(before[i, 1].tolist(), after[j, 1].tolist(), strict=True)
+        ]
+        thick_from = grades[-MOST_THICK - 1] + 1 if len(grades) > MOST_THICK else 0
+        for kind in np.unique(kinds).tolist():
+            grade, positive = divmod(kind, 2)
+            width = 0.5 + 2.5 * grade / GRADES
+            pen = QPen(look.theme.colour(graph.inks[positive], 0.25 + 0.7 * grade / GRADES), 1)
+            pen.setWidthF(width if grade >= thick_from else min(width, 1))
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            if not positive:
+                pen.setDashPattern([length / max(pen.widthF(), 1) for length in (7, 4)])
             painter.setPen(pen)
-            painter.drawLine(QLineF(left, before[i, 1], right, after[j, 1]))
+            painter.drawLines([lines[k] for k in np.flatnonzero(kinds == kind).tolist()])
+        if self._hovered is not None and self._hovered[0] == gap:
+            painter.setPen(QPen(look.theme.colour(Role.ACTIVE), 2.5))
+            _, source, unit = self._hovered
+            painter.drawLine(QLineF(left, before[source, 1], right, after[unit, 1]))
 
-    def _paint_unit(
-        self, painter: QPainter, graph: Graph, layer: int, unit: int, square: QRectF
-    ) -> None:
-        painter.fillRect(square, QColor(look.theme.paper))
-        if unit < len(graph.maps[layer]) and square.width() > 5:
-            values = graph.maps[layer][unit]
-            if values.ndim == 2:
-                strengths = np.stack([np.maximum(-values, 0), np.maximum(values, 0)], axis=-1)
-                painter.drawImage(square, shaded_image(strengths, graph.inks, 0.85))
-            else:
-                xs = np.linspace(square.left(), square.right(), len(values))
-                painter.setPen(QPen(look.theme.colour(Role.MODEL), 1.2))
-                ys = square.center().y() - 0.42 * square.height() * values
-                painter.drawPolyline(polygon(np.column_stack([xs, ys])))
-        painter.setPen(look.theme.colour(Role.GUIDE))
-        painter.drawRect(square)
-        if unit < len(graph.names[layer]) and square.height() >= 10:
-            painter.setFont(font(11))
-            painter.setPen(look.theme.colour(Role.MODEL))
-            room = 62.0
-            name = painter.fontMetrics().elidedText(
-                graph.names[layer][unit], Qt.TextElideMode.ElideRight, 62
-            )
-            x = square.left() - 3 - room if layer == 0 else square.right() + 3
-            align = Qt.AlignmentFlag.AlignRight if layer == 0 else Qt.AlignmentFlag.AlignLeft
-            place = QRectF(x, square.center().y() - 8, room, 16)
-            align |= Qt.AlignmentFlag.AlignVCenter
-            if 0 < layer < len(graph.weights):  # here the text lies across the edges
-                backing = QColor(look.theme.active_wash if layer == graph.lit else look.theme.paper)
-                backing.setAlphaF(0.85)
-                painter.fillRect(painter.boundingRect(place, align, name), backing)
-            painter.drawText(place, align, name)
+
+def _paint_units(painter: QPainter, graph: Graph, layer: int, squares: list[QRectF]) -> None:
+    maps, paper = graph.maps[layer], QColor(look.theme.paper)
+    for square in squares:
+        painter.fillRect(square, paper)
+    if maps.ndim == 3 and squares[0].width() > 5:
+        # One picture holds the layer's maps, from the top down.
+        values, (_, rows, columns) = np.concatenate(maps[::-1]), maps.shape
+        strengths = np.stack([-values, values], axis=-1).clip(0)
+        image = shaded_image(strengths, graph.inks, 0.85)
+        for unit, square in enumerate(squares[: len(maps)]):
+            painter.drawImage(square, image.copy(0, unit * rows, columns, rows))
+    elif squares[0].width() > 5:
+        painter.setPen(QPen(look.theme.colour(Role.MODEL), 1))
+        for values, square in zip(maps, squares, strict=False):
+            xs = np.linspace(square.left(), square.right(), len(values))
+            ys = square.center().y() - 0.42 * square.height() * values
+            painter.drawPolyline(polygon(np.column_stack([xs, ys])))
+    painter.setPen(look.theme.colour(Role.GUIDE))
+    painter.drawRects(squares)
+
+
+def _paint_names(
+    painter: QPainter, graph: Graph, layer: int, squares: list[QRectF], height: int
+) -> None:
+    """Outside the first and last layers; a hidden unit's goes below it if there is room."""
+    room, line = WIDEST_NAME * look.scale, LINE * look.scale
+    hidden = 0 < layer < len(graph.weights)
+    floors = [*(square.top() for square in squares[1:]), height]
+    below = hidden and all(f - s.bottom() >= line for f, s in zip(floors, squares, strict=True))
+    backing = QColor(look.theme.paper)
+    backing.setAlphaF(0.85)
+    painter.setPen(look.theme.colour(Role.MODEL))
+    for name, square in zip(graph.names[layer], squares, strict=False):
+        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, round(room))
+        place = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2, line)
+        place.moveCenter(square.center())
+        if below:
+            place.moveTop(square.bottom() + 1)
+        elif layer == 0:
+            place.moveRight(square.left() - 2)
+        else:
+            place.moveLeft(square.right() + 2)
+        if hidden:  # the text lies across the edges
+            painter.fillRect(place, backing)
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,11 +1,12 @@
 """A matrix as a heat map, with its numbers written in where they fit."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core.marks import Role
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Ink, Role
 from algorithms.core.views import Matrix
 from algorithms.core.wording import show
 from mlgui.canvas.painters import shaded_image
@@ -14,7 +15,8 @@ from mlgui.panels.widgets import tip
 from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
-NEGATIVE_INK = 3
+INKS: tuple[Ink, Ink] = Role.ACCENT, 3  # for positive and for negative values
+KEY = 46  # pixels beside a matrix whose numbers do not fit, for the key to its shades
 
 
 class MatrixView(QWidget):
@@ -28,7 +30,7 @@ class MatrixView(QWidget):
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        grid, (rows, columns) = self._grid(), self.matrix.values.shape
+        grid, (rows, columns) = self._layout()[0], self.matrix.values.shape
         text = ""
         if self.matrix.values.size and grid.contains(event.position()):
             i = min(int((event.position().y() - grid.top()) / grid.height() * rows), rows - 1)
@@ -44,43 +46,47 @@ class MatrixView(QWidget):
             return
         with QPainter(self) as painter:
             painter.setFont(font(11))
-            grid = self._grid()
-            self._paint_cells(painter, grid)
+            grid, texts = self._layout()
+            self._paint_cells(painter, grid, texts)
+            self._paint_lit_rows(painter, grid)
             self._paint_names(painter, grid)
 
     def _filled(self) -> int:
         filled = self.matrix.filled_rows
         return len(self.matrix.values) if filled is None else filled
 
-    def _grid(self) -> QRectF:
+    def _layout(self) -> tuple[QRectF, list[list[str]]]:
+        """Where the cells go, and their numbers if those fit."""
+        values, grid, metrics = self.matrix.values, self._grid(0), QFontMetricsF(font(11))
+        if values.size <= 400 and grid.height() / len(values) >= metrics.height() - 3:
+            texts = [[show(value) for value in row] for row in values[: self._filled()]]
+            room = grid.width() / values.shape[1] - 2
+            if all(metrics.horizontalAdvance(text) < room for row in texts for text in row):
+                return grid, texts
+        return self._grid(KEY * look.scale), []
+
+    def _grid(self, key: float) -> QRectF:
         matrix, metrics = self.matrix, QFontMetricsF(font(11))
         line, (rows, columns) = metrics.height() + 3, matrix.values.shape
         top = 4 + line * (bool(matrix.column_title) + bool(matrix.column_names))
         names = max(map(metrics.horizontalAdvance, matrix.row_names), default=-6) + 6
         left = 4 + line * bool(matrix.row_title) + min(names, self.width() / 3)
-        width = min(self.width() - left - 6, 90 * look.scale * columns)
+        width = min(self.width() - left - 6 - key, 90 * look.scale * columns)
         height = min(self.height() - top - 4, 46 * look.scale * rows)
         if rows == columns > 8:
             width = height = min(width, height)
-        spare_x, spare_y = self.width() - 6 - left - width, self.height() - 4 - top - height
+        spare_x, spare_y = self.width() - 6 - key - left - width, self.height() - 4 - top - height
         return QRectF(left + spare_x / 2, top + spare_y / 2, max(width, 1), max(height, 1))
 
-    def _paint_cells(self, painter: QPainter, grid: QRectF) -> None:
-        values, filled = self.matrix.values, self._filled()
+    def _paint_cells(self, painter: QPainter, grid: QRectF, texts: list[list[str]]) -> None:
+        values, filled = self.matrix.values.copy(), self._filled()
+        values[filled:] = 0
         rows, columns = values.shape
         width, height = grid.width() / columns, grid.height() / rows
-        written = rows * columns <= 400 and height >= painter.fontMetrics().height() - 2
-        texts = [[show(value) for value in row] for row in values[:filled]] if written else []
-        measure = painter.fontMetrics().horizontalAdvance
-        written = written and all(measure(text) < width - 2 for row in texts for text in row)
-
-        level = values / (np.abs(values).max() or 1.0)
-        level[filled:] = 0
-        if np.quantile(np.abs(level[: max(filled, 1)]), 0.9) < 0.1:
-            # A few large entries, as in a Hessian, would leave all the rest white.
-            level = np.sign(level) * np.sqrt(np.abs(level))
-        strengths = np.stack([np.maximum(level, 0), np.maximum(-level, 0)], axis=-1)[::-1]
-        image = shaded_image(strengths, (Role.ACCENT, NEGATIVE_INK), 0.4 if written else 0.95)
+        largest = np.abs(self.matrix.values).max() or 1.0
+        # A few large entries, as in a Hessian, would leave all the rest white.
+        power = 0.5 if np.quantile(np.abs(values[: max(filled, 1)]), 0.9) < 0.1 * largest else 1
+        image = _shaded(values / largest, power, 0.4 if texts else 0.95)
         if not is_raster(painter):  # whatever shows the file would blur one pixel for each cell
             image = image.scaled(image.size() * (1 + 1000 // max(rows, columns)))
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -88,30 +94,44 @@ class MatrixView(QWidget):
         painter.setPen(look.theme.colour(Role.FAINT))
         painter.drawRect(grid)
         painter.setPen(look.theme.colour(Role.MODEL))
-        for i, row in enumerate(texts if written else []):
+        for i, row in enumerate(texts):
             for j, text in enumerate(row):
                 cell = QRectF(grid.left() + j * width, grid.top() + i * height, width, height)
-                painter.drawText(cell, Align.AlignCenter, text)
+                painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        if texts or not values.any():
+            return
+        if min(width, height) >= 5:  # a minus sign, so that the hue is not all there is to go by
+            places = (np.argwhere(values < -0.02 * largest)[:, ::-1] + 0.5) * (width, height)
+            half = min(0.25 * width, 3)
+            corner = grid.left(), grid.top()
+            painter.drawLines([QLineF(x - half, y, x + half, y) for x, y in places + corner])
+        span = np.linspace(max(values.max(), 0), min(values.min(), 0), 64)
+        _paint_key(painter, grid, _shaded(span[:, None] / largest, power, 0.95), span[0], span[-1])
+
+    def _paint_lit_rows(self, painter: QPainter, grid: QRectF) -> None:
+        """Neighbours share a frame."""
+        lit, height = np.unique(self.matrix.lit_rows), grid.height() / len(self.matrix.values)
         painter.setPen(QPen(look.theme.colour(Role.ACTIVE), 2 if height > 6 else 1))
-        for i in self.matrix.lit_rows:
-            painter.drawRect(QRectF(grid.left(), grid.top() + i * height, grid.width(), height))
+        for run in np.split(lit, np.flatnonzero(np.diff(lit) > 1) + 1) if len(lit) else ():
+            top = grid.top() + run[0] * height
+            painter.drawRect(QRectF(grid.left(), top, grid.width(), len(run) * height))
 
     def _paint_names(self, painter: QPainter, grid: QRectF) -> None:
         matrix, metrics = self.matrix, QFontMetricsF(font(11))
         line, (rows, columns) = metrics.height() + 3, matrix.values.shape
         width, height = grid.width() / columns, grid.height() / rows
-        painter.setPen(look.theme.colour(Role.GUIDE))
-
         room = min(
             max(map(metrics.horizontalAdvance, matrix.row_names), default=0) + 1,
             self.width() / 3 - 5,
         )
-        for i in range(0, len(matrix.row_names), int(np.ceil((line - 3) / height))):
+        for i in _named_rows(matrix, int(np.ceil((line - 6) / height))):
+            painter.setPen(look.theme.colour(Role.ACTIVE if i in matrix.lit_rows else Role.GUIDE))
             place = QRectF(
                 grid.left() - 5 - room, grid.top() + (i + 0.5) * height - line / 2, room, line
             )
             name = metrics.elidedText(matrix.row_names[i], Qt.TextElideMode.ElideMiddle, room)
             painter.drawText(place, Align.AlignRight | Align.AlignVCenter, name)
+        painter.setPen(look.theme.colour(Role.GUIDE))
         widest = min(max(map(metrics.horizontalAdvance, matrix.column_names), default=0) + 6, 44)
         stride = int(np.ceil(widest / width))
         for j in range(0, len(matrix.column_names), stride):
@@ -134,3 +154,33 @@ class MatrixView(QWidget):
         painter.translate(grid.left() - room - 6 - line, grid.bottom())
         painter.rotate(-90)
         painter.drawText(QRectF(0, 0, grid.height(), line), centred, matrix.row_title)
+
+
+def _named_rows(matrix: Matrix, stride: int) -> list[int]:
+    """The lit rows, and as many others as there is room to name."""
+    named: list[int] = []
+    rows = range(len(matrix.row_names))
+    for i in (*matrix.lit_rows, *rows[::stride]) if rows else ():
+        if all(abs(i - other) >= stride for other in named):
+            named.append(i)
+    return named
+
+
+def _shaded(levels: Floats, power: float, opacity: float) -> QImage:
+    """Levels run from −1 to 1, and their first row goes at the top."""
+    strengths = np.stack([levels, -levels], axis=-1).clip(0) ** power
+    return shaded_image(strengths[::-1], INKS, opacity)
+
+
+def _paint_key(painter: QPainter, grid: QRectF, shades: QImage, high: float, low: float) -> None:
+    line, height = painter.fontMetrics().height() + 2, min(0.5 * grid.height(), 90 * look.scale)
+    bar = QRectF(0, 0, 9 * look.scale, height)
+    bar.moveCenter(grid.center())
+    bar.moveLeft(grid.right() + (KEY * look.scale - bar.width()) / 2 + 2)
+    painter.drawImage(bar, shades)
+    painter.setPen(look.theme.colour(Role.FAINT))
+    painter.drawRect(bar)
+    painter.setPen(look.theme.colour(Role.GUIDE))
+    for value, top in ((high, bar.top() - line), (low, bar.bottom())):
+        place = QRectF(bar.left(), top, bar.width(), line)
+        painter.drawText(place, Align.AlignCenter | Qt.TextFlag.TextDontClip, show(value, 2))

@@ -1,10 +1,14 @@
 """The Inside panel: the algorithm's own view of this step."""
 
+import math
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
+from algorithms.core.presenter import ASPECT_SLACK
 from algorithms.core.views import Graph, Matrix, Plot, Surface, View
+from algorithms.core.wording import unbroken
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
 from mlgui.panels.dock import Panel
@@ -38,7 +42,7 @@ class Viewer(QWidget):
 
     def show_view(self, view: View | None, afresh: bool = False) -> None:
         self.stack.setVisible(view is not None)
-        self.caption.say(view.caption if view else "")
+        self.caption.say(unbroken(view.caption) if view else "")
         self.setAccessibleName(self.caption.text())
         entries = entries_of(view.marks) if isinstance(view, Plot) else {}
         self.legend.show_entries(entries, afresh)
@@ -46,7 +50,7 @@ class Viewer(QWidget):
         if isinstance(view, Plot):
             self.stack.setCurrentWidget(self.plot)
             self.plot.set_labels(view.x_label, view.y_label)
-            self.plot.axes["bottom"].whole = any(map(_counts, view.marks))
+            self.plot.axes["bottom"].whole = view.whole_x or any(map(_counts, view.marks))
             self.plot.set_box(view.box, view.square)
             self.plot.set_marks(view.marks)
         elif isinstance(view, Matrix):
@@ -79,6 +83,7 @@ class InsidePanel(Panel):
         self._shown = ""
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
+        self.viewer.plot.view.sigResized.connect(self._ask)
 
     def choose(self, title: str) -> None:
         self._wanted[self.bench.setup.algorithm] = title
@@ -105,3 +110,8 @@ class InsidePanel(Panel):
             wanted = title if lane is self.bench.lane and self.isVisible() else None
             if lane.wish.inside != wanted:
                 lane.want(inside=wanted)
+        plot, lane = self.viewer.plot, self.bench.lane
+        if plot.isVisible() and plot.square and plot.view.width() > 0 < plot.view.height():
+            aspect = plot.view.width() / plot.view.height()
+            if abs(math.log(aspect / lane.wish.inside_aspect)) > math.log(ASPECT_SLACK):
+                lane.want(inside_aspect=aspect)

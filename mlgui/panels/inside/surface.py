@@ -1,24 +1,24 @@
 """A 3-D surface that can be turned. It is painted back to front, so it needs no OpenGL."""
 
-from dataclasses import replace
+import math
 from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Role
 from algorithms.core.views import Surface
 from algorithms.core.wording import show
-from mlgui.canvas.painters import rgb
 from mlgui.canvas.sheet import polygon
-from mlgui.canvas.symbols import Symbol, class_shape, stamp
+from mlgui.panels.inside.solid import paint_solid, thinned
 from mlgui.panels.widgets import ARROW_KEYS, describe, keep_keys
 from mlgui.theme import font, look
 
 HEIGHT = 0.65  # of the box, against its width
+NUMBERS = 46  # pixels kept for the numbers on the upright axis
 MOST_POINTS = 600
 TURNS = {
     Qt.Key.Key_Left: (-15, 0),
@@ -26,11 +26,6 @@ TURNS = {
     Qt.Key.Key_Up: (0, -15),
     Qt.Key.Key_Down: (0, 15),
 }
-
-
-def _thinned(surface: Surface) -> Surface:
-    kept = np.ix_(*(np.r_[0 : size - 1 : 2, size - 1] for size in surface.mesh.shape[:2]))
-    return replace(surface, mesh=surface.mesh[kept], shares=surface.shares[kept])
 
 
 class SurfaceView(QWidget):
@@ -87,28 +82,26 @@ class SurfaceView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_floor(painter)
-            if self.rough or self._grip is not None:
-                surface = _thinned(surface)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            self._paint_solid(painter, surface, seen(surface.mesh), seen(dots))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            rough = self.rough or self._grip is not None
+            solid = thinned(surface) if rough else surface
+            paint_solid(painter, self.size(), solid, seen(solid.mesh), seen(dots), rough)
             painter.setPen(QPen(look.theme.colour(Role.MODEL), 1.6))
             for path in surface.paths:
                 painter.drawPolyline(polygon(seen(path)[:, :2]))
             self._paint_labels(painter, surface, low[2], high[2])
 
     def _project(self, cube: Floats) -> Floats:
-        """From the cube −1..1 to (x, y) in pixels and the distance from the eye."""
-        x, y, z = np.moveaxis(cube * [1, 1, HEIGHT], -1, 0)
-        across = x * np.cos(self.azimuth) - y * np.sin(self.azimuth)
-        away = x * np.sin(self.azimuth) + y * np.cos(self.azimuth)
-        up = z * np.cos(self.elevation) + away * np.sin(self.elevation)
-        depth = away * np.cos(self.elevation) - z * np.sin(self.elevation)
-        reach = HEIGHT * np.cos(self.elevation) + 1.42 * np.sin(self.elevation)
-        size = min((self.width() - 60) / 2.84, (self.height() - 16) / (2 * reach))
-        return np.stack(
-            [self.width() / 2 + size * across, self.height() / 2 - size * up, depth], -1
-        )
+        """From the cube −1..1 to x, y and the distance from the eye, in pixels."""
+        cos, sin = math.cos(self.azimuth), math.sin(self.azimuth)
+        level, tilt = math.cos(self.elevation), math.sin(self.elevation)
+        across = cos, -sin, 0
+        down = -sin * tilt, -cos * tilt, -HEIGHT * level
+        away = sin * level, cos * level, -HEIGHT * tilt
+        left, reach = NUMBERS * look.scale, HEIGHT * level + 1.42 * tilt
+        size = min((self.width() - left - 6) / 2.84, (self.height() - 16) / (2 * reach))
+        middle = (self.width() + left - 6) / 2, self.height() / 2, 0
+        pixels: Floats = cube @ (size * np.array([across, down, away]).T) + middle
+        return pixels
 
     def _paint_floor(self, painter: QPainter) -> None:
         floor = self._project(np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1.0]]))
@@ -122,48 +115,22 @@ class SurfaceView(QWidget):
         leftmost: Floats = edges[edges[:, 0, 0].argmin()]
         return leftmost
 
-    def _paint_solid(self, painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> None:
-        def corners(grid: Floats) -> Floats:
-            quads = [grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]]
-            return np.stack(quads, axis=2).reshape(-1, 4, grid.shape[-1])
-
-        quads, shares = corners(mesh), 0.7 * corners(surface.shares).mean(axis=1)
-        paper = QColor(look.theme.paper)
-        background = np.array([paper.red(), paper.green(), paper.blue()])
-        colours = shares @ rgb(surface.inks) + (1 - shares.sum(axis=1, keepdims=True)) * background
-        fills, outlines = np.clip(colours, 0, 255).astype(int).tolist(), quads[..., :2].tolist()
-        # Points lying on the surface are brought a little forward, so that it does not hide them.
-        depths = np.r_[quads[..., 2].mean(axis=1), dots[:, 2] - 0.12]
-        wire = QPen(look.theme.colour(Role.MODEL, 0.13), 0)
-        for k in np.argsort(-depths).tolist():
-            if k < len(quads):
-                painter.setPen(wire)
-                red, green, blue = fills[k]
-                painter.setBrush(QColor(red, green, blue, 215))
-                painter.drawConvexPolygon(QPolygonF([QPointF(x, y) for x, y in outlines[k]]))
-            else:
-                ink = surface.point_inks[k - len(quads)] if surface.point_inks else Role.MODEL
-                shape = class_shape(ink) if isinstance(ink, int) else "disc"
-                symbol = Symbol(
-                    shape, 7 * look.scale, look.theme.colour(ink).rgba(), paper.rgba(), 0.8
-                )
-                stamp(painter, dots[None, k - len(quads), :2], symbol)
-
     def _paint_labels(self, painter: QPainter, surface: Surface, low: float, high: float) -> None:
         painter.setFont(font(11))
         painter.setPen(look.theme.colour(Role.GUIDE))
+        line = 16 * look.scale
 
         def write(at: Floats, text: str, dx: float = 0, dy: float = 0) -> None:
             width = painter.fontMetrics().horizontalAdvance(text) + 2
             x = np.clip(at[0] + dx * (width / 2 + 3) - width / 2, 0, max(0, self.width() - width))
-            y = np.clip(at[1] + dy - 8, 0, self.height() - 16)
-            painter.drawText(QRectF(x, y, width, 16), Qt.AlignmentFlag.AlignCenter, text)
+            y = np.clip(at[1] + (dy - 0.5) * line, 0, self.height() - line)
+            painter.drawText(QRectF(x, y, width, line), Qt.AlignmentFlag.AlignCenter, text)
 
         for axis, label in enumerate(surface.axis_labels[:2]):
-            sides = self._project(np.array([[0, -1.2, -1], [0, 1.2, -1]])[:, [axis, 1 - axis, 2]])
+            sides = self._project(np.array([[0, -1.25, -1], [0, 1.25, -1]])[:, [axis, 1 - axis, 2]])
             write(sides[sides[:, 1].argmax()], label)
         foot, top = self._upright()
         places = 2 - int(np.floor(np.log10(high - low))) if high > low else 3
         write(foot, show(round(float(low), places)), dx=-1)
         write(top, show(round(float(high), places)), dx=-1)
-        write(top, surface.axis_labels[2], dy=-14)
+        write(top, surface.axis_labels[2], dy=-1)

@@ -113,7 +113,7 @@ def test_the_views_show_the_posterior():
     views = presenter.insides(m)
     mesh = views["Posterior in 3-D"]().mesh.reshape(-1, 3)
     assert mesh[:, 2] == pytest.approx(oracle.predict_proba(mesh[:, :2])[:, 1])
-    s, posterior = views["Posterior between the means"]().marks[2].xy.T
+    s, posterior = views["Between the means"]().marks[2].xy.T
     along = oracle.means_[0] + np.outer(s, oracle.means_[1] - oracle.means_[0])
     assert posterior == pytest.approx(oracle.predict_proba(along)[:, 1])
 

@@ -1,0 +1,100 @@
+"""The patches and points of a 3-D picture, painted from the back to the front."""
+
+from dataclasses import replace
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Ink, Role
+from algorithms.core.views import Surface
+from mlgui.canvas.painters import rgb
+from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp
+from mlgui.theme import look
+
+FEW = 16  # points, up to which each is a landmark on the surface
+FORWARD = 0.07  # of the surface's width
+LAMP = np.array([-0.45, -0.75, -0.48])  # the way to it: left, up, and towards the eye
+
+
+def thinned(surface: Surface) -> Surface:
+    """With a quarter of the patches."""
+    kept = np.ix_(*(np.r_[0 : size - 1 : 2, size - 1] for size in surface.mesh.shape[:2]))
+    return replace(surface, mesh=surface.mesh[kept], shares=surface.shares[kept])
+
+
+def paint_solid(
+    painter: QPainter, size: QSize, surface: Surface, mesh: Floats, dots: Floats, rough: bool
+) -> None:
+    """`mesh` and `dots` hold x, y and the distance from the eye, all in pixels."""
+    if not is_raster(painter):
+        _paint(painter, surface, mesh, dots)
+    elif rough or pixel_ratio(painter) >= 2:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        _paint(painter, surface, mesh, dots)
+        painter.restore()
+    else:
+        # Hard edges at twice the size, shrunk, are several times quicker than smooth ones.
+        ratio = pixel_ratio(painter)
+        large = QImage(size * ratio * 2, QImage.Format.Format_ARGB32_Premultiplied)
+        large.fill(0)
+        large.setDevicePixelRatio(2 * ratio)
+        with QPainter(large) as own:
+            _paint(own, surface, mesh, dots)
+        small = large.scaled(size * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+        small.setDevicePixelRatio(ratio)
+        painter.drawImage(QPointF(), small)
+
+
+def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> None:
+    patches, shares = _corners(mesh), 0.75 * _corners(surface.shares).mean(axis=1)
+    background = QColor(look.theme.paper)
+    paper = np.array([background.red(), background.green(), background.blue()])
+    colours = (paper + shares @ (rgb(surface.inks) - paper)) * _light(patches)[:, None]
+    opacity = 255 if len(dots) <= FEW else 215  # a cloud of points shows through
+    channels = np.clip(colours, 0, 255).astype(np.int64)
+    fills = (channels @ [1 << 16, 1 << 8, 1] | opacity << 24).tolist()
+    brushes = {fill: QBrush(QColor.fromRgba(fill)) for fill in set(fills)}
+    # Points lying on the surface are brought a little forward, so that it does not hide them.
+    depths = np.r_[patches[..., 2].mean(axis=1), dots[:, 2] - FORWARD * np.ptp(mesh[..., 0])]
+    outline, outlines = create_qpolygonf(4), patches[..., :2]
+    corners = ndarray_from_qpolygonf(outline)
+    painter.setPen(Qt.PenStyle.NoPen)
+    seams = not is_raster(painter)  # smooth edges leave hairlines between the patches
+    for k in np.argsort(-depths).tolist():
+        if k < len(fills):
+            corners[:] = outlines[k]
+            painter.setBrush(brushes[fills[k]])
+            if seams:
+                painter.setPen(QPen(painter.brush(), 0.4))
+            painter.drawConvexPolygon(outline)
+        else:
+            n = k - len(fills)
+            ink = surface.point_inks[n] if surface.point_inks else Role.MODEL
+            stamp(painter, dots[None, n, :2], _symbol(ink, few=len(dots) <= FEW))
+
+
+def _light(patches: Floats) -> Floats:
+    """How bright each patch is, by how squarely it faces the lamp."""
+    normals = np.cross(patches[:, 2] - patches[:, 0], patches[:, 3] - patches[:, 1])
+    facing = np.abs(normals @ LAMP) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
+    brightness: Floats = 0.62 + 0.42 * facing
+    return brightness
+
+
+def _corners(grid: Floats) -> Floats:
+    """From rows × columns × d to patches × 4 × d."""
+    quads = [grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]]
+    return np.stack(quads, axis=2).reshape(-1, 4, grid.shape[-1])
+
+
+def _symbol(ink: Ink, few: bool) -> Symbol:
+    """A few points are landmarks, which have to stand out from a surface of their own colour."""
+    shape = class_shape(ink) if isinstance(ink, int) else "disc"
+    fill = look.theme.colour(ink).rgba()
+    if few:
+        return Symbol(shape, 9 * look.scale, fill, look.theme.colour(Role.MODEL).rgba(), 1.2)
+    return Symbol(shape, 7 * look.scale, fill, QColor(look.theme.paper).rgba(), 0.8)

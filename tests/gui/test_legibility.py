@@ -1,0 +1,112 @@
+"""This step, Inside, Progress and Points stay readable on a small screen and in a wild run."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from algorithms.core.explanation import Working
+from algorithms.core.marks import Role
+from algorithms.core.views import Matrix, Surface
+from mlgui.canvas.plot import Axis
+from mlgui.document.scene import Scene
+from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.working import arrange, pieces
+from mlgui.session.typesetter import Formula
+from mlgui.theme import look
+from tests.support.user import Key
+
+
+def scene(id, preset, parameters=None, **settings):
+    return Scene.of_preset(preset, id).restarted(
+        lambda setup: replace(setup, parameters=setup.parameters | (parameters or {}), **settings)
+    )
+
+
+def resized(user, width, height):
+    user.window.resize(width, height)
+    user.window.arrange_docks()
+    user.wait()
+    return user
+
+
+def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(launch):
+    sgd = scene("logistic", "overlapping", {"solver": "sgd", "max_steps": 5}, standardise=True)
+    user = resized(launch(sgd), 1280, 720)
+    step, inside = user.window.step, user.window.inside.viewer.plot
+    assert not step.code.folded
+    user.key(Key.Key_Right, times=3)
+    assert step.working.complete
+    assert step.code.folded
+    assert step.area.verticalScrollBar().maximum() == 0
+    assert all(line in step.code.toolTip() for line in user.frame.pseudocode)
+
+    resized(user, 1280, 1400)
+    assert not step.code.folded
+    assert step.area.verticalScrollBar().maximum() == 0
+    ground, shown = np.array(inside.marks[0].box), np.array(inside.box)
+    assert shown[3] - shown[2] > 1.3 * (shown[1] - shown[0])
+    assert ((ground - shown) * [-1, 1, -1, 1] > -1e-9).all()
+
+
+def test_progress_is_not_flattened_by_a_few_wild_steps(launch):
+    user = launch(scene("gaussian-ml", "overlapping", held_out=0.25))
+    progress = user.window.progress
+    assert progress.chooser.currentText() == "mean log-likelihood"
+    user.pick(progress.chooser, "log-likelihood (sum)")
+    assert user.frame.metrics["validation_log_likelihood"] < -1e6
+    assert -1000 < progress.plot.box.bottom < -200
+
+    user.bench.open(scene("linear-regression", "line", {"solver": "gd", "rate": 5.0}), "Open")
+    user.key(Key.Key_End)
+    assert user.frame.status == "diverged"
+    assert progress.plot.axes["left"].logarithmic
+    assert user.window.step.ending.property("look") == "alert"
+
+
+def test_the_table_shows_its_order_and_this_steps_point_without_colour(launch):
+    user = launch("perceptron")
+    user.key(Key.Key_Right)
+    table, model = user.window.points.table, user.window.points.model
+    fonts = [model.data(model.index(row, 0), Qt.ItemDataRole.FontRole) for row in (0, 1)]
+    assert fonts[0].weight() > table.font().weight()
+    assert fonts[1] is None
+    table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert model.headerData(1, Qt.Orientation.Horizontal) == "x₁ ↓"
+    assert 0 <= table.viewport().width() - table.horizontalHeader().length() < 16
+
+
+def test_a_row_of_working_breaks_between_terms_rather_than_inside_a_product(qapp):
+    line = Working("g", "f", ("11111", "+ 2", r"\cdot 33333"))
+    typeset = [(p, [Formula(part, None) for part in p.parts]) for p in pieces(line, True)]
+    for width in range(140, 240, 5):
+        rows = {item.formula.latex: item.baseline for item in arrange([typeset], width)[0]}
+        assert rows["2"] == rows["33333"]
+
+
+@pytest.mark.parametrize("span", [(-760, -470), (5.6, 75), (-5.9, -1.5), (0.31, 0.69)])
+def test_a_short_axis_still_has_two_numbers(qapp, span):
+    ((_, ticks),) = Axis("left").tickValues(*span, 70)
+    assert 2 <= len(ticks) <= 5
+
+
+def test_a_surface_hides_what_is_behind_it_and_a_bare_matrix_has_a_key(qtbot):
+    look.apply(look.theme, look.scale)
+    qtbot.addWidget(viewer := Viewer())
+    viewer.resize(320, 260)
+    viewer.show()
+    # A sheet folded back over itself: class 0 below, class 1 above.
+    mesh = np.array([[[x, y, z] for x in (0, 1)] for y, z in ((0, 0), (1, 0), (1, 1), (0, 1))])
+    shares = np.eye(2)[[[0, 0], [0, 0], [1, 1], [1, 1]]]
+    viewer.show_view(Surface(mesh.astype(float), shares, (0, 1), ("x", "y", "z")))
+    viewer.surface.turn(0, 500)  # to look from above
+    picture = viewer.surface.grab().toImage()
+    middle = picture.pixelColor(picture.rect().center())
+    assert middle.hue() == pytest.approx(look.theme.colour(1).hue(), abs=6)
+
+    viewer.show_view(Matrix(np.eye(40)))
+    picture, accent = viewer.matrix.grab().toImage(), look.theme.colour(Role.ACCENT).hue()
+    row = [picture.pixelColor(x, picture.height() // 2 - 20) for x in range(picture.width())]
+    blue = np.array([abs(c.hue() - accent) < 6 and c.saturation() > 90 for c in row])
+    assert np.count_nonzero(np.diff(blue.astype(int)) == 1) == 2  # the diagonal, and the key

@@ -44,7 +44,7 @@ class ExportJob(QWidget):
     def _on_reply(self, reply: Report | Outcome) -> None:
         if isinstance(reply, Report):
             self.text.say(reply.text + "…")
-            self.bar.setMaximum(0 if reply.share is None else 100)
+            self.bar.setVisible(reply.share is not None)  # Qt's busy bar looks like a full one
             self.bar.setValue(round(100 * (reply.share or 0)))
         else:
             self.link.reset()

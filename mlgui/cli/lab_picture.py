@@ -1,6 +1,6 @@
 """`mlgui render --lab`: draws a lab."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from algorithms.core.errors import InputError, unknown
 from algorithms.registry import find, first_for
@@ -12,9 +12,7 @@ STEP_MS = 350
 
 
 def asks_for_a_run(args: Namespace) -> bool:
-    for_data = ArgumentParser()
-    options.add_data_arguments(for_data)
-    for_runs = "algorithm", "held_out", "select", *vars(for_data.parse_args([]))
+    for_runs = "algorithm", "held_out", "select", *options.data_names()
     return any(getattr(args, name) not in (None, False) for name in for_runs)
 
 

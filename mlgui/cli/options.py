@@ -38,6 +38,13 @@ def refuse_overwriting(output: str, *inputs: str | None) -> None:
             raise InputError(f"{output} holds the data being read. Write to another file.")
 
 
+def data_names() -> list[str]:
+    """What `add_data_arguments` puts in the parsed arguments."""
+    parser = ArgumentParser()
+    add_data_arguments(parser)
+    return list(vars(parser.parse_args([])))
+
+
 def add_data_arguments(parser: ArgumentParser) -> None:
     """Adds the optional positional FILE (`args.file`), --preset and the flags for reading."""
     parser.add_argument("file", nargs="?", metavar="FILE", help="a data file, or - for input")

@@ -1,6 +1,6 @@
 """The scene that a command line describes, or names."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,10 +41,7 @@ def named_scene(args: Namespace, word: str | None, *unwanted: str) -> Saved | No
     """The scene in the file `word`, if it is one. `unwanted` flags are refused beside it."""
     if word is None or word in ALGORITHMS or not is_scene(Path(word)):
         return None
-    defaults = ArgumentParser()
-    options.add_data_arguments(defaults)
-    options.add_set_argument(defaults)
-    for name in (*vars(defaults.parse_args([])), *unwanted):
+    for name in (*options.data_names(), "set", *unwanted):
         if getattr(args, name) not in (None, False, [], word):
             what = args.file if name == "file" else "--" + name.replace("_", "-")
             raise InputError(f"{word} holds its own points and settings. Leave out {what}.")

@@ -145,7 +145,7 @@ def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeyp
         name_file(user, tmp_path / "never.gif")
         user.wait()
         process = job.link.runner.process
-        assert job.bar.isVisible()
+        assert job.text.isVisible()
         stop()
         assert not process.is_alive()
     assert "cancelled" in user.banner

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy, QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Mark
@@ -89,21 +89,29 @@ class _Picture(pg.GraphicsWidget):
                 self._plot.draw(Sheet(self._plot.box, rect, painter, hurried))
 
 
-class MarkPlot(pg.PlotWidget):
+class MarkPlot(pg.GraphicsView):
+    """A PlotWidget would also build menus and two more axes, and take four times as long."""
+
     box_changed = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
-        axes = {side: Axis(side, maxTickLength=4) for side in ("left", "bottom")}
-        super().__init__(parent, axisItems=axes, enableMenu=False)
-        self.axes = axes
+        super().__init__(parent)
+        self.view = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.view.disableAutoRange()
+        self.axes = {
+            side: Axis(side, linkView=self.view, maxTickLength=4) for side in ("left", "bottom")
+        }
+        self._grid = QGraphicsGridLayout()
+        self._grid.setContentsMargins(2, 6, 10, 3)
+        self._grid.setSpacing(0)
+        self._grid.addItem(self.axes["left"], 0, 0)
+        self._grid.addItem(self.view, 0, 1)
+        self._grid.addItem(self.axes["bottom"], 1, 1)
+        self.centralWidget.setLayout(self._grid)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.marks: tuple[Mark, ...] = ()
         self._labels = ("", "")
         self._box_asked = Box(0, 1, 0, 1)
-        self.view = self.plotItem.vb
-        self.view.disableAutoRange()
-        self.view.setMouseEnabled(False, False)
-        self.plotItem.hideButtons()
-        self.plotItem.setContentsMargins(2, 6, 10, 3)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # In a PDF, a cached background would be one more bitmap, and shading would be a JPEG.
         self.setCacheMode(self.CacheModeFlag.CacheNone)
@@ -195,7 +203,7 @@ class MarkPlot(pg.PlotWidget):
         if (width, height) != (axis.fixedWidth, self.axes["bottom"].fixedHeight):
             axis.setWidth(width)
             self.axes["bottom"].setHeight(height)
-            self.plotItem.layout.activate()
+            self._grid.activate()
 
     def _restyle(self) -> None:
         theme = look.theme

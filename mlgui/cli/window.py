@@ -6,7 +6,10 @@ from pathlib import Path
 from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_scene
-from mlgui.startup import starting_up
+from mlgui.engine.trainer import Trainer
+from mlgui.engine.typeset import Compositor
+from mlgui.engine.worker import start_early
+from mlgui.startup import load_qt, starting_up
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +25,9 @@ def run(args: Namespace) -> int:
     saved = scene_file or described(args, args.algorithm)
 
     with starting_up():
+        start_early(Trainer)
+        start_early(Compositor)
+        load_qt()
         from mlgui.app.launch import application, run_until_closed, user_settings
         from mlgui.app.window import Window
 

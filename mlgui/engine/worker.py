@@ -11,12 +11,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
+from multiprocessing.context import SpawnProcess
 from queue import SimpleQueue
 from threading import Thread
 from traceback import format_exception
 from typing import Any, Protocol
 
 SMALL = 2000  # bytes
+POLITENESS = 5
+_started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 
 
 class Service(ABC):
@@ -72,15 +75,8 @@ class Worker:
     """`send` never waits, and `deliver` is called from another thread."""
 
     def __init__(self, service: Callable[[], Service], deliver: Callable[[object], None]) -> None:
-        # The child reads these as it starts. More threads would only fight the window for cores.
-        for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-            os.environ.setdefault(name, "1")
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(service, far_end), daemon=True)
-        with _holding_interrupts():
-            self.process.start()
-        far_end.close()
+        early = _started_early.pop(service, None)
+        self.process, self._pipe = early or _spawn(service)
         self._deliver = deliver
         self._closed = False
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
@@ -124,6 +120,27 @@ class Worker:
                 self._deliver(reply)
         if not self._closed:
             self._deliver(Lost())
+
+
+def start_early(service: Callable[[], Service]) -> None:
+    """Lets the process of the next `Worker` for this service load while the window does."""
+    _started_early[service] = _spawn(service)
+
+
+def _spawn(service: Callable[[], Service]) -> tuple[SpawnProcess, Connection]:
+    # The child reads these as it starts. More threads would only fight the window for cores.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    context = multiprocessing.get_context("spawn")
+    pipe, far_end = context.Pipe()
+    process = context.Process(target=_serve, args=(service, far_end), daemon=True)
+    with _holding_interrupts():
+        process.start()
+    far_end.close()
+    if sys.platform != "win32" and process.pid:
+        with suppress(OSError):  # when cores are short, the window comes first
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + POLITENESS)
+    return process, pipe
 
 
 def _serve(make: Callable[[], Service], pipe: Connection) -> None:

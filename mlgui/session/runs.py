@@ -28,7 +28,6 @@ class Runs(QObject):
         self.link = Link(Trainer, runner, self)
         self.link.replied.connect(self._deliver)
         self.link.lost.connect(self._recover)
-        self.link.start()  # it loads the algorithms while the window is being built
         self._deaths = 0  # in a row, with no frame between them
         self._watchdog = QTimer(self, interval=400)
         self._watchdog.timeout.connect(self._check)

@@ -88,7 +88,7 @@ def test_answers_controls_hints_and_demonstrations(launch):
     user.command("cluster")
     assert page.form.isHidden()
     user.window.course.dock.close()
-    assert not user.bench.borrowed and user.window.docks["Data"].isVisible()
+    assert not user.bench.loan.active and user.window.docks["Data"].isVisible()
 
 
 def test_lab_pages_and_labs(launch):

@@ -126,14 +126,14 @@ def test_a_lesson_or_a_silent_trainer_does_not_stand_in_the_way(launch, tmp_path
     user.click((0, 0))
     user.key(Key.Key_Right, times=2)
     mine = user.points
-    user.bench.borrow(small_scene("kmeans", "blobs"))
+    user.bench.loan.begin(small_scene("kmeans", "blobs"))
     user.window.files.save_to(path)
     back_to_window(user)
     (experiment,) = read_scene(path).scene.experiments
     assert same(experiment.setup.points, mine) and experiment.anchors[0].step == 2
     user.window.files.open(path)
     user.wait()
-    assert (user.bench.borrowed, user.step) == (False, 2)
+    assert (user.bench.loan.active, user.step) == (False, 2)
 
     user.click((1, 0))
     monkeypatch.setattr(user.bench.runs.link, "send", lambda message: None)

@@ -83,7 +83,7 @@ class Files(QObject):
     @property
     def modified(self) -> bool:
         """A preset that nobody has touched is nobody's work, until it is given a file."""
-        scene = self.bench.own.scene
+        scene = self.bench.loan.own.scene
         if scene is self.document.safe:
             return False
         steered = any(e.interventions or e.init for e in scene.experiments)
@@ -100,7 +100,7 @@ class Files(QObject):
     # Opening.
 
     def new(self) -> None:
-        setup = self.bench.own.scene.experiments[0].setup
+        setup = self.bench.loan.own.scene.experiments[0].setup
         scene = Scene((Experiment(Setup.of(Points(), setup.algorithm)),))
         self.unless_unsaved(lambda: self.show(Saved(scene), Document(scene), "New"))
 
@@ -129,7 +129,7 @@ class Files(QObject):
     def show(self, saved: Saved, document: Document, label: str) -> None:
         from mlgui.app.filing.outlook import show_outlook
 
-        self.bench.give_back()
+        self.bench.loan.end()
         self._homes[saved.scene] = self.document = document
         self.bench.keep_fitted = False
         if saved.scene is self.bench.scene:  # the window was made with it
@@ -190,7 +190,7 @@ class Files(QObject):
             document.safe, document.path = saved.scene, path
             self.recent.add(path)
             self._refresh()
-            self.tell(f"Saved {'your own work as ' * self.bench.borrowed}{path.name}.")
+            self.tell(f"Saved {'your own work as ' * self.bench.loan.active}{path.name}.")
             if then is not None:
                 self.unless_unsaved(then)  # there may have been another edit meanwhile
 
@@ -249,7 +249,7 @@ class Files(QObject):
     def _own(self) -> Saved:
         from mlgui.app.filing.outlook import outlook_of
 
-        return Saved(self.bench.own.scene, self.bench.own.step, outlook_of(self.window))
+        return Saved(self.bench.loan.own.scene, self.bench.loan.own.step, outlook_of(self.window))
 
     def _unsaved(self) -> "Work | None":
         return (self._own(), self.document.path) if self.modified else None
@@ -260,7 +260,7 @@ class Files(QObject):
         return known.parent if known else Path.home()
 
     def _on_edit(self) -> None:
-        self.document = self._homes.setdefault(self.bench.own.scene, self.document)
+        self.document = self._homes.setdefault(self.bench.loan.own.scene, self.document)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -61,7 +61,7 @@ class Incoming(QObject):
         from mlgui.app.filing.preview import PreviewDialog
 
         self._abandon()
-        task = self.bench.own.scene.experiments[0].setup.task
+        task = self.bench.loan.own.scene.experiments[0].setup.task
         self.dialog = dialog = PreviewDialog(source, task, self.link.send, self.window)
         dialog.finished.connect(self._rest)
         dialog.taken.connect(lambda preview: self._use(preview, source))
@@ -73,7 +73,7 @@ class Incoming(QObject):
         from mlgui.files.preview import ReadScene, scene_or_refusal
 
         self._abandon()
-        self._scene = path, self.bench.own.scene
+        self._scene = path, self.bench.loan.own.scene
         with suppress(OSError):
             if path.stat().st_size > SMALL_SCENE:
                 self.files.tell(f"Opening {path.name}…")
@@ -122,7 +122,7 @@ class Incoming(QObject):
             self._rest()
             if not isinstance(reply, Saved):
                 files.warn(str(reply))
-            elif replaced is self.bench.own.scene:
+            elif replaced is self.bench.loan.own.scene:
                 files.opened(reply, path, as_scene=True)
             else:
                 files.unless_unsaved(lambda: files.opened(reply, path, as_scene=True))
@@ -130,7 +130,7 @@ class Incoming(QObject):
     def _use(self, preview: "Preview", source: Path | str) -> None:
         """The algorithm stays if it suits the data. A paste is an edit, and a file a new start."""
         assert preview.points is not None and preview.choices.task is not None
-        own, lane = self.bench.own, 0 if self.bench.borrowed else self.bench.focus
+        own, lane = self.bench.loan.own, 0 if self.bench.loan.active else self.bench.focus
         setup = own.scene.experiments[lane].setup_at(own.step)
         if setup.task != preview.choices.task:
             setup = Setup.of(preview.points, first_for(preview.choices.task))

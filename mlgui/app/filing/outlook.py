@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def outlook_of(window: "Window") -> Outlook:
     bench, canvas = window.bench, window.centre.canvas
-    if bench.borrowed:  # what is on screen is a lesson's view, not the user's
+    if bench.loan.active:  # what is on screen is a lesson's view, not the user's
         return Outlook()
     return Outlook(
         box=None if window.centre.fitted else canvas.box,

@@ -90,8 +90,8 @@ class Tutor(QObject):
         ours = self._on_screen()
         (pen, keep_fitted), self._own, self.lesson = self._own, None, None
         self._close_lab() if ours else self._free_lab()
-        if self.bench.borrowed:
-            self.bench.give_back()
+        if self.bench.loan.active:
+            self.bench.loan.end()
             self.bench.set_keep_fitted(keep_fitted)
         self.window.pen.set(**pen)
         self.turned.emit()
@@ -154,7 +154,7 @@ class Tutor(QObject):
             self.window.labs.view.controls.show()
 
     def _set_bench(self, scene: BenchScene) -> None:
-        self.bench.borrow(scene.scene, 0)
+        self.bench.loan.begin(scene.scene)
         self.bench.set_keep_fitted(scene.keep_fitted)
         self.bench.player.seek(END if scene.keep_fitted else scene.step)
         self.window.pen.set(tool=scene.tool, snap=scene.snap)
@@ -219,7 +219,7 @@ class Tutor(QObject):
         scene, lab = self.page.scene, self.window.labs.lab
         if isinstance(scene, LabScene):
             return lab is not None and lab.id == scene.lab.id
-        return lab is None and self.bench.borrowed
+        return lab is None and self.bench.loan.active
 
     def _vet(self) -> None:
         """Which quantities there are is known only once the page's scene has run."""

@@ -1,9 +1,10 @@
 """The public `fit` against scikit-learn, at equal tolerance or equal iterations."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
@@ -11,8 +12,16 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 import algorithms
+from algorithms.core.wording import count
 from benchmarks.report import Row
 from mlgui.document.presets import Recipe
+
+SMO_CASES = (
+    ("moons", 0.2, 1),
+    ("overlapping", 0.3, 1),
+    ("moons", 0.2, 10),
+    ("moons", 0.2, 100),
+)
 
 
 def race(
@@ -22,26 +31,29 @@ def race(
     target: float,
     turns: int = 7,
 ) -> Row:
-    """The two take turns, so that a busy moment slows both."""
+    """Processor time. The two take turns, so that a busy moment slows both."""
     times = np.empty((turns, 2))
     with warnings.catch_warnings(action="ignore"):  # both warn of stopping at the set iterations
         for turn, side in np.ndindex(turns, 2):
-            began = perf_counter()
+            began = process_time()
             (ours, theirs)[side]()
-            times[turn, side] = 1000 * (perf_counter() - began)
+            times[turn, side] = 1000 * (process_time() - began)
     mine, baseline = np.median(times, axis=0)
     return Row(name, mine, baseline, target)
 
 
 def against_scikit_learn() -> Iterator[Row]:
-    for size, target, turns in ((2000, 2.0, 9), (20_000, 1.2, 3)):
-        for preset, noise, C in (("moons", 0.2, 1), ("overlapping", 0.3, 1), ("moons", 0.2, 10)):
+    for size, target, turns in ((2000, 2.0, 15), (20_000, 1.2, 3)):
+        for preset, noise, C in SMO_CASES:
             points = Recipe(preset, size, noise).points()
-            fits = (
-                kind(C=C, kernel="rbf", gamma=0.5, tol=1e-3).fit for kind in (algorithms.SVC, SVC)
-            )
-            ours, theirs = (partial(fit, points.xy, points.labels) for fit in fits)
-            yield race(f"SMO, {preset}, C = {C}, {size:,} points", ours, theirs, target, turns)
+            machines = [
+                kind(C=C, kernel="rbf", gamma=0.5, tol=1e-3) for kind in (algorithms.SVC, SVC)
+            ]
+            phases = Counter(step.phase for step in machines[0].steps(points.xy, points.labels))
+            steps = f"{count(phases['pair'], 'pair')}, {count(phases['leap'], 'leap')}"
+            name = f"SMO, {preset}, C = {C}, {size:,} points ({steps})"
+            ours, theirs = (partial(machine.fit, points.xy, points.labels) for machine in machines)
+            yield race(name, ours, theirs, target, turns)
 
     X = Recipe("overlapping", 20_000, 0.3).points().xy
     em = algorithms.create("gmm", k=3, seeding="random", tol=0, max_steps=2 * 50)

@@ -2,11 +2,11 @@
 
 import warnings
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
-from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -103,7 +103,8 @@ class Algorithm(ABC, Generic[S, M]):
     def next(self, data: Data, state: S, choice: Rows | None = None) -> S:
         if choice is not None:
             self._check_choice(data, state, choice)
-        return self._limited(data, self.advance(data, state, choice))
+        state = self.advance(data, state, choice)
+        return state if state.index < self.max_steps else self._limited(data, state)
 
     def steps(
         self,
@@ -120,11 +121,7 @@ class Algorithm(ABC, Generic[S, M]):
         `ids` names the rows, so that a later run from one of these steps can tell which points
         have gone. Without it, a point is known by its row.
         """
-        data = prepare(self.task, X, y, validation)
-        if ids is not None:
-            data = replace(data, ids=_as_ids(ids, data.N))
-        learner = self.for_data(data)
-        states = learner.run(data, learner.first(data, as_init(init)), _as_choices(choices))
+        learner, data, states = self._begin(X, y, init, choices, validation, ids)
         return (Step(learner, data, state) for state in states)
 
     def fit(
@@ -138,8 +135,8 @@ class Algorithm(ABC, Generic[S, M]):
         ids: ArrayLike | None = None,
     ) -> M:
         """The last step's model. Warns if the run did not end well."""
-        for step in self.steps(X, y, init=init, choices=choices, validation=validation, ids=ids):
-            last = step
+        learner, data, states = self._begin(X, y, init, choices, validation, ids)
+        last: Step[S, M] = Step(learner, data, deque(states, maxlen=1).pop())
         if last.status not in ("converged", "stopped_early"):
             warnings.warn(last.message, TrainingWarning, stacklevel=2)
         return last.model
@@ -149,6 +146,16 @@ class Algorithm(ABC, Generic[S, M]):
         while state.status == "running":
             state = self.next(data, state, choices.get(state.index + 1))
             yield state
+
+    def _begin(
+        self, X: ArrayLike, y: Any, init: "Start", choices: Any, validation: Any, ids: Any
+    ) -> tuple["Algorithm[Any, Any]", Data, Iterator[Any]]:
+        data = prepare(self.task, X, y, validation)
+        if ids is not None:
+            data = replace(data, ids=_as_ids(ids, data.N))
+        learner = self.for_data(data)
+        first = learner.first(data, as_init(init))
+        return learner, data, learner.run(data, first, _as_choices(choices))
 
     def _limited(self, data: Data, state: S) -> S:
         if state.status == "running" and state.index >= self.max_steps:
@@ -220,12 +227,12 @@ class Step(Generic[S, M]):
         return dict(self._metrics)
 
     @cached_property
-    def _metrics(self) -> Mapping[str, float]:
+    def _metrics(self) -> dict[str, float]:
         metrics = self.algorithm.measure(self.data, self.state, self.model)
         if self.data.validation is not None:
             held_out = self.algorithm.measure_held_out(self.data.validation, self.state, self.model)
             metrics |= {f"validation_{name}": value for name, value in held_out.items()}
-        return MappingProxyType(metrics)
+        return metrics
 
 
 Start = Model | Mapping[str, Any] | Step[Any, Any] | None

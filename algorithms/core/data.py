@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeVar, cast
+from itertools import repeat
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,7 +49,8 @@ class Data(Frozen):
         """Keep something that is slow to make and changes no result, such as a feature map."""
         if key not in self._cache:
             self._cache[key] = make()
-        return cast(T, self._cache[key])
+        kept: T = self._cache[key]
+        return kept
 
     def forget(self) -> None:
         """Frees what `cached` has kept."""
@@ -123,7 +125,8 @@ def _as_labels(y: ArrayLike | None, count: int, name: str) -> list[Any]:
     if y is None:
         raise InputError(f"A classifier needs a label for each point. Pass them as {name}.")
     if isinstance(y, np.ndarray) and y.dtype.kind in "biuU":  # none of these can be missing
-        return list(_one_each(y, count, name).tolist())
+        whole: list[Any] = _one_each(y, count, name).tolist()
+        return whole
     given = _one_each(np.asarray(y, dtype=object), count, name)
     labels = [label.item() if isinstance(label, np.generic) else label for label in given]
     for row, label in enumerate(labels):
@@ -147,7 +150,7 @@ def _build(
     labels, t = np.zeros(N, dtype=np.intp), np.zeros(N)
     if task == "classify":
         position = {label: k for k, label in enumerate(classes)}
-        labels = np.array([position.get(c, -1) for c in _as_labels(y, N, name)], dtype=np.intp)
+        labels = np.fromiter(map(position.get, _as_labels(y, N, name), repeat(-1)), np.intp, N)
         t = np.where(labels == 1, 1.0, -1.0)
     elif task == "regress":
         if y is None:

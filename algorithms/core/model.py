@@ -53,7 +53,7 @@ def _plain(value: Any) -> Any:
 
 def winners(y: Floats) -> Ints:
     """The position of the class or cluster that each output votes for."""
-    return (y > 0).astype(np.intp) if y.ndim == 1 else np.argmax(y, axis=1)
+    return (y > 0.0).astype(np.intp) if y.ndim == 1 else np.argmax(y, axis=1)
 
 
 def classification_scores(y: Floats, data: Data) -> dict[str, float]:

@@ -49,9 +49,12 @@ class MarginMachine(SupportVectorMachine[MarginClassifier]):
     def outputs(self, data: Data, state: DualState, model: MarginClassifier) -> Floats:
         problem = self.problem(data)
         scale = 1.0 if model.rho is None else model.rho and 1 / model.rho
-        y = scale * (state.errors + problem.targets) + model.expansion.constant
+        y = state.errors + problem.targets
+        if scale != 1:
+            y *= scale
+        y += model.expansion.constant
         # On the boundary rounding decides the class, and the count must agree with `predict`.
-        if (np.abs(y) < 100 * scale * problem.noise(state.a)).any():
+        if np.count_nonzero(abs(y) < 100 * scale * problem.noise(state.a)):
             return model.output(data.X)
         return y
 

@@ -195,8 +195,8 @@ def working_set(m: Now, before: DualState) -> Explanation:
     else:
         title = f"Leap with {size}"
         why = (
-            "Thousands of small steps have zigzagged without halving the violation, so the free "
-            "multipliers and the worst violators now move together."
+            "Small steps have zigzagged for a long time, so the free multipliers and those "
+            "likeliest to join them now move together."
         )
     was, left = (
         Subproblem(problem, state.a, state.errors, members).worst_pair()[0]

@@ -6,6 +6,8 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.svm.kernels import Kernel
 
 CACHE_BYTES = 128 * 2**20
+MOST_DISTANCES = 48  # rows of them, kept for the few multipliers that pairs keep coming back to
+SUMMED_BYTES = 2**18  # of rows added up at once: few enough to stay in the processor's cache
 EPSILON = float(np.finfo(float).eps)
 
 
@@ -14,15 +16,17 @@ class Gram:
         """`movable` says that the machine's answer does not depend on where the origin is."""
         self.kernel = kernel
         self.origin = np.zeros(X.shape[1])
+        X = np.asfortranarray(X)  # each column in one piece, as everything below reads them
         middle = (X.min(axis=0) + X.max(axis=0)) / 2
         if movable and kernel.name == "linear":
             # Nearby points keep the user's origin, so that k can be checked on paper.
             self.origin = np.where(np.abs(middle) > 30 * np.ptp(X, axis=0), middle, 0.0)
-        self.X = np.asfortranarray(X - self.origin)
+        self.X = X - self.origin
         self.diagonal = kernel.diagonal(self.X)
         self.largest = float(self.diagonal.max())
         self.precision = 2 * EPSILON * kernel.degree  # of a value, beside √(k_nn k_mm)
         self._rows: dict[int, Floats] = {}  # the least recently used first
+        self._distances: dict[int, Floats] = {}
         self._room = max(2, CACHE_BYTES // (8 * len(X)))
 
         # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² is a single product, but it cancels badly for
@@ -38,13 +42,28 @@ class Gram:
 
     def row(self, n: int) -> Floats:
         """k(x_n, x_m) for every m."""
-        row = self._rows.pop(n, None)
+        rows = self._rows
+        row = rows.pop(n, None)
         if row is None:
             row = self._computed(n)
-            if len(self._rows) >= self._room:
-                del self._rows[next(iter(self._rows))]
-        self._rows[n] = row
+            if len(rows) >= self._room:
+                del rows[next(iter(rows))]
+        rows[n] = row
         return row
+
+    def distances(self, n: int) -> Floats:
+        """‖φ(x_n) − φ(x_m)‖ / √2 for every m, and never quite zero."""
+        found = self._distances.get(n)
+        if found is None:
+            least = 8 * self.precision * self.largest or 1.0
+            if self.kernel.name == "rbf":  # every k_mm is 1
+                halved = (1 + least) - self.row(n)
+            else:
+                halved = np.maximum((self.diagonal + self.diagonal[n]) / 2 - self.row(n), least / 2)
+            if len(self._distances) > min(MOST_DISTANCES, self._room // 8):
+                del self._distances[next(iter(self._distances))]
+            found = self._distances[n] = np.sqrt(halved, out=halved)
+        return found
 
     def block(self, rows: Ints) -> Floats:
         """The kernel matrix of a few points."""
@@ -54,19 +73,24 @@ class Gram:
         """K · weights. A sweep of every support vector would flush the cache, hence `keep`."""
         if self.kernel.name == "linear":
             return np.asarray(self.X @ (weights @ self.X))
-        total = np.zeros(len(weights))
-        for n in np.flatnonzero(weights).tolist():
-            total += weights[n] * (self.row(n) if keep or n in self._rows else self._computed(n))
+        total, used = np.zeros(len(weights)), np.flatnonzero(weights)
+        rows = np.empty((max(1, SUMMED_BYTES // total.nbytes), len(total)))
+        for first in range(0, len(used), len(rows)):
+            some = used[first : first + len(rows)]
+            for k, n in enumerate(some.tolist()):
+                rows[k] = self.row(n) if keep or n in self._rows else self._computed(n)
+            total += weights[some].dot(rows[: len(some)])
         return total
 
     def forget(self) -> None:
         self._rows.clear()
+        self._distances.clear()
 
     def _computed(self, n: int) -> Floats:
         if self._factors is None:
             row: Floats = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
         else:
-            row = np.dot(self._factors[0][n], self._factors[1])
+            row = self._factors[0][n].dot(self._factors[1])
             np.exp(row, out=row)
         row[n] = self.diagonal[n]
         return row

@@ -1,8 +1,9 @@
 """Sequential minimal optimisation: choose two multipliers, and move them in closed form."""
 
 import math
+from dataclasses import dataclass
 from itertools import permutations
-from typing import NamedTuple
+from operator import index
 
 import numpy as np
 
@@ -17,7 +18,8 @@ FLAT = 1e-12  # a curvature this small beside k_ii + k_jj is mostly rounding
 SNAP = 1e-13  # a multiplier this close to a wall, relatively, has only missed it by rounding
 
 
-class Move(NamedTuple):
+@dataclass(slots=True)
+class Move:
     """c_i rises by δ and c_j falls by δ, which keeps their sum."""
 
     i: int
@@ -35,28 +37,32 @@ class Move(NamedTuple):
 def plan(problem: Problem, a: Floats, errors: Floats, i: int, j: int) -> Move:
     slope = errors.item(j) - errors.item(i)
     own = problem.diagonal.item(i) + problem.diagonal.item(j)
-    curvature = own - 2 * problem.gram.row(i % problem.N).item(j % problem.N)
-    room = min(problem.room(i, a.item(i), +1), problem.room(j, a.item(j), -1))
+    curvature = own - 2 * problem.row(i).item(j)
+    rise = problem.bound - a.item(i) if problem.positive[i] else a.item(i)
+    fall = a.item(j) if problem.positive[j] else problem.bound - a.item(j)
+    room = rise if rise < fall else fall
     if curvature > FLAT * own:
         best = slope / curvature
     else:  # the points coincide, as far as the kernel can tell
         safe = slope / (FLAT * own) if own else math.inf  # cannot pass the top, wherever that is
         curvature, best = 0.0, math.inf if room <= safe else safe
-    return Move(i, j, slope, curvature, best, min(best, room))
+    return Move(i, j, slope, curvature, best, best if best < room else room)
 
 
 def take(problem: Problem, a: Floats, errors: Floats, move: Move) -> tuple[Floats, Floats]:
     """The multipliers and the errors after a move."""
-    i, j, delta = move.i, move.j, move.delta
-    new, a_i, a_j = a.copy(), a.item(i), a.item(j)
-    near = min(SNAP * max(a_i, a_j, delta), delta / 1000)
-    for v, old, change in ((i, a_i, delta), (j, a_j, -delta)):
-        value = old + problem.signs.item(v) * change
-        if value < old:
-            new[v] = value if value > near else 0.0
-        else:
-            new[v] = value if value < problem.bound - near else problem.bound
-    problem.moved(a, new, (i, j))
+    i, j, delta, C = move.i, move.j, move.delta, problem.bound
+    a_i, a_j, new = a.item(i), a.item(j), a.copy()
+    new[i] = new_i = a_i + delta if problem.positive[i] else a_i - delta
+    new[j] = new_j = a_j - delta if problem.positive[j] else a_j + delta
+
+    near = SNAP * (a_i + a_j + delta)
+    if 0 < a_i < C and 0 < a_j < C and near < new_i < C - near and near < new_j < C - near:
+        problem.moved(a, new, ())
+    else:
+        near = min(near, delta / 1000)
+        new[i], new[j] = _snapped(a_i, new_i, near, C), _snapped(a_j, new_j, near, C)
+        problem.moved(a, new, (i, j))
 
     updated = problem.row(i) - problem.row(j)
     updated *= delta
@@ -64,31 +70,32 @@ def take(problem: Problem, a: Floats, errors: Floats, move: Move) -> tuple[Float
     return new, updated
 
 
+def _snapped(old: float, new: float, near: float, bound: float) -> float:
+    """`new`, or the wall that it was heading for if it has come `near` it."""
+    if new < old:
+        return new if new > near else 0.0
+    return new if new < bound - near else bound
+
+
 def most_violating(problem: Problem, state: DualState) -> tuple[int, int]:
-    worst = max(problem.survey(state.a, state.errors), key=lambda extremes: extremes.violation)
+    worst = problem.worst(state.a, state.errors)
     return worst.i, worst.j
 
 
 def second_order(problem: Problem, state: DualState) -> tuple[int, int]:
-    """The most violating i, and the j whose unclipped step gains most: slope² / curvature."""
+    """The most violating i, and the j whose unclipped step gains most: slope² / curvature.
+
+    The curvature is the pair's squared distance in feature space, so slope / distance will do.
+    """
     pair, most = None, 0.0
-    flat = 8 * problem.gram.precision * problem.gram.largest or 1.0  # the least curvature
-    for violation, i, _, rising, falling in problem.survey(state.a, state.errors):
-        if violation > 0:
-            E_i = rising.item(i)
-            partners = (falling > E_i).nonzero()[0]
-            gains = falling[partners]
-            gains -= E_i
-            gains *= gains
-            k_i = problem.row(i)[partners]
-            if problem.gram.kernel.name == "rbf":  # halved, and every k_nn is 1
-                gains /= (1 + flat) - k_i
-            else:
-                own = problem.diagonal[partners] + problem.diagonal[i]
-                gains /= np.maximum(own - 2 * k_i, flat)
-            best = gains.argmax()
-            if gains.item(best) > most:
-                pair, most = (i, partners.item(best)), gains.item(best)
+    for extremes in problem.survey(state.a, state.errors):
+        if extremes.violation > 0:
+            i = extremes.i
+            merits = extremes.falling - state.errors[i, ...]  # a 0-d array is quickest here
+            merits /= problem.distances(i)
+            j = merits.argmax()
+            if (merit := merits.item(j)) > most:
+                pair, most = (i, index(j)), merit
     return pair or most_violating(problem, state)
 
 

@@ -13,7 +13,7 @@ from algorithms.core.init import Init
 from algorithms.core.parameters import MAX_STEPS, SEED, Choice, Real, Whole, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.wording import count, show
-from algorithms.svm import smo, working_sets
+from algorithms.svm import smo, stalls, working_sets
 from algorithms.svm.conjugate_gradients import Subproblem
 from algorithms.svm.kernels import Expansion
 from algorithms.svm.models import SupportVectors
@@ -24,7 +24,7 @@ from algorithms.svm.warm_start import carried_over, repaired
 
 V = TypeVar("V", bound=SupportVectors)
 
-PATIENCE = 5000  # the least effort between two reviews of progress
+ROUTINE = 32  # pairs between two checks for rounding or slow progress, which cost more than a pair
 MOST_SETBACKS = 5
 TRUSTED = 1e-5  # rounding up to this share of the problem's scale may stand in for a tighter `tol`
 
@@ -158,10 +158,16 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         a, errors = smo.take(problem, state.a, state.errors, move)
         m, n = i % problem.N, j % problem.N
         rows = choice or ((m, n) if m != n else (m,))
-        state = state.then(
-            "pair", rows, a=a, errors=errors, working=(i, j), effort=state.effort + 1
-        )
-        return self._checked(data, problem, self._reviewed(problem, state, 1))
+        effort = state.effort + 1
+        state = state.then("pair", rows, a=a, errors=errors, working=(i, j), effort=effort)
+        if effort % ROUTINE == 0:
+            state = stalls.reviewed(problem, state, ROUTINE)
+            # The other rules are chosen to see how many pairs they need, so they are not hurried.
+            if self.selection == "second-order" and stalls.only_polishing(problem, state):
+                state = state.but(stalled=True)
+        elif problem.violation(a, errors) > self.tol * self.unit(problem, state):
+            return state
+        return self._checked(data, problem, state)
 
     def pair(self, problem: Problem, state: DualState) -> tuple[tuple[int, int], DualState]:
         """The pair that the rule picks, and the state with any sweep moved on."""
@@ -183,15 +189,16 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
 
     def measure(self, data: Data, state: DualState, model: V) -> dict[str, float]:
         problem, a, errors = self.problem(data), state.a, state.errors
-        standing = problem.standing(a, errors)
+        dual = problem.dual(a, errors)
         metrics = {
-            "dual": problem.dual(a, errors),
-            "primal": problem.primal(a, errors, standing),
+            "dual": dual,
+            "primal": dual + problem.gap(a, errors),
             "violation": problem.violation(a, errors),
             "support_vectors": len(model.support),
         }
         if hasattr(self, "nu"):
-            slack = np.count_nonzero(standing.slack > self.tolerance(problem, state))
+            clearance = problem.standing(a, errors).clearance
+            slack = np.count_nonzero(clearance < -self.tolerance(problem, state))
             metrics["slack_fraction"] = min(int(slack) / data.N, 1.0)
             metrics["support_fraction"] = len(model.support) / data.N
         return self.scores(data, self.outputs(data, state, model), model) | metrics
@@ -217,9 +224,9 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         """What every machine's model holds, for y(x) = scale · f(x) + constant."""
         problem = self.problem(data)
         gram, weights = problem.gram, problem.weights(state.a)
-        support = np.flatnonzero(weights)
-        weights = weights[support]
-        y = Expansion(gram.kernel, gram.X[support], scale * weights, constant + 0.0, gram.origin)
+        support = (weights != 0.0).nonzero()[0]
+        weights, vectors = weights[support], gram.X.T.take(support, axis=1).T
+        y = Expansion(gram.kernel, vectors, scale * weights, constant + 0.0, gram.origin)
         a = weights if self.task == "regress" else np.abs(weights)
         return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
 
@@ -249,35 +256,21 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
         if phase != "set" and self.hopeless(problem, state.but(a=a, errors=errors)):
             fruitful = False  # whatever it gained, the result could never be checked
-        still_free = np.count_nonzero(problem.free(a[working]))
         state = state.then(
             phase,
-            tuple(np.unique(working % problem.N).tolist()),
+            tuple(sorted(set((working % problem.N).tolist()))),
             a=a,
             errors=errors,
             working=tuple(working.tolist()),
             effort=state.effort + len(working),
-            # With more free multipliers than a leap can hold, small steps are the quicker way.
-            stalled=state.stalled and bool(still_free < 0.8 * working_sets.LARGEST_LEAP),
+            stalled=state.stalled and stalls.within_a_leap(problem, a[working]),
             setbacks=0 if fruitful else state.setbacks + 1,
         )
-        return self._reviewed(problem, state, len(working)) if phase == "set" else state
-
-    def _reviewed(self, problem: Problem, state: DualState, effort: int) -> DualState:
-        """Now and then, calls for a leap if the violation has not halved since the last time."""
-        if state.effort % max(PATIENCE, 3 * problem.M) >= effort:
-            return state
-        violation = problem.violation(state.a, state.errors)
-        return state.but(
-            stalled=violation > state.earlier_violation / 2, earlier_violation=violation
-        )
+        return stalls.reviewed(problem, state, len(working)) if phase == "set" else state
 
     def _checked(self, data: Data, problem: Problem, state: DualState) -> DualState:
         """Ends the run if KKT holds, judged on errors that are worked out afresh."""
         violation = problem.violation(state.a, state.errors)
-        routine = state.phase == "pair" and state.effort % 32  # `noise` is too slow for each pair
-        if routine and violation > self.tol * self.unit(problem, state):
-            return state
         stuck = state.setbacks >= MOST_SETBACKS
         if violation > self.tolerance(problem, state) and not stuck:
             return state

@@ -32,8 +32,7 @@ def repaired(problem: Problem, a: Floats) -> Floats:
     """`a` clipped to the box, with as few multipliers as possible changed to meet each total."""
     a = np.clip(a, 0, problem.bound)
     errors = None
-    for g, total in enumerate(problem.totals):
-        member = problem.group == g
+    for member, total in zip(problem.members, problem.totals, strict=True):
         excess = float(problem.signs[member] @ a[member]) - total
         rounding = 1e-12 * max(float(a[member].sum()), abs(total))
         if abs(excess) <= rounding:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.svm.problem import Problem
 
 LARGEST_CHUNK = 1000
 LARGEST_LEAP = 400
-LEAP_VIOLATORS = 40
+LEAP_GUESTS = 40  # multipliers on a wall that a leap takes along
 
 
 def decomposition(problem: Problem, a: Floats, errors: Floats, size: int) -> Ints:
@@ -24,31 +24,39 @@ def chunk(problem: Problem, a: Floats, errors: Floats, extra: int) -> Ints:
     if np.count_nonzero(kept) + extra > LARGEST_CHUNK:
         kept = problem.free(a)
     order, violates = _worst_first(problem, a, errors)
-    return _joined(order, order[violates & ~kept[order]][:extra], kept[order], LARGEST_CHUNK)
+    added = order[violates & ~kept[order]][:extra]
+    staying = order[kept[order]][: LARGEST_CHUNK - len(added) - 2]
+    return np.union1d(np.r_[order[:2], added], staying)  # always with the most violating pair
 
 
 def leap(problem: Problem, a: Floats, errors: Floats) -> Ints:
-    """The free multipliers, among which small steps zigzag, and the worst violators."""
-    free = problem.free(a)
-    order, violates = _worst_first(problem, a, errors)
-    added = order[violates & ~free[order]][:LEAP_VIOLATORS]
-    return _joined(order, added, free[order], LARGEST_LEAP)
+    """The free multipliers, among which small steps zigzag, and those likeliest to join them."""
+    standing, members = problem.standing(a, errors), problem.free(a)
+    if np.count_nonzero(members) > (room := LARGEST_LEAP - LEAP_GUESTS - 2):
+        members = _highest(np.where(members, standing.breach, -np.inf), room)
+    pull = np.where(a > 0, standing.clearance, -standing.clearance)  # positive for a violator
+    members |= _highest(np.where(problem.free(a), -np.inf, pull), LEAP_GUESTS)
+    worst = problem.worst(a, errors)
+    members[[worst.i, worst.j]] = True
+    return np.flatnonzero(members)
 
 
-def _joined(order: Ints, added: Ints, kept: np.ndarray, most: int) -> Ints:
-    """`added` and as many of the kept as fit, always with the most violating pair."""
-    return np.union1d(np.r_[order[:2], added], order[kept][: most - len(added) - 2])
+def _highest(scores: Floats, count: int) -> Bools:
+    chosen = np.zeros(len(scores), dtype=bool)
+    chosen[np.argpartition(-scores, min(count, len(scores) - 1))[:count]] = True
+    return chosen
 
 
-def _worst_first(problem: Problem, a: Floats, errors: Floats) -> tuple[Ints, np.ndarray]:
+def _worst_first(problem: Problem, a: Floats, errors: Floats) -> tuple[Ints, Bools]:
     """All the multipliers, in pairs from the most violating on, and which of them violate."""
     ups, downs, slopes = [], [], []
     violates = np.zeros(problem.M, dtype=bool)
-    for _, i, j, rising, falling in problem.survey(a, errors):
+    for extremes in problem.survey(a, errors):
+        rising, falling = extremes.rising, extremes.falling
         ups.append(np.argsort(rising, kind="stable"))
         downs.append(np.argsort(-falling, kind="stable"))
         slopes.append(falling[downs[-1]] - rising[ups[-1]])
-        violates |= (rising < falling[j]) | (falling > rising[i])
+        violates |= (rising < falling[extremes.j]) | (falling > rising[extremes.i])
     steepest = np.argsort(-np.concatenate(slopes), kind="stable")
     queue = np.column_stack([np.concatenate(ups), np.concatenate(downs)])[steepest].ravel()
     order = queue[np.sort(np.unique(queue, return_index=True)[1])]

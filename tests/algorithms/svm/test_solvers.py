@@ -1,10 +1,12 @@
 """The pair rules, the working sets, the cache, and steering a run."""
 
+import pickle
 import tracemalloc
 from itertools import islice, pairwise
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 import algorithms
 from algorithms import InputError
@@ -139,6 +141,30 @@ def test_the_cache_is_bounded_and_changes_no_result(monkeypatch):
     tracemalloc.stop()
     assert same(cramped.state, roomy.state)
     assert peak < 60 * 8 * len(X) < len(roomy.model.support) * 8 * len(X) / 2
+
+
+def test_a_long_run_on_many_points_ends_with_leaps_at_the_same_optimum():
+    X, y = preset_data("classify", "overlapping", 1000)
+    steps = list(algorithms.SVC(C=30, tol=1e-6).steps(X, y))
+    phases = [step.phase for step in steps]
+    first = phases.index("leap")
+    assert set(phases[1:first]) == {"pair"}
+    assert 3 * len(steps[first - 1].model.support) <= first < len(steps) < 1000
+    assert np.diff([step.metrics["dual"] for step in steps[first - 1 :]]).min() > 0
+    expected = SVC(C=30, gamma=0.5, tol=1e-9).fit(X, y).decision_function(X)
+    assert steps[-1].model.decision(X) == pytest.approx(expected, abs=1e-3)
+
+    # With every cache empty, each step comes out the same to the last bit.
+    for index in (1, 200, first - 2, first - 1, len(steps) - 2):
+        cold = pickle.loads(pickle.dumps(steps[index]))
+        assert same(cold.algorithm.next(cold.data, cold.state), steps[index + 1].state)
+
+
+@pytest.mark.parametrize(("size", "selection"), [(999, "second-order"), (1000, "most-violating")])
+def test_fewer_points_and_other_rules_keep_to_pairs(size, selection):
+    machine = algorithms.SVC(C=30, selection=selection, max_steps=1200)
+    steps = machine.steps(*preset_data("classify", "overlapping", size))
+    assert [step.phase for step in steps] == ["start"] + ["pair"] * 1200
 
 
 SQUARE = [[0, 0], [0, 2], [4, 0], [4, 2]], [-1, -1, 1, 1]

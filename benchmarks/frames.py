@@ -18,7 +18,7 @@ from mlgui.app.window import Window
 from mlgui.document.points import Points
 from mlgui.session.player import FLAT_OUT
 
-FRAMES = 150
+TURNS, FRAMES = 3, 100  # frames in each turn
 
 
 class Bare(pg.PlotWidget):
@@ -31,8 +31,8 @@ class Bare(pg.PlotWidget):
         self.painted.append(perf_counter())
 
 
-def bare_frame(points: Points, size: QSize) -> float:
-    """The median frame, in ms, of a plain pyqtgraph canvas with a field and a contour."""
+def bare_frames(points: Points, size: QSize) -> list[float]:
+    """The frames, in ms, of a plain pyqtgraph canvas with a field and a contour."""
     plot, image = Bare(), pg.ImageItem(axisOrder="row-major")
     contour = pg.PlotCurveItem(pen=pg.mkPen("k", width=2), antialias=True)
     plot.addItem(image)
@@ -55,7 +55,7 @@ def bare_frame(points: Points, size: QSize) -> float:
         while len(plot.painted) <= painted:
             QApplication.processEvents()
     plot.close()
-    return 1000 * float(np.median(np.diff(plot.painted)[10:]))
+    return [1000 * (after - before) for before, after in pairwise(plot.painted[10:])]
 
 
 def gaps(paints: list[Paint]) -> list[float]:
@@ -96,15 +96,23 @@ def flat_out(window: Window, paints: list[Paint]) -> list[float]:
     return found
 
 
+def measure(learner: str, size: int, **changes: str) -> Iterator[Row]:
+    """Ours and the baselines take turns, so that a slow spell of the machine slows them all."""
+    replay, live, bare = [], [], []
+    with opened(scene_for(learner, size, **changes)) as (window, paints):
+        for _ in range(TURNS):
+            replay += replayed(window, paints)
+            live += flat_out(window, paints)
+            come_to_rest(window)
+            bare += bare_frames(window.bench.points, window.centre.canvas.size())
+    name = f"{learner}{' by batches' * bool(changes)}, {size:,} points"
+    yield Row(f"Median frame: {name}", float(np.median(replay)), float(np.median(bare)), 1.8)
+    slow_live, slow_replay = (float(np.percentile(times, 95)) for times in (live, replay))
+    yield Row(f"95th percentile flat out: {name}", slow_live, slow_replay, 1.5)
+
+
 def playing() -> Iterator[Row]:
     for size in (2000, 20_000):
         for learner in LEARNERS:
-            with opened(scene_for(learner, size)) as (window, paints):
-                replay, live = replayed(window, paints), flat_out(window, paints)
-                points, canvas = window.bench.points, window.centre.canvas.size()
-            name = f"{learner}, {size:,} points"
-            yield Row(
-                f"Median frame: {name}", float(np.median(replay)), bare_frame(points, canvas), 1.8
-            )
-            slow_live, slow_replay = (float(np.percentile(times, 95)) for times in (live, replay))
-            yield Row(f"95th percentile flat out: {name}", slow_live, slow_replay, 1.5)
+            yield from measure(learner, size)
+    yield from measure("network", 20_000, detail="batch")

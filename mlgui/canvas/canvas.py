@@ -163,11 +163,12 @@ class Canvas(MarkPlot):
 
     def draw(self, sheet: Sheet) -> None:
         marks = [mark for mark in (*self.marks, *self.overlay) if not isinstance(mark, Handle)]
-        paint_marks(sheet, (mark for mark in marks if not over_points(mark)))
+        count = len(self.setup.points)
+        paint_marks(sheet, (mark for mark in marks if not over_points(mark, count)))
         if self.pen.snap:
             paint_marks(sheet, [_grid(sheet)])
         self._layer.paint(sheet, self.setup, next((m for m in marks if isinstance(m, Tint)), None))
-        paint_marks(sheet, filter(over_points, marks))
+        paint_marks(sheet, (mark for mark in marks if over_points(mark, count)))
         paint_marks(sheet, [*self._highlights(), *self.handles()])
         if self._band is not None:
             corners = self._band - [self.mapping.rect.left(), self.mapping.rect.top()]

@@ -13,7 +13,7 @@ from algorithms.core import marks
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Ink, Mark, Role
 from mlgui.canvas.sheet import FAR, Sheet, polygon
-from mlgui.canvas.strokes import draw_arrowheads, draw_curve, draw_lines, without_repeats
+from mlgui.canvas.strokes import CROWD, draw_arrowheads, draw_curve, draw_lines, without_repeats
 from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
 from mlgui.theme import Theme, font, look
 
@@ -29,7 +29,10 @@ def paint_marks(sheet: Sheet, drawn: Iterable[Mark]) -> None:
             painter(sheet, mark)
 
 
-def over_points(mark: Mark) -> bool:
+def over_points(mark: Mark, count: int = 0) -> bool:
+    """Curves pass behind a few points, but in front of a `count` that would bury them."""
+    if isinstance(mark, marks.Contour | marks.Ellipse | marks.Path):
+        return count > CROWD
     arrows = isinstance(mark, marks.Segments) and mark.arrows
     return arrows or isinstance(mark, marks.Dots | marks.Label | marks.Handle)
 

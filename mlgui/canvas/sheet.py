@@ -45,7 +45,9 @@ class Mapping:
         )
 
     def pixels(self, xy: Floats) -> Floats:
-        return (xy - self._corner[0]) * self.scale + self._corner[1]
+        # Stored by columns, many points go several times quicker than in rows of two.
+        pixels: Floats = np.subtract(xy, self._corner[0], order="F") * self.scale + self._corner[1]
+        return pixels
 
     def units(self, pixels: Floats) -> Floats:
         return (pixels - self._corner[1]) / self.scale + self._corner[0]

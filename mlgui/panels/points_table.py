@@ -44,7 +44,8 @@ class Table(QTableView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
+        # With the table's own selection, the header would ask every row whether it is selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(points, self))
         self.horizontalHeader().setMinimumSectionSize(24)
         self.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)

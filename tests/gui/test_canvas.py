@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from mlgui.canvas.symbols import CLASS_SHAPES
+from mlgui.document.experiment import END
+from mlgui.panels.points_model import PointsModel
 from mlgui.theme import DARK, LIGHT
 from tests.support.user import LEFT, RIGHT, Key, Modifier, scene_of
 
@@ -168,3 +170,36 @@ def test_the_readout_follows_the_wheel(launch):
     QApplication.sendEvent(user.canvas.viewport(), wheel)
     assert coarse.startswith(("(1.23,", "(1.24,"))
     assert user.window.status.pointer.text().startswith("(1.234")
+
+
+def crowd(count):
+    xy = np.random.default_rng(0).uniform(-2, 2, (count, 2))
+    return xy, (xy[:, 0] > 0).astype(int)
+
+
+def test_a_crowd_of_points_does_not_bury_the_boundary(launch):
+    user = launch(scene_of(*crowd(20_000), "fisher"))
+    user.bench.player.seek(END)
+    user.wait()
+    picture = user.canvas.viewport().grab().toImage()
+    for y in (-1.8, -1.5, 1.6):
+        across = [picture.pixelColor(user.pixel((0, y)) + QPoint(dx, 0)) for dx in range(-6, 7)]
+        assert min(colour.lightness() for colour in across) < 60
+
+
+def test_the_picture_painted_alone_is_the_one_painted_with_its_axes(launch):
+    user = launch("svc")
+    user.key(Key.Key_Right, times=3)
+    viewport, part = user.canvas.viewport(), QRect(100, 30, 500, 350)
+    pictures = viewport.grab(part).toImage(), viewport.grab().toImage().copy(part)
+    alone, whole = (np.array(picture.constBits()).astype(int) for picture in pictures)
+    assert np.ptp(alone) > 200 and np.abs(alone - whole).max() <= 1  # the shading's rounding
+
+
+def test_selecting_every_point_does_not_question_every_row_of_the_table(launch, monkeypatch):
+    asked, flags = [], PointsModel.flags
+    monkeypatch.setattr(PointsModel, "flags", lambda *given: asked.append(1) or flags(*given))
+    user = launch(scene_of(*crowd(5000), max_steps=5))
+    user.command("select all")
+    user.window.grab()
+    assert len(user.bench.selection) == 5000 and 0 < len(asked) < 2500

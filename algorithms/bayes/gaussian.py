@@ -47,14 +47,28 @@ def log_joint(X: Floats, shares: Floats, means: Floats, covariances: Floats) -> 
 
 def posteriors(joint: Floats) -> tuple[Floats, Floats]:
     """Bayes' theorem on a `log_joint`: P[k | x_n] (K × N), and ln p(x_n) (N)."""
+    q, scale, evidence = _normalised(joint.copy())
+    return q, scale + np.log(evidence)
+
+
+def shared_out(joint: Floats) -> tuple[Floats, float]:
+    """The same with only Σ ln p(x_n), which is quicker. The posteriors are written over `joint`."""
+    q, scale, evidence = _normalised(joint)
+    # Logarithms are slow, so one is taken for each product of 32 terms between e and K·e.
+    products = np.multiply.reduceat(evidence, np.arange(0, len(evidence), 32))
+    return q, float(scale.sum() + np.log(products).sum())
+
+
+def _normalised(joint: Floats) -> tuple[Floats, Floats, Floats]:
+    """Turns `joint` into the posteriors. p(x_n) is exp(scale) · evidence."""
     # Scaled so that the likeliest becomes e and the sum cannot underflow. Not 1, as is usual,
     # because exp is a third slower on an array with exact zeros scattered through it.
     scale = joint.max(axis=0) - 1
-    q = joint - scale
-    np.exp(q, out=q)
+    joint -= scale
+    q = np.exp(joint, out=joint)
     evidence = q.sum(axis=0)
     q /= evidence
-    return q, scale + np.log(evidence)
+    return q, scale, evidence
 
 
 def moments(X: Floats, q: Floats) -> tuple[Floats, Floats]:

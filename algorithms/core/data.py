@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
+from operator import is_
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -52,8 +53,15 @@ class Data(Frozen):
         kept: T = self._cache[key]
         return kept
 
+    def latest(self, key: Hashable, given: tuple[object, ...], make: Callable[[], T]) -> T:
+        """Like `cached`, but kept only until it is asked for with other objects `given`."""
+        kept: tuple[tuple[object, ...], T] | None = self._cache.get(key)
+        if kept is None or not all(map(is_, kept[0], given)):
+            kept = self._cache[key] = given, make()
+        return kept[1]
+
     def forget(self) -> None:
-        """Frees what `cached` has kept."""
+        """Frees what `cached` and `latest` have kept."""
         self._cache.clear()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.bayes import covariance as cov
-from algorithms.bayes.gaussian import log_joint, moments, posteriors
+from algorithms.bayes.gaussian import log_joint, moments, posteriors, shared_out
 from algorithms.core.algorithm import Algorithm, Rows
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
@@ -41,7 +41,7 @@ class MixtureModel(Clusterer):
         return posteriors(self.decision(X).T)[0].T
 
     def scores(self, data: Data) -> dict[str, float]:
-        return {"log_likelihood": float(posteriors(self.output(data.X).T)[1].sum())}
+        return {"log_likelihood": shared_out(self.output(data.X).T)[1]}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -146,14 +146,16 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
             p=data.p, weights=state.weights, means=state.means, covariances=state.covariances
         )
 
+    def measure(self, data: Data, state: MixtureState, model: MixtureModel) -> dict[str, float]:
+        return {"log_likelihood": _soft(data, state)[1]}
+
     def responsibilities(self, data: Data, state: MixtureState) -> tuple[Floats, float]:
         """q, and the log-likelihood; if hard, that of each point under its own component alone."""
-        joint = log_joint(_by_column(data), state.weights, state.means, state.covariances)
-        if self.hard:
-            q = np.arange(self.k)[:, None] == joint.argmax(axis=0)
-            return q.astype(float), float(joint.max(axis=0).sum())
-        shares, log_densities = posteriors(joint)
-        return shares, float(log_densities.sum())
+        if not self.hard:
+            return _soft(data, state)
+        joint = _joint(data, state)
+        q = np.arange(self.k)[:, None] == joint.argmax(axis=0)
+        return q.astype(float), float(joint.max(axis=0).sum())
 
     def _expect(self, data: Data, before: MixtureState) -> MixtureState:
         q, objective = self.responsibilities(data, before)
@@ -232,6 +234,16 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 def round_variance(data: Data, means: Floats) -> float:
     """The variance, along any one column, of the points about their nearest means."""
     return float(squared_distances(data.X, means).min(axis=0).mean() / data.p)
+
+
+def _joint(data: Data, state: MixtureState) -> Floats:
+    return log_joint(_by_column(data), state.weights, state.means, state.covariances)
+
+
+def _soft(data: Data, state: MixtureState) -> tuple[Floats, float]:
+    """Measuring an M step, the next E step and measuring that all need this, so it is kept."""
+    given = state.weights, state.means, state.covariances
+    return data.latest("shares", given, lambda: shared_out(_joint(data, state)))
 
 
 def _by_column(data: Data) -> Floats:

@@ -52,8 +52,19 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if held_out is None or (held_out.labels < 0).all():
             return math.inf
         with np.errstate(all="ignore"):
-            loss = float(self.objective(held_out).each(w).mean())
+            L, y = self.objective(held_out), self._outputs(held_out, w)
+            loss = float(L.loss.each(y[held_out.labels >= 0], L.T).mean())
         return loss if math.isfinite(loss) else math.inf
+
+    # The end of an epoch and its metrics need the same pass over every point, so it is kept.
+
+    def _outputs(self, data: Data, w: Floats) -> Floats:
+        """y: N × outputs."""
+        return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(data.X))
+
+    def _loss(self, data: Data, w: Floats) -> float:
+        L = self.objective(data)
+        return data.latest("loss", (self, w), lambda: L.value(w, self._outputs(data, w)))
 
     def batch_size(self, data: Data) -> int:
         return min(self.batch, data.N) if self.optimizer in STOCHASTIC else data.N
@@ -83,7 +94,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             )
         rest = optimisers.at_rest(len(w))
         state = NetworkState(
-            w=w, optimizer=self.optimizer, last=rest, previous=rest, first_loss=L.value(w)
+            w=w, optimizer=self.optimizer, last=rest, previous=rest, first_loss=self._loss(data, w)
         )
         if init is not None and isinstance(init.state, NetworkState):
             state = self._resumed(data, state, init.state, init)
@@ -168,8 +179,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
 
     def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
-        y = L.network(state.w).output(L.X)
-        loss = L.value(state.w, y)
+        y, loss = self._outputs(data, state.w), self._loss(data, state.w)
         if loss > RUNAWAY * max(state.first_loss, 1):
             return "diverged", endings.diverged(data, self.rate)
         stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
@@ -237,17 +247,19 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return kind(classes=data.classes, **fields)
 
     def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
-        y = model.output(data.X)
-        scores = regression_scores if data.task == "regress" else classification_scores
-        loss = self.objective(data).value(state.w, y.reshape(data.N, -1))
-        metrics = scores(y, data) | {"loss": loss}
+        metrics = self._scores(data, state.w) | {"loss": self._loss(data, state.w)}
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
     def measure_held_out(
         self, held_out: Data, state: NetworkState, model: NetworkModel
     ) -> dict[str, float]:
         loss = self.held_out_loss(held_out, state.w)
-        return model.scores(held_out) | ({"loss": loss} if loss < math.inf else {})
+        return self._scores(held_out, state.w) | ({"loss": loss} if loss < math.inf else {})
+
+    def _scores(self, data: Data, w: Floats) -> dict[str, float]:
+        y = self._outputs(data, w)
+        scores = regression_scores if data.task == "regress" else classification_scores
+        return scores(y[:, 0] if y.shape[1] == 1 else y, data)
 
     def limit_message(self, data: Data, state: NetworkState) -> str:
         message = super().limit_message(data, state)

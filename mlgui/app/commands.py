@@ -36,6 +36,7 @@ class Commands(QObject):
         self.rows: dict[str, Command] = {}
         self.actions: dict[str, QAction] = {}
         self.allowed: Callable[[Command], bool] | None = None  # if set, the others are disabled
+        self.instead: dict[str, Command] = {}  # rows that for now take the place of those named
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         for menu in self._menus.values():
             menu.menuAction().setVisible(False)
@@ -83,7 +84,7 @@ class Commands(QObject):
             self.refresh()
 
     def _show_state(self, row: Command) -> None:
-        action = self.actions[row.id]
+        action, row = self.actions[row.id], self.instead.get(row.id, row)
         if row.checked is not None:
             action.setChecked(row.checked())
         if row.detail is not None:
@@ -92,7 +93,7 @@ class Commands(QObject):
         action.setEnabled(allowed and (row.enabled is None or row.enabled()))
 
     def _run(self, row: Command) -> None:
-        row.act()
+        self.instead.get(row.id, row).act()
         self.refresh()
 
     def _restyle(self) -> None:

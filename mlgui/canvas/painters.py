@@ -134,7 +134,7 @@ def _segments(sheet: Sheet, mark: marks.Segments) -> None:
     start, end = sheet.pixels(mark.start), sheet.pixels(mark.end)
     draw_lines(sheet, start, draw_arrowheads(sheet, start, end, mark) if mark.arrows else end, mark)
     for text, at in zip(mark.labels, end, strict=False):
-        sheet.write(at, text, colour_of(mark))
+        sheet.write(at, text, _text_colour(mark))
 
 
 def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:

@@ -192,7 +192,8 @@ def column(*items: QWidget | QBoxLayout | None, spacing: int = 6, margin: int = 
     return layout
 
 
-def scrolling(layout: QBoxLayout) -> QScrollArea:
+def scrolling(layout: QBoxLayout, name: str = "") -> QScrollArea:
+    """Name one that holds text to read, and Tab will stop at its scroll bar."""
     page, area = QWidget(), QScrollArea()
     page.setObjectName("page")
     page.setLayout(layout)
@@ -201,4 +202,9 @@ def scrolling(layout: QBoxLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+    if name:
+        bar = area.verticalScrollBar()
+        bar.setAccessibleName(f"Scroll {name}")
+        bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        keep_keys(bar, *ARROW_KEYS, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
     return area

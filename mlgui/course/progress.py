@@ -1,17 +1,23 @@
 """How far the student has come: lesson pages done, labs visited and practice marks."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from PySide6.QtCore import QLockFile
 
 from algorithms.core.errors import InputError
 from mlgui.files.atomic import write_whole
 
 VERSION = 1
 RECENT = 20  # how many of a topic's latest marks are kept in order
+PATIENCE_MS = 200  # for another copy's lock; after that, the change is saved with the next
+STALE_MS = 10_000  # a lock as old as this was left behind
 
 Stored = dict[str, Any]
 
@@ -24,7 +30,7 @@ class Record:
 
 
 class CourseProgress:
-    """Each change is made to the file as it is now, so two copies of the app both count.
+    """Each change is made to the file as it is now, under a lock, so two open copies both count.
 
     Without a path nothing is stored. `listeners` are called after each change, and `warn` with
     whatever the user should know about the file.
@@ -35,8 +41,9 @@ class CourseProgress:
     ) -> None:
         self.path, self.warn = path, warn
         self.listeners: list[Callable[[], object]] = []
-        self._stored: Stored | None = None  # read when first needed
+        self._saved = _empty()  # as the file was when last seen
         self._unsaved: list[Callable[[Stored], object]] = []
+        self._merged: Stored | None = None  # the two together; read when first needed
         self._warned: set[str] = set()
 
     def pages_done(self, lesson: str) -> frozenset[str]:
@@ -65,76 +72,99 @@ class CourseProgress:
 
         self._change(count_it)
 
+    def sync(self) -> None:
+        """Takes in what another copy has added, and saves whatever is still unsaved."""
+        if self.path is not None:
+            with self._locked(self.path) as ours:
+                if self._read(self.path, ours) and ours and self._unsaved:
+                    self._write(self.path)
+        self._merged = self._with_unsaved()
+
     @property
     def _current(self) -> Stored:
-        if self._stored is None:
-            self._stored = self._read() or _empty()
-        return self._stored
+        if self._merged is None:
+            self.sync()
+        assert self._merged is not None
+        return self._merged
 
     def _change(self, change: Callable[[Stored], object]) -> None:
-        change(self._current)
         self._unsaved.append(change)
-        if (latest := self._read()) is not None:
-            for unsaved in self._unsaved:
-                unsaved(latest)
-            self._stored = latest
-            self._write(latest)
+        self.sync()
         for listener in self.listeners:
             listener()
 
-    def _read(self) -> Stored | None:
-        """What to build on, or None if the file must be left alone."""
-        if self.path is None:
-            return None
+    def _with_unsaved(self) -> Stored:
+        stored = deepcopy(self._saved)
+        for change in self._unsaved:
+            change(stored)
+        return stored
+
+    @contextmanager
+    def _locked(self, path: Path) -> Iterator[bool]:
+        """Whether the file may be changed. It can always be read, being replaced whole."""
+        lock = QLockFile(f"{path}.lock")
+        lock.setStaleLockTime(STALE_MS)
         try:
-            stored = json.loads(self.path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            return self._afresh()
+            path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            self._cannot_save(error)
-            return None
+            self._cannot_save(error.strerror)
+            ours = False
+        else:
+            ours = lock.tryLock(PATIENCE_MS)
+        if lock.error() not in (lock.LockError.NoError, lock.LockError.LockFailedError):
+            self._cannot_save("Its folder cannot be written to")
+        try:
+            yield ours
+        finally:
+            lock.unlock()
+
+    def _read(self, path: Path, ours: bool) -> bool:
+        """False if the file must be left alone."""
+        try:
+            stored = json.loads(path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return True
+        except OSError as error:
+            self._cannot_save(error.strerror)
+            return False
         except (ValueError, RecursionError):
             stored = None
         version = stored.get("version") if isinstance(stored, dict) else None
         if isinstance(version, int) and version > VERSION:
             self._say(
-                f"{self.path} was written by a newer mlgui and is left as it is. "
+                f"{path} was written by a newer mlgui and is left as it is. "
                 "Update mlgui to see that progress and add to it."
             )
-            return None
-        return stored if version == VERSION and _sound(stored) else self._set_aside(self.path)
+            return False
+        if version != VERSION or not _sound(stored):
+            return ours and self._set_aside(path)
+        self._saved = stored
+        return True
 
-    def _afresh(self) -> Stored:
-        """With no file to build on, what is in memory is all there is to save."""
-        self._unsaved.clear()
-        return self._stored or _empty()
-
-    def _set_aside(self, path: Path) -> Stored | None:
+    def _set_aside(self, path: Path) -> bool:
         names = (path.with_name(f"{path.name}.damaged-{n}") for n in count(1))
         aside = next(name for name in names if not name.exists())
         try:
             path.rename(aside)
         except OSError as error:
-            self._cannot_save(error)
-            return None
+            self._cannot_save(error.strerror)
+            return False
         self._say(f"The record of your progress was damaged, so it is set aside as {aside}.")
-        return self._afresh()
+        self._unsaved.append(lambda _: None)  # so that what is remembered of it is saved
+        return True
 
-    def _write(self, stored: Stored) -> None:
-        assert self.path is not None
+    def _write(self, path: Path) -> None:
+        stored = self._with_unsaved()
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self.path, json.dumps(stored, indent=1))
-            self._unsaved.clear()
-        except OSError as error:
-            self._cannot_save(error)
+            write_whole(path, json.dumps(stored, indent=1))
         except InputError as error:
-            self._cannot_save(error.__context__ or error)
+            self._cannot_save(getattr(error.__context__, "strerror", None))
+        else:
+            self._saved, self._unsaved = stored, []
 
-    def _cannot_save(self, error: BaseException) -> None:
-        cause = getattr(error, "strerror", None) or error
+    def _cannot_save(self, cause: str | None) -> None:
         self._say(
-            f"Your progress cannot be kept in {self.path}: {cause}. "
+            f"Your progress cannot be kept in {self.path}: {cause or 'It cannot be written'}. "
             "Until you can write there, it lasts only while mlgui is open."
         )
 

@@ -1,7 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
+from PySide6.QtCore import QLockFile
 
+from mlgui.course import progress as module
 from mlgui.course.progress import CourseProgress, Record
 
 
@@ -68,3 +73,85 @@ def test_what_could_not_be_saved_is_saved_later(path):
     path.parent.unlink()
     progress.mark("em", False)
     assert CourseProgress(path).record("em") == Record(1, 1, (True, False))
+
+
+BUSY_COPY = """
+import sys
+from pathlib import Path
+from mlgui.course import progress
+progress.PATIENCE_MS = 60_000
+copy = progress.CourseProgress(Path(sys.argv[1]), sys.exit)
+print(flush=True)
+input()
+for k in range(40):
+    copy.mark("em", sys.argv[2] == "a")
+    copy.finish_page("xor", f"{sys.argv[2]}{k}")
+"""
+
+
+def test_two_processes_saving_at_once_lose_nothing(path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    copies = [subprocess.Popen([sys.executable, "-c", BUSY_COPY, path, n], **pipes) for n in "ab"]
+    for copy in copies:
+        copy.stdout.readline()
+    for copy in copies:  # both are ready, and start together
+        copy.stdin.write(b"\n")
+        copy.stdin.flush()
+    for copy in copies:
+        copy.communicate()
+        assert copy.returncode == 0
+    later = CourseProgress(path)
+    assert (later.record("em").right, later.record("em").wrong) == (40, 40)
+    assert len(later.pages_done("xor")) == 80
+
+
+def test_a_change_waits_while_another_copy_holds_the_lock(path, monkeypatch):
+    monkeypatch.setattr(module, "PATIENCE_MS", 0)
+    first, second = CourseProgress(path, pytest.fail), CourseProgress(path)
+    first.visit_lab("bayes")
+    lock = QLockFile(f"{path}.lock")
+    assert lock.tryLock(0)
+    first.mark("em", True)
+    assert first.record("em").right == 1 and "em" not in path.read_text()
+    lock.unlock()
+    second.mark("em", False)
+    first.sync()
+    assert first.record("em") == CourseProgress(path).record("em") == Record(1, 1, (False, True))
+
+
+def test_what_could_not_be_saved_survives_a_file_made_by_another_copy(path):
+    path.parent.write_text("a file where the folder should be")
+    first = CourseProgress(path)
+    first.mark("em", True)
+    first.mark("em", True)
+    path.parent.unlink()
+    CourseProgress(path).mark("em", False)
+    first.sync()
+    assert CourseProgress(path).record("em") == Record(2, 1, (False, True, True))
+
+
+def test_a_file_damaged_while_the_app_is_open_is_made_again(path):
+    progress = CourseProgress(path)
+    progress.mark("em", True)
+    path.write_text("{")
+    progress.sync()
+    assert CourseProgress(path).record("em").right == 1
+
+
+@pytest.mark.parametrize("which", ["file", "folder"])
+def test_read_only_progress_is_shown_and_left_as_it_is(path, which):
+    CourseProgress(path).mark("em", True)
+    content, guarded = path.read_bytes(), path if which == "file" else path.parent
+    guarded.chmod(0o555)
+    try:
+        if os.access(guarded, os.W_OK):
+            pytest.skip("this user may write anywhere")
+        warnings = []
+        progress = CourseProgress(path, warnings.append)
+        progress.mark("em", True)
+        progress.mark("em", False)
+        assert progress.record("em") == Record(2, 1, (True, True, False))
+        assert len(warnings) == 1 and "cannot be kept" in warnings[0]
+        assert path.read_bytes() == content and list(path.parent.iterdir()) == [path]
+    finally:
+        guarded.chmod(0o755)

@@ -1,11 +1,16 @@
 """The Course panel, through a real window."""
 
+import pytest
 from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.panels.widgets import Chooser
-from tests.support.user import Key, scene_of
+from tests.support.naming import unnamed
+from tests.support.user import Key, Modifier, scene_of
+
+pytestmark = pytest.mark.usefixtures("quick_type")
 
 
 def opened(user, lesson=None, page=None):
@@ -48,7 +53,7 @@ def test_a_lesson_is_marked_remembered_and_gives_the_drawing_back(launch, tmp_pa
     user.press(page.leave)
     assert user.bench.scene is own and user.window.pen.tool == "point"
     assert not user.bench.keep_fitted and not user.window.pen.snap
-    assert panel.contents.lessons["margin"][1].text() == "1/3"
+    assert panel.contents.lessons["margin"][1].text() == "1 of 3"
     user.undo()
     assert len(user.points) == 2
 
@@ -89,6 +94,31 @@ def test_answers_controls_hints_and_demonstrations(launch):
     assert page.form.isHidden()
     user.window.course.dock.close()
     assert not user.bench.loan.active and user.window.docks["Data"].isVisible()
+
+
+def test_a_lesson_by_keyboard_alone(launch):
+    user = launch()
+    control = Modifier.ControlModifier
+    user.key(Key.Key_L, control)
+    panel = user.window.course.panel
+    page, tutor = panel.page, panel.tutor
+    assert unnamed(panel) == []
+    user.key(Key.Key_Space)
+    assert tutor.lesson.id == "projection"
+    user.key(Key.Key_PageDown, control)
+    user.key(Key.Key_J, control)
+    assert page.answer.hasFocus() and unnamed(panel) == []
+    user.key(Key.Key_Tab)
+    user.key(Key.Key_Space)
+    assert page.hint.isVisible() and page.answer.hasFocus()
+    QTest.keyClicks(page.answer, "2sqrt(4)")
+    user.key(Key.Key_Return)
+    assert tutor.met and page.goals.accessibleName().startswith("Met:") and page.show_me.isHidden()
+    user.key(Key.Key_PageUp, control)
+    user.key(Key.Key_Left, Modifier.ShiftModifier, times=5)  # x, from (1, 3) to (−1.5, 3)
+    assert tutor.number == 0 and tutor.met
+    user.key(Key.Key_Escape)
+    assert panel.contents.resume.hasFocus()
 
 
 def test_lab_pages_and_labs(launch):

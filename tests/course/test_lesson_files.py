@@ -55,6 +55,7 @@ def test_the_manuals_example_plays_even_as_saved_by_notepad(tmp_path):
         ("margin = 1 ±", "margin is 1 ±", "page 1, goals: .* is not a condition"),
         ("margin = 1 ±", "print(margin) = 1 ±", "page 1, goals: There is no function 'print'"),
         ("margin = 1 ±", "2 * margin = 1 ±", "page 1, goals: .* is not a quantity"),
+        ("margin > 2.1", "status = convergd", "page 1, remarks: .*Did you mean 'converged'"),
         ("move 3 2 1", "move 3", "page 1, solution: .*like 'move 3 1.5 2'"),
         ("move 3 2 1", "run 3", "page 1, solution: There is no action 'run'"),
         ("task =", "slip =", "page 1: task is missing"),
@@ -92,6 +93,9 @@ def test_any_line_may_be_lost_or_given_the_wrong_kind_of_value(tmp_path):
         ("third = 0.33 and third = 1/3 and third = 0.3 ± 0.04", True),
         ("third = 0.3", False),
         ("third = 0.334", False),
+        ("third = 0,334", False),
+        ("third = 334e-3", False),
+        ("third = 3.3e-1 and third = 0,333 and third = 1/3.01", True),
         ("third < w[1] and third != 0", True),
         ("status = converged and status != limit and on = true", True),
         ("status = limit", False),
@@ -106,6 +110,11 @@ def test_conditions(text, holds):
     facts = {"w": np.array([3, -4]), "third": 1 / 3, "status": "converged", "on": True}
     facts |= {"f": lambda a, b: a + b, "undefined": np.nan}
     assert all(condition.holds(facts) for condition in parse_conditions(text)) == holds
+
+
+def test_shared_parameters_reach_a_page_that_names_the_algorithm(tmp_path):
+    text = EXAMPLE.replace('algorithm = "svc"', "") + 'scene.algorithm = "svc"'
+    assert read_lesson(written(tmp_path, text)).pages[0].scene.setup.parameters["C"] == np.inf
 
 
 def test_markup():

@@ -3,6 +3,7 @@
 import re
 import tomllib
 
+import numpy as np
 import pytest
 from latex2mathml.converter import convert
 
@@ -11,6 +12,8 @@ from mlgui.course.lessons.lesson import BenchScene
 from mlgui.course.lessons.prose import as_text, formulas_in
 from mlgui.course.lessons.reading import PROSE, course_lessons
 from mlgui.course.topics import TOPICS
+from mlgui.engine.frames import make_frame
+from mlgui.engine.messages import Progress, Wish
 from mlgui.engine.typeset import typeset
 from tests.support.rehearsal import rehearse
 
@@ -19,6 +22,12 @@ PAGES = [
     pytest.param(page, id=f"{id}-{number}")
     for id, lesson in LESSONS.items()
     for number, page in enumerate(lesson.pages, 1)
+]
+SUMS = [
+    param
+    for param in PAGES
+    if (page := param.values[0]).asks_for_a_number and isinstance(page.scene, BenchScene)
+    if param.id != "perceptron-2"  # whose new weight happens to equal an output
 ]
 WIDEST = 370  # pixels: a formula any wider would be shrunk too far to read in the panel
 
@@ -53,6 +62,22 @@ def test_every_formula_typesets_and_fits(lesson):
             assert 0 < shape.width < WIDEST, latex
             # An unknown command is not an error to the typesetter, which draws its name.
             assert "\\" not in convert(latex), latex
+
+
+@pytest.mark.parametrize("page", SUMS)
+def test_an_answer_cannot_be_read_from_what_the_model_says_of_the_points(page):
+    attempt, answer = rehearse(page), page.goals[0].conditions[0].other
+    frame = make_frame(attempt.trace, Wish(attempt.frame.step, columns=True), Progress(0, 0))
+    columns = [column for column in frame.columns if column.title != "t" and not column.words]
+    assert [c.title for c in columns if np.isclose(c.values, answer, atol=5e-4).any()] == []
+
+
+def test_the_steeper_line_of_the_hinge_lesson():
+    page = LESSONS["hinge-loss"].pages[0]
+    points = page.scene.setup.points
+    agreement = (2 * points.labels - 1) * (points.xy[:, 0] - 2)
+    assert page.met({"answer": np.maximum(1 - agreement, 0).sum()})
+    assert "perceptron" in page.remark({"answer": np.maximum(-agreement, 0).sum()})
 
 
 def decimals(text):

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.registry import create
-from mlgui.course.lessons.conditions import parse_conditions, parse_number
+from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import LabScene
+from mlgui.course.practice.answers import number_in
 from mlgui.document.experiment import END
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import Progress, Wish
@@ -31,7 +32,7 @@ class Rehearsal:
         return (self.page.on_paper or not self.objection) and self.page.met(self.facts)
 
     def answer(self, text):
-        self.typed = parse_number(text)
+        self.typed = number_in(text)
 
     def play(self, script):
         """Gives the expectations that were not true."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from algorithms.core.explanation import Working
+from mlgui.course.lab_view.figure import Figure
 from mlgui.course.labs.lab import Account
 from mlgui.panels.widgets import Text, column, scrolling
 from mlgui.panels.working import WorkingView, formulas
@@ -71,19 +72,16 @@ class AccountPanel(QFrame):
         self.heading, self.sentence = Text(style="title"), Text()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.working = TrailingWorking(typesetter)
-        self._rows = [(Text(style="quiet"), Text(style="heading")) for _ in range(MOST_FIGURES)]
+        self._rows = [(Text(style="quiet"), Figure()) for _ in range(MOST_FIGURES)]
         table = QGridLayout()
         table.setVerticalSpacing(3)
         for k, (name, value) in enumerate(self._rows):
-            name.setAlignment(Qt.AlignmentFlag.AlignTop)
-            value.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
             table.addWidget(name, k, 0)
             table.addWidget(value, k, 1)
-        for k in range(2):
-            table.setColumnStretch(k, 1)
+        table.setColumnStretch(0, 1)
         page = column(self.heading, self.sentence, self.working, None, spacing=12, margin=10)
         page.insertLayout(1, table)
-        self.setLayout(column(scrolling(page)))
+        self.setLayout(column(scrolling(page, "the numbers")))
 
     @property
     def figures(self) -> dict[str, str]:
@@ -95,7 +93,7 @@ class AccountPanel(QFrame):
         self.sentence.setMinimumHeight(4 * QFontMetrics(font()).lineSpacing())
         self.sentence.say(account.text)
         texts = [*account.figures.items(), *[("", "")] * (MOST_FIGURES - len(account.figures))]
-        for labels, pair in zip(self._rows, texts, strict=True):
-            for label, text in zip(labels, pair, strict=True):
-                label.say(text)
+        for (label, figure), (name, value) in zip(self._rows, texts, strict=True):
+            label.say(name)
+            figure.say(value)
         self.working.follow(account.working, moving, afresh)

@@ -1,10 +1,12 @@
 """Steps through a lab's whole-number value: a power, a race, a number of throws."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from algorithms.core.marks import Role
 from mlgui.course.labs import Lab
 from mlgui.panels.widgets import Button, Text, row
+from mlgui.theme import icon, look
 
 WHOLE_MS, SLOWEST_MS = 10_000, 500
 
@@ -19,13 +21,17 @@ class Clock(QWidget):
         self._timer.timeout.connect(lambda: self._go(self._now + 1))
         self.rewind = Button("To the start", lambda: self.seek(self._first), "skip-backward")
         self.back = Button("Step back", lambda: self.step(-1), "step-backward")
-        self.start = Button("Play", self.toggle, "play", help="Play (Space)")
-        self.stop = Button("Pause", self.toggle, "pause", help="Pause (Space)")
+        self.play = Button("Play", self.toggle, help="Play or pause (Space)")
         self.forward = Button("Step forward", lambda: self.step(1), "step-forward")
+        self.to_end = Button("To the end", lambda: self.seek(self._last), "skip-forward")
         self.place = Text(style="quiet", wrap=False)
-        buttons = self.rewind, self.back, self.start, self.stop, self.forward
+        buttons = self.rewind, self.back, self.play, self.forward, self.to_end
+        for button in buttons:
+            button.setProperty("look", "small")
+            button.setIconSize(QSize(28, 28) if button is self.play else QSize(19, 19))
         self.setLayout(row(*buttons, self.place, None, spacing=4))
-        self.pause()
+        look.changed.connect(self._show_button)
+        self._show_button()
 
     @property
     def playing(self) -> bool:
@@ -51,8 +57,9 @@ class Clock(QWidget):
         self._show_button()
 
     def pause(self) -> None:
-        self._timer.stop()
-        self._show_button()
+        if self.playing:
+            self._timer.stop()
+            self._show_button()
 
     def step(self, by: int) -> None:
         self.seek(self._now + by)
@@ -68,8 +75,5 @@ class Clock(QWidget):
             self.moved.emit(count)
 
     def _show_button(self) -> None:
-        shown, hidden = (self.stop, self.start) if self.playing else (self.start, self.stop)
-        shown.show()
-        if hidden.hasFocus():
-            shown.setFocus()
-        hidden.hide()
+        self.play.setIcon(icon("pause-circle" if self.playing else "play-circle", Role.ACCENT))
+        self.play.setAccessibleName("Pause" if self.playing else "Play")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -18,15 +19,16 @@ if TYPE_CHECKING:
     from mlgui.course.labs import Lab
 
 STAYS = "Course"  # the one dock that is of use beside a lab
-KEYS = "Drag the squares, or Tab to one and use the arrow keys (Shift for more) · Esc goes back"
-ALWAYS = ("quit", "course", "open lesson", "shortcuts", "about")
+KEYS = "Drag the squares, or Tab to one and use the arrow keys · Esc goes back"
+MOVING = "The arrow keys move {}, further with Shift · Tab goes to the next square"
+ALWAYS = ("quit", "undo", "redo", "shortcuts", "about")
 VIEW_OF_THE_CANVAS = ("fit", "zoom ", "dock ", "reset layout")
 
 
 def _works_in_a_lab(row: Command) -> bool:
     menu = row.menu.partition("/")[0]
     looks = menu == "View" and not row.id.startswith(VIEW_OF_THE_CANVAS)
-    return looks or row.menu == "Learn/Labs" or row.id in ALWAYS
+    return looks or menu == "Learn" or row.id in ALWAYS
 
 
 class Labs(QObject):
@@ -70,6 +72,8 @@ class Labs(QObject):
         view.edited.connect(self._keep)
         view.chosen.connect(self.resume)
         view.left.connect(self.close)
+        for plot in view.plots:
+            plot.chose.connect(lambda what: self._say(what and MOVING.format(what)))
         for viewer in (view.main, view.second):
             self.window.exports.offer(viewer, "lab")
         return view
@@ -85,14 +89,14 @@ class Labs(QObject):
         from mlgui.course.labs import find_lab
 
         lab = find_lab(id).with_values(values or {})
-        self._show(lab, start=lab)
+        self._show(lab, start=lab, resumed=False)
 
     def resume(self, id: str) -> None:
         """Opens a lab as it was left."""
         from mlgui.course.labs import LABS
 
         if not self._showing(id):
-            self._show(self._left.get(id, LABS[id]), start=LABS[id])
+            self._show(self._left.get(id, LABS[id]), start=LABS[id], resumed=True)
 
     def set(self, values: Mapping[str, object]) -> None:
         """Changes the open lab as its form would. Raises InputError."""
@@ -134,20 +138,20 @@ class Labs(QObject):
     def _showing(self, id: str) -> bool:
         return self.lab is not None and self.lab.id == id
 
-    def _show(self, lab: "Lab", start: "Lab") -> None:
+    def _show(self, lab: "Lab", start: "Lab", resumed: bool) -> None:
         entering, self.lab = self.lab is None, lab
-        self.view.open(lab, start)
+        self.view.open(lab, start, resumed)
         if entering:
             self._enter()
         else:
             self.view.setFocus()
         self._say("")
         self.window.course.progress.visit_lab(lab.id)
-        self.window.commands.refresh()
         self._keep(lab)
 
     def _keep(self, lab: "Lab") -> None:
         self.lab = self._left[lab.id] = lab
+        self.window.commands.refresh()
         self.changed.emit()
 
     def _docks(self, staying: bool) -> list[QDockWidget]:
@@ -161,6 +165,16 @@ class Labs(QObject):
             self._hidden.append(dock)
             dock.hide()
 
+    def _undoing(self) -> dict[str, Command]:
+        """Undo and Redo, for the lab's values."""
+        view, rows = self.view, self.window.commands.rows
+        undo = ("undo", view.undo, lambda: bool(view.history.past))
+        redo = ("redo", view.redo, lambda: bool(view.history.future))
+        return {
+            id: replace(rows[id], act=act, enabled=enabled, detail=lambda: "")
+            for id, act, enabled in (undo, redo)
+        }
+
     def _enter(self) -> None:
         window = self.window
         window.bench.player.pause()
@@ -169,7 +183,7 @@ class Labs(QObject):
             self._hide(dock)
             dock.installEventFilter(self)
         window.installEventFilter(self)
-        window.commands.allowed = _works_in_a_lab
+        window.commands.allowed, window.commands.instead = _works_in_a_lab, self._undoing()
         window.commands.refresh()
         self.view.escape.setEnabled(not window.appearance.presenting)  # which Esc ends first
         self._swap(in_lab=True)
@@ -185,7 +199,7 @@ class Labs(QObject):
         for dock, shown in (dict.fromkeys(self._hidden, True) | staying).items():
             dock.setVisible(shown)
         self._hidden = []
-        window.commands.allowed = None
+        window.commands.allowed, window.commands.instead = None, {}
         window.commands.refresh()
         window.centre.canvas.setFocus()
 

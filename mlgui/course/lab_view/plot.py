@@ -21,6 +21,7 @@ class HandlePlot(MarkPlot):
     held = Signal(bool)
     dragged = Signal(str, object)  # a handle's key, and where to
     nudged = Signal(str, object)  # a handle's key, and one stride in the plot's units
+    chose = Signal(str)  # what the arrow keys now move
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,9 +84,11 @@ class HandlePlot(MarkPlot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         way = ARROWS.get(Qt.Key(event.key()))
-        if way is None or self.chosen not in self.handles:
+        if way is None or not self.handles:
             event.ignore()
             return
+        if self.chosen not in self.handles:
+            self._choose(next(iter(self.handles)))
         for _ in range(SHIFTED if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1):
             self.nudged.emit(self.chosen, STRIDE * np.array(way) / self.mapping.scale)
 
@@ -96,6 +99,7 @@ class HandlePlot(MarkPlot):
         self.redraw()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.chose.emit("")
         self.redraw()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -110,6 +114,7 @@ class HandlePlot(MarkPlot):
     def _choose(self, key: str) -> None:
         self.chosen = key
         self.setAccessibleDescription(f"The arrow keys move {self.handles[key].hint}.")
+        self.chose.emit(self.handles[key].hint)
         self.redraw()
 
     def _handle_at(self, pixel: Floats) -> Handle | None:

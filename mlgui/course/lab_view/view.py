@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QSplitter, QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.parameters import Choice
-from algorithms.core.views import Plot
+from algorithms.core.views import Plot, Surface
 from mlgui.course.lab_view.account import AccountPanel
 from mlgui.course.lab_view.clock import Clock
 from mlgui.course.lab_view.entries import lab_entry
+from mlgui.course.lab_view.history import LabHistory
 from mlgui.course.lab_view.plot import HandlePlot
 from mlgui.course.labs import LABS, Lab
 from mlgui.panels.form import Form
@@ -31,6 +32,12 @@ def card(*items: QWidget, margin: int = 6) -> QFrame:
     return frame
 
 
+def heading(*items: QWidget) -> QWidget:
+    made = QWidget()
+    made.setLayout(row(*items, None, margin=2))
+    return made
+
+
 def splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
     made = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
     for part in parts:
@@ -47,6 +54,9 @@ class LabView(QWidget):
         super().__init__(parent)
         self.lab = self._start = next(iter(LABS.values()))
         self._grabbed: Lab | None = None  # as it was when a handle or a slider was pressed
+        self._drags = 0
+        self._histories: dict[str, LabHistory] = {}
+        self._share = 0.5  # of the room, for the first picture
         self._titles: dict[str, str] = {}  # the second view wanted in each lab
         self._drawn: object = None
         self._arranged: object = None
@@ -65,7 +75,10 @@ class LabView(QWidget):
         self.clock = Clock()
         self.clock.moved.connect(lambda count: self._set(self.lab.clock, count))
         self.controls = self._controls()
-        self._upper, self._lower = card(self.main, self.clock), self._second_card()
+        self.main_title = Text(style="heading", wrap=False)
+        self._main_heading = heading(self.main_title)
+        self._upper = card(self._main_heading, self.main, self.clock)
+        self._lower = self._second_card()
         self.pictures = splitter(DOWN, self._upper, self._lower)
         self.pictures.installEventFilter(self)
         self.account = AccountPanel(typesetter)
@@ -74,7 +87,7 @@ class LabView(QWidget):
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.plots[0])
         self.escape = QShortcut(QKeySequence("Esc"), self)
-        self.escape.activated.connect(self.left)
+        self.escape.activated.connect(self._escape)
         keys: dict[str, Callable[[], object]] = {
             "Space": self.clock.toggle,
             "PgDown": lambda: self.clock.step(1),
@@ -87,8 +100,14 @@ class LabView(QWidget):
     def form(self) -> Form:
         return self._forms[self.lab.id]
 
-    def open(self, lab: Lab, start: Lab) -> None:
+    @property
+    def history(self) -> LabHistory:
+        return self._histories.setdefault(self.lab.id, LabHistory())
+
+    def open(self, lab: Lab, start: Lab, resumed: bool) -> None:
         self._stop()
+        if not resumed:
+            self._histories.pop(lab.id, None)
         self.lab, self._start, self._drawn = lab, start, None
         if lab.id not in self._forms:
             form = self._forms[lab.id] = Form(lab.parameters(), lab_entry)
@@ -102,14 +121,18 @@ class LabView(QWidget):
         self.plots[0].chosen = self.plots[1].chosen = ""
         self._draw()
 
-    def edit(self, lab: Lab) -> None:
+    def edit(self, lab: Lab, gesture: object = None) -> None:
         if lab != self.lab:
-            self.lab = lab
-            if self._grabbed:
-                self._soon.start()
-            else:
-                self._draw()
-            self.edited.emit(lab)
+            self.history.record(self.lab, self._drags if self._grabbed else gesture)
+            self._become(lab)
+
+    def undo(self) -> None:
+        self._stop()
+        self._become(self.history.undo(self.lab))
+
+    def redo(self) -> None:
+        self._stop()
+        self._become(self.history.redo(self.lab))
 
     def choose_view(self, title: str) -> None:
         self._titles[self.lab.id] = title
@@ -130,9 +153,29 @@ class LabView(QWidget):
             self._arrange()
         return False
 
+    def _become(self, lab: Lab) -> None:
+        self.lab = lab
+        if self._grabbed:
+            self._soon.start()
+        else:
+            self._draw()
+        self.edited.emit(lab)
+
+    def _escape(self) -> None:
+        """In a field it drops what was typed, and no more."""
+        if isinstance(field := QApplication.focusWidget(), QLineEdit):
+            while field.isModified() and field.isUndoAvailable():
+                field.undo()
+            field.setModified(False)
+            self.setFocus()
+        else:
+            self.left.emit()
+
     def _arrange(self) -> None:
-        beside = self.lab.paired and self.pictures.width() > 0.85 * self.height()
-        wanted = beside, 0.5 if self.lab.paired else self.lab.picture_share
+        beside = bool(self.lab.heading) and self.pictures.width() > 0.85 * self.height()
+        wanted = beside, self._share
+        self._main_heading.setFixedHeight(self.view_chooser.sizeHint().height() + 4)
+        self._second_heading.setFixedHeight(self._main_heading.height())  # so that the axes align
         if wanted != self._arranged:
             self._arranged, first = wanted, round(10_000 * wanted[1])
             self.pictures.setOrientation(ACROSS if beside else DOWN)
@@ -157,9 +200,8 @@ class LabView(QWidget):
         self.view_chooser = Chooser("Second view", self.choose_view, "What else to look at.")
         self.view_chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.view_title = Text(style="heading", wrap=False)
-        heading = QWidget()
-        heading.setLayout(row(self.view_title, self.view_chooser, None, margin=2))
-        frame = card(heading, self.second)
+        self._second_heading = heading(self.view_title, self.view_chooser)
+        frame = card(self._second_heading, self.second)
         self.second.setSizePolicy(self.plots[1].sizePolicy())
         return frame
 
@@ -169,11 +211,12 @@ class LabView(QWidget):
             plot.let_go()
 
     def _set(self, name: str, value: object) -> None:
-        self.edit(self.lab.with_values({name: value}))
+        self.edit(self.lab.with_values({name: value}), "clock" if name == self.lab.clock else None)
 
     def _hold(self, pressed: bool) -> None:
         self._grabbed = self.lab if pressed else None
         if pressed:
+            self._drags += 1
             self.clock.pause()
         else:
             self._draw()
@@ -184,7 +227,7 @@ class LabView(QWidget):
 
     def _nudge(self, plot: HandlePlot, key: str, stride: Floats) -> None:
         if handle := plot.handles.get(key):
-            self.edit(self.lab.nudged(handle, stride))
+            self.edit(self.lab.nudged(handle, stride), ("nudge", key))
 
     def _draw(self) -> None:
         lab, values, views = self.lab, self.lab.values(), self.lab.views()
@@ -197,7 +240,12 @@ class LabView(QWidget):
         self.main.show_view(lab.picture(), afresh)
         if views or not self._grabbed:  # the picture must not change size under the hand
             self._lower.setVisible(bool(views))
+        # A picture in 3-D is as wide as it is high, so it needs more of the height.
+        most = 0.58 if isinstance(views.get(title), Surface) else 1
+        self._share = 0.5 if lab.heading else min(lab.picture_share, most)
         self._arrange()
+        self.main_title.say(lab.heading)
+        self._main_heading.setVisible(bool(lab.heading))
         self.view_title.say(title if len(views) == 1 else "")
         self.view_chooser.setVisible(len(views) > 1)
         self.view_chooser.offer({name: name for name in views}, title)

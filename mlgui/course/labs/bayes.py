@@ -13,7 +13,7 @@ from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import band
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role
+from algorithms.core.marks import Box, Dash, Dots, Handle, Mark, Path, Role
 from algorithms.core.parameters import Real, declare
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, subscript
@@ -31,6 +31,11 @@ def _place(label: str, symbol: str, help: str) -> Real:
 def _spread(symbol: str) -> Real:
     help = "The standard deviation of this class."
     return Real("Deviation", symbol=symbol, least=0.2, most=4, slider=(0.2, 4), help=help)
+
+
+def _class_curve(k: int, heights: Floats, legend: str) -> Path:
+    dash: Dash = "dashed" if k else "solid"
+    return Path(curve(XS, heights), ink=k, width=2.5, dash=dash, legend=legend)
 
 
 class Class(NamedTuple):
@@ -142,13 +147,15 @@ class Bayes(Lab):
         for c in self.classes:
             k, joint = subscript(c.number), c.prior * c.likelihood(XS)
             legend = f"p(x|ω{k}) P[ω{k}]"
-            marks.append(Path(curve(XS, joint), ink=c.number - 1, width=2.5, legend=legend))
-            marks.append(Dots(curve(self.x, c.prior * c.likelihood(self.x)), ink=c.number - 1))
+            marks.append(_class_curve(c.number - 1, joint, legend))
+            at_x = curve(self.x, c.prior * c.likelihood(self.x))
+            marks.append(Dots(at_x, "class", 9, ink=c.number - 1))
             outward = -1 if c == self._sides[0] else 1
             outward *= -1 if abs(c.m + outward * c.sigma) > REACH - 0.2 else 1
             for key, name, x in (("mean", "m", c.m), ("sigma", "σ", c.m + outward * c.sigma)):
                 place = curve(x, c.prior * c.likelihood(x))[0]
                 marks += [tag(place, name + k), Handle(place, name + k, key=f"{key}_{c.number}")]
+        marks.append(tag(np.array([self.x, 0.96 * top]), "x", Role.ACTIVE))
         foot = np.array([self.threshold, 0])
         marks += [tag(foot, "θ"), Handle(foot, "the threshold", key="threshold")]
         return Plot(tuple(marks), Box(-REACH, REACH, -0.06 * top, top), "x", "density × prior")
@@ -164,24 +171,22 @@ class Bayes(Lab):
     def _guides(self, legend: bool = True) -> Iterator[Mark]:
         yield level(0, ink=Role.GUIDE, width=1)
         yield upright(self.threshold, width=1.8)
-        yield upright(self.x, ink=Role.ACTIVE, width=1, legend="x" * legend)
+        yield upright(self.x, ink=Role.ACTIVE, width=1)
         for x in self.boundaries():
             yield upright(
-                x, ink=Role.GUIDE, width=1, dash="dashed", legend="Bayes boundary" * legend
+                x, ink=Role.GUIDE, width=1.5, dash="dotted", legend="Bayes boundary" * legend
             )
 
     def views(self) -> dict[str, View]:
-        marks = [*self._guides(legend=False), level(self.prior_1, ink=0, width=1, dash="dashed")]
+        marks = [*self._guides(legend=False), level(self.prior_1, ink=0, width=1)]
         for k, shares in enumerate(self.posterior(XS)):
-            marks.append(
-                Path(curve(XS, shares), ink=k, width=2.5, legend=f"P[ω{subscript(k + 1)}|x]")
-            )
+            marks.append(_class_curve(k, shares, f"P[ω{subscript(k + 1)}|x]"))
         prior, now = np.array([0.6 - REACH, self.prior_1]), curve(self.x, self.posterior(self.x)[0])
         marks += [tag(prior, "prior P[ω₁]"), Handle(prior, "the prior", key="prior_1")]
         marks += [tag(now[0], show(now[0, 1]), ink=Role.ACTIVE), Handle(now[0], "x", key="x")]
         box = Box(-REACH, REACH, -0.08, 1.08)
         likelihoods = tuple(
-            Path(curve(XS, c.likelihood(XS)), ink=k, width=2.5, legend=f"p(x|ω{subscript(k + 1)})")
+            _class_curve(k, c.likelihood(XS), f"p(x|ω{subscript(k + 1)})")
             for k, c in enumerate(self.classes)
         )
         top = 1.1 * max(float(path.xy[:, 1].max()) for path in likelihoods)

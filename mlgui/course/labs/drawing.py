@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Ink, Mark, Role, Segments
-from algorithms.core.wording import show_point
+from algorithms.core.wording import show
 
 ORIGIN = np.zeros(2)
 FAR = 200.0  # beyond the edge of any plot
@@ -22,6 +22,13 @@ def stage(reach: float, *places: ArrayLike) -> Box:
     return Box(-reach, reach, -reach, reach)
 
 
+def close_stage(reach: float, places: Floats) -> Box:
+    """Like `stage`, but each side grows only as far as it must. `places` is n × 2."""
+    (left, bottom), (right, top) = places.min(axis=0), places.max(axis=0)
+    ends = (stage(reach, max(end, 0)).right for end in (-left, right, -bottom, top))
+    return Box(*(np.fromiter(ends, float) * [-1, 1, -1, 1]).tolist())
+
+
 def grid(A: Floats, lines: int, **style: Any) -> Segments:
     """The image under A of the whole-number grid out to ±`lines`."""
     k = np.arange(-lines, lines + 1.0)
@@ -33,8 +40,8 @@ def grid(A: Floats, lines: int, **style: Any) -> Segments:
 
 def paper(box: Box) -> Iterator[Mark]:
     """Squared paper with its two axes."""
-    if box.right < 8.5:
-        yield grid(np.eye(2), int(7 * box.right), ink=Role.FAINT, opacity=0.5)
+    if (reach := max(map(abs, box))) < 8.5:
+        yield grid(np.eye(2), int(7 * reach), ink=Role.FAINT, opacity=0.5)
     yield Segments(-FAR * np.eye(2), FAR * np.eye(2), ink=Role.GUIDE, width=1, opacity=0.6)
 
 
@@ -82,4 +89,4 @@ def normal_density(x: ArrayLike, m: float, variance: float) -> Floats:
 
 
 def show_matrix(A: Floats) -> str:
-    return "\n".join(show_point(row) for row in A)
+    return "\n".join("\t".join(map(show, row)) for row in A)

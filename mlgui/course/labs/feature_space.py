@@ -68,16 +68,16 @@ class FeatureSpace(Lab):
     x: Vector = declare(
         (2.0, 1.0), Numbers("Point", symbol="x", least=-5, most=5, help="In k(x, x′).")
     )
-    other: Vector = declare(
+    x_prime: Vector = declare(
         (-1.0, 0.5), Numbers("Point", symbol="x′", least=-5, most=5, help="In k(x, x′).")
     )
-    six: bool = declare(
+    six_features: bool = declare(
         False, Flag("Also (1 + xᵀx′)²", help="The same check for a kernel with six features.")
     )
 
     @property
-    def paired(self) -> bool:
-        return True
+    def heading(self) -> str:
+        return "Input space"
 
     @property
     def points(self) -> Floats:
@@ -94,17 +94,17 @@ class FeatureSpace(Lab):
         return y
 
     def readings(self) -> dict[str, float]:
-        x, other = np.array(self.x), np.array(self.other)
-        dot, agreement = float(product(x, other)), (2 * LABELS - 1) * self.y(self.points)
-        lengths = float((x @ x) * (other @ other))
+        x, x_prime = np.array(self.x), np.array(self.x_prime)
+        dot, agreement = float(product(x, x_prime)), (2 * LABELS - 1) * self.y(self.points)
+        lengths = float((x @ x) * (x_prime @ x_prime))
         return {
             "errors": int((agreement <= 0).sum()),
             "margin": float(agreement.min() / np.linalg.norm(self.w)) if any(self.w) else UNDEFINED,
             "kernel": float(cleaned(dot + lengths, lengths)) if self.map == "bowl" else dot**2,
-            "feature_product": float(product(self.phi(x), self.phi(other))),
+            "feature_product": float(product(self.phi(x), self.phi(x_prime))),
             "scalar_product": dot,
-            "feature_distance": float(np.linalg.norm(self.phi(x) - self.phi(other))),
-            "distance": float(np.hypot(*(x - other))),
+            "feature_distance": float(np.linalg.norm(self.phi(x) - self.phi(x_prime))),
+            "distance": float(np.hypot(*(x - x_prime))),
         }
 
     def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
@@ -113,7 +113,7 @@ class FeatureSpace(Lab):
         return {"b": round(-xy[0], 1)} if key == "plane" else {key: xy.round(1)}
 
     def picture(self) -> Plot:
-        points, box = self.points, stage(2.7, self.points, self.x, self.other)
+        points, box = self.points, stage(2.7, self.points, self.x, self.x_prime)
         wide = Box(*(4 * side for side in box))
         y = self.y(mesh(wide, 221))
         marks: list[Mark] = [
@@ -121,24 +121,26 @@ class FeatureSpace(Lab):
             Contour(wide, y, width=2, legend="where the plane cuts"),
             *self._classes(points),
         ]
-        for key, name in (("x", "x"), ("other", "x′")):
+        for key, name in (("x", "x"), ("x_prime", "x′")):
             place = np.array(getattr(self, key))
             marks += [tag(place, name, ink=Role.ACTIVE), Handle(place, name, key=key)]
         marks += self._boundary_handle(box.right)
-        marks.append(Handle(np.array(self.centre), "the centre of the rings", key="centre"))
+        centre = np.array(self.centre)
+        marks += [tag(centre, "centre"), Handle(centre, "the centre of the rings", key="centre")]
         return Plot(tuple(marks), box, "x₁", "x₂", square=True)
 
     def _classes(self, places: Floats) -> Iterator[Mark]:
         for k, name in enumerate(("inner (t = −1)", "outer (t = +1)")):
             yield Dots(places[k == LABELS], "class", 8, ink=k, legend=name)
 
-    def _boundary_handle(self, reach: float) -> Iterator[Handle]:
+    def _boundary_handle(self, reach: float) -> Iterator[Mark]:
         """On the first ray from the rings' centre that meets the boundary."""
         for angle in np.radians([-45, -135, 135, 45, 0, 90, 180, 270]):
             ray = self.centre + np.outer(np.linspace(0, reach, 200), [np.cos(angle), np.sin(angle)])
             y = self.y(ray)
             for k in np.flatnonzero((y[:-1] > 0) != (y[1:] > 0))[:1]:
                 place = ray[k] + y[k] / (y[k] - y[k + 1]) * (ray[k + 1] - ray[k])
+                yield tag(place, "b")
                 yield Handle(place, "the boundary", key="boundary")
                 return
 
@@ -163,12 +165,14 @@ class FeatureSpace(Lab):
         def raised(x: Floats) -> Floats:
             return share * self.phi(x) + (1 - share) * np.pad(x, ((0, 0), (0, 1)))
 
-        points = raised(np.vstack([self.points, self.x, self.other]))
+        points = raised(np.vstack([self.points, self.x, self.x_prime]))
         # The box has room for the full lift, so that the points are seen to rise.
         ends = np.vstack([points, self.phi(self.points), np.zeros(3)])
         low, high = ends.min(axis=0) - 0.2, ends.max(axis=0) + 0.2
         outline = slice_of(low, high, np.array(self.w), self.b)
-        caption = "The grey sheet is the plane; φ(x) and φ(x′) end the two lines. Drag to turn it."
+        caption = (
+            "The grey sheet is the plane. Lines lead from 0 to φ(x) and φ(x′). Drag to turn it."
+        )
         if share < 1 or not len(outline):
             outline = low[None]
             caption = "The plane misses this box." if share == 1 else "On the way from x to φ(x)."
@@ -205,25 +209,25 @@ class FeatureSpace(Lab):
             "Kernel k(x, x′)": show(r["kernel"]),
             "φ(x)ᵀφ(x′)": show(r["feature_product"]),
             "φ(x)": show_point(self.phi(np.array(self.x))),
-            "φ(x′)": show_point(self.phi(np.array(self.other))),
+            "φ(x′)": show_point(self.phi(np.array(self.x_prime))),
             "Points on the wrong side": f"{r['errors']} of {len(LABELS)}",
         }
         return Account(text, figures, tuple(self._working()))
 
     def _working(self) -> Iterator[Working]:
-        x, other, r = np.array(self.x), np.array(self.other), self.readings()
+        x, x_prime, r = np.array(self.x), np.array(self.x_prime), self.readings()
         dot = r["scalar_product"]
-        yield worked(r"x^\top x'", "", num(x) @ other, dot)
+        yield worked(r"x^\top x'", "", num(x) @ x_prime, dot)
         if self.map == "bowl":
-            numbers = dot + num(x @ x) * (other @ other)
+            numbers = dot + num(x @ x) * (x_prime @ x_prime)
             yield worked("k", r"x^\top x' + \|x\|^2 \|x'\|^2", numbers, r["kernel"])
         else:
             yield worked("k", r"(x^\top x')^2", num(dot) ** 2, r["kernel"])
-        numbers = num(self.phi(x)) @ self.phi(other)
-        yield worked(r"\phi(x)^\top \phi(x')", "", numbers, r["feature_product"])
-        if self.six:
-            first, second = (np.r_[1, 2**0.5 * v, v**2, 2**0.5 * v.prod()] for v in (x, other))
+        numbers = num(self.phi(x)) @ self.phi(x_prime)
+        yield worked(r"\varphi(x)^\top \varphi(x')", "", numbers, r["feature_product"])
+        if self.six_features:
+            first, second = (np.r_[1, 2**0.5 * v, v**2, 2**0.5 * v.prod()] for v in (x, x_prime))
             yield worked("k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, cleaned(1 + dot, 1) ** 2)
             yield worked(
-                r"\phi_6(x)^\top \phi_6(x')", "", num(first) @ second, product(first, second)
+                r"\varphi_6(x)^\top \varphi_6(x')", "", num(first) @ second, product(first, second)
             )

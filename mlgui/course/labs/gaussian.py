@@ -37,7 +37,7 @@ def principal_axes(C: Floats) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class Gaussian(Lab):
     id = "gaussian"
-    clock = "terms"
+    clock = "throws"
     picture_share = 0.68
 
     topic: str = declare("distance", Choice("Look at", options=TOPICS, help="What is shown."))
@@ -61,7 +61,7 @@ class Gaussian(Lab):
         (8.0, 3.0, 1.0, 1.0, 2.0, 5.0),
         Numbers("Weights of the faces", count=6, least=0, most=10, when=SUMS, help="From 1 to 6."),
     )
-    terms: int = declare(
+    throws: int = declare(
         3,
         Whole(
             "Throws", symbol="n", least=1, most=40, slider=(1, 40), when=SUMS, help="In each sum."
@@ -70,12 +70,12 @@ class Gaussian(Lab):
     seed: int = declare(0, SEED)
 
     @property
-    def paired(self) -> bool:
-        return self.topic == "image"
+    def heading(self) -> str:
+        return "The samples x" * (self.topic == "image")
 
     @property
     def sums(self) -> Sums:
-        return Sums(self.die, self.terms, self.seed)
+        return Sums(self.die, self.throws, self.seed)
 
     @property
     def _root(self) -> Floats:
@@ -145,6 +145,7 @@ class Gaussian(Lab):
             Ellipse(m, root, (1, 2, 3), ink=0, legend="1, 2 and 3 deviations out"),
             *(segment(m, end, width=1.8) for end in ends),
             tag(m, "m"),
+            *(tag(end, f"√λ{subscript(k)}") for k, end in enumerate(ends, 1)),
             Handle(m, "the mean", key="m"),
             Handle(ends[0], "the long axis", key="axis 1"),
             Handle(ends[1], "the short axis", key="axis 2"),
@@ -220,9 +221,9 @@ class Gaussian(Lab):
         formula = r"\frac{\exp(-d^2 / 2)}{2 \pi \sqrt{\det\,C}}"
         working.append(worked("p(x)", formula, numbers, r["density"]))
         text = (
-            "The axes are C's eigenvectors, each √λ long. d counts standard deviations in the "
-            f"direction of x: a share exp(−d²/2) = {show(np.exp(-(d**2) / 2))} of all samples "
-            "lies further out."
+            "The axes are C's eigenvectors, each √λ long. The distance d counts standard "
+            f"deviations towards x. A share exp(−d²/2) = {show(np.exp(-(d**2) / 2))} of all "
+            "samples lies further out."
         )
         return Account(text, figures, tuple(working))
 

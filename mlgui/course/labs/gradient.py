@@ -150,7 +150,8 @@ class Gradient(Lab):
         if g.any():
             length = float(np.hypot(*g))
             tip = x + g * min(1, 1.2 * size / length)
-            yield arrow(tip, Role.ACTIVE, "∇f, shortened" if length > 1.2 * size else "∇f", x)
+            legend = "∇f, shortened" if length > 1.2 * size else "∇f"
+            yield arrow(tip, Role.ACTIVE, "∇f", x, legend=legend)
 
     def views(self) -> dict[str, View]:
         names = "x₁", "x₂"

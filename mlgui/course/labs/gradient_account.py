@@ -23,12 +23,12 @@ def account(lab: "Gradient") -> Account:
     figures = {
         "f(x)": show(r["f"]),
         "∇f": show_point(land.gradient(x)),
-        "Eigenvalues of H": f"{show(high)}, {show(low)}",
+        "H's eigenvalues λ₁, λ₂": f"{show(high)}, {show(low)}",
     }
     figures |= {name: _standing(lab, method) for method, name in METHODS.items()}
     slope = "∇f points straight uphill." if r["gradient_length"] else "The gradient is zero here."
     if low > 0:
-        shape = f"f curves up every way; near here descent needs η < 2/λmax = {show(2 / high)}."
+        shape = f"f curves up every way; near here descent needs η < 2/λ₁ = {show(2 / high)}."
     elif high * low == 0:
         shape = "H is singular: in some direction f does not curve, so Newton needs damping."
     else:
@@ -62,6 +62,7 @@ def _latest_step(lab: "Gradient") -> Iterator[Working]:
     step = cleaned(path[-1] - before, np.abs(before))
     last = before - path[-3] if k > 1 else np.zeros(2)
     name = rf"\Delta x^{{({k})}}"
+    yield Working("", rf"\text{{{METHODS[lab.follow]}, step {k}:}}", relation="")
     yield worked("g", rf"\nabla f(x^{{({k - 1})}})", None, g)
     if lab.follow == "newton":
         H = land.hessian(before) + lab.damping * np.eye(2)

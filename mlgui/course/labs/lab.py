@@ -65,9 +65,9 @@ class Lab(ABC):
         return LISTINGS[self.id].summary
 
     @property
-    def paired(self) -> bool:
-        """Whether the second view is the picture's equal, and goes beside it if there is room."""
-        return False
+    def heading(self) -> str:
+        """The picture has one if the second view is its equal, and goes beside it given room."""
+        return ""
 
     @classmethod
     def parameters(cls) -> Mapping[str, Parameter]:

@@ -85,8 +85,8 @@ class LinearMap(Lab):
     )
 
     @property
-    def paired(self) -> bool:
-        return self.topic == "composition"
+    def heading(self) -> str:
+        return "A first, then B" * (self.topic == "composition")
 
     @property
     def direction(self) -> Floats:

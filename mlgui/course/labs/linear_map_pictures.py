@@ -6,10 +6,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Area, Box, Dots, Ellipse, Handle, Mark, Path, Role
+from algorithms.core.marks import Area, Box, Dash, Dots, Ellipse, Handle, Mark, Path, Role
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, subscript
-from mlgui.course.labs.drawing import ORIGIN, arrow, curve, grid, level, line_along, paper, stage
+from mlgui.course.labs.drawing import (
+    ORIGIN,
+    arrow,
+    close_stage,
+    curve,
+    grid,
+    level,
+    line_along,
+    paper,
+    stage,
+)
 from mlgui.course.labs.eigen import eigen
 
 if TYPE_CHECKING:
@@ -35,15 +45,15 @@ def picture(lab: "LinearMap") -> Plot:
     if any(handle.key == "u" for handle in handles):
         marks.append(arrow(np.array(lab.u), 3, "u"))
     box = _box(lab, whole)
-    caption = "A first, then B." * (lab.topic == "composition")
-    return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True, caption=caption)
+    return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
 
 
 def _box(lab: "LinearMap", whole: Floats) -> Box:
     places = [whole @ lab.x, *(handle.xy for handle in _handles(lab))]
     if lab.topic == "composition":  # both orders at one scale, to be compared
         A, B = lab.matrix, np.array(lab.B)
-        return stage(3.6, *places, B, B @ A @ SQUARE.T, A @ B @ SQUARE.T, A @ B @ lab.x)
+        squares = SQUARE @ (B @ A).T, SQUARE @ (A @ B).T
+        return close_stage(2.4, np.vstack([*places, B.T, *squares, A @ lab.x, A @ B @ lab.x]))
     return stage(4, *places) if lab.topic == "powers" else stage(4, *places, whole @ SQUARE.T)
 
 
@@ -53,7 +63,7 @@ def views(lab: "LinearMap") -> dict[str, View]:
         box = _box(lab, B @ A)
         handles = (Handle(B[:, k - 1], f"column {k} of B", key=f"B column {k}") for k in (1, 2))
         marks = (*paper(box), *_composition(B, A, x, "B", "A"), *handles)
-        return {"The other order": Plot(marks, box, "x₁", "x₂", True, caption="B first, then A.")}
+        return {"B first, then A": Plot(marks, box, "x₁", "x₂", square=True)}
     if lab.topic == "eigenvectors":
         return {"det(A − λI)": _characteristic(lab), "Eigenvalues": _complex_plane(lab, 1)}
     return (
@@ -71,10 +81,10 @@ def _handles(lab: "LinearMap") -> Iterator[Handle]:
 
 
 def _moved(M: Floats, name: str) -> Iterator[Mark]:
-    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"grid under {name}")
-    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="unit square")
-    yield Path(FIGURE, ink=Role.GUIDE, width=1)
-    yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7)
+    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"grid after {name}")
+    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14)
+    yield Path(FIGURE, ink=Role.GUIDE, width=1, legend="F before")
+    yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7, legend=f"F after {name}")
     yield Path(FIGURE @ M.T, ink=Role.ACCENT, width=1)
 
 
@@ -85,7 +95,7 @@ def _columns(A: Floats, width: float = 2.5, name: str = "A") -> list[Mark]:
 def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -> list[Mark]:
     return [
         *_moved(second @ first, two + one),
-        Area(FIGURE @ first.T, ink=2, opacity=0.45, legend=f"after {one} alone"),
+        Area(FIGURE @ first.T, ink=2, opacity=0.45, legend=f"F after {one} alone"),
         *_columns(first, 1.5, one),
         arrow(x, Role.MODEL, "x"),
         arrow(first @ x, 2, f"{one}x", width=1.5),
@@ -97,7 +107,8 @@ def _eigenlines(A: Floats, basis: Floats) -> Iterator[Mark]:
     e = eigen(A)
     for k, (value, s) in enumerate(zip(e.values, e.vectors, strict=False)):
         legend = f"eigenvectors, λ{subscript(k + 1)} = {show(value.real)}"
-        yield line_along(basis @ s, ink=2 + 3 * k, width=2, dash="dashed", legend=legend)
+        dash: Dash = "dotted" if k else "dashed"
+        yield line_along(basis @ s, ink=2 + 3 * k, width=2, dash=dash, legend=legend)
 
 
 def _basis(lab: "LinearMap") -> Floats:
@@ -145,8 +156,8 @@ def _complex_plane(lab: "LinearMap", n: int) -> Plot:
     for k, value in enumerate(eigen(lab.matrix).values):
         powers = np.array([value**j for j in range(n + 1)], dtype=complex)
         places, name = curve(powers.real, powers.imag), f"λ{subscript(k + 1)}" + "ⁿ" * (n != 1)
-        marks.append(Dots(places[1:], size=6, ink=2 + 3 * k))
-        marks.append(Dots(places[-1:], size=11, labels=(name,), ink=2 + 3 * k))
+        marks.append(Dots(places[1:], "class", 7, ink=2 + 3 * k))
+        marks.append(Dots(places[-1:], "class", 11, (name,), ink=2 + 3 * k))
         ends.append(places[-1])
     across, up = (stage(1.5, np.array(ends)[:, axis]) for axis in range(2))
     box = Box(across.left, across.right, up.bottom, up.top)

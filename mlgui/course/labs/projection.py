@@ -59,7 +59,8 @@ class Projection(Lab):
 
     def picture(self) -> Plot:
         x, u = self._vectors
-        box = stage(5, x, u)
+        slipped = [self.readings()["along"] * u] if self.slip and u.any() else []
+        box = stage(5, x, u, *slipped)
         marks = [*paper(box)]
         if u.any():
             marks += self._shadow(box.right / 5)

@@ -5,12 +5,13 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import read_number
+from algorithms.core.state import Status
 
 Facts = Mapping[str, Any]  # numbers, words, arrays, and functions of a place
 
@@ -23,6 +24,8 @@ SUMMARIES: dict[str, Callable[[Any], Any]] = {
 }
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|<|>|=)\s*([^<>=]+?)(?:\s*(?:±|\+-)\s*(\S+))?")
+DECIMAL = re.compile(r"[+-]?\d*(?:[.,](\d*))?(?:[eE]([+-]?\d{1,2}))?")
+STATUSES = (*get_args(Status), "refused")
 CALL = re.compile(r"(\w+)\((.*)\)")
 PATH = re.compile(r"([^\W\d][\w.-]*)((?:\[[1-9]\d{0,5}\])*)")
 
@@ -101,12 +104,19 @@ def _condition(text: str) -> Condition:
         )
     left, relation, right, allowance = match.groups()
     number = parse_number(right)
-    decimals = len(right.partition(".")[2]) if number is not None else 0
-    tolerance = parse_number(allowance) if allowance else 0.5 * 10 ** -max(decimals, 2)
+    tolerance = parse_number(allowance) if allowance else 0.5 * 10.0 ** -max(_decimals(right), 2)
     if tolerance is None or tolerance < 0:
         raise InputError(f"'{allowance}' is not a tolerance. Write a number, as in ± 0.05.")
     other = _quantity(right) if number is None else number
+    if left == "status" and right not in STATUSES:
+        raise unknown("status", right, STATUSES)
     return Condition(text, _quantity(left), relation, other, tolerance)
+
+
+def _decimals(text: str) -> int:
+    """Of a number as it is written: 0.125 and 1e-3 have three. Anything else has none."""
+    match = DECIMAL.fullmatch(text.replace("−", "-"))
+    return len(match[1] or "") - int(match[2] or 0) if match else 0
 
 
 def _quantity(text: str) -> Quantity:

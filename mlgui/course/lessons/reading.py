@@ -60,6 +60,7 @@ BENCH: Kinds = {
     **{"controls": LIST, "edits": WHOLE, "view": LIST},
 }
 LAB: Kinds = {"lab": TEXT, "set": TABLE, "controls": LIST, "free": LIST}
+PARTICULAR = ("set", "model", "inside", "controls", "free")  # to one algorithm or lab
 
 
 @cache
@@ -190,8 +191,8 @@ def _scene(own: Table, shared: Table) -> BenchScene | LabScene:
     inherited = dict(shared) if kind in shared or not shared.keys() & {"lab", "algorithm"} else {}
     if own.keys() & {"points", "preset"}:
         inherited = {key: value for key, value in inherited.items() if key not in POINTS}
-    if own.get(kind, inherited.get(kind)) != inherited.get(kind):
-        inherited.pop("set", None)
+    if kind in inherited and own.get(kind, inherited[kind]) != inherited[kind]:
+        inherited = {key: value for key, value in inherited.items() if key not in PARTICULAR}
     kinds = LAB if kind == "lab" else BENCH
     _check(inherited, kinds)
     _check(own, kinds)

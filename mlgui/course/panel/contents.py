@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.marks import Role
+from algorithms.core.wording import count
 from mlgui.course.lessons.lesson import LabScene, Lesson
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.course.panel.tutor import Tutor
@@ -42,21 +43,29 @@ class Contents(QWidget):
         look.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.progress.sync()
         self._refresh()
 
+    def lead(self) -> None:
+        first, _ = next(iter(self.lessons.values()))
+        (self.resume if self.resume.isVisible() else first).setFocus()
+
     def _entries(self, topic: Topic) -> list[QWidget]:
-        entries = []
+        entries: list[QWidget] = []
+        labs: list[QWidget] = []
         for lesson in course_lessons().values():
             if lesson.topic == topic.id:
                 start = partial(self.tutor.start, lesson)
                 entry, button, tally = _entry(lesson.title, lesson.summary, start)
                 self.lessons[lesson.id] = button, tally
-                entries += [*self._new_labs(lesson), entry]
+                entries.append(entry)
+                labs += self._new_labs(lesson)
+        entries += labs
         practice = self.tutor.window.practice
         if topic.id in practice.topics:
             about = f"Endless exam-style questions: {topic.title}."
-            entry, button, tally = _entry("Practise", about, partial(practice.open, topic.id))
-            button.setAccessibleName(f"Practise {topic.title}")
+            entry, button, tally = _entry("Exam questions", about, partial(practice.open, topic.id))
+            button.setAccessibleName(f"Exam questions: {topic.title}")
             self.questions[topic.id] = button, tally
             entries.append(entry)
         return entries
@@ -66,7 +75,10 @@ class Contents(QWidget):
         for page in lesson.pages:
             if isinstance(page.scene, LabScene) and (lab := page.scene.lab).id not in self.labs:
                 visit = partial(self.tutor.window.course.visit_lab, lab.id)
-                entry, button, tally = _entry(f"Lab: {lab.title}", lab.summary, visit)
+                entry, button, tally = _entry(
+                    "Explore the lab", f"{lab.title}. {lab.summary}", visit
+                )
+                button.setAccessibleName(f"Explore the lab: {lab.title}")
                 self.labs[lab.id] = button, tally
                 yield entry
 
@@ -102,7 +114,7 @@ class Contents(QWidget):
             symbol = {0: "circle-outline", pages: "check-circle"}.get(done, "circle-half-full")
             button.setIcon(icon(symbol, Role.ACCENT if done else Role.GUIDE))
             button.setAccessibleName(f"{lessons[id].title}, {done} of {pages} pages done")
-            tally.say(f"{done}/{pages}")
+            tally.say(f"{done} of {pages}" if done else count(pages, "page"))
         for id, (button, tally) in self.labs.items():
             visited = self.progress.visited(id)
             button.setIcon(icon("flask-outline", Role.ACCENT if visited else Role.GUIDE))

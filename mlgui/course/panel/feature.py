@@ -1,5 +1,6 @@
 """Attaches the course to the window. Nothing is read or built until it is first opened."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +30,12 @@ class Course(QObject):
         self.is_open = False
         self.dialog: QFileDialog | None = None
         self._away = False  # making way for a lab
+
+        def row(
+            id: str, text: str, act: Callable[[], object], keys: str, enabled: Callable[[], bool]
+        ) -> Command:
+            return Command(id, "Learn/Lesson", text, act, keys, enabled=enabled)
+
         about = "Lessons and labs, topic by topic."
         window.commands.add(
             [
@@ -43,6 +50,27 @@ class Course(QObject):
                     checked=lambda: self.is_open,
                 ),
                 Command("open lesson", "Learn", "Open a lesson file…", self._ask_for_file),
+                row(
+                    "task",
+                    "Go between the page and its scene",
+                    self._go_to_task,
+                    "Ctrl+J",
+                    enabled=self._in_lesson,
+                ),
+                row(
+                    "next page",
+                    "Next page",
+                    lambda: self.panel.page.turn(1),
+                    "Ctrl+PgDown",
+                    enabled=self._in_lesson,
+                ),
+                row(
+                    "previous page",
+                    "Previous page",
+                    lambda: self.panel.page.turn(-1),
+                    "Ctrl+PgUp",
+                    enabled=lambda: self._in_lesson() and self.panel.tutor.number > 0,
+                ),
             ]
         )
         window.toolbar.add(window.commands["course"])
@@ -54,14 +82,18 @@ class Course(QObject):
 
         settings, bench = self.window.settings, self.window.bench
         path = None if settings is None else Path(settings.fileName()).with_name("progress.json")
-        return CourseProgress(path, lambda warning: bench.said.emit(warning, True))
+        progress = CourseProgress(path, lambda warning: bench.said.emit(warning, True))
+        self.window.closing.connect(lambda: progress.sync())
+        return progress
 
     @cached_property
     def panel(self) -> "CoursePanel":
         from mlgui.course.panel.panel import CoursePanel
         from mlgui.course.panel.tutor import Tutor
 
-        return CoursePanel(Tutor(self.window))
+        tutor = Tutor(self.window)
+        tutor.turned.connect(self.window.commands.refresh)
+        return CoursePanel(tutor)
 
     @cached_property
     def dock(self) -> "StandIn":
@@ -92,6 +124,7 @@ class Course(QObject):
         self.panel.tutor.leave()
         with self.window.labs.aside():
             self.dock.stand_down()
+        self.panel.tutor.focus_scene()
         self.window.commands.refresh()
 
     def start(self, lesson: "Lesson", page: int | None = None) -> None:
@@ -118,10 +151,24 @@ class Course(QObject):
     def _toggle(self) -> None:
         if not self.is_open:
             self.open()
+            if self.is_open:
+                self.panel.contents.lead()
         elif self.dock.isHidden():  # as presenter mode leaves it
             self.dock.stand_in(self.window.docks.values())
         else:
             self.close()
+
+    def _in_lesson(self) -> bool:
+        return self.is_open and self.panel.tutor.lesson is not None
+
+    def _go_to_task(self) -> None:
+        """From the scene to the page, and back."""
+        if self.dock.isHidden():
+            self._toggle()
+        if self.panel.isAncestorOf(self.window.focusWidget() or self.window):
+            self.panel.tutor.focus_scene()
+        else:
+            self.panel.page.lead()
 
     def _on_labs(self) -> None:
         if self._away and self.window.labs.lab is None:

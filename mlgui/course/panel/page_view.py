@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from algorithms.core.parameters import Flag, Parameter
 from algorithms.registry import find
 from mlgui.course.lab_view.entries import lab_entry
-from mlgui.course.lessons.conditions import parse_number
 from mlgui.course.lessons.lesson import BenchScene
 from mlgui.course.lessons.prose import parse_prose
 from mlgui.course.panel.prose_view import ProseView
 from mlgui.course.panel.tutor import Tutor
+from mlgui.course.practice.answers import FORMS, number_in
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import Button, Chooser, Line, Text, column, describe, row, scrolling
 
@@ -40,29 +41,31 @@ class PageView(QWidget):
         self.form = Form({})
         self.answer = QLineEdit()
         self.answer.setPlaceholderText("Your answer, such as 0.75 or 3/4")
-        describe(self.answer, "Your answer", "A decimal or a fraction. Press Enter to check it.")
+        describe(self.answer, "Your answer", f"{FORMS} Enter checks it.")
         self.answer.returnPressed.connect(self._check)
-        self.check = Button("Check", self._check)
+        self.check = QPushButton("Check")
+        self.check.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Enter in the box is the same
+        self.check.clicked.connect(self._check)
         self.ask_hint = Button("Hint", self._reveal_hint, style="link")
         self.show_me = Button(
             "Show me", tutor.demonstrate, style="link", help="Play a solution. It earns no tick."
         )
-        self.again = Button("Start the page again", lambda: self._turn(0), style="link")
-        self.back = Button("‹ Back", lambda: self._turn(-1), help="The page before.")
-        self.next = Button("Next ›", lambda: self._turn(1), help="The next page.")
+        self.again = Button("Start the page again", lambda: self.turn(0), style="link")
+        self.back = Button("‹ Back", lambda: self.turn(-1), help="The page before (Ctrl+PgUp)")
+        self.next = Button("Next ›", lambda: self.turn(1), help="The next page (Ctrl+PgDown)")
         self.pages = Chooser("Page", tutor.turn)
         self.pages.setMinimumContentsLength(10)
 
         self._body = column(
-            *(self.heading, self.text, self.slip, self.task, self.form),
+            *(self.heading, self.text, self.slip, self.task, self.goals),
             row(self.answer, self.check),
-            *(self.goals, self.remark, self.hint, self.done),
+            *(self.form, self.remark, self.hint, self.done),
             row(self.ask_hint, self.show_me, None, self.again, spacing=10),
             None,
             spacing=8,
             margin=10,
         )
-        self.scroll_area = scrolling(self._body)
+        self.scroll_area = scrolling(self._body, "the page")
         top = row(self.leave, self.name, spacing=10)
         top.setContentsMargins(9, 6, 9, 0)
         top.setStretch(1, 1)
@@ -74,6 +77,13 @@ class PageView(QWidget):
         tutor.turned.connect(self._on_turn)
         tutor.marked.connect(self._on_mark)
 
+    def lead(self) -> None:
+        """Puts the focus where the task is done, or else on the way to the next page."""
+        stops = [self.answer, *self.form.findChildren(QWidget), self.ask_hint, self.again]
+        stops = [self.next] if self.tutor.met else stops
+        takers = (s for s in stops if s.isVisible() and s.focusPolicy() & Qt.FocusPolicy.TabFocus)
+        next(takers, self.next).setFocus(Qt.FocusReason.TabFocusReason)
+
     def _on_turn(self) -> None:
         tutor = self.tutor
         if tutor.lesson is None:
@@ -84,8 +94,6 @@ class PageView(QWidget):
         for view, prose in ((self.text, page.text), (self.slip, page.slip), (self.task, page.task)):
             view.show_prose(prose)
         self.hint.show_prose(())
-        self.ask_hint.setVisible(bool(page.hint))
-        self.show_me.setVisible(bool(page.solution) and not page.hint)
         self.answer.clear()
         for widget in (self.answer, self.check):
             widget.setVisible(page.asks_for_a_number)
@@ -124,11 +132,15 @@ class PageView(QWidget):
         self.form = form
         form.edited.connect(self.tutor.set)
         form.held.connect(self.tutor.hold)
-        previous: QWidget = self.leave
-        for widget in [*form.findChildren(QWidget), self.answer]:
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
-                self.setTabOrder(previous, widget)
-                previous = widget
+        bar, links = self.scroll_area.verticalScrollBar(), (self.ask_hint, self.show_me, self.again)
+        controls = [
+            widget
+            for widget in form.findChildren(QWidget)
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window()
+        ]
+        stops = [self.leave, bar, self.answer, *controls, *links, self.back, self.pages, self.next]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
 
     def _on_mark(self) -> None:
         tutor = self.tutor
@@ -142,6 +154,10 @@ class PageView(QWidget):
         self.goals.say(
             "\n".join(f"{'✓' if g.holds(facts) else '○'}  {g.wording(facts)}" for g in page.goals)
         )
+        self.goals.setAccessibleName(
+            self.goals.text().replace("✓ ", "Met:").replace("○ ", "Not yet:")
+        )
+        self._offer_help()
         news = self.remark.text(), self.done.isHidden()
         self.remark.say(self._remark())
         self.done.show_prose((page.done or PLAIN_PRAISE) if tutor.met and page.goals else ())
@@ -162,8 +178,8 @@ class PageView(QWidget):
             return "That was a demonstration. Start the page again to earn its tick." * tutor.shown
         if tutor.objection:
             return f"{tutor.objection} Put it back, or start the page again."
-        if tutor.typed and parse_number(tutor.typed) is None:
-            return "That is not a number. Type a decimal or a fraction, such as 0.75 or 3/4."
+        if tutor.typed and number_in(tutor.typed) is None:
+            return f"That is not a number. {FORMS}"
         if tutor.too_soon:
             return "This task is judged at the end of the run. Press End."
         answers = [c for g in tutor.page.goals for c in g.conditions if c.quantity.name == "answer"]
@@ -175,13 +191,21 @@ class PageView(QWidget):
         if self.tutor.met:
             self.tutor.focus_scene()  # so that the keys that step reach the run
 
+    def _offer_help(self) -> None:
+        """First the hint and then the solution, for as long as the task is not met."""
+        page, met = self.tutor.page, self.tutor.met
+        hinting, asked = bool(page.hint) and not self.hint.prose, self.ask_hint.hasFocus()
+        self.show_me.setVisible(bool(page.solution) and not hinting and not met)
+        self.ask_hint.setVisible(hinting and not met)
+        if asked and not hinting:
+            self.lead()  # and not to Show me, which a second press would then play
+
     def _reveal_hint(self) -> None:
         self.hint.show_prose(self.tutor.page.hint)
-        self.show_me.setVisible(bool(self.tutor.page.solution))
-        self.ask_hint.hide()
+        self._offer_help()
         self._bring_into_sight(self.hint)
 
-    def _turn(self, by: int) -> None:
+    def turn(self, by: int) -> None:
         tutor = self.tutor
         assert tutor.lesson is not None
         if tutor.number + by < len(tutor.lesson.pages):

@@ -30,3 +30,5 @@ class CoursePanel(Panel):
     def _on_turn(self) -> None:
         self.complaint.say("")
         self.refresh()
+        if self.tutor.lesson is None and self.isVisible():
+            self.contents.lead()

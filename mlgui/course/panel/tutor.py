@@ -6,10 +6,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from algorithms.core.errors import InputError, unknown
-from mlgui.course.lessons.conditions import Facts, parse_number
+from mlgui.course.lessons.conditions import Facts
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import BenchScene, LabScene, Lesson, Page
 from mlgui.course.lessons.script import Action
+from mlgui.course.practice.answers import number_in
 from mlgui.document.experiment import END
 from mlgui.document.points import Points
 
@@ -199,7 +200,7 @@ class Tutor(QObject):
         self.dragging = bench.player.held or bool(QGuiApplication.mouseButtons())
         if self.dragging:
             self._again.start()  # letting go brings no news of its own
-        self.facts = {**readings, "answer": parse_number(self.typed)}
+        self.facts = {**readings, "answer": number_in(self.typed)}
         self.objection = "" if page.on_paper else objection
         if still and not self._vetted:
             self._vet()
@@ -209,7 +210,7 @@ class Tutor(QObject):
             and all(goal.holds(self.facts) for goal in page.goals)
         )
         fair = page.on_paper or (still and not self.dragging and not self.objection)
-        if fair and not self.met and not self.fault and page.met(self.facts):
+        if fair and not self.met and page.met(self.facts):
             self.met = True
             if not self.shown:
                 self.window.course.progress.finish_page(self.lesson.id, page.title)

@@ -37,6 +37,13 @@ def read_number(text: str) -> float:
     return value
 
 
+def number_in(text: str) -> float | None:
+    try:
+        return read_number(text)
+    except InputError:
+        return None
+
+
 def _term(text: str) -> float:
     found = _TERM.fullmatch(text[1:-1] if text[:1] + text[-1:] == "()" else text)
     root = found and (found["root"] or found["bracketed"])
@@ -84,11 +91,19 @@ def written(values: ArrayLike, digits: int = 3, fractions: bool = True) -> str:
     array = np.asarray(values, dtype=float)
     if array.ndim:
         parts = [written(part, digits, fractions) for part in array]
-        return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+        return (
+            parts[0] if len(parts) == 1 else f"({('; ' if array.ndim > 1 else ', ').join(parts)})"
+        )
     fraction = as_fraction(float(array)) if fractions else None
     if fraction is None or 1000 % fraction.denominator == 0:
         return show(float(array), digits)
     return str(fraction).replace("-", "−")
+
+
+def unbroken(text: str) -> str:
+    """So that a line does not end in the middle of y = wᵀx + b."""
+    tied = re.sub(" ([=+−≤]) ", "\u00a0\\1\u00a0", text)
+    return re.sub(r"(?<=\(\d,) ", "\u00a0", tied)
 
 
 def listed(given: dict[str, ArrayLike], digits: int = 3, fractions: bool = True) -> str:

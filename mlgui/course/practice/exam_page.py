@@ -2,12 +2,13 @@
 
 import random
 import re
+from functools import partial
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working, rule
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from mlgui.app.window import Window
 
 MIXED = ""  # the choice of every topic
-SIZES = {size: f"{size} questions" for size in (3, 6, len(exam.KINDS), 2 * len(exam.KINDS))}
+SIZES = 3, 6, len(exam.KINDS), 2 * len(exam.KINDS)  # of a worksheet
 
 
 class ExamPage(Page):
@@ -58,9 +59,11 @@ class ExamPage(Page):
         )
         self.skip = Button("Skip", self.next_question, style="link")
         self.printer = Printer(window, self)
-        self.sizes = Chooser("Questions on a worksheet", lambda _: None)
-        self.sizes.offer(SIZES, len(exam.KINDS))
-        self.export = Button("Export a worksheet…", self.export_worksheet, style="link")
+        self.sizes = QMenu(self)
+        for size in SIZES:
+            self.sizes.addAction(f"{size} questions…", partial(self._print, size))
+        about = "Export questions like these, and their worked answers, as a PDF."
+        self.export = Button("Worksheet…", self.export_worksheet, style="link", help=about)
 
         self._form_slot, self._solution_slot = column(), column(spacing=8)
         asked = (
@@ -71,12 +74,19 @@ class ExamPage(Page):
             self.given,
             self._form_slot,
         )
-        self._area = scrolling(column(*asked, self._solution_slot, None, spacing=7, margin=9))
+        self._area = scrolling(
+            column(*asked, self._solution_slot, None, spacing=7, margin=9), "the question"
+        )
+        bar = self._area.verticalScrollBar()
+        self._later_stops = self.give_up, self.skip, bar, self.export
+        bar.rangeChanged.connect(self._show_marks)
+        bar.actionTriggered.connect(self._let_scroll)
+        self._following = False  # whether to keep the marks at the top as the answer is laid out
         top = row(self.topics, Text("No.", "quiet", wrap=False), self.number)
         top.setStretch(0, 1)
         top.setContentsMargins(9, 9, 9, 0)
-        buttons = row(self.main, self.give_up, None, self.skip, spacing=10)
-        foot = column(self.verdict, buttons, row(self.export, self.sizes, spacing=10), margin=9)
+        buttons = row(self.main, self.give_up, self.skip, None, self.export, spacing=4)
+        foot = column(self.verdict, buttons, margin=9)
         self.setLayout(column(top, self._area, foot, spacing=0))
 
     def choose(self, topic: str) -> None:
@@ -93,8 +103,12 @@ class ExamPage(Page):
         self._pose(self.wanted or topic, self.seed % exam.LAST_SEED + 1)
 
     def export_worksheet(self) -> None:
+        """Asks how many questions, and then for the file."""
+        self.sizes.popup(self.export.mapToGlobal(self.export.rect().bottomLeft()))
+        self.sizes.setActiveAction(self.sizes.actions()[0])
+
+    def _print(self, size: int) -> None:
         topics = [self.wanted] if self.wanted else exam.weakest_first(self._progress)
-        size = list(SIZES)[self.sizes.currentIndex()]
         self.printer.ask(exam.question_set(topics, self.seed + 1, size))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -106,11 +120,12 @@ class ExamPage(Page):
         return False
 
     def _pose(self, topic: str, seed: int) -> None:
-        self.topic, self.seed, self.marked = topic, seed, False
+        self.topic, self.seed = topic, seed
+        self.marked = self._following = False
         self.question = question = exam.question(topic, seed)
         self.number.setText(str(seed))
         self.heading.say(exam.KINDS[topic].title)
-        self.text.say(question.text)
+        self.text.say(question.wording)
         self.given.say(listed(question.given))
         # Without a result it is set in the ordinary ink.
         self.matrices.show_working([rule(line.name, line.result) for line in question.matrices])
@@ -121,7 +136,9 @@ class ExamPage(Page):
         self.form, self.solution = AnswerForm(question.parts), []
         self._form_slot.addWidget(self.form)
         self.form.show()
-        for first, second in pairwise([self.number, *self.form.fields, self.main]):
+        for first, second in pairwise(
+            [self.number, *self.form.fields, self.main, *self._later_stops]
+        ):
             self.setTabOrder(first, second)
         self._typesetter.want(self, formulas(question.working, True))  # ready for when it is marked
         self._refresh()
@@ -146,18 +163,28 @@ class ExamPage(Page):
         self.verdict.say(
             ("✓ Right. " if right else f"✗ {sum(marks)} of {len(marks)} parts right. ")
             + "Only the first try counts. " * again
-            + f"This topic: {record.right} of {record.right + record.wrong}. "
-            + "The worked answer is under your marks." * (not right),
+            + f"This topic so far: {record.right} of {record.right + record.wrong}.",
             "note" if right else "alert",
         )
         self.marked = True
         self._show_solution()
         self._refresh()
         self.main.setFocus()
+        self._following = True
+        QTimer.singleShot(0, self, self._show_marks)
+
+    def _show_marks(self) -> None:
+        if self._following and self.form is not None:
+            self._area.verticalScrollBar().setValue(self.form.y() - 6)
+
+    def _let_scroll(self) -> None:
+        self._following = False
 
     def _show_solution(self) -> None:
         self.solution = [Text("Worked answer", "heading")]
-        for words, lines in groupby(self.question.solution, key=lambda line: isinstance(line, str)):
+        for words, lines in groupby(
+            self.question.worked_answer, key=lambda line: isinstance(line, str)
+        ):
             if words:
                 self.solution.append(Text(" ".join(map(str, lines)), "quiet"))
             else:

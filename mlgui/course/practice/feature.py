@@ -28,11 +28,11 @@ class Practice(QObject):
                 row(
                     "practise",
                     text="Practise",
-                    act=lambda: self.close() if self.is_open else self.open(),
+                    act=lambda: self.close() if self._on_screen() else self.open(),
                     keys="Ctrl+K",
                     icon="help-circle-outline",
                     help="Predict the next step, or answer exam-style questions.",
-                    checked=lambda: self.is_open,
+                    checked=self._on_screen,
                 ),
                 row("predict", text="Predict the next step", act=lambda: self._shown().predict()),
                 row("questions", text="Exam questions", act=lambda: self._shown().examine()),
@@ -77,6 +77,9 @@ class Practice(QObject):
             self.dock.stand_down()
             self.window.centre.canvas.setFocus()
             self.window.commands.refresh()
+
+    def _on_screen(self) -> bool:
+        return self.is_open and self.window.labs.lab is None
 
     def _shown(self) -> "PracticePanel":
         self.window.labs.close()

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Mark
-from mlgui.course.practice.answers import along, near_enough, tidied, written
+from mlgui.course.practice.answers import along, near_enough, tidied, unbroken, written
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,12 @@ class Part:
     @property
     def answer_text(self) -> str:
         return self.options[int(self.value)] if self.options else written(self.value)
+
+    @property
+    def answer_in_full(self) -> str:
+        """With decimals beside any fractions, since the working ends in those."""
+        exact, decimals = self.answer_text, written(self.value, fractions=False)
+        return exact if self.options or exact == decimals else f"{exact} ≈ {decimals}"
 
     def accepts(self, typed: ArrayLike) -> bool:
         return self._agrees(typed, self.value)
@@ -55,6 +61,7 @@ class Figure:
     solution: Sequence[Mark] = ()  # added once the question has been marked
     axes: tuple[str, str] | None = ("x₁", "x₂")  # None for a diagram; "" leaves one out
     square: bool = True
+    key: str = ""  # what the marks of the solution are
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +73,15 @@ class Question:
     solution: Sequence[str | Working]  # sentences, and the working that they introduce
     figure: Figure
     matrices: Sequence[Working] = ()  # givens that need typesetting
+
+    @property
+    def wording(self) -> str:
+        return unbroken(self.text)
+
+    @property
+    def worked_answer(self) -> list[str | Working]:
+        lines = [*self.solution, *filter(None, [self.figure.key])]
+        return [unbroken(line) if isinstance(line, str) else line for line in lines]
 
     @property
     def cells(self) -> list[list[str]]:

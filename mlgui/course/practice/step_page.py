@@ -47,7 +47,7 @@ class StepPage(Page):
             buttons,
             self.tally,
         )
-        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9))
+        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "the working")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
         predictor.changed.connect(self.refresh)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
@@ -19,6 +20,10 @@ from mlgui.theme import LIGHT, font, look
 DPI = 110  # so that the window's 13 pixels are type of about 9 points
 MARGIN, GAP, FIGURE_WIDTH = 70, 8, 250
 FORMULA_SCALE = 0.9
+INSTRUCTIONS = (
+    "Give fractions, or decimals to three significant figures. To have an answer marked, choose "
+    "its topic under Learn ▸ Exam questions in mlgui, and type the number in brackets."
+)
 WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -42,7 +47,7 @@ def worksheet(entries: Sequence[Entry], formulas: Mapping[str, Formula]) -> byte
     with _on_paper(), QPainter(writer) as painter:
         pages = _Pages(writer, painter, formulas)
         pages.say("Practice questions", size=22, bold=True)
-        pages.say("Give fractions, or decimals to three significant figures.", Role.GUIDE)
+        pages.say(INSTRUCTIONS, Role.GUIDE)
         for number, entry in enumerate(entries, 1):
             pages.block(pages.question, number, entry)
         pages.turn()
@@ -98,7 +103,7 @@ class _Pages:
         whole()
 
     def question(self, question: Question) -> None:
-        self.say(question.text)
+        self.say(question.wording)
         for matrix in question.matrices:
             self._work(matrix)
         if question.cells:
@@ -107,14 +112,22 @@ class _Pages:
                 pictures.paint_table(self._painter, place, question.cells)
         self.say(listed(question.given))
         if len(lists := [part.options for part in question.parts if part.options]) > 1:
-            self.say(f"Each is one of: {'; '.join(lists[0])}.", Role.GUIDE)
-        self._y += GAP
-        self.say("     ".join(map(_blank, question.parts)), Role.GUIDE)
+            lettered = (f"({chr(97 + k)}) {option}" for k, option in enumerate(lists[0]))
+            self.say("\n".join(lettered), Role.GUIDE)
+        self._painter.setFont(font())
+        rows = [""]
+        for blank in map(_blank, question.parts):
+            if self._painter.fontMetrics().horizontalAdvance(rows[-1] + blank) > self._width:
+                rows.append("")
+            rows[-1] += blank + " " * 5
+        for text in rows:
+            self._y += GAP  # room to write in
+            self.say(text.rstrip(), Role.GUIDE)
 
     def answer(self, question: Question) -> None:
-        for line in question.solution:
+        for line in question.worked_answer:
             self._work(line) if isinstance(line, Working) else self.say(line, Role.GUIDE)
-        results = (f"{part.label}: {part.answer_text}" for part in question.parts)
+        results = (f"{part.label}: {part.answer_in_full}" for part in question.parts)
         self.say(";   ".join(text.replace(" ", "\u00a0") for text in results), bold=True)
 
     def say(self, text: str, ink: Role = Role.MODEL, size: int = 13, bold: bool = False) -> None:
@@ -158,5 +171,6 @@ class _Pages:
 
 
 def _blank(part: Part) -> str:
-    spaces = ", ".join(["_" * 7] * part.value.size)
+    rows = np.atleast_2d(part.value)
+    spaces = ";  ".join(", ".join(["_" * 7] * len(row)) for row in rows)
     return f"{part.label}: {spaces}".replace(" ", "\u00a0")

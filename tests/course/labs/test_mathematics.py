@@ -184,16 +184,16 @@ def test_a_singular_covariance_has_samples_but_no_distance():
 
 
 def test_sums_become_normal():
-    totals, chances = lab("gaussian", die=[1] * 6, terms=2).sums.exact()
+    totals, chances = lab("gaussian", die=[1] * 6, throws=2).sums.exact()
     assert 36 * chances == approx(6 - np.abs(totals - 7))
-    coin = lab("gaussian", topic="sums", die=[3, 1, 0, 0, 0, 0], terms=12)
+    coin = lab("gaussian", topic="sums", die=[3, 1, 0, 0, 0, 0], throws=12)
     heads, k = stats.binom(12, 0.25), np.arange(-1, 13)
     bell = stats.norm(heads.mean(), heads.std())
     assert coin.readings()["skewness"] == approx(heads.stats("s"))
     assert coin.readings()["gap"] == approx(np.abs(heads.cdf(k) - bell.cdf(k + 0.5)).max())
     (bars,) = (mark for mark in coin.picture().marks if isinstance(mark, Bars))
     assert bars.heights == approx(heads.pmf(bars.x - 12), abs=0.02)
-    gaps = [lab("gaussian", terms=n).readings()["gap"] for n in (1, 4, 40)]
+    gaps = [lab("gaussian", throws=n).readings()["gap"] for n in (1, 4, 40)]
     assert gaps[0] > gaps[1] > gaps[2] < 0.01
 
 
@@ -214,12 +214,12 @@ def test_the_likelihood_and_its_maximum():
 
 def test_the_kernel_is_the_scalar_product_of_the_features():
     for x, other in np.random.default_rng(0).uniform(-3, 3, (10, 2, 2)):
-        shown = lab("feature-space", x=x, other=other, six=True)
+        shown = lab("feature-space", x=x, x_prime=other, six_features=True)
         three, six = (polynomial_kernel([x], [other], 2, 1, c).item() for c in (0, 1))
         assert [shown.readings()[name] for name in ("kernel", "feature_product")] == approx(
             [three] * 2
         )
-        assert results(shown)[r"\phi_6(x)^\top \phi_6(x')"] == approx(six)
+        assert results(shown)[r"\varphi_6(x)^\top \varphi_6(x')"] == approx(six)
         r = shown.with_values({"map": "bowl"}).readings()
         assert r["kernel"] == approx(r["feature_product"])
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget
 from algorithms.core.errors import InputError
 from mlgui.course.labs import LABS
 from mlgui.panels.widgets import Line
+from tests.support.naming import unnamed
 from tests.support.user import LEFT, Key, Modifier, scene_of
 
 pytestmark = pytest.mark.usefixtures("quick_type")
@@ -141,6 +142,33 @@ def test_the_numbers_follow_a_drag(launch):
     assert labs.lab == LABS["projection"]
 
 
+def test_each_gesture_in_a_lab_is_one_undo_and_the_drawing_keeps_its_own(launch):
+    user = launch()
+    user.click((0, 0))
+    labs, scene, commands = user.window.labs, user.bench.scene, user.window.commands
+    user.command("lab projection")
+    assert commands["undo"].text() == "Undo" and not commands["undo"].isEnabled()
+    plot, field = labs.view.plots[0], labs.view.form.entries["u"].fields[0]
+    user.drag_pixels(plot.viewport(), [pixel(plot, xy) for xy in ((1, 3), (2, 2), (0, 2))])
+    user.key(Key.Key_Up, times=3)
+    user.type(field, "5")
+    QTest.keyClicks(field, "55")
+    user.key(Key.Key_Escape)  # which drops the typing, and stays in the lab
+    user.press(labs.view.reset)
+    seen = []
+    while commands["undo"].isEnabled():
+        user.undo()
+        seen.append((labs.lab.x, labs.lab.u[0]))
+    assert seen == [((0, 2.3), 5), ((0, 2.3), 4), ((0, 2), 4), ((1, 3), 4)]
+    user.key(Key.Key_Escape)
+    assert user.bench.scene is scene and commands["undo"].text().startswith("Undo: ")
+    user.command("lab projection")
+    user.command("redo")
+    assert labs.lab.x == (0, 2)
+    labs.open("projection")  # as a lesson's page does
+    assert not commands["undo"].isEnabled() and not commands["redo"].isEnabled()
+
+
 def test_handles_by_keyboard_and_in_the_second_view(launch):
     user = launch()
     labs = user.window.labs
@@ -201,6 +229,7 @@ def test_every_handle_of_every_lab_can_be_grabbed_in_a_small_window(launch):
             for key, handle in plot.handles.items():
                 QTest.mouseClick(plot.viewport(), LEFT, pos=pixel(plot, handle.xy))
                 assert (plot.chosen, labs.lab) == (key, lab)
+        assert unnamed(labs.view) == []
         for title in lab.views():
             labs.view.choose_view(title)
             labs.view.grab()

@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollBar
 
 from algorithms.core.marks import Path
 from mlgui.course.practice import exam
 from mlgui.course.practice.next_step import Compute, Place
 from mlgui.theme import DARK, LIGHT, look
+from tests.support.naming import unnamed
 from tests.support.user import Key, scene_of
 
 XY, LABELS = [[1, 2], [2, 0], [0, 3], [3, 3], [4, 1]], [0, 0, 0, 1, 1]
@@ -112,6 +113,7 @@ def test_a_centre_is_placed_and_a_pair_is_picked_by_clicking(launch):
 
 def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launch):
     user = launch(scene_of(XY, LABELS))
+    user.window.resize(1280, 720)
     progress = user.window.course.progress
     user.window.practice.open("perceptron")
     page = user.window.practice.panel.exam
@@ -134,6 +136,11 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     fill([*next(iter(w.slips.values())), b.value])
     assert [tick.text() for tick in page.form.ticks] == ["✓", "✗", "✓"]
     assert "leaves out t" in page.form.remarks[1].text() and page.solution[-1].isVisible()
+    assert page.form.ticks[1].accessibleName() == "new w: wrong" and unnamed(page) == []
+    bar = next(bar for bar in page.findChildren(QScrollBar) if bar.accessibleName())
+    user.key(Key.Key_Tab)
+    user.key(Key.Key_End)
+    assert bar.hasFocus() and bar.value() == bar.maximum() > 0 and user.step == 0
     user.key(Key.Key_Return)
     assert (page.topic, page.seed, page.marked) == ("perceptron", seed + 1, False)
     user.type(page.number, str(seed))
@@ -158,10 +165,10 @@ def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(launch,
     user = launch(scene_of(XY, LABELS))
     user.window.practice.open("perceptron")
     page = user.window.practice.panel.exam
-    user.pick(page.sizes, "3 questions")
 
     def export(path):
         user.press(page.export)
+        QTest.keyClick(page.sizes, Key.Key_Return)  # three questions
         page.printer.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         page.printer.dialog.accept()
         qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)

@@ -50,6 +50,7 @@ def update(chance: Random) -> Question | None:
             parts.box_of(X),
             [parts.line(w, b, ink=Role.GUIDE, dash="dashed"), *parts.numbered(X, t)],
             [parts.line(new.w, new.b, ink=Role.ACTIVE), Dots(X[[n]], "ring", 20, ink=Role.ACTIVE)],
+            key="In the picture, the dashed boundary is the old one and the solid one the new.",
         ),
     )
 

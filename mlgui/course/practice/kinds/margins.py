@@ -23,6 +23,7 @@ STATES = (
     "a = C, misclassified",
 )
 WEIGHTS = r"\sum a_n t_n x_n"
+KEY = "In the picture, the margins are dashed and the support vectors ringed."
 PATIENCE = 30  # steps; the problems whose solutions are simple fractions take few
 
 
@@ -58,7 +59,7 @@ def from_multipliers(chance: Random) -> Question | None:
             worked("b", rf"t_{n + 1} - w^\top x_{n + 1}", num(t[n]) - parts.dot(w, X[n]), b),
             worked(r"\text{margin}", r"\frac{1}{\|w\|}", 1 / sqrt(_squares(w)), margin),
         ),
-        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0])),
+        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0]), key=KEY),
     )
 
 
@@ -94,7 +95,7 @@ def states(chance: Random) -> Question | None:
             Part("Σξ", slack.sum()),
         ),
         solution,
-        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support])),
+        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY),
     )
 
 

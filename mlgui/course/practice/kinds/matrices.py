@@ -57,6 +57,7 @@ def eigenvalues(chance: Random) -> Question | None:
                 parts.line(np.array([-first[1], first[0]]), 0, ink=Role.GUIDE, dash="dashed"),
                 parts.arrow(zero, vector, "x"),
             ],
+            key="In the picture, every vector along the dashed line would do.",
         ),
         [worked("A", "", None, A)],
     )

@@ -90,7 +90,9 @@ def _diagram() -> Figure:
     inputs, units = np.array([[0.0, 1], [0, -1]]), np.array([[2.5, 1], [2.5, -1]])
     output = np.array([[5.0, 0]])
     marks: list[Mark] = [
-        Segments(start[None], end[None], ink=Role.ACCENT if end[1] >= 0 else Role.GUIDE)
+        Segments(start[None], end[None], ink=Role.ACCENT)
+        if end[1] >= 0
+        else Segments(start[None], end[None], ink=Role.GUIDE, dash="dashed")
         for start, end in (*product(inputs, units), *product(units, output))
     ]
     marks += [

@@ -13,7 +13,7 @@ from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.arithmetic import Sum, Term, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
-from algorithms.core.marks import Box, Dots, Mark, Path, Role, Segments
+from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
 from algorithms.core.presenter import Viewport
 from mlgui.course.practice.answers import as_fraction, tidied
 
@@ -91,10 +91,13 @@ def density(x: ArrayLike, mean: float, variance: float) -> Floats:
     return values / float(np.sqrt(2 * np.pi * variance))
 
 
-def bells(xs: Floats, gaussians: Iterable[Sequence[float]]) -> tuple[Box, list[Mark]]:
-    """Each (weight, mean, variance) as a curve, in a box that also holds `xs`."""
+def bells(xs: Floats, gaussians: Iterable[Sequence[float]], noun: str) -> tuple[Box, list[Mark]]:
+    """Each (weight, mean, variance) as a numbered curve, in a box that also holds `xs`."""
     across = np.linspace(xs.min() - 2, xs.max() + 2, 160)
     curves = [weight * density(across, mean, variance) for weight, mean, variance in gaussians]
     top = float(np.max(curves))
-    paths: list[Mark] = [Path(np.column_stack([across, y]), ink=k) for k, y in enumerate(curves)]
-    return Box(across[0], across[-1], -0.12 * top, 1.15 * top), paths
+    marks: list[Mark] = []
+    for k, heights in enumerate(curves):
+        xy = np.column_stack([across, heights])
+        marks += [Path(xy, ink=k), Label(xy[heights.argmax()], f"{noun} {k + 1}")]
+    return Box(across[0], across[-1], -0.12 * top, 1.3 * top), marks

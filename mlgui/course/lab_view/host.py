@@ -207,7 +207,8 @@ class Labs(QObject):
         window = self.window
         old, new = (window.centre, self.view) if in_lab else (self.view, window.centre)
         window.takeCentralWidget()
-        old.setParent(window)  # which hides it
+        old.setParent(window)
+        old.hide()  # or, if it had only just been put in place, Qt would still show it
         window.setCentralWidget(new)
         new.show()
         window.classes.setEnabled(not in_lab)

@@ -48,7 +48,7 @@ def _map(lab: "LinearMap") -> Account:
         text = f"det A = 0: the plane is flattened onto {onto}, and A has no inverse."
     else:
         flipped = ", and the minus sign says that the figure is mirrored" * (det < 0)
-        text = f"Areas are multiplied by {show(abs(det))}, as the shaded unit square's is{flipped}."
+        text = f"Every area is multiplied by {show(abs(det))}{flipped}."
     figures = {"A": show_matrix(A), "det A": show(det), "Ax": show_point(product(A, x))}
     figures["‖Ax‖ / ‖x‖"] = show(lab.readings()["stretch"])
     working = (

@@ -43,6 +43,8 @@ def picture(lab: "LinearMap") -> Plot:
         marks += _eigenlines(A, np.eye(2)) if lab.topic == "eigenvectors" else ()
         marks += [arrow(x, Role.MODEL, "x"), arrow(A @ x, Role.ACTIVE, "Ax")]
     if any(handle.key == "u" for handle in handles):
+        if any(lab.u):
+            marks.append(line_along(np.array(lab.u), ink=3, width=1, legend="the line of u"))
         marks.append(arrow(np.array(lab.u), 3, "u"))
     box = _box(lab, whole)
     return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
@@ -52,7 +54,7 @@ def _box(lab: "LinearMap", whole: Floats) -> Box:
     places = [whole @ lab.x, *(handle.xy for handle in _handles(lab))]
     if lab.topic == "composition":  # both orders at one scale, to be compared
         A, B = lab.matrix, np.array(lab.B)
-        squares = SQUARE @ (B @ A).T, SQUARE @ (A @ B).T
+        squares = SQUARE @ A.T, SQUARE @ (B @ A).T, SQUARE @ (A @ B).T
         return close_stage(2.4, np.vstack([*places, B.T, *squares, A @ lab.x, A @ B @ lab.x]))
     return stage(4, *places) if lab.topic == "powers" else stage(4, *places, whole @ SQUARE.T)
 
@@ -82,8 +84,8 @@ def _handles(lab: "LinearMap") -> Iterator[Handle]:
 
 def _moved(M: Floats, name: str) -> Iterator[Mark]:
     yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"grid after {name}")
-    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14)
-    yield Path(FIGURE, ink=Role.GUIDE, width=1, legend="F before")
+    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="unit square")
+    yield Path(FIGURE, ink=Role.GUIDE, width=1)
     yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7, legend=f"F after {name}")
     yield Path(FIGURE @ M.T, ink=Role.ACCENT, width=1)
 

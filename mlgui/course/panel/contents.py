@@ -28,7 +28,7 @@ class Contents(QWidget):
         self.lessons: dict[str, tuple[Button, Text]] = {}
         self.labs: dict[str, tuple[Button, Text]] = {}
         self.questions: dict[str, tuple[Button, Text]] = {}
-        page = column(self.total, row(self.resume, None), spacing=0, margin=10)
+        page = column(column(self.total, row(self.resume, None)), spacing=0, margin=10)
         for part, topics in groupby(TOPICS.values(), lambda topic: topic.part):
             page.addSpacing(14)
             page.addWidget(Text(part, "title"))

@@ -89,11 +89,12 @@ def tidied(values: ArrayLike) -> Floats:
 def written(values: ArrayLike, digits: int = 3, fractions: bool = True) -> str:
     """A number, a vector or a matrix by rows: 7/3 where a decimal would have to be rounded."""
     array = np.asarray(values, dtype=float)
+    if array.ndim == 2:
+        rows = (", ".join(written(value, digits, fractions) for value in row) for row in array)
+        return f"({'; '.join(rows)})"
     if array.ndim:
         parts = [written(part, digits, fractions) for part in array]
-        return (
-            parts[0] if len(parts) == 1 else f"({('; ' if array.ndim > 1 else ', ').join(parts)})"
-        )
+        return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
     fraction = as_fraction(float(array)) if fractions else None
     if fraction is None or 1000 % fraction.denominator == 0:
         return show(float(array), digits)
@@ -102,8 +103,7 @@ def written(values: ArrayLike, digits: int = 3, fractions: bool = True) -> str:
 
 def unbroken(text: str) -> str:
     """So that a line does not end in the middle of y = wᵀx + b."""
-    tied = re.sub(" ([=+−≤]) ", "\u00a0\\1\u00a0", text)
-    return re.sub(r"(?<=\(\d,) ", "\u00a0", tied)
+    return re.sub(r" (?=[=+−≤] )|(?<= [=+−≤]) |(?<=\(\d,) ", "\u00a0", text)
 
 
 def listed(given: dict[str, ArrayLike], digits: int = 3, fractions: bool = True) -> str:

@@ -84,7 +84,7 @@ class ExamPage(Page):
         self._following = False  # whether to keep the marks at the top as the answer is laid out
         top = row(self.topics, Text("No.", "quiet", wrap=False), self.number)
         top.setStretch(0, 1)
-        top.setContentsMargins(9, 9, 9, 0)
+        top.setContentsMargins(9, 9, 9, 4)
         buttons = row(self.main, self.give_up, self.skip, None, self.export, spacing=4)
         foot = column(self.verdict, buttons, margin=9)
         self.setLayout(column(top, self._area, foot, spacing=0))

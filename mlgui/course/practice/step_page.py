@@ -14,6 +14,7 @@ ABOUT = (
     "The next step of the run is hidden until you have predicted it. Move along the timeline, or "
     "change the algorithm or the points, to be asked about another."
 )
+KEYS = "Or move a cursor with Shift and the arrow keys, and press Enter."
 
 
 class StepPage(Page):
@@ -23,6 +24,7 @@ class StepPage(Page):
         self.heading, self.sentence = Text(style="title"), Text()
         self.units, self.verdict = Text(style="quiet"), Text(style="note")
         self.prompt, self.complaint = Text(style="heading"), Text(style="warning")
+        self.keys = Text(KEYS, "quiet")
         self.tally = Text(style="quiet")
         self.done, self.givens, self.posed = (
             WorkingView(self._window.typesetter) for _ in range(3)
@@ -36,17 +38,9 @@ class StepPage(Page):
         self._hinted = False
         self._leading = False  # whether the user is waiting on this page, so it may take the focus
         said = (self.heading, self.sentence, self.units, self.done, self.verdict)
+        posed = (self.given, self.givens, self.prompt, self.keys, self.posed)
         buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
-        asked = (
-            self.given,
-            self.givens,
-            self.prompt,
-            self.posed,
-            self._slot,
-            self.complaint,
-            buttons,
-            self.tally,
-        )
+        asked = (*posed, self._slot, self.complaint, buttons, self.tally)
         self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "the working")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
@@ -131,6 +125,7 @@ class StepPage(Page):
     def _show_prompt(self) -> None:
         ask = self._ask
         tool = " Take the Choose tool first." * (self._window.pen.tool != "choose")
+        self.keys.setVisible(isinstance(ask, Pick | Place))
         if isinstance(ask, Pick):
             self.prompt.say(ask.prompt + tool)
         elif isinstance(ask, Place):

@@ -62,6 +62,7 @@ def test_presenting_a_lab(launch):
     user.command("lab bayes")
     user.key(Key.Key_F5)
     assert window.labs.view.isVisible() and not window.toolbar.isVisible()
+    assert not window.centre.isVisible()
     user.key(Key.Key_Escape)
     assert window.labs.view.isVisible() and window.toolbar.isVisible()
     user.key(Key.Key_F5)

@@ -97,7 +97,7 @@ def responsibilities(chance: Random) -> Question | None:
         "That leaves out the weights π.": unweighted[0] / unweighted.sum(axis=0),
         "That leaves out each density's 1/σ.": unscaled[0] / unscaled.sum(axis=0),
     }
-    box, curves = parts.bells(np.r_[x, m], zip(pi, m, v, strict=True), "component")
+    box, curves = parts.bells(np.r_[x, m], zip(pi, m, v, strict=True), ("k = 1", "k = 2"))
     return Question(
         "A mixture has two Gaussians with weights π, means m and variances σ². Find the "
         "responsibility q of component 1 for each point, then its weight and mean after the "

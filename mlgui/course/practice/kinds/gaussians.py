@@ -57,7 +57,7 @@ def posterior(chance: Random) -> Question | None:
         "That leaves the ½ out of the exponent.": unhalved[1] / unhalved.sum(),
         "That leaves out each density's 1/σ.": (joint * v**0.5)[1] / (joint @ v**0.5),
     }
-    box, curves = parts.bells(np.append(x, at), zip(P, m, v, strict=True), "class")
+    box, curves = parts.bells(np.append(x, at), zip(P, m, v, strict=True), ("ω₁", "ω₂"))
     marks: list[Mark] = [
         Dots(np.column_stack([group, np.full(len(group), 0.1 * j * box.top)]), "class", 10, ink=j)
         for j, group in enumerate(groups)

@@ -91,13 +91,15 @@ def density(x: ArrayLike, mean: float, variance: float) -> Floats:
     return values / float(np.sqrt(2 * np.pi * variance))
 
 
-def bells(xs: Floats, gaussians: Iterable[Sequence[float]], noun: str) -> tuple[Box, list[Mark]]:
-    """Each (weight, mean, variance) as a numbered curve, in a box that also holds `xs`."""
+def bells(
+    xs: Floats, gaussians: Iterable[Sequence[float]], names: Sequence[str]
+) -> tuple[Box, list[Mark]]:
+    """Each (weight, mean, variance) as a named curve, in a box that also holds `xs`."""
     across = np.linspace(xs.min() - 2, xs.max() + 2, 160)
     curves = [weight * density(across, mean, variance) for weight, mean, variance in gaussians]
     top = float(np.max(curves))
     marks: list[Mark] = []
     for k, heights in enumerate(curves):
         xy = np.column_stack([across, heights])
-        marks += [Path(xy, ink=k), Label(xy[heights.argmax()], f"{noun} {k + 1}")]
+        marks += [Path(xy, ink=k), Label(xy[heights.argmax()], names[k])]
     return Box(across[0], across[-1], -0.12 * top, 1.3 * top), marks

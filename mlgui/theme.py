@@ -137,7 +137,6 @@ QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 9px; }}
 QScrollBar:horizontal {{ height: 9px; }}
 QScrollBar::handle {{ background: {border}; border-radius: 3px; margin: 1px; }}
-QScrollBar::handle:focus {{ background: {accent}; }}
 QScrollBar::handle:vertical {{ min-height: 24px; }}
 QScrollBar::handle:horizontal {{ min-width: 24px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}

@@ -136,12 +136,13 @@ def stops(widget: QWidget) -> Iterator[QWidget]:
         return
     if isinstance(widget, QScrollArea):
         inside = list(stops(widget.viewport()))
-        # A page with no control to lead the way down it is scrolled with the arrow keys.
-        needed = not inside and widget.verticalScrollBar().maximum() > 0
+        # A page of text, or one with no control to lead the way down, is scrolled with the arrows.
+        read = widget.property("prose") or not inside
+        needed = read and widget.verticalScrollBar().maximum() > 0
         widget.setFocusPolicy(Policy.TabFocus if needed else Policy.NoFocus)
         if needed and not widget.accessibleName():
             widget.setAccessibleName("Scrolling page")
-        yield from [widget] if needed else inside
+        yield from [widget, *inside] if needed else inside
         return
     if widget.focusPolicy() & Policy.TabFocus and widget.focusProxy() is None:
         yield widget

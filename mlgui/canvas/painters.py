@@ -133,8 +133,9 @@ def _area(sheet: Sheet, mark: marks.Area) -> None:
 def _segments(sheet: Sheet, mark: marks.Segments) -> None:
     start, end = sheet.pixels(mark.start), sheet.pixels(mark.end)
     draw_lines(sheet, start, draw_arrowheads(sheet, start, end, mark) if mark.arrows else end, mark)
-    for text, at in zip(mark.labels, end, strict=False):
-        sheet.write(at, text, _text_colour(mark))
+    for text, tail, at in zip(mark.labels, start, end, strict=False):
+        away = (at - tail).tolist() if mark.arrows else (1, -1)  # clear of the arrowhead
+        sheet.write(at, text, _text_colour(mark), away=away)
 
 
 def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:

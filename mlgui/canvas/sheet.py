@@ -1,5 +1,6 @@
 """A painter together with the mapping from a plot's coordinates to its pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 
@@ -71,16 +72,26 @@ class Sheet(Mapping):
     hurried: bool = False  # the picture is about to be replaced, so speed comes before polish
     _written: list[QRectF] = field(default_factory=list)
 
-    def write(self, at: Floats, text: str, colour: QColor, clearance: float = 6) -> None:
-        """A label beside a pixel position, in the first corner where it hides no other."""
+    def write(
+        self,
+        at: Floats,
+        text: str,
+        colour: QColor,
+        clearance: float = 6,
+        away: Sequence[float] = (1, -1),
+    ) -> None:
+        """A label beside a pixel position, in the first corner where it hides no other.
+
+        The corner in the direction `away` is tried first.
+        """
         x, y = at.tolist()
         if not text or not self.rect.contains(x, y):
             return
         width, height = _metrics(look.scale).horizontalAdvance(text), 9 * look.scale + 4
         corners = [
             QRectF(x + dx, y + dy, width, height)
-            for dx in (clearance, -clearance - width)
-            for dy in (-clearance - height, clearance)
+            for dx in (clearance, -clearance - width)[:: -1 if away[0] < 0 else 1]
+            for dy in (-clearance - height, clearance)[:: -1 if away[1] > 0 else 1]
         ]
         inside = [place for place in corners if self.rect.contains(place)] or corners
         free = (p for p in inside if not any(p.intersects(other) for other in self._written))

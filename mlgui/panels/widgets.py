@@ -193,7 +193,7 @@ def column(*items: QWidget | QBoxLayout | None, spacing: int = 6, margin: int = 
 
 
 def scrolling(layout: QBoxLayout, name: str = "") -> QScrollArea:
-    """Name one that holds text to read, and Tab will stop at its scroll bar."""
+    """Name one that holds text to read, and Tab will stop at it while it needs scrolling."""
     page, area = QWidget(), QScrollArea()
     page.setObjectName("page")
     page.setLayout(layout)
@@ -203,8 +203,7 @@ def scrolling(layout: QBoxLayout, name: str = "") -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
     if name:
-        bar = area.verticalScrollBar()
-        bar.setAccessibleName(f"Scroll {name}")
-        bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        keep_keys(bar, *ARROW_KEYS, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+        area.setAccessibleName(name)
+        area.setProperty("prose", True)
+        keep_keys(area, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
     return area

@@ -106,7 +106,8 @@ def test_a_lesson_by_keyboard_alone(launch):
     user.key(Key.Key_Space)
     assert tutor.lesson.id == "projection"
     user.key(Key.Key_PageDown, control)
-    user.key(Key.Key_J, control)
+    user.key(Key.Key_F6, Modifier.ShiftModifier)
+    user.key(Key.Key_Tab)
     assert page.answer.hasFocus() and unnamed(panel) == []
     user.key(Key.Key_Tab)
     user.key(Key.Key_Space)
@@ -119,6 +120,18 @@ def test_a_lesson_by_keyboard_alone(launch):
     assert tutor.number == 0 and tutor.met
     user.key(Key.Key_Escape)
     assert panel.contents.resume.hasFocus()
+
+
+def test_a_presented_lesson_swaps_its_page_with_the_step(launch):
+    user = launch()
+    panel, _, tutor = opened(user, "perceptron", 1)
+    step = user.window.docks["This step"]
+    user.key(Key.Key_F5)
+    for shown in (True, False, True):
+        user.key(Key.Key_L, Modifier.ControlModifier)
+        assert (panel.isVisible(), step.isVisible()) == (shown, not shown)
+    user.key(Key.Key_F5)
+    assert panel.isVisible() and step.isVisible() and tutor.number == 1
 
 
 def test_lab_pages_and_labs(launch):

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame
 
 from algorithms.core.explanation import Working
+from algorithms.core.wording import unbroken
 from mlgui.course.lab_view.figure import Figure
 from mlgui.course.labs.lab import Account
-from mlgui.panels.widgets import Text, column, scrolling
+from mlgui.panels.widgets import Text, column, row, scrolling
 from mlgui.panels.working import WorkingView, formulas
 from mlgui.session.typesetter import Typesetter
 from mlgui.theme import font, look
@@ -73,15 +74,12 @@ class AccountPanel(QFrame):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.working = TrailingWorking(typesetter)
         self._rows = [(Text(style="quiet"), Figure()) for _ in range(MOST_FIGURES)]
-        table = QGridLayout()
-        table.setVerticalSpacing(3)
-        for k, (name, value) in enumerate(self._rows):
-            table.addWidget(name, k, 0)
-            table.addWidget(value, k, 1)
-        table.setColumnStretch(0, 1)
-        page = column(self.heading, self.sentence, self.working, None, spacing=12, margin=10)
-        page.insertLayout(1, table)
-        self.setLayout(column(scrolling(page, "the numbers")))
+        rows = [row(name, value) for name, value in self._rows]
+        for each in rows:
+            each.setStretch(0, 1)
+        parts = self.heading, column(*rows, spacing=3), self.sentence, self.working
+        page = column(*parts, None, spacing=12, margin=10)
+        self.setLayout(column(scrolling(page, "The working")))
 
     @property
     def figures(self) -> dict[str, str]:
@@ -91,7 +89,7 @@ class AccountPanel(QFrame):
         self.heading.say(title)
         # Room for four lines, so that the working does not jump as the sentence changes.
         self.sentence.setMinimumHeight(4 * QFontMetrics(font()).lineSpacing())
-        self.sentence.say(account.text)
+        self.sentence.say(unbroken(account.text))
         texts = [*account.figures.items(), *[("", "")] * (MOST_FIGURES - len(account.figures))]
         for (label, figure), (name, value) in zip(self._rows, texts, strict=True):
             label.say(name)

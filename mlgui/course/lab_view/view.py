@@ -142,9 +142,9 @@ class LabView(QWidget):
         self._stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The pictures keep about half the width, even beside a lesson in a small window."""
+        """The pictures keep over half the width, even beside a lesson in a small window."""
         sides = NUMBERS if self.controls.isHidden() else NUMBERS + CONTROLS
-        room = min(look.scale, self.width() / (2 * sides))
+        room = min(look.scale, self.width() / (2.2 * sides))
         middle = self.width() - room * sides - 12
         self.columns.setSizes([round(width) for width in (room * CONTROLS, middle, room * NUMBERS)])
 
@@ -182,7 +182,9 @@ class LabView(QWidget):
             self.pictures.setSizes([first, 10_000 - first])
 
     def _controls(self) -> QFrame:
-        self.back = Button("‹ Back to the workbench", self.left.emit, style="link", help="Esc")
+        self.back = Button(
+            "‹ Workbench", self.left.emit, style="link", help="Back to your own points (Esc)"
+        )
         self.chooser = Chooser("Lab", self.chosen.emit, "Another lab.")
         self.summary = Text(style="quiet")
         self.reset = Button(

@@ -17,7 +17,7 @@ from algorithms.core.marks import Box, Dash, Dots, Handle, Mark, Path, Role
 from algorithms.core.parameters import Real, declare
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, subscript
-from mlgui.course.labs.drawing import curve, level, normal_density, tag, upright
+from mlgui.course.labs.drawing import curve, level, normal_density, segment, tag, upright
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, worked
 
 REACH = 7
@@ -173,8 +173,9 @@ class Bayes(Lab):
         yield upright(self.threshold, width=1.8)
         yield upright(self.x, ink=Role.ACTIVE, width=1)
         for x in self.boundaries():
-            yield upright(
-                x, ink=Role.GUIDE, width=1.5, dash="dotted", legend="Bayes boundary" * legend
+            ends = (x, -1), (x, 4)  # a much longer line would lose its dots
+            yield segment(
+                *ends, ink=Role.GUIDE, width=1.5, dash="dotted", legend="Bayes boundary" * legend
             )
 
     def views(self) -> dict[str, View]:

@@ -1,6 +1,5 @@
 """Attaches the course to the window. Nothing is read or built until it is first opened."""
 
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,12 +29,6 @@ class Course(QObject):
         self.is_open = False
         self.dialog: QFileDialog | None = None
         self._away = False  # making way for a lab
-
-        def row(
-            id: str, text: str, act: Callable[[], object], keys: str, enabled: Callable[[], bool]
-        ) -> Command:
-            return Command(id, "Learn/Lesson", text, act, keys, enabled=enabled)
-
         about = "Lessons and labs, topic by topic."
         window.commands.add(
             [
@@ -48,24 +41,20 @@ class Course(QObject):
                     "school-outline",
                     about,
                     checked=lambda: self.is_open,
+                    apart=True,
                 ),
                 Command("open lesson", "Learn", "Open a lesson file…", self._ask_for_file),
-                row(
-                    "task",
-                    "Go between the page and its scene",
-                    self._go_to_task,
-                    "Ctrl+J",
-                    enabled=self._in_lesson,
-                ),
-                row(
+                Command(
                     "next page",
+                    "Learn",
                     "Next page",
                     lambda: self.panel.page.turn(1),
                     "Ctrl+PgDown",
                     enabled=self._in_lesson,
                 ),
-                row(
+                Command(
                     "previous page",
+                    "Learn",
                     "Previous page",
                     lambda: self.panel.page.turn(-1),
                     "Ctrl+PgUp",
@@ -153,22 +142,23 @@ class Course(QObject):
             self.open()
             if self.is_open:
                 self.panel.contents.lead()
+        elif self.window.appearance.presenting and self._in_lesson():
+            self._present_page(self.dock.isHidden())
         elif self.dock.isHidden():  # as presenter mode leaves it
             self.dock.stand_in(self.window.docks.values())
         else:
             self.close()
 
+    def _present_page(self, shown: bool) -> None:
+        """In large type there is room beside the scene for the page or for the step, not both."""
+        with self.window.labs.aside():
+            self.window.docks["This step"].setVisible(
+                not shown and not self.window.practice.is_open
+            )
+            self.dock.stand_in(self.window.docks.values()) if shown else self.dock.hide()
+
     def _in_lesson(self) -> bool:
         return self.is_open and self.panel.tutor.lesson is not None
-
-    def _go_to_task(self) -> None:
-        """From the scene to the page, and back."""
-        if self.dock.isHidden():
-            self._toggle()
-        if self.panel.isAncestorOf(self.window.focusWidget() or self.window):
-            self.panel.tutor.focus_scene()
-        else:
-            self.panel.page.lead()
 
     def _on_labs(self) -> None:
         if self._away and self.window.labs.lab is None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -65,7 +64,7 @@ class PageView(QWidget):
             spacing=8,
             margin=10,
         )
-        self.scroll_area = scrolling(self._body, "the page")
+        self.scroll_area = scrolling(self._body, "The page")
         top = row(self.leave, self.name, spacing=10)
         top.setContentsMargins(9, 6, 9, 0)
         top.setStretch(1, 1)
@@ -76,13 +75,6 @@ class PageView(QWidget):
         self.scroll_area.verticalScrollBar().actionTriggered.connect(self._let_scroll)
         tutor.turned.connect(self._on_turn)
         tutor.marked.connect(self._on_mark)
-
-    def lead(self) -> None:
-        """Puts the focus where the task is done, or else on the way to the next page."""
-        stops = [self.answer, *self.form.findChildren(QWidget), self.ask_hint, self.again]
-        stops = [self.next] if self.tutor.met else stops
-        takers = (s for s in stops if s.isVisible() and s.focusPolicy() & Qt.FocusPolicy.TabFocus)
-        next(takers, self.next).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _on_turn(self) -> None:
         tutor = self.tutor
@@ -132,15 +124,6 @@ class PageView(QWidget):
         self.form = form
         form.edited.connect(self.tutor.set)
         form.held.connect(self.tutor.hold)
-        bar, links = self.scroll_area.verticalScrollBar(), (self.ask_hint, self.show_me, self.again)
-        controls = [
-            widget
-            for widget in form.findChildren(QWidget)
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window()
-        ]
-        stops = [self.leave, bar, self.answer, *controls, *links, self.back, self.pages, self.next]
-        for first, second in pairwise(stops):
-            self.setTabOrder(first, second)
 
     def _on_mark(self) -> None:
         tutor = self.tutor
@@ -198,7 +181,8 @@ class PageView(QWidget):
         self.show_me.setVisible(bool(page.solution) and not hinting and not met)
         self.ask_hint.setVisible(hinting and not met)
         if asked and not hinting:
-            self.lead()  # and not to Show me, which a second press would then play
+            # Not on to Show me, which a second press would then play.
+            self.answer.setFocus() if self.answer.isVisible() else self.tutor.focus_scene()
 
     def _reveal_hint(self) -> None:
         self.hint.show_prose(self.tutor.page.hint)

@@ -41,7 +41,7 @@ class ProseView(QWidget):
         self._missing: set[str] = set()
         self._formulas: dict[str, Formula] = {}
         self._layouts: dict[int, tuple[list[tuple[Item, QPointF]], float]] = {}  # by width
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         typesetter.ready.connect(self._collect)

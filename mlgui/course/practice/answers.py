@@ -101,11 +101,6 @@ def written(values: ArrayLike, digits: int = 3, fractions: bool = True) -> str:
     return str(fraction).replace("-", "−")
 
 
-def unbroken(text: str) -> str:
-    """So that a line does not end in the middle of y = wᵀx + b."""
-    return re.sub(r" (?=[=+−≤] )|(?<= [=+−≤]) |(?<=\(\d,) ", "\u00a0", text)
-
-
 def listed(given: dict[str, ArrayLike], digits: int = 3, fractions: bool = True) -> str:
     """Named values in a row, which may break only between them."""
     equations = (f"{name} = {written(value, digits, fractions)}" for name, value in given.items())

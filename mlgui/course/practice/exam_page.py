@@ -3,11 +3,11 @@
 import random
 import re
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from algorithms.core.errors import InputError
@@ -21,6 +21,7 @@ from mlgui.course.practice.question import Question
 from mlgui.course.practice.widgets import ENTER, Page, discard
 from mlgui.panels.widgets import Button, Chooser, Text, column, describe, row, scrolling
 from mlgui.panels.working import WorkingView, formulas
+from mlgui.theme import font, look
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window
@@ -42,7 +43,8 @@ class ExamPage(Page):
 
         self.topics = Chooser("Topic", self.choose, "The topics, with your weakest first.")
         self.number = QLineEdit()
-        self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
+        look.changed.connect(self._fit_number)
+        self._fit_number()
         describe(self.number, "Question number", "The same number always gives the same question.")
         self.number.editingFinished.connect(self._renumber)
         self.number.installEventFilter(self)
@@ -75,10 +77,9 @@ class ExamPage(Page):
             self._form_slot,
         )
         self._area = scrolling(
-            column(*asked, self._solution_slot, None, spacing=7, margin=9), "the question"
+            column(*asked, self._solution_slot, None, spacing=7, margin=9), "The question"
         )
         bar = self._area.verticalScrollBar()
-        self._later_stops = self.give_up, self.skip, bar, self.export
         bar.rangeChanged.connect(self._show_marks)
         bar.actionTriggered.connect(self._let_scroll)
         self._following = False  # whether to keep the marks at the top as the answer is laid out
@@ -136,10 +137,6 @@ class ExamPage(Page):
         self.form, self.solution = AnswerForm(question.parts), []
         self._form_slot.addWidget(self.form)
         self.form.show()
-        for first, second in pairwise(
-            [self.number, *self.form.fields, self.main, *self._later_stops]
-        ):
-            self.setTabOrder(first, second)
         self._typesetter.want(self, formulas(question.working, True))  # ready for when it is marked
         self._refresh()
         self.form.fields[0].setFocus()
@@ -205,6 +202,9 @@ class ExamPage(Page):
         self.main.setText("Next question" if self.marked else "Check")
         for button in (self.give_up, self.skip):
             button.setVisible(not self.marked)
+
+    def _fit_number(self) -> None:
+        self.number.setFixedWidth(QFontMetrics(font()).horizontalAdvance(f"{exam.LAST_SEED}00"))
 
     def _renumber(self) -> None:
         text = self.number.text().strip()

@@ -33,6 +33,7 @@ class Practice(QObject):
                     icon="help-circle-outline",
                     help="Predict the next step, or answer exam-style questions.",
                     checked=self._on_screen,
+                    apart=True,
                 ),
                 row("predict", text="Predict the next step", act=lambda: self._shown().predict()),
                 row("questions", text="Exam questions", act=lambda: self._shown().examine()),

@@ -163,7 +163,9 @@ class Predictor(QObject):
             self._mark_place(ask, canvas.mapping.units(pixel))
         elif not isinstance(ask, Pick):
             self.bench.said.emit("No click is wanted now. To draw, take the Point tool.", False)
-        elif not self.busy and (id := canvas.point_at(pixel)) is not None:
+        elif (id := canvas.point_at(pixel)) is None:
+            self.bench.said.emit("There is no point there. Click on one of the points.", False)
+        elif not self.busy:
             self._picked = [p for p in self._picked if p != id] + [id] * (id not in self._picked)
             if len(self._picked) == len(ask.ids):
                 self._send(tuple(self._picked))

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Mark
-from mlgui.course.practice.answers import along, near_enough, tidied, unbroken, written
+from algorithms.core.wording import unbroken
+from mlgui.course.practice.answers import along, near_enough, tidied, written
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,5 @@
 """The Next step page: one question at a time about the run on screen."""
 
-from itertools import pairwise
-
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
 from mlgui.course.practice.next_step import Ask, Compute, HiddenStep, Pick, Place
@@ -41,7 +39,7 @@ class StepPage(Page):
         posed = (self.given, self.givens, self.prompt, self.keys, self.posed)
         buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
         asked = (*posed, self._slot, self.complaint, buttons, self.tally)
-        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "the working")
+        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "The working")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
         predictor.changed.connect(self.refresh)
@@ -118,9 +116,6 @@ class StepPage(Page):
         if self.entry is not None:
             self._slot.addWidget(self.entry)
             self.entry.show()
-            chain = [*self.entry.boxes, self.main, self.hint, self.give_up]
-            for first, second in pairwise(chain):
-                self.setTabOrder(first, second)
 
     def _show_prompt(self) -> None:
         ask = self._ask

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QScrollBar
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
 from algorithms.core.marks import Path
 from mlgui.course.practice import exam
@@ -45,6 +45,8 @@ def test_a_perceptron_step_is_hidden_asked_for_marked_and_revealed(launch):
     assert page.heading.text() == "Step 1" and window.docks["Inside"].isHidden()
     assert furthest_plotted(user) == 0
 
+    user.click([2, 2])
+    assert "no point there" in user.banner
     user.click([1, 2])
     assert page.verdict.text().startswith("✓") and page.givens.isVisible()
     assert r"x_n = \begin{pmatrix} 1 \\ 2 \end{pmatrix}" in page.givens.shown[0][0].numbers
@@ -137,10 +139,11 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     assert [tick.text() for tick in page.form.ticks] == ["✓", "✗", "✓"]
     assert "leaves out t" in page.form.remarks[1].text() and page.solution[-1].isVisible()
     assert page.form.ticks[1].accessibleName() == "new w: wrong" and unnamed(page) == []
-    bar = next(bar for bar in page.findChildren(QScrollBar) if bar.accessibleName())
-    user.key(Key.Key_Tab)
-    user.key(Key.Key_End)
-    assert bar.hasFocus() and bar.value() == bar.maximum() > 0 and user.step == 0
+    area = page.findChild(QScrollArea)
+    user.key(Key.Key_Backtab, times=4)  # past the three boxes
+    assert area.hasFocus()
+    user.key(Key.Key_PageUp, times=2)
+    assert area.verticalScrollBar().value() == 0 < area.verticalScrollBar().maximum()
     user.key(Key.Key_Return)
     assert (page.topic, page.seed, page.marked) == ("perceptron", seed + 1, False)
     user.type(page.number, str(seed))

@@ -1,6 +1,5 @@
-"""Keeps needless work out of the way while modules and widgets are being made."""
+"""Keeps the garbage collector out of the way while modules and widgets are being made."""
 
-import builtins
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +14,3 @@ def starting_up() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def load_qt() -> None:
-    """PySide reads the source of every module imported after it, for features we never use."""
-    plain_import = builtins.__import__
-    import PySide6.QtCore  # noqa: F401
-
-    builtins.__import__ = plain_import

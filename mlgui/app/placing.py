@@ -1,20 +1,74 @@
-"""The window's geometry and its docks in the settings, with a checksum: Qt believes any bytes."""
+"""Where the window and its docks go: the usual layout, and the one in the settings."""
 
 import zlib
+from collections.abc import Mapping
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow
 
+Area = Qt.DockWidgetArea
+TITLE_BAR = 40  # pixels, at most, that a window manager adds
 KEYS, CHECKSUM = ("window/geometry", "window/docks"), "window/checksum"
 
 
-def remember(settings: QSettings, geometry: QByteArray, docks: QByteArray) -> None:
+def arrange(window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:
+    for corner, side in (
+        (Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea),
+        (Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea),
+    ):
+        window.setCorner(corner, side)
+    width, height = window.width(), window.height()
+    data = max(272, 0.32 * height)  # enough to show Standardise
+    across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    for area, names, breadth, lengths in (
+        (Area.LeftDockWidgetArea, ("Algorithm", "Data"), 232, (height - 100 - data, data)),
+        (
+            Area.RightDockWidgetArea,
+            ("This step", "Inside"),
+            0.245 * width,
+            (0.5 * height, 0.4 * height),
+        ),
+        (
+            Area.BottomDockWidgetArea,
+            ("Progress", "Points"),
+            0.225 * height,
+            (0.23 * width, 0.33 * width),
+        ),
+    ):
+        group = [docks[name] for name in names]
+        for dock in group:
+            dock.setFloating(False)
+            window.addDockWidget(area, dock)
+            dock.show()
+        along, other = (across, down) if area == Area.BottomDockWidgetArea else (down, across)
+        window.resizeDocks(group, [round(breadth)] * 2, other)
+        window.resizeDocks(group, [round(length) for length in lengths], along)
+
+
+def restore(
+    window: QMainWindow, docks: Mapping[str, QDockWidget], settings: QSettings | None
+) -> None:
+    window.resize(1440, 900)
+    geometry, layout = _recall(settings) or (None, None)
+    if settings is not None and (geometry is None or not window.restoreGeometry(geometry)):
+        room = window.screen().availableSize()
+        window.resize(window.size().boundedTo(room))
+        if room.height() < window.height() + TITLE_BAR:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+    arrange(window, docks)
+    if layout is not None:
+        window.restoreState(layout)
+
+
+def remember(window: QMainWindow, settings: QSettings) -> None:
+    geometry, docks = window.saveGeometry(), window.saveState()
     for key, value in zip(KEYS, (geometry, docks), strict=True):
         settings.setValue(key, value)
     settings.setValue(CHECKSUM, _checksum(geometry, docks))
     settings.sync()
 
 
-def recall(settings: QSettings | None) -> tuple[QByteArray, QByteArray] | None:
+def _recall(settings: QSettings | None) -> tuple[QByteArray, QByteArray] | None:
     if settings is None:
         return None
     geometry, docks = map(settings.value, KEYS)
@@ -24,4 +78,5 @@ def recall(settings: QSettings | None) -> tuple[QByteArray, QByteArray] | None:
 
 
 def _checksum(geometry: QByteArray, docks: QByteArray) -> str:
+    """Qt would believe any bytes."""
     return f"{zlib.crc32((geometry + docks).data()):08x}"

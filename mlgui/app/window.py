@@ -1,6 +1,6 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -35,8 +35,6 @@ from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
-Area = Qt.DockWidgetArea
-TITLE_BAR = 40  # pixels, at most, that a window manager adds
 HINT = "Press Space or Play to watch it learn, or click the canvas to add your own points."
 
 
@@ -90,8 +88,7 @@ class Window(QMainWindow):
         self.centre.hovered.connect(self.status.point_at)
         for signal in (bench.changed, bench.selected, self.pen.changed):
             signal.connect(self._on_change)
-        self.resize(1440, 900)
-        self._restore()
+        placing.restore(self, self.docks, settings)
         look.finish()
         self._on_change()
         self.centre.canvas.setFocus()
@@ -112,37 +109,7 @@ class Window(QMainWindow):
         self.points.type_point()
 
     def arrange_docks(self) -> None:
-        for corner, side in (
-            (Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea),
-            (Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea),
-        ):
-            self.setCorner(corner, side)
-        width, height = self.width(), self.height()
-        data = max(272, 0.32 * height)  # enough to show Standardise
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        for area, names, breadth, lengths in (
-            (Area.LeftDockWidgetArea, ("Algorithm", "Data"), 232, (height - 100 - data, data)),
-            (
-                Area.RightDockWidgetArea,
-                ("This step", "Inside"),
-                0.245 * width,
-                (0.5 * height, 0.4 * height),
-            ),
-            (
-                Area.BottomDockWidgetArea,
-                ("Progress", "Points"),
-                0.225 * height,
-                (0.23 * width, 0.33 * width),
-            ),
-        ):
-            docks = [self.docks[name] for name in names]
-            for dock in docks:
-                dock.setFloating(False)
-                self.addDockWidget(area, dock)
-                dock.show()
-            along, other = (across, down) if area == Area.BottomDockWidgetArea else (down, across)
-            self.resizeDocks(docks, [round(breadth)] * 2, other)
-            self.resizeDocks(docks, [round(length) for length in lengths], along)
+        placing.arrange(self, self.docks)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():
@@ -153,21 +120,10 @@ class Window(QMainWindow):
         self.course.close()  # so that the layout remembered is the usual one
         self.practice.close()
         if self.settings is not None:
-            placing.remember(self.settings, self.saveGeometry(), self.saveState())
+            placing.remember(self, self.settings)
         self.closing.emit()
         self.bench.close()
         self.typesetter.link.close()
-
-    def _restore(self) -> None:
-        geometry, docks = placing.recall(self.settings) or (None, None)
-        if self.settings is not None and (geometry is None or not self.restoreGeometry(geometry)):
-            room = self.screen().availableSize()
-            self.resize(self.size().boundedTo(room))
-            if room.height() < self.height() + TITLE_BAR:
-                self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.arrange_docks()
-        if docks is not None:
-            self.restoreState(docks)
 
     def _drop_hint(self) -> None:
         self.bench.player.moved.disconnect(self._drop_hint)

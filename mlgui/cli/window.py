@@ -9,7 +9,7 @@ from mlgui.cli.scenes import described, named_scene
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.typeset import Compositor
 from mlgui.engine.worker import start_early
-from mlgui.startup import load_qt, starting_up
+from mlgui.startup import starting_up
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,6 @@ def run(args: Namespace) -> int:
     with starting_up():
         start_early(Trainer)
         start_early(Compositor)
-        load_qt()
         from mlgui.app.launch import application, run_until_closed, user_settings
         from mlgui.app.window import Window
 

@@ -11,28 +11,51 @@ import numpy as np
 
 from benchmarks.report import Row
 
-# Each prints a line when its plot has first been painted and the event loop is free again.
-ON_PAINT = """
-import os, sys
-from PySide6.QtCore import QTimer
-import pyqtgraph as pg
-paint = pg.GraphicsView.paintEvent
-def first(self, event):
-    paint(self, event)
-    QTimer.singleShot(0, lambda: (print(flush=True), os._exit(0)))
-pg.GraphicsView.paintEvent = first
+# Each script prints a line when its plot has first been painted and the event loop is free again.
+WATCH = """
+import os
+def report():
+    print(flush=True)
+    os._exit(0)
+def watch_for_paint():
+    import pyqtgraph as pg
+    paint = pg.GraphicsView.paintEvent
+    pg.GraphicsView.paintEvent = lambda *a: (paint(*a), pg.QtCore.QTimer.singleShot(0, report))[0]
+def watch_for_rest():
+    from PySide6.QtWidgets import QApplication
+    from mlgui.app.launch import Window, settle
+    settle(next(w for w in QApplication.topLevelWidgets() if isinstance(w, Window)))
+    report()
 """
-EMPTY = (
-    ON_PAINT + "app = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1440, 900); w.show(); app.exec()"
-)
-OURS = ON_PAINT + "from mlgui.cli.main import main; main([])"
+EMPTY = """
+import pyqtgraph as pg
+watch_for_paint()
+app, plot = pg.mkQApp(), pg.PlotWidget()
+plot.resize(1440, 900)
+plot.show()
+app.exec()
+"""
+# The watch begins once the window is built, so that the app loads things in its own order.
+OURS = """
+from mlgui.cli.main import main
+from mlgui import startup
+import contextlib
+usual = startup.starting_up
+@contextlib.contextmanager
+def watched():
+    with usual():
+        yield
+    {watch}()
+startup.starting_up = watched
+main([])
+"""
 
 
 def launch(script: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         began, environment = perf_counter(), os.environ | {"XDG_CONFIG_HOME": folder}
         with subprocess.Popen(
-            [sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment
+            [sys.executable, "-c", WATCH + script], stdout=subprocess.PIPE, env=environment
         ) as app:
             assert app.stdout is not None and app.stdout.readline()
             took = perf_counter() - began
@@ -41,5 +64,7 @@ def launch(script: str) -> float:
 
 
 def to_a_usable_window() -> Iterator[Row]:
-    ours, empty = np.median([(launch(OURS), launch(EMPTY)) for _ in range(7)], axis=0)
-    yield Row("Launch to a usable window", ours, empty, 1.5)
+    scripts = EMPTY, OURS.format(watch="watch_for_paint"), OURS.format(watch="watch_for_rest")
+    empty, usable, complete = np.median([list(map(launch, scripts)) for _ in range(9)], axis=0)
+    yield Row("Launch to a usable window", usable, empty, 1.5)
+    yield Row("Launch to the first step, with its formulas typeset", complete, empty, None)

@@ -239,6 +239,8 @@ def _covariances(m: Now) -> Explanation:
         "full": "Each class's covariance is its scatter divided by its number of points.",
     }[kind]
     groups = [j] if kind != "full" or len(members) > 2 else [0, 1]
+    if kind not in TIED and len(groups) == 1:
+        text += f" Below is that of {m.data.classes[j]}; select a point to see its own class's."
     working = tuple(
         line
         for k in groups

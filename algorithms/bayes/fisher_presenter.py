@@ -137,6 +137,7 @@ def _start(m: Now) -> Explanation:
     working = (
         rule("J(w)", r"\frac{w^\top S_B w}{w^\top S_W w}"),
         rule("S_B", r"(m_1 - m_2)(m_1 - m_2)^\top"),
+        rule("S_W", "C_1 + C_2"),
     )
     return Explanation("Start", text, 0, working)
 
@@ -144,8 +145,8 @@ def _start(m: Now) -> Explanation:
 def _means(m: Now) -> Explanation:
     means, members = class_moments(m.data).means, memberships(m.data)
     text = (
-        f"Class {m.data.classes[0]} averages {show_point(means[0])} and class "
-        f"{m.data.classes[1]} averages {show_point(means[1])}."
+        f"Class 1 ({m.data.classes[0]}) averages {show_point(means[0])} and class 2 "
+        f"({m.data.classes[1]}) averages {show_point(means[1])}."
     )
     working = (
         *(mean_working(m.data.X, members[j], means[j], j) for j in (0, 1)),

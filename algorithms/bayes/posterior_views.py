@@ -27,7 +27,7 @@ def posterior_surface(model: BayesModel, box: Box, j: int) -> Surface:
     if np.ptp(mesh[:, 2]) < 1e-9:  # or the axis would blow the last digits up into hills
         mesh[:, 2] = points[:, 2] = mesh[0, 2]
     inside = ((model.means >= plane[0, 0]) & (model.means <= plane[-1, -1])).all(axis=1)
-    hint = "The boundary lies where it passes ½" if K == 2 else "Select a point to see its class's"
+    hint = "The boundary lies where it passes ½" if K == 2 else "Select a point to change the class"
     return Surface(
         mesh.reshape(MESH, MESH, 3),
         shares.reshape(MESH, MESH, K),

@@ -17,6 +17,7 @@ from algorithms.core.wording import decimal
 
 # How tightly an expression holds together. A looser one is bracketed inside a tighter one.
 SUM, PRODUCT, FRACTION, ATOM = range(4)
+BRACKETS = r"\left(#0\right)"
 
 
 def rounded(values: ArrayLike, digits: int) -> Floats:
@@ -36,6 +37,12 @@ def latex(values: ArrayLike, digits: int) -> str:
         return r"\infty" if array > 0 else r"-\infty"
     text, _, power = decimal(float(array), digits).partition("e")
     return rf"{text} \times 10^{{{power}}}" if power else text
+
+
+def balanced(term: str) -> str:
+    """One of `Sum.terms` as LaTeX that can stand alone: an odd bracket gets an unseen partner."""
+    opened = term.count(r"\left") - term.count(r"\right")
+    return r"\left. " * -opened + term + r"\right." * opened
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +73,10 @@ class Sum:
         return text
 
     def terms(self, digits: int) -> list[str]:
-        """The LaTeX, cut where a long line may break."""
+        """The LaTeX, cut where a long line may break. That may be inside a pair of brackets."""
+        if self.pattern == BRACKETS and self.parts[0]._addends() > 2:
+            first, *middle, last = self.parts[0].terms(digits)
+            return [rf"\left({first}", *middle, rf"{last}\right)"]
         for sign in ("+", "-", r"\cdot"):
             if self.pattern == f"#0 {sign} #1":
                 left, right = self.parts
@@ -78,6 +88,9 @@ class Sum:
         if self.number is not None:
             return float(np.abs(self.number[np.isfinite(self.number)]).max(initial=0))
         return max(part.largest() for part in self.parts)
+
+    def _addends(self) -> int:
+        return 1 + self.parts[0]._addends() if self.binding == SUM else 1
 
     def _holds_array(self) -> bool:
         if self.number is not None:
@@ -92,7 +105,7 @@ class Sum:
 
     def _inside(self, binding: int, leading: bool = False) -> "Sum":
         if self.binding < binding or (self._is_negative() and not leading):
-            return _call(operator.pos, r"\left(#0\right)", self)
+            return _call(operator.pos, BRACKETS, self)
         return self
 
     def _join(self, operation: Callable[..., Any], sign: str, other: "Term", binding: int) -> "Sum":

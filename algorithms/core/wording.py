@@ -7,7 +7,8 @@ from collections.abc import Iterable
 DIGITS = 3
 # The spaces round a sign, between two coordinates, and before the number of a point or the like.
 JOINTS = re.compile(
-    r" (?=[=≤≥<>←→+−/] )|(?<= [=≤≥<>←→+−/]) |(?<=\d,) (?=−?[\d.]+\))|(?<=[Pp]oint) (?=\d)"
+    r" (?=[=≈≤≥<>←→+−/] )|(?<= [=≈≤≥<>←→+−/]) |(?<=\d,) (?=−?[\d.]+\))"
+    r"|(?<=[Pp]oint) (?=\d)| (?=ln\()"
 )
 
 
@@ -58,7 +59,8 @@ def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
 
 def unbroken(text: str) -> str:
     """The text with no-break spaces in its mathematics, so that no line ends in "b ="."""
-    return JOINTS.sub("\N{NO-BREAK SPACE}", text)
+    text = JOINTS.sub("\N{NO-BREAK SPACE}", text)
+    return re.sub(r"(?<=\S/)(?=\S)", "\N{WORD JOINER}", text)
 
 
 def signed(t: float) -> str:

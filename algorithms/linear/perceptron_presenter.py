@@ -59,7 +59,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         number, t, x = m.number(n), m.data.t[n], m.data.augmented[n]
         y, y_after = float(old @ x), float(weights @ x)
         text = (
-            f"Point {number} is in class {m.data.classes[m.data.labels[n]]} (t = {signed(t)}) but "
+            f"Point {number} is labelled {m.data.classes[m.data.labels[n]]} (t = {signed(t)}) but "
             f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "
             f"its output to {show(y_after)} and leaves {left}."
         )
@@ -213,6 +213,6 @@ def _arrows(m: Now) -> Iterator[Mark]:
 
     zero = np.zeros(2)
     if m.before is not None:
-        yield arrow(zero, old, "", ink=Role.GUIDE)
+        yield arrow(zero, old, "", ink=Role.GUIDE, legend="w before" if old.any() else "")
         yield arrow(old, new, "", ink=Role.ACTIVE, width=2, legend="η t x")
     yield arrow(zero, new, "w", ink=Role.ACCENT, width=2.5, legend=f"w{note}", key="w")

@@ -18,10 +18,11 @@ from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Tint
-from algorithms.core.presenter import Insides, Moment, Presenter, Viewport
-from algorithms.core.views import Column, Curve, Matrix, Surface, rows_around
+from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.views import Column, Curve, Matrix, rows_around
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.mixture.cluster_drawing import bar_chart, cells, trails
+from algorithms.mixture.density import density_surface
 from algorithms.mixture.gmm import GaussianMixture, MixtureModel, MixtureState
 
 Now = Moment[GaussianMixture, MixtureState, MixtureModel]
@@ -60,7 +61,7 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
 
     def insides(self, m: Now) -> Insides:
         return {
-            "Density": lambda: _density(m),
+            "Density": lambda: density_surface(m.model, m.view.box),
             "Responsibilities": lambda: _table(m),
             "Mixing weights": lambda: bar_chart(
                 m.after.weights, "component", "π", "Each component's share of all the points."
@@ -213,27 +214,6 @@ def _likelihood_change(m: Now) -> str:
     if abs(after - before) <= 1e-12 * (abs(after) + m.data.N):
         return f"ℓ stays at {show(after, 6)}."
     return f"ℓ {verb} by {show(abs(after - before))} to {show(after, 6)}."
-
-
-def _density(m: Now) -> Surface:
-    view = Viewport(m.view.box, 32)
-    joint = m.model.grid(view.xs, view.ys).reshape(-1, m.algorithm.k)
-    q, log_density = posteriors(joint.T)
-    peak = min(log_density.max(), 700)  # the far tails are rounded to 0, where the axis starts
-    heights = np.exp(peak) * np.exp(log_density - log_density.max()).round(3).reshape(32, 32)
-    means, corners = m.model.means, np.reshape(view.box, (2, 2)).T
-    inside = np.flatnonzero(((means >= corners[0]) & (means <= corners[1])).all(axis=1))
-    # A peak narrower than the mesh would leave its mean floating far above the rest.
-    tops = np.exp(np.minimum(posteriors(m.model.output(means).T)[1], peak))
-    return Surface(
-        np.stack([*np.meshgrid(view.xs, view.ys), heights], axis=-1),
-        q.T.reshape(32, 32, -1),
-        tuple(range(m.algorithm.k)),
-        ("x₁", "x₂", "p(x)"),
-        points=np.column_stack([means, tops])[inside],
-        point_inks=tuple(inside.tolist()),
-        caption="The mixture's density, with each component's mean marked. Drag to turn it.",
-    )
 
 
 def _table(m: Now) -> Matrix:

@@ -9,7 +9,7 @@ from algorithms.core.arithmetic import Sum, exp, larger, ln, num, tanh, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.wording import count, show, show_point
-from algorithms.neural.losses import LOGISTIC, SQUARED
+from algorithms.neural.losses import LOGISTIC, SOFTMAX, SQUARED, softmax
 from algorithms.neural.network import Place
 from algorithms.neural.working import FEW, Now, products, symbol
 
@@ -123,8 +123,11 @@ def _error(m: Now, p: Pass) -> Explanation:
             cost, numbers = ln(Z) - y[t.argmax()], exp(y[j]).over(Z) - t[j]
         error = work(name, rf"\exp({y_j}) / Z - {t_j}", numbers, delta, given=own)
     which = "The output" if len(y) == 1 else f"Output {j + 1}, the furthest off,"
+    answer = f"is {show(y[j])}"
+    if loss is SOFTMAX:  # the target is for the probability, not for y
+        answer = f"has probability {show(softmax(y[None])[0, j])}"
     text = (
-        f"{which} is {show(y[j])} for point {m.number(p.row)}, whose target is {show(t[j])}. Its "
+        f"{which} {answer} for point {m.number(p.row)}, whose target is {show(t[j])}. Its "
         f"error δ = ∂Jₙ/∂y = {show(delta)} gives the slope of every weight that leads into it."
     )
     working = (*first, work("J_n", formula, cost, J, given=given), error, _slope_line(p, j))

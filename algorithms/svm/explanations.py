@@ -185,7 +185,8 @@ def working_set(m: Now, before: DualState) -> Explanation:
         kept = int(np.count_nonzero(before.a[members]))
         title = f"Solve a chunk of {len(members)}"
         why = (
-            f"The chunk keeps {kept} multipliers above 0 and adds {len(members) - kept} violators."
+            f"The chunk keeps {count(kept, 'multiplier')} above 0 and adds "
+            f"{count(len(members) - kept, 'violator')}."
         )
         if kept < np.count_nonzero(before.a):
             why += " The other support vectors would make it too large, so they wait."

@@ -152,7 +152,7 @@ def duality_gap(m: Now) -> Plot:
     gap = primal - dual if abs(primal - dual) > 1e-12 * abs(dual) else 0.0  # or else rounding
     caption = (
         f"The dual, {show(dual, 5)}, never falls and never passes the primal, {show(primal, 5)}. "
-        f"The gap, now {show(gap)}, is 0 at the optimum."
+        f"The gap, which closes at the optimum, is {show(gap)}."
     )
     if math.isinf(m.algorithm.problem(m.data).bound):
         caption += " The hard margin allows no slack, so here it is priced at the largest a."
@@ -163,7 +163,7 @@ def kernel_matrix(m: Now) -> Matrix:
     gram = m.algorithm.problem(m.data).gram
     lit = [*m.after.touched, *([] if m.selected is None else [m.selected])]
     rows = np.arange(m.data.N)
-    caption = "k for each pair of points, with this step's rows framed."
+    caption = "k for each pair of points, with this step's rows marked."
     if m.data.N > MOST_ROWS:
         sample = np.linspace(0, m.data.N - 1, MOST_ROWS).astype(np.intp)
         rows = np.union1d(sample, np.array(lit[-MOST_ROWS // 2 :], dtype=np.intp))

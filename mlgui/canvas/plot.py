@@ -53,7 +53,7 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logarithmic:
-            digits = max(2, 1 - int(np.floor(np.log10(spacing))))
+            digits = 4 if spacing >= 1 else 1 - int(np.floor(np.log10(spacing)))
             return [_tidied(f"{10.0 ** min(value, 308):.{digits}g}") for value in values]
         values = [value + 0.0 for value in values]  # which turns −0 into 0
         places = max(0, -int(np.floor(np.log10(spacing) + 1e-9)))

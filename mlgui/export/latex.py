@@ -1,5 +1,6 @@
 """A step's working as LaTeX."""
 
+from algorithms.core.arithmetic import balanced
 from algorithms.core.explanation import Explanation, Working
 from mlgui.export.source import packed, remark
 
@@ -22,7 +23,7 @@ def as_document(latex: str) -> str:
 
 
 def _aligned(working: Working) -> str:
-    numbers = " \\\\\n    &\\quad ".join(packed(working.numbers, LINE))
+    numbers = " \\\\\n    &\\quad ".join(packed(map(balanced, working.numbers), LINE))
     sides = [side for side in (working.formula, numbers, working.result) if side]
     joint = " = " if sum(map(len, sides)) < LINE else " \\\\\n    &= "
     return f"  {working.name} &{working.relation} {joint.join(sides)}"

@@ -124,7 +124,9 @@ class PointsModel(QAbstractTableModel):
             if self.points.ids[self.order[index.row()]] not in self._touched[:200]:
                 return None
             return font(12, bold=True) if role == FONT else QColor(look.theme.active_wash)
-        return QColor(look.theme.quiet) if role == FOREGROUND and not is_point else None
+        if role == FOREGROUND and (not is_point or self.setup.held[self.order[index.row()]]):
+            return QColor(look.theme.quiet)
+        return None
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         text, row, column = str(value).strip(), index.row(), index.column()
@@ -179,6 +181,8 @@ class PointsModel(QAbstractTableModel):
             )
         if column - self.own_columns >= len(self._columns):
             return ""
+        if self.setup.held[n]:
+            return "held out" if column == self.own_columns else ""
         extra, id = self._columns[column - self.own_columns], self.points.ids[n]
         place = int(np.searchsorted(extra.ids, id))
         if place == len(extra.ids) or extra.ids[place] != id:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from algorithms.core.arithmetic import balanced
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Role
 from mlgui.session.typesetter import Formula, Typesetter
@@ -41,7 +42,8 @@ def pieces(line: Working, numbers: bool) -> Iterator[Piece]:
         return
     for k, term in enumerate(line.numbers):
         signed = LEADING_SIGN.fullmatch(term) if k else None
-        parts = (signed[1].replace("-", r"\text{−}"), signed[2]) if signed else (term,)
+        sign = [signed[1].replace("-", r"\text{−}")] if signed else []
+        parts = (*sign, balanced(signed[2] if signed else term))
         if line.formula and not k:
             yield Piece(("=", *parts), fresh_row=True)
         else:
@@ -158,7 +160,8 @@ def arrange(
             for formula, result in items:
                 placed.append(Placed(formula, x, baseline, scale, result))
                 x += (formula.width + SPACE) * scale
-            top = baseline + scale * max(f.descent for f, _ in items) + ROW_GAP * size
+            bottom = baseline + scale * max(f.descent for f, _ in items)
+            top = bottom + max(ROW_GAP * size, 0.1 * (bottom - top))  # tall brackets overshoot
         top += (LINE_GAP - ROW_GAP) * size
     return placed, max(0.0, top - (LINE_GAP - ROW_GAP) * size)
 

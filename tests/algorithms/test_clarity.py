@@ -78,6 +78,17 @@ def test_more_epochs_are_not_advised_for_a_network_that_is_overfitting():
     assert "hold some points out" in ending(1).message
 
 
+def test_a_thin_component_is_one_ridge_and_not_a_row_of_peaks():
+    presenter, m = moment(run("gmm", "stretched"), -1)
+    mesh = presenter.insides(m)["Density"]().mesh
+    for mean, covariance in zip(m.model.means, m.model.covariances, strict=True):
+        variances, axes = np.linalg.eigh(covariance)
+        near = mesh[np.abs(mesh[:, 0, 1] - mean[1]) < np.sqrt(covariance[1, 1])]
+        off_the_crest = np.abs((near[..., :2] - mean) @ axes[:, 0]).min(axis=1)
+        assert len(near) >= 5
+        assert off_the_crest.max() < 0.4 * np.sqrt(variances[0])
+
+
 def test_of_three_classes_the_surface_is_the_selected_points_posterior():
     steps = run("gaussian-bayes", "blobs")
     row = int(np.flatnonzero(steps[0].data.labels == 2)[0])

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from algorithms.core.explanation import Explanation, Working
+from algorithms.core.arithmetic import total
+from algorithms.core.explanation import Explanation, Working, work
 from algorithms.registry import ALGORITHMS, find, presenter_for
 from mlgui.document.scene import Scene
 from mlgui.engine.frames import moment_at
@@ -22,6 +23,13 @@ def test_words_stay_in_comments():
         r"  b &\leftarrow b + t = 1 + 2 = 3",
         r"\end{align*}",
     ]
+
+
+def test_a_bracket_cut_across_rows_is_closed_in_each():
+    line = work("s", "f", 2 * total([1.2345678] * 30), 74.074068)
+    rows = working_latex(Explanation("", "", 0, (line,)), 1).splitlines()
+    assert sum(r"\left" in row for row in rows) > 1
+    assert all(row.count(r"\left") == row.count(r"\right") for row in rows)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

@@ -6,15 +6,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from algorithms.core.explanation import Working
+from algorithms.core.arithmetic import num, total
+from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Role
 from algorithms.core.views import Matrix, Surface
 from mlgui.canvas.plot import Axis
 from mlgui.document.scene import Scene
+from mlgui.engine.typeset import typeset
+from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.panel import Viewer
 from mlgui.panels.working import arrange, pieces
 from mlgui.session.typesetter import Formula
 from mlgui.theme import look
+from tests.support.by_hand import check_working
 from tests.support.user import Key
 
 
@@ -79,16 +83,31 @@ def test_the_table_shows_its_order_and_this_steps_point_without_colour(launch):
 
 def test_a_row_of_working_breaks_between_terms_rather_than_inside_a_product(qapp):
     line = Working("g", "f", ("11111", "+ 2", r"\cdot 33333"))
-    typeset = [(p, [Formula(part, None) for part in p.parts]) for p in pieces(line, True)]
+    parts = [(p, [Formula(part, None) for part in p.parts]) for p in pieces(line, True)]
     for width in range(140, 240, 5):
-        rows = {item.formula.latex: item.baseline for item in arrange([typeset], width)[0]}
+        rows = {item.formula.latex: item.baseline for item in arrange([parts], width)[0]}
         assert rows["2"] == rows["33333"]
+
+
+def test_a_long_bracket_wraps_instead_of_shrinking(qapp):
+    terms = np.linspace(-1, 2, 8) / 7
+    line = work("s", "f", 2 * total(num(t) * t for t in terms), 2 * terms @ terms)
+    check_working(line)
+    parts = [(p, [Formula(part, typeset(part)) for part in p.parts]) for p in pieces(line, True)]
+    assert {item.scale for item in arrange([parts], 280)[0]} == {1}
 
 
 @pytest.mark.parametrize("span", [(-760, -470), (5.6, 75), (-5.9, -1.5), (0.31, 0.69)])
 def test_a_short_axis_still_has_two_numbers(qapp, span):
     ((_, ticks),) = Axis("left").tickValues(*span, 70)
     assert 2 <= len(ticks) <= 5
+
+
+def test_a_small_matrix_keeps_its_numbers_when_one_is_tiny(qtbot):
+    qtbot.addWidget(view := MatrixView())
+    view.resize(300, 240)
+    view.show_matrix(Matrix(np.where(np.eye(6), 0.9876, -1.234e-7)))
+    assert view.cells()[1][0][:2] == ["0.988", "0.000"]
 
 
 def test_a_surface_hides_what_is_behind_it_and_a_bare_matrix_has_a_key(qtbot):

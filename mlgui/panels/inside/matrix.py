@@ -1,5 +1,8 @@
 """A matrix as a heat map, with its numbers written in where they fit."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -16,6 +19,7 @@ from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
 INKS: tuple[Ink, Ink] = Role.ACCENT, 3  # for positive and for negative values
+MOST_FRAMES = 4
 KEY = 46  # pixels beside a matrix whose numbers do not fit, for the key to its shades
 
 
@@ -30,7 +34,7 @@ class MatrixView(QWidget):
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        grid, (rows, columns) = self._layout()[0], self.matrix.values.shape
+        grid, (rows, columns) = self.cells()[0], self.matrix.values.shape
         text = ""
         if self.matrix.values.size and grid.contains(event.position()):
             i = min(int((event.position().y() - grid.top()) / grid.height() * rows), rows - 1)
@@ -46,7 +50,7 @@ class MatrixView(QWidget):
             return
         with QPainter(self) as painter:
             painter.setFont(font(11))
-            grid, texts = self._layout()
+            grid, texts = self.cells()
             self._paint_cells(painter, grid, texts)
             self._paint_lit_rows(painter, grid)
             self._paint_names(painter, grid)
@@ -55,14 +59,15 @@ class MatrixView(QWidget):
         filled = self.matrix.filled_rows
         return len(self.matrix.values) if filled is None else filled
 
-    def _layout(self) -> tuple[QRectF, list[list[str]]]:
+    def cells(self) -> tuple[QRectF, list[list[str]]]:
         """Where the cells go, and their numbers if those fit."""
         values, grid, metrics = self.matrix.values, self._grid(0), QFontMetricsF(font(11))
         if values.size <= 400 and grid.height() / len(values) >= metrics.height() - 3:
-            texts = [[show(value) for value in row] for row in values[: self._filled()]]
             room = grid.width() / values.shape[1] - 2
-            if all(metrics.horizontalAdvance(text) < room for row in texts for text in row):
-                return grid, texts
+            for write in _notations(values):
+                texts = [list(map(write, row)) for row in values[: self._filled()].tolist()]
+                if all(metrics.horizontalAdvance(text) < room for row in texts for text in row):
+                    return grid, texts
         return self._grid(KEY * look.scale), []
 
     def _grid(self, key: float) -> QRectF:
@@ -101,20 +106,26 @@ class MatrixView(QWidget):
         if texts or not values.any():
             return
         if min(width, height) >= 5:  # a minus sign, so that the hue is not all there is to go by
-            places = (np.argwhere(values < -0.02 * largest)[:, ::-1] + 0.5) * (width, height)
+            places = (np.argwhere(values < -0.05 * largest)[:, ::-1] + 0.5) * (width, height)
             half = min(0.25 * width, 3)
+            painter.setPen(look.theme.colour(Role.MODEL, 0.6))
             corner = grid.left(), grid.top()
             painter.drawLines([QLineF(x - half, y, x + half, y) for x, y in places + corner])
         span = np.linspace(max(values.max(), 0), min(values.min(), 0), 64)
         _paint_key(painter, grid, _shaded(span[:, None] / largest, power, 0.95), span[0], span[-1])
 
     def _paint_lit_rows(self, painter: QPainter, grid: QRectF) -> None:
-        """Neighbours share a frame."""
+        """Neighbours share a frame. Many frames would hide the cells, so they shrink to tabs."""
         lit, height = np.unique(self.matrix.lit_rows), grid.height() / len(self.matrix.values)
         painter.setPen(QPen(look.theme.colour(Role.ACTIVE), 2 if height > 6 else 1))
-        for run in np.split(lit, np.flatnonzero(np.diff(lit) > 1) + 1) if len(lit) else ():
-            top = grid.top() + run[0] * height
-            painter.drawRect(QRectF(grid.left(), top, grid.width(), len(run) * height))
+        runs = np.split(lit, np.flatnonzero(np.diff(lit) > 1) + 1) if len(lit) else []
+        for run in runs:
+            frame = QRectF(grid.left(), grid.top() + run[0] * height, 4, len(run) * height)
+            if len(runs) > MOST_FRAMES:
+                painter.fillRect(frame.translated(-4, 0), painter.pen().color())
+            else:
+                frame.setRight(grid.right())
+                painter.drawRect(frame)
 
     def _paint_names(self, painter: QPainter, grid: QRectF) -> None:
         matrix, metrics = self.matrix, QFontMetricsF(font(11))
@@ -124,7 +135,7 @@ class MatrixView(QWidget):
             max(map(metrics.horizontalAdvance, matrix.row_names), default=0) + 1,
             self.width() / 3 - 5,
         )
-        for i in _named_rows(matrix, int(np.ceil((line - 6) / height))):
+        for i in _named_rows(matrix, int(np.ceil((line - 4) / height))):
             painter.setPen(look.theme.colour(Role.ACTIVE if i in matrix.lit_rows else Role.GUIDE))
             place = QRectF(
                 grid.left() - 5 - room, grid.top() + (i + 0.5) * height - line / 2, room, line
@@ -154,6 +165,18 @@ class MatrixView(QWidget):
         painter.translate(grid.left() - room - 6 - line, grid.bottom())
         painter.rotate(-90)
         painter.drawText(QRectF(0, 0, grid.height(), line), centred, matrix.row_title)
+
+
+def _notations(values: Floats) -> Iterator[Callable[[float], str]]:
+    """Three figures, and then fixed decimals, so that one tiny entry does not crowd out all."""
+    yield show
+    for places in (3, 2):
+        if np.abs(values).max() >= 10.0 ** (2 - places):
+            yield partial(_fixed, places)
+
+
+def _fixed(places: int, value: float) -> str:
+    return f"{round(value, places) + 0.0:.{places}f}".replace("-", "−")
 
 
 def _named_rows(matrix: Matrix, stride: int) -> list[int]:

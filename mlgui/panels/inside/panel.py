@@ -83,7 +83,7 @@ class InsidePanel(Panel):
         self._shown = ""
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
-        self.viewer.plot.view.sigResized.connect(self._ask)
+        self.viewer.plot.view.sigResized.connect(self._ask_for_aspect)
 
     def choose(self, title: str) -> None:
         self._wanted[self.bench.setup.algorithm] = title
@@ -99,6 +99,7 @@ class InsidePanel(Panel):
         self.viewer.surface.rough = self.bench.player.hurried
         self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
         self._shown = title
+        self._ask_for_aspect()
 
     def _on_frame(self) -> None:
         # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.
@@ -110,6 +111,9 @@ class InsidePanel(Panel):
             wanted = title if lane is self.bench.lane and self.isVisible() else None
             if lane.wish.inside != wanted:
                 lane.want(inside=wanted)
+
+    def _ask_for_aspect(self) -> None:
+        """A plot with equal scales shows more than its box, and its contours should reach."""
         plot, lane = self.viewer.plot, self.bench.lane
         if plot.isVisible() and plot.square and plot.view.width() > 0 < plot.view.height():
             aspect = plot.view.width() / plot.view.height()

@@ -69,7 +69,7 @@ def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> N
             corners[:] = outlines[k]
             painter.setBrush(brushes[fills[k]])
             if seams:
-                painter.setPen(QPen(painter.brush(), 0.4))
+                painter.setPen(QPen(painter.brush(), 0.7))
             painter.drawConvexPolygon(outline)
         else:
             n = k - len(fills)
@@ -81,7 +81,7 @@ def _light(patches: Floats) -> Floats:
     """How bright each patch is, by how squarely it faces the lamp."""
     normals = np.cross(patches[:, 2] - patches[:, 0], patches[:, 3] - patches[:, 1])
     facing = np.abs(normals @ LAMP) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
-    brightness: Floats = 0.62 + 0.42 * facing
+    brightness: Floats = 0.64 + 0.34 * facing
     return brightness
 
 

@@ -133,4 +133,4 @@ class SurfaceView(QWidget):
         places = 2 - int(np.floor(np.log10(high - low))) if high > low else 3
         write(foot, show(round(float(low), places)), dx=-1)
         write(top, show(round(float(high), places)), dx=-1)
-        write(top, surface.axis_labels[2], dy=-1)
+        write(top, surface.axis_labels[2], dx=-0.6, dy=-1)

@@ -14,7 +14,7 @@ class Panel(QFrame):
     """`refresh` runs when there is news, but only while visible, and less often at speed."""
 
     title = ""
-    hurried_interval = 110  # ms
+    racing_interval = 110  # ms
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -23,7 +23,7 @@ class Panel(QFrame):
         self.setMinimumSize(170, 70)
         self.bench = bench
         self.heading_extra: QWidget | None = None  # goes beside the dock's title
-        self._pace = Pace(self.refresh, bench.player, self.hurried_interval, self)
+        self._pace = Pace(self.refresh, bench.player, self.racing_interval, self)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -18,7 +18,7 @@ MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table 
 
 class PointsPanel(Panel):
     title = "Points"
-    hurried_interval = 470
+    racing_interval = 470
 
     def __init__(self, bench: Workbench, pen: Pen) -> None:
         super().__init__(bench)
@@ -85,7 +85,7 @@ class PointsPanel(Panel):
             self.table.verticalHeader().setDefaultSectionSize(round(22 * look.scale))
             if not self.bench.selection and not self.table.editing:
                 self.table.scrollToTop()  # where each step's points will be
-        elif self.bench.player.hurried:
+        elif self.bench.player.racing:
             return
         measure = self.table.fontMetrics().horizontalAdvance
         top = max(0, self.table.rowAt(0))

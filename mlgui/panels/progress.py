@@ -30,7 +30,7 @@ SHARED = ("errors", "accuracy", "rmse")  # the same for every algorithm, and in 
 
 class ProgressPanel(Panel):
     title = "Progress"
-    hurried_interval = 90
+    racing_interval = 90
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from algorithms.core.arrays import Floats
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import FINE, Frame, Progress, Request, Wish
+from mlgui.engine.messages import Frame, Progress, Request, Wish
 from mlgui.engine.record import Series
 from mlgui.engine.units import metrics_in_user_units
 from mlgui.session.link import Link
@@ -46,6 +46,7 @@ class Lane(QObject):
         self.ghosts: list[Series] = []  # the curves of abandoned branches
         self._furthest = 0  # the last step of this experiment that has been on screen
         self.floor = 0  # a worker catching up to this step has nothing to show on the way
+        self.racing = False  # as the player is
         self.waiting_since: float | None = None
         self._full_at = 0.0
         self._retired = False
@@ -157,7 +158,7 @@ class Lane(QObject):
 
     def _wants_it_all(self) -> bool:
         """At speed the panels are redrawn less often than the canvas, and need less news."""
-        moving = self.wish.resolution < FINE and self.frame is not None and not self.frame.problem
+        moving = self.racing and self.frame is not None and not self.frame.problem
         if moving and monotonic() - self._full_at < PANEL_INTERVAL:
             return False
         self._full_at = monotonic()

@@ -19,8 +19,8 @@ class Pace(QObject):
         self._refresh = refresh
 
     def ask(self) -> None:
-        """At once at rest, and soon in a hurry."""
-        if not self._player.hurried:
+        """At once, unless the player is racing."""
+        if not self._player.racing:
             self._later.stop()
             self._refresh()
         elif not self._later.isActive():

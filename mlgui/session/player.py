@@ -19,6 +19,7 @@ SPEEDS: dict[float, str] = {
 }
 AUTO_SECONDS = 8  # for a whole run
 SLOW = 4  # steps a second up to which the picture glides and the numbers are typeset
+READABLE = 12  # steps a second up to which every panel keeps in step with the canvas
 
 
 class Player(QObject):
@@ -69,6 +70,11 @@ class Player(QObject):
     def hurried(self) -> bool:
         """Whether pictures are coming too fast to be worth drawing finely."""
         return self._stirred or (self.playing and self.rate > SLOW)
+
+    @property
+    def racing(self) -> bool:
+        """Whether they are coming too fast for the panels to be worth redrawing for each."""
+        return self._stirred or (self.playing and self.rate > READABLE)
 
     @property
     def settled(self) -> bool:
@@ -141,11 +147,11 @@ class Player(QObject):
 
     def _aim(self, step: int) -> None:
         self.target = step
-        racing = self.playing and self.rate > SLOW
+        at_speed = self.playing and self.rate > SLOW
         # At speed, the time for training is what a frame leaves once its picture is made.
-        patience = self.frame_ms / 1600 if racing else 0.1 if self._stirred else 0.25
+        patience = self.frame_ms / 1600 if at_speed else 0.1 if self._stirred else 0.25
         for lane in self.lanes:
-            lane.floor = self.step
+            lane.floor, lane.racing = self.step, self.racing
             lane.want(
                 step=step,
                 resolution=COARSE if self.hurried else FINE,

@@ -123,3 +123,20 @@ def test_the_picture_comes_to_rest_when_the_side_awaited_is_closed(launch):
     assert bench.player.hurried
     bench.runs.follow(bench.scene.experiments[:1])
     user.qtbot.waitUntil(lambda: not bench.player.hurried, timeout=3000)
+
+
+def test_at_ten_steps_a_second_the_panels_show_the_step_that_the_canvas_does(launch, qtbot):
+    user = launch("svc")
+    window, seen = user.window, []
+
+    def note():
+        rings = next((m for m in user.frame.marks if m.legend == "this step"), None)
+        if rings is not None:
+            pair = ", ".join(label.split()[-1] for label in rings.labels)
+            seen.append(f"({pair})" in window.step.heading.text())
+
+    user.bench.framed.connect(note)
+    user.pick(window.centre.transport.speed, "10 steps/s")
+    user.key(Key.Key_Space, wait=False)
+    qtbot.waitUntil(lambda: len(seen) >= 6, timeout=30_000)
+    assert all(seen)

@@ -70,7 +70,7 @@ def _counts(mark: Mark) -> bool:
 
 class InsidePanel(Panel):
     title = "Inside"
-    hurried_interval = 190
+    racing_interval = 190
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

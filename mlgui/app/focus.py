@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QDockWidget,
     QFrame,
-    QMenuBar,
     QScrollArea,
     QSplitter,
     QWidget,
@@ -24,16 +23,15 @@ if TYPE_CHECKING:
     from mlgui.app.window import Window
 
 Area, Policy, Type = Qt.DockWidgetArea, Qt.FocusPolicy, QEvent.Type
-BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it on a window at a Tab
+BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange  # on a window, if Tab last moved the focus
 CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 W = TypeVar("W", bound=QWidget)
-TO_A_MENU = Qt.FocusReason.PopupFocusReason
 ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
 
 
 class Ring(QFrame):
-    """Lies round a widget for as long as that has the focus."""
+    """Lies round a widget until that loses the focus, or the mouse takes over."""
 
     def __init__(self, target: QWidget) -> None:
         beside = target.parentWidget()
@@ -41,7 +39,9 @@ class Ring(QFrame):
         super().__init__(target if beside is None or isinstance(beside, QSplitter) else beside)
         self.setObjectName("ring")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        target.installEventFilter(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for watched in filter(None, (target, target.window().windowHandle())):
+            watched.installEventFilter(self)
         target.destroyed.connect(self.deleteLater)
         self._surround(target)
         self.show()
@@ -49,9 +49,8 @@ class Ring(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (Type.Move, Type.Resize) and isinstance(watched, QWidget):
             self._surround(watched)
-        elif isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() != TO_A_MENU:
-            self.hide()
-            self.deleteLater()
+        elif event.type() == Type.MouseButtonPress or (watched.isWidgetType() and _moves_on(event)):
+            self.close()
         return False
 
     def _surround(self, target: QWidget) -> None:
@@ -117,17 +116,21 @@ class Focus(QObject):
         if parts:
             here = next((k for k, part in enumerate(parts) if part.isAncestorOf(now)), 0)
             first = next(stops(parts[(here + way) % len(parts)]))
-            first.window().setAttribute(BY_KEYBOARD)
             first.activateWindow()
             first.setFocus(Qt.FocusReason.TabFocusReason)
+            Ring(first)
 
     def _on_move(self, old: QWidget | None, new: QWidget | None) -> None:
         if new is None:
             self._left = old
-        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            new.window().setAttribute(BY_KEYBOARD, False)
-        elif new.window().testAttribute(BY_KEYBOARD) and not isinstance(new, QMenuBar):
+        elif new.window().testAttribute(BY_KEYBOARD):
             Ring(new)
+
+
+def _moves_on(event: QEvent) -> bool:
+    """A menu only borrows the focus."""
+    to_a_menu = isinstance(event, QFocusEvent) and event.reason() == Qt.FocusReason.PopupFocusReason
+    return event.type() == Type.FocusOut and not to_a_menu
 
 
 def stops(widget: QWidget) -> Iterator[QWidget]:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlgui.app.focus import Ring
-from tests.support.user import Key, Modifier, scene_of
+from tests.support.user import LEFT, Key, Modifier, scene_of
 
 SHIFT, CONTROL = Modifier.ShiftModifier, Modifier.ControlModifier
 CONTROLS = QAbstractButton, QComboBox, QLineEdit, QSlider
@@ -101,14 +101,18 @@ def test_tab_goes_through_the_window_in_reading_order_with_a_ring(launch, quick_
         if isinstance(widget, CONTROLS) and widget.isVisible() and widget.isEnabled():
             assert widget in visited or not widget.focusPolicy(), widget.accessibleName()
     assert all(widget.accessibleName() for widget in visited)
+    QTest.mouseClick(window.windowHandle(), LEFT, pos=window.status.geometry().center())
+    assert not any(ring.isVisible() for ring in window.findChildren(Ring))
 
 
 def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
     user = launch("svc")
     window = user.window
     window.resize(1280, 600)
+    window.resizeDocks([window.docks["This step"]], [150], Qt.Orientation.Vertical)
     user.key(Key.Key_Right)
     user.key(Key.Key_F6, times=3)
+    assert sum(ring.isVisible() for ring in window.findChildren(Ring)) == 1
     page = window.step.findChild(QScrollArea)
     assert page.hasFocus()
     user.key(Key.Key_Down)

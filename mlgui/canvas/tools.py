@@ -198,10 +198,14 @@ class Spray(Gesture):
     def _puff(self) -> None:
         scatter = np.random.default_rng().normal(scale=BRUSH["spray"] / 2, size=(2, 2))
         places = self.canvas.place(self._pixel + scatter)
-        self.bench.edit_points(lambda points: points.added(places, self.label), "Spray")
+        if self.canvas.pen.snap:  # points piled on one crossing would pass for a single one
+            taken = (self.bench.points.xy == places[:, None]).all(axis=2).any(axis=1)
+            places = np.unique(places[~taken], axis=0)
+        if len(places):
+            self.bench.edit_points(lambda points: points.added(places, self.label), "Spray")
 
 
-class Sweep(Gesture):
+class Brush(Gesture):
     """Erases or relabels every point that the brush passes over, however fast it moves."""
 
     def __init__(self, canvas: "Canvas", press: Press) -> None:
@@ -236,7 +240,7 @@ def begin(canvas: "Canvas", press: Press) -> Gesture:
         )
         return Gesture(canvas, press)
     if tool in ("erase", "relabel"):
-        return Sweep(canvas, press)
+        return Brush(canvas, press)
     if tool == "choose" and (answer := canvas.pen.answer):
         return ClickOrDrag(canvas, press, lambda _: answer(canvas, press.pixel), Pan(canvas, press))
     if tool == "choose":

@@ -39,6 +39,10 @@ def test_spray_erase_relabel_and_clear(launch):
     assert len(user.points) >= 10
     user.undo()
     assert len(user.points) == 4
+    user.command("snap")
+    user.drag((0, 0), (0.3, 0), (0.6, 0), (0.9, 0))
+    assert 4 < len(user.points) == len(np.unique(user.points.xy, axis=0))
+    user.undo()
 
     user.command("relabel")
     user.key(Key.Key_2)

@@ -97,7 +97,7 @@ QToolButton:checked, QToolButton:pressed {{ background: {accent_wash}; }}
 QToolButton:checked {{ border-color: {border}; }}
 QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
-QToolButton[look="link"] {{ color: {accent}; padding: 1px 0; background: transparent; }}
+QToolButton[look="link"] {{ color: {accent}; padding: 1px -5px; background: transparent; }}
 QToolButton[look="link"]:checked {{ border-color: transparent; }}
 QToolButton[look="side"] {{ border-color: {faint}; }}
 QToolButton[look="side"]:checked {{ border-color: {accent}; }}
@@ -117,7 +117,7 @@ QLineEdit {{ background: {paper}; border: 1px solid {border}; border-radius: 4px
     padding: 2px 4px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QTableView {{ background: {paper}; border: none; selection-background-color: {accent_wash};
-    selection-color: {text}; }}
+    selection-color: {text}; gridline-color: {border}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {quiet};
@@ -181,7 +181,11 @@ class Look(QObject):
 
     def _tell_qt(self) -> None:
         _application().setFont(font())
-        QApplication.setPalette(_palette(self.theme))
+        palette = _palette(self.theme)
+        QApplication.setPalette(palette)
+        # Fusion edges a menu with a darker shade of this, which would be lost on a dark window.
+        palette.setColor(QPalette.ColorRole.Window, QColor(self.theme.border).lighter(140))
+        QApplication.setPalette(palette, "QMenu")
         if self._styled:
             self._set_style_sheet()
 
@@ -223,5 +227,5 @@ def _palette(theme: Theme) -> QPalette:
         for role in group:
             palette.setColor(role, QColor(colour))
     for role in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.border).darker(115))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour(Role.GUIDE, 0.6))
     return palette

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QApplication, QDockWidget
 
 from mlgui.app.commands import Command
 from mlgui.theme import DARK, LIGHT, look
@@ -24,7 +24,7 @@ class Appearance(QObject):
         # With no settings the window is being drawn to a file, which should not vary by desktop.
         self.theme = self._recall("theme", "system" if window.settings else "light")
         self.theme = self.theme if self.theme in THEMES else "system"
-        window.centre.set_gliding(self._recall("reduce_motion", "false") != "true")
+        self._set_motion(self._recall("reduce_motion", "false") != "true")
         self._before: tuple[QByteArray, Qt.WindowState] | None = None
 
         rows = [
@@ -34,6 +34,7 @@ class Appearance(QObject):
                 title,
                 partial(self.set_theme, name),
                 checked=partial(lambda name: self.theme == name, name),
+                group="theme",
             )
             for name, title in THEMES.items()
         ]
@@ -46,7 +47,7 @@ class Appearance(QObject):
                     "View",
                     "Reduce motion",
                     self._toggle_motion,
-                    help="Jump from step to step instead of gliding.",
+                    help="Pictures jump instead of gliding, and panels instead of sliding.",
                     checked=lambda: not window.centre.gliding,
                 ),
                 Command(
@@ -64,7 +65,7 @@ class Appearance(QObject):
                     "Leave presenter mode",
                     self.toggle_presenting,
                     "Esc",
-                    enabled=lambda: self.presenting,
+                    shown=lambda: self.presenting,
                 ),
             ]
         )
@@ -120,8 +121,13 @@ class Appearance(QObject):
 
     def _toggle_motion(self) -> None:
         gliding = self._window.centre.gliding
-        self._window.centre.set_gliding(not gliding)
+        self._set_motion(not gliding)
         self._remember("reduce_motion", "true" if gliding else "false")
+
+    def _set_motion(self, on: bool) -> None:
+        self._window.centre.set_gliding(on)
+        self._window.setAnimated(on)
+        QApplication.setEffectEnabled(Qt.UIEffect.UI_General, on)  # of menus, lists and tooltips
 
     def _recall(self, name: str, default: str) -> str:
         settings = self._window.settings

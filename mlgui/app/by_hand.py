@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QDialog,
     QDialogButtonBox,
+    QHeaderView,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from mlgui.app.window import Window
 
 MOST_NUMBERS = 20_000
-ROW = 25  # pixels
+ROW, COLUMN = 25, 100  # pixels
 Ending = QAbstractItemDelegate.EndEditHint
 
 
@@ -42,8 +43,11 @@ class Numbers(QTableWidget):
         self.setAccessibleName(block.title)
         self.setTabKeyNavigation(False)
         for (i, j), value in np.ndenumerate(self._values):
-            self.setItem(i, j, QTableWidgetItem(_text(value)))
-        self.horizontalHeader().setDefaultSectionSize(100)
+            item = QTableWidgetItem(_text(value))
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.setItem(i, j, item)
+        self.horizontalHeader().setMinimumSectionSize(COLUMN)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setVisible(self.columnCount() > 1)
         self.verticalHeader().setDefaultSectionSize(ROW)
         self.verticalHeader().setVisible(self.rowCount() > 1)
@@ -81,7 +85,7 @@ class Numbers(QTableWidget):
 
 
 def _text(value: float) -> str:
-    return f"{value:.6g}"
+    return f"{value:.6g}".replace("-", "−")
 
 
 class ValuesDialog(QDialog):
@@ -111,7 +115,7 @@ class ValuesDialog(QDialog):
         self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
         wide = max(table.columnCount() for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
-        self.resize(min(max(380, 100 * wide + 70), 880), min(tall + 130, 620))
+        self.resize(min(max(380, COLUMN * wide + 70), 880), min(tall + 130, 620))
 
     def edit(self, table: Numbers, row: int, column: int) -> None:
         self.page.ensureWidgetVisible(table)

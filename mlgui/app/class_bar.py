@@ -7,16 +7,11 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from mlgui.canvas.symbols import class_icon
 from mlgui.canvas.tools import Pen
-from mlgui.panels.widgets import Button, row
+from mlgui.panels.widgets import Button, literal, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 MOST_CHIPS = 4  # with more classes, one button opens a list of them
-
-
-def literal(text: str) -> str:
-    """For buttons and menus, where & would otherwise mark a shortcut."""
-    return text.replace("&", "&&").replace("\t", " ")
 
 
 class ClassBar(QWidget):
@@ -34,7 +29,7 @@ class ClassBar(QWidget):
         self.plus = Button("Add a class", self.add, "plus")
         for k, chip in enumerate(self.chips):
             chip.setCheckable(True)
-            chip.setToolTip(f"Draw this class ({k + 1}). Right-click to rename it.")
+            chip.setToolTip(f"Draw this class ({k + 1}). Right-click, or F2, renames it.")
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(lambda _, k=k: self.rename(k))
         for button in (*self.chips, self.list):

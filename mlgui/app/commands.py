@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from mlgui.panels.widgets import tip
+from mlgui.panels.widgets import literal, tip
 from mlgui.theme import icon, look
 
 MENUS = ("&File", "&Edit", "&Data", "&Run", "&View", "&Learn", "&Help")
@@ -25,6 +25,8 @@ class Command:
     help: str = ""
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], bool] | None = None
+    shown: Callable[[], bool] | None = None
+    group: str = ""  # of which only one is checked at a time
     apart: bool = False  # after a separator
     detail: Callable[[], str] | None = None  # what it would act on, said after its text
 
@@ -35,6 +37,7 @@ class Commands(QObject):
         self._window = window
         self.rows: dict[str, Command] = {}
         self.actions: dict[str, QAction] = {}
+        self._groups: dict[str, QActionGroup] = {}
         self.allowed: Callable[[Command], bool] | None = None  # if set, the others are disabled
         self.instead: dict[str, Command] = {}  # rows that for now take the place of those named
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
@@ -61,12 +64,17 @@ class Commands(QObject):
             self.rows[row.id] = row
             action.setShortcuts([QKeySequence(key) for key in row.keys.split()])
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(tip((row.help or row.text) + (f" ({shortcut})" if shortcut else "")))
+            named = row.text.rstrip("…") + (f" ({shortcut})" if shortcut else "")
+            action.setToolTip(tip(f"{named}. {row.help}" if row.help else named))
             action.setCheckable(row.checked is not None)
             action.setIconVisibleInMenu(False)
             action.triggered.connect(lambda _=False, row=row: self._run(row))
             if row.icon:
                 action.setIcon(icon(row.icon))
+            if row.group:
+                if row.group not in self._groups:
+                    self._groups[row.group] = QActionGroup(self)
+                action.setActionGroup(self._groups[row.group])
             if row.apart:
                 self.menu(row.menu).addSeparator()
             self.menu(row.menu).addAction(action)
@@ -88,7 +96,9 @@ class Commands(QObject):
         if row.checked is not None:
             action.setChecked(row.checked())
         if row.detail is not None:
-            action.setText(": ".join(filter(None, (row.text, row.detail()))))
+            action.setText(": ".join(filter(None, (row.text, literal(row.detail())))))
+        if row.shown is not None:
+            action.setVisible(row.shown())
         allowed = self.allowed is None or self.allowed(row)
         action.setEnabled(allowed and (row.enabled is None or row.enabled()))
 

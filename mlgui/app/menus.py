@@ -106,6 +106,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
             tool.icon,
             tool.help,
             checked=partial(holding, id),
+            group="tool",
             apart=id == "point",
         )
     yield row(
@@ -114,6 +115,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         act=lambda: pen.set(snap=not pen.snap),
         keys="G",
         icon="grid",
+        help="Put points at round numbers.",
         checked=lambda: pen.snap,
         apart=True,
     )
@@ -125,6 +127,15 @@ def data_commands(window: "Window") -> Iterator[Command]:
     def doing(task: Task) -> bool:
         return bench.setup.task == task
 
+    def name_of(label: int) -> str:
+        return bench.points.classes[label][:40] if exists(label) else ""
+
+    def exists(label: int) -> bool:
+        return label < len(bench.points.classes)
+
+    def in_hand(label: int) -> bool:
+        return window.pen.label == label
+
     for number, (task, help) in enumerate(MODES.items(), 1):
         act = partial(bench.set_task, task)
         yield Command(
@@ -135,6 +146,7 @@ def data_commands(window: "Window") -> Iterator[Command]:
             f"Ctrl+{number}",
             help=help,
             checked=partial(doing, task),
+            group="task",
         )
     yield Command("type point", "Data", "Type a point", window.type_point, "T", apart=True)
     yield Command(
@@ -155,7 +167,11 @@ def data_commands(window: "Window") -> Iterator[Command]:
             f"Class {k + 1}",
             partial(classes.pick, k),
             str(k + 1),
-            enabled=partial(lambda k: doing("classify") and k < len(bench.points.classes), k),
+            checked=partial(in_hand, k),
+            enabled=partial(doing, "classify"),
+            shown=partial(exists, k),
+            group="class",
+            detail=partial(name_of, k),
         )
 
 
@@ -221,5 +237,14 @@ def view_commands(window: "Window") -> Iterator[Command]:
             toggle.trigger,
             checked=toggle.isChecked,
             apart=k == 0,
+        )
+    for dock in window.docks.values():
+        name = dock.objectName()
+        yield Command(
+            f"dock {name} afloat",
+            "View/Float a panel",
+            name,
+            dock.toggle_floating,
+            checked=dock.isFloating,
         )
     yield Command("reset layout", "View", "Put the panels back", window.arrange_docks)

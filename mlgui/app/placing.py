@@ -32,7 +32,7 @@ def arrange(window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:
             Area.BottomDockWidgetArea,
             ("Progress", "Points"),
             0.225 * height,
-            (0.23 * width, 0.33 * width),
+            (0.22 * width, 0.34 * width),
         ),
     ):
         group = [docks[name] for name in names]

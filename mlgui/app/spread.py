@@ -1,6 +1,7 @@
 """Bias and variance: fits to resamples drawn over the canvas, with a strip of words beneath."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.core.errors import InputError
@@ -13,6 +14,7 @@ from mlgui.engine.studies.resampler import Overlay, Resampler, Study
 from mlgui.panels.widgets import Button, Line, Text, column, describe, row
 from mlgui.session.link import Link
 from mlgui.session.sweep import ENDED, same_but_for
+from mlgui.theme import font, look
 
 RESAMPLES = Whole(
     "Resamples",
@@ -40,13 +42,11 @@ class SpreadStrip(QWidget):
         self._fitting = False
 
         self.field = QLineEdit(str(self.resamples))
-        self.field.setFixedWidth(44)
         describe(self.field, RESAMPLES.label, RESAMPLES.help)
         self.again = Button("Draw again", self._draw_again, style="link", help="Other resamples.")
         self.shut = Button("Close Bias and variance", self.turn_off, "close", "small")
         self.standing, self.words = Line(Qt.AlignmentFlag.AlignRight), Text(" ")
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         title, label = (
             Text("Bias and variance", "heading", wrap=False),
             Text("Resamples", wrap=False),
@@ -62,6 +62,8 @@ class SpreadStrip(QWidget):
         self.link.replied.connect(self._receive)
         self.link.lost.connect(self._on_loss)
         self.bench.changed.connect(self._on_change)
+        look.changed.connect(self._size_afresh)
+        self._size_afresh()
 
     def turn_on(self) -> None:
         self.show()
@@ -75,9 +77,13 @@ class SpreadStrip(QWidget):
         self.link.reset()
         self._setup = None
         self.hide()
-        self.words.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self._size_afresh()
         self.centre.canvas.setFocus()
         self.switched.emit()
+
+    def _size_afresh(self) -> None:
+        self.field.setFixedWidth(round(44 * look.scale))
+        self.words.setMinimumHeight(2 * QFontMetrics(font()).lineSpacing() + 2)
 
     def _on_change(self) -> None:
         if self.isHidden():

@@ -33,7 +33,7 @@ class Studies(QObject):
                 Command(
                     "bias and variance",
                     "Run",
-                    "Bias and variance…",
+                    "Bias and variance",
                     self._switch_spread,
                     help="Refit on resamples of the points, and draw all the fits together.",
                     checked=lambda: self.spread is not None and not self.spread.isHidden(),

@@ -93,7 +93,8 @@ class Legend(QWidget):
         places = self._places(texts)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(0, round((self._rows - _rows_of(places)) * self._line / 2))
+            if (_rows_of(places), self._rows) == (1, 2):
+                painter.translate(0, round(self._line / 2))
             for text, (x, row) in zip(texts, places, strict=True):
                 swatch = QRectF(x, row * self._line + 2, 16 * look.scale, self._line - 4)
                 if text in self.entries:

@@ -49,7 +49,8 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         setup, recipe = self.bench.setup, self.bench.scene.recipe
         offered = {id: preset.title for id, preset in PRESETS.items() if setup.task in preset.tasks}
-        own = f"Your {count(len(setup.points), 'point')}"
+        size = len(setup.points)
+        own = f"Your {count(size, 'point')}" if size else "Pick some points…"
         if own != self.chooser.placeholderText():
             self.chooser.setPlaceholderText(own)
             self.chooser.update()
@@ -62,7 +63,7 @@ class DataPanel(Panel):
             self.recipe.show_values({"size": recipe.size, "noise": recipe.noise})
         self.split.show_values({"held_out": round(100 * setup.held_out, 9)})
         self.standardise.setChecked(setup.standardise)
-        unwieldy = not setup.standardise and len(setup.points) > 3 and badly_scaled(setup.points.xy)
+        unwieldy = not setup.standardise and size > 3 and badly_scaled(setup.points.xy)
         self.advice.say(
             "These points are far from unit size. Standardising should help." * unwieldy
         )

@@ -1,10 +1,10 @@
 """A dock with a plain heading, and the base of the panels that follow the run."""
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QEnterEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
-from mlgui.panels.widgets import Button, Text, row
+from mlgui.panels.widgets import Button, Text, keep_room, row
 from mlgui.session.pace import Pace
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
@@ -38,6 +38,7 @@ class Panel(QFrame):
 
 class Dock(QDockWidget):
     closed = Signal()
+    discreet = True  # while it is docked, its buttons show only under the pointer
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel.title)
@@ -45,25 +46,40 @@ class Dock(QDockWidget):
         self._seen = False
         self.setObjectName(panel.title)
         self.setWidget(panel)
-        buttons = [
-            Button(f"Float or dock {panel.title}", self._toggle_floating, "dock-window", "small"),
+        self.buttons = [
+            Button(f"Float or dock {panel.title}", self.toggle_floating, "dock-window", "small"),
             Button(f"Close {panel.title}", self.close, "close", "small"),
         ]
-        for button in buttons:
-            button.setIconSize(QSize(13, 13))
+        for button in self.buttons:
+            button.setIconSize(QSize(14, 14))
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does this by keyboard
+            keep_room(button)
         heading = row(Text(panel.title, "heading", wrap=False), spacing=2)
         if panel.heading_extra is not None:
             heading.addSpacing(6)
-            heading.addWidget(panel.heading_extra, 10)
+            heading.addWidget(panel.heading_extra, 100)
         heading.addStretch(1)
-        for button in buttons:
+        for button in self.buttons:
             heading.addWidget(button)
         heading.setContentsMargins(9, 1, 4, 3)
         heading.addStrut(24)
         bar = QWidget()
         bar.setLayout(heading)
         self.setTitleBarWidget(bar)
+        self.topLevelChanged.connect(lambda: self._show_buttons(False))
+
+    def toggle_floating(self) -> None:
+        self.setFloating(not self.isFloating())
+        self.show()
+        if self.isFloating() and (window := self.parentWidget()):
+            # Left where it was, it would seem still docked, and hide whatever took its place.
+            self.move(self.pos() + (window.geometry().center() - self.geometry().center()) / 3)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._show_buttons(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_buttons(False)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
@@ -71,6 +87,7 @@ class Dock(QDockWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._show_buttons(False)
         if self.isFloating() and not self._seen:
             QTimer.singleShot(0, self, self._come_forward)
         self._seen = True
@@ -89,8 +106,6 @@ class Dock(QDockWidget):
             self.show()
             window.activateWindow()
 
-    def _toggle_floating(self) -> None:
-        self.setFloating(not self.isFloating())
-        if self.isFloating() and (window := self.parentWidget()):
-            # Left where it was, it would seem still docked, and hide whatever took its place.
-            self.move(self.pos() + (window.geometry().center() - self.geometry().center()) / 3)
+    def _show_buttons(self, pointed_at: bool) -> None:
+        for button in self.buttons:
+            button.setVisible(pointed_at or self.isFloating() or not self.discreet)

@@ -225,6 +225,7 @@ class Form(QWidget):
         super().__init__()
         self.entries = {name: make(name, parameter) for name, parameter in parameters.items()}
         self.more = Button("▸ More", self._arrange, style="link", help="The rarer parameters.")
+        self.more.setAccessibleName("More parameters")
         self.more.setCheckable(True)
         self._values: Mapping[str, Any] = {}
         rare = [entry for entry in self.entries.values() if entry.parameter.rare]

@@ -12,6 +12,8 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class StandIn(Dock):
+    discreet = False  # closing it is the way back
+
     def __init__(
         self, panel: Panel, window: QMainWindow, side: Qt.DockWidgetArea, width: int
     ) -> None:

@@ -66,16 +66,23 @@ class Transport(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench, player = bench, bench.player
-        self.to_start = Button("To the start", lambda: player.seek(0), "skip-backward")
-        self.back = Button("Step back", player.back, "step-backward")
+        self.to_start = Button(
+            "To the start", lambda: player.seek(0), "skip-backward", help="To the start (Home)"
+        )
+        self.back = Button("Step back", player.back, "step-backward", help="Step back (←)")
         self.play = Button("Play", player.toggle, help="Play or pause (Space)")
-        self.forward = Button("Step forward", player.forward, "step-forward")
-        self.to_end = Button("To the end", lambda: player.seek(END), "skip-forward")
+        self.forward = Button(
+            "Step forward", player.forward, "step-forward", help="Step forward (→)"
+        )
+        self.to_end = Button(
+            "To the end", lambda: player.seek(END), "skip-forward", help="To the end (End)"
+        )
         self.restart = Button(
             "Restart",
             bench.restart,
             "restart",
-            help="Train afresh on the latest points and parameters, without your interventions.",
+            help="Restart (R). Train afresh on the latest points and parameters, without your "
+            "interventions.",
         )
         self.timeline = Timeline()
         self.counter = Line(Qt.AlignmentFlag.AlignHCenter)
@@ -95,6 +102,7 @@ class Transport(QWidget):
         self._controls = (*buttons, self.speed, self.keep_fitted)
         parts = (self.timeline, self.counter, self.speed, self.keep_fitted)
         self.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
+        self.setContentsMargins(2, 0, 4, 0)
 
         self.timeline.valueChanged.connect(self._scrub)
         self.timeline.sliderPressed.connect(player.pause)

@@ -15,6 +15,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -26,6 +29,11 @@ from mlgui.theme import icon, look
 def tip(text: str) -> str:
     """A tooltip that wraps, and shows any markup in it as the text it is."""
     return f"<qt>{escape(text)}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & would otherwise mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def describe(widget: QWidget, name: str, help: str = "") -> None:
@@ -137,6 +145,18 @@ class Chooser(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long choice off in the middle of a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        control, words = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(control, option, words, self).width() - 2
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(control, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
 
 class Field(QLineEdit):
     """Text that counts as entered once any other control is clicked."""
@@ -164,6 +184,13 @@ ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End
 def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
     """While the widget has the focus, these keys are its own and not the transport's."""
     widget.installEventFilter(_KeyKeeper(widget, keys))
+
+
+def keep_room(widget: QWidget) -> None:
+    """Its neighbours stay where they are while it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
 
 
 def _fill(layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], margin: int) -> None:

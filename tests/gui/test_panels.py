@@ -145,7 +145,10 @@ def test_a_floated_panel_leaves_the_transport_in_sight(launch):
     user = launch(scene_of())
     dock, play = user.window.docks["Points"], user.window.centre.transport.play
     user.window.docks["Progress"].close()
-    user.press(next(b for b in dock.findChildren(type(play)) if b.text().startswith("Float")))
+    assert not dock.buttons[0].isVisible()
+    user.wait()
+    QTest.mouseMove(user.window.windowHandle(), dock.geometry().center())
+    user.press(dock.buttons[0])
     assert dock.isFloating()
     assert not dock.geometry().contains(play.mapToGlobal(play.rect().center()))
 

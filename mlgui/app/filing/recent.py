@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu
 
-from mlgui.app.class_bar import literal
+from mlgui.panels.widgets import literal
 
 MOST_RECENT = 10
 KEY = "files/recent"

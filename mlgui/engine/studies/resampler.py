@@ -141,7 +141,7 @@ class Resampler(Service):
         middle = stack.mean(axis=0) if curves else np.median(stack, axis=0)
         legend = "their mean" if curves else "their mean vote"
         thin = [mark for _, own in self._drawn for mark in own]
-        return thin + paths(middle, ink=Role.ACTIVE, width=2.5, legend=legend)
+        return thin + paths(middle, ink=Role.ACTIVE, width=2.5, dash="dashed", legend=legend)
 
 
 def _boundaries(xs: Floats, ys: Floats, edges: Floats) -> list[Floats]:

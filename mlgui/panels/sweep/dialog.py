@@ -14,7 +14,7 @@ from mlgui.engine.studies.validation import fold_notes, folds_of
 from mlgui.panels.sweep.board import Board
 from mlgui.panels.sweep.choices import Choices
 from mlgui.panels.sweep.tile import TALLEST, WIDEST, Tile, framing
-from mlgui.panels.widgets import Button, Line, Text, column, describe, row, scrolling
+from mlgui.panels.widgets import Button, Line, Text, column, describe, keep_room, row, scrolling
 from mlgui.session.sweep import Plan, Sweep, same_but_for
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
@@ -36,9 +36,7 @@ class SweepDialog(QDialog):
         self.bar.setFixedSize(140, 6)
         describe(self.bar, "Progress of the sweep")
         self.switch = Button("Cancel", self._switch, style="link")
-        policy = self.switch.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # so that the tiles keep still as the sweep ends
-        self.switch.setSizePolicy(policy)
+        keep_room(self.switch)
         self.setLayout(
             column(
                 self.choices,

@@ -95,6 +95,7 @@ QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px 5
 QToolButton:hover {{ background: {faint}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {accent_wash}; }}
 QToolButton:checked {{ border-color: {border}; }}
+QToolButton:checked:disabled {{ background: transparent; }}
 QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton[look="link"] {{ color: {accent}; padding: 1px -5px; background: transparent; }}

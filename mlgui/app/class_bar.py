@@ -34,7 +34,8 @@ class ClassBar(QWidget):
             chip.customContextMenuRequested.connect(lambda _, k=k: self.rename(k))
         for button in (*self.chips, self.list):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setLayout(row(*self.chips, self.list, self.plus, spacing=2))
+        self._row = row(*self.chips, self.list, self.plus, spacing=2)
+        self.setLayout(self._row)
         self._shown: tuple[object, ...] = ()
         for signal in (bench.changed, pen.changed, look.changed):
             signal.connect(self.refresh)
@@ -80,6 +81,7 @@ class ClassBar(QWidget):
                 chip.setChecked(k == self.pen.label)
         self.list.setVisible(not few)
         self._dress(self.list, self.pen.label, names[self.pen.label], " ▾")
+        self._row.activate()  # now, or the toolbar would fit itself to the old size
         self.rearranged.emit()
 
     def _fill_menu(self) -> None:

@@ -138,7 +138,7 @@ def test_tools_keep_their_words_for_as_long_as_there_is_room(launch):
             assert all(toolbar.widgetForAction(a).isVisible() for a in toolbar.actions())
             if len(user.points.classes) == 2:
                 assert choose.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-            user.command("add class")
+            user.bench.edit_points(lambda points: points.with_new_class(), "Add class")
 
 
 def test_a_floated_panel_leaves_the_transport_in_sight(launch):

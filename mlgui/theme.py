@@ -186,7 +186,7 @@ class Look(QObject):
         QApplication.setPalette(palette)
         # Fusion edges a menu with a darker shade of this, which would be lost on a dark window.
         palette.setColor(QPalette.ColorRole.Window, QColor(self.theme.border).lighter(140))
-        QApplication.setPalette(palette, "QMenu")
+        QApplication.setPalette(palette, "QMenu")  # type: ignore[arg-type]  # the stub wants bytes
         if self._styled:
             self._set_style_sheet()
 

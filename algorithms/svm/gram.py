@@ -1,11 +1,14 @@
 """The kernel matrix of the training points, a row at a time. The whole is never held."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.svm.kernels import Kernel
 
 CACHE_BYTES = 128 * 2**20
+PIECE_BYTES = 32 * 2**20
 MOST_DISTANCES = 48  # rows of them, kept for the few multipliers that pairs keep coming back to
 SUMMED_BYTES = 2**18  # of rows added up at once: few enough to stay in the processor's cache
 EPSILON = float(np.finfo(float).eps)
@@ -27,7 +30,8 @@ class Gram:
         self.precision = 2 * EPSILON * kernel.degree  # of a value, beside √(k_nn k_mm)
         self._rows: dict[int, Floats] = {}  # the least recently used first
         self._distances: dict[int, Floats] = {}
-        self._room = max(2, CACHE_BYTES // (8 * len(X)))
+        self._room = max(2, min(len(X), CACHE_BYTES // (8 * len(X))))
+        self._unused: Iterator[Floats] = iter(())
 
         # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² is a single product, but it cancels badly for
         # points that are many kernel widths apart, so those take the slower way.
@@ -41,13 +45,11 @@ class Gram:
                 self.precision += EPSILON * float(squares.max())
 
     def row(self, n: int) -> Floats:
-        """k(x_n, x_m) for every m."""
+        """k(x_n, x_m) for every m. Use it at once: when it leaves the cache it is written over."""
         rows = self._rows
         row = rows.pop(n, None)
         if row is None:
-            row = self._computed(n)
-            if len(rows) >= self._room:
-                del rows[next(iter(rows))]
+            row = self._fill(self._vacancy(), n)
         rows[n] = row
         return row
 
@@ -78,19 +80,34 @@ class Gram:
         for first in range(0, len(used), len(rows)):
             some = used[first : first + len(rows)]
             for k, n in enumerate(some.tolist()):
-                rows[k] = self.row(n) if keep or n in self._rows else self._computed(n)
+                if keep or n in self._rows:
+                    rows[k] = self.row(n)
+                else:
+                    self._fill(rows[k], n)
             total += weights[some].dot(rows[: len(some)])
         return total
 
     def forget(self) -> None:
         self._rows.clear()
         self._distances.clear()
+        self._unused = iter(())
 
-    def _computed(self, n: int) -> Floats:
+    def _vacancy(self) -> Floats:
+        """Room for one more row. Memory is taken in large pieces, which is far quicker."""
+        if len(self._rows) == self._room:
+            return self._rows.pop(next(iter(self._rows)))
+        if (row := next(self._unused, None)) is None:
+            N = len(self.X)
+            count = min(self._room - len(self._rows), PIECE_BYTES // (8 * N) + 1)
+            self._unused = iter(np.empty((count, N)))
+            row = next(self._unused)
+        return row
+
+    def _fill(self, row: Floats, n: int) -> Floats:
         if self._factors is None:
-            row: Floats = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
+            row[:] = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
         else:
-            row = self._factors[0][n].dot(self._factors[1])
+            self._factors[0][n].dot(self._factors[1], out=row)
             np.exp(row, out=row)
         row[n] = self.diagonal[n]
         return row

@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
 from algorithms.core.model import Classifier, Model, Regressor
+from algorithms.core.sigmoid import sigmoid
 from algorithms.neural.losses import softmax
-from algorithms.neural.network import ACTIVATIONS, Network, sigmoid
+from algorithms.neural.network import ACTIVATIONS, Network
+from algorithms.neural.sketch import sketch
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,6 +26,11 @@ class NetworkModel(Model):
     def output(self, X: Floats) -> Floats:
         y = self.network.output(X)
         return y[:, 0] if y.shape[1] == 1 else y
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        if self.activation == "relu" or (y := sketch(self.network, xs, ys)) is None:
+            return super().grid(xs, ys)
+        return y[..., 0] if y.shape[2] == 1 else y
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

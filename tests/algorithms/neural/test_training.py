@@ -16,6 +16,18 @@ MOONS = preset_data("classify", "moons", 22)
 LINE = [[-1], [1]], [-2, 2]
 
 
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu"])
+@pytest.mark.parametrize(("preset", "hidden"), [("moons", (8, 8)), ("blobs", (5,)), ("moons", ())])
+@pytest.mark.parametrize(("middle", "width"), [(0, 4), (1, 1e-6), (1e9, 1e3), (0, 1e60)])
+def test_a_grid_for_a_picture_is_the_output_at_any_zoom(activation, preset, hidden, middle, width):
+    network = MLP(hidden=hidden, activation=activation, epochs=2)
+    model = last(network.steps(*preset_data("classify", preset, 21))).model
+    xs, ys = middle + width * np.linspace(-1, 1, 7), middle + width * np.linspace(-0.5, 1, 5)
+    exact = np.array([model.decision([[x, y] for x in xs]) for y in ys])
+    seen = np.ptp(exact, axis=(0, 1)).min()
+    assert model.grid(xs, ys) == pytest.approx(exact, rel=1e-12, abs=1e-5 * seen)
+
+
 def noisy_sine(seed, N):
     rng = np.random.default_rng(seed)
     x = rng.uniform(-3, 3, (N, 1))

@@ -13,10 +13,10 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier
-from algorithms.core.parameters import Choice, declare
+from algorithms.core.parameters import declare
 from algorithms.core.state import State
 from algorithms.core.wording import show
-from algorithms.multiclass.committee import Committee
+from algorithms.multiclass.committee import MULTICLASS, Committee
 
 STAGES = ("means", "scatter", "direction", "project", "threshold")
 NO_GAP = 1e-12  # means closer than this many standard deviations are taken to coincide
@@ -67,16 +67,7 @@ class Fisher(Algorithm[FisherState, FisherModel]):
     preset = "parallel"
     starts_from = ("w",)
 
-    multiclass: str = declare(
-        "ovo",
-        Choice(
-            "More than two classes",
-            options={"ovo": "One against one", "ovr": "One against the rest"},
-            rare=True,
-            help="Find a direction for each pair of classes and let them vote, or one for each "
-            "class against all the others.",
-        ),
-    )
+    multiclass: str = declare("ovo", MULTICLASS)
     floor: float = declare(0.0, cov.FLOOR)
 
     def for_data(self, data: Data) -> Algorithm[Any, Any]:

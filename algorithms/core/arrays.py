@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -84,3 +85,11 @@ def as_points(X: ArrayLike, columns: int | None = None, name: str = "X") -> Floa
 def random_stream(seed: int, *counters: int) -> np.random.Generator:
     """Chance that depends only on the seed and the counters, so any step can be replayed."""
     return np.random.default_rng([seed, len(counters), *counters])
+
+
+@lru_cache(maxsize=4)
+def shuffled(seed: int, epoch: int, N: int) -> Ints:
+    """The order in which an epoch takes the rows."""
+    order = random_stream(seed, epoch).permutation(N)
+    order.setflags(write=False)
+    return order

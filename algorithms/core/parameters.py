@@ -235,6 +235,15 @@ SEED = Whole(
     rare=True,
     help="Fixes every random draw. The same seed gives the same run.",
 )
+RIDGE = Real(
+    "Ridge penalty",
+    symbol="λ",
+    least=0,
+    slider=(1e-6, 1000),
+    log=True,
+    help="Adds (λ/2)‖w‖² to half the sum of squared residuals, which shrinks every weight but the "
+    "constant.",
+)
 MAX_STEPS = Whole(
     "Step limit",
     rare=True,

@@ -3,13 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Bools, Floats, Ints
-
-
-def sigmoid(a: Floats) -> Floats:
-    """1 / (1 + exp(−a)), without overflow."""
-    small = np.exp(-np.abs(a))
-    value: Floats = np.where(a >= 0, 1, small) / (1 + small)
-    return value
+from algorithms.core.sigmoid import sigmoid
 
 
 def softplus(a: Floats) -> Floats:

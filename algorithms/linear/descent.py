@@ -2,12 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from algorithms.core.algorithm import Algorithm, M, Rows
-from algorithms.core.arrays import LARGEST, Floats, Ints, random_stream
+from algorithms.core.arrays import LARGEST, Floats, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -18,6 +17,7 @@ from algorithms.core.wording import show
 from algorithms.linear.polynomial import HUGE, Polynomial, features
 
 EVERY_ROW = slice(None)
+DESCENTS = {"gd": "Gradient descent", "sgd": "SGD, a point at a time"}
 PATIENCE = {"gd": 100, "sgd": 10}  # passes over the points without a new lowest loss
 FINEST = 1e-12  # a finer tolerance is lost in rounding
 
@@ -28,7 +28,7 @@ RATE = Real(
     most=1e6,
     slider=(0.001, 10),
     log=True,
-    when={"solver": ("gd", "sgd")},
+    when={"solver": tuple(DESCENTS)},
     help="Each step is this multiple of the mean gradient, so it means the same at any number "
     "of points.",
 )
@@ -42,11 +42,6 @@ class DescentState(State):
     since_best: int = 0  # passes
     updates: int = 0
     found: Floats | None = None  # what a step of the exact or Newton solver worked out
-
-
-@lru_cache(maxsize=4)
-def shuffled(seed: int, epoch: int, N: int) -> Ints:
-    return random_stream(seed, epoch).permutation(N)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +102,7 @@ class Descent(Algorithm[DescentState, M]):
         return int(self.solver == "sgd")
 
     def limit_message(self, data: Data, state: DescentState) -> str:
-        advice = scaling_advice(data.X) if self.solver in PATIENCE else ""
+        advice = scaling_advice(data.X) if self.solver in DESCENTS else ""
         return super().limit_message(data, state) + advice
 
     def earlier_weights(self, init: Init, name: str, shape: tuple[int, ...]) -> Polynomial | None:
@@ -126,7 +121,7 @@ class Descent(Algorithm[DescentState, M]):
 
     def started(self, data: Data, weights: Polynomial, init: Init | None) -> DescentState:
         if not self._in_range(data, weights.coefficients) and (
-            self.solver in PATIENCE or self.ridge or np.abs(weights(data.X)).max() >= HUGE
+            self.solver in DESCENTS or self.ridge or np.abs(weights(data.X)).max() >= HUGE
         ):
             raise InputError(
                 "The starting weights give outputs too large to hold. Use smaller ones, or start "

@@ -15,7 +15,7 @@ from algorithms.core.parameters import Choice, Real, Whole, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.linear import cross_entropy
 from algorithms.linear.basis import basis
-from algorithms.linear.descent import EVERY_ROW, FINEST, RATE, Descent, DescentState
+from algorithms.linear.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.linear.polynomial import Polynomial, features
 
 MOST_WEIGHTS, MOST_CLASSES = 2000, 100  # for Newton's method
@@ -60,7 +60,7 @@ class LogisticRegression(Descent[LogisticModel]):
         "newton",
         Choice(
             "Solver",
-            options={"newton": "Newton", "gd": "Gradient descent", "sgd": "SGD, a point at a time"},
+            options={"newton": "Newton", **DESCENTS},
             help="Newton's method uses the curvature and needs few steps. The others follow the "
             "gradient of all the points, or of one point at each step.",
         ),
@@ -235,9 +235,8 @@ class LogisticRegression(Descent[LogisticModel]):
     def _shrink(self, data: Data, state: DescentState, y: Floats) -> DescentState:
         """Where the sigmoid is flat there is no curvature to use, so first come back from there."""
         coefficients, share = state.weights.coefficients, 0.5
-        while self.mean_loss(data, share * y, share * coefficients) > 1.5 * np.log(
-            len(data.classes)
-        ):
+        guessing = np.log(len(data.classes))  # the mean loss of zero weights
+        while self.mean_loss(data, share * y, share * coefficients) > 1.5 * guessing:
             share /= 2
         return state.then("shrink", weights=state.weights.times(share), found=np.array([share]))
 

@@ -12,6 +12,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
+from algorithms.core.sigmoid import sigmoid
 from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.linear import cross_entropy, weight_space, working
@@ -207,7 +208,7 @@ def _update(m: Now) -> Explanation:
         title = f"Learn from point {m.number(n)}"
         text = f"Its own class has probability {show(own)}; the step follows its gradient alone."
         if _binary(m):
-            miss = cross_entropy.sigmoid(-t * y)[0]
+            miss = sigmoid(-t * y)[0]
             text = (
                 f"It has t = {signed(t)} and y = {show(y[0])}, so σ(−t y) = {show(miss)}; the step "
                 "follows its gradient."
@@ -248,7 +249,7 @@ def _sigmoid(m: Now) -> Plot:
     y, labels = m.model.output(m.data.X[rows]), m.data.labels[rows]
     reach = max(5.0, 1.05 * float(np.abs(y).max()))
     ys = reach * np.linspace(-1, 1, 161) ** 3
-    marks: list[Mark] = [Path(np.column_stack([ys, cross_entropy.sigmoid(ys)]), width=2)]
+    marks: list[Mark] = [Path(np.column_stack([ys, sigmoid(ys)]), width=2)]
     for k in (0, 1):
         places = np.column_stack([y[labels == k], labels[labels == k]])
         marks.append(Dots(places, "class", 7, ink=k, opacity=0.7, key=f"class {k}"))

@@ -8,11 +8,11 @@ from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.init import Init
-from algorithms.core.model import INTERNAL, Regressor
-from algorithms.core.parameters import Choice, Real, Whole, declare
+from algorithms.core.model import INTERNAL, Regressor, regression_scores
+from algorithms.core.parameters import RIDGE, Choice, Real, Whole, declare
 from algorithms.core.wording import show
 from algorithms.linear.basis import basis
-from algorithms.linear.descent import EVERY_ROW, FINEST, RATE, Descent, DescentState
+from algorithms.linear.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.linear.polynomial import Polynomial, features
 
 
@@ -45,7 +45,7 @@ class LinearRegression(Descent[RegressionModel]):
         "exact",
         Choice(
             "Solver",
-            options={"exact": "Exact", "gd": "Gradient descent", "sgd": "SGD, a point at a time"},
+            options={"exact": "Exact", **DESCENTS},
             help="Solve for the minimum directly, or walk down to it using all the points or one "
             "point at each step.",
         ),
@@ -60,18 +60,7 @@ class LinearRegression(Descent[RegressionModel]):
             "underfits, and too high a one follows the noise.",
         ),
     )
-    penalty: float = declare(
-        0.0,
-        Real(
-            "Ridge penalty",
-            symbol="λ",
-            least=0,
-            slider=(1e-6, 1000),
-            log=True,
-            help="Adds (λ/2)‖w‖² to half the sum of squared residuals, which shrinks every "
-            "coefficient but the constant.",
-        ),
-    )
+    penalty: float = declare(0.0, RIDGE)
     rate: float = declare(0.1, RATE)
     tol: float = declare(
         1e-6,
@@ -143,8 +132,8 @@ class LinearRegression(Descent[RegressionModel]):
         return RegressionModel(p=data.p, coefficients=weights.coefficients, polynomial=weights)
 
     def measure(self, data: Data, state: DescentState, model: RegressionModel) -> dict[str, float]:
-        loss = self.mean_loss(data, model.output(data.X), model.coefficients)
-        return model.scores(data) | {"loss": loss}
+        y = model.output(data.X)
+        return regression_scores(y, data) | {"loss": self.mean_loss(data, y, model.coefficients)}
 
     def measure_held_out(
         self, held_out: Data, state: DescentState, model: RegressionModel

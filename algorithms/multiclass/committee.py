@@ -14,11 +14,20 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import Classifier, classification_scores
+from algorithms.core.parameters import Choice
 from algorithms.core.state import State, Status
 
 REST = -1
 MOST_MACHINES = 500
 WORST_FIRST: tuple[Status, ...] = ("infeasible", "diverged", "limit")
+
+MULTICLASS = Choice(
+    "More classes",
+    options={"ovo": "One against one", "ovr": "One against the rest"},
+    rare=True,
+    help="With K > 2 classes: K(K − 1)/2 machines that vote, or K machines of which the "
+    "largest output wins.",
+)
 
 
 def contests(scheme: str, K: int) -> list[tuple[int, int]]:

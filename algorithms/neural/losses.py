@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
-from algorithms.neural.network import sigmoid
+from algorithms.core.sigmoid import sigmoid
 
 
 class Loss(NamedTuple):

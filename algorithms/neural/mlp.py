@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.algorithm import Algorithm, Rows
-from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.arrays import Floats, Ints, random_stream, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -25,7 +25,7 @@ from algorithms.neural.models import (
 from algorithms.neural.network import ACTIVATIONS, Layout, random_weights
 from algorithms.neural.objective import Objective
 from algorithms.neural.optimisers import MOST_NEWTON_WEIGHTS, Update
-from algorithms.neural.progress import Best, NetworkState, given_weights, shuffled
+from algorithms.neural.progress import Best, NetworkState, given_weights
 from algorithms.neural.settings import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
 
 RUNAWAY = 1e6  # a loss this many times its first value has diverged

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.sigmoid import sigmoid
 
 BLOCK = 2048  # points passed through at once, which bounds the memory that a wide network takes
 
@@ -23,11 +24,6 @@ class Activation(NamedTuple):
     h: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]  # h′
     bend: Callable[[Floats], Floats]  # h″
-
-
-def sigmoid(a: Floats) -> Floats:
-    with np.errstate(over="ignore"):  # 1/∞ is the right answer
-        return 1.0 / (1.0 + np.exp(-a))
 
 
 ACTIVATIONS = {

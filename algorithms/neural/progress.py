@@ -1,11 +1,10 @@
 """Where a network's training has got to, and how it starts from earlier values."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Frozen, Ints, random_stream
+from algorithms.core.arrays import Floats, Frozen
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init, shaped
 from algorithms.core.state import State
@@ -39,13 +38,6 @@ class NetworkState(State):
     chosen: int | None = None  # the row that the user put in this batch's place
     best: Best | None = None
     returning: bool = False  # training is over, and the next step goes back to `best`
-
-
-@lru_cache(maxsize=4)
-def shuffled(seed: int, epoch: int, N: int) -> Ints:
-    order = random_stream(seed, epoch).permutation(N)
-    order.setflags(write=False)
-    return order
 
 
 def given_weights(init: Init, layout: Layout) -> Floats:

@@ -11,11 +11,11 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Regressor
-from algorithms.core.parameters import SEED, Choice, Real, Whole, declare
+from algorithms.core.parameters import RIDGE, SEED, Choice, Real, Whole, declare
 from algorithms.core.state import State
 from algorithms.core.wording import count, show
 from algorithms.mixture.centres import given_centres, squared_distances
-from algorithms.mixture.kmeans import KMeans, KMeansState
+from algorithms.mixture.kmeans import KMeans, KMeansState, squared_errors
 
 # Each takes α², since that is what a squared distance gives.
 BASES: dict[str, Callable[[Floats], Floats]] = {
@@ -116,18 +116,7 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
             "with distance.",
         ),
     )
-    penalty: float = declare(
-        0.0,
-        Real(
-            "Ridge penalty",
-            symbol="λ",
-            least=0,
-            slider=(1e-6, 100),
-            log=True,
-            help="Adds (λ/2)‖w‖² to half the sum of squared residuals. The constant b is not "
-            "penalised.",
-        ),
-    )
+    penalty: float = declare(0.0, RIDGE)
     tol: float = declare(0.0, KMeans.parameters()["tol"])
     seed: int = declare(0, SEED)
 
@@ -194,11 +183,8 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
     def measure(self, data: Data, state: RBFState, model: RBFModel) -> dict[str, float]:
         scores = model.scores(data)
         penalty = 0.5 * self.penalty * float(state.w @ state.w) if self.penalty else 0.0
-        sse = float(squared_distances(data.X, state.centres).min(axis=0).sum())
-        if state.clustering is not None:
-            kmeans, inputs = self.kmeans(data)
-            own = kmeans.model(inputs, state.clustering)
-            sse = kmeans.measure(inputs, state.clustering, own)["sse"]
+        clustering = state.clustering or KMeansState(centres=state.centres)
+        sse = float(squared_errors(data, clustering).sum())
         return scores | {"loss": 0.5 * scores["rmse"] ** 2 + penalty / data.N, "sse": sse}
 
     def measure_held_out(

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats, as_points
 from algorithms.core.model import INTERNAL, Classifier, Regressor
-from algorithms.rvm.posterior import sigmoid
+from algorithms.core.sigmoid import sigmoid
 from algorithms.svm.models import KernelModel
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.sigmoid import sigmoid
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,6 @@ class Posterior:
     @property
     def evidence(self) -> float:
         return self.fit - self.size + self.occam
-
-
-def sigmoid(y: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -y))
 
 
 def for_regression(Phi: Floats, t: Floats, alpha: Floats, beta: float) -> Posterior:
@@ -81,15 +78,20 @@ def _posterior(mean: Floats, root: Floats, fit: float, alpha: Floats) -> Posteri
 
 def _root(weighted: Floats, alpha: Floats) -> Floats:
     """An upper triangular R with R Rᵀ = (A + weightedᵀ weighted)⁻¹."""
-    from scipy.linalg.lapack import dtrtri
+    from scipy.linalg.lapack import dpotrf, dtrtri
 
     M = len(alpha)
     if M == 0:
         return np.zeros((0, 0))
-    scaled = weighted / np.sqrt(alpha)  # in units of each prior's deviation, A is I
+    # These matrices may hold millions of numbers each, so they are worked on in place.
+    deviations = alpha**-0.5
+    scaled = weighted * deviations  # in units of each prior's deviation, A is I
     product = scaled.T @ scaled
     if product.trace() < 1e9:
-        upper = np.linalg.cholesky(product + np.eye(M)).T
+        product[np.diag_indices(M)] += 1
+        upper = dpotrf(product.T, overwrite_a=True)[0]  # Cholesky's factor
     else:  # I would be lost in the rounding of the product
-        upper = np.asarray(np.linalg.qr(np.vstack([scaled, np.eye(M)]), mode="r"))
-    return np.asarray(dtrtri(upper)[0] / np.sqrt(alpha)[:, None])
+        upper = np.linalg.qr(np.vstack([scaled, np.eye(M)]), mode="r")
+    root: Floats = np.asarray(dtrtri(upper, overwrite_c=True)[0])
+    root *= deviations[:, None]
+    return root

@@ -12,9 +12,9 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import classification_scores
-from algorithms.core.parameters import Choice, declare
+from algorithms.core.parameters import declare
 from algorithms.core.scaling import badly_scaled, scaling_advice
-from algorithms.multiclass.committee import Committee
+from algorithms.multiclass.committee import MULTICLASS, Committee
 from algorithms.svm.gram import Gram
 from algorithms.svm.hard_margin import obstacle
 from algorithms.svm.models import MarginClassifier
@@ -29,16 +29,7 @@ class MarginMachine(SupportVectorMachine[MarginClassifier]):
     task = "classify"
     preset = "moons"
 
-    multiclass: str = declare(
-        "ovo",
-        Choice(
-            "More classes",
-            options={"ovo": "One against one", "ovr": "One against the rest"},
-            rare=True,
-            help="With K > 2 classes: K(K − 1)/2 machines that vote, or K machines of which the "
-            "largest output wins.",
-        ),
-    )
+    multiclass: str = declare("ovo", MULTICLASS)
 
     def for_data(self, data: Data) -> Algorithm[Any, Any]:
         return Committee.if_needed(self, data, self.multiclass)

@@ -156,6 +156,8 @@ def _dots(sheet: Sheet, mark: marks.Dots) -> None:
         size = min(max(round(mark.size * look.scale), 1), LARGEST_DOT)
         stamp(sheet.painter, pixels[shown], *_symbols(mark, [size]))
         labelled = [size] * len(mark.labels)
+    for size, at in zip(labelled, pixels, strict=False):
+        sheet.keep_clear(at, 0.7 * size)
     for text, size, at in zip(mark.labels, labelled, pixels, strict=False):
         sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)
 

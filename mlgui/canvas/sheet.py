@@ -72,6 +72,11 @@ class Sheet(Mapping):
     hurried: bool = False  # the picture is about to be replaced, so speed comes before polish
     _written: list[QRectF] = field(default_factory=list)
 
+    def keep_clear(self, at: Floats, size: float) -> None:
+        """Labels avoid a square of this size round a pixel position."""
+        x, y = at.tolist()
+        self._written.append(QRectF(x - size / 2, y - size / 2, size, size))
+
     def write(
         self,
         at: Floats,

@@ -14,6 +14,7 @@ from mlgui.theme import look
 
 CROWD = 300  # more lines than this are drawn thin, which is clearer and many times quicker
 FEW = 20  # places on a curve, below which no shortcut pays
+REACH = 8000  # pixels, beyond any screen; Qt draws a line of too many dashes solid
 DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0]}
 _lines = PrimitiveArray(QLineF, 4)
 
@@ -24,8 +25,8 @@ def draw_lines(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> None:
     _lines.resize(len(start))
     ends = _lines.ndarray()
     ends[:, :2], ends[:, 2:] = start, end
-    if not np.abs(ends).max() < FAR:
-        _draw_in(sheet, ends)
+    if not np.abs(ends).max() < REACH:
+        _draw_in(ends)
     sheet.painter.setPen(_pen(mark, thin=len(start) > CROWD))
     sheet.painter.drawLines(*_lines.drawargs())
 
@@ -82,10 +83,12 @@ def _is_tangled(sheet: Sheet, pixels: Floats) -> bool:
     return bool(np.abs(near[1:] - near[:-1]).sum() > 4 * sheet.rect.width())
 
 
-def _draw_in(sheet: Sheet, ends: Floats) -> None:
+def _draw_in(ends: Floats) -> None:
     """Moves each far end in along its own line, so that the slope stays true."""
-    for near, far in ((ends[:, :2], ends[:, 2:]), (ends[:, 2:], ends[:, :2])):
-        reach = np.abs(far - near).max(axis=1)
-        long = (reach > FAR) & sheet.visible(near, FAR / 2)
-        far[long] = near[long] + (far - near)[long] * (FAR / reach[long, None])
-    ends.clip(-2 * FAR, 2 * FAR, out=ends)
+    for anchor, end in ((ends[:, :2], ends[:, 2:]), (ends[:, 2:], ends[:, :2])):
+        along = end - anchor
+        with np.errstate(all="ignore"):
+            to_edge = np.where(along == 0, np.inf, (np.sign(along) * REACH - anchor) / along)
+        share = to_edge.min(axis=1, keepdims=True).clip(0)
+        np.copyto(end, anchor + np.minimum(share, 1) * along, where=share < 1)
+    ends.clip(-FAR, FAR, out=ends)

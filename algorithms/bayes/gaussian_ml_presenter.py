@@ -17,7 +17,7 @@ from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, show, show_point
+from algorithms.core.wording import count, dusted, show, show_point
 
 Now = Moment[GaussianML, ArrivalState, GaussianModel]
 WILD = 4  # until more points than this have arrived, a new one's expected log-likelihood is −∞
@@ -137,6 +137,12 @@ def _first(m: Now) -> Explanation:
 def _arrival(m: Now) -> Explanation:
     old, new, n = m.previous.state, m.after, m.after.seen
     mean, delta = old.origin + old.shift, (m.data.X[n - 1] - old.origin) - old.shift
+    size = np.abs(m.data.X[:n]).max(axis=0)
+    mean, delta, S = (
+        dusted(mean, size),
+        dusted(delta, np.sqrt(np.diag(old.scatter))),
+        _tidy(old.scatter),
+    )
     text = (
         f"Point {m.number(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = {n:,} "
         f"points, it pulls the mean 1/{n} of the way there."
@@ -155,18 +161,23 @@ def _arrival(m: Now) -> Explanation:
         work(
             "S",
             r"S + \delta \delta^\top (N - 1) / N",
-            num(old.scatter) + (num(np.outer(delta, delta)) * (n - 1)) / n,
+            num(S) + (num(np.outer(delta, delta)) * (n - 1)) / n,
             new.scatter,
             update=True,
-            given={"S": old.scatter, r"\delta": delta, "N": n},
+            given={"S": S, r"\delta": delta, "N": n},
         ),
         *_divisors(m),
     )
     return Explanation(f"Point {m.number(n - 1)} arrives", text, _line(m), working)
 
 
+def _tidy(scatter: Floats) -> Floats:
+    spreads = np.sqrt(np.diag(scatter))
+    return dusted(scatter, np.outer(spreads, spreads))
+
+
 def _divisors(m: Now) -> tuple[Working, Working]:
-    S, n = m.after.scatter, m.after.seen
+    S, n = _tidy(m.after.scatter), m.after.seen
     return (
         work("C_N", "S / N", None, S / n),
         work("C_{N-1}", "S / (N - 1)", None, S / (n - 1)),

@@ -15,7 +15,7 @@ from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Box, Mark
 from algorithms.core.model import Classifier, Regressor, winners
 from algorithms.core.views import Column, Curve, Matrix, View
-from algorithms.core.wording import show
+from algorithms.core.wording import dusted, show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
 Insides = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
@@ -86,6 +86,14 @@ class Moment(Generic[A, S, M]):
     def metrics(self) -> dict[str, float]:
         return self.step.metrics
 
+    @cached_property
+    def target_size(self) -> float:
+        """The largest target in regression, against which an output may be mere rounding."""
+        return float(np.abs(self.data.t).max()) if self.data.task == "regress" else 0.0
+
+    def residuals(self, y: Floats) -> Floats:
+        return dusted(self.data.t - y, self.target_size)
+
     def number(self, row: int) -> int:
         """What the user calls this row."""
         return int(self.data.numbers[row])
@@ -130,9 +138,9 @@ class Presenter(ABC, Generic[A, S, M]):
         """What the Points table says about each training point."""
         y, ids = m.model.output(m.data.X), m.data.ids
         if y.ndim == 1:
-            yield Column("y(x)", "The model's output at this point", ids, y)
+            yield Column("y(x)", "The model's output at this point", ids, dusted(y, m.target_size))
         if isinstance(m.model, Regressor):
-            yield Column("t − y", "The residual", ids, m.data.t - y)
+            yield Column("t − y", "The residual", ids, m.residuals(y))
         elif isinstance(m.model, Classifier):
             names = tuple(map(str, m.data.classes))
             yield Column("called", "The class the model gives this point", ids, winners(y), names)

@@ -14,7 +14,7 @@ from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.sigmoid import sigmoid
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, show, show_point, signed
+from algorithms.core.wording import count, dusted, dusted_products, show, show_point, signed
 from algorithms.linear import cross_entropy, weight_space, working
 from algorithms.linear.descent import DescentState
 from algorithms.linear.logistic import LogisticModel, LogisticRegression
@@ -70,7 +70,8 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
 
     def summary(self, m: Now) -> str:
         if m.model.w.shape == (2,):
-            return f"w = {show_point(m.model.w)}, b = {show(float(m.model.b))}"
+            b, *w = working.coefficients(m)
+            return f"w = {show_point(w)}, b = {show(b)}"
         return f"mean loss {show(m.metrics['loss'])}"
 
     def describe(self, m: Now, row: int) -> str:
@@ -130,7 +131,7 @@ def _newton(m: Now) -> Explanation:
         "jump to its bottom." if share == 1 else f"go s = {show(share)} of the way to its bottom."
     )
     text += f" The mean loss {working.loss_change(m)}."
-    old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
+    old, new = working.coefficients(m, before=True), working.coefficients(m)
     formula = r"\tilde{w} - H^{-1} g" if share == 1 else r"\tilde{w} - s\, H^{-1} g"
     slope = r"(-t_n)\, \sigma(-t_n y_n)" if _binary(m) else r"(p_{nk} - t_{nk})"
     gradient = rf"\sum {slope}\, \tilde{{x}}_n"
@@ -142,8 +143,9 @@ def _newton(m: Now) -> Explanation:
     if old.ndim == 1 and len(old) <= SHORT:
         x, y = tilde(features(m.data, m.algorithm.degree).T).T, m.previous.model.output(m.data.X)
         penalised = m.algorithm.ridge * np.r_[np.ones(len(old) - 1), 0]
-        g = x.T @ m.algorithm.slopes(m.data, y) + penalised * tilde(old)
+        g = dusted_products(x, m.algorithm.slopes(m.data, y)) + penalised * tilde(old)
         H = cross_entropy.hessian(x, y) + np.diag(penalised)
+        H = dusted(H, np.outer(*[np.sqrt(np.diag(H))] * 2))
         step = (inverse(H) if share == 1 else share * inverse(H)) @ g
         update = work(
             r"\tilde{w}",

@@ -213,6 +213,7 @@ def _arrows(m: Now) -> Iterator[Mark]:
 
     zero = np.zeros(2)
     if m.before is not None:
-        yield arrow(zero, old, "", ink=Role.GUIDE, legend="w before" if old.any() else "")
+        legend = "w before" if old.any() else ""
+        yield arrow(zero, old, "", ink=Role.GUIDE, dash="dotted", legend=legend)
         yield arrow(old, new, "", ink=Role.ACTIVE, width=2, legend="η t x")
     yield arrow(zero, new, "w", ink=Role.ACCENT, width=2.5, legend=f"w{note}", key="w")

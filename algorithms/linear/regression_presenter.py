@@ -7,20 +7,21 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import inverse, num, total
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve
-from algorithms.core.wording import count, show, show_point
+from algorithms.core.wording import count, dusted, show
+from algorithms.linear import least_squares_working as least_squares
 from algorithms.linear import regression_views as pictures
 from algorithms.linear import weight_space, working
 from algorithms.linear.descent import DescentState
-from algorithms.linear.polynomial import features, monomials, substitution
-from algorithms.linear.regression import LinearRegression, RegressionModel, deviations
+from algorithms.linear.least_squares_working import loss_line
+from algorithms.linear.polynomial import monomials, substitution
+from algorithms.linear.regression import LinearRegression, RegressionModel
 from algorithms.linear.regression_views import Now
-from algorithms.linear.working import FEW, SHORT, written_out
+from algorithms.linear.working import SHORT
 
 MOST_STICKS = 400  # more residuals than this would hide the points
 
@@ -46,8 +47,13 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
 
     def explain(self, m: Now) -> Explanation:
         if m.after.phase == "overflow":
-            return working.overflow(_loss(m))
-        phases = {"means": _means, "sums": _sums, "solve": _solve, "update": _update}
+            return working.overflow(loss_line(m))
+        phases = {
+            "means": least_squares.means,
+            "sums": least_squares.sums,
+            "solve": least_squares.solve,
+            "update": _update,
+        }
         return phases.get(m.after.phase, _start)(m)
 
     def marks(self, m: Now) -> Iterator[Mark]:
@@ -77,7 +83,7 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         return landscape | views if m.algorithm.degree == 1 else views | landscape
 
     def summary(self, m: Now) -> str:
-        b, *w = m.model.coefficients
+        b, *w = working.coefficients(m)
         if len(w) > SHORT:
             return f"{len(w) + 1} coefficients, the largest {show(np.abs([b, *w]).max())} in size"
         powers = working.term_names(m.data.p, m.algorithm.degree)[1:]
@@ -110,14 +116,11 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
 
 def describe_residual(m: Moment[Any, Any, Any], row: int) -> str:
     t, y = m.data.t[row], m.model.output(m.data.X[[row]])[0]
+    y, residual = dusted([y, t - y], m.target_size)
     return (
         f"Point {m.number(row)} has t = {show(t)} and y = {show(y)}, so its residual t − y is "
-        f"{show(t - y)}."
+        f"{show(residual)}."
     )
-
-
-def _loss(m: Now) -> Working:
-    return working.mean_loss(m, r"\sum \frac{1}{2}(y_n - t_n)^2", r"\frac{\lambda}{2}\|w\|^2")
 
 
 def _start(m: Now) -> Explanation:
@@ -134,134 +137,7 @@ def _start(m: Now) -> Explanation:
     model = ("b", "w x + b", r"w_1 x + w_2 x^2 + b")[min(degree, 2)]
     if degree > 2:
         model = rf"w_1 x + \cdots + w_{{{degree}}} x^{{{degree}}} + b"
-    return Explanation("Start", text, 0, (rule("y(x)", model), _loss(m)))
-
-
-def _mean(values: Floats) -> float:
-    """The mean, or 0 if it is only what rounding left, as it is for standardised points."""
-    mean = float(values.mean())
-    return mean if abs(mean) > 1e-14 * np.abs(values).max() else 0.0
-
-
-def _averaged(letter: str, values: Floats, mean: float) -> Working:
-    summed = written_out(values) if mean or len(values) <= FEW else num(0)
-    return work(
-        rf"\bar{{{letter}}}",
-        rf"\frac{{1}}{{N}} \sum {letter}_n",
-        summed / len(values),
-        mean,
-        given={rf"\sum {letter}_n": summed.value(), "N": len(values)},
-    )
-
-
-def _means(m: Now) -> Explanation:
-    x, t, N = features(m.data, m.algorithm.degree)[:, 1:], m.data.t, m.data.N
-    level = _mean(t) and m.model.coefficients[0]
-    lines = [_averaged("t", t, level)]
-    text = f"The targets average {show(level)}, which is the best flat line."
-    if x.shape[1] == 1:
-        lines.append(_averaged("x", x[:, 0], _mean(x)))
-        text += f" The best line of all also passes through {show_point([_mean(x), level])}."
-    elif x.shape[1]:
-        text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
-        formula = r"\frac{1}{N} \sum \varphi_n"
-        if x.shape[1] <= SHORT:
-            lines.append(
-                work(
-                    r"\bar{\varphi}",
-                    formula,
-                    1 / num(N) * x.sum(axis=0),
-                    x.mean(axis=0),
-                    given={r"\sum \varphi_n": x.sum(axis=0), "N": N},
-                )
-            )
-        else:
-            lines.append(rule(r"\bar{\varphi}", formula))
-    return Explanation("Find the means", text, 1, tuple(lines))
-
-
-def _sums(m: Now) -> Explanation:
-    dx, dt = deviations(features(m.data, m.algorithm.degree)[:, 1:]), deviations(m.data.t)
-    assert m.after.found is not None
-    products, first = dx[:, 0] * dt, m.after.found[0]
-    if m.data.N <= FEW:
-        numbers = total(num(a) * b for a, b in zip(dx[:, 0], dt, strict=True))
-    else:
-        numbers = num(products[products > 0].sum()) - -products[products < 0].sum()
-    cross = r"\sum (x_n - \bar{x})(t_n - \bar{t})"
-    if dx.shape[1] == 1:
-        squares = total(num(a) ** 2 for a in dx[:, 0]) if m.data.N <= FEW else None
-        text = (
-            "Each point makes a rectangle with the means. Those above right and below left add "
-            f"to the sum, the others take away, and {show(first)} is left."
-        )
-        lines = [
-            work("S_{xt}", cross, numbers, first),
-            work("S_{xx}", r"\sum (x_n - \bar{x})^2", squares, np.sum(dx**2)),
-        ]
-    else:
-        text = (
-            "The vector s sums how each power of x varies with the target, and the matrix S how "
-            "the powers vary with each other."
-        )
-        formulas = (
-            ("s", r"\sum (\varphi_n - \bar{\varphi})(t_n - \bar{t})", m.after.found),
-            ("S", r"\sum (\varphi_n - \bar{\varphi})(\varphi_n - \bar{\varphi})^\top", dx.T @ dx),
-        )
-        lines = [work("s_1", cross, numbers, first)] + [
-            work(name, formula, None, value) if len(value) <= SHORT else rule(name, formula)
-            for name, formula, value in formulas
-        ]
-    return Explanation("Sum the products", text, 2, tuple(lines))
-
-
-def _solve(m: Now) -> Explanation:
-    x, penalty, s = features(m.data, m.algorithm.degree)[:, 1:], m.algorithm.penalty, m.after.found
-    assert s is not None
-    b, w = m.model.coefficients[0], m.model.coefficients[1:]
-    S, level = deviations(x).T @ deviations(x), _mean(m.data.t)
-    ridge: Given = {r"\lambda": penalty} if penalty else {}
-    if len(w) == 1:
-        text = f"The line turns about the means to a slope of {show(w[0])}."
-        below = num(S[0, 0]) + penalty if penalty else num(S[0, 0])
-        formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
-        slope = work(
-            "w", formula, s[0] / below, w[0], given={"S_{xt}": s[0], "S_{xx}": S[0, 0]} | ridge
-        )
-        constant = work(
-            "b",
-            r"\bar{t} - w \bar{x}",
-            level - num(w[0]) * _mean(x),
-            b,
-            given={r"\bar{t}": level, "w": w[0], r"\bar{x}": _mean(x)},
-        )
-    else:
-        text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
-        formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"
-        slope = rule("w", formula)
-        if len(w) <= SHORT:
-            slope = work(
-                "w",
-                formula,
-                inverse(S + penalty * np.eye(len(w))) @ s,
-                w,
-                given={"S": S, "s": s} | ridge,
-            )
-        numbers = num(level) - float(w @ x.mean(axis=0))
-        constant = work(
-            "b",
-            r"\bar{t} - w^\top \bar{\varphi}",
-            numbers,
-            b,
-            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": w @ x.mean(axis=0)},
-        )
-    if m.after.notes:
-        text = "The equations have many solutions here, so the simplest is taken."
-        slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")
-    text += f" The mean loss {working.loss_change(m)}."
-    crowded = len(w) == SHORT and slope.numbers
-    lines = (slope, constant) if crowded else (slope, constant, _loss(m))
-    return Explanation("Solve", text, 3, lines)
+    return Explanation("Start", text, 0, (rule("y(x)", model), loss_line(m)))
 
 
 def _update(m: Now) -> Explanation:

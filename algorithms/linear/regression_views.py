@@ -28,7 +28,7 @@ def products(m: Now) -> Iterator[Mark]:
             np.array([[x0, t0], [x, t0], [x, t], [x0, t]]),
             ink=Role.ACCENT if adds else Role.ACTIVE,
             opacity=float(np.clip(2 / m.data.N, 0.05, 0.2)),
-            legend="adds" if adds else "takes away",
+            legend="adds (↗ ↙)" if adds else "takes away (↖ ↘)",
         )
 
 
@@ -80,7 +80,7 @@ def design(m: Now) -> Matrix:
 
 
 def residual_plot(m: Moment[Any, Any, Any]) -> Plot:
-    xy = np.column_stack([m.data.X[:, 0], m.data.t - m.model.output(m.data.X)])
+    xy = np.column_stack([m.data.X[:, 0], m.residuals(m.model.output(m.data.X))])
     box = drawing.box_around(np.vstack([xy, xy * [1, -1]]))
     zero = Segments(np.array([[box.left, 0]]), np.array([[box.right, 0]]), ink=Role.GUIDE, width=1)
     dots = Dots(xy, size=6, ink=Role.ACCENT, key="residuals")

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import Sum, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import Moment
-from algorithms.core.wording import show_apart, subscript
+from algorithms.core.wording import dusted, dusted_products, show_apart, subscript
 from algorithms.linear.descent import EVERY_ROW, DescentState
 from algorithms.linear.polynomial import features, terms
 
@@ -17,9 +18,18 @@ FEW = 6  # a sum of up to this many terms is written out
 SHORT = 3  # and so is a vector of up to this many
 
 
-def tilde(coefficients: Floats) -> Floats:
+def tilde(weights: Floats) -> Floats:
     """The constant moved to the end."""
-    return np.roll(coefficients, -1, axis=0)
+    return np.roll(weights, -1, axis=0)
+
+
+def coefficients(m: Descending, before: bool = False) -> Floats:
+    """Those after this step or before it, with 0 for any whose effect on y is lost in rounding."""
+    values = (m.previous.state if before else m.after).weights.coefficients
+    reach = np.abs(features(m.data, m.algorithm.degree)).max(axis=0)
+    effects = (values.T * reach).T
+    lost = dusted(effects, max(np.abs(effects).max(), m.target_size)) != effects
+    return np.where(lost, 0.0, values)
 
 
 def written_out(values: Floats) -> Sum:
@@ -44,12 +54,19 @@ def term_names(p: int, degree: int) -> tuple[str, ...]:
 def mean_loss(m: Descending, summand: str, penalty: str) -> Working:
     """E / N, for the weights after this step."""
     weights = m.after.weights
-    numbers = written_out(m.algorithm.losses(m.data, weights(m.data.X)))
+    loss = _loss_of(m, m.step)
+    numbers = written_out(m.algorithm.losses(m.data, weights(m.data.X)) * (loss != 0))
     if m.algorithm.penalty:
         summand += f" + {penalty}"
         numbers += m.algorithm.penalty_term(weights.coefficients)
     formula = rf"\frac{{1}}{{N}} \left({summand}\right)"
-    return work("E/N", formula, 1 / num(m.data.N) * numbers, m.metrics["loss"])
+    return work("E/N", formula, 1 / num(m.data.N) * numbers, loss)
+
+
+def _loss_of(m: Moment[Any, Any, Any], step: Step[Any, Any]) -> float:
+    """0 for a curve that passes through every point to within rounding."""
+    loss = step.metrics["loss"]
+    return loss if dusted(np.sqrt(abs(loss)), m.target_size) else 0.0
 
 
 def overflow(loss: Working) -> Explanation:
@@ -58,7 +75,7 @@ def overflow(loss: Working) -> Explanation:
 
 
 def loss_change(m: Moment[Any, Any, Any]) -> str:
-    before, after = m.previous.metrics["loss"], m.metrics["loss"]
+    before, after = _loss_of(m, m.previous), _loss_of(m, m.step)
     old, new = show_apart(before, after)
     if old == new:
         return f"stays at {new}"
@@ -86,9 +103,10 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
     """
     learner, N, touched = m.algorithm, m.data.N, m.after.touched
     rows = slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
-    old, new = m.previous.state.weights.coefficients, m.after.weights.coefficients
+    old, new = coefficients(m, before=True), coefficients(m)
     x, g = features(m.data, learner.degree)[rows], learner.gradient(m.data, old, rows)
     slopes = learner.slopes(m.data, x @ old, rows)
+    g = dusted(g, np.abs(x.T) @ np.abs(slopes) / len(x))
     if old.size <= SHORT:
         names = "g", r"\tilde{w}", r"\tilde{x}_n", "(w, 0)"
         penalised = tilde(np.r_[0, old[1:]]) if len(old) > 1 else None
@@ -108,9 +126,10 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
         numbers = num(slopes[0]) * x[0]
         given: Given = {slope: slopes[0]} | ({names[2]: x[0]} if names[2] else {})
     else:
-        given = {rf"\sum {formula}": x.T @ slopes, "N": N}
+        summed = dusted_products(x, slopes)
+        given = {rf"\sum {formula}": summed, "N": N}
         formula = rf"\frac{{1}}{{N}} \sum {formula}"
-        numbers = 1 / num(N) * (total((slopes * x.T).T) if N <= FEW else num(x.T @ slopes))
+        numbers = 1 / num(N) * (total((slopes * x.T).T) if N <= FEW else num(summed))
     if learner.penalty and penalised is not None:
         formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
         numbers += num(learner.ridge) / N * penalised
@@ -131,8 +150,11 @@ def gradient_step(m: Descending, slope: str, ridge: str) -> tuple[Working, Worki
 
 def which_weight(m: Descending) -> str:
     """A sentence to go with `gradient_step`, where that cannot show every weight."""
-    coefficients = m.after.weights.coefficients
-    return "" if coefficients.size <= SHORT else " Below is the weight that moved most."
+    return (
+        ""
+        if m.after.weights.coefficients.size <= SHORT
+        else " Below is the weight that moved most."
+    )
 
 
 def weight_name(*place: int | np.intp) -> str:

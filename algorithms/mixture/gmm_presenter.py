@@ -53,10 +53,10 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
         if m.trail.shape[1:] == (state.means.size,):
             yield from trails(m.trail.reshape(-1, K, 2))
         yield from gaussians.ellipses(state.means, state.covariances)
+        yield from gaussians.mean_marks(state.means)
         if state.phase in ("E", "relocate"):
             rows = state.touched or (_example(m),)
             yield drawing.chosen_points(m, "n", rows=rows)
-        yield from gaussians.mean_marks(state.means)
         yield from gaussians.handles(state.means, state.covariances, m.algorithm.covariance)
 
     def insides(self, m: Now) -> Insides:

@@ -210,8 +210,8 @@ def _precisions(m: Now) -> Plot:
         Path(
             np.column_stack([trail[alpha > 0, 0], np.log10(alpha[alpha > 0])]),
             ink=Role.MODEL if alpha[-1] else Role.GUIDE,
-            opacity=1.0 if alpha[-1] else 0.5,
             width=1,
+            dash="solid" if alpha[-1] else "dotted",
             legend="kept" if alpha[-1] else "dropped",
         )
         for alpha in trail[:, 1 + np.unique(sample, return_index=True)[1]].T

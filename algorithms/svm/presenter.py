@@ -12,7 +12,7 @@ from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Insides, Presenter, Quiz
 from algorithms.core.views import Column, Curve
-from algorithms.core.wording import count, show
+from algorithms.core.wording import count, dusted, show
 from algorithms.svm import explanations, insides, marks
 from algorithms.svm.explanations import Now
 from algorithms.svm.models import Outline
@@ -96,10 +96,10 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
             yield Column("t·y(x)", "1 on the margin, negative if misclassified", ids, m.data.t * y)
         elif m.data.task == "regress":
             yield Column("â", "The multiplier of the tube's lower edge", ids, a[N:])
-            yield Column("t − y", "The residual", ids, m.data.t - y)
+            yield Column("t − y", "The residual", ids, m.residuals(y))
             yield Column("tube", "Where the point is", ids, place, ("inside", "on", "outside"))
         else:
-            yield Column("y(x)", "Positive inside the outline", ids, y)
+            yield Column("y(x)", "Positive inside the outline", ids, dusted(y, abs(m.model.b)))
         yield Column("ξ", "The slack", ids, np.where(place == 2, -clearance, 0.0))
         help = "Whether the point's place agrees with its multiplier, to within the tolerance"
         yield Column("KKT", help, ids, broken.astype(np.intp), ("holds", "broken"))
@@ -113,7 +113,9 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
                 f"{NOTATION[m.algorithm.id].slack} {show(slack)} {_sign(slack, nu)} ν = {show(nu)} "
                 f"{_sign(nu, support)} support vectors {show(support)}"
             )
-        return words + (f" · ε = {show(m.model.epsilon)}" if m.algorithm.id == "nu-svr" else "")
+        if m.algorithm.id == "nu-svr":
+            words += f" · ε = {show(float(dusted(m.model.epsilon, m.target_size)))}"
+        return words
 
     def describe(self, m: Now, row: int) -> str:
         problem, task = m.algorithm.problem(m.data), m.data.task

@@ -17,6 +17,7 @@ from mlgui.document.experiment import Setup
 from mlgui.theme import font, look
 
 UNIT = Box(0, 1, 0, 1)
+OVAL = np.diag([0.42, 0.28])
 MIDDLE, SQUARE = np.array([[0.5, 0.5]]), np.array([[0.1, 0.2], [0.9, 0.2], [0.9, 0.8], [0.1, 0.8]])
 MOST_ROWS = 4
 
@@ -27,6 +28,9 @@ def sample(mark: Mark) -> Mark:
         return replace(
             mark, xy=MIDDLE, size=min(float(np.max(mark.size, initial=6)), 12), labels=()
         )
+    if isinstance(mark, marks.Ellipse):  # one entry stands for those of every class
+        ink = Role.GUIDE if isinstance(mark.ink, int) else mark.ink
+        return replace(mark, centre=MIDDLE[0], axes=OVAL, radii=(1.0,), ink=ink, width=1.2)
     if isinstance(mark, marks.Stroke):
         ends = np.array([[0, 0.5]]), np.array([[1, 0.5]])
         arrows = isinstance(mark, marks.Segments) and mark.arrows

@@ -1,5 +1,6 @@
 """Things that must be legible on screen, in whichever family they arise."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 import algorithms
 from algorithms.core.marks import Contour
-from algorithms.core.wording import unbroken
+from algorithms.core.wording import show, unbroken
 from tests.support.by_hand import check_working
 from tests.support.runs import moment, preset_data
 
@@ -87,6 +88,32 @@ def test_a_thin_component_is_one_ridge_and_not_a_row_of_peaks():
         off_the_crest = np.abs((near[..., :2] - mean) @ axes[:, 0]).min(axis=1)
         assert len(near) >= 5
         assert off_the_crest.max() < 0.4 * np.sqrt(variances[0])
+
+
+@pytest.mark.parametrize(
+    ("id", "parameters"),
+    [
+        ("linear-regression", {}),
+        ("linear-regression", {"degree": 2}),
+        ("linear-regression", {"solver": "gd", "max_steps": 3}),
+        ("logistic", {}),
+        ("logistic", {"solver": "gd", "max_steps": 3}),
+        ("gaussian-ml", {}),
+    ],
+)
+def test_what_is_zero_on_paper_is_zero_on_screen(id, parameters):
+    algorithm, x = algorithms.create(id, **parameters), 0.7 * np.arange(-2.0, 3)
+    X = 0.7 * np.array([[-3, -1], [-2, -2], [-2, 0], [3, -1], [2, -2], [2, 0]])
+    data = {"regress": (x[:, None], 1.3 * x), "classify": (X, [0, 0, 0, 1, 1, 1]), "cluster": (X,)}
+    steps = list(algorithm.steps(*data[algorithm.task]))
+    for index in range(len(steps)):
+        presenter, m = moment(steps, index)
+        explanation = presenter.explain(m)
+        cells = [show(value) for column in presenter.columns(m) for value in column.values]
+        assert "×10⁻¹" not in " ".join([explanation.text, presenter.summary(m), *cells])
+        for line in explanation.working:
+            check_working(line)
+            assert not re.search(r"10\^\{-\d\d", line.latex())
 
 
 def test_of_three_classes_the_surface_is_the_selected_points_posterior():

@@ -14,7 +14,7 @@ from algorithms.core.marks import Box, Contour, Dots, Field, Handle, Mark, Role
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import count, show, show_point
-from mlgui.course.labs.drawing import curve, mesh, stage, tag, upright
+from mlgui.course.labs.drawing import close_stage, curve, mesh, tag, upright
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
@@ -113,8 +113,10 @@ class FeatureSpace(Lab):
         return {"b": round(-xy[0], 1)} if key == "plane" else {key: xy.round(1)}
 
     def picture(self) -> Plot:
-        points, box = self.points, stage(2.7, self.points, self.x, self.x_prime)
-        wide = Box(*(4 * side for side in box))
+        points = self.points
+        box = close_stage(2.7, np.vstack([points, self.x, self.x_prime]))
+        reach = max(map(abs, box))
+        wide = Box(-4 * reach, 4 * reach, -4 * reach, 4 * reach)
         y = self.y(mesh(wide, 221))
         marks: list[Mark] = [
             Field(wide, np.tanh(np.maximum(np.stack([-y, y], -1), 0)), (0, 1), opacity=0.5),
@@ -124,9 +126,8 @@ class FeatureSpace(Lab):
         for key, name in (("x", "x"), ("x_prime", "x′")):
             place = np.array(getattr(self, key))
             marks += [tag(place, name, ink=Role.ACTIVE), Handle(place, name, key=key)]
-        marks += self._boundary_handle(box.right)
-        centre = np.array(self.centre)
-        marks += [tag(centre, "centre"), Handle(centre, "the centre of the rings", key="centre")]
+        marks += self._boundary_handle(reach)
+        marks.append(Handle(np.array(self.centre), "the centre of the rings", key="centre"))
         return Plot(tuple(marks), box, "x₁", "x₂", square=True)
 
     def _classes(self, places: Floats) -> Iterator[Mark]:

@@ -13,7 +13,16 @@ from algorithms.core.marks import Box, Dots, Handle, Label, Mark, Path, Role
 from algorithms.core.parameters import Flag, declare
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, show_point
-from mlgui.course.labs.drawing import arrow, curve, level, line_along, paper, segment, stage
+from mlgui.course.labs.drawing import (
+    arrow,
+    close_stage,
+    curve,
+    level,
+    line_along,
+    paper,
+    segment,
+    stage,
+)
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
@@ -60,10 +69,10 @@ class Projection(Lab):
     def picture(self) -> Plot:
         x, u = self._vectors
         slipped = [self.readings()["along"] * u] if self.slip and u.any() else []
-        box = stage(5, x, u, *slipped)
+        box = close_stage(5, np.array([x, u, *slipped])) if slipped else stage(5, x, u)
         marks = [*paper(box)]
         if u.any():
-            marks += self._shadow(box.right / 5)
+            marks += self._shadow(min(map(abs, box)) / 5)
         marks += [arrow(u, 1, "u"), arrow(x, 0, "x")]
         if u.any():
             marks.append(arrow(self._projection, Role.ACTIVE, "p", legend="projection p"))

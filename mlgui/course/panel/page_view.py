@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from algorithms.core.parameters import Flag, Parameter
+from algorithms.core.wording import unbroken
 from algorithms.registry import find
 from mlgui.course.lab_view.entries import lab_entry
 from mlgui.course.lessons.lesson import BenchScene
@@ -66,7 +67,7 @@ class PageView(QWidget):
         )
         self.scroll_area = scrolling(self._body, "The page")
         top = row(self.leave, self.name, spacing=10)
-        top.setContentsMargins(9, 6, 9, 0)
+        top.setContentsMargins(9, 6, 9, 4)
         top.setStretch(1, 1)
         foot = row(self.back, None, self.pages, None, self.next, margin=5)
         self.setLayout(column(top, self.scroll_area, foot, spacing=0))
@@ -93,6 +94,10 @@ class PageView(QWidget):
         self.next.setText("Finish" if page is tutor.lesson.pages[-1] else "Next ›")
         self.next.setAccessibleName(self.next.text())
         self._use_form(Form(self._controls(), lab_entry))
+        # A remark follows what it is about, so that it never pushes a slider from under the hand.
+        self._body.removeWidget(self.remark)
+        place = self._body.indexOf(self.form) + (not page.asks_for_a_number)
+        self._body.insertWidget(place, self.remark)
         self._in_sight = None
         self.scroll_area.verticalScrollBar().setValue(0)
         self._on_mark()
@@ -142,7 +147,7 @@ class PageView(QWidget):
         )
         self._offer_help()
         news = self.remark.text(), self.done.isHidden()
-        self.remark.say(self._remark())
+        self.remark.say(unbroken(self._remark()))
         self.done.show_prose((page.done or PLAIN_PRAISE) if tutor.met and page.goals else ())
         if news != (self.remark.text(), self.done.isHidden()) and not tutor.dragging:
             self._bring_into_sight(self.done if tutor.met else self.remark)

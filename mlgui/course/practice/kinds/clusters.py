@@ -8,6 +8,7 @@ from algorithms.core.arithmetic import exp, num, sqrt, total
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Dots, Mark, Role, Segments
 from algorithms.registry import create
+from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
 from mlgui.course.practice.question import Figure, Part, Question
@@ -71,7 +72,7 @@ def responsibilities(chance: Random) -> Question | None:
     if q.min() < 0.04 or q.max() > 0.97 or np.ptp(q) < 0.3:
         return None
 
-    joint = np.array([pi[k] * parts.density(x, m[k], v[k]) for k in range(2)]) * np.sqrt(2 * np.pi)
+    joint = np.array([pi[k] * normal_density(x, m[k], v[k]) for k in range(2)]) * np.sqrt(2 * np.pi)
     solution: list[str | Working] = [
         "E step: Bayes' theorem at each point. The densities' common 1/√(2π) cancels, which "
         "leaves aₙₖ = πₖ exp(−(xₙ − mₖ)²/2σₖ²)/σₖ."

@@ -9,6 +9,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Dots, Mark, Role, Segments
 from algorithms.registry import create
+from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.answers import along
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
@@ -33,7 +34,7 @@ def posterior(chance: Random) -> Question | None:
     if not 0.05 < answer < 0.95 or m[1] - m[0] < 2 or abs(answer - P[1]) < 0.02:
         return None
 
-    joint = np.array([P[j] * parts.density(at, m[j], v[j]) for j in range(2)])
+    joint = np.array([P[j] * normal_density(at, m[j], v[j]) for j in range(2)])
     solution: list[str | Working] = ["Estimate each class's Gaussian, dividing by its size."]
     for j, group in enumerate(groups):
         k, squares = j + 1, (group - m[j]) ** 2

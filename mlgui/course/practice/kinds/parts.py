@@ -15,6 +15,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
 from algorithms.core.presenter import Viewport
+from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.answers import as_fraction, tidied
 
 
@@ -86,17 +87,14 @@ def arrow(start: Floats, end: Floats, label: str = "", ink: Role = Role.ACTIVE) 
     return Segments(start[None], end[None], arrows=True, labels=(label,), ink=ink, width=2)
 
 
-def density(x: ArrayLike, mean: float, variance: float) -> Floats:
-    values: Floats = np.exp(-((np.asarray(x) - mean) ** 2) / (2 * variance))
-    return values / float(np.sqrt(2 * np.pi * variance))
-
-
 def bells(
     xs: Floats, gaussians: Iterable[Sequence[float]], names: Sequence[str]
 ) -> tuple[Box, list[Mark]]:
     """Each (weight, mean, variance) as a named curve, in a box that also holds `xs`."""
     across = np.linspace(xs.min() - 2, xs.max() + 2, 160)
-    curves = [weight * density(across, mean, variance) for weight, mean, variance in gaussians]
+    curves = [
+        weight * normal_density(across, mean, variance) for weight, mean, variance in gaussians
+    ]
     top = float(np.max(curves))
     marks: list[Mark] = []
     for k, heights in enumerate(curves):

@@ -103,9 +103,6 @@ class Labs(QObject):
         if self.lab is not None:
             self.view.edit(self.lab.with_values(values))
 
-    def readings(self) -> dict[str, float]:
-        return self.lab.readings() if self.lab else {}
-
     def close(self) -> None:
         if self.lab is not None:
             self.lab = None

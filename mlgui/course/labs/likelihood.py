@@ -138,8 +138,8 @@ class Likelihood(Lab):
                 Dots(curve(m, variance), "cross", 11, ink=Role.ACTIVE, width=2, legend="maximum")
             )
         marks += [tag(here, f"ℓ = {show(now)}"), Handle(here, "m and σ² together", key="both")]
-        ground = mesh(box, 30)
         floor = min(highest - 2 * N, now)
+        ground = self._above(floor, top)
         hill = np.maximum(self.log_likelihood(*np.moveaxis(ground, -1, 0)), floor)[..., None]
         return {
             "Log-likelihood over (m, σ²)": Plot(
@@ -156,6 +156,13 @@ class Likelihood(Lab):
                 caption=f"The pole stands at your fit. Cut off below ℓ = {show(floor)}.",
             ),
         }
+
+    def _above(self, floor: float, top: float) -> Floats:
+        """A mesh of the (m, σ²) whose ℓ is above `floor`, so that the hill has a smooth edge."""
+        m, variances = self.best[0], np.geomspace(NARROWEST, top, 30)[:, None]
+        spare = np.maximum(self.log_likelihood(m, variances) - floor, 0)
+        means = m + np.sqrt(2 * variances * spare / len(self.points)) * np.linspace(-1, 1, 30)
+        return np.stack(np.broadcast_arrays(means.clip(-REACH, REACH), variances), axis=-1)
 
     def account(self) -> Account:
         r = self.readings()

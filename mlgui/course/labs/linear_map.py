@@ -64,7 +64,7 @@ class LinearMap(Lab):
         ),
     )
     u: Vector = declare(
-        (2.0, 1.0), Numbers("Direction", symbol="u", when=WITH_U, help="Along the fixed line.")
+        (1.0, 2.0), Numbers("Direction", symbol="u", when=WITH_U, help="Along the fixed line.")
     )
     normalise: bool = declare(
         True, Flag("Scale u to length 1", when=WITH_U, help="Forgetting this is a common slip.")

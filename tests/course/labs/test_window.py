@@ -48,7 +48,7 @@ def test_the_workbench_comes_back_as_it_was(launch):
     user.pick(window.labs.view.chooser, LABS["gradient"].title)
     assert window.labs.lab.id == "gradient"
     user.key(Key.Key_Escape)
-    assert (window.labs.lab, window.labs.readings()) == (None, {})
+    assert window.labs.lab is None
     window.commands.menu("File/Export").aboutToShow.emit()  # when its entries are looked over
     assert enabled(window) == commands
     assert (layout(window), user.bench.scene, user.step) == before
@@ -118,7 +118,7 @@ def test_the_numbers_follow_a_drag(launch):
     user = launch()
     labs, seen, told = user.window.labs, [], []
     labs.open("projection", {"x": [1, 3], "u": [4, 0]})
-    labs.changed.connect(lambda: told.append(labs.readings().get("angle")))
+    labs.changed.connect(lambda: told.append(labs.lab and labs.lab.readings().get("angle")))
     user.wait()
     plot, account = labs.view.plots[0], labs.view.account
 

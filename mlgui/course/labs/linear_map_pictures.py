@@ -43,9 +43,9 @@ def picture(lab: "LinearMap") -> Plot:
         marks += _eigenlines(A, np.eye(2)) if lab.topic == "eigenvectors" else ()
         marks += [arrow(x, Role.MODEL, "x"), arrow(A @ x, Role.ACTIVE, "Ax")]
     if any(handle.key == "u" for handle in handles):
-        if any(lab.u):
-            marks.append(line_along(np.array(lab.u), ink=3, width=1, legend="the line of u"))
-        marks.append(arrow(np.array(lab.u), 3, "u"))
+        u = np.array(lab.u)  # beneath the rest, since a projection lays it all along u
+        line = [line_along(u, ink=3, width=1, legend="the line of u")] if u.any() else []
+        marks = [*line, arrow(u, 3, "u"), *marks]
     box = _box(lab, whole)
     return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
 

@@ -5,7 +5,7 @@ from functools import cmp_to_key
 from itertools import pairwise
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QEvent, QMargins, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -34,29 +34,45 @@ class Ring(QFrame):
     """Lies round a widget until that loses the focus, or the mouse takes over."""
 
     def __init__(self, target: QWidget) -> None:
-        beside = target.parentWidget()
-        # A splitter would take any child for one more of its panes.
-        super().__init__(target if beside is None or isinstance(beside, QSplitter) else beside)
+        chain = _way_to_room(target)
+        super().__init__(chain[-1])
+        self._target = target
         self.setObjectName("ring")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for watched in filter(None, (target, target.window().windowHandle())):
+        for watched in filter(None, (*chain, target.window().windowHandle())):
             watched.installEventFilter(self)
-        target.destroyed.connect(self.deleteLater)
-        self._surround(target)
+        target.destroyed.connect(self.close)
+        self._surround()
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (Type.Move, Type.Resize) and isinstance(watched, QWidget):
-            self._surround(watched)
-        elif event.type() == Type.MouseButtonPress or (watched.isWidgetType() and _moves_on(event)):
+        left = watched is self._target and _moves_on(event)
+        if left or event.type() == Type.MouseButtonPress:
             self.close()
+        elif event.type() in (Type.Move, Type.Resize) and not self.isHidden():
+            self._surround()
         return False
 
-    def _surround(self, target: QWidget) -> None:
-        if parent := self.parentWidget():
-            place = target.rect() if parent is target else target.geometry()
-            self.setGeometry(place.marginsAdded(QMargins(2, 2, 2, 2)) & parent.rect())
+    def _surround(self) -> None:
+        if host := self.parentWidget():
+            self.setGeometry(_round(self._target, host) & host.rect())
+
+
+def _round(target: QWidget, host: QWidget) -> QRect:
+    return target.rect().translated(target.mapTo(host, QPoint())).adjusted(-3, -2, 3, 2)
+
+
+def _way_to_room(target: QWidget) -> list[QWidget]:
+    """The widget and its ancestors, up to the first in which a ring would not be cut off."""
+    chain = [target]
+    while not (last := chain[-1]).isWindow() and not last.rect().contains(_round(target, last)):
+        above = last.parentWidget()
+        # A splitter would take the ring for a pane, and outside a scrolling page it would stray.
+        if above is None or isinstance(above, QSplitter | QAbstractScrollArea):
+            break
+        chain.append(above)
+    return chain
 
 
 class Focus(QObject):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -88,7 +88,9 @@ def test_tab_goes_through_the_window_in_reading_order_with_a_ring(launch, quick_
         assert len(visited) < 80
         user.key(Key.Key_Tab, wait=False)
         (ring,) = (ring for ring in window.findChildren(Ring) if ring.isVisible())
-        assert ring.geometry().contains(QApplication.focusWidget().geometry())
+        focus = QApplication.focusWidget()
+        place = focus.rect().translated(focus.mapTo(ring.parentWidget(), QPoint()))
+        assert ring.geometry().contains(place, proper=True), focus.accessibleName()
 
     names = "Algorithm", "Data", "Progress", "Points", "This step", "Inside"
     parts = [window.toolbar, *(window.docks[name] for name in names)]

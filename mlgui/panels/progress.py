@@ -11,9 +11,9 @@ from algorithms.core.drawing import box_around
 from algorithms.core.marks import Box, Dots, Ink, Mark, Path, Role, Segments
 from algorithms.core.views import Curve
 from mlgui.canvas.legend import Legend, entries_of
-from mlgui.canvas.plot import MarkPlot
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
+from mlgui.panels.run_plot import RunPlot
 from mlgui.panels.widgets import Chooser, column
 from mlgui.session.lane import Lane
 from mlgui.session.workbench import Workbench
@@ -36,7 +36,7 @@ class ProgressPanel(Panel):
         super().__init__(bench)
         self._metric = ""
         self.chooser = self.heading_extra = Chooser("Curve", self._choose, "What to plot.")
-        self.plot = MarkPlot()
+        self.plot = RunPlot(bench.player)
         self.plot.axes["bottom"].whole = True
         self.plot.setAccessibleName("Progress curve")
         self.legend = Legend()

@@ -1,7 +1,7 @@
 """A matrix as a heat map, with its numbers written in where they fit."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -74,7 +74,7 @@ class MatrixView(QWidget):
         matrix, metrics = self.matrix, QFontMetricsF(font(11))
         line, (rows, columns) = metrics.height() + 3, matrix.values.shape
         top = 4 + line * (bool(matrix.column_title) + bool(matrix.column_names))
-        names = max(map(metrics.horizontalAdvance, matrix.row_names), default=-6) + 6
+        names = _widest(matrix.row_names, look.scale) + 6 * bool(matrix.row_names)
         left = 4 + line * bool(matrix.row_title) + min(names, self.width() / 3)
         width = min(self.width() - left - 6 - key, 90 * look.scale * columns)
         height = min(self.height() - top - 4, 46 * look.scale * rows)
@@ -132,7 +132,7 @@ class MatrixView(QWidget):
         line, (rows, columns) = metrics.height() + 3, matrix.values.shape
         width, height = grid.width() / columns, grid.height() / rows
         room = min(
-            max(map(metrics.horizontalAdvance, matrix.row_names), default=0) + 1,
+            _widest(matrix.row_names, look.scale) + 1,
             self.width() / 3 - 5,
         )
         for i in _named_rows(matrix, int(np.ceil((line - 4) / height))):
@@ -143,7 +143,7 @@ class MatrixView(QWidget):
             name = metrics.elidedText(matrix.row_names[i], Qt.TextElideMode.ElideMiddle, room)
             painter.drawText(place, Align.AlignRight | Align.AlignVCenter, name)
         painter.setPen(look.theme.colour(Role.GUIDE))
-        widest = min(max(map(metrics.horizontalAdvance, matrix.column_names), default=0) + 6, 44)
+        widest = min(_widest(matrix.column_names, look.scale) + 6, 44)
         stride = int(np.ceil(widest / width))
         for j in range(0, len(matrix.column_names), stride):
             place = QRectF(
@@ -165,6 +165,11 @@ class MatrixView(QWidget):
         painter.translate(grid.left() - room - 6 - line, grid.bottom())
         painter.rotate(-90)
         painter.drawText(QRectF(0, 0, grid.height(), line), centred, matrix.row_title)
+
+
+@lru_cache(maxsize=8)
+def _widest(names: tuple[str, ...], scale: float) -> float:
+    return max(map(QFontMetricsF(font(11)).horizontalAdvance, names), default=0)
 
 
 def _notations(values: Floats) -> Iterator[Callable[[float], str]]:

@@ -15,6 +15,7 @@ from mlgui.panels.dock import Panel
 from mlgui.panels.inside.graph import GraphView
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.surface import SurfaceView
+from mlgui.panels.run_plot import RunPlot
 from mlgui.panels.widgets import Chooser, Text, column
 from mlgui.session.workbench import Workbench
 
@@ -75,7 +76,7 @@ class InsidePanel(Panel):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.chooser = self.heading_extra = Chooser("Inside view", self.choose, "What to look at.")
-        self.viewer = Viewer()
+        self.viewer = Viewer(RunPlot(bench.player))
         self.empty = Text(style="quiet")
         self.empty.setContentsMargins(5, 5, 5, 5)
         self.setLayout(column(self.empty, self.viewer, margin=4))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Ink, Role
@@ -57,7 +57,6 @@ def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> N
     opacity = 255 if len(dots) <= FEW else 215  # a cloud of points shows through
     channels = np.clip(colours, 0, 255).astype(np.int64)
     fills = (channels @ [1 << 16, 1 << 8, 1] | opacity << 24).tolist()
-    brushes = {fill: QBrush(QColor.fromRgba(fill)) for fill in set(fills)}
     # Points lying on the surface are brought a little forward, so that it does not hide them.
     depths = np.r_[patches[..., 2].mean(axis=1), dots[:, 2] - FORWARD * np.ptp(mesh[..., 0])]
     outline, outlines = create_qpolygonf(4), patches[..., :2]
@@ -67,10 +66,10 @@ def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> N
     for k in np.argsort(-depths).tolist():
         if k < len(fills):
             corners[:] = outlines[k]
-            painter.setBrush(brushes[fills[k]])
+            painter.setBrush(QColor.fromRgba(fills[k]))
             if seams:
                 painter.setPen(QPen(painter.brush(), 0.7))
-            painter.drawConvexPolygon(outline)
+            painter.drawPolygon(outline)  # PySide takes three times as long over the convex one
         else:
             n = k - len(fills)
             ink = surface.point_inks[n] if surface.point_inks else Role.MODEL

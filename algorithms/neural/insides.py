@@ -154,6 +154,6 @@ def hessian(m: Now) -> Matrix:
     if W > MOST_ROWS_DRAWN:
         caption += f" The first {MOST_ROWS_DRAWN} rows and columns are drawn."
     names = tuple(plain_symbol(L.layout.place(k)) for k in range(W)) if W <= 20 else ()
-    title = "weights and biases, layer by layer"
+    title = f"the W = {W} weights and biases, by layer"
     drawn = H[:MOST_ROWS_DRAWN, :MOST_ROWS_DRAWN]
     return Matrix(drawn, names, names, column_title=title, caption=caption)

@@ -36,7 +36,7 @@ def typeset(latex: str) -> Typeset:
 
 class Compositor(Service):
     def __init__(self) -> None:
-        typeset("x")  # loads the library and its font before the first formula is wanted
+        next(self.answer("x"))  # loads the library and its font before the first formula is wanted
 
     def answer(self, message: str) -> Iterator[tuple[str, Typeset | None]]:
         try:

@@ -115,4 +115,4 @@ def playing() -> Iterator[Row]:
     for size in (2000, 20_000):
         for learner in LEARNERS:
             yield from measure(learner, size)
-    yield from measure("network", 20_000, detail="batch")
+        yield from measure("network", size, detail="batch")  # an epoch is longer than a frame

@@ -7,7 +7,6 @@ from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_scene
 from mlgui.engine.trainer import Trainer
-from mlgui.engine.typeset import Compositor
 from mlgui.engine.worker import start_early
 from mlgui.startup import starting_up
 
@@ -26,7 +25,6 @@ def run(args: Namespace) -> int:
 
     with starting_up():
         start_early(Trainer)
-        start_early(Compositor)
         from mlgui.app.launch import application, run_until_closed, user_settings
         from mlgui.app.window import Window
 

@@ -35,9 +35,6 @@ def typeset(latex: str) -> Typeset:
 
 
 class Compositor(Service):
-    def __init__(self) -> None:
-        next(self.answer("x"))  # loads the library and its font before the first formula is wanted
-
     def answer(self, message: str) -> Iterator[tuple[str, Typeset | None]]:
         try:
             yield message, typeset(message)

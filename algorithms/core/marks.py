@@ -16,7 +16,7 @@ class Role(Enum):
 
 
 Ink = Role | int  # a whole number is a class (its position in `classes`) or a cluster
-Dash = Literal["solid", "dashed", "dotted"]
+Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
 Shape = Literal["disc", "ring", "cross", "plus", "diamond", "square", "class"]
 
 

@@ -138,7 +138,8 @@ class Presenter(ABC, Generic[A, S, M]):
         """What the Points table says about each training point."""
         y, ids = m.model.output(m.data.X), m.data.ids
         if y.ndim == 1:
-            yield Column("y(x)", "The model's output at this point", ids, dusted(y, m.target_size))
+            size = m.target_size or np.abs(y).max()
+            yield Column("y(x)", "The model's output at this point", ids, dusted(y, size))
         if isinstance(m.model, Regressor):
             yield Column("t − y", "The residual", ids, m.residuals(y))
         elif isinstance(m.model, Classifier):

@@ -78,6 +78,12 @@ def unbroken(text: str) -> str:
     return re.sub(r"(?<=\S/)(?=\S)", "\N{WORD JOINER}", text)
 
 
+def shortened(name: object, most: int) -> str:
+    """A long name loses its middle, since names that begin alike tend to differ at the end."""
+    text, tail = str(name), most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
 def signed(t: float) -> str:
     return "+1" if t > 0 else "−1"
 

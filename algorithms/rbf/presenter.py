@@ -13,7 +13,7 @@ from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve, Matrix, Plot
-from algorithms.core.wording import count, show, show_point, subscript
+from algorithms.core.wording import count, dusted, dusted_products, show, show_point, subscript
 from algorithms.linear.regression_presenter import MOST_STICKS, describe_residual
 from algorithms.linear.regression_views import residual_plot
 from algorithms.linear.working import SHORT, loss_change
@@ -67,7 +67,10 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
             legend = "φ, not to scale"
         for j in range(M):
             xy = np.column_stack([xs, bumps[:, j]])
-            yield Path(xy, ink=j, opacity=0.75, legend="" if j else legend, key=f"bump {j}")
+            name = "" if j else legend
+            yield Path(
+                xy, ink=j, dash="dashed" if weighted else "solid", legend=name, key=f"bump {j}"
+            )
         clusters = None if m.after.clustering is None else m.after.clustering.clusters
         if clusters is not None and m.after.phase not in ("design", "solve"):
             yield Tint(m.data.ids, np.eye(M)[clusters], tuple(range(M)), key="clusters")
@@ -167,7 +170,8 @@ def _design(m: Now) -> Explanation:
 
 
 def _solve(m: Now) -> Explanation:
-    design, w, b = m.model.design(m.data.X), m.model.w, m.model.b
+    design, size = m.model.design(m.data.X), np.abs(m.model.w).max()
+    w, b = dusted(m.model.w, size), dusted(m.model.b, max(size, m.target_size))
     text = (
         "With the centres fixed, g is linear in the weights, so least squares finds them. "
         f"The mean loss {loss_change(m)}."
@@ -178,9 +182,10 @@ def _solve(m: Now) -> Explanation:
     formula = rf"({square})^{{-1}} \Phi_c^\top t"
     if m.after.notes and not m.algorithm.penalty:  # there may be no inverse
         formula = r"\Phi_c^{+} t"
-    means, level = design.mean(axis=0), m.data.t.mean()
+    means, level = design.mean(axis=0), dusted(m.data.t.mean(), m.target_size)
     terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= SHORT else None
-    constant = num(level) - (float(w @ means) if terms is None else terms)
+    at_means = dusted_products(w, means)
+    constant = num(level) - (at_means if terms is None else terms)
     lines = (
         rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\varphi}"),
         work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
@@ -189,7 +194,7 @@ def _solve(m: Now) -> Explanation:
             r"\bar{t} - w^\top \bar{\varphi}",
             constant,
             b,
-            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": w @ means},
+            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": at_means},
         ),
     )
     return Explanation("Weight the bumps", text, 3, lines)

@@ -14,7 +14,7 @@ from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, show
+from algorithms.core.wording import count, dusted, show
 from algorithms.rvm.machine import RelevanceMachine, RelevanceState, RVMRegression
 from algorithms.svm.marks import MARGIN, bump, vectors
 
@@ -106,7 +106,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         kept = np.isin(np.arange(m.data.N), m.model.support).astype(np.intp)
         ids = m.data.ids[m.model.support]
         yield Column("vector", "Whether it is in the model", m.data.ids, kept, ("dropped", "kept"))
-        yield Column("w", "The posterior mean of its weight", ids, m.model.w)
+        yield Column("w", "The posterior mean of its weight", ids, _means(m))
         yield Column("α", "The precision of its weight's prior", ids, m.model.alpha)
         yield Column("γᵢ", "How well the data determine its weight, from 0 to 1", ids, _gammas(m))
         yield from super().columns(m)
@@ -127,7 +127,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         k = int(np.searchsorted(m.model.support, row))
         return (
             f"Point {m.number(row)} is {'still ' if m.after.status == 'running' else ''}a "
-            f"relevance vector, with weight {show(m.model.w[k])} and precision "
+            f"relevance vector, with weight {show(_means(m)[k])} and precision "
             f"α = {show(m.model.alpha[k])}. The data determine it to γᵢ = {show(m.after.gamma[k])}."
         )
 
@@ -137,6 +137,10 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         alpha = np.zeros(N + 1)
         alpha[state.basis] = state.alpha
         return np.append(step.index, alpha[np.linspace(0, N - 1, TRACKED).astype(np.intp)])
+
+
+def _means(m: Now) -> Floats:
+    return dusted(m.model.w, np.abs(m.model.w).max(initial=0))
 
 
 def _gammas(m: Now) -> Floats:

@@ -1,21 +1,18 @@
 """Each step of the solver in words and working."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from algorithms.core.arithmetic import num, smaller
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
-from algorithms.core.presenter import Moment
 from algorithms.core.wording import count, show, subscript
-from algorithms.svm import smo
+from algorithms.svm import shown, smo
 from algorithms.svm.conjugate_gradients import Subproblem
 from algorithms.svm.notation import NOTATION
-from algorithms.svm.solver import SupportVectorMachine
+from algorithms.svm.shown import Now
 from algorithms.svm.state import DualState
 
-Now = Moment[SupportVectorMachine[Any], DualState, Any]
 STOP = 3  # the last line of every solver's pseudo-code
 
 
@@ -44,7 +41,7 @@ def start(m: Now) -> Explanation:
         text += " The points are far from the origin, so k measures them from their middle."
     working = (
         rule("y(x)", notation.output),
-        work("D", notation.dual, None, m.metrics["dual"]),
+        work("D", notation.dual, None, shown.objective(m, m.metrics["dual"])),
         *([rule("Q_{nm}", "t_n t_m k(x_n, x_m)")] if "Q" in notation.dual else []),
         rule("E_n", notation.error),
     )
@@ -79,8 +76,9 @@ def pair(m: Now, before: DualState) -> Explanation:
 
     working: list[Working] = []
     if move.curvature:
-        E_i, E_j = shown_errors(m, before)[[i, j]]
+        E_i, E_j = shown.errors(m, before)[[i, j]]
         k_ii, k_jj, k_ij = problem.diagonal[i], problem.diagonal[j], problem.row(i)[j]
+        k_ij = shown.kernel(m, k_ij, math.sqrt(k_ii * k_jj))
         working.append(
             work(
                 r"\delta^*" if clipped else r"\delta",
@@ -139,14 +137,6 @@ def _standing(m: Now, before: DualState, v: int, letter: str) -> Given:
     if m.data.task == "classify":
         return {f"a_{letter}": before.a[v], f"t_{letter}": m.algorithm.problem(m.data).signs[v]}
     return {letter: m.number(v % m.data.N), _symbol(m, v): before.a[v]}
-
-
-def shown_errors(m: Now, state: DualState) -> np.ndarray:
-    """E as the notation defines it. The solver leaves out b, which cancels in E_j − E_i."""
-    problem = m.algorithm.problem(m.data)
-    level = np.mean(problem.standing(state.a, state.errors).levels)
-    errors = state.errors - (0.0 if m.algorithm.id == "nu-svc" else level)
-    return np.where(np.abs(errors) <= 1e-15 * abs(level), 0.0, errors)
 
 
 def _reason(m: Now, before: DualState, first: int, second: int) -> str:

@@ -12,9 +12,10 @@ from algorithms.core.marks import Bars, Box, Contour, Dots, Ink, Mark, Path, Rol
 from algorithms.core.presenter import Viewport
 from algorithms.core.views import Matrix, Plot
 from algorithms.core.wording import show
-from algorithms.svm import smo
-from algorithms.svm.explanations import Now, name
+from algorithms.svm import shown, smo
+from algorithms.svm.explanations import name
 from algorithms.svm.notation import NOTATION
+from algorithms.svm.shown import Now
 
 MOST_BARS = 300
 MOST_DOTS = 1000
@@ -108,8 +109,8 @@ def multipliers(m: Now) -> Plot:
     if m.data.N > MOST_BARS:
         rows = m.model.support[np.argsort(-m.model.a, kind="stable")]
         x, x_label = np.arange(1.0, len(rows) + 1), "support vectors, in order of size"
-        shown = touched[rows] | (np.arange(len(rows)) % (len(rows) // MOST_BARS + 1) == 0)
-        rows, x = rows[shown], x[shown]
+        kept = touched[rows] | (np.arange(len(rows)) % (len(rows) // MOST_BARS + 1) == 0)
+        rows, x = rows[kept], x[kept]
     right = float(x.max(initial=1)) + 1
     breadth = 0.8 * max(1.0, right / MOST_BARS)
     tips = np.column_stack([x, a[rows]])
@@ -138,7 +139,7 @@ def multipliers(m: Now) -> Plot:
 
 
 def duality_gap(m: Now) -> Plot:
-    dual, primal = m.metrics["dual"], m.metrics["primal"]
+    dual, primal = (shown.objective(m, m.metrics[name]) for name in ("dual", "primal"))
     trail, step = _history(m), float(m.after.index)
     # The primal starts far above, and would flatten the part where the two meet.
     ceiling = min(trail[:, 2].max(), primal + 1.5 * (primal - trail[:, 1].min()))
@@ -149,7 +150,7 @@ def duality_gap(m: Now) -> Plot:
         _line(step, dual, step, primal, ink=Role.ACTIVE, dash="solid", width=3, legend="gap"),
         Dots(np.array([[step, dual], [step, primal]]), size=6, ink=Role.ACTIVE),
     )
-    gap = primal - dual if abs(primal - dual) > 1e-12 * abs(dual) else 0.0  # or else rounding
+    gap = shown.objective(m, primal - dual) if primal - dual > 1e-12 * abs(dual) else 0.0
     caption = (
         f"The dual, {show(dual, 5)}, never falls and never passes the primal, {show(primal, 5)}. "
         f"The gap, which closes at the optimum, is {show(gap)}."
@@ -177,15 +178,17 @@ def kernel_matrix(m: Now) -> Matrix:
         caption += " The points are measured from their middle, as the origin is far away."
     names = tuple(str(m.number(row)) for row in rows.tolist())
     lit_rows = tuple(np.flatnonzero(np.isin(rows, lit)).tolist())
-    return Matrix(gram.block(rows), names, names, "point", "point", lit_rows, caption=caption)
+    lengths = np.sqrt(gram.diagonal[rows])
+    values = shown.kernel(m, gram.block(rows), np.outer(lengths, lengths))
+    return Matrix(values, names, names, "point", "point", lit_rows, caption=caption)
 
 
 def _on_loss(m: Now, z: Floats, loss: Floats) -> list[Mark]:
     """The points, placed on a loss curve."""
     xy = np.column_stack([z, loss])
-    shown = np.arange(m.data.N) % (m.data.N // MOST_DOTS + 1) == 0
+    kept = np.arange(m.data.N) % (m.data.N // MOST_DOTS + 1) == 0
     marks: list[Mark] = [
-        Dots(xy[members & shown], "class" if isinstance(ink, int) else "disc", 7, ink=ink)
+        Dots(xy[members & kept], "class" if isinstance(ink, int) else "disc", 7, ink=ink)
         for ink, members in _inks(m)
     ]
     lit = list(m.after.touched) if m.after.phase == "pair" else []
@@ -229,8 +232,7 @@ def hinge_loss(m: Now) -> Plot:
 
 
 def tube_loss(m: Now) -> Plot:
-    epsilon = m.model.epsilon
-    residuals = m.data.t - m.algorithm.outputs(m.data, m.after, m.model)
+    epsilon, residuals = shown.epsilon(m), shown.residuals(m)
     reach = 1.15 * max(float(np.abs(residuals).max()), 2 * epsilon) or 1.0
     z = np.linspace(-1, 1, 81) * min(reach, 2 * math.sqrt(reach))
     corners = np.array([-reach, -epsilon, epsilon, reach])

@@ -11,8 +11,8 @@ from algorithms.core.marks import Contour, Dots, Field, Label, Mark, Path, Role,
 from algorithms.core.presenter import Moment
 from algorithms.core.wording import show
 from algorithms.svm.classification import MarginMachine
-from algorithms.svm.explanations import Now
 from algorithms.svm.kernels import Expansion
+from algorithms.svm.shown import Now
 
 MARGIN: dict[str, Any] = {"ink": Role.GUIDE, "dash": "dashed", "width": 1}
 
@@ -75,7 +75,7 @@ def tube(m: Now) -> Iterator[Mark]:
     outside = np.abs(slack) > m.algorithm.tolerance(problem, m.after)
     points = drawing.places(m)[outside]
     edges = points - np.outer(slack[outside], [0, 1])
-    yield Segments(points, edges, ink=Role.ACCENT, width=2, legend="slack ξ")
+    yield Segments(points, edges, ink=Role.ACCENT, width=1.2, legend="slack ξ")
 
 
 def vectors(m: Moment[Any, Any, Any], sizes: Floats, legend: str) -> Dots:
@@ -106,7 +106,8 @@ def bump(m: Moment[Any, Any, Any], row: int) -> Iterator[Mark]:
     """The kernel centred on one point."""
     whole: Expansion = m.model.expansion
     k = Expansion(whole.kernel, m.data.X[[row]] - whole.origin, np.ones(1), 0.0, whole.origin)
-    style: dict[str, Any] = {"ink": Role.ACCENT, "legend": f"kernel of point {m.number(row)}"}
+    legend = f"kernel of point {m.number(row)}"
+    style: dict[str, Any] = {"ink": Role.ACCENT, "width": 2, "dash": "dotted", "legend": legend}
     box = m.view.box
     if m.data.task == "regress":
         xs = m.view.curve_xs
@@ -114,11 +115,13 @@ def bump(m: Moment[Any, Any, Any], row: int) -> Iterator[Mark]:
         values = values / (np.abs(values).max() or 1.0)
         height = (box.top - box.bottom) / 5  # only its shape is meant, along the foot of the view
         foot = box.bottom + height * (0.1 - min(values.min(), 0))
-        yield drawing.band(xs, np.full(len(xs), foot), foot + height * values, 0.3, **style)
+        top = foot + height * values
+        yield drawing.band(xs, np.full(len(xs), foot), top, 0.2, ink=Role.ACCENT)
+        yield Path(np.column_stack([xs, top]), **style)
         return
     values = k.grid(m.view.xs, m.view.ys)
     if whole.kernel.name == "rbf":
         yield Field(box, values[..., None], (Role.ACCENT,), opacity=0.7)
     else:  # it covers the whole plane, and shading it would muddy the classes' colours
         values = values / (np.abs(values).max() or 1.0)
-    yield Contour(box, values, (0.25, 0.5, 0.75), width=1.5, **style)
+    yield Contour(box, values, (0.25, 0.5, 0.75), **style)

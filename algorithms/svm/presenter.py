@@ -12,11 +12,11 @@ from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Insides, Presenter, Quiz
 from algorithms.core.views import Column, Curve
-from algorithms.core.wording import count, dusted, show
-from algorithms.svm import explanations, insides, marks
-from algorithms.svm.explanations import Now
+from algorithms.core.wording import count, show
+from algorithms.svm import explanations, insides, marks, shown
 from algorithms.svm.models import Outline
 from algorithms.svm.notation import NOTATION
+from algorithms.svm.shown import Now
 from algorithms.svm.solver import SupportVectorMachine
 from algorithms.svm.state import DualState
 
@@ -96,10 +96,10 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
             yield Column("t·y(x)", "1 on the margin, negative if misclassified", ids, m.data.t * y)
         elif m.data.task == "regress":
             yield Column("â", "The multiplier of the tube's lower edge", ids, a[N:])
-            yield Column("t − y", "The residual", ids, m.residuals(y))
+            yield Column("t − y", "The residual", ids, shown.residuals(m))
             yield Column("tube", "Where the point is", ids, place, ("inside", "on", "outside"))
         else:
-            yield Column("y(x)", "Positive inside the outline", ids, dusted(y, abs(m.model.b)))
+            yield Column("y(x)", "Positive inside the outline", ids, y)
         yield Column("ξ", "The slack", ids, np.where(place == 2, -clearance, 0.0))
         help = "Whether the point's place agrees with its multiplier, to within the tolerance"
         yield Column("KKT", help, ids, broken.astype(np.intp), ("holds", "broken"))
@@ -114,7 +114,7 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
                 f"{_sign(nu, support)} support vectors {show(support)}"
             )
         if m.algorithm.id == "nu-svr":
-            words += f" · ε = {show(float(dusted(m.model.epsilon, m.target_size)))}"
+            words += f" · ε = {show(shown.epsilon(m))}"
         return words
 
     def describe(self, m: Now, row: int) -> str:
@@ -126,7 +126,9 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
             where = "on the wrong side of the boundary" if m.data.t[row] * y < 0 else where
         else:
             measure = (
-                f"t − y = {show(m.data.t[row] - y)}" if task == "regress" else f"y = {show(y)}"
+                f"t − y = {show(shown.residuals(m)[row])}"
+                if task == "regress"
+                else f"y = {show(y)}"
             )
         if place == 2:
             measure += f", slack ξ = {show(-clearance)}"
@@ -182,7 +184,7 @@ def _sign(left: float, right: float) -> str:
 def _points(m: Now) -> tuple[np.ndarray, ...]:
     """For each point: y, its clearance in the units of y, its place, and whether KKT fails."""
     problem = m.algorithm.problem(m.data)
-    y = m.algorithm.outputs(m.data, m.after, m.model)
+    y = shown.outputs(m)
     tolerance = m.algorithm.tolerance(problem, m.after)
     breach = problem.standing(m.after.a, m.after.errors).breach
     broken = breach.reshape(-1, m.data.N).max(axis=0) > tolerance

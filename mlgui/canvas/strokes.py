@@ -15,7 +15,7 @@ from mlgui.theme import look
 CROWD = 300  # more lines than this are drawn thin, which is clearer and many times quicker
 FEW = 20  # places on a curve, below which no shortcut pays
 REACH = 8000  # pixels, beyond any screen; Qt draws a line of too many dashes solid
-DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0]}
+DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0], "dash-dot": [7.0, 3.0, 1.0, 3.0]}
 _lines = PrimitiveArray(QLineF, 4)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.wording import show
+from algorithms.core.wording import dusted, show
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
 from mlgui.engine.messages import Frame
@@ -24,7 +24,8 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
         if "errors" in metrics:
             words.append(f"{name}{int(metrics['errors']):,} of {size:,} wrong")
         elif "rmse" in metrics:
-            words.append(f"{name}RMSE {show(metrics['rmse'])}")
+            rmse = float(dusted(metrics["rmse"], np.abs(setup.points.xy[:, 1]).max(initial=0)))
+            words.append(f"{name}RMSE {show(rmse)}")
         elif curve is not None:
             units = " (standardised)" if setup.standardise else ""
             words.append(f"{name}{curve.label} {show(metrics[curve.metric], 5)}{units}")

@@ -13,12 +13,12 @@ from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import band
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box, Dash, Dots, Handle, Mark, Path, Role
+from algorithms.core.marks import Box, Dash, Dots, Handle, Hatch, Mark, Path, Role
 from algorithms.core.parameters import Real, declare
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import show, subscript
+from algorithms.core.wording import dusted, show, subscript
 from mlgui.course.labs.drawing import curve, level, normal_density, segment, tag, upright
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
 
 REACH = 7
 XS = np.linspace(-REACH, REACH, 561)
@@ -106,7 +106,7 @@ class Bayes(Lab):
         one, two = self.classes
         a = (two.sigma**-2 - one.sigma**-2) / 2
         b = one.m / one.sigma**2 - two.m / two.sigma**2
-        c = float(cleaned(one.log_joint(0) - two.log_joint(0), abs(one.log_joint(0))))
+        c = float(dusted(one.log_joint(0) - two.log_joint(0), abs(one.log_joint(0))))
         if b * b <= 4 * a * c:
             return []
         q = -(b + math.copysign(math.sqrt(b * b - 4 * a * c), b)) / 2
@@ -162,11 +162,15 @@ class Bayes(Lab):
 
     def _mistakes(self) -> Iterator[Mark]:
         for c, edge in zip(self._sides, (REACH, -REACH), strict=True):
-            xs = np.linspace(self.threshold, edge, 300)
-            legend = f"ω{subscript(c.number)} misclassified"
-            yield band(
-                xs, 0 * xs, c.prior * c.likelihood(xs), 0.35, ink=c.number - 1, legend=legend
-            )
+            xs = np.sort(np.linspace(self.threshold, edge, 300))
+            heights, legend = c.prior * c.likelihood(xs), f"ω{subscript(c.number)} misclassified"
+            if c.number == 1:
+                yield band(xs, 0 * xs, heights, 0.35, ink=0, legend=legend)
+            else:
+                top = float(heights.max())
+                yield band(xs, 0 * xs, heights, 0.2, ink=1)
+                box, under = Box(xs[0], xs[-1], 0, top), np.array([heights, heights - top])
+                yield Hatch(box, under, ink=Role.GUIDE, opacity=1.5, legend=legend)
 
     def _guides(self, legend: bool = True) -> Iterator[Mark]:
         yield level(0, ink=Role.GUIDE, width=1)

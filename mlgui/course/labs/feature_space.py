@@ -13,9 +13,9 @@ from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Contour, Dots, Field, Handle, Mark, Role
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import count, show, show_point
+from algorithms.core.wording import count, dusted, show, show_point
 from mlgui.course.labs.drawing import close_stage, curve, mesh, tag, upright
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 MAPS = {"squares": "(x₁², x₂², √2 x₁x₂)", "bowl": "(x₁, x₂, x₁² + x₂²)"}
@@ -100,7 +100,7 @@ class FeatureSpace(Lab):
         return {
             "errors": int((agreement <= 0).sum()),
             "margin": float(agreement.min() / np.linalg.norm(self.w)) if any(self.w) else UNDEFINED,
-            "kernel": float(cleaned(dot + lengths, lengths)) if self.map == "bowl" else dot**2,
+            "kernel": float(dusted(dot + lengths, lengths)) if self.map == "bowl" else dot**2,
             "feature_product": float(product(self.phi(x), self.phi(x_prime))),
             "scalar_product": dot,
             "feature_distance": float(np.linalg.norm(self.phi(x) - self.phi(x_prime))),
@@ -228,7 +228,7 @@ class FeatureSpace(Lab):
         yield worked(r"\varphi(x)^\top \varphi(x')", "", numbers, r["feature_product"])
         if self.six_features:
             first, second = (np.r_[1, 2**0.5 * v, v**2, 2**0.5 * v.prod()] for v in (x, x_prime))
-            yield worked("k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, cleaned(1 + dot, 1) ** 2)
+            yield worked("k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, dusted(1 + dot, 1) ** 2)
             yield worked(
                 r"\varphi_6(x)^\top \varphi_6(x')", "", num(first) @ second, product(first, second)
             )

@@ -5,16 +5,26 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import exp, inverse, num, sqrt
 from algorithms.core.arrays import Floats, random_stream
 from algorithms.core.marks import Box, Dots, Ellipse, Handle, Mark, Role
 from algorithms.core.parameters import SEED, Choice, Whole, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import show, show_point, subscript
-from mlgui.course.labs.drawing import arrow, mesh, paper, segment, show_matrix, stage, tag
+from algorithms.core.wording import dusted, show, show_point, subscript
+from mlgui.course.labs.drawing import (
+    arrow,
+    close_stage,
+    mesh,
+    paper,
+    segment,
+    show_matrix,
+    stage,
+    tag,
+)
 from mlgui.course.labs.eigen import determinant, eigen
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
 from mlgui.course.labs.sums import Sums
 from mlgui.course.labs.vectors import Covariance, Numbers, Rows, Square, Vector, with_column
 
@@ -161,9 +171,10 @@ class Gaussian(Lab):
 
     @property
     def _box(self) -> Box:
-        m, A = np.array(self.m), np.array(self.A)
-        others = (A, A @ m) if self.topic == "image" else (np.array(self.x),)
-        return stage(5, np.abs(m) + np.sqrt(np.diagonal(self.C)), *others)
+        """It holds the outer ellipse, and that of the image too, so that the two compare."""
+        if self.topic == "image":
+            return stage(8.5, self.A, _extent(self.m, self.C), _extent(*self._image))
+        return close_stage(5, np.vstack([_extent(self.m, self.C), self.x]))
 
     def _image_plot(self) -> Plot:
         m, A = np.array(self.m), np.array(self.A)
@@ -200,7 +211,7 @@ class Gaussian(Lab):
     def _distance_account(self) -> Account:
         C, r = np.array(self.C), self.readings()
         det, d = r["determinant"], r["mahalanobis"]
-        offset = cleaned(np.subtract(self.x, self.m), np.abs(self.m))
+        offset = dusted(np.subtract(self.x, self.m), np.abs(self.m))
         figures = {
             "Mahalanobis distance d": show(d),
             "Ordinary distance": show(r["euclidean"]),
@@ -234,13 +245,18 @@ class Gaussian(Lab):
         figures = {"Mean Am": show_point(mean), "Covariance ACAᵀ": show_matrix(C)}
         if self.samples > 1:
             images = self.drawn() @ A.T
-            figures["Mean of the images"] = show_point(cleaned(images.mean(axis=0), 100))
-            figures["Their covariance"] = show_matrix(cleaned(np.cov(images.T, bias=True), 100))
+            figures["Mean of the images"] = show_point(dusted(images.mean(axis=0), 100))
+            figures["Their covariance"] = show_matrix(dusted(np.cov(images.T, bias=True), 100))
         working = (
             worked("Am", "", num(A) @ self.m, mean),
             worked(r"A C A^\top", "", num(A) @ self.C @ A.T, C),
         )
         return Account(text, figures, working)
+
+
+def _extent(m: ArrayLike, C: ArrayLike) -> Floats:
+    """Two corners of the box round the ellipse at three deviations."""
+    return np.asarray(np.outer([-3, 3], np.sqrt(np.abs(np.diagonal(C)))) + m)
 
 
 def _correlation(C: Floats) -> float:

@@ -8,9 +8,9 @@ import numpy as np
 
 from algorithms.core.arithmetic import inverse, num
 from algorithms.core.explanation import Working
-from algorithms.core.wording import count, show, show_point
+from algorithms.core.wording import count, dusted, show, show_point
 from mlgui.course.labs.eigen import eigen
-from mlgui.course.labs.lab import Account, cleaned, worked
+from mlgui.course.labs.lab import Account, worked
 from mlgui.course.labs.racers import GROWTH, METHODS, quickprop
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _latest_step(lab: "Gradient") -> Iterator[Working]:
     if k == 0:
         return
     before, g = path[-2], land.gradient(path[-2])
-    step = cleaned(path[-1] - before, np.abs(before))
+    step = dusted(path[-1] - before, np.abs(before))
     last = before - path[-3] if k > 1 else np.zeros(2)
     name = rf"\Delta x^{{({k})}}"
     yield Working("", rf"\text{{{METHODS[lab.follow]}, step {k}:}}", relation="")

@@ -16,6 +16,7 @@ from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
 from algorithms.core.views import Plot, View
+from algorithms.core.wording import dusted_products
 from mlgui.course.lab_listings import LISTINGS
 from mlgui.course.labs.vectors import Numbers
 
@@ -121,11 +122,6 @@ def worked(name: str, formula: str, numbers: Term | None, result: ArrayLike) -> 
     return line
 
 
-def cleaned(values: ArrayLike, size: ArrayLike) -> Floats:
-    """Zero where a result is only the rounding error of terms as large as `size`."""
-    return np.where(np.abs(values) <= 1e-13 * np.asarray(size), 0.0, values)
-
-
 def product(first: Floats, second: Floats) -> Floats:
     """`first @ second`, in which 0.1 · 3 − 0.3 · 1 is 0, as it is on paper."""
-    return cleaned(first @ second, np.abs(first) @ np.abs(second))
+    return dusted_products(first.T, second)

@@ -8,7 +8,8 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, ln, num
 from algorithms.core.arrays import Floats
-from mlgui.course.labs.lab import cleaned, product
+from algorithms.core.wording import dusted
+from mlgui.course.labs.lab import product
 
 
 class Landscape(ABC):
@@ -47,7 +48,7 @@ class Quadratic(Landscape):
 
     def f(self, x1: Any, x2: Any) -> Any:
         terms = np.array([self.A[0, 0] * x1**2, self.H[0, 1] * x1 * x2, self.A[1, 1] * x2**2])
-        return cleaned(terms.sum(axis=0), np.abs(terms).sum(axis=0))
+        return dusted(terms.sum(axis=0), np.abs(terms).sum(axis=0))
 
     def gradient(self, x: Floats) -> Floats:
         return product(self.H, x)
@@ -75,11 +76,11 @@ class Valley(Landscape):
         return (1 - x1) ** 2 + (x2 - x1**2) ** 2
 
     def gradient(self, x: Floats) -> Floats:
-        rise = float(cleaned(x[1] - x[0] ** 2, abs(x[1])))
+        rise = float(dusted(x[1] - x[0] ** 2, abs(x[1])))
         return np.array([2 * (x[0] - 1) - 4 * x[0] * rise, 2 * rise])
 
     def hessian(self, x: Floats) -> Floats:
-        corner = float(cleaned(2 - 4 * x[1] + 12 * x[0] ** 2, 2))
+        corner = float(dusted(2 - 4 * x[1] + 12 * x[0] ** 2, 2))
         return np.array([[corner, -4 * x[0]], [-4 * x[0], 2]])
 
     def numbers(self, x: Floats) -> tuple[Sum, None, None]:
@@ -125,7 +126,7 @@ class Funnel(Landscape):
 
     def hessian(self, x: Floats) -> Floats:
         g, size = self.gradient(x), 2 / (1 + x @ x) * np.eye(2)
-        return cleaned(size - np.outer(g, g), size)
+        return dusted(size - np.outer(g, g), size)
 
     def numbers(self, x: Floats) -> tuple[Sum, Sum, None]:
         return ln(1 + num(x[0]) ** 2 + num(x[1]) ** 2), 2 / (1 + num(x @ x)) * x, None

@@ -23,9 +23,9 @@ from algorithms.core.marks import (
 )
 from algorithms.core.parameters import Flag, Real, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import show
+from algorithms.core.wording import dusted, show
 from mlgui.course.labs.drawing import curve, level, mesh, normal_density, tag
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 REACH, NARROWEST = 6, 0.05
@@ -62,7 +62,7 @@ class Likelihood(Lab):
     def best(self) -> tuple[float, float]:
         """The mean, and the variance with divisor N."""
         x = np.array(self.points)
-        return float(cleaned(x.mean(), np.abs(x).max())), float(x.var()) if np.ptp(x) else 0.0
+        return float(dusted(x.mean(), np.abs(x).max())), float(x.var()) if np.ptp(x) else 0.0
 
     def squares(self, m: Any) -> Any:
         return sum((x - m) ** 2 for x in self.points)
@@ -78,7 +78,7 @@ class Likelihood(Lab):
         return {
             "log_likelihood": now,
             "best_log_likelihood": most,
-            "shortfall": max(float(cleaned(most - now, abs(now))), 0),
+            "shortfall": max(float(dusted(most - now, abs(now))), 0),
             "best_m": m,
             "best_variance": variance if variance else UNDEFINED,
         }
@@ -103,7 +103,7 @@ class Likelihood(Lab):
 
         marks: list[Mark] = [
             level(0, ink=Role.GUIDE, width=1),
-            Segments(curve(x, 0), on_curve(x), ink=0, width=2, legend="p(xₙ), to be multiplied"),
+            Segments(curve(x, 0), on_curve(x), ink=0, width=1.5, legend="p(xₙ), to be multiplied"),
             Path(on_curve(xs), width=2.5, legend="your Gaussian"),
             Dots(on_curve(x), ink=0),
         ]

@@ -44,7 +44,8 @@ def picture(lab: "LinearMap") -> Plot:
         marks += [arrow(x, Role.MODEL, "x"), arrow(A @ x, Role.ACTIVE, "Ax")]
     if any(handle.key == "u" for handle in handles):
         u = np.array(lab.u)  # beneath the rest, since a projection lays it all along u
-        line = [line_along(u, ink=3, width=1, legend="the line of u")] if u.any() else []
+        legend = "the line of u"
+        line = [line_along(u, ink=3, width=1, dash="dash-dot", legend=legend)] if u.any() else []
         marks = [*line, arrow(u, 3, "u"), *marks]
     box = _box(lab, whole)
     return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
@@ -97,7 +98,8 @@ def _columns(A: Floats, width: float = 2.5, name: str = "A") -> list[Mark]:
 def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -> list[Mark]:
     return [
         *_moved(second @ first, two + one),
-        Area(FIGURE @ first.T, ink=2, opacity=0.45, legend=f"F after {one} alone"),
+        Area(FIGURE @ first.T, ink=2, opacity=0.25),
+        Path(FIGURE @ first.T, ink=2, dash="dotted", legend=f"F after {one} alone"),
         *_columns(first, 1.5, one),
         arrow(x, Role.MODEL, "x"),
         arrow(first @ x, 2, f"{one}x", width=1.5),

@@ -12,7 +12,7 @@ from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Dots, Handle, Label, Mark, Path, Role
 from algorithms.core.parameters import Flag, declare
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import show, show_point
+from algorithms.core.wording import dusted, show, show_point
 from mlgui.course.labs.drawing import (
     arrow,
     close_stage,
@@ -23,7 +23,7 @@ from mlgui.course.labs.drawing import (
     segment,
     stage,
 )
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, cleaned, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 
@@ -51,7 +51,7 @@ class Projection(Lab):
     def readings(self) -> dict[str, float]:
         x, u = self._vectors
         dot, length_x, length_u = float(product(x, u)), float(np.hypot(*x)), float(np.hypot(*u))
-        cross = abs(float(cleaned(x[0] * u[1] - x[1] * u[0], length_x * length_u)))
+        cross = abs(float(dusted(x[0] * u[1] - x[1] * u[0], length_x * length_u)))
         both = length_x and length_u
         return {
             "scalar_product": dot,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.wording import dusted
 from mlgui.course.labs.eigen import determinant
-from mlgui.course.labs.lab import cleaned
 from mlgui.course.labs.landscapes import Landscape
 
 METHODS = {
@@ -68,5 +68,5 @@ def race(
             if determinant(H) == 0:
                 return Run(np.array(places), "singular")
             step = -np.linalg.solve(H, g).astype(np.float64)
-        places.append(cleaned(x + step, np.abs(x)))
+        places.append(dusted(x + step, np.abs(x)))
         g_before = g

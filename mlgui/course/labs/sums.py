@@ -11,9 +11,9 @@ from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats, random_stream
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role
 from algorithms.core.views import Plot
-from algorithms.core.wording import show
+from algorithms.core.wording import dusted, show
 from mlgui.course.labs.drawing import curve, normal_density
-from mlgui.course.labs.lab import UNDEFINED, Account, cleaned, worked
+from mlgui.course.labs.lab import UNDEFINED, Account, worked
 from mlgui.course.labs.vectors import Vector
 
 FACES = np.arange(1.0, 7)
@@ -48,7 +48,7 @@ class Sums:
     def skewness(self) -> float:
         if not self.variance:
             return UNDEFINED
-        third = float(cleaned(self.chances @ (FACES - self.mean) ** 3, 100))
+        third = float(dusted(self.chances @ (FACES - self.mean) ** 3, 100))
         return float(third / self.variance**1.5 / self.n**0.5)
 
     def gap(self) -> float:

@@ -8,7 +8,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.marks import Bars, Box, Dots, Mark, Path, Role, Segments
 from algorithms.core.views import Plot
-from algorithms.core.wording import show
+from algorithms.core.wording import shortened, show
 
 
 def histograms(fisher: Fisher, data: Data, model: FisherModel, with_threshold: bool) -> Plot:
@@ -32,7 +32,7 @@ def histograms(fisher: Fisher, data: Data, model: FisherModel, with_threshold: b
     ]
     for j, name in enumerate(data.classes):
         peak = np.array([[middle + z[data.labels == j].mean(), counts[j].max() + 0.06 * top]])
-        marks.append(Dots(peak, "class", 8, (str(name)[:24],), ink=j))
+        marks.append(Dots(peak, "class", 8, (shortened(name, 12),), ink=j))
     deviation = np.sqrt(fisher.pooled_variance(data, w))
     if deviation > breadth / 4:  # a narrower bell would be a spike off the top of the plot
         zs = np.linspace(low, high, 160)

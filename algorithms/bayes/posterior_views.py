@@ -8,7 +8,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Mark, Path, Role
 from algorithms.core.presenter import Viewport
 from algorithms.core.views import Plot, Surface
-from algorithms.core.wording import subscript
+from algorithms.core.wording import shortened, subscript
 
 MESH = 32
 
@@ -51,7 +51,8 @@ def between_means(model: BayesModel, i: int, j: int) -> Plot:
     ]
     for k, name in enumerate(model.classes):  # its shape tells each curve from the others
         at = slice(5 + 7 * k % 30, None, 30)
-        marks.append(Dots(np.column_stack([s, q[k]])[at], "class", 7, ink=k, legend=str(name)[:24]))
+        xy = np.column_stack([s, q[k]])[at]
+        marks.append(Dots(xy, "class", 7, ink=k, legend=shortened(name, 24)))
     marks += [
         Dots(np.array([[0.0, q[i, 50]]]), "diamond", 14, names[:1], ink=i),
         Dots(np.array([[1.0, q[j, 150]]]), "diamond", 14, names[1:], ink=j),

@@ -100,9 +100,8 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
                 legend="earlier boundary",
             )
         if m.algorithm.pocket:
-            yield drawing.line(
-                m.view, m.model.w, m.model.b, ink=Role.ACCENT, width=3, legend="pocket"
-            )
+            style: dict[str, Any] = {"ink": Role.ACCENT, "width": 3, "dash": "dotted"}
+            yield drawing.line(m.view, m.model.w, m.model.b, legend="pocket", **style)
         if m.after.weights.any():
             yield drawing.line(m.view, w, b, width=2, legend="boundary", key="boundary")
             wrong = m.data.X[mistakes(m.data, m.after.weights)]
@@ -215,5 +214,5 @@ def _arrows(m: Now) -> Iterator[Mark]:
     if m.before is not None:
         legend = "w before" if old.any() else ""
         yield arrow(zero, old, "", ink=Role.GUIDE, dash="dotted", legend=legend)
-        yield arrow(old, new, "", ink=Role.ACTIVE, width=2, legend="η t x")
+        yield arrow(old, new, "", ink=Role.ACTIVE, width=2, dash="dashed", legend="η t x")
     yield arrow(zero, new, "w", ink=Role.ACCENT, width=2.5, legend=f"w{note}", key="w")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.marks import Area, Dots, Handle, Mark, Role, Segments
+from algorithms.core.marks import Area, Box, Dots, Handle, Hatch, Mark, Role, Segments
 from algorithms.core.presenter import Moment
 from algorithms.core.views import Matrix, Plot, rows_around
 from algorithms.linear import weight_space, working
@@ -28,8 +28,11 @@ def products(m: Now) -> Iterator[Mark]:
             np.array([[x0, t0], [x, t0], [x, t], [x0, t]]),
             ink=Role.ACCENT if adds else Role.ACTIVE,
             opacity=float(np.clip(2 / m.data.N, 0.05, 0.2)),
-            legend="adds (↗ ↙)" if adds else "takes away (↖ ↘)",
+            legend="adds" if adds else "",
         )
+        if not adds:
+            box = Box(min(x0, x), max(x0, x), min(t0, t), max(t0, t))
+            yield Hatch(box, np.ones((2, 2)), ink=Role.ACTIVE, opacity=0.7, legend="takes away")
 
 
 def handles(m: Now) -> Iterator[Handle]:

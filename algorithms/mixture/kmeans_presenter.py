@@ -58,7 +58,7 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
         elif m.trail.shape[1:] == (1 + centres.size,):
             yield from trails(m.trail[m.trail[:, 0] == K, 1:].reshape(-1, K, 2))
         if m.after.phase == "assign" and len(changed := _changed(m)):
-            yield Dots(X[changed], "ring", 17, ink=Role.ACTIVE, legend="changed cluster")
+            yield Dots(X[changed], "ring", 17, ink=Role.ACTIVE, width=1, legend="changed cluster")
         if m.after.phase == "assign":
             yield drawing.chosen_points(m, "n", rows=(_example(m),))
         elif m.after.touched:

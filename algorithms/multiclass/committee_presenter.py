@@ -63,9 +63,8 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
                 yield Hatch(m.view.box, ambiguous, ink=Role.GUIDE, legend="ambiguous")
         for k, contest in enumerate(m.algorithm.contests(m.data)):
             if finished or k < m.after.current:
-                yield Contour(
-                    m.view.box, y[..., k], ink=contest.sides[1], dash="dashed", legend="one machine"
-                )
+                ink = contest.sides[1]
+                yield Contour(m.view.box, y[..., k], ink=ink, dash="dash-dot", legend="one machine")
         if finished:
             for k in range(len(m.after.machines)):
                 own = _machine_moment(m, k)

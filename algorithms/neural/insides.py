@@ -36,8 +36,8 @@ def graph(m: Now) -> Graph:
     names[0] = ("x",) if regress else tuple(f"x{subscript(i + 1)}" for i in range(m.data.p))
     names[-1] = ("y",) if len(maps[-1]) == 1 else tuple(map(str, m.data.classes))
     caption = (
-        "Each square is a unit's output over the canvas. Bold lines are large weights; dashed, "
-        "negative."
+        "Each square is a unit's output over the canvas. Bold lines are large weights. "
+        f"{'Dashes' if regress else 'Stripes and dashes'} are negative."
     )
     lit, backward = None, m.after.phase in ("error", "backward")
     if m.after.phase in PHASES:

@@ -80,7 +80,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
             yield from drawing.regions(m.view, y, 0.8 if m.algorithm.loss == "squared" else 3)
         rows, places = list(m.after.touched), drawing.places(m)
         if 1 < len(rows) <= min(MOST_RINGS, m.data.N - 1):
-            yield Dots(places[rows], "ring", 17, ink=Role.ACTIVE, legend="this batch")
+            yield Dots(places[rows], "ring", 17, ink=Role.ACTIVE, width=1, legend="this batch")
         if m.after.phase in PHASES or len(rows) == 1:
             label = (f"n = {m.number(rows[0])}",)
             yield Dots(

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from algorithms.core import marks
 from algorithms.core.data import sort_classes
 from algorithms.core.marks import Box, Ink, Mark, Role
+from algorithms.core.wording import shortened
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.sheet import Sheet
 from mlgui.document.experiment import Setup
@@ -34,7 +35,7 @@ def sample(mark: Mark) -> Mark:
     if isinstance(mark, marks.Stroke):
         ends = np.array([[0, 0.5]]), np.array([[1, 0.5]])
         arrows = isinstance(mark, marks.Segments) and mark.arrows
-        width = min(mark.width, 2)
+        width = min(mark.width, 3)
         return marks.Segments(*ends, arrows, ink=mark.ink, width=width, dash=mark.dash)
     if isinstance(mark, marks.Hatch):
         return replace(mark, box=UNIT, values=np.ones((2, 2)))
@@ -55,8 +56,10 @@ def point_entries(setup: Setup) -> dict[str, Mark]:
             points.classes[k] for k in np.flatnonzero(np.bincount(points.labels))
         )
         for place, name in enumerate(present):
-            short = name if len(name) <= 24 else name[:23] + "…"
+            short = shortened(name, 24)
             text = f"{short} (t = {'−+'[place]}1)" if len(present) == 2 else f"{short} "
+            while text in entries:  # two long names may shorten to the same
+                text += "\N{ZERO WIDTH SPACE}"
             entries[text] = marks.Dots(MIDDLE, "class", 10, ink=points.classes.index(name))
     if setup.held_out:
         entries["hollow: held out"] = marks.Dots(MIDDLE, "ring", 8, ink=Role.GUIDE, width=1.6)

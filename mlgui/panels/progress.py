@@ -57,6 +57,8 @@ class ProgressPanel(Panel):
             [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
         )
         entries = entries_of(marks)
+        if "held out" in entries:  # it stands for both sides, so it follows them
+            entries["held out"] = entries.pop("held out")
         if curve is None or frame is None:
             self.plot.axes["left"].logarithmic = False
             self.plot.set_box(Box(0, 1, 0, 1))

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import algorithms
-from algorithms.core.marks import Contour
+from algorithms.core.marks import Contour, Path, Role
+from algorithms.core.views import Matrix
 from algorithms.core.wording import show, unbroken
 from tests.support.by_hand import check_working
-from tests.support.runs import moment, preset_data
+from tests.support.legends import look_alikes
+from tests.support.runs import leaves, moment, preset_data
 
 
 def run(id, preset, size=None, init=None, **parameters):
@@ -179,3 +181,56 @@ def test_standardised_points_average_zero_on_screen():
         for line in explanation.working:
             check_working(line)
             assert r"\times" not in line.latex()
+
+
+SQUARE, ROW = 0.7 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]), 0.7 * np.arange(-2.0, 3)
+SYMMETRIC = {
+    "classify": [(SQUARE, [0, 0, 1, 1]), (SQUARE, [0, 1, 1, 0])],
+    "regress": [(ROW[:, None], 1.3 * ROW), (ROW[:, None], ROW**2)],
+    "cluster": [(SQUARE,)],
+}
+
+
+@pytest.mark.parametrize(
+    ("id", "parameters"),
+    [
+        *((id, {}) for id in ("svc", "nu-svr", "rvm", "rvm-regression")),
+        *((id, {"kernel": "linear"}) for id in ("svc", "nu-svc", "nu-svr", "one-class")),
+        ("svc", {"kernel": "poly", "degree": 2, "coef0": 0}),
+        ("svr", {"selection": "platt"}),
+        ("nu-svr", {"solver": "decomposition"}),
+        ("rbf-network", {"centres": 3}),
+        ("rbf-network", {"centres": 5}),
+    ],
+)
+def test_symmetric_points_leave_no_rounding_on_screen(id, parameters):
+    algorithm = algorithms.create(id, max_steps=30, **parameters)
+    for data in SYMMETRIC[algorithm.task]:
+        steps = list(algorithm.steps(*data))
+        for index in {0, min(1, len(steps) - 1), len(steps) // 2, len(steps) - 1}:
+            presenter, m = moment(steps, index, selected=1, resolution=8)
+            explanation, views = presenter.explain(m), [v() for v in presenter.insides(m).values()]
+            tables = [*presenter.columns(m), *(view for view in views if isinstance(view, Matrix))]
+            texts = [explanation.text, presenter.summary(m), presenter.describe(m, 1)]
+            texts += [line.latex() for line in explanation.working]
+            texts += [leaf for leaf in leaves(views) if isinstance(leaf, str)]
+            texts += [show(value) for table in tables for value in np.ravel(table.values)]
+            for text in texts:
+                assert not re.search(r"10⁻(¹[⁴-⁹]|[²³][⁰¹²³⁴-⁹])|10\^\{-(1[4-9]|[23]\d)", text)
+
+
+def test_two_lines_that_differ_only_in_colour_are_found():
+    one = Path(np.eye(2), legend="one")
+    other = replace(one, ink=Role.ACCENT, width=2, legend="other")
+    assert look_alikes([one, other]) == [("one", "other")]
+    assert not look_alikes([one, replace(other, dash="dotted")])
+
+
+@pytest.mark.parametrize("id", ["perceptron", "svc", "rvm"])
+def test_finished_machines_are_told_from_the_one_at_work_without_colour(id):
+    steps = run(id, "blobs", 40)
+    index = next(step.index for step in steps if step.state.current == 1) + 3
+    presenter, m = moment(steps, index, selected=0)
+    marks = list(presenter.marks(m))
+    assert "one machine" in [mark.legend for mark in marks]
+    assert not look_alikes(marks)

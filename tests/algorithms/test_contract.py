@@ -17,6 +17,7 @@ from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.document.presets import PRESETS
 from mlgui.engine.typeset import typeset
 from tests.support.by_hand import check_working
+from tests.support.legends import look_alikes
 from tests.support.runs import last, leaves, moment, numbers_in, preset_data, same
 
 FINAL = {"converged", "limit", "stopped_early", "diverged", "infeasible"}
@@ -99,7 +100,10 @@ def present(steps, index, extreme=False):
     words = [explanation.title, explanation.text, presenter.summary(m), presenter.describe(m, 0)]
     if m.data.task != "regress":
         words.append(presenter.readout(m.model, m.data.X[:1]))
-    assert_fit_to_show([list(presenter.marks(m)), columns, views, words, m.metrics])
+    marks = list(presenter.marks(m))
+    assert_fit_to_show([marks, columns, views, words, m.metrics])
+    for picture in (marks, *(getattr(view, "marks", ()) for view in views)):
+        assert not look_alikes(picture)
     assert_fit_to_show([line.latex() for line in explanation.working])
     for line in explanation.working:
         check_working(line, extreme)

@@ -19,7 +19,7 @@ from mlgui.theme import font, look
 MOST_EDGES = 400  # in each gap; the strongest are drawn
 MOST_THICK = 20  # in each gap; more would hide one another, and are slow to draw
 GRADES = 12  # of an edge's strength
-WIDEST_NAME, LINE = 62, 14  # pixels
+WIDEST_NAME, LINE, STRIPES = 62, 14, 4  # pixels
 Edge = tuple[int, int, int]
 
 
@@ -100,7 +100,8 @@ class GraphView(QWidget):
                 self._paint_edges(painter, self.graph, gap, centres, side)
             painter.setFont(font(11))
             for layer, places in enumerate(centres):
-                squares = [QRectF(x, y, side, side) for x, y in (places - side / 2).tolist()]
+                corners, whole = np.rint(places - side / 2).tolist(), max(round(side), 1)
+                squares = [QRectF(x, y, whole, whole) for x, y in corners]
                 _paint_units(painter, self.graph, layer, squares)
                 if side >= 10:
                     _paint_names(painter, self.graph, layer, squares, self.height())
@@ -147,9 +148,8 @@ def _paint_units(painter: QPainter, graph: Graph, layer: int, squares: list[QRec
         painter.fillRect(square, paper)
     if maps.ndim == 3 and squares[0].width() > 5:
         # One picture holds the layer's maps, from the top down.
-        values, (_, rows, columns) = np.concatenate(maps[::-1]), maps.shape
-        strengths = np.stack([-values, values], axis=-1).clip(0)
-        image = shaded_image(strengths, graph.inks, 0.85)
+        rows, columns = round(squares[0].height()), maps.shape[2]
+        image = shaded_image(np.concatenate(_striped(maps, rows)[::-1]), graph.inks, 0.85)
         for unit, square in enumerate(squares[: len(maps)]):
             painter.drawImage(square, image.copy(0, unit * rows, columns, rows))
     elif squares[0].width() > 5:
@@ -160,6 +160,16 @@ def _paint_units(painter: QPainter, graph: Graph, layer: int, squares: list[QRec
             painter.drawPolyline(polygon(np.column_stack([xs, ys])))
     painter.setPen(look.theme.colour(Role.GUIDE))
     painter.drawRects(squares)
+
+
+def _striped(maps: Floats, rows: int) -> Floats:
+    """Negative and positive strengths, a row for each pixel, with stripes through the negative."""
+    places = np.linspace(0, maps.shape[1] - 1, rows)
+    blend = (1 - np.abs(places[:, None] - np.arange(maps.shape[1]))).clip(0)
+    values = blend @ maps
+    strengths: Floats = np.stack([-values, values], axis=-1).clip(0)
+    strengths[:, 1 :: round(STRIPES * look.scale), :, 0] *= 0.3
+    return strengths
 
 
 def _paint_names(
@@ -174,7 +184,7 @@ def _paint_names(
     backing.setAlphaF(0.85)
     painter.setPen(look.theme.colour(Role.MODEL))
     for name, square in zip(graph.names[layer], squares, strict=False):
-        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, round(room))
+        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, round(room))
         place = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2, line)
         place.moveCenter(square.center())
         if below:

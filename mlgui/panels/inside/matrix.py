@@ -5,21 +5,23 @@ from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QFontMetricsF, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Ink, Role
 from algorithms.core.views import Matrix
 from algorithms.core.wording import show
+from mlgui.canvas.keys import ARROWS
 from mlgui.canvas.painters import shaded_image
 from mlgui.canvas.symbols import is_raster
-from mlgui.panels.widgets import tip
+from mlgui.panels.widgets import ARROW_KEYS, keep_keys, tip
 from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
 INKS: tuple[Ink, Ink] = Role.ACCENT, 3  # for positive and for negative values
 MOST_FRAMES = 4
+SIGNED = 5  # pixels across the smallest cell with room for a minus sign
 KEY = 46  # pixels beside a matrix whose numbers do not fit, for the key to its shades
 
 
@@ -27,11 +29,15 @@ class MatrixView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.matrix = Matrix(np.zeros((1, 1)))
+        self._cursor = 0, 0  # the cell that the arrow keys have reached
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Matrix")
+        keep_keys(self, *ARROW_KEYS)
 
     def show_matrix(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self.update()
+        self._move_cursor(0, 0)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         grid, (rows, columns) = self.cells()[0], self.matrix.values.shape
@@ -39,11 +45,37 @@ class MatrixView(QWidget):
         if self.matrix.values.size and grid.contains(event.position()):
             i = min(int((event.position().y() - grid.top()) / grid.height() * rows), rows - 1)
             j = min(int((event.position().x() - grid.left()) / grid.width() * columns), columns - 1)
-            row = self.matrix.row_names[i] if self.matrix.row_names else i + 1
-            column = self.matrix.column_names[j] if self.matrix.column_names else j + 1
-            if i < self._filled():
-                text = f"row {row}, column {column}: {show(self.matrix.values[i, j], 5)}"
+            text = self._reading(i, j)
         self.setToolTip(tip(text))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows go from cell to cell, and say what the pointer would."""
+        way = ARROWS.get(Qt.Key(event.key()))
+        if way is None or not self.matrix.values.size:
+            event.ignore()
+            return
+        stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        self._move_cursor(stride * way[1], stride * way[0])
+        corner = self._cursor_place(self.cells()[0]).bottomRight().toPoint()
+        QToolTip.showText(self.mapToGlobal(corner), tip(self.accessibleDescription()), self)
+
+    def _move_cursor(self, down: int, across: int) -> None:
+        (i, j), (rows, columns) = self._cursor, self.matrix.values.shape
+        self._cursor = max(min(i + down, rows - 1), 0), max(min(j + across, columns - 1), 0)
+        self.setAccessibleDescription(self._reading(*self._cursor) if rows and columns else "")
+        self.update()
+
+    def _cursor_place(self, grid: QRectF) -> QRectF:
+        (i, j), (rows, columns) = self._cursor, self.matrix.values.shape
+        width, height = grid.width() / columns, grid.height() / rows
+        return QRectF(grid.left() + j * width, grid.top() + i * height, width, height)
+
+    def _reading(self, i: int, j: int) -> str:
+        if i >= self._filled():
+            return ""
+        row = self.matrix.row_names[i] if self.matrix.row_names else i + 1
+        column = self.matrix.column_names[j] if self.matrix.column_names else j + 1
+        return f"row {row}, column {column}: {show(self.matrix.values[i, j], 5)}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.matrix.values.size:
@@ -53,6 +85,9 @@ class MatrixView(QWidget):
             grid, texts = self.cells()
             self._paint_cells(painter, grid, texts)
             self._paint_lit_rows(painter, grid)
+            if self.hasFocus():
+                painter.setPen(QPen(look.theme.colour(Role.MODEL), 2))
+                painter.drawRect(self._cursor_place(grid).adjusted(-1, -1, 1, 1))
             self._paint_names(painter, grid)
 
     def _filled(self) -> int:
@@ -89,9 +124,12 @@ class MatrixView(QWidget):
         rows, columns = values.shape
         width, height = grid.width() / columns, grid.height() / rows
         largest = np.abs(self.matrix.values).max() or 1.0
+        negative = values < -0.05 * largest
+        grey = not texts and min(width, height) < SIGNED and bool(negative.any())
         # A few large entries, as in a Hessian, would leave all the rest white.
-        power = 0.5 if np.quantile(np.abs(values[: max(filled, 1)]), 0.9) < 0.1 * largest else 1
-        image = _shaded(values / largest, power, 0.4 if texts else 0.95)
+        sparse = np.quantile(np.abs(values[: max(filled, 1)]), 0.9) < 0.1 * largest
+        power = 0.5 if sparse or grey else 1
+        image = _shaded(values / largest, power, 0.4 if texts else 0.95, grey)
         if not is_raster(painter):  # whatever shows the file would blur one pixel for each cell
             image = image.scaled(image.size() * (1 + 1000 // max(rows, columns)))
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -105,14 +143,15 @@ class MatrixView(QWidget):
                 painter.drawText(cell, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if texts or not values.any():
             return
-        if min(width, height) >= 5:  # a minus sign, so that the hue is not all there is to go by
-            places = (np.argwhere(values < -0.05 * largest)[:, ::-1] + 0.5) * (width, height)
+        if min(width, height) >= SIGNED:  # so that the hue is not all there is to go by
+            places = (np.argwhere(negative)[:, ::-1] + 0.5) * (width, height)
             half = min(0.25 * width, 3)
             painter.setPen(look.theme.colour(Role.MODEL, 0.6))
             corner = grid.left(), grid.top()
             painter.drawLines([QLineF(x - half, y, x + half, y) for x, y in places + corner])
         span = np.linspace(max(values.max(), 0), min(values.min(), 0), 64)
-        _paint_key(painter, grid, _shaded(span[:, None] / largest, power, 0.95), span[0], span[-1])
+        shades = _shaded(span[:, None] / largest, power, 0.95, grey)
+        _paint_key(painter, grid, shades, span[0], span[-1])
 
     def _paint_lit_rows(self, painter: QPainter, grid: QRectF) -> None:
         """Neighbours share a frame. Many frames would hide the cells, so they shrink to tabs."""
@@ -131,10 +170,7 @@ class MatrixView(QWidget):
         matrix, metrics = self.matrix, QFontMetricsF(font(11))
         line, (rows, columns) = metrics.height() + 3, matrix.values.shape
         width, height = grid.width() / columns, grid.height() / rows
-        room = min(
-            _widest(matrix.row_names, look.scale) + 1,
-            self.width() / 3 - 5,
-        )
+        room = min(_widest(matrix.row_names, look.scale) + 1, self.width() / 3 - 5)
         for i in _named_rows(matrix, int(np.ceil((line - 4) / height))):
             painter.setPen(look.theme.colour(Role.ACTIVE if i in matrix.lit_rows else Role.GUIDE))
             place = QRectF(
@@ -153,7 +189,7 @@ class MatrixView(QWidget):
                 line,
             )
             name = metrics.elidedText(
-                matrix.column_names[j], Qt.TextElideMode.ElideRight, place.width()
+                matrix.column_names[j], Qt.TextElideMode.ElideMiddle, place.width()
             )
             painter.drawText(place, Align.AlignCenter, name)
 
@@ -194,9 +230,16 @@ def _named_rows(matrix: Matrix, stride: int) -> list[int]:
     return named
 
 
-def _shaded(levels: Floats, power: float, opacity: float) -> QImage:
-    """Levels run from −1 to 1, and their first row goes at the top."""
+def _shaded(levels: Floats, power: float, opacity: float, grey: bool) -> QImage:
+    """Levels run from −1 to 1, and their first row goes at the top.
+
+    With `grey`, zero is grey and what is below it paler, so that lightness alone gives the sign.
+    """
     strengths = np.stack([levels, -levels], axis=-1).clip(0) ** power
+    if grey:
+        above, below = np.moveaxis(strengths, -1, 0)
+        strengths[..., 1] = 0.45 * (1 - above - 1.6 * below).clip(0)
+        return shaded_image(strengths[::-1], (Role.ACCENT, Role.GUIDE), opacity)
     return shaded_image(strengths[::-1], INKS, opacity)
 
 

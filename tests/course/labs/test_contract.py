@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from algorithms.core.errors import InputError
+from algorithms.core.marks import Ellipse
 from algorithms.core.parameters import Choice, Flag, Real, Whole
 from algorithms.core.views import Plot
 from mlgui.course.labs import LABS, find_lab
@@ -17,6 +18,7 @@ from mlgui.course.labs.vectors import Covariance, Numbers
 from mlgui.engine.typeset import typeset
 from mlgui.panels.working import formulas
 from tests.support.by_hand import check_working
+from tests.support.legends import look_alikes
 
 each_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
 COVARIANCES = [[[0, 0], [0, 0]], [[1, 2], [2, 4]], [[0, 0], [0, 3]], [[2, 0], [0, 2]]]
@@ -93,6 +95,7 @@ def test_the_working_adds_up_and_nothing_shown_is_nan(lab):
             assert all(np.isfinite(array).all() for array in arrays(view)), position
             if isinstance(view, Plot):
                 assert view.box.left < view.box.right and view.box.bottom < view.box.top, position
+                assert not look_alikes(view.marks), position
 
 
 @each_lab
@@ -170,3 +173,14 @@ def test_the_manual_names_every_value_and_reading(lab):
     section = manual.split(f"## {lab.id}\n")[1].split("\n## ")[0]
     names = (re.sub("^(momentum|quickprop|newton)_", "descent_", name) for name in lab.readings())
     assert not [name for name in (*lab.values(), *names) if f"`{name}`" not in section]
+
+
+@pytest.mark.parametrize("topic", ["distance", "image"])
+@pytest.mark.parametrize("C", [[[5, 2], [2, 2]], [[1, 0], [0, 9]]])
+def test_the_gaussians_outer_ellipse_is_in_view(topic, C):
+    lab = LABS["gaussian"].with_values({"topic": topic, "C": C})
+    for plot in (view for view in (lab.picture(), *lab.views().values()) if isinstance(view, Plot)):
+        ellipse = next(mark for mark in plot.marks if isinstance(mark, Ellipse))
+        reach = max(ellipse.radii) * np.linalg.norm(ellipse.axes, axis=1)
+        low, high = np.reshape(plot.box, (2, 2)).T
+        assert (low < ellipse.centre - reach).all() and (ellipse.centre + reach < high).all()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mlgui.app.commands import Command
@@ -50,6 +51,10 @@ class Exports(QObject):
 
         widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         widget.customContextMenuRequested.connect(pop_up)
+        # Many keyboards have no Menu key, and only Windows takes this for it.
+        key = QShortcut(QKeySequence("Shift+F10"), widget)
+        key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        key.activated.connect(lambda: pop_up(widget.rect().center()))
 
     def _save(self, name: str, figure: Drawn) -> None:
         self.exporting.save_picture(name, figure)

@@ -25,11 +25,13 @@ ELSEWHERE = {
     "In the panels": [
         ("Tab or Shift+Tab", "The next control, or the one before"),
         ("Space", "Press the button, or open the list, that has the focus"),
-        ("Arrows", "Move a slider, scroll a page, turn a surface, or go round a table or a sweep"),
+        ("Arrows", "Move a slider, scroll, turn a surface, or go round a table, matrix or sweep"),
+        ("Shift+F10", "Save or copy the picture that has the focus"),
         ("Enter or Esc", "Leave a field, with what was typed or without"),
     ],
     "In the Points table": [
         ("F2, or typing", "Edit the cell"),
+        ("Alt+Up or Alt+Down", "Sort by the cell's column"),
         ("Tab", "While typing, the next cell"),
         ("Enter", "While adding points, the next one"),
         ("Esc", "Stop typing"),
@@ -61,9 +63,8 @@ class HelpDialog(QDialog):
         )
         tries = [f"It shows best on the preset “{find_preset(algorithm.preset).title}”."]
         if algorithm.starts_from:
-            tries.append(
-                f"Run ▸ Set the model's values lets you type {', '.join(algorithm.starts_from)}."
-            )
+            names = ", ".join(algorithm.starts_from)
+            tries.append(f"Run ▸ Set the model's values lets you type its numbers ({names}).")
         tries.append(
             "Change a point or a parameter at any step, and training carries on from there."
         )

@@ -18,6 +18,7 @@ from mlgui.panels.widgets import ARROW_KEYS, Field
 Move = QAbstractItemView.CursorAction
 Ending = QAbstractItemDelegate.EndEditHint
 BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+ORDERS = {Qt.Key.Key_Up: Qt.SortOrder.AscendingOrder, Qt.Key.Key_Down: Qt.SortOrder.DescendingOrder}
 
 
 class Cells(QStyledItemDelegate):
@@ -96,6 +97,10 @@ class Table(QTableView):
         if event.key() == Qt.Key.Key_Escape:
             self._browsing = False
             self._stop_typing()
+        elif event.key() in ORDERS and event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self.sortByColumn(
+                max(self.currentIndex().column(), NUMBER), ORDERS[Qt.Key(event.key())]
+            )
         else:
             super().keyPressEvent(event)
 

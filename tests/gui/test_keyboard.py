@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlgui.app.focus import Ring
+from mlgui.app.focus import Ring, stops
+from mlgui.course.labs import LABS
 from tests.support.user import LEFT, Key, Modifier, scene_of
 
 SHIFT, CONTROL = Modifier.ShiftModifier, Modifier.ControlModifier
@@ -127,3 +128,42 @@ def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
     user.type(entry.field, "3")
     user.key(Key.Key_N)
     assert user.canvas.hasFocus() and user.canvas.keyed
+
+
+def test_the_table_is_sorted_and_a_matrix_read_without_a_mouse(launch):
+    user = launch(scene_of(*FOUR))
+    window = user.window
+    window.points.table.setFocus(Qt.FocusReason.TabFocusReason)
+    user.key(Key.Key_Right, times=2)
+    user.key(Key.Key_Down, Modifier.AltModifier)
+    assert window.points.model.order.tolist() == [1, 3, 0, 2]
+    user.key(Key.Key_Up, Modifier.AltModifier)
+    assert window.points.model.order.tolist() == [0, 2, 1, 3]
+
+    user.pick(window.inside.chooser, "Confusion matrix")
+    window.activateWindow()
+    window.inside.chooser.setFocus()
+    user.key(Key.Key_Tab)
+    matrix = window.inside.viewer.matrix
+    assert matrix.hasFocus()
+    user.key(Key.Key_Down, times=3)
+    assert matrix.accessibleDescription() == "row B, column A: 2"
+    user.key(Key.Key_Right)
+    assert matrix.accessibleDescription() == "row B, column B: 0"
+    assert user.step == 0
+
+
+def test_every_picture_of_a_lab_is_offered_for_saving_without_a_mouse(launch, quick_type):
+    user = launch()
+    labs = user.window.labs
+    for id in LABS:
+        labs.open(id)
+        for title in labs.lab.views():
+            labs.view.choose_view(title)
+            assert any(stops(labs.view.second)), (id, title)
+    next(stops(labs.view.second)).setFocus()
+    user.key(Key.Key_F10, SHIFT)
+    menu = QApplication.activePopupWidget()
+    assert menu.parent() is labs.view.second
+    assert [action.text() for action in menu.actions()] == ["Save picture…", "Copy picture"]
+    menu.close()

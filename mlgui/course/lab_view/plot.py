@@ -37,7 +37,8 @@ class HandlePlot(MarkPlot):
 
     def set_marks(self, marks: tuple[Mark, ...]) -> None:
         super().set_marks(marks)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.handles else Qt.FocusPolicy.NoFocus)
+        # Tab stops even at one with nothing to drag, so that its picture can be saved.
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self.handles else Qt.FocusPolicy.TabFocus)
 
     def set_box(self, box: Box, square: bool | None = None) -> None:
         """The axes keep still under the hand."""

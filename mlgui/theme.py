@@ -44,6 +44,11 @@ class Theme:
         colour.setAlphaF(min(max(opacity, 0.0), 1.0))
         return colour
 
+    @property
+    def disabled(self) -> QColor:
+        """Of words and icons alike: plainly dimmer, but still legible."""
+        return self.colour(Role.GUIDE, 0.75)
+
 
 # The first colours are Okabe and Ito's and the rest Paul Tol's, all chosen for colour-blind
 # readers. No palette keeps sixteen apart, which is why every class has its own shape too.
@@ -208,7 +213,7 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
 
 def icon(name: str, ink: Ink = Role.MODEL) -> QIcon:
     """A Material Design icon."""
-    return QIcon(Glyph(name, look.theme.colour(ink), QColor(look.theme.border)))
+    return QIcon(Glyph(name, look.theme.colour(ink), look.theme.disabled))
 
 
 def _application() -> QApplication:
@@ -229,5 +234,5 @@ def _palette(theme: Theme) -> QPalette:
         for role in group:
             palette.setColor(role, QColor(colour))
     for role in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour(Role.GUIDE, 0.6))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, theme.disabled)
     return palette

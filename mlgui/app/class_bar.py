@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from algorithms.core.wording import shortened
 from mlgui.canvas.symbols import class_icon
 from mlgui.canvas.tools import Pen
 from mlgui.panels.widgets import Button, literal, row
@@ -87,10 +88,10 @@ class ClassBar(QWidget):
     def _fill_menu(self) -> None:
         self.menu.clear()
         for k, name in enumerate(self.bench.points.classes):
-            self.menu.addAction(class_icon(k), literal(name[:60]), partial(self.pick, k))
+            self.menu.addAction(class_icon(k), literal(shortened(name, 60)), partial(self.pick, k))
 
     def _dress(self, button: Button, label: int, name: str, suffix: str = "") -> None:
-        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110)
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 110)
         button.setText(literal(short) + suffix)
         button.setIcon(class_icon(label))
         button.setAccessibleName(f"Class {name}")

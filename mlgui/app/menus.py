@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from algorithms.core.data import Task
+from algorithms.core.wording import shortened
 from mlgui.app.commands import Command
 from mlgui.canvas.tools import TOOLS
 from mlgui.document.experiment import END
@@ -128,7 +129,7 @@ def data_commands(window: "Window") -> Iterator[Command]:
         return bench.setup.task == task
 
     def name_of(label: int) -> str:
-        return bench.points.classes[label][:40] if exists(label) else ""
+        return shortened(bench.points.classes[label], 40) if exists(label) else ""
 
     def exists(label: int) -> bool:
         return label < len(bench.points.classes)

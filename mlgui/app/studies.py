@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, QSize
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QDockWidget
 
 from mlgui.app.commands import Command
 from mlgui.theme import look
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from mlgui.app.window import Window
     from mlgui.panels.sweep.dialog import SweepDialog
 
+LOW = 800  # pixels
+
 
 class Studies(QObject):
     def __init__(self, window: "Window") -> None:
@@ -20,6 +22,7 @@ class Studies(QObject):
         self._window = window
         self.sweep: SweepDialog | None = None
         self.spread: SpreadStrip | None = None
+        self._lenders: list[QDockWidget] | None = None  # the panels that gave up their room
         window.commands.add(
             [
                 Command(
@@ -41,6 +44,8 @@ class Studies(QObject):
             ]
         )
         window.closing.connect(self._close)
+        window.bench.runs.lanes_changed.connect(self._make_room)
+        look.changed.connect(self._make_room, Qt.ConnectionType.QueuedConnection)  # presenting ends
         window.labs.changed.connect(self._close_sweep)  # a lab hides the canvas that it is about
 
     def _open_sweep(self) -> None:
@@ -68,10 +73,34 @@ class Studies(QObject):
             centre = self._window.centre
             self.spread = SpreadStrip(centre)
             self.spread.switched.connect(self._window.commands.refresh)
+            self.spread.switched.connect(self._make_room)
             layout = centre.layout()
             assert isinstance(layout, QBoxLayout)
             layout.insertWidget(layout.indexOf(centre.transport), self.spread)
         self.spread.turn_on() if self.spread.isHidden() else self.spread.turn_off()
+
+    def _make_room(self) -> None:
+        """In a low window, two canvases over the strip need the room of the panels beneath."""
+        window = self._window
+        if self.spread is None or window.appearance.presenting:
+            return
+        if self.spread.isHidden() or len(window.bench.lanes) == 1:
+            self.give_room_back()
+        elif self._lenders is None and window.height() < LOW:
+            self._lenders = [
+                dock
+                for dock in window.docks.values()
+                if window.dockWidgetArea(dock) == Qt.DockWidgetArea.BottomDockWidgetArea
+                and dock.isVisible()
+                and not dock.isFloating()
+            ]
+            for dock in self._lenders:
+                dock.hide()
+
+    def give_room_back(self) -> None:
+        lenders, self._lenders = self._lenders or [], None
+        for dock in lenders:
+            dock.show()
 
     def _close_sweep(self) -> None:
         if self.sweep is not None:

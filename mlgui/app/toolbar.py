@@ -24,7 +24,9 @@ class Toolbar(QToolBar):
         for task in MODES:
             self.add(commands[task], Style.ToolButtonTextOnly)
         self.addSeparator()
-        self._tools = [self.add(commands[id]) for id in TOOLS]
+        self._worded: list[QToolButton] = []  # those that can do without their words
+        for id in TOOLS:
+            self.add(commands[id])
         self.addSeparator()
         self._for_classes = [self.addWidget(classes), self.addSeparator()]
         for id in ("undo", "redo", "snap", "fit", "clear"):
@@ -44,6 +46,8 @@ class Toolbar(QToolBar):
         button.setAccessibleName(action.text())
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         keep_keys(button, Qt.Key.Key_Space)
+        if style == Style.ToolButtonTextBesideIcon:
+            self._worded.append(button)
         return button
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -61,9 +65,9 @@ class Toolbar(QToolBar):
             self._fit()
 
     def _fit(self) -> None:
-        """The rarer tools give up their words first when the window is narrow."""
-        for button in self._tools:
+        """In a narrow window the tools give up their words, the rarer first, then the features."""
+        for button in self._worded:
             button.setToolButtonStyle(Style.ToolButtonTextBesideIcon)
-        for button in reversed(self._tools):
+        for button in (*reversed(self._worded[: len(TOOLS)]), *self._worded[len(TOOLS) :]):
             if self.sizeHint().width() > self.width():
                 button.setToolButtonStyle(Style.ToolButtonIconOnly)

@@ -119,6 +119,7 @@ class Window(QMainWindow):
             self.appearance.toggle_presenting()
         self.course.close()  # so that the layout remembered is the usual one
         self.practice.close()
+        self.studies.give_room_back()
         if self.settings is not None:
             placing.remember(self, self.settings)
         self.closing.emit()

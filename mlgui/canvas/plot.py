@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy, QWidget
 
 from algorithms.core.arrays import Floats
@@ -186,6 +186,18 @@ class MarkPlot(pg.GraphicsView):
 
     def _resized(self) -> None:
         self._picture.resize(self.view.size())
+        self._name_axes()
+
+    def _name_axes(self) -> None:
+        """A name longer than its axis loses its middle."""
+        metrics, lengths = QFontMetrics(font(12)), (self.view.width(), self.view.height())
+        for side, text, length in zip(("bottom", "left"), self._labels, lengths, strict=True):
+            room = round(max(length, 110 * look.scale))
+            name = escape(metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room))
+            axis = self.axes[side]
+            if (name, look.theme.quiet) != (axis.labelText, axis.labelStyle.get("color")):
+                axis.setLabel(name, color=look.theme.quiet)
+                axis.resizeEvent()
 
     def _ranged(self) -> None:
         self.redraw()
@@ -208,8 +220,7 @@ class MarkPlot(pg.GraphicsView):
     def _restyle(self) -> None:
         theme = look.theme
         self.setBackground(QColor(theme.paper))
-        for side, text in zip(("bottom", "left"), self._labels, strict=True):
-            axis = self.axes[side]
+        for axis in self.axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setPen(QColor(theme.border))
             axis.setTextPen(QColor(theme.quiet))
@@ -217,8 +228,7 @@ class MarkPlot(pg.GraphicsView):
                 tickFont=font(11), tickTextOffset=3, tickAlpha=255, hideOverlappingLabels=8
             )
             axis.label.setFont(font(12))
-            axis.setLabel(escape(text[:60]), color=theme.quiet)
-            axis.showLabel(bool(text))
+        self._name_axes()
         self._size_axes()
         for axis in self.axes.values():
             axis.resizeEvent()  # which is what centres its label

@@ -74,6 +74,8 @@ class Entry(QWidget):
         self.setToolTip(tip(parameter.help))
 
     def show_value(self, value: Any) -> None:
+        if value != self.value:
+            self.complaint.say("")
         self.value = value
 
     def text_field(self) -> Field:
@@ -178,8 +180,6 @@ class TypedEntry(Entry):
         self.setLayout(layout)
 
     def show_value(self, value: Any) -> None:
-        if value != self.value:
-            self.complaint.say("")
         super().show_value(value)
         if not self.field.isModified():
             self.field.setText("∞" if value == math.inf else self.parameter.text(value))

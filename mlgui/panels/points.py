@@ -40,6 +40,7 @@ class PointsPanel(Panel):
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._on_change)
         bench.selected.connect(self._reveal)
+        look.changed.connect(self.stale)  # a new style sheet takes the table's font away
 
     def type_point(self) -> None:
         self.activateWindow()  # it may be floating
@@ -76,9 +77,9 @@ class PointsPanel(Panel):
         model, header = self.model, self.table.horizontalHeader()
         columns = range(model.columnCount())
         titles = [model.headerData(c, Qt.Orientation.Horizontal) for c in columns]
-        afresh = (titles, look.scale) != self._sized
+        afresh = (titles, look.scale, look.theme) != self._sized
         if afresh:
-            self._sized, self._widths = (titles, look.scale), [0] * len(titles)
+            self._sized, self._widths = (titles, look.scale, look.theme), [0] * len(titles)
             self.table.setFont(font(12))
             header.setFont(font(12))
             self.table.verticalHeader().setMinimumSectionSize(10)

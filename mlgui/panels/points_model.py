@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.parameters import read_number
 from algorithms.core.views import Column
-from algorithms.core.wording import show
+from algorithms.core.wording import shortened, show
 from mlgui.canvas.tools import Pen
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
@@ -106,7 +106,7 @@ class PointsModel(QAbstractTableModel):
         if column < len(headings) and self._sorting != (NUMBER, False):
             title, help = headings[column]
             headings[column] = f"{title} {'↓' if descending else '↑'}", help
-        return [(title, tip(help)) for title, help in headings]
+        return [(shortened(title, 18), tip(help)) for title, help in headings]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

@@ -21,6 +21,7 @@ class Density(NamedTuple):
     folded: bool = False  # the pseudo-code shows only its active line
     text: int = 13  # pixels
     spacing: int = 7
+    bare: bool = False  # no pseudo-code, thin margins, and every row of working filled
 
 
 # The panel takes the first of these in which the step fits, and scrolls only after the last.
@@ -31,6 +32,8 @@ DENSITIES = (
     Density(0.9, folded=True, spacing=5),
     Density(0.82, folded=True, text=12, spacing=4),
     Density(0.75, folded=True, text=12, spacing=4),
+    Density(0.82, folded=True, text=12, spacing=3, bare=True),
+    Density(0.72, folded=True, text=12, spacing=3, bare=True),
 )
 
 
@@ -111,13 +114,19 @@ class StepPanel(Panel):
         if density == self._density:
             return
         self._density = density
+        if density.bare != bool(self.ending.styleSheet()):
+            for note in (self.ending, self.aside):
+                note.setStyleSheet("QLabel { padding: 2px 1px }" if density.bare else "")
         for text in (self.ending, self.aside, self.sentence):
             text.setFont(font(density.text))
         # Room for three lines, so that what follows keeps still from step to step.
-        lines = 0 if density == DENSITIES[-1] else 3
+        lines = 0 if density in DENSITIES[-3:] else 3
         self.sentence.setMinimumHeight(lines * self.sentence.fontMetrics().lineSpacing())
         self.code.fold(density.folded)
-        self.working.set_zoom(density.working)
+        self.code.setVisible(not density.bare)
+        self.working.set_zoom(density.working, packed=density.bare)
+        across, down = (6, 3) if density.bare else (9, 9)
+        self._page.setContentsMargins(across, down, across, down)
         self._page.setSpacing(density.spacing)
 
     def _loosen(self) -> None:

@@ -141,6 +141,12 @@ class Chooser(QComboBox):
         if index != self.currentIndex():  # Qt would repaint even for no change
             self.setCurrentIndex(index)
 
+    def showPopup(self) -> None:
+        """The list is as wide as its longest choice, however narrow the box."""
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._options.values()), default=0)
+        self.view().setMinimumWidth(widest + round(44 * look.scale))
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

@@ -71,8 +71,8 @@ class WorkingView(QWidget):
         self._wanted: tuple[Sequence[Working], bool] = (), False
         self.shown: tuple[Sequence[Working], bool] = (), False
         self._lines: list[list[tuple[Piece, list[Formula]]]] = []
-        self._zoom = 1.0
-        self._arranged: dict[tuple[float, float], tuple[list[Placed], float]] = {}
+        self._zoom, self._packed = 1.0, False
+        self._arranged: dict[tuple[float, float, bool], tuple[list[Placed], float]] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -91,8 +91,9 @@ class WorkingView(QWidget):
         self._typesetter.want(self, queue)
         self._catch_up()
 
-    def set_zoom(self, zoom: float) -> None:
-        self._zoom = zoom
+    def set_zoom(self, zoom: float, packed: bool = False) -> None:
+        """When `packed`, the numbers go on beside their formula instead of starting a row."""
+        self._zoom, self._packed = zoom, packed
         self.updateGeometry()
         self.update()
 
@@ -141,18 +142,22 @@ class WorkingView(QWidget):
 
     def _arrange(self, width: float) -> tuple[list[Placed], float]:
         """Layouts ask for the height many times over."""
-        if (key := (width, self._zoom * look.scale)) not in self._arranged:
-            self._arranged[key] = arrange(self._lines, width, self._zoom)
+        if (key := (width, self._zoom * look.scale, self._packed)) not in self._arranged:
+            self._arranged[key] = arrange(self._lines, width, self._zoom, self._packed)
         return self._arranged[key]
 
 
 def arrange(
-    lines: list[list[tuple[Piece, list[Formula]]]], width: float, zoom: float = 1.0
+    lines: list[list[tuple[Piece, list[Formula]]]],
+    width: float,
+    zoom: float = 1.0,
+    packed: bool = False,
 ) -> tuple[list[Placed], float]:
     """Where each formula goes, and the height of them all."""
     placed, top, size = [], 0.0, zoom * look.scale
+    gap = (LINE_GAP - ROW_GAP) * size * (0.4 if packed else 1)
     for line in lines:
-        for k, items in enumerate(_rows(line, width / size)):
+        for k, items in enumerate(_rows(line, width / size, packed)):
             indent = INDENT if k else 0
             natural = indent + sum(formula.width + SPACE for formula, _ in items)
             scale = min(size, width / natural)  # a piece too wide for any row shrinks
@@ -162,12 +167,12 @@ def arrange(
                 x += (formula.width + SPACE) * scale
             bottom = baseline + scale * max(f.descent for f, _ in items)
             top = bottom + max(ROW_GAP * size, 0.1 * (bottom - top))  # tall brackets overshoot
-        top += (LINE_GAP - ROW_GAP) * size
-    return placed, max(0.0, top - (LINE_GAP - ROW_GAP) * size)
+        top += gap
+    return placed, max(0.0, top - gap)
 
 
 def _rows(
-    line: list[tuple[Piece, list[Formula]]], width: float
+    line: list[tuple[Piece, list[Formula]]], width: float, packed: bool
 ) -> list[list[tuple[Formula, bool]]]:
     widths = [sum(formula.width + SPACE for formula in parts) for _, parts in line]
     rows: list[list[tuple[Formula, bool]]] = [[]]
@@ -176,7 +181,8 @@ def _rows(
         factors = len(list(takewhile(lambda later: later[0].factor, line[k + 1 :])))
         product = sum(widths[k : k + 1 + factors])
         needed = product if not piece.factor and INDENT + product <= width else own
-        if rows[-1] and (x + needed > width or (piece.fresh_row and sum(widths) > width)):
+        fresh = piece.fresh_row and sum(widths) > width and not packed
+        if rows[-1] and (x + needed > width or fresh):
             rows.append([])
             x = INDENT
         rows[-1] += [(formula, piece.result and formula is parts[-1]) for formula in parts]

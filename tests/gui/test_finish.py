@@ -52,6 +52,10 @@ def test_text_contrast_meets_wcag_aa(theme):
     for pair in pairs:
         dark, light = sorted(luminance(getattr(theme, name)) for name in pair)
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
+    ink, ground = np.array(theme.disabled.getRgbF()), np.array(QColor(theme.window).getRgbF())
+    seen = QColor.fromRgbF(*(ground + ink[3] * (ink - ground))[:3])
+    dark, light = sorted(map(luminance, (seen, theme.window)))
+    assert (light + 0.05) / (dark + 0.05) >= 3
 
 
 def test_the_theme_follows_the_desktop_while_the_window_is_open(launch, tmp_path, monkeypatch):

@@ -5,21 +5,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import qGray
 
 from algorithms.core.arithmetic import num, total
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Role
-from algorithms.core.views import Matrix, Surface
+from algorithms.core.views import Graph, Matrix, Surface
 from mlgui.canvas.plot import Axis
+from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.typeset import typeset
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.widgets import Chooser
 from mlgui.panels.working import arrange, pieces
 from mlgui.session.typesetter import Formula
-from mlgui.theme import look
+from mlgui.theme import DARK, LIGHT, look
 from tests.support.by_hand import check_working
-from tests.support.user import Key
+from tests.support.user import Key, scene_of
 
 
 def scene(id, preset, parameters=None, **settings):
@@ -45,6 +48,9 @@ def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(la
     assert step.code.folded
     assert step.area.verticalScrollBar().maximum() == 0
     assert all(line in step.code.toolTip() for line in user.frame.pseudocode)
+    user.key(Key.Key_End)
+    assert step.ending.isVisible()
+    assert step.area.verticalScrollBar().maximum() == 0
 
     resized(user, 1280, 1400)
     assert not step.code.folded
@@ -52,6 +58,11 @@ def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(la
     ground, shown = np.array(inside.marks[0].box), np.array(inside.box)
     assert shown[3] - shown[2] > 1.3 * (shown[1] - shown[0])
     assert ((ground - shown) * [-1, 1, -1, 1] > -1e-9).all()
+
+    resized(user, 1280, 720).bench.open(scene("logistic", "overlapping"), "Open")
+    user.key(Key.Key_End)
+    assert user.frame.status == "converged"
+    assert step.area.verticalScrollBar().maximum() == 0
 
 
 def test_progress_is_not_flattened_by_a_few_wild_steps(launch):
@@ -129,3 +140,84 @@ def test_a_surface_hides_what_is_behind_it_and_a_bare_matrix_has_a_key(qtbot):
     row = [picture.pixelColor(x, picture.height() // 2 - 20) for x in range(picture.width())]
     blue = np.array([abs(c.hue() - accent) < 6 and c.saturation() > 90 for c in row])
     assert np.count_nonzero(np.diff(blue.astype(int)) == 1) == 2  # the diagonal, and the key
+
+
+def greys(widget, x, ys):
+    picture = widget.grab().toImage()
+    return np.array([qGray(picture.pixel(round(x), round(y))) for y in ys])
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT], ids=["dark", "light"])
+def test_signs_show_in_black_and_white(qtbot, theme):
+    look.apply(theme)
+    qtbot.addWidget(viewer := Viewer())
+    viewer.resize(320, 260)
+    viewer.show()
+    viewer.show_view(Matrix(np.repeat([1.0, 0, -1], 40)[:, None] * np.ones(120)))
+    grid = viewer.matrix.cells()[0]
+    thirds = grid.top() + grid.height() * np.array([1, 3, 5]) / 6
+    steps = np.diff(greys(viewer.matrix, grid.center().x(), thirds))
+    assert abs(steps).min() > 35 and steps.prod() > 0
+
+    maps = np.ones((1, 20, 20))
+    viewer.show_view(Graph((np.ones((1, 1)),), (maps, -maps), ((), ()), (0, 1)))
+    positive, negative = (
+        greys(viewer.graph, x, y + np.arange(-8, 8)) for ((x, y),) in viewer.graph.layout_units()[0]
+    )
+    assert np.ptp(positive) == 0
+    assert np.ptp(negative) > 50
+
+
+def test_long_names_and_many_classes_fit_a_small_screen(launch, quick_type):
+    user = resized(launch(scene_of()), 1280, 720)
+    window, xy, labels = user.window, np.arange(32.0).reshape(16, 2) % 7, np.arange(16)
+    user.bench.use_points(
+        Points.of(xy, labels % 4, ("Adelie", "Gentoo", "setosa", "WWWWWW")), "Use"
+    )
+    user.wait()
+    assert all(chip.isVisible() for chip in window.classes.chips)
+    assert window.toolbar.widgetForAction(window.toolbar.actions()[-1]).isVisible()
+
+    long = "a heading that somebody typed into a spreadsheet without a thought "
+    names = tuple(f"{long}{k}{long}" for k in range(16))
+    user.bench.use_points(Points.of(xy, labels, names, (long + "across", long + "up")), "Use")
+    user.wait()
+    assert sum(text.startswith("a heading") for text in window.centre.pane.legend.entries) == 16
+    label = user.canvas.axes["left"].label
+    assert label.toPlainText().strip().endswith("up")
+    assert label.boundingRect().width() < user.canvas.view.height() + 10
+    across = user.canvas.axes["bottom"]
+    middles = [item.sceneBoundingRect().center().x() for item in (across.label, user.canvas.view)]
+    assert middles[0] == pytest.approx(middles[1], abs=3)
+
+    window.appearance.set_theme("dark")
+    user.wait()
+    assert window.points.table.font().pixelSize() == 12
+    window.appearance.set_theme("light")
+
+
+def test_a_list_is_as_wide_as_its_longest_choice(qtbot):
+    qtbot.addWidget(chooser := Chooser("Lab", print))
+    chooser.offer({1: "short", 2: (long := "Linear maps and eigenvectors, and more besides")}, 1)
+    chooser.setFixedWidth(90)
+    chooser.show()
+    chooser.showPopup()
+    assert chooser.view().viewport().width() > chooser.fontMetrics().horizontalAdvance(long) + 20
+    chooser.hidePopup()
+
+
+def test_two_canvases_over_the_spread_borrow_room_in_a_low_window(launch, quick_type):
+    user = resized(launch("linear-regression"), 1280, 720)
+    user.command("bias and variance")
+    assert user.window.points.isVisible()
+    user.command("compare")
+    assert user.canvas.view.height() > 280
+    user.command("compare")
+    assert user.window.points.isVisible() and user.window.progress.isVisible()
+
+
+def test_an_exact_fit_has_no_error_in_the_status_bar(launch, quick_type):
+    x = 0.7 * np.arange(-2.0, 3)
+    user = launch(scene_of(np.column_stack([x, 1.3 * x]), 0, "linear-regression"))
+    user.key(Key.Key_End)
+    assert "RMSE 0 " in user.window.status.standing.text()

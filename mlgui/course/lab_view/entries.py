@@ -34,8 +34,6 @@ class CellsEntry(Entry):
         self.setLayout(layout)
 
     def show_value(self, value: Any) -> None:
-        if value != self.value:
-            self.complaint.say("")
         super().show_value(value)
         for field, number in zip(self.fields, np.ravel(value), strict=True):
             if not field.isModified():
@@ -71,8 +69,6 @@ class ListEntry(Entry):
         self.setLayout(column(Text(self.title), self.field, self.complaint, spacing=3))
 
     def show_value(self, value: Any) -> None:
-        if value != self.value:
-            self.complaint.say("")
         super().show_value(value)
         if not self.field.isModified():
             self.field.setText(self.parameter.text(value))

@@ -112,11 +112,12 @@ def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
     user = launch("svc")
     window = user.window
     window.resize(1280, 600)
-    window.resizeDocks([window.docks["This step"]], [150], Qt.Orientation.Vertical)
+    window.resizeDocks([window.docks["This step"]], [110], Qt.Orientation.Vertical)
     user.key(Key.Key_Right)
     user.key(Key.Key_F6, times=3)
     assert sum(ring.isVisible() for ring in window.findChildren(Ring)) == 1
     page = window.step.findChild(QScrollArea)
+    assert page.verticalScrollBar().maximum() > 0
     assert page.hasFocus()
     user.key(Key.Key_Down)
     assert page.verticalScrollBar().value() > 0

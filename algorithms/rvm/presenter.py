@@ -140,7 +140,8 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
 
 
 def _means(m: Now) -> Floats:
-    return dusted(m.model.w, np.abs(m.model.w).max(initial=0))
+    deviations = np.sqrt(np.abs(m.after.variances[m.after.basis < m.data.N]))
+    return dusted(m.model.w, np.maximum(np.abs(m.model.w).max(initial=0), deviations))
 
 
 def _gammas(m: Now) -> Floats:

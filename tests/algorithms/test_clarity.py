@@ -197,6 +197,7 @@ SYMMETRIC = {
         *((id, {}) for id in ("svc", "nu-svr", "rvm", "rvm-regression")),
         *((id, {"kernel": "linear"}) for id in ("svc", "nu-svc", "nu-svr", "one-class")),
         ("svc", {"kernel": "poly", "degree": 2, "coef0": 0}),
+        ("rvm-regression", {"kernel": "linear"}),
         ("svr", {"selection": "platt"}),
         ("nu-svr", {"solver": "decomposition"}),
         ("rbf-network", {"centres": 3}),

@@ -66,7 +66,7 @@ class Centre(QFrame):
     def set_gliding(self, on: bool) -> None:
         self.gliding = on
         for pane in self.panes:
-            pane.canvas.gliding = on
+            pane.canvas.glide.allowed = on
 
     def _match_lanes(self) -> None:
         while len(self.panes) > len(self.bench.lanes):
@@ -90,7 +90,7 @@ class Centre(QFrame):
 
     def _add(self, pane: Pane) -> None:
         canvas = pane.canvas
-        canvas.gliding = self.gliding
+        canvas.glide.allowed = self.gliding
         canvas.navigated.connect(lambda: self._link(canvas))
         canvas.hovered.connect(lambda xy: self.hovered.emit(canvas, xy))
         canvas.view.sigResized.connect(self._on_resize)

@@ -96,7 +96,7 @@ class Window(QMainWindow):
     @property
     def settled(self) -> bool:
         """Whether the picture is final: nothing is being trained, typeset or moved."""
-        gliding = any(pane.canvas.in_motion for pane in self.centre.panes)
+        gliding = any(pane.canvas.glide.running for pane in self.centre.panes)
         return self.bench.player.settled and self.typesetter.idle and not gliding
 
     def show_hint(self) -> None:

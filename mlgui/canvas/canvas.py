@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from mlgui.canvas import navigation, tools
-from mlgui.canvas.glide import between
+from mlgui.canvas.glide import Glide
 from mlgui.canvas.keys import Keys
 from mlgui.canvas.painters import over_points, paint_marks
 from mlgui.canvas.plot import MarkPlot
@@ -21,7 +21,6 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 REACH = 9  # pixels within which the pointer is on a point or a handle
-GLIDE_MS = 420
 CURSORS = {"move": Qt.CursorShape.ArrowCursor, "choose": Qt.CursorShape.PointingHandCursor}
 
 
@@ -32,7 +31,6 @@ class Canvas(MarkPlot):
     def __init__(self, bench: Workbench, lane: Lane, pen: tools.Pen) -> None:
         super().__init__()
         self.bench, self.lane, self.pen = bench, lane, pen
-        self.gliding = True
         self.overlay: tuple[Mark, ...] = ()  # drawn above the model, by whatever is not the run
         self.keys = Keys(self)
         self._layer = PointLayer()
@@ -43,24 +41,19 @@ class Canvas(MarkPlot):
         self._band: Floats | None = None
         self._held_handles: dict[str, Floats] = {}
         self._picked: list[int] = []
-        self._shown = (0, 0)  # the serial and step of the marks
-        self._from: tuple[Mark, ...] = ()
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.InOutSine)
-        self._glide.valueChanged.connect(self._glided)
+        self.glide = Glide(self, lane, bench.player)
 
         self.setAccessibleName("Canvas")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(220, 160)
         self.viewport().setMouseTracking(True)
         self.box_changed.connect(lambda: self.lane.want(box=self.box))
-        lane.framed.connect(self._on_frame)
+        bench.player.moved.connect(self._drop_picks)
         bench.changed.connect(self._on_change)
         bench.selected.connect(self.redraw)
         bench.player.changed.connect(self.redraw)  # with its polish, once the hurry is over
         pen.changed.connect(self._on_change)
         self._on_change()
-        self._on_frame()
 
     @property
     def setup(self) -> Setup:
@@ -74,10 +67,6 @@ class Canvas(MarkPlot):
     @property
     def hurried(self) -> bool:
         return self.bench.player.hurried
-
-    @property
-    def in_motion(self) -> bool:
-        return self._glide.state() == self._glide.State.Running
 
     # The view.
 
@@ -198,38 +187,13 @@ class Canvas(MarkPlot):
         return marks
 
     def _on_change(self) -> None:
-        self._picked = []
+        self._drop_picks()
         self.set_labels(*self.setup.axis_names)
         self.viewport().setCursor(CURSORS.get(self.pen.tool, Qt.CursorShape.CrossCursor))
         self.redraw()
 
-    def _on_frame(self) -> None:
-        frame, player = self.lane.frame, self.bench.player
-        if frame is None:
-            self._glide.stop()
-            self.set_marks(())
-            return
-        (serial, step), self._shown = self._shown, (frame.progress.serial, frame.step)
-        if self._shown == (serial, step) and self.in_motion:
-            return
-        self._glide.stop()
-        if step != frame.step:
-            self._picked = []
-        neighbour = serial == frame.progress.serial and abs(step - frame.step) == 1
-        if neighbour and self.gliding and not player.hurried:
-            self._from = self.marks
-            self._glide.setDuration(
-                min(GLIDE_MS, round(750 / player.rate) if player.playing else 240)
-            )
-            self._glide.start()
-            self._glided(0.0)
-        else:
-            self.set_marks(frame.marks)
-
-    def _glided(self, share: float) -> None:
-        if self.lane.frame is not None:
-            marks = self.lane.frame.marks
-            self.set_marks(marks if share >= 1 else between(self._from, marks, share))
+    def _drop_picks(self) -> None:
+        self._picked = []
 
     # The mouse and the keyboard.
 

@@ -107,7 +107,7 @@ def test_the_theme_reaches_the_plots_and_is_remembered(launch, tmp_path):
     user.command("reduce motion")
     user.key(Key.Key_Right, wait=False)
     user.qtbot.waitUntil(lambda: user.step == 1)
-    assert not user.canvas.in_motion
+    assert not user.canvas.glide.running
     assert user.canvas.grab().toImage().pixelColor(100, 5).name() == DARK.paper
     user.window.close()
     look.apply(LIGHT)

@@ -86,10 +86,10 @@ def test_the_picture_glides_between_slow_steps(launch, qtbot):
     before = corner(user.canvas.marks)
     user.key(Key.Key_Right, wait=False)
     qtbot.waitUntil(lambda: user.step == 2)
-    user.canvas._glide.pause()
-    user.canvas._glide.setCurrentTime(user.canvas._glide.duration() // 2)
+    user.canvas.glide.pause()
+    user.canvas.glide.setCurrentTime(user.canvas.glide.duration() // 2)
     assert corner(user.canvas.marks) == pytest.approx((before + corner(user.frame.marks)) / 2)
-    user.canvas._glide.resume()
+    user.canvas.glide.resume()
     user.wait()
     assert user.canvas.marks is user.frame.marks
 

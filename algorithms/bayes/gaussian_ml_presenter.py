@@ -13,11 +13,12 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, dusted, show, show_point
+from algorithms.core.wording import count, show, show_point
 
 Now = Moment[GaussianML, ArrivalState, GaussianModel]
 WILD = 4  # until more points than this have arrived, a new one's expected log-likelihood is −∞

@@ -11,11 +11,12 @@ import numpy as np
 from algorithms.core.algorithm import Algorithm, M, S, Step
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Box, Mark
 from algorithms.core.model import Classifier, Regressor, winners
 from algorithms.core.views import Column, Curve, Matrix, View
-from algorithms.core.wording import dusted, show
+from algorithms.core.wording import show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
 Insides = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made

@@ -4,11 +4,6 @@ import math
 import re
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from algorithms.core.arrays import Floats
-
 DIGITS = 3
 # The spaces round a sign, between two coordinates, and before the number of a point or the like.
 JOINTS = re.compile(
@@ -49,16 +44,6 @@ def show(value: float, digits: int = DIGITS) -> str:
     if power:
         text += "×10" + power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return text.replace("-", "−")
-
-
-def dusted(values: ArrayLike, size: ArrayLike) -> Floats:
-    """0 for what is only the rounding error of terms as large as `size`, as it is on paper."""
-    return np.where(np.abs(values) <= 1e-14 * np.asarray(size), 0.0, values)
-
-
-def dusted_products(a: Floats, b: Floats) -> Floats:
-    """aᵀb, which sums over the points."""
-    return dusted(a.T @ b, np.abs(a.T) @ np.abs(b))
 
 
 def show_apart(first: float, second: float) -> tuple[str, str]:

@@ -4,8 +4,9 @@ import numpy as np
 
 from algorithms.core.arithmetic import inverse, num, total
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted, dusted_products
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
-from algorithms.core.wording import dusted, dusted_products, show, show_point
+from algorithms.core.wording import show, show_point
 from algorithms.linear import working
 from algorithms.linear.polynomial import features
 from algorithms.linear.regression import deviations

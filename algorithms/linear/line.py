@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.model import Classifier
+
+
+def outputs(X: Floats, w: Floats, b: float) -> Floats:
+    """A point that is on the line on paper gets exactly 0, whichever way the rounding fell."""
+    return dusted(X @ w + b, abs(X) @ abs(w) + abs(b))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -12,4 +18,4 @@ class LinearClassifier(Classifier):
     b: float
 
     def output(self, X: Floats) -> Floats:
-        return X @ self.w + self.b
+        return outputs(X, self.w, self.b)

@@ -9,12 +9,13 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, num
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted, dusted_products
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.sigmoid import sigmoid
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, dusted, dusted_products, show, show_point, signed
+from algorithms.core.wording import count, show, show_point, signed
 from algorithms.linear import cross_entropy, weight_space, working
 from algorithms.linear.descent import DescentState
 from algorithms.linear.logistic import LogisticModel, LogisticRegression

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.algorithm import Algorithm, Rows
 from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
+from algorithms.core.dust import dusted
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare
@@ -15,7 +16,7 @@ from algorithms.core.scaling import scaling_advice
 from algorithms.core.separability import separable
 from algorithms.core.state import State
 from algorithms.core.wording import count, show
-from algorithms.linear.line import LinearClassifier
+from algorithms.linear.line import LinearClassifier, outputs
 from algorithms.multiclass.committee import Committee
 
 
@@ -31,7 +32,7 @@ class PerceptronState(State):
 
 def margins(data: Data, weights: Floats) -> Floats:
     """t y(x) for every point. A mistake is a point where this is not positive."""
-    return data.t * (data.augmented @ weights)
+    return data.t * outputs(data.X, weights[:-1], weights[-1])
 
 
 def mistakes(data: Data, weights: Floats) -> Ints:
@@ -116,7 +117,8 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
         self, data: Data, state: PerceptronState, choice: Rows | None = None
     ) -> PerceptronState:
         n = self._pick(data, state, choice)
-        weights = state.weights + self.rate * data.t[n] * data.augmented[n]
+        change = self.rate * data.t[n] * data.augmented[n]
+        weights = dusted(state.weights + change, abs(change))
 
         wrong = len(mistakes(data, weights))
         improved = wrong < state.fewest

@@ -57,7 +57,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
 
         n, old = m.after.touched[0], m.before.weights
         number, t, x = m.number(n), m.data.t[n], m.data.augmented[n]
-        y, y_after = float(old @ x), float(weights @ x)
+        y, y_after = (float(t * margins(m.data, w)[n]) + 0.0 for w in (old, weights))
         text = (
             f"Point {number} is labelled {m.data.classes[m.data.labels[n]]} (t = {signed(t)}) but "
             f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "

@@ -8,11 +8,12 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve
-from algorithms.core.wording import count, dusted, show
+from algorithms.core.wording import count, show
 from algorithms.linear import least_squares_working as least_squares
 from algorithms.linear import regression_views as pictures
 from algorithms.linear import weight_space, working

@@ -7,9 +7,10 @@ import numpy as np
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import Sum, num, total
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted, dusted_products
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import Moment
-from algorithms.core.wording import dusted, dusted_products, show_apart, subscript
+from algorithms.core.wording import show_apart, subscript
 from algorithms.linear.descent import EVERY_ROW, DescentState
 from algorithms.linear.polynomial import features, terms
 

@@ -9,11 +9,12 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arithmetic import Sum, exp, ln, num, sqrt, total
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted, dusted_products
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Curve, Matrix, Plot
-from algorithms.core.wording import count, dusted, dusted_products, show, show_point, subscript
+from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.linear.regression_presenter import MOST_STICKS, describe_residual
 from algorithms.linear.regression_views import residual_plot
 from algorithms.linear.working import SHORT, loss_change

@@ -10,11 +10,12 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Insides, Moment, Presenter
 from algorithms.core.views import Column, Curve, Plot
-from algorithms.core.wording import count, dusted, show
+from algorithms.core.wording import count, show
 from algorithms.rvm.machine import RelevanceMachine, RelevanceState, RVMRegression
 from algorithms.svm.marks import MARGIN, bump, vectors
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.presenter import Moment
-from algorithms.core.wording import dusted
 from algorithms.svm.solver import SupportVectorMachine
 from algorithms.svm.state import DualState
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.wording import dusted, show
+from algorithms.core.dust import dusted
+from algorithms.core.wording import show
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
 from mlgui.engine.messages import Frame

@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike
 from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import band
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Dash, Dots, Handle, Hatch, Mark, Path, Role
 from algorithms.core.parameters import Real, declare
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import dusted, show, subscript
+from algorithms.core.wording import show, subscript
 from mlgui.course.labs.drawing import curve, level, normal_density, segment, tag, upright
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.wording import dusted
+from algorithms.core.dust import dusted
 
 
 def rotation(degrees: float) -> Floats:

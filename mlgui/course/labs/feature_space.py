@@ -9,11 +9,12 @@ import numpy as np
 
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats, random_stream
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Contour, Dots, Field, Handle, Mark, Role
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import count, dusted, show, show_point
+from algorithms.core.wording import count, show, show_point
 from mlgui.course.labs.drawing import close_stage, curve, mesh, tag, upright
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector

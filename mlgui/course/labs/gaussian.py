@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import exp, inverse, num, sqrt
 from algorithms.core.arrays import Floats, random_stream
+from algorithms.core.dust import dusted
 from algorithms.core.marks import Box, Dots, Ellipse, Handle, Mark, Role
 from algorithms.core.parameters import SEED, Choice, Whole, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import dusted, show, show_point, subscript
+from algorithms.core.wording import show, show_point, subscript
 from mlgui.course.labs.drawing import (
     arrow,
     close_stage,

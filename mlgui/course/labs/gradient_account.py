@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.core.arithmetic import inverse, num
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
-from algorithms.core.wording import count, dusted, show, show_point
+from algorithms.core.wording import count, show, show_point
 from mlgui.course.labs.eigen import eigen
 from mlgui.course.labs.lab import Account, worked
 from mlgui.course.labs.racers import GROWTH, METHODS, quickprop

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import Term
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted_products
 from algorithms.core.errors import unknown
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import dusted_products
 from mlgui.course.lab_listings import LISTINGS
 from mlgui.course.labs.vectors import Numbers
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import Sum, ln, num
 from algorithms.core.arrays import Floats
-from algorithms.core.wording import dusted
+from algorithms.core.dust import dusted
 from mlgui.course.labs.lab import product
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import ln, num, total
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import (
     Box,
@@ -23,7 +24,7 @@ from algorithms.core.marks import (
 )
 from algorithms.core.parameters import Flag, Real, declare
 from algorithms.core.views import Plot, Surface, View
-from algorithms.core.wording import dusted, show
+from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, level, mesh, normal_density, tag
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
 from mlgui.course.labs.vectors import Numbers, Vector

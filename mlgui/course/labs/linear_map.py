@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import dusted
 from mlgui.course.labs import linear_map_account, linear_map_pictures
 from mlgui.course.labs.eigen import determinant, eigen, rotation
 from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product

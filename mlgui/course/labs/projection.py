@@ -8,11 +8,12 @@ import numpy as np
 
 from algorithms.core.arithmetic import num, sqrt
 from algorithms.core.arrays import Floats
+from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Dots, Handle, Label, Mark, Path, Role
 from algorithms.core.parameters import Flag, declare
 from algorithms.core.views import Plot, View
-from algorithms.core.wording import dusted, show, show_point
+from algorithms.core.wording import show, show_point
 from mlgui.course.labs.drawing import (
     arrow,
     close_stage,

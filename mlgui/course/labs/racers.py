@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.wording import dusted
+from algorithms.core.dust import dusted
 from mlgui.course.labs.eigen import determinant
 from mlgui.course.labs.landscapes import Landscape
 

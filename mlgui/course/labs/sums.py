@@ -9,9 +9,10 @@ import numpy as np
 
 from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats, random_stream
+from algorithms.core.dust import dusted
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role
 from algorithms.core.views import Plot
-from algorithms.core.wording import dusted, show
+from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, normal_density
 from mlgui.course.labs.lab import UNDEFINED, Account, worked
 from mlgui.course.labs.vectors import Vector

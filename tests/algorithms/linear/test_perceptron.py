@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Perceptron as Reference
@@ -88,3 +90,19 @@ def test_one_class_asks_for_a_second():
 def test_a_misspelt_parameter_is_named():
     with pytest.raises(InputError, match="Did you mean 'rate'"):
         Perceptron(rte=1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ties_fall_as_they_do_in_exact_arithmetic(seed):
+    tenths = np.random.default_rng(seed).integers(-7, 8, (6, 2))
+    t = np.array([1, -1] * 3)
+    points = np.array([[Fraction(int(v), 10) for v in row] + [1] for row in tenths])
+    weights, cursor = points[0] * 0, 0
+    for step in list(Perceptron(order="cyclic", rate=0.1, max_steps=25).steps(tenths / 10, t))[1:]:
+        wrong = t * (points @ weights) <= 0
+        n = next(n % 6 for n in range(cursor, cursor + 6) if wrong[n % 6])
+        weights, cursor = weights + Fraction(1, 10) * int(t[n]) * points[n], n + 1
+        outputs = points @ weights
+        assert step.touched == (n,)
+        assert step.metrics["mistakes"] == sum(t * outputs <= 0)
+        assert step.metrics["errors"] == sum((outputs > 0) != (t > 0))

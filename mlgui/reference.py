@@ -20,10 +20,14 @@ Python, in `--set` and in scene files.
 
 def meaning(parameter: Parameter) -> str:
     conditions = [
-        f"{name} is {' or '.join(str(value).lower() for value in values)}"
+        f"{name} is {_either([str(value).lower() for value in values])}"
         for name, values in parameter.when.items()
     ]
     return parameter.help + (f" Used when {' and '.join(conditions)}." if conditions else "")
+
+
+def _either(words: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def section(algorithm: Kind) -> str:

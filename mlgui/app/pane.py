@@ -83,7 +83,13 @@ class Pane(QWidget):
         afresh, self._algorithm = setup.algorithm != self._algorithm, setup.algorithm
         # At speed none is dropped, or those of every other step would flicker.
         kept = self._entries if self.bench.player.hurried and not afresh else {}
-        self._entries = kept | entries_of(marks)
+        now = entries_of(marks)
+        renamed = {text.split(" (")[0] for text in now}  # as when the arrows' scale changes
+        self._entries = {
+            text: mark
+            for text, mark in kept.items()
+            if text in now or text.split(" (")[0] not in renamed
+        } | now
         self.legend.show_entries(point_entries(setup) | self._entries, afresh)
         if not self.heading.isHidden():
             ended = [ENDINGS[frame.status].lower()] if frame and frame.status in ENDINGS else []

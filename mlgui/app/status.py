@@ -43,9 +43,11 @@ class Status(QStatusBar):
         if frame is None or frame.problem:
             self.standing.say("Getting ready…" if frame is None else "Nothing to train yet")
         else:
-            state = ENDINGS.get(frame.status, "Playing" if player.playing else "Paused")
+            doing = "Playing" if player.playing else "Going to the end" if player.finishing else ""
+            state = ENDINGS.get(frame.status, doing or "Paused")
+            keys = "Space pauses" if doing else "Space plays, ← and → step"
             summary = frame.summary + " (standardised)" * bool(frame.units and "=" in frame.summary)
-            parts = [state, *scores(frame, self.bench.setup), summary, "Space plays, ← and → step"]
+            parts = [state, *scores(frame, self.bench.setup), summary, keys]
             self.standing.say(" · ".join(filter(None, parts)))
         if not player.hurried:
             self._show_pointer()

@@ -11,7 +11,7 @@ from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from mlgui.canvas import navigation, tools
 from mlgui.canvas.glide import Glide
 from mlgui.canvas.keys import Keys
-from mlgui.canvas.painters import over_points, paint_marks
+from mlgui.canvas.painters import is_crowd, over_points, paint_marks
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.point_layer import PointLayer, point_size
 from mlgui.canvas.sheet import Sheet
@@ -157,7 +157,8 @@ class Canvas(MarkPlot):
         if self.pen.snap:
             paint_marks(sheet, [_grid(sheet)])
         self._layer.paint(sheet, self.setup, next((m for m in marks if isinstance(m, Tint)), None))
-        paint_marks(sheet, (mark for mark in marks if over_points(mark, count)))
+        above = (mark for mark in marks if over_points(mark, count))
+        paint_marks(sheet, sorted(above, key=lambda mark: not is_crowd(mark)))
         paint_marks(sheet, [*self._highlights(), *self.handles()])
         if self._band is not None:
             corners = self._band - [self.mapping.rect.left(), self.mapping.rect.top()]

@@ -1,6 +1,7 @@
 """One painter for each kind of mark."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +36,10 @@ def over_points(mark: Mark, count: int = 0) -> bool:
         return count > CROWD
     arrows = isinstance(mark, marks.Segments) and mark.arrows
     return arrows or isinstance(mark, marks.Dots | marks.Label | marks.Handle)
+
+
+def is_crowd(mark: Mark) -> bool:
+    return isinstance(mark, marks.Dots) and len(mark.xy) > CROWD
 
 
 def colour_of(mark: Mark) -> QColor:
@@ -147,6 +152,8 @@ def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:
 def _dots(sheet: Sheet, mark: marks.Dots) -> None:
     pixels = sheet.pixels(mark.xy.reshape(-1, 2))
     shown = sheet.visible(pixels)
+    if mark.shape == "ring" and mark.ink is Role.MODEL and is_crowd(mark):
+        mark = replace(mark, ink=Role.GUIDE, opacity=0.5)  # or they merge, and hide the boundary
     if isinstance(mark.size, np.ndarray):
         sizes = np.rint(mark.size * look.scale).clip(1, LARGEST_DOT)
         distinct, which = np.unique(sizes[shown], return_inverse=True)

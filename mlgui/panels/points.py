@@ -86,8 +86,6 @@ class PointsPanel(Panel):
             self.table.verticalHeader().setDefaultSectionSize(round(22 * look.scale))
             if not self.bench.selection and not self.table.editing:
                 self.table.scrollToTop()  # where each step's points will be
-        elif self.bench.player.racing:
-            return
         measure = self.table.fontMetrics().horizontalAdvance
         top = max(0, self.table.rowAt(0))
         rows = range(top, min(top + 8, model.rowCount()))

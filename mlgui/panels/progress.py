@@ -61,6 +61,7 @@ class ProgressPanel(Panel):
             entries["held out"] = entries.pop("held out")
         if curve is None or frame is None:
             self.plot.axes["left"].logarithmic = False
+            self.plot.set_labels("step", "")
             self.plot.set_box(Box(0, 1, 0, 1))
         else:
             log = _suits_logarithms(marks, curve)

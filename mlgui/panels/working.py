@@ -101,11 +101,14 @@ class WorkingView(QWidget):
         if self.complete:
             return
         working, numbers = self._wanted
-        for option in ((working, numbers), (working, False), (self.shown[0], False)):
-            if all(self._typesetter.get(latex) for latex in formulas(*option)):
-                if option != self.shown:
-                    self._use(*option)
-                return
+        if not self._ready(working, numbers):
+            # A line of the last step may name another point, so it cannot stand in meanwhile.
+            working, numbers = tuple(line for line in working if self._ready([line], False)), False
+        if (working, numbers) != self.shown:
+            self._use(working, numbers)
+
+    def _ready(self, working: Sequence[Working], numbers: bool) -> bool:
+        return all(self._typesetter.get(latex) for latex in formulas(working, numbers))
 
     def _use(self, working: Sequence[Working], numbers: bool) -> None:
         self.shown, get = (working, numbers), self._typesetter.get

@@ -63,6 +63,11 @@ class Player(QObject):
         return self.complete and self.step >= self.head
 
     @property
+    def finishing(self) -> bool:
+        """Whether it is training towards an end that was asked for."""
+        return self.target == END and not self.complete
+
+    @property
     def rate(self) -> float:
         return self.speed or max(1.0, self.head / AUTO_SECONDS)
 
@@ -91,7 +96,7 @@ class Player(QObject):
         self.seek(self.step)
 
     def toggle(self) -> None:
-        self.pause() if self.playing else self.play()
+        self.pause() if self.playing or self.finishing else self.play()
 
     def forward(self) -> None:
         self.seek(self._from() + 1)

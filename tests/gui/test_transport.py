@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Contour
 from algorithms.registry import find
@@ -140,3 +141,35 @@ def test_at_ten_steps_a_second_the_panels_show_the_step_that_the_canvas_does(lau
     user.key(Key.Key_Space, wait=False)
     qtbot.waitUntil(lambda: len(seen) >= 6, timeout=30_000)
     assert all(seen)
+
+
+def test_a_frame_on_its_way_at_a_pause_is_not_shown(launch):
+    user = launch("svc")
+    lane, shown = user.bench.lane, []
+    lane.framed.connect(lambda: shown.append(lane.frame.step))
+    user.bench.player.play()
+    QApplication.sendPostedEvents(lane)  # the request has gone, and its reply is waiting
+    user.bench.player.pause()
+    user.wait()
+    assert user.step == 0 and set(shown) <= {0}
+
+
+def test_a_long_way_to_the_end_says_so_and_can_be_stopped(launch, qtbot):
+    xor = [[0, 0], [2, 2], [0, 2], [2, 0]], [0, 0, 1, 1]
+    user = launch(scene_of(*xor, patience=10**9, max_steps=10**7), Worker)
+    user.key(Key.Key_End, wait=False)
+    status = user.window.status.standing
+    qtbot.waitUntil(lambda: status.text().startswith("Going to the end"), timeout=30_000)
+    user.key(Key.Key_Space)
+    assert status.text().startswith("Paused") and user.frame.step == user.step < 10**7
+
+
+def test_no_formula_of_an_earlier_step_stands_in_for_one_being_typeset(launch, monkeypatch):
+    user = launch("svc")
+    user.key(Key.Key_Right)
+    working = user.window.step.working
+    monkeypatch.setattr(user.window.typesetter, "want", lambda *_: None)
+    user.bench.player.seek(18)
+    user.wait()
+    assert 0 < len(working.shown[0]) < len(user.frame.explanation.working)
+    assert set(working.shown[0]) < set(user.frame.explanation.working)

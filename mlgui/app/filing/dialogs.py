@@ -41,13 +41,13 @@ def choose_to_save(parent: QWidget, suggested: Path, then: Callable[[Path], obje
 
 
 def ask_to_save(
-    parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]
+    parent: QWidget, question: str, save: Callable[[], object], discard: Callable[[], object]
 ) -> None:
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("Unsaved work")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"Save the changes to “{name}” first?")
+    box.setText(question)
     box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
     box.button(Answer.Discard).setText("&Don't save")
     box.setDefaultButton(Answer.Save)

@@ -203,7 +203,9 @@ class Files(QObject):
         elif self.modified:
             from mlgui.app.filing.dialogs import ask_to_save
 
-            ask_to_save(self.window, self.document.name, lambda: self.save(then), then)
+            name = self.document.name
+            what = f"the changes to “{name}”" if self.document.path else "this work as a scene"
+            ask_to_save(self.window, f"Save {what} first?", lambda: self.save(then), then)
         else:
             then()
 

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -45,3 +46,17 @@ def quick_type(monkeypatch):
 
     blank = typeset.typeset("x")
     monkeypatch.setattr(typeset, "typeset", lambda latex: blank)
+
+
+@pytest.fixture(autouse=True)
+def no_window_left():
+    """A command run in this process leaves its window, which would slow every change of theme."""
+    yield
+    if module := sys.modules.get("mlgui.app.window"):
+        from PySide6.QtCore import QEvent
+        from PySide6.QtWidgets import QApplication
+
+        for widget in QApplication.topLevelWidgets():
+            if isinstance(widget, module.Window):
+                widget.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

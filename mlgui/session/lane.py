@@ -154,7 +154,7 @@ class Lane(QObject):
             self._ask()
 
     def _worth_showing(self, frame: Frame) -> bool:
-        if self.arrived and self.frame is not None and frame.step != self.frame.step:
+        if self.arrived and frame.wish.step != self.wish.step:
             return False  # it was on its way when the run was paused
         return frame.progress.complete or frame.step >= min(self.floor, frame.wish.step)
 

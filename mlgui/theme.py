@@ -190,9 +190,10 @@ class Look(QObject):
         _application().setFont(font())
         palette = _palette(self.theme)
         QApplication.setPalette(palette)
-        # Fusion edges a menu with a darker shade of this, which would be lost on a dark window.
+        # Fusion edges these with a darker shade of this, which would be lost on a dark window.
         palette.setColor(QPalette.ColorRole.Window, QColor(self.theme.border).lighter(140))
-        QApplication.setPalette(palette, "QMenu")  # type: ignore[arg-type]  # the stub wants bytes
+        for kind in ("QMenu", "QCheckBox"):
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # the stub wants bytes
         if self._styled:
             self._set_style_sheet()
 

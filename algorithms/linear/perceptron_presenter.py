@@ -44,7 +44,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
                 f"The run starts from w = {show_point(weights[:-1])} and b = {show(weights[-1])}, "
                 f"which make {left}."
                 if weights.any()
-                else f"The weights start at zero, so all {m.data.N:,} points have y = 0 and "
+                else "The weights start at zero, so all the points have y = 0 and "
                 "count as mistakes. Until there is a boundary they are all called "
                 f"{m.data.classes[0]}, which is wrong for {int(m.metrics['errors']):,}."
             )

@@ -36,7 +36,7 @@ def _inks(m: Now) -> list[tuple[Ink, np.ndarray]]:
 
 def tracked(step: Step[Any, Any]) -> Floats:
     """The step's number, then the metrics whose history the views draw."""
-    metrics = step.metrics
+    metrics = step.algorithm.measure(step.data, step.state, step.model)  # no held-out points
     names = "dual", "primal", "slack_fraction", "support_fraction"
     return np.array([step.index, *(metrics[name] for name in names if name in metrics)])
 

@@ -31,6 +31,8 @@ class Record:
         self.spare = ALLOWANCE
         self._backlog: deque[tuple[int, Step[Any, Any], bool]] = deque()
         self._untracked: deque[tuple[int, Step[Any, Any]]] = deque()
+        self.skipped: list[int] = []  # steps that there was no time to measure
+        self.count = 0  # of the steps measured, ever
         self._metrics: dict[str, tuple[array[float], array[float]]] = {}  # steps, values
         self._track_steps: list[int] = []
         self._tracks: list[Floats] = []
@@ -40,7 +42,7 @@ class Record:
         return bool(self._backlog)
 
     def add(self, at: int, step: Step[Any, Any], essential: bool) -> None:
-        """Only an `essential` step is sure to be measured."""
+        """A step that is not `essential` is skipped once the spare time has run out."""
         self._backlog.append((at, step, essential))
         self._untracked.append((at, step))
 
@@ -49,12 +51,25 @@ class Record:
         while self._backlog and (began := perf_counter()) < deadline:
             at, step, essential = self._backlog.popleft()
             if essential or self.spare > 0:
-                for name, value in step.metrics.items():
-                    steps, values = self._metrics.setdefault(name, (array("d"), array("d")))
-                    steps.append(at)
-                    values.append(value)
+                self.measure(at, step)
                 self.spare -= perf_counter() - began
+            else:
+                self.skipped.append(at)
             self._track_before(at + 1)
+
+    def measure(self, at: int, step: Step[Any, Any]) -> None:
+        self.count += 1
+        for name, value in step.metrics.items():
+            steps, values = self._metrics.setdefault(name, (array("d"), array("d")))
+            place = bisect_left(steps, at)
+            steps.insert(place, at)
+            values.insert(place, value)
+
+    def take_skipped(self) -> int:
+        """The roundest in binary, so that a gap is halved, then quartered, and so on."""
+        at = max(self.skipped, key=lambda at: at & -at)
+        self.skipped.remove(at)
+        return at
 
     def series(self) -> Series:
         return {name: np.column_stack(pair) for name, pair in self._metrics.items() if pair[0]}
@@ -68,6 +83,7 @@ class Record:
         for waiting in (self._backlog, self._untracked):
             while waiting and waiting[-1][0] > step:
                 waiting.pop()
+        self.skipped = [at for at in self.skipped if at <= step]
         for steps, values in self._metrics.values():
             kept = bisect_right(steps, step)
             del steps[kept:], values[kept:]

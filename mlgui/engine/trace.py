@@ -79,6 +79,12 @@ class Trace:
             if perf_counter() > deadline:
                 return
 
+    def fill_in(self) -> None:
+        """Measures one of the steps that there was no time for."""
+        at = self.record.take_skipped()
+        if (step := self._replay(*self._locate(at))) is not None:
+            self.record.measure(at, step)
+
     def at(self, step: int) -> tuple[Leg, State | None, AnyStep | None]:
         """The leg, the state before, and the step. A finished leg waits for the next one."""
         k, step = self._locate(step)

@@ -15,6 +15,7 @@ from mlgui.engine.trace import Trace
 from mlgui.engine.worker import Service
 
 LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the worker rests
+FILLING_IN = 10.0  # seconds, at most, for the gaps that a costly metric has left in the curves
 SLICE = 0.002  # seconds of training between looks at the post
 CURVE_INTERVAL = 0.1
 
@@ -24,22 +25,31 @@ class Run:
     trace: Trace
     serial: int
     look_ahead: float = LOOK_AHEAD
+    filling_in: float = FILLING_IN
     unshown: float = 0.0  # seconds of training since the last frame
-    sent_head: int = -1
+    sent_count: int = -1
     sent_at: float = 0.0
 
     @property
+    def training(self) -> bool:
+        return self.look_ahead > 0 and not self.trace.complete
+
+    @property
     def resting(self) -> bool:
-        return self.look_ahead <= 0 or (self.trace.complete and not self.trace.record.behind)
+        record = self.trace.record
+        return not (record.behind or self.training or (record.skipped and self.filling_in > 0))
 
     def work(self) -> None:
+        began = perf_counter()
         if self.trace.record.behind:
             self.trace.record.catch_up(SLICE)
-            return
-        began = perf_counter()
-        self.trace.extend(seconds=SLICE)
-        took = perf_counter() - began
-        self.look_ahead, self.unshown = self.look_ahead - took, self.unshown + took
+        elif self.training:
+            self.trace.extend(seconds=SLICE)
+            took = perf_counter() - began
+            self.look_ahead, self.unshown = self.look_ahead - took, self.unshown + took
+        else:
+            self.trace.fill_in()
+            self.filling_in -= perf_counter() - began
 
     def reach(self, wish: Wish, measuring: bool) -> None:
         """Trains towards the step wished for. Training done in advance counts as waiting."""
@@ -81,9 +91,9 @@ class Trainer(Service):
                 with np.errstate(all="ignore"):
                     run.work()
             except Exception:  # reported if the user goes on to that step
-                run.look_ahead = 0
+                run.look_ahead = run.filling_in = 0
             progress = self._progress(lane, run)
-            if progress.series is not None:
+            if progress.series is not None or run.resting:
                 yield progress
 
     def _frame(self, request: Request) -> Frame:
@@ -114,9 +124,9 @@ class Trainer(Service):
     def _progress(self, lane: int, run: Run) -> Progress:
         trace, series = run.trace, None
         due = run.resting or perf_counter() - run.sent_at > CURVE_INTERVAL
-        if trace.head != run.sent_head and due and not trace.record.behind:
+        if trace.record.count != run.sent_count and due and not trace.record.behind:
             series = trace.record.series()
-            run.sent_head, run.sent_at = trace.head, perf_counter()
+            run.sent_count, run.sent_at = trace.record.count, perf_counter()
         return Progress(lane, run.serial, trace.head, trace.complete, series)
 
 

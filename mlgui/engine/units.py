@@ -1,5 +1,6 @@
 """Between the user's units, which the canvas always shows, and the algorithm's own."""
 
+import math
 from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
@@ -38,7 +39,13 @@ def metrics_in_user_units(metrics: dict[str, Any], scaling: Scaling) -> dict[str
 
 def standardised_note(scaling: Scaling, axes: tuple[str, str]) -> str:
     parts = [
-        f"({name} {'−' if mean >= 0 else '+'} {show(abs(mean), 5)}) / {show(deviation, 5)}"
-        for name, mean, deviation in zip(axes, scaling.means, scaling.deviations, strict=True)
+        f"({name} {'−' if mean >= 0 else '+'} {_as_finely(abs(mean), sd)}) / {show(sd, 5)}"
+        for name, mean, sd in zip(axes, scaling.means, scaling.deviations, strict=True)
     ]
     return f"These numbers are in standardised units: {parts[0]} and {parts[1]}."
+
+
+def _as_finely(mean: float, deviation: float) -> str:
+    """A mean far from the origin needs more figures, to reach the deviation's last decimal."""
+    extra = math.ceil(math.log10(mean / deviation)) if mean > 10 * deviation else 0
+    return show(mean, min(5 + extra, 16))

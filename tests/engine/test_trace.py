@@ -5,14 +5,17 @@ import pytest
 
 import algorithms
 from algorithms.core.marks import Box, Contour
-from algorithms.registry import ALGORITHMS
+from algorithms.core.scaling import Scaling
+from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
+from mlgui.engine import record
 from mlgui.engine.checkpoints import Checkpoints, size_of
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import COARSE, Progress, Request, Wish
 from mlgui.engine.trace import Trace
 from mlgui.engine.trainer import Trainer
+from mlgui.engine.units import standardised_note
 from tests.support.runs import preset_data, same
 from tests.support.user import scene_of
 
@@ -131,7 +134,7 @@ def test_a_drag_gets_its_picture_first_and_the_same_curves_afterwards(id):
     news = []
     while trainer.busy():
         news += trainer.work()
-    assert [same(progress.series, unhurried.record.series()) for progress in news] == [True]
+    assert same(news[-1].series, unhurried.record.series())
 
 
 def test_steps_cut_from_a_run_are_never_measured_later():
@@ -144,3 +147,32 @@ def test_steps_cut_from_a_run_are_never_measured_later():
     fresh = traced(scene)
     assert same(live.record.series(), fresh.record.series())
     assert same(live.record.tracks(0, END), fresh.record.tracks(0, END))
+
+
+def test_metrics_that_there_was_no_time_for_are_filled_in_evenly(monkeypatch):
+    scene = Scene.of_preset("overlapping", "perceptron", max_steps=64)
+    whole = traced(scene).record.series()
+    monkeypatch.setattr(record, "ALLOWANCE", -1e9)
+    trace = traced(scene)
+    for _ in range(3):
+        trace.fill_in()
+    assert trace.record.series()["errors"][:, 0].tolist() == [0, 16, 32, 48, 64]
+    trainer = Trainer()
+    news = [f.progress for f in trainer.answer(Request(0, 1, Wish(END), scene.experiments[0]))]
+    while trainer.busy():
+        news += trainer.work()
+    assert same(news[-1].series, whole)
+
+
+@pytest.mark.parametrize("id", ALGORITHMS)
+def test_a_trail_never_waits_for_the_held_out_points_to_be_scored(id, monkeypatch):
+    X, y = preset_data(ALGORITHMS[id].task, ALGORITHMS[id].preset)
+    monkeypatch.setattr(ALGORITHMS[id], "measure_held_out", None)
+    step = next(ALGORITHMS[id]().steps(X, y, validation=(X, y)))
+    track = presenter_for(step.algorithm).track(step)
+    assert track is None or np.isfinite(track).all()
+
+
+def test_a_mean_far_from_the_origin_is_given_as_finely_as_the_deviation():
+    scaling = Scaling.of(np.array([[5000000.1, 1.0], [5000000.996, 2.0]]))
+    assert "(u − 5000000.548) / 0.448" in standardised_note(scaling, ("u", "v"))

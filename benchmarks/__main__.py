@@ -2,17 +2,24 @@
 
 import os
 import platform
+import subprocess
 import sys
 from importlib import import_module
 
 GROUPS = {
-    "frames": ("frames", "playing"),
-    "latency": ("latency", "reactions"),
-    "solvers": ("solvers", "against_scikit_learn"),
-    "launch": ("launch", "to_a_usable_window"),
-    "memory": ("memory", "over_time"),
-    "large": ("large", "ten_times"),
+    "frames": "playing",
+    "latency": "reactions",
+    "solvers": "against_scikit_learn",
+    "launch": "to_a_usable_window",
+    "memory": "over_time",
+    "large": "ten_times",
 }
+
+
+def measure(group: str) -> None:
+    for row in getattr(import_module(f"benchmarks.{group}"), GROUPS[group])():
+        print(row, flush=True)
+
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app, and for the baselines too
@@ -20,7 +27,8 @@ if __name__ == "__main__":
     if set(wanted) - set(GROUPS):
         sys.exit(f"Choose from: {', '.join(GROUPS)}")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| Measure | Ours | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|")
-    for module, function in map(GROUPS.__getitem__, wanted):
-        for row in getattr(import_module(f"benchmarks.{module}"), function)():
-            print(row, flush=True)
+    print("| Measure | Ours | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|", flush=True)
+    for group in wanted:  # each in a new process, which the others have not filled with objects
+        code = f"from benchmarks.__main__ import measure; measure({group!r})"
+        if failure := subprocess.call([sys.executable, "-c", code]):
+            sys.exit(failure)

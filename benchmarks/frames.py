@@ -19,6 +19,7 @@ from mlgui.document.points import Points
 from mlgui.session.player import FLAT_OUT
 
 TURNS, FRAMES = 3, 100  # frames in each turn
+OVERSHOOT = 25  # steps that a replay may run on past where it is told to stop
 
 
 class Bare(pg.PlotWidget):
@@ -79,10 +80,16 @@ def play(window: Window, paints: list[Paint], speed: float, until: int, most: in
 def replayed(window: Window, paints: list[Paint]) -> list[float]:
     """Frames while playing through the steps that the worker has already recorded."""
     found: list[float] = []
+    player = window.bench.player
+    if player.head < 3 * OVERSHOOT:
+        player.seek(3 * OVERSHOOT)
+        come_to_rest(window)
+    head = player.head
     while len(found) < FRAMES:
-        window.bench.player.seek(0)
+        player.seek(0)
         wait_until(lambda: window.settled)
-        found += play(window, paints, 100, int(0.8 * window.bench.player.head), FRAMES)
+        found += play(window, paints, 100, min(int(0.8 * head), head - OVERSHOOT), FRAMES)
+    assert player.head == head, "the worker trained during the replay"
     return found
 
 

@@ -9,7 +9,7 @@ from time import perf_counter
 
 import numpy as np
 
-from benchmarks.report import Row
+from benchmarks.report import Row, middle_turn
 
 # Each script prints a line when its plot has first been painted and the event loop is free again.
 WATCH = """
@@ -65,6 +65,6 @@ def launch(script: str) -> float:
 
 def to_a_usable_window() -> Iterator[Row]:
     scripts = EMPTY, OURS.format(watch="watch_for_paint"), OURS.format(watch="watch_for_rest")
-    empty, usable, complete = np.median([list(map(launch, scripts)) for _ in range(9)], axis=0)
-    yield Row("Launch to a usable window", usable, empty, 1.5)
-    yield Row("Launch to the first step, with its formulas typeset", complete, empty, None)
+    times = np.array([list(map(launch, scripts)) for _ in range(9)])
+    yield Row("Launch to a usable window", *middle_turn(times[:, [1, 0]]), 1.5)
+    yield Row("Launch to the first step, typeset", *middle_turn(times[:, [2, 0]]), None)

@@ -1,6 +1,17 @@
 """One line of the results."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+
+def middle_turn(turns: Iterable[Sequence[float]]) -> tuple[float, float]:
+    """Ours and the baseline in the turn whose ratio is the median.
+
+    A machine's speed can change between turns, so two separate medians might not belong together.
+    """
+    ordered = sorted(turns, key=lambda turn: turn[0] / turn[1])
+    ours, baseline = ordered[len(ordered) // 2]
+    return ours, baseline
 
 
 @dataclass(frozen=True)

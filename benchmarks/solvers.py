@@ -13,15 +13,17 @@ from sklearn.svm import SVC
 
 import algorithms
 from algorithms.core.wording import count
-from benchmarks.report import Row
+from benchmarks.report import Row, middle_turn
 from mlgui.document.presets import Recipe
 
-SMO_CASES = (
-    ("moons", 0.2, 1),
-    ("overlapping", 0.3, 1),
-    ("moons", 0.2, 10),
-    ("moons", 0.2, 100),
+# The preset, its noise, C and γ.
+USUAL = (
+    ("moons", 0.2, 1, 0.5),
+    ("overlapping", 0.3, 1, 0.5),
+    ("moons", 0.2, 10, 0.5),
+    ("moons", 0.2, 100, 0.5),
 )
+HARD = (("overlapping", 0.3, 100, 0.5), ("moons", 0.3, 10, 5))  # many steps for each support vector
 
 
 def race(
@@ -38,20 +40,19 @@ def race(
             began = process_time()
             (ours, theirs)[side]()
             times[turn, side] = 1000 * (process_time() - began)
-    mine, baseline = np.median(times, axis=0)
-    return Row(name, mine, baseline, target)
+    return Row(name, *middle_turn(times), target)
 
 
 def against_scikit_learn() -> Iterator[Row]:
-    for size, target, turns in ((2000, 2.0, 15), (20_000, 1.2, 3)):
-        for preset, noise, C in SMO_CASES:
+    for size, cases, target, turns in ((2000, USUAL + HARD, 2.0, 15), (20_000, USUAL, 1.2, 3)):
+        for preset, noise, C, gamma in cases:
             points = Recipe(preset, size, noise).points()
             machines = [
-                kind(C=C, kernel="rbf", gamma=0.5, tol=1e-3) for kind in (algorithms.SVC, SVC)
+                kind(C=C, kernel="rbf", gamma=gamma, tol=1e-3) for kind in (algorithms.SVC, SVC)
             ]
             phases = Counter(step.phase for step in machines[0].steps(points.xy, points.labels))
             steps = f"{count(phases['pair'], 'pair')}, {count(phases['leap'], 'leap')}"
-            name = f"SMO, {preset}, C = {C}, {size:,} points ({steps})"
+            name = f"SMO, {preset}, C = {C}, γ = {gamma}, {size:,} points ({steps})"
             ours, theirs = (partial(machine.fit, points.xy, points.labels) for machine in machines)
             yield race(name, ours, theirs, target, turns)
 

@@ -28,7 +28,7 @@ def trails(positions: Floats) -> Iterator[Mark]:
         path = positions[:, k]
         path = path[np.r_[True, np.diff(path, axis=0).any(axis=1)]]
         if len(path) > 1:
-            yield Path(path, width=1.2, opacity=0.8, dash="dashed", legend="trail")
+            yield Path(path, width=1, dash="dashed", legend="trail")
             if len(path) <= 40:  # more dots would only thicken the line
                 yield Dots(path[:-1], size=4, opacity=0.8)
 

@@ -87,11 +87,15 @@ def _packed(colours: Floats) -> Ints:
 
 
 def _alike(new: Tint | None, old: Tint | None) -> bool:
-    """A step that moves only the model leaves the shares as they were."""
+    """Many steps change no share by enough to change a point's colour or shape."""
     if new is None or old is None or new is old:
         return new is old
     same_points = new.inks == old.inks and np.array_equal(new.ids, old.ids)
-    return same_points and np.array_equal(new.shares, old.shares)
+    return (
+        same_points
+        and np.array_equal(np.rint(new.shares * LEVELS), np.rint(old.shares * LEVELS))
+        and np.array_equal(new.shares.argmax(axis=1), old.shares.argmax(axis=1))
+    )
 
 
 class PointLayer:

@@ -94,6 +94,8 @@ Drawn = TypeVar("Drawn", bound=Mark | View)
 
 def reinked(drawn: Drawn, inks: Mapping[int, Ink]) -> Drawn:
     """The same picture with its class numbers replaced."""
+    if all(k == ink for k, ink in inks.items()):
+        return drawn
 
     def swap(ink: Ink) -> Ink:
         return inks.get(ink, ink) if isinstance(ink, int) else ink

@@ -15,7 +15,7 @@ from algorithms.core.presenter import Insides, Moment, Presenter, Quiz, Viewport
 from algorithms.core.views import Column, Curve, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.linear import weight_space
-from algorithms.linear.line import LinearClassifier
+from algorithms.linear.line import LinearClassifier, outputs
 from algorithms.linear.perceptron import Perceptron, PerceptronState, margins, mistakes
 
 Now = Moment[Perceptron, PerceptronState, LinearClassifier]
@@ -57,7 +57,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
 
         n, old = m.after.touched[0], m.before.weights
         number, t, x = m.number(n), m.data.t[n], m.data.augmented[n]
-        y, y_after = (float(t * margins(m.data, w)[n]) + 0.0 for w in (old, weights))
+        y, y_after = (float(outputs(m.data.X[n], w[:-1], w[-1])) for w in (old, weights))
         text = (
             f"Point {number} is labelled {m.data.classes[m.data.labels[n]]} (t = {signed(t)}) but "
             f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "

@@ -107,7 +107,7 @@ def for_canvas(mark: Mark, stage: Stage) -> Mark:
         mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
     if stage.setup.standardise:
         mark = in_user_units(mark, stage.scaling)
-    return reinked(mark, stage.inks) if any(k != ink for k, ink in stage.inks.items()) else mark
+    return reinked(mark, stage.inks)
 
 
 def _veiled(frame: Frame, quiz: Quiz) -> Frame:

@@ -15,6 +15,8 @@ from __future__ import annotations  # so that an old Python gets as far as the v
 import ctypes
 import hashlib
 import os
+import platform
+import re
 import shlex
 import shutil
 import signal
@@ -63,6 +65,25 @@ PROGRAMS = {
 }
 VIRTUAL_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24")
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
+NEWEST_PINNED = (3, 14)  # the pinned packages have no builds for a later Python
+# In order: with no network, pip also says that it found no versions.
+PIP_FAILURES = (
+    ("No space left|Errno 28|quota exceeded", "The disk is full. Free about 2 GB, then try again."),
+    ("Long Path|too long", "The folder's path is too long. Move it nearer the top of the disk."),
+    (
+        "Permission denied|Access is denied",
+        "It may not write in .venv. Delete that first.",
+    ),
+    (
+        "Retrying|Connection|ProxyError|SSLError|[Tt]imed out",
+        "It could not reach the package index. Check the network, then try again.",
+    ),
+    (
+        "No matching distribution|no matching distributions|ResolutionImpossible",
+        f"The package named above has no suitable build for Python {platform.python_version()} on "
+        f"{platform.system()} {platform.machine()}. Use a 64-bit Python from 3.11 to 3.15.",
+    ),
+)
 
 
 def call(*command: str, **environment: str) -> int:
@@ -116,12 +137,34 @@ def make_venv(extra: str | None) -> None:
     stamp = VENV / f"installed-{extra or 'run'}"
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
-    if not shutil.which("pip", path=BIN) and not set_up(sys.executable, "-m", "venv", str(VENV)):
+    # One that another Python made is no use, least of all if that Python is why it failed.
+    usable = shutil.which("pip", path=BIN) and venv_version() == sys.version_info[:2]
+    if not usable and not set_up(sys.executable, "-m", "venv", "--clear", str(VENV)):
         sys.exit("Could not create .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
-    print("Installing the pinned packages into .venv ...", file=sys.stderr, flush=True)
-    if not set_up(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", *wanted):
-        sys.exit("pip could not install the packages. Check the network, then try again.")
+    pinned = sys.version_info[:2] <= NEWEST_PINNED
+    kind = "pinned" if pinned else "newest suitable"
+    print(f"Installing the {kind} packages into .venv ...", file=sys.stderr, flush=True)
+    options = ["--only-binary", ":all:", *["-c", "constraints.txt"] * pinned]
+    command = [PYTHON, "-m", "pip", "install", "--quiet", *options, *wanted]
+    pip = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+    if pip.returncode:
+        sys.exit(f"{pip.stdout}{pip.stderr}\n{why_pip_failed(pip.stdout + pip.stderr)}")
     stamp.write_text(fingerprint)
+
+
+def venv_version() -> tuple[int, ...]:
+    config = VENV / "pyvenv.cfg"
+    found = config.exists() and re.search(
+        r"^version.*?(\d+)\.(\d+)", config.read_text("utf-8"), re.M
+    )
+    return tuple(map(int, found.groups())) if found else ()
+
+
+def why_pip_failed(output: str) -> str:
+    for sign, cause in PIP_FAILURES:
+        if re.search(sign, output):
+            return f"pip could not install the packages. {cause}"
+    return "pip could not install the packages, for the reason that it gives above."
 
 
 def prepare(extra: str | None = None, programs: tuple[str, ...] = ()) -> None:

@@ -1,7 +1,10 @@
 import re
+import subprocess
+import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -60,3 +63,49 @@ def test_without_the_right_to_install_the_exact_command_is_printed(
     with pytest.raises(SystemExit, match="1"):
         dev.run([])
     assert command in capsys.readouterr().err
+
+
+@pytest.fixture
+def pip(monkeypatch, tmp_path):
+    """Runs `make_venv` as the given Python would, and gives pip's command."""
+
+    def run(version, output=""):
+        ran = []
+
+        def install(command, **_):
+            ran.extend(command)
+            return subprocess.CompletedProcess(command, int(bool(output)), "", output)
+
+        monkeypatch.setattr(dev, "VENV", tmp_path)
+        monkeypatch.setattr(dev, "set_up", lambda *words: True)
+        monkeypatch.setattr(dev, "sys", SimpleNamespace(**vars(sys) | {"version_info": version}))
+        monkeypatch.setattr(dev.subprocess, "run", install)
+        dev.make_venv(None)
+        return ran
+
+    return run
+
+
+@pytest.mark.parametrize(("minor", "pinned"), [(11, True), (14, True), (15, False), (19, False)])
+def test_a_python_newer_than_the_pins_does_without_them(pip, minor, pinned):
+    assert ("constraints.txt" in pip((3, minor, 0))) == pinned
+
+
+NO_BUILD = "ERROR: No matching distribution found for scipy"
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (NO_BUILD, "no suitable build for Python"),
+        (f"WARNING: Retrying after NewConnectionError\n{NO_BUILD}", "Check the network"),
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+        ("ERROR: something new", "the reason that it gives above"),
+    ],
+)
+def test_the_true_cause_is_given_when_pip_fails(pip, output, cause):
+    with pytest.raises(SystemExit) as ending:
+        pip((3, 12, 0), output)
+    said = str(ending.value)
+    assert said.startswith(output) and cause in said
+    assert ("network" in said) == ("Retrying" in output)

@@ -9,7 +9,7 @@ from algorithms.bayes import covariance as cov
 from algorithms.bayes.classes import class_moments, why_flat
 from algorithms.bayes.gaussian import log_constants, log_joint, posteriors
 from algorithms.core.algorithm import Algorithm, Rows
-from algorithms.core.arrays import Floats, as_points
+from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -44,7 +44,7 @@ class BayesModel(Classifier):
 
     def probabilities(self, X: ArrayLike) -> Floats:
         """The posteriors: N × K."""
-        return posteriors(self.log_joint(as_points(X, self.p)))[0].T
+        return posteriors(self.log_joint(self.inputs(X)))[0].T
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,6 +91,7 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
     floor: float = declare(0.0, cov.FLOOR)
 
     def start(self, data: Data, init: Init | None = None) -> BayesState:
+        cov.check_size(data, len(data.classes))
         K, least = len(data.classes), cov.floors(data, self.floor)
         if not isinstance(self.priors, str) and len(self.priors) != K:
             raise InputError(

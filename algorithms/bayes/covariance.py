@@ -1,5 +1,7 @@
 """The four kinds of covariance, and the floor that keeps a flat one invertible."""
 
+import math
+
 import numpy as np
 
 from algorithms.core.arrays import Bools, Floats
@@ -15,6 +17,7 @@ KINDS = {
     "full": "Each its own shape",
 }
 TIED = ("isotropic", "shared")  # the kinds in which every Gaussian has the same covariance
+MOST_NUMBERS = 10_000_000  # in all of a model's covariance matrices together
 
 FLOOR = Real(
     "Covariance floor",
@@ -24,6 +27,17 @@ FLOOR = Real(
     help="The least variance allowed in any direction, which keeps a flat Gaussian invertible. "
     "At 0 it is chosen for you: about a millionth of the variance of the narrowest column.",
 )
+
+
+def check_size(data: Data, matrices: int) -> None:
+    """Every kind of covariance is held, and reported, as a whole p × p matrix."""
+    if matrices * data.p**2 > MOST_NUMBERS:
+        most = math.isqrt(MOST_NUMBERS // matrices)
+        raise InputError(
+            f"With {data.p:,} columns the covariances would hold {matrices * data.p**2:,} "
+            f"numbers, and the limit is {MOST_NUMBERS:,}. Use at most {most:,} columns, or their "
+            "principal components."
+        )
 
 
 def floors(data: Data, floor: float) -> Floats:

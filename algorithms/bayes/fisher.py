@@ -74,6 +74,7 @@ class Fisher(Algorithm[FisherState, FisherModel]):
         return Committee.if_needed(self, data, self.multiclass)
 
     def start(self, data: Data, init: Init | None = None) -> FisherState:
+        cov.check_size(data, 2)
         state = FisherState(w=np.zeros(data.p))
         if init is None:
             return state

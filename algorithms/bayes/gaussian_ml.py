@@ -74,6 +74,7 @@ class GaussianML(Algorithm[ArrivalState, GaussianModel]):
     floor: float = declare(0.0, cov.FLOOR)
 
     def start(self, data: Data, init: Init | None = None) -> ArrivalState:
+        cov.check_size(data, 1)
         if init is None:
             return self._checked(data, _after(data, 1).but(touched=(0,)))
         old = init.state

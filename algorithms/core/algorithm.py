@@ -3,21 +3,30 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Ints, as_numbers
+from algorithms.core.arrays import Ints, as_numbers, by_name, column_names
 from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
 from algorithms.core.init import Init
-from algorithms.core.model import Model
-from algorithms.core.parameters import MAX_STEPS, Parameter, declare, declared
+from algorithms.core.model import Classifier, Model, winners
+from algorithms.core.parameters import (
+    AUTO,
+    MAX_STEPS,
+    STANDARDIZE,
+    Parameter,
+    Real,
+    declare,
+    declared,
+)
+from algorithms.core.scaling import Scaling, badly_scaled, scaling_advice
 from algorithms.core.state import State, Status
 
 S = TypeVar("S", bound=State)
@@ -36,13 +45,18 @@ class Algorithm(ABC, Generic[S, M]):
     preset: ClassVar[str]  # the data on which its defaults show it best
     starts_from: ClassVar[tuple[str, ...]] = ()  # the model's fields that a user may set by hand
     summed: ClassVar[tuple[str, ...]] = ()  # metrics that add up over several machines
+    target_units_matter: ClassVar[bool] = True  # or else a rescaled target only rescales the fit
 
+    standardize: bool | str = declare(AUTO, STANDARDIZE)
     max_steps: int = declare(100_000, MAX_STEPS)
 
     def __new__(cls, /, **values: Any) -> Self:
         for name in sorted(values.keys() - {f.name for f in fields(cls)}):
             raise unknown(f"{cls.id} parameter", name, cls.parameters())
-        return super().__new__(cls)
+        self = super().__new__(cls)
+        # A value is the user's own even where it equals the default.
+        vars(self)["_named"] = frozenset(values)
+        return self
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -93,7 +107,69 @@ class Algorithm(ABC, Generic[S, M]):
         """The algorithm that really runs: a two-class learner hands more classes to a committee."""
         return self
 
+    def parameters_with_units(self) -> tuple[str, ...]:
+        """Those that the result rests on, and whose defaults suit only data of about unit size."""
+        return ()
+
+    def unit_mismatch(self, data: Data) -> str:
+        """How these data defeat those defaults, if they do."""
+        if badly_scaled(data.X, self.origin_matters):
+            return "the columns are far from unit size"
+        target = data.task == "regress" and self.target_units_matter
+        if target and badly_scaled(data.t[:, None], self.origin_matters):
+            return "the target is far from unit size"
+        return ""
+
+    @property
+    def origin_matters(self) -> bool:
+        """Whether moving all the points together would change more than the model's place."""
+        return True
+
+    def memorises(self, data: Data) -> str:
+        """Why any model with these parameters can do no more than memorise the points, if so."""
+        return ""
+
+    @property
+    def watches_validation(self) -> bool:
+        """Whether the validation points steer training, so that they cannot also test it."""
+        return False
+
     # The same for every learner.
+
+    def resolved(self, columns: int) -> Self:
+        """With a number in place of each "auto" that follows the number of columns."""
+        numbers: dict[str, Any] = {
+            name: parameter.auto(columns)
+            for name, parameter in self.parameters().items()
+            if isinstance(parameter, Real) and parameter.auto and getattr(self, name) == AUTO
+        }
+        return replace(self, **numbers) if numbers else self
+
+    def why_standardize(self, data: Data) -> str:
+        """Why "auto" would standardise a fresh run on these data; nothing if it would not."""
+        names = self.parameters_with_units()
+        own = any(name in vars(self)["_named"] and getattr(self, name) != AUTO for name in names)
+        if own or not names or not (mismatch := self.unit_mismatch(data)):
+            return ""
+        first = self.parameters()[names[0]]
+        default = f"{first.label.lower()} {first.symbol}".strip()
+        return f"Standardised, because {mismatch}, which does not suit the default {default}."
+
+    def training(self, data: Data, init: Init | None = None) -> "Training":
+        """Settles every "auto". A run that carries on keeps the scaling that it began with."""
+        scaling = None if init is None else init.scaling
+        if scaling is not None and self.standardize is False:
+            raise InputError(
+                "The starting model is in standardised units, and standardising is off. Turn it "
+                "on, or start afresh."
+            )
+        reason = self.why_standardize(data) if self.standardize == AUTO and init is None else ""
+        if scaling is None and (reason or self.standardize is True):
+            scaling = Scaling.of(data.X, data.t if data.task == "regress" else None)
+        if scaling is not None:
+            data = data.scaled(scaling)
+        algorithm = replace(self.resolved(data.p), standardize=scaling is not None)
+        return Training(algorithm, algorithm.for_data(data), data, scaling, reason)
 
     def first(self, data: Data, init: Init | None = None) -> S:
         if init is not None and data.task == "classify":
@@ -121,8 +197,8 @@ class Algorithm(ABC, Generic[S, M]):
         `ids` names the rows, so that a later run from one of these steps can tell which points
         have gone. Without it, a point is known by its row.
         """
-        learner, data, states = self._begin(X, y, init, choices, validation, ids)
-        return (Step(learner, data, state) for state in states)
+        training, states = self.begin(X, y, init, choices, validation, ids)
+        return map(training.step, states)
 
     def fit(
         self,
@@ -135,9 +211,9 @@ class Algorithm(ABC, Generic[S, M]):
         ids: ArrayLike | None = None,
     ) -> M:
         """The last step's model. Warns if the run did not end well."""
-        learner, data, states = self._begin(X, y, init, choices, validation, ids)
-        last: Step[S, M] = Step(learner, data, deque(states, maxlen=1).pop())
-        if last.status not in ("converged", "stopped_early"):
+        training, states = self.begin(X, y, init, choices, validation, ids)
+        last: Step[S, M] = training.step(deque(states, maxlen=1).pop())
+        if last.status not in ("converged", "stopped_early") or last.flaw:
             warnings.warn(last.message, TrainingWarning, stacklevel=2)
         return last.model
 
@@ -147,15 +223,30 @@ class Algorithm(ABC, Generic[S, M]):
             state = self.next(data, state, choices.get(state.index + 1))
             yield state
 
-    def _begin(
-        self, X: ArrayLike, y: Any, init: "Start", choices: Any, validation: Any, ids: Any
-    ) -> tuple["Algorithm[Any, Any]", Data, Iterator[Any]]:
-        data = prepare(self.task, X, y, validation)
+    def begin(
+        self,
+        X: ArrayLike,
+        y: Any = None,
+        init: "Start" = None,
+        choices: Any = None,
+        validation: Any = None,
+        ids: Any = None,
+    ) -> tuple["Training", Iterator[Any]]:
+        """What `steps` and `fit` share: the training, and its states."""
+        model = init.model if isinstance(init, Step) else init
+        if isinstance(model, Model):
+            X = by_name(X, model.columns)
+            if self.standardize is True and model.scaling is None:
+                raise InputError(
+                    "The starting model is in the data's own units, and standardising is on. "
+                    "Turn it off, or start afresh."
+                )
+        data, start = prepare(self.task, X, y, validation), as_init(init)
         if ids is not None:
             data = replace(data, ids=_as_ids(ids, data.N))
-        learner = self.for_data(data)
-        first = learner.first(data, as_init(init))
-        return learner, data, learner.run(data, first, _as_choices(choices))
+        training = replace(self.training(data, start), columns=column_names(X))
+        learner, data = training.learner, training.data
+        return training, learner.run(data, learner.first(data, start), _as_choices(choices))
 
     def _limited(self, data: Data, state: S) -> S:
         if state.status == "running" and state.index >= self.max_steps:
@@ -175,15 +266,41 @@ class Algorithm(ABC, Generic[S, M]):
             raise InputError(f"The choice {choice} is out of range. Use rows 0 to {data.N - 1}.")
 
 
-class Step(Generic[S, M]):
-    """One step of a run. Its model and metrics are worked out when first asked for."""
+@dataclass(frozen=True, eq=False)
+class Training:
+    """An algorithm and its data, ready to step."""
 
-    def __init__(self, algorithm: Algorithm[S, M], data: Data, state: S) -> None:
-        self.__dict__.update(algorithm=algorithm, data=data, state=state)
+    algorithm: Algorithm[Any, Any]  # with the values that are really used
+    learner: Algorithm[Any, Any]  # the same, or a committee of them
+    data: Data  # in the learner's units
+    scaling: Scaling | None = None
+    reason: str = ""  # why it was standardised, if nobody asked for that
+    columns: tuple[Hashable, ...] = ()  # their names, if they came with any
+
+    def step(self, state: State) -> "Step[Any, Any]":
+        return Step(self.learner, self.data, state, self)
+
+
+class Flaw(NamedTuple):
+    title: str
+    text: str
+
+
+class Step(Generic[S, M]):
+    """One step of a run. Its model and metrics are worked out when first asked for.
+
+    With its `training`, the model and the RMSE are in the user's units; without, in the data's.
+    """
+
+    def __init__(
+        self, algorithm: Algorithm[S, M], data: Data, state: S, training: Training | None = None
+    ) -> None:
+        self.__dict__.update(algorithm=algorithm, data=data, state=state, training=training)
 
     algorithm: Algorithm[S, M]
     data: Data
     state: S
+    training: Training | None
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A step cannot be changed.")
@@ -192,7 +309,7 @@ class Step(Generic[S, M]):
         return f"Step(index={self.index}, phase={self.phase!r}, status={self.status!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Step, (self.algorithm, self.data, self.state)
+        return Step, (self.algorithm, self.data, self.state, self.training)
 
     @property
     def index(self) -> int:
@@ -212,27 +329,77 @@ class Step(Generic[S, M]):
 
     @property
     def message(self) -> str:
-        return self.state.message
+        return f"{self.flaw.text} {self.state.message}" if self.flaw else self.state.message
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.state.notes
+        reason = self.training.reason if self.training else ""
+        return (reason, *self.state.notes) if reason else self.state.notes
+
+    @cached_property
+    def flaw(self) -> Flaw | None:
+        """Why the model of a finished run is of no use on new points, if that can be told."""
+        cut_short = self.status == "limit" and self.index >= self.algorithm.max_steps
+        if self.status not in ("converged", "stopped_early", "limit") or cut_short:
+            return None
+        if text := self.algorithm.memorises(self.data):
+            return Flaw("Only memorised its points", text)
+        return Flaw("Predicts one class", text) if (text := self._one_class()) else None
 
     @cached_property
     def model(self) -> M:
-        return self.algorithm.model(self.data, self.state)
+        training = self.training
+        if training is None or not (training.scaling or training.columns):
+            return self._model
+        return self._model.for_user(training.scaling, training.columns)
 
     @property
     def metrics(self) -> dict[str, float]:
-        return dict(self._metrics)
+        return in_target_units(self._metrics, self.training.scaling if self.training else None)
+
+    def scores_on(self, X: ArrayLike, y: Any) -> dict[str, float]:
+        """The metrics that held-out points have, for other points in the user's units."""
+        points = self.data.like(X, y)
+        scaling = self.training.scaling if self.training else None
+        points = points if scaling is None else points.scaled(scaling)
+        metrics = self.algorithm.measure_held_out(points, self.state, self._model)
+        return in_target_units(metrics, scaling)
+
+    @cached_property
+    def _model(self) -> M:
+        return self.algorithm.model(self.data, self.state)
 
     @cached_property
     def _metrics(self) -> dict[str, float]:
-        metrics = self.algorithm.measure(self.data, self.state, self.model)
+        metrics = self.algorithm.measure(self.data, self.state, self._model)
         if self.data.validation is not None:
-            held_out = self.algorithm.measure_held_out(self.data.validation, self.state, self.model)
+            held_out = self.algorithm.measure_held_out(
+                self.data.validation, self.state, self._model
+            )
             metrics |= {f"validation_{name}": value for name, value in held_out.items()}
         return metrics
+
+    def _one_class(self) -> str:
+        data, model = self.data, self._model
+        # The count of errors rules most runs out, and is far cheaper than predicting again.
+        if not isinstance(model, Classifier) or (
+            data.N - self._metrics["errors"] not in np.bincount(data.labels)
+        ):
+            return ""
+        called = winners(model.output(data.X))
+        if (called != called[0]).any():
+            return ""
+        return (
+            f"The model predicts one class, {data.classes[called[0]]}, for every training point."
+            f"{scaling_advice(data.X) or ' Try other parameters or another model.'}"
+        )
+
+
+def in_target_units(metrics: dict[str, Any], scaling: Scaling | None) -> dict[str, Any]:
+    """Only the RMSE has the target's units. Objectives stay in the learner's own."""
+    size = scaling.target_deviation if scaling else None
+    rmse = ("rmse", "validation_rmse") if size else ()
+    return {name: value * size if name in rmse else value for name, value in metrics.items()}
 
 
 Start = Model | Mapping[str, Any] | Step[Any, Any] | None
@@ -242,11 +409,11 @@ def as_init(start: Start) -> Init | None:
     if start is None:
         return None
     if isinstance(start, Step):
-        return Init(start.model.fields(), start.state, start.data.ids)
+        return Init.of(start.model.fields(), start.state, start.data.ids)
     if isinstance(start, Model):
-        return Init(start.fields())
+        return Init.of(start.fields())
     if isinstance(start, Mapping):
-        return Init(start)
+        return Init.of(start)
     raise InputError("init must be a model, a dict of a model's fields, or a step.")
 
 

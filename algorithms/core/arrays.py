@@ -1,6 +1,7 @@
 """Array types, and the checks that turn what a caller passes into them."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,6 +17,7 @@ Bools = NDArray[np.bool_]
 
 # Squares, and sums of squares, of anything smaller still fit in a double.
 LARGEST = 1e100
+MOST_CELLS = 50_000_000  # of a sparse matrix, which is filled in with its zeros
 
 
 def freeze(values: Iterable[Any]) -> None:
@@ -42,6 +44,8 @@ class Frozen:
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
     """A private, finite copy of `values`."""
+    refuse_masked(values, name)
+    values = _dense(values, name)
     try:
         if np.iscomplexobj(values):
             raise TypeError
@@ -60,6 +64,50 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
             raise InputError(f"{where} is {value:g}, beyond ±{LARGEST:g}. Use larger units.")
         raise InputError(f"{where} is missing or infinite. Remove it, or fill in a number.")
     return numbers
+
+
+def refuse_masked(values: Any, name: str) -> None:
+    """numpy would drop the mask, and use whatever number lay beneath it."""
+    rows = values if isinstance(values, list | tuple) else [values]
+    if any(np.ma.is_masked(row) for row in rows if isinstance(row, np.ma.MaskedArray)):
+        place = ", ".join(
+            map(str, np.argwhere(np.ma.getmaskarray(np.ma.array(values, ndmin=1)))[0])
+        )
+        raise InputError(f"{name}[{place}] is masked, so missing. Remove it, or fill in a value.")
+
+
+def _dense(values: Any, name: str) -> Any:
+    if not hasattr(type(values), "toarray"):
+        return values
+    if math.prod(values.shape) > MOST_CELLS:
+        raise InputError(
+            f"{name} is a sparse matrix of shape {values.shape}, and would have more than "
+            f"{MOST_CELLS:,} cells with its zeros filled in. Use fewer rows or columns."
+        )
+    return values.toarray()
+
+
+def column_names(X: Any) -> tuple[Hashable, ...]:
+    """The names of a data frame's columns, if each has its own; otherwise none."""
+    names = tuple(getattr(X, "columns", ()))
+    usable = all(isinstance(name, Hashable) for name in names) and len(set(names)) == len(names)
+    return names if usable else ()
+
+
+def by_name(X: Any, names: tuple[Hashable, ...], name: str = "X") -> Any:
+    """A data frame's columns in the order of `names`. Any other table is taken as it stands."""
+    given = column_names(X)
+    if not names or not given or given == names:
+        return X
+    missing = [str(wanted) for wanted in names if wanted not in given]
+    if not missing:
+        return X[list(names)]
+    if tuple(range(len(names))) in (names, given):  # one of them was only numbered
+        return X
+    raise InputError(
+        f"{name} has no column {', '.join(missing[:5])}, which the training points had. Give "
+        "columns of the same names, or an array with the columns in the same order."
+    )
 
 
 def as_points(X: ArrayLike, columns: int | None = None, name: str = "X") -> Floats:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from operator import is_
@@ -11,8 +11,18 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Floats, Frozen, Ints, as_numbers, as_points
+from algorithms.core.arrays import (
+    Floats,
+    Frozen,
+    Ints,
+    as_numbers,
+    as_points,
+    by_name,
+    column_names,
+    refuse_masked,
+)
 from algorithms.core.errors import InputError
+from algorithms.core.scaling import Scaling
 
 T = TypeVar("T")
 Task = Literal["classify", "regress", "cluster"]
@@ -45,6 +55,25 @@ class Data(Frozen):
     def augmented(self) -> Floats:
         """x̃ = (x, 1) for every point: N × (p + 1)."""
         return np.column_stack([self.X, np.ones(self.N)])
+
+    def like(self, X: ArrayLike, y: Any) -> "Data":
+        """Other points with the same columns and classes."""
+        return _build(self.task, as_points(X, self.p), y, self.classes, "y")
+
+    def scaled(self, scaling: Scaling) -> "Data":
+        """In standardised units, the held-out points too."""
+        if len(scaling.means) != self.p or (scaling.target_mean is None) == (
+            self.task == "regress"
+        ):
+            raise InputError(
+                "The starting model was standardised for other columns than these. Start afresh."
+            )
+        return replace(
+            self,
+            X=as_numbers(scaling.apply(self.X), "The standardised X"),
+            t=as_numbers(scaling.apply_to_target(self.t), "The standardised y"),
+            validation=self.validation and self.validation.scaled(scaling),
+        )
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Keep something that is slow to make and changes no result, such as a feature map."""
@@ -89,7 +118,8 @@ def prepare(
     held_out = None
     if validation is not None:
         Xv, yv = _split_validation(task, validation)
-        held_out = _build(task, as_points(Xv, points.shape[1], "Xv"), yv, classes, "yv")
+        Xv = as_points(by_name(Xv, column_names(X), "Xv"), points.shape[1], "Xv")
+        held_out = _build(task, Xv, yv, classes, "yv")
     if held_out is not None and held_out.N == 0:
         held_out = None
     return _build(task, points, y, classes, "y", ids, numbers, held_out)
@@ -111,7 +141,9 @@ def _split_validation(task: Task, validation: Any) -> tuple[Any, Any]:
     if isinstance(validation, tuple | list) and len(validation) in (1, 2):
         if task != "cluster" and len(validation) == 2:
             return validation[0], validation[1]
-        if task == "cluster" and as_numbers(validation[0], "Xv").ndim == 2:
+        if task == "cluster" and (
+            column_names(validation[0]) or as_numbers(validation[0], "Xv").ndim == 2
+        ):
             return validation[0], None
     if task != "cluster":
         raise InputError("validation must be a pair. Pass validation=(Xv, yv).")
@@ -132,16 +164,23 @@ def _one_each(values: Any, count: int, name: str) -> Any:
 def _as_labels(y: ArrayLike | None, count: int, name: str) -> list[Any]:
     if y is None:
         raise InputError(f"A classifier needs a label for each point. Pass them as {name}.")
+    refuse_masked(y, name)
     if isinstance(y, np.ndarray) and y.dtype.kind in "biuU":  # none of these can be missing
         whole: list[Any] = _one_each(y, count, name).tolist()
         return whole
     given = _one_each(np.asarray(y, dtype=object), count, name)
     labels = [label.item() if isinstance(label, np.generic) else label for label in given]
     for row, label in enumerate(labels):
-        missing = label is None or (isinstance(label, float) and not math.isfinite(label))
-        if missing or not isinstance(label, Hashable):
+        if not isinstance(label, Hashable) or _is_missing(label):
             raise InputError(f"{name}[{row}] is not a label. Remove that row, or give it a class.")
     return labels
+
+
+def _is_missing(label: Any) -> bool:
+    try:
+        return bool(label is None or label != label or label in (math.inf, -math.inf))
+    except TypeError:  # pandas' NA is neither equal nor unequal to anything
+        return True
 
 
 def _build(

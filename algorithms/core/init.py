@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints, as_numbers
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
+from algorithms.core.scaling import Scaling
 from algorithms.core.state import State
 
 
@@ -17,6 +18,16 @@ class Init:
     fields: Mapping[str, Any]  # as `Model.fields` gives them
     state: State | None = None  # when going on from a step; it may be another algorithm's
     ids: Ints | None = None  # the ids of the rows that the fields and the state refer to
+    scaling: Scaling | None = None  # if the fields are those of a standardised model
+
+    @classmethod
+    def of(
+        cls, fields: Mapping[str, Any], state: State | None = None, ids: Ints | None = None
+    ) -> Self:
+        """Takes the scaling from among the fields, since no learner need know of it."""
+        own = {name: value for name, value in fields.items() if name != "scaling"}
+        scaling = fields.get("scaling")
+        return cls(own, state, ids, None if scaling is None else Scaling.from_fields(scaling))
 
     def array(self, name: str, shape: tuple[int, ...], default: Any = None) -> Floats:
         """A field as finite numbers of exactly this shape."""

@@ -1,14 +1,16 @@
 """What training produces: an immutable function from points to predictions."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, fields
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.core.arrays import Floats, Frozen, Ints, as_points
+from algorithms.core.arrays import Floats, Frozen, Ints, as_points, by_name
 from algorithms.core.data import Data
+from algorithms.core.scaling import Scaling
 
 # Marks a field that only makes prediction faster or more exact, and is not reported.
 INTERNAL = {"internal": True}
@@ -17,10 +19,12 @@ INTERNAL = {"internal": True}
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model(Frozen, ABC):
     p: int = field(repr=False, metadata=INTERNAL)  # the number of input columns
+    columns: tuple[Hashable, ...] = field(default=(), repr=False, metadata=INTERNAL)  # their names
+    scaling: Scaling | None = field(default=None, repr=False)  # if trained in standardised units
 
     @abstractmethod
     def output(self, X: Floats) -> Floats:
-        """y(x) for points already checked: N values, or N × K scores."""
+        """y(x) in the model's own units, for points already checked: N values, or N × K."""
 
     @abstractmethod
     def scores(self, data: Data) -> dict[str, float]:
@@ -32,7 +36,17 @@ class Model(Frozen, ABC):
 
     def decision(self, X: ArrayLike) -> Floats:
         """y(x): positive for classes[1]; N × K scores with more classes, and for clusters."""
-        return self.output(as_points(X, self.p))
+        y = self.output(self.inputs(X))
+        return y if self.scaling is None else self.scaling.undo_target(y)
+
+    def inputs(self, X: ArrayLike) -> Floats:
+        """The user's points, checked and put in the model's own units."""
+        points = as_points(by_name(X, self.columns), self.p)
+        return points if self.scaling is None else self.scaling.apply(points)
+
+    def for_user(self, scaling: Scaling | None, columns: tuple[Hashable, ...]) -> Self:
+        """The same model, taking and giving the user's units and column names."""
+        return replace(self, scaling=scaling, columns=columns)
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         """`output` at every (x, y) of a grid: len(ys) × len(xs), times K where there are scores."""
@@ -46,8 +60,10 @@ class Model(Frozen, ABC):
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Scaling):
+        return value.fields()
     if isinstance(value, tuple) and value and isinstance(value[0], Model):
-        return tuple(model.fields() for model in value)
+        return tuple(replace(model, scaling=None).fields() for model in value)  # given once, above
     return value
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Real as RealNumber
@@ -14,6 +14,7 @@ import numpy as np
 from algorithms.core.errors import InputError
 
 T = TypeVar("T")
+AUTO: Any = "auto"  # gives way to a real value before a learner sees it
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ def read_number(value: object) -> float:
     return number
 
 
+def _is_auto(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() == AUTO
+
+
 def _items(value: object, separators: str) -> list[object]:
     if isinstance(value, str):
         return [part for part in re.split(separators, value.strip("()[] ")) if part]
@@ -89,8 +94,11 @@ class Real(Parameter):
     slider: tuple[float, float] | None = None
     log: bool = False
     infinite: str = ""  # if infinity is allowed, what it is called
+    auto: Callable[[int], float] | None = None  # what "auto" means for so many columns
 
-    def convert(self, value: object) -> float:
+    def convert(self, value: object) -> Any:
+        if self.auto and _is_auto(value):
+            return AUTO
         number = read_number(value)
         if number == math.inf and self.infinite:
             return number
@@ -108,10 +116,12 @@ class Real(Parameter):
         upper = ("at most", self.most) if self.below is None else ("below", self.below)
         bounds = [("above", self.above), ("at least", self.least), upper]
         words = " and ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None)
-        return f"a number {words}" + (", or inf" if self.infinite else "")
+        return (
+            f"a number {words}" + ", or inf" * bool(self.infinite) + ", or auto" * bool(self.auto)
+        )
 
     def text(self, value: Any) -> str:
-        return f"{value:.12g}"
+        return value if isinstance(value, str) else f"{value:.12g}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +147,7 @@ class Whole(Parameter):
 class Flag(Parameter):
     kind = "flag"
 
-    def convert(self, value: object) -> bool:
+    def convert(self, value: object) -> Any:
         word = str(value).strip().lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             raise ValueError("neither true nor false")
@@ -148,6 +158,20 @@ class Flag(Parameter):
 
     def text(self, value: Any) -> str:
         return "true" if value else "false"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlagOrAuto(Flag):
+    kind = "flag or auto"
+
+    def convert(self, value: object) -> Any:
+        return AUTO if _is_auto(value) else super().convert(value)
+
+    def allowed(self) -> str:
+        return "auto, true or false"
+
+    def text(self, value: Any) -> str:
+        return value if isinstance(value, str) else super().text(value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,7 +250,7 @@ def declare(default: T, parameter: Parameter) -> T:
 def declared(owner: Any) -> Mapping[str, Parameter]:
     """The declarations of a dataclass by name, the common ones first."""
     found = [(f.name, f.metadata["parameter"]) for f in fields(owner) if "parameter" in f.metadata]
-    return dict(sorted(found, key=lambda item: (item[1].rare, item[0] == "max_steps")))
+    return dict(sorted(found, key=lambda item: (item[1].rare, item[1] in (MAX_STEPS, STANDARDIZE))))
 
 
 SEED = Whole(
@@ -248,4 +272,10 @@ MAX_STEPS = Whole(
     "Step limit",
     rare=True,
     help="The run stops after this many steps of any kind, finished or not.",
+)
+STANDARDIZE = FlagOrAuto(
+    "Standardise",
+    rare=True,
+    help="Train on each column, and a regression's target, minus its mean and divided by its "
+    "deviation. auto does so only where a default that has units would fail on the data.",
 )

@@ -216,7 +216,8 @@ def confusion(step: Step[Any, Any]) -> Matrix:
     values, rows = counts(step.data), names
     if step.data.validation is not None:
         values = np.vstack([values, counts(step.data.validation)])
-        rows += tuple(f"{name}, held out" for name in names)
+        kind = "validation" if step.algorithm.watches_validation else "held out"
+        rows += tuple(f"{name}, {kind}" for name in names)
     return Matrix(
         values,
         rows,

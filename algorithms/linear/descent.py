@@ -82,6 +82,9 @@ class Descent(Algorithm[DescentState, M]):
     def settled(self, data: Data, state: DescentState, y: Floats, gain: float) -> DescentState:
         """Ends the run if it has arrived. The last pass beat the lowest loss by `gain`."""
 
+    def parameters_with_units(self) -> tuple[str, ...]:
+        return ("rate", "penalty") if self.solver in DESCENTS else ()
+
     def rate_advice(self, data: Data) -> str:
         return f"Try a lower rate, such as {show(min(self.rate / 10, 0.1))}."
 

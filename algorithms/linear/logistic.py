@@ -12,7 +12,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare
-from algorithms.core.scaling import scaling_advice
+from algorithms.core.scaling import mostly_tiny, scaling_advice
 from algorithms.linear import cross_entropy
 from algorithms.linear.basis import basis
 from algorithms.linear.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
@@ -103,6 +103,15 @@ class LogisticRegression(Descent[LogisticModel]):
     @property
     def ridge(self) -> float:
         return 2 * self.penalty
+
+    def parameters_with_units(self) -> tuple[str, ...]:
+        return super().parameters_with_units() or ("penalty",)
+
+    def unit_mismatch(self, data: Data) -> str:
+        if self.solver != "newton":
+            return super().unit_mismatch(data)
+        # Newton's steps are the same in any units, and large columns only weaken the penalty.
+        return "the columns are tiny" if mostly_tiny(data.X) else ""
 
     def losses(self, data: Data, y: Floats) -> Floats:
         return cross_entropy.losses(y, data.labels)

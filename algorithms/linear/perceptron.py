@@ -156,9 +156,10 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
     def limit_message(self, data: Data, state: PerceptronState) -> str:
         if not _separable(data):
             return self._inseparable(state)
+        tried = f", but {count(state.index, 'update')} did not find it" if state.index else ""
         return (
-            f"A line does separate the classes, but {count(self.max_steps, 'update')} did not "
-            f"find it. Raise the step limit (max_steps).{scaling_advice(data.X)}"
+            f"A line does separate the classes{tried}. Raise the step limit (max_steps)."
+            + scaling_advice(data.X)
         )
 
     def _pick(self, data: Data, state: PerceptronState, choice: Rows | None) -> int:

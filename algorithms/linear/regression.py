@@ -40,6 +40,7 @@ class LinearRegression(Descent[RegressionModel]):
     task = "regress"
     preset = "line"
     starts_from = ("coefficients",)
+    target_units_matter = False
 
     solver: str = declare(
         "exact",

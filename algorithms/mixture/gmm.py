@@ -107,6 +107,7 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 
     def start(self, data: Data, init: Init | None = None) -> MixtureState:
         check_enough_points(data, self.k)
+        cov.check_size(data, self.k)
         old = None if init is None else init.state
         if isinstance(old, MixtureState) and old.means.shape == (self.k, data.p):
             return self._resumed(data, old)

@@ -1,10 +1,10 @@
 """One against the rest and one against one, for any two-class learner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,10 +15,12 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import Classifier, classification_scores
 from algorithms.core.parameters import Choice
+from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
 
 REST = -1
 MOST_MACHINES = 500
+MOST_NAMED = 6  # in a message
 WORST_FIRST: tuple[Status, ...] = ("infeasible", "diverged", "limit")
 
 MULTICLASS = Choice(
@@ -42,6 +44,10 @@ class CommitteeModel(Classifier):
 
     def output(self, X: Floats) -> Floats:
         return self.combine(np.stack([machine.output(X) for machine in self.machines], axis=-1))
+
+    def for_user(self, scaling: Scaling | None, columns: tuple[Hashable, ...]) -> Self:
+        machines = tuple(machine.for_user(scaling, columns) for machine in self.machines)
+        return replace(super().for_user(scaling, columns), machines=machines)
 
     def grids(self, xs: Floats, ys: Floats) -> Floats:
         """Each machine's own output on a grid: len(ys) × len(xs) × machines."""
@@ -189,6 +195,18 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         k = self._turn(state)
         return self.machine.choosable(self.contests(data)[k].data, state.machines[k])
 
+    def memorises(self, data: Data) -> str:
+        return self.machine.memorises(data)
+
+    def limit_message(self, data: Data, state: CommitteeState) -> str:
+        verdicts = [
+            own.message
+            or "It was not reached. " * (own.index == 0) + self.machine.limit_message(c.data, own)
+            for c, own in zip(self.contests(data), state.machines, strict=True)
+        ]
+        limit = f"The machines share the limit of {self.max_steps:,} steps."
+        return f"{limit} {_by_machine(self.contests(data), verdicts)}"
+
     def _members(self, data: Data, state: CommitteeState) -> list[Member]:
         """A step moves one machine, so what is known of the others is kept from the last call."""
         known: dict[int, Member] = data.cached(("members", self.scheme), dict)
@@ -210,10 +228,25 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
             notes=tuple(f"{c.name}: {note}" for c, own in parts for note in own.notes)
         )
         for status in WORST_FIRST:
-            for contest, own in parts:
-                if own.status == status:
-                    return state.ended(status, f"{contest.name}: {own.message}")
+            if any(own.status == status for own in state.machines):
+                failures = [own.message * (own.status != "converged") for own in state.machines]
+                return state.ended(status, _by_machine(self.contests(data), failures))
         return state.ended("converged", f"All {len(parts)} machines have converged.")
+
+
+def _by_machine(problems: list[Contest], messages: list[str]) -> str:
+    """Each message once, after the names of the machines that gave it."""
+    names: dict[str, list[str]] = {}
+    for contest, message in zip(problems, messages, strict=True):
+        if message:
+            names.setdefault(message, []).append(contest.name)
+    said = []
+    for message, all_names in list(names.items())[:MOST_NAMED]:
+        more = len(all_names) - MOST_NAMED
+        said.append(
+            ", ".join(all_names[:MOST_NAMED]) + f" and {more} more" * (more > 0) + f": {message}"
+        )
+    return " ".join(said) + " The other machines are not listed." * (len(names) > MOST_NAMED)
 
 
 def _contest(data: Data, sides: tuple[int, int]) -> Contest:

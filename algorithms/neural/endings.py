@@ -62,7 +62,8 @@ def out_of_epochs(data: Data, state: NetworkState, loss: float, held_out: float)
             "weight decay or fewer units."
         )
     else:  # early stopping gets here only while the held-out loss is the lowest yet
-        remedy = f"The held-out loss is {show(held_out)}. If it is still falling, add more epochs."
+        name = "held-out" if state.best is None else "validation"
+        remedy = f"The {name} loss is {show(held_out)}. If it is still falling, add more epochs."
     return (
         f"Finished {count(state.epoch - state.first_epoch, 'epoch')} with a mean loss of "
         f"{show(loss)}. {remedy}{advice(data)}"
@@ -72,7 +73,7 @@ def out_of_epochs(data: Data, state: NetworkState, loss: float, held_out: float)
 def returned(state: NetworkState, best: Best) -> str:
     when = f"after epoch {best.epoch}" if best.epoch else "at the start"
     return (
-        f"The held-out loss was lowest {when} ({show(best.loss)}) and did not improve in the "
+        f"The validation loss was lowest {when} ({show(best.loss)}) and did not improve in the "
         f"{count(state.epoch - best.epoch, 'epoch')} since, so the network has gone back to "
         "those weights."
     )

@@ -40,6 +40,14 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
     # Out of the way, so that `epochs` ends a run however finely it is cut.
     max_steps: int = declare(1_000_000_000, MAX_STEPS)
 
+    def parameters_with_units(self) -> tuple[str, ...]:
+        """The random starting weights have units too, whatever the optimiser."""
+        return ("damping" if self.optimizer == "newton" else "rate"), "penalty"
+
+    @property
+    def watches_validation(self) -> bool:
+        return self.early_stopping
+
     def objective(self, data: Data) -> Objective:
         X, T = data.cached("network examples", lambda: examples(data))
         sizes = (data.p, *self.hidden, output_count(data))

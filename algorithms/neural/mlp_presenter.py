@@ -196,8 +196,8 @@ def _held_out_remark(m: Now) -> str:
     if best is None or m.after.position:
         return ""
     if best.epoch == m.after.epoch:
-        return " The held-out loss is the lowest yet."
-    return f" The held-out loss was lower {count(m.after.epoch - best.epoch, 'epoch')} ago."
+        return " The validation loss is the lowest yet."
+    return f" The validation loss was lower {count(m.after.epoch - best.epoch, 'epoch')} ago."
 
 
 def _return(m: Now, line: int) -> Explanation:
@@ -205,7 +205,7 @@ def _return(m: Now, line: int) -> Explanation:
     each = m.algorithm.objective(m.data.validation).each(m.after.w)
     best, last = m.after.best, m.algorithm.held_out_loss(m.data.validation, m.previous.state.w)
     text = (
-        f"The held-out loss has not improved for {count(m.after.epoch - best.epoch, 'epoch')}. "
+        f"The validation loss has not improved for {count(m.after.epoch - best.epoch, 'epoch')}. "
         f"Going back to the best weights takes it from {show(last)} to {show(best.loss)}."
     )
     mean = work(

@@ -97,7 +97,7 @@ class NetworkSettings:
         Flag(
             "Early stopping",
             help="Stop when the held-out loss no longer falls, and return to the epoch where it "
-            "was lowest. Needs held-out points.",
+            "was lowest. Those points then steer training, so their score is called validation.",
         ),
     )
     patience: int = declare(

@@ -11,7 +11,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Regressor
-from algorithms.core.parameters import RIDGE, SEED, Choice, Real, Whole, declare
+from algorithms.core.parameters import AUTO, RIDGE, SEED, Choice, Real, Whole, declare
 from algorithms.core.state import State
 from algorithms.core.wording import count, show
 from algorithms.mixture.centres import given_centres, squared_distances
@@ -77,6 +77,7 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
     task = "regress"
     preset = "sine"
     starts_from = ("centres", "w", "b")
+    target_units_matter = False
 
     centres: int = declare(
         6,
@@ -91,15 +92,17 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
         ),
     )
     sigma: float = declare(
-        1.0,
+        AUTO,
         Real(
             "Width",
             symbol="σ",
             least=1e-12,
             slider=(0.05, 10),
             log=True,
+            auto=lambda columns: columns**0.5 if columns > 2 else 1.0,
             help="Distances are divided by this before φ is applied. Narrow bumps follow the "
-            "noise, and wide ones give a smooth curve.",
+            "noise, and wide ones give a smooth curve. auto is √p for p columns, and 1 for one or "
+            "two.",
         ),
     )
     basis: str = declare(
@@ -119,6 +122,13 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
     penalty: float = declare(0.0, RIDGE)
     tol: float = declare(0.0, KMeans.parameters()["tol"])
     seed: int = declare(0, SEED)
+
+    def parameters_with_units(self) -> tuple[str, ...]:
+        return "sigma", "penalty"
+
+    @property
+    def origin_matters(self) -> bool:
+        return False
 
     def kmeans(self, data: Data) -> tuple[KMeans, Data]:
         """The learner of the first phase, and the inputs as it sees them."""

@@ -251,6 +251,7 @@ class RVMRegression(RelevanceMachine[RelevanceRegressor]):
     summary = "Fits a curve with error bars from the few points that the evidence says are needed."
     task = "regress"
     preset = "sinc"
+    target_units_matter = False
 
     def infer(
         self, data: Data, Phi: Floats, alpha: Floats, beta: float, guess: Floats

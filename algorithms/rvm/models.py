@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Floats, as_points
+from algorithms.core.arrays import Floats
 from algorithms.core.model import INTERNAL, Classifier, Regressor
 from algorithms.core.sigmoid import sigmoid
 from algorithms.svm.models import KernelModel
@@ -32,8 +32,9 @@ class RelevanceRegressor(RelevanceVectors, Regressor):
 
     def deviation(self, X: ArrayLike) -> Floats:
         """The predictive standard deviation, √(1/β + φᵀΣφ)."""
-        points = as_points(X, self.p)
+        points = self.inputs(X)
         phi = self.expansion.kernel.matrix(points, self.expansion.vectors)
         if self.alpha_b is not None:
             phi = np.column_stack([phi, np.ones(len(points))])
-        return np.asarray(np.hypot.reduce(phi @ self.root, axis=1, initial=self.beta**-0.5))
+        own = np.hypot.reduce(phi @ self.root, axis=1, initial=self.beta**-0.5)
+        return np.asarray(own * ((self.scaling and self.scaling.target_deviation) or 1.0))

@@ -55,4 +55,4 @@ class Outline(SupportVectors):
         return np.where(self.decision(X) >= -self.edge, 1, -1)
 
     def scores(self, data: Data) -> dict[str, float]:
-        return {"slack_fraction": float(np.mean(self.predict(data.X) < 0))}
+        return {"slack_fraction": float(np.mean(self.output(data.X) < -self.edge))}

@@ -2,8 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from algorithms.core.algorithm import Algorithm, M, S
-from algorithms.core.parameters import Choice, Real, Whole, declare
+from algorithms.core.arrays import Floats
+from algorithms.core.data import Data
+from algorithms.core.parameters import AUTO, Choice, Real, Whole, declare
+from algorithms.core.scaling import scaling_advice
+from algorithms.core.wording import show
 from algorithms.svm.kernels import Kernel
 
 PENALTY = Real(
@@ -25,9 +31,10 @@ GAMMA = Real(
     most=1e30,
     slider=(0.01, 100),
     log=True,
+    auto=lambda columns: 1 / max(columns, 2),
     when={"kernel": ("rbf", "poly")},
     help="A larger γ makes each point's Gaussian bump narrower. In the polynomial kernel it "
-    "multiplies xᵀx′.",
+    "multiplies xᵀx′. auto is 1/p for p columns, and 0.5 for one.",
 )
 
 
@@ -80,7 +87,7 @@ class KernelMachine(Algorithm[S, M]):
             help="How alike two points are: xᵀx′, (γ xᵀx′ + c)^d or exp(−γ‖x − x′‖²).",
         ),
     )
-    gamma: float = declare(0.5, GAMMA)
+    gamma: float = declare(AUTO, GAMMA)
     degree: int = declare(
         3,
         Whole(
@@ -105,8 +112,38 @@ class KernelMachine(Algorithm[S, M]):
         ),
     )
 
+    def parameters_with_units(self) -> tuple[str, ...]:
+        return () if self.kernel == "linear" else ("gamma",)
+
+    @property
+    def origin_matters(self) -> bool:
+        return self.kernel != "rbf"
+
+    def memorises(self, data: Data) -> str:
+        if self.kernel != "rbf":
+            return ""
+        distance = data.cached("neighbour distance", lambda: _neighbour_distance(data.X))
+        # A few points are seldom near one another, yet their bumps still meet between them.
+        negligible = 0.02 if data.N >= 20 else 1e-6
+        if self.gamma * distance**2 < -np.log(negligible):
+            return ""
+        remedy = scaling_advice(data.X) or f" Try a γ near {show(1 / distance**2, 1)} or below."
+        return (
+            f"The model can only memorise its points: at γ = {show(self.gamma)} a point's bump "
+            f"does not reach its neighbours, so new points all get nearly the same y.{remedy}"
+        )
+
     @property
     def k(self) -> Kernel:
         if self.kernel == "poly":
             return Kernel("poly", self.gamma, self.degree, self.coef0)
         return Kernel("rbf", self.gamma) if self.kernel == "rbf" else Kernel("linear")
+
+
+def _neighbour_distance(X: Floats) -> float:
+    """The median distance from a point to the nearest one elsewhere, over a sample of points."""
+    nearest = []
+    for x in X[:: len(X) // 50 + 1]:
+        squares = ((X - x) ** 2).sum(axis=1)
+        nearest.append(squares[squares > 0].min() if squares.any() else 0.0)
+    return float(np.sqrt(np.median(nearest)))

@@ -39,6 +39,11 @@ class TubeMachine(SupportVectorMachine[TubeRegressor]):
     task = "regress"
     preset = "sine"
 
+    def parameters_with_units(self) -> tuple[str, ...]:
+        kernel = super().parameters_with_units()
+        # Here C and ε have the target's units.
+        return kernel and (*kernel, *(n for n in ("C", "epsilon") if n in self.parameters()))
+
     def unit(self, problem: Problem, state: DualState) -> float:
         assert isinstance(problem, TubeProblem)
         return problem.unit

@@ -9,7 +9,7 @@ from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.tools import Pen
 from mlgui.document.points import Points
 from mlgui.panels.transport import Transport
-from mlgui.panels.widgets import column, row
+from mlgui.panels.widgets import Text, column, row
 from mlgui.session.workbench import Workbench
 
 LEGEND_ROWS = 2  # at least, so that the entries of most steps come and go without moving the plot
@@ -25,8 +25,9 @@ class Centre(QFrame):
         self.panes: list[Pane] = []
         self.gliding = True
         self.transport = Transport(bench)
+        self.notice = Text(style="alert")  # unlike a banner, it stays for as long as it is true
         self._row = row(spacing=8)
-        layout = column(self._row, self.transport, spacing=2, margin=6)
+        layout = column(self._row, self.notice, self.transport, spacing=2, margin=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.fitted = True  # until the user moves the view or a point, it follows the window's size

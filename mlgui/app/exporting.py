@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from algorithms.core.errors import InputError
-from algorithms.core.scaling import Scaling
 from mlgui.app.export_job import ExportJob
 from mlgui.app.filing.dialogs import chooser
 from mlgui.export.figure import SHARP, Figure
@@ -82,8 +81,8 @@ class Exporting(QObject):
 
     def points(self) -> None:
         frame = self.bench.frame if self.bench.lane.current else None
-        model, scaling = (frame.model, frame.scaling) if frame else (None, Scaling.identity(2))
-        work = partial(points_csv, self.bench.setup, model, scaling)
+        model = frame.model.for_user(frame.model_scaling, ()) if frame and frame.model else None
+        work = partial(points_csv, self.bench.setup, model)
         note = "There is no model yet, so it has no predictions." * (model is None)
         self._in_background("points", {".csv": "CSV table"}, work, note)
 

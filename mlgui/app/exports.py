@@ -36,6 +36,10 @@ class Exports(QObject):
             self._exporting = Exporting(self._window)
         return self._exporting
 
+    @property
+    def running(self) -> bool:
+        return self._exporting is not None and self._exporting.job.running
+
     def offer(self, widget: QWidget, name: str, figure: Drawn | None = None) -> None:
         """Gives a plot a context menu for saving and copying it."""
 
@@ -67,10 +71,10 @@ class Exports(QObject):
         row = partial(Command, menu="File/Export")
 
         def running() -> bool:
-            return self._exporting is not None and self._exporting.job.running
+            return self.running
 
         def free() -> bool:
-            return len(bench.points) > 0 and not running()
+            return len(bench.points) > 0 and not self.running
 
         def explained() -> bool:
             return bool(bench.frame and bench.frame.explanation and bench.frame.explanation.working)

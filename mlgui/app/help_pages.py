@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
-from algorithms.registry import create, presenter_for
+from algorithms.registry import presenter_for
 from mlgui import __version__
 from mlgui.app.commands import MENUS, Commands
 from mlgui.canvas import keys
@@ -57,7 +57,7 @@ class HelpDialog(QDialog):
         self.setLayout(column(self.page, buttons, margin=10))
 
     def show_algorithm(self, setup: Setup) -> None:
-        algorithm = create(setup.algorithm, **setup.parameters)
+        algorithm = setup.learner()
         lines = "".join(
             f"<li>{escape(line)}</li>" for line in presenter_for(algorithm).pseudocode(algorithm)
         )

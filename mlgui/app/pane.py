@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 from algorithms.core.marks import Mark
 from algorithms.registry import find
 from mlgui.app.banner import Banner
-from mlgui.app.status import ENDINGS
+from mlgui.app.status import ending
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.legend import Legend, entries_of, point_entries
 from mlgui.canvas.tools import Pen
-from mlgui.document.experiment import Setup
+from mlgui.document.experiment import Setup, form_parameters
 from mlgui.engine.scores import scores
 from mlgui.panels.widgets import Button, Line, column, row
 from mlgui.session.lane import Lane
@@ -92,7 +92,7 @@ class Pane(QWidget):
         } | now
         self.legend.show_entries(point_entries(setup) | self._entries, afresh)
         if not self.heading.isHidden():
-            ended = [ENDINGS[frame.status].lower()] if frame and frame.status in ENDINGS else []
+            ended = [ending(frame).lower()] if frame and ending(frame) else []
             self.score.say(" · ".join([*scores(frame, setup), *ended]) if frame else "")
 
     def _show_banner(self) -> None:
@@ -114,8 +114,9 @@ def _name(setup: Setup, other: Setup) -> str:
     differing = [
         f"{parameter.symbol or parameter.label}: "
         + getattr(parameter, "options", {}).get(value, parameter.text(value))
-        for name, parameter in algorithm.parameters().items()
+        for name, parameter in form_parameters(algorithm.id).items()
         if setup.algorithm == other.algorithm
         and (value := setup.parameters[name]) != other.parameters[name]
     ]
-    return ", ".join(differing[:2]) or algorithm.title
+    name = ", ".join(differing[:2]) or algorithm.title
+    return name + ", standardised" * (setup.standardise and not other.standardise)

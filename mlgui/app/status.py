@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from algorithms.core.arrays import Floats
 from mlgui.canvas.canvas import Canvas
+from mlgui.engine.messages import Frame
 from mlgui.engine.scores import readout, scores
 from mlgui.panels.widgets import Line
 from mlgui.session.pace import Pace
@@ -17,6 +18,11 @@ ENDINGS = {
     "diverged": "Diverged",
     "infeasible": "No solution",
 }
+
+
+def ending(frame: Frame) -> str:
+    """How the run ended, if it has."""
+    return frame.flaw or ENDINGS.get(frame.status, "")
 
 
 class Status(QStatusBar):
@@ -44,7 +50,7 @@ class Status(QStatusBar):
             self.standing.say("Getting ready…" if frame is None else "Nothing to train yet")
         else:
             doing = "Playing" if player.playing else "Going to the end" if player.finishing else ""
-            state = ENDINGS.get(frame.status, doing or "Paused")
+            state = ending(frame) or doing or "Paused"
             keys = "Space pauses" if doing else "Space plays, ← and → step"
             summary = frame.summary + " (standardised)" * bool(frame.units and "=" in frame.summary)
             parts = [state, *scores(frame, self.bench.setup), summary, keys]

@@ -5,11 +5,10 @@ from collections import Counter
 from dataclasses import replace
 
 from algorithms.core.data import sort_classes
-from algorithms.core.scaling import badly_scaled
+from algorithms.core.scaling import Scaling, badly_scaled
 from algorithms.core.wording import count
 from mlgui.cli import options, reading
 from mlgui.cli.output import brief, print_json, print_notes, print_table
-from mlgui.cli.training import Units
 from mlgui.files.dataset import Dataset
 from mlgui.files.layout import listed
 from mlgui.files.table import Table
@@ -25,14 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     plan = reading.plan(args, None)
     dataset = reading.dataset(args, plan)
-    units = Units.of(dataset, "regress", args.standardize)
-    if args.standardize:
-        targets = None if dataset.targets is None else units.y(dataset)
-        dataset = replace(dataset, X=units.X(dataset), targets=targets)
+    scaling = Scaling.of(dataset.X, dataset.targets) if args.standardize else None
+    if scaling is not None:
+        targets = None if dataset.targets is None else scaling.apply_to_target(dataset.targets)
+        dataset = replace(dataset, X=scaling.apply(dataset.X), targets=targets)
         dataset = dataset.noting("The values shown are standardised.")
     elif len(dataset) > 1 and badly_scaled(dataset.X):
         dataset = dataset.noting(
-            "The features are far from unit size. Most algorithms do better with --standardize."
+            "The features are far from unit size. An algorithm whose defaults need it will "
+            "standardise them, and --standardize makes any algorithm do so."
         )
     if not args.json:
         _print_reading(plan.table, dataset)
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         "skipped": dataset.skipped,
         "notes": dataset.notes,
     }
-    print_json(report | ({"scaling": units.scaling()} if args.standardize else {}))
+    print_json(report | ({"scaling": scaling.fields()} if scaling else {}))
     return 0
 
 

@@ -4,7 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from algorithms.core.errors import InputError
+from algorithms.core.parameters import AUTO, STANDARDIZE
 from mlgui.files.layout import DATE_ORDERS, SEPARATORS
+
+UNDO_STANDARDISING = "--no-standardize trains on the numbers as they are."
 
 
 def add_json_argument(parser: ArgumentParser) -> None:
@@ -22,14 +25,27 @@ def add_set_argument(parser: ArgumentParser) -> None:
 
 
 def settings(args: Namespace) -> dict[str, str]:
-    """The --set pairs, as text for the parameters' declarations to read."""
+    """The --set pairs and the standardising flags, as text for the declarations to read."""
     found = {}
     for setting in args.set:
         name, equals, value = setting.partition("=")
         if not equals or not name.strip():
             raise InputError(f"--set takes NAME=VALUE, such as rate=0.5, not {setting!r}.")
         found[name.strip()] = value.strip()
-    return found
+    return found | _standardizing(args, found.get("standardize"))
+
+
+def standardizes(args: Namespace) -> bool:
+    """Whether standardising was asked for, rather than refused or left to the algorithm."""
+    given = settings(args) if "set" in args else _standardizing(args, None)
+    return STANDARDIZE.clean("standardize", given.get("standardize", AUTO)) is True
+
+
+def _standardizing(args: Namespace, by_set: str | None) -> dict[str, str]:
+    flags = ["true"] * args.standardize + ["false"] * args.no_standardize
+    if len(flags) + (by_set is not None) > 1:
+        raise InputError("Give only one of --standardize, --no-standardize and --set standardize.")
+    return {"standardize": flags[0]} if flags else {}
 
 
 def refuse_overwriting(output: str, *inputs: str | None) -> None:
@@ -55,6 +71,7 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add("--target", metavar="COLUMN", help="the column of numbers to predict")
     add("--no-label", action="store_true", help="take no column as a label")
     add("--standardize", action="store_true", help="give each column mean 0 and deviation 1")
+    add("--no-standardize", action="store_true", help="never do so, even where a default needs it")
     add("--components", action="store_true", help="use the first two principal components")
     add("--sample", metavar="N", help="use N random rows, the same ones each time")
     add = parser.add_argument_group("layout of the file (worked out unless given)").add_argument
@@ -64,4 +81,5 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add("--header", choices=("yes", "no"), help="whether the table has a row of names")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
     add("--variables", choices=("columns", "rows"), help="rows, if each line holds one variable")
+    add("--na", metavar="WORD,...", help="the words for a missing value, in place of the usual")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")

@@ -10,6 +10,7 @@ from pathlib import Path
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Whole
+from mlgui.cli import options
 from mlgui.document.points import Points
 from mlgui.document.presets import Preset, find_preset
 from mlgui.files.canvas import flattened, task_of, with_named_target
@@ -43,6 +44,7 @@ def layout(args: Namespace) -> Layout:
         header=args.header and args.header == "yes",
         sheet=args.sheet,
         transposed=args.variables and args.variables == "rows",
+        na=None if args.na is None else tuple(filter(None, split(args.na, ","))),
     )
 
 
@@ -57,7 +59,7 @@ def plan(args: Namespace, task: Task | None) -> Plan:
         target=args.target,
         no_label=args.no_label,
         components=args.components,
-        standardise=args.standardize,
+        standardise=options.standardizes(args),
     )
     if args.file is not None and is_scene(Path(args.file)):
         raise InputError(

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,7 +72,7 @@ def subject_of(args: Namespace) -> Subject:
     scene = scene_from(args, args.algorithm)
     if args.held_out is not None:
         held_out = HELD_OUT.clean("--held-out", args.held_out) / 100
-        scene = scene.restarted(lambda setup: replace(setup, held_out=held_out))
+        scene = scene.holding_out(held_out)
     return Subject(scene)
 
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from algorithms.core.algorithm import Algorithm, Step
+from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
-from algorithms.registry import create
+from algorithms.registry import create, find
 from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import Progress, as_json, brief, print_json, print_notes, print_table
 from mlgui.cli.scenes import named_scene
-from mlgui.cli.training import Units
 from mlgui.document.saved import Saved
+from mlgui.engine.studies.fitting import WATCHED_SHARE, Sample
 from mlgui.files.dataset import Dataset
 
 Steps = Iterator[Step[Any, Any]]
-HELD_OUT = "validation_"
+VALIDATION = "validation_"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,28 +46,35 @@ def run(args: Namespace) -> int:
     plan = reading.plan(args, algorithm.task)
     training = reading.dataset(args, plan)
     test = None if args.test is None else reading.dataset_like(args, plan, args.test)
-    units = Units.of(training, algorithm.task, args.standardize)
     scored = test is not None and (test.y is not None or algorithm.task == "cluster")
-    steps = algorithm.steps(
-        units.X(training),
-        units.y(training),
-        init=init,
-        validation=(units.X(test), units.y(test)) if test is not None and scored else None,
-    )
+    X, y = training.X, training.y
+    validation = (test.X, test.y) if test is not None and scored else None
+    if algorithm.watches_validation:  # which would make the test points' score optimistic
+        sample = Sample.of(algorithm.task, X, y).watching()
+        assert sample.watched is not None
+        X, y, validation = sample.X, sample.y, (sample.watched.X, sample.watched.y)
+        training = training.noting(
+            f"Early stopping watched 1 in {WATCHED_SHARE} of the rows, which were not trained on. "
+            "Their scores are called validation."
+        )
+    prepared, states = algorithm.begin(X, y, init=init, validation=validation)
+    steps: Steps = map(prepared.step, states)
     if args.save is not None:
         options.refuse_overwriting(args.save, args.file, args.test)
-        experiment = scene_runs.experiment_of(args, algorithm, training, init)
+        experiment = scene_runs.experiment_of(prepared.algorithm, training, init)
     if args.trace is not None:
         options.refuse_overwriting(args.trace, args.file, args.test)
-        steps = _traced(steps, Path(args.trace), units)
-    last = _last(steps, units)
-    report = _report(algorithm, last, units, training, test)
+        steps = _traced(steps, Path(args.trace))
+    last = _last(steps)
+    report = _report(last, training)
+    if test is not None:
+        _add_test(report, last, test, training, scored)
     if args.save is not None:
-        report["notes"] += scene_runs.save(Path(args.save), experiment, last, scored)
+        report["notes"] += scene_runs.save(Path(args.save), experiment, last, bool(validation))
     if args.json:
         print_json(report)
     else:
-        _print_report(algorithm, report)
+        _print_report(report)
     return 0
 
 
@@ -75,10 +82,13 @@ def _run_scene(saved: Saved, as_object: bool) -> int:
     reports = []
     for experiment in saved.scene.experiments:
         end = scene_runs.ending(experiment, saved.notes)
-        algorithm = create(end.setup.algorithm, **end.setup.parameters)
-        reports.append(_report(algorithm, end.last, end.units, end.training, end.held_out))
+        reports.append(report := _report(end.last, end.training))
+        if end.held_out is not None:
+            _add_test(report, end.last, end.held_out, end.training, scored=not end.validated)
+        if end.validated:
+            report["notes"].append("Early stopping watched them, so their scores are validation.")
         if not as_object:
-            _print_report(algorithm, reports[-1])
+            _print_report(report)
     if as_object:
         print_json(reports[0] | ({"comparison": reports[1]} if len(reports) > 1 else {}))
     return 0
@@ -97,7 +107,7 @@ def _starting_values(text: str) -> dict[str, Any]:
     return values
 
 
-def _traced(steps: Steps, path: Path, units: Units) -> Steps:
+def _traced(steps: Steps, path: Path) -> Steps:
     try:
         with path.open("w", encoding="utf-8") as trace:
             for step in steps:
@@ -107,7 +117,7 @@ def _traced(steps: Steps, path: Path, units: Units) -> Steps:
                     "touched": step.touched,
                     "status": step.status,
                     "message": step.message,
-                    "metrics": units.metrics(step.metrics),
+                    "metrics": step.metrics,
                     "model": step.model.fields(),
                 }
                 trace.write(as_json(line) + "\n")
@@ -120,26 +130,20 @@ def _traced(steps: Steps, path: Path, units: Units) -> Steps:
         ) from None
 
 
-def _last(steps: Steps, units: Units) -> Step[Any, Any]:
+def _last(steps: Steps) -> Step[Any, Any]:
     with Progress() as progress:
         for step in steps:
             if progress.due:
-                metrics = units.metrics(step.metrics).items()
+                metrics = step.metrics.items()
                 shown = "  ".join(f"{name} {value:.5g}" for name, value in metrics)
                 progress.show(f"step {step.index:,}  {shown}")
     return step
 
 
-def _report(
-    algorithm: Algorithm[Any, Any],
-    last: Step[Any, Any],
-    units: Units,
-    training: Dataset,
-    test: Dataset | None,
-) -> dict[str, Any]:
-    metrics = units.metrics(last.metrics)
-    held_out = {name: metrics.pop(name) for name in list(metrics) if name.startswith(HELD_OUT)}
-    notes = [*training.notes, *last.notes]
+def _report(last: Step[Any, Any], training: Dataset) -> dict[str, Any]:
+    assert last.training is not None
+    algorithm, scaling = last.training.algorithm, last.training.scaling
+    notes = [*training.notes, *last.state.notes]
     report = {
         "algorithm": algorithm.id,
         "params": algorithm.values(),
@@ -147,31 +151,47 @@ def _report(
         "message": last.message,
         "notes": notes,
         "steps": last.index,
-        "metrics": metrics,
+        "metrics": last.metrics,
         "model": last.model.fields(),
-        "predictions": units.predictions(last.model, training),
+        "predictions": last.model.predict(training.X),
     }
-    if scaling := units.scaling():
-        report["scaling"] = scaling
+    if last.training.reason:
+        notes.append(f"{last.training.reason} {options.UNDO_STANDARDISING}")
+    if scaling is not None:
+        report["scaling"] = scaling.fields()
         notes.append("The model is in standardised units. Predictions are in the data's own.")
-    if test is not None:
-        report["test"] = {
-            "metrics": {name.removeprefix(HELD_OUT): value for name, value in held_out.items()},
-            "predictions": units.predictions(last.model, test),
-        }
-        notes += [f"Test file: {note}" for note in test.notes if note not in training.notes]
-        if last.status == "stopped_early":
-            notes.append("The test points chose when to stop, so their score is optimistic.")
     return report
 
 
-def _print_report(algorithm: Algorithm[Any, Any], report: dict[str, Any]) -> None:
+def _add_test(
+    report: dict[str, Any], last: Step[Any, Any], test: Dataset, training: Dataset, scored: bool
+) -> None:
+    report["test"] = {
+        "metrics": last.scores_on(test.X, test.y) if scored else {},
+        "predictions": last.model.predict(test.X),
+    }
+    if scored and not last.algorithm.watches_validation:  # they would only repeat those
+        report["metrics"] = _without_validation(report["metrics"])
+    report["notes"] += [f"Test file: {note}" for note in test.notes if note not in training.notes]
+
+
+def _without_validation(metrics: dict[str, float]) -> dict[str, float]:
+    return {name: value for name, value in metrics.items() if not name.startswith(VALIDATION)}
+
+
+def _print_report(report: dict[str, Any]) -> None:
     ending = f"{report['status'].replace('_', ' ')} after {count(report['steps'], 'step')}"
-    print_table(f"{algorithm.title}: {ending}", [[report["message"]]])
+    print_table(f"{find(report['algorithm']).title}: {ending}", [[report["message"]]])
+    metrics = report["metrics"]
+    own = _without_validation(metrics)
+    model = {name: value for name, value in report["model"].items() if name != "scaling"}
     sections = {
-        "Training points": report["metrics"],
+        "Training points": own,
+        "Validation points": {
+            name.removeprefix(VALIDATION): metrics[name] for name in metrics if name not in own
+        },
         "Test points": report.get("test", {}).get("metrics", {}),
-        "Model, in standardised units" if "scaling" in report else "Model": report["model"],
+        "Model, in standardised units" if "scaling" in report else "Model": model,
         "Scaling": report.get("scaling", {}),
     }
     if "test" in report and not sections["Test points"]:

@@ -1,7 +1,6 @@
 """`mlgui run` with scenes: running one to its end, and saving a run as one."""
 
-from argparse import Namespace
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,10 @@ from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
 from mlgui.cli.output import Progress
-from mlgui.cli.training import Units
-from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.anchoring import difference
-from mlgui.engine.stage import Stage
 from mlgui.engine.trace import Trace
 from mlgui.files.dataset import Dataset
 from mlgui.files.scene.writing import write_scene
@@ -26,11 +23,10 @@ from mlgui.files.scene.writing import write_scene
 class Ending:
     """A scene's run at its last step, in the terms of a run on a data file."""
 
-    setup: Setup
     last: Step[Any, Any]
-    units: Units
     training: Dataset
     held_out: Dataset | None
+    validated: bool  # whether the held-out points steered the run
 
 
 def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
@@ -47,17 +43,14 @@ def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
         notes += (f"The test points are the {held.sum():,} that the scene holds out.",)
     everything = _dataset(setup).noting(*notes)
     return Ending(
-        setup,
-        Step(last.algorithm, last.data, last.state.but(index=trace.head)),
-        _units(leg.stage),
+        leg.stage.training.step(last.state.but(index=trace.head)),
         everything.rows(np.flatnonzero(~held)),
         everything.rows(np.flatnonzero(held)) if held.any() else None,
+        experiment.validated(END),
     )
 
 
-def experiment_of(
-    args: Namespace, algorithm: Algorithm[Any, Any], training: Dataset, init: Any
-) -> Experiment:
+def experiment_of(algorithm: Algorithm[Any, Any], training: Dataset, init: Any) -> Experiment:
     """Refuses a run that a scene could not repeat."""
     wanted = 1 if algorithm.task == "regress" else 2
     if len(training.columns) != wanted:
@@ -66,7 +59,7 @@ def experiment_of(
             f"A scene holds the {count(wanted, 'feature')} that the canvas shows, and these data "
             f"have {len(training.columns):,}. Choose with {remedy}, or leave out --save."
         )
-    setup = Setup(training.points(), algorithm.id, algorithm.values(), 0.0, args.standardize)
+    setup = Setup.of(training.points(), algorithm.id, **algorithm.values())
     return Experiment(setup, init)
 
 
@@ -76,8 +69,8 @@ def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool)
     anchors = trace.anchors(trace.head)
     write_scene(path, Saved(Scene((experiment.anchored(anchors),)), trace.head))
     final = trace.at(trace.head)[2]
-    if tested and (final is None or difference(final.model, last.model) > 0):
-        return ["A scene does not hold the test points, so the saved run ends differently."]
+    if tested and (final is None or difference(final.state, last.state) > 0):
+        return ["A scene does not hold the validation points, so the saved run ends differently."]
     return []
 
 
@@ -97,12 +90,3 @@ def _dataset(setup: Setup) -> Dataset:
         return Dataset(columns=names[:1], X=points.xy[:, :1], targets=points.xy[:, 1])
     labels = tuple(points.classes[k] for k in points.labels)
     return Dataset(columns=names, X=points.xy, labels=labels)
-
-
-def _units(stage: Stage) -> Units:
-    units = Units(stage.setup.task)
-    if not stage.setup.standardise:
-        return units
-    if units.task != "regress":
-        return replace(units, inputs=stage.scaling)
-    return Units.of_regression(stage.scaling)

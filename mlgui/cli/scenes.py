@@ -1,7 +1,6 @@
 """The scene that a command line describes, or names."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from algorithms.core.data import Task
@@ -33,7 +32,7 @@ def described(args: Namespace, algorithm: str | None) -> Saved:
 
         points, task, notes = canvas_points(args, task)
     setup = Setup.of(points, algorithm or first_for(task), **options.settings(args))
-    scene = Scene((Experiment(replace(setup, standardise=args.standardize)),), recipe)
+    scene = Scene((Experiment(setup),), recipe)
     return Saved(scene, notes=notes)
 
 

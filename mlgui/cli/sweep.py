@@ -3,6 +3,7 @@
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from algorithms.core.errors import InputError, unknown
@@ -10,7 +11,7 @@ from algorithms.core.wording import count
 from algorithms.registry import create
 from mlgui.cli import options, reading
 from mlgui.cli.output import Progress, print_json, print_notes, print_table
-from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample, stops_early
+from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample
 from mlgui.engine.studies.grid import Grid, cells_of, idle_notes, read_values
 from mlgui.engine.studies.sweep import Result, assess, leaders, score_in
 from mlgui.engine.studies.validation import FOLDS, USUAL_FOLDS, fold_notes, folds_of
@@ -40,7 +41,10 @@ def run(args: Namespace) -> int:
     base = create(args.algorithm, **fixed)
     grid, folds = _grid(args.grid, base, fixed), FOLDS.clean("--folds", args.folds)
     dataset = reading.dataset(args, reading.plan(args, base.task))
-    sample = Sample.of(base.task, dataset.X, dataset.y, args.standardize)
+    sample = Sample.of(base.task, dataset.X, dataset.y)
+    if dataset.components is not None:
+        standardised = dataset.components.standardised
+        sample = replace(sample, original=dataset.original, standardised=standardised)
     fold, cells = folds_of(sample, folds), cells_of(grid)
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]
 
@@ -56,7 +60,10 @@ def run(args: Namespace) -> int:
 
     best, score = leaders(results), score_in(results.values())
     notes = [*dataset.notes, *fold_notes(sample, folds), *idle_notes(base, grid)]
-    if any(map(stops_early, algorithms)):
+    if reasons := [result.reason for result in results.values() if result.reason]:
+        which = "" if len(reasons) == len(cells) else f"{len(reasons):,} of {len(cells):,} cells: "
+        notes.append(f"{which}{reasons[0]} {options.UNDO_STANDARDISING}")
+    if any(algorithm.watches_validation for algorithm in algorithms):
         notes.append(f"Early stopping watched 1 in {WATCHED_SHARE} of each fit's own points.")
     if len(best) > 1:
         notes.append(f"{len(best):,} cells share the best score, and the first is given.")

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Bools
-from algorithms.core.data import Task
-from algorithms.core.parameters import Real
+from algorithms.core.data import Task, prepare
+from algorithms.core.parameters import AUTO, Parameter, Real
 from algorithms.core.state import State
 from algorithms.registry import create, find
 from mlgui.document.points import Points
@@ -23,6 +26,18 @@ HELD_OUT = Real(
 )
 
 
+def form_parameters(algorithm: str) -> dict[str, Parameter]:
+    """An algorithm's parameters, but for standardising, which the window keeps with the data."""
+    declared = find(algorithm).parameters()
+    return {name: parameter for name, parameter in declared.items() if name != "standardize"}
+
+
+def form_values(algorithm: Algorithm[Any, Any]) -> dict[str, Any]:
+    """Their values, with numbers for "auto". Those are the same for one column as for two."""
+    resolved = algorithm.resolved(2)
+    return {name: getattr(resolved, name) for name in form_parameters(algorithm.id)}
+
+
 @dataclass(frozen=True, eq=False)
 class Setup:
     """What is being trained on what, at one stage of a run."""
@@ -32,10 +47,59 @@ class Setup:
     parameters: Mapping[str, Any]  # all of them, so that a later change of default changes nothing
     held_out: float = 0.0  # a fraction
     standardise: bool = False
+    automatic: bool = False  # whether `standardise` follows the points and the algorithm
 
     @classmethod
     def of(cls, points: Points, algorithm: str, /, **parameters: Any) -> Self:
-        return cls(points, algorithm, create(algorithm, **parameters).values())
+        learner = create(algorithm, **parameters)
+        setup = cls(points, algorithm, form_values(learner))
+        if learner.standardize != AUTO:
+            return replace(setup, standardise=bool(learner.standardize))
+        return setup.standardised_as(bool(setup._why_standardise(learner)))
+
+    def learner(self) -> Algorithm[Any, Any]:
+        return create(self.algorithm, **self.parameters, standardize=self.standardise)
+
+    def standardised_as(self, on: bool) -> Self:
+        """It goes on being automatic only if this is what "auto" would have chosen."""
+        setup = replace(self, standardise=on, automatic=True)
+        return setup if setup.reconsidered() is setup else replace(setup, automatic=False)
+
+    def reconsidered(self) -> Self:
+        """Standardised or not, as a fresh run on these points needs.
+
+        Values of the user's own never turn it on. Nor do they turn it off, since they were
+        chosen in the units on screen.
+        """
+        if not self.automatic:
+            return self
+        on = bool(self.reason) and (self.standardise or not self._own_values())
+        return self if on == self.standardise else replace(self, standardise=on)
+
+    def with_data(self, points: Points) -> Self:
+        """On quite other points. A tick by hand stays, and a refusal was of the old points only."""
+        automatic = self.automatic or not self.standardise
+        return replace(self, points=points.refitted(self.held_out), automatic=automatic)
+
+    @cached_property
+    def reason(self) -> str:
+        """Why the algorithm's defaults need these points standardised, if they do."""
+        with_units = self.learner().parameters_with_units()
+        others = {name: v for name, v in self.parameters.items() if name not in with_units}
+        return self._why_standardise(create(self.algorithm, **others))
+
+    def _own_values(self) -> bool:
+        defaults = form_values(create(self.algorithm))
+        with_units = self.learner().parameters_with_units()
+        return any(self.parameters[name] != defaults[name] for name in with_units)
+
+    def _why_standardise(self, learner: Algorithm[Any, Any]) -> str:
+        xy, labels = self.points.xy[~self.held], self.points.labels[~self.held]
+        if len(xy) < 2 or (self.task == "classify" and np.ptp(labels) == 0):
+            return ""  # too few to tell, as while the first class is being drawn
+        if self.task == "regress":
+            return learner.why_standardize(prepare("regress", xy[:, :1], xy[:, 1]))
+        return learner.why_standardize(prepare("cluster", xy))
 
     @cached_property
     def task(self) -> Task:
@@ -45,6 +109,10 @@ class Setup:
     def held(self) -> Bools:
         """Which points are held out."""
         return self.points.held_out(self.held_out)
+
+    @cached_property
+    def watches_held_out(self) -> bool:
+        return self.learner().watches_validation
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -89,6 +157,16 @@ class Experiment:
     def anchored(self, anchors: tuple[Anchor, ...]) -> Self:
         bare = replace(self, saved=None)
         return replace(self, saved=(bare, anchors)) if anchors else bare
+
+    def reconsidered(self) -> Self:
+        """Only a run that starts afresh may change its units."""
+        setup = self.setup if self.init or self.interventions else self.setup.reconsidered()
+        return self if setup is self.setup else type(self)(setup)
+
+    def validated(self, step: int) -> bool:
+        """Whether the held-out points have steered the run by this step, and so cannot test it."""
+        setups = (self.setup, *(change.setup for change in self.until(step).interventions))
+        return any(setup.watches_held_out for setup in setups)
 
     def setup_at(self, step: int) -> Setup:
         done = self.until(step).interventions

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Bools, Floats, Frozen, Ints, as_numbers
 from algorithms.core.errors import InputError
+from mlgui.document.components import Projection
 
 MOST_POINTS = 100_000
 MOST_CLASSES = 16
@@ -23,6 +24,7 @@ class Points(Frozen):
     classes: tuple[str, ...] = ("A", "B")
     axes: tuple[str, str] = ("", "")  # the columns' names, where they came with any
     next_id: int = 0
+    projection: Projection | None = None  # if the axes are principal components
 
     @classmethod
     def of(
@@ -52,6 +54,22 @@ class Points(Frozen):
         """Spread evenly over the ids, so no point changes sides when others come or go."""
         held: Bools = ((self.ids + 1) * GOLDEN) % 1 < fraction
         return held
+
+    def refitted(self, held_out: float) -> Self:
+        """With principal components that the held-out points have had no say in."""
+        old = self.projection
+        if old is None:
+            return self
+        training = ~self.held_out(held_out)
+        if np.array_equal(self.ids[training], old.ids[old.training]):
+            return self
+        new = Projection(self.ids, old.rows_behind(self.ids, self.xy), training, old.standardised)
+        try:
+            return replace(
+                self, xy=new.components.apply(new.X), axes=new.components.names, projection=new
+            )
+        except InputError:  # too few training points to have components, or to learn from
+            return self
 
     def added(self, xy: ArrayLike, labels: ArrayLike) -> Self:
         new = as_numbers(xy, "The point").reshape(-1, 2)

@@ -22,3 +22,4 @@ class Saved:
     step: int = 0
     outlook: Outlook = field(default_factory=Outlook)
     notes: tuple[str, ...] = ()  # what the user should be told on opening it
+    digest: str = field(default="", compare=False)  # of the file that it was read from

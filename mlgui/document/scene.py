@@ -39,6 +39,14 @@ class Scene:
             fresh.append(old if untouched else Experiment(setup, start or None))
         return self._with(fresh, step)
 
+    def reconsidered(self) -> Self:
+        """With each fresh run standardised or not, as its points and algorithm need."""
+        return replace(self, experiments=tuple(run.reconsidered() for run in self.experiments))
+
+    def holding_out(self, fraction: float) -> Self:
+        points = self.experiments[0].setup_at(END).points.refitted(fraction)
+        return self.restarted(lambda setup: replace(setup, points=points, held_out=fraction))
+
     def intervened(
         self,
         step: int,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.algorithm import in_target_units
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Field, Mark
@@ -15,9 +16,10 @@ from algorithms.registry import presenter_for
 from mlgui.engine.messages import FINE, Frame, Progress, Wish
 from mlgui.engine.stage import Stage
 from mlgui.engine.trace import Leg, Trace
-from mlgui.engine.units import in_user_units, mapped_box, metrics_in_user_units, standardised_note
+from mlgui.engine.units import in_user_units, mapped_box, standardised_note
 
 Now = Moment[Any, Any, Any]
+UNDO_STANDARDISING = "Untick Standardise, under Data, to train on the numbers as they are."
 
 
 def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = True) -> Frame:
@@ -29,9 +31,12 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = Tru
     stage, state, presenter = leg.stage, m.after, presenter_for(m.algorithm)
     at_rest, opening = wish.resolution >= FINE, step == leg.start
     standardised, caveat = stage.setup.standardise, trace.anchoring.caveat_at(step)
-    metrics = metrics_in_user_units(m.metrics, stage.scaling)
+    metrics = in_target_units(m.metrics, stage.training.scaling)
     if "best_step" in metrics:  # the algorithm counts steps from its own latest start
         metrics = {**metrics, "best_step": metrics["best_step"] + step - state.index}
+    notes = (*state.notes, caveat) if caveat and state.status != "running" else state.notes
+    if step == leg.origin and standardised and stage.setup.automatic and stage.setup.reason:
+        notes = (f"{stage.setup.reason} {UNDO_STANDARDISING}", *notes)
     frame = Frame(
         progress,
         wish,
@@ -41,10 +46,13 @@ def make_frame(trace: Trace, wish: Wish, progress: Progress, in_full: bool = Tru
         state=state if at_rest else None,
         model=m.model,
         scaling=stage.scaling,
+        model_scaling=stage.training.scaling,
+        held_out="validation" if trace.experiment.validated(step) else "held out",
         phase=state.phase,
         status=state.status,
-        message=state.message,
-        notes=(*state.notes, caveat) if caveat and state.status != "running" else state.notes,
+        message=m.step.message,
+        flaw=m.step.flaw.title if m.step.flaw else "",
+        notes=notes,
         restart_note=(leg.note if opening else "") or caveat,
         metrics=metrics,
         choosable=m.algorithm.choosable(m.data, state) if state.status == "running" else 0,

@@ -87,10 +87,13 @@ class Frame:
     algorithm: Algorithm[State, Model] | None = None
     state: State | None = None  # at rest only
     model: Model | None = None
-    scaling: Scaling = field(default_factory=lambda: Scaling.identity(2))
+    scaling: Scaling = field(default_factory=lambda: Scaling.identity(2))  # of the canvas's axes
+    model_scaling: Scaling | None = None  # the same, as the library holds it
+    held_out: str = "held out"  # what those points' scores may be called
     phase: str = ""
     status: Status = "running"
     message: str = ""
+    flaw: str = ""  # in a few words, why the finished model is of no use
     notes: tuple[str, ...] = ()
     restart_note: str = ""  # says so when the model could not carry on into this step
     metrics: dict[str, float] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from mlgui.engine.messages import Frame
 def scores(frame: Frame, setup: Setup) -> list[str]:
     """The training score, then the held-out one."""
     held = np.count_nonzero(setup.held)
-    sets = [("", "", len(setup.points) - held), ("validation_", "held out: ", held)]
+    sets = [("", "", len(setup.points) - held), ("validation_", f"{frame.held_out}: ", held)]
     words = []
     for prefix, name, size in sets:
         metrics = {

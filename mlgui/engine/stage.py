@@ -6,47 +6,56 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm
+from algorithms.core.algorithm import Algorithm, Training
 from algorithms.core.arrays import Ints
 from algorithms.core.data import Data, prepare
 from algorithms.core.errors import InputError
+from algorithms.core.init import Init
 from algorithms.core.marks import Ink
 from algorithms.core.scaling import Scaling
-from algorithms.registry import create
 from mlgui.document.experiment import Setup
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     setup: Setup
-    algorithm: Algorithm[Any, Any]
-    data: Data
-    scaling: Scaling  # of both canvas axes, so of the target too in regression
+    training: Training
 
     @classmethod
     def of(cls, setup: Setup, scaling: Scaling | None = None) -> Self:
         """A run that carries on passes its `scaling`, so that its model keeps its meaning."""
-        algorithm, points = create(setup.algorithm, **setup.parameters), setup.points
+        points = setup.points
         if not len(points):
             raise InputError("There are no points yet. Click the canvas, or pick some under Data.")
         train, test = np.flatnonzero(~setup.held), np.flatnonzero(setup.held)
         if not len(train):
             raise InputError("Every point is held out. Lower Held out, or add more points.")
-        if scaling is None:
-            scaling = Scaling.of(points.xy[train]) if setup.standardise else Scaling.identity(2)
-        xy = scaling.apply(points.xy)
 
         def part(rows: Ints) -> tuple[Any, Any]:
             if setup.task == "regress":
-                return xy[rows, :1], xy[rows, 1]
+                return points.xy[rows, :1], points.xy[rows, 1]
             names = np.array(points.classes, dtype=object)
-            return xy[rows], names[points.labels[rows]] if setup.task == "classify" else None
+            return points.xy[rows], names[points.labels[rows]] if setup.task == "classify" else None
 
         validation = part(test) if len(test) else None
         data = prepare(
             setup.task, *part(train), validation, ids=points.ids[train], numbers=train + 1
         )
-        return cls(setup, algorithm.for_data(data), data, scaling)
+        return cls(setup, setup.learner().training(data, Init({}, scaling=scaling)))
+
+    @property
+    def algorithm(self) -> Algorithm[Any, Any]:
+        return self.training.learner
+
+    @property
+    def data(self) -> Data:
+        return self.training.data
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """Of both canvas axes, so of the target too in regression."""
+        scaling = self.training.scaling
+        return Scaling.identity(2) if scaling is None else scaling.target_as_last()
 
     @cached_property
     def inks(self) -> dict[int, Ink]:

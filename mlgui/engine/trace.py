@@ -199,8 +199,8 @@ class Trace:
         if change.choice is not None:
             return _chosen(Leg(start, leg.origin, step, leg.stage), change.choice)
         try:
-            stage = Stage.of(change.setup, leg.stage.scaling)
-            init = as_init(step) if change.init is None else Init(change.init)
+            stage = Stage.of(change.setup, leg.stage.training.scaling)
+            init = as_init(step if change.init is None else change.init)
             return Leg(start, leg.origin, _first(stage, init), stage)
         except InputError as error:
             return _instead(start, change.setup, error, by_hand=change.init is not None)
@@ -216,8 +216,9 @@ def _first(stage: Stage, init: Init | None) -> AnyStep:
 
 def _fresh(start: int, setup: Setup, init: Any = None) -> Leg:
     try:
-        stage = Stage.of(setup)
-        return Leg(start, start, _first(stage, as_init(init)), stage)
+        given = as_init(init)
+        stage = Stage.of(setup, given.scaling if given else None)
+        return Leg(start, start, _first(stage, given), stage)
     except InputError as error:
         if init is None:
             return Leg(start, start, problem=str(error))

@@ -31,12 +31,6 @@ def in_user_units(mark: Mark, scaling: Scaling) -> Mark:
     return replace(mark, **changes)
 
 
-def metrics_in_user_units(metrics: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
-    """Only the RMSE has the target's units; the other metrics stay the algorithm's own."""
-    spread = scaling.deviations[1]
-    return {name: v * spread if name.endswith("rmse") else v for name, v in metrics.items()}
-
-
 def standardised_note(scaling: Scaling, axes: tuple[str, str]) -> str:
     parts = [
         f"({name} {'−' if mean >= 0 else '+'} {_as_finely(abs(mean), sd)}) / {show(sd, 5)}"

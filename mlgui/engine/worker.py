@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.context import SpawnProcess
 from queue import SimpleQueue
 from threading import Thread
@@ -19,6 +19,7 @@ from typing import Any, Protocol
 
 SMALL = 2000  # bytes
 POLITENESS = 5
+GRACE = 0.2  # seconds for a thread to notice that the process has gone
 _started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 
 
@@ -82,9 +83,10 @@ class Worker:
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._posted = self._written = 0
         self._answered = False  # since the last direct send, so the buffer cannot fill up
-        self._threads = [Thread(target=job, daemon=True) for job in (self._write, self._read)]
-        for thread in self._threads:
-            thread.start()
+        self._writer = Thread(target=self._write, daemon=True)
+        self._reader = Thread(target=self._read, daemon=True)
+        self._writer.start()
+        self._reader.start()
 
     def send(self, message: object) -> None:
         parcel = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
@@ -103,19 +105,22 @@ class Worker:
         self._outbox.put(None)
         self.process.kill()
         self.process.join()
-        for thread in self._threads:
-            thread.join()
-        self._pipe.close()
+        self._reader.join()
+        self._writer.join(GRACE)
+        self._pipe.close()  # which frees a writer that is still waiting for a reader
+        self._writer.join(GRACE)
 
     def _write(self) -> None:
-        with suppress(OSError):
+        with suppress(OSError, TypeError):  # the second, if the pipe is closed in mid-message
             while (parcel := self._outbox.get()) is not None:
                 self._pipe.send_bytes(parcel)
                 self._written += 1
 
     def _read(self) -> None:
+        # On Windows we hold the far end of the pipe too, until the process has loaded. If it dies
+        # before then, the pipe never breaks.
         with suppress(EOFError, OSError):
-            while not self._closed:
+            while not self._closed and self._pipe in wait([self._pipe, self.process.sentinel]):
                 reply, self._answered = self._pipe.recv(), True
                 self._deliver(reply)
         if not self._closed:

@@ -139,37 +139,18 @@ def _edits(old: Setup, new: Setup, ids: bool) -> list[str]:
 
 
 def _preparation(call: Call) -> list[str]:
-    setup, lines = call.setup, []
-    held = setup.held
-    if held.any():
-        lines += listing("held_out = np.isin(np.arange(len(X)), ", np.flatnonzero(held), ")")
-    if setup.standardise:
-        if call.afresh:
-            lines += remark("Standardise both axes, by the points that training starts with.")
-            lines.append(f"mean = np.array({literal(call.stage.scaling.means)})")
-            lines.append(f"deviation = np.array({literal(call.stage.scaling.deviations)})")
-        lines.append(
-            "Z, t = (X - mean[0]) / deviation[0], (y - mean[1]) / deviation[1]"
-            if setup.task == "regress"
-            else "Z = (X - mean) / deviation"
-        )
-    return lines
-
-
-def _inputs(setup: Setup) -> list[str]:
-    X = "Z" if setup.standardise else "X"
-    y = "t" if setup.standardise and setup.task == "regress" else "y"
-    return [X] if setup.task == "cluster" else [X, y]
+    held = np.flatnonzero(call.setup.held)
+    return listing("held_out = np.isin(np.arange(len(X)), ", held, ")") if len(held) else []
 
 
 def _training(call: Call, old: Call | None, ids: bool) -> list[str]:
     setup, lines = call.setup, []
-    known = {} if old is None else old.setup.parameters
-    changes = [f"{k}={literal(v)}" for k, v in setup.parameters.items() if known.get(k, ...) != v]
+    known, values = {} if old is None else old.setup.learner().values(), setup.learner().values()
+    changes = [f"{k}={literal(v)}" for k, v in values.items() if known.get(k, ...) != v]
     if changes or old is None:
         lines += bracketed("parameters.update(" if old else "parameters = dict(", changes, ")")
         lines.append(f"algorithm = algorithms.create({setup.algorithm!r}, **parameters)")
-    inputs = _inputs(setup)
+    inputs = ["X"] if setup.task == "cluster" else ["X", "y"]
     training = "" if call.stage.data.validation is None else "[~held_out]"
     arguments = [name + training for name in inputs]
     if training:
@@ -179,6 +160,8 @@ def _training(call: Call, old: Call | None, ids: bool) -> list[str]:
         arguments.append(f"ids=ids{training}")
     if call.init is not None:
         lines += bracketed("start = {", (f"{k!r}: {literal(v)}" for k, v in call.init.items()), "}")
+        if setup.standardise and not call.afresh:
+            lines.append('start["scaling"] = step.model.scaling  # the run keeps its units')
         arguments.append("init=start")
     elif not call.afresh:
         arguments.append("init=step")
@@ -193,10 +176,10 @@ def _training(call: Call, old: Call | None, ids: bool) -> list[str]:
 
 
 def _report(setup: Setup) -> list[str]:
-    undo = " * deviation[1] + mean[1]" if setup.standardise and setup.task == "regress" else ""
+    units = "  # its numbers are in standardised units, and its predictions in yours"
     return [
-        "model = step.model" + "  # like the metrics, in standardised units" * setup.standardise,
-        f"predictions = model.predict({_inputs(setup)[0]}){undo}",
+        "model = step.model" + units * setup.standardise,
+        "predictions = model.predict(X)",
         "print(step.status)",
         "print(step.metrics)",
         "print(model)",

@@ -12,10 +12,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.data import sort_classes
 from algorithms.core.errors import InputError
 from algorithms.core.model import Classifier, Clusterer, Model
-from algorithms.core.scaling import Scaling
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.engine.trace import Trace
-from mlgui.engine.units import metrics_in_user_units
 from mlgui.export.work import Work
 from mlgui.files.marking import FROM_MODEL, guarded
 
@@ -32,14 +30,15 @@ def as_csv(rows: Iterable[Sequence[Any]]) -> str:
     return text if text.isascii() else "\ufeff" + text  # without the mark Excel misreads UTF-8
 
 
-def points_csv(setup: Setup, model: Model | None, scaling: Scaling) -> Work:
+def points_csv(setup: Setup, model: Model | None) -> Work:
+    """`model` takes and gives the user's units."""
     yield "Predicting", None
     points = setup.points
     usual = ("x", "t") if setup.task == "regress" else ("x1", "x2")
     columns: Columns = [(points.axes[k] or usual[k], points.xy[:, k]) for k in (0, 1)]
     if _labelled(setup):
         columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
-    added = [] if model is None else _predictions(setup, model, scaling)
+    added = [] if model is None else _predictions(setup, model)
     if setup.held_out:
         added.append(("set", np.where(setup.held, "held out", "training")))
     columns += [(FROM_MODEL + name, values) for name, values in added]
@@ -47,11 +46,10 @@ def points_csv(setup: Setup, model: Model | None, scaling: Scaling) -> Work:
     return as_csv([[name for name, _ in columns], *cells])
 
 
-def _predictions(setup: Setup, model: Model, scaling: Scaling) -> Columns:
-    X = scaling.apply(setup.points.xy)
+def _predictions(setup: Setup, model: Model) -> Columns:
+    X = setup.points.xy
     if setup.task == "regress":
-        y = model.predict(X[:, :1])
-        return [("prediction", scaling.undo(np.column_stack([X[:, 0], y]))[:, 1])]
+        return [("prediction", model.predict(X[:, :1]))]
     clusters = isinstance(model, Clusterer)  # which the window counts from 1
     columns: Columns = [
         ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))
@@ -74,7 +72,7 @@ def metrics_csv(experiment: Experiment) -> Work:
         yield f"Measuring step {at:,}", None
         leg, _, step = trace.at(at)
         if step is not None and leg.stage is not None:
-            metrics = metrics_in_user_units(step.metrics, leg.stage.scaling)
+            metrics = leg.stage.training.step(step.state).metrics
             if "best_step" in metrics:  # counted from the algorithm's own latest start
                 metrics["best_step"] += at - step.index
             rows.append(([at, step.phase, step.status, labels.get(at, "")], metrics))

@@ -1,5 +1,6 @@
 """Decides what each column of cells holds, and reads its values."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ from mlgui.files.table import Column, Kind, Role, Table
 
 T = TypeVar("T")
 
+_CODE = re.compile(r"[A-Z][A-Z./ -]*+\d[\w./ -]*")  # such as a ticket's PC 349
+_PAIR = re.compile(r"\([\d.]+, ?[\d.]+\)")
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -37,6 +41,7 @@ class Heading:
     unit: str = ""
     role: Role = ""
     nominal: bool = False  # its values are names, even if they look like numbers
+    values: frozenset[str] = frozenset()  # those that the file lists, so that none is missing
 
 
 def spread(items: Sequence[T], about: int = 100) -> Sequence[T]:
@@ -52,11 +57,14 @@ def is_value(cell: Cell) -> bool:
 
 def typed(table: Table, headings: Sequence[Heading], cells: Sequence[Sequence[Cell]]) -> Table:
     """`table` with a column for each sequence of `cells` that is not empty."""
-    columns = [
-        _column(position, heading, column)
-        for position, (heading, column) in enumerate(zip(headings, cells, strict=True), 1)
-        if any(cell not in NO_VALUE for cell in column)
-    ]
+    columns = []
+    for position, (heading, own) in enumerate(zip(headings, cells, strict=True), 1):
+        missing = NO_VALUE - heading.values
+        if table.layout.na is not None:
+            own, missing = _blanked(own, table.layout.na), frozenset({""})
+        if any(cell not in missing for cell in own):
+            read = _column(position, heading, own, table.layout.decimal)
+            columns.append(replace(read, missing=missing))
     if not columns:
         raise InputError("The table has no values in it. Add some rows of numbers.")
     columns = _named_apart(columns)
@@ -77,17 +85,27 @@ def typed(table: Table, headings: Sequence[Heading], cells: Sequence[Sequence[Ce
         elif column in orders:
             columns[k] = _with_dates(column, given.dates or orders[column] or layout.dates, table)
         if headings[column.position - 1].nominal:
-            columns[k] = replace(columns[k], kind="text")
+            columns[k] = replace(columns[k], kind="text", declared=True)
     return replace(table, columns=tuple(columns), layout=layout)
 
 
-def _column(position: int, heading: Heading, cells: Sequence[Cell]) -> Column:
+def _blanked(cells: Sequence[Cell], words: tuple[str, ...]) -> list[Cell]:
+    """Without the cells that are one of these words, or equal one of these numbers."""
+    values = {number(word) for word in words if is_number(word)}
+    blank = {cell for cell in set(cells) if cell in words or (values and number(cell) in values)}
+    return ["" if cell in blank else cell for cell in cells]
+
+
+def _column(position: int, heading: Heading, cells: Sequence[Cell], decimal: str | None) -> Column:
+    doubt = None if decimal == "," or heading.nominal else _pairs_or_negatives(cells)
     cells, note = (cells, "") if heading.nominal else _signed(cells)
     sample = spread([cell for cell in cells if cell not in NO_NUMBER])
     kind: Kind = "text"
-    unit = heading.unit
+    unit, role = heading.unit, heading.role
     units = Counter(unit for _, unit in map(split_unit, sample) if unit)
-    if sample and 2 * sum(map(is_number, sample)) >= len(sample):
+    if _are_codes(sample):
+        role = role or "aside"
+    elif sample and 2 * sum(map(is_number, sample)) >= len(sample):
         kind = "number"
     elif sample and 2 * sum(map(dates.is_date, sample)) >= len(sample):
         kind = "date"
@@ -102,8 +120,31 @@ def _column(position: int, heading: Heading, cells: Sequence[Cell]) -> Column:
         values=np.broadcast_to(np.nan, len(cells)),
         cells=cells,
         unit=unit,
-        role=heading.role,
+        role=role,
         note=note,
+        doubt=doubt,
+    )
+
+
+def _are_codes(sample: Sequence[Cell]) -> bool:
+    """Whether whole numbers are mixed with codes, and so are names themselves."""
+    values = [number(cell) for cell in sample if is_number(cell)]
+    codes = sum(bool(_CODE.fullmatch(str(cell))) for cell in sample)
+    whole = all(value >= 0 and value % 1 == 0 for value in values)
+    varied = 2 * len(set(sample)) > len(sample)  # or they would be classes
+    return bool(values) and whole and varied and 10 * codes >= len(sample)
+
+
+def _pairs_or_negatives(cells: Sequence[Cell]) -> Ambiguous | None:
+    filled = (str(cell) for cell in cells if cell not in NO_NUMBER)
+    first = next(filled, "")
+    if not (_PAIR.fullmatch(first) and all(map(_PAIR.fullmatch, filled))):
+        return None
+    return Ambiguous(
+        f"{quoted(first)} may be a pair of numbers, or one negative number with a decimal comma. "
+        "If it is a pair, give each number a column of its own. If not, say that the decimal mark "
+        "is a comma (--decimal comma).",
+        "decimal",
     )
 
 
@@ -159,7 +200,7 @@ def _with_numbers(column: Column, mark: str | None, table: Table) -> Column:
     doubtful = (row for row, cell in enumerate(cells) if reads_both_ways(cell))
     if (mark and not mixed) or (row := next(doubtful, None)) is None:
         return replace(column, values=values, note=f"{column.note} {note}".strip())
-    cell, doubt = cells[row], None
+    cell, doubt = cells[row], column.doubt
     if mixed or table.layout.separator == ";" or any("," in str(other) for other in cells):
         low, high = sorted(number(cell, mark) for mark in ".,")
         doubt = Ambiguous(

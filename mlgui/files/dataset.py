@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Frozen, Ints
 from algorithms.core.data import sort_classes
 from algorithms.core.errors import InputError
+from mlgui.document.components import Components, Projection
 from mlgui.document.points import MOST_POINTS, Points
 
 
@@ -20,6 +21,8 @@ class Dataset(Frozen):
     targets: Floats | None = None
     skipped: int = 0  # rows that lacked a value
     notes: tuple[str, ...] = ()
+    components: Components | None = None  # if X holds these
+    original: Floats | None = None  # and the columns that they are of
 
     def __len__(self) -> int:
         return len(self.X)
@@ -32,12 +35,20 @@ class Dataset(Frozen):
         return replace(
             self,
             X=self.X[rows],
+            original=None if self.original is None else self.original[rows],
             labels=None if self.labels is None else tuple(self.labels[n] for n in rows),
             targets=None if self.targets is None else self.targets[rows],
         )
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*self.notes, *notes))
+
+    def projected(self, components: Components) -> Self:
+        columns = f"{len(self.columns)}{' standardised' * components.standardised} columns"
+        X = components.apply(self.X)
+        return replace(
+            self, columns=components.names, X=X, components=components, original=self.X
+        ).noting(f"The features are the first two principal components of {columns}.")
 
     def sample(self, size: int = MOST_POINTS, seed: int = 0) -> Self:
         """At most `size` rows, drawn at random and kept in their order."""
@@ -55,6 +66,14 @@ class Dataset(Frozen):
                 f"There are {len(self):,} rows, and the canvas holds {MOST_POINTS:,} points. "
                 f"Take a random sample (--sample {MOST_POINTS})."
             )
+        points = self._placed()
+        if self.components is None or self.original is None or self.targets is not None:
+            return points
+        every = np.ones(len(self), dtype=bool)
+        projection = Projection(points.ids, self.original, every, self.components.standardised)
+        return replace(points, projection=projection)
+
+    def _placed(self) -> Points:
         if self.targets is not None:
             xy = np.column_stack([self.X[:, 0], self.targets])
             return Points.of(xy, axes=(self.columns[0], self.answer))

@@ -36,6 +36,7 @@ class Grid:
     rows: Sequence[Row]
     places: Sequence[int]
     aligned: bool = True  # False where an empty cell leaves no trace, as between spaces
+    first_quoted: bool = False  # whether each row's first cell was in quotes, and not every cell
     # Other ways to cut up the line above this place, which may be a header in disguise.
     above: Callable[[int], Iterable[Row]] = lambda place: ()
 
@@ -48,8 +49,11 @@ def tabulate(grid: Grid, table: Table) -> Table:
     given = table.layout
     if given.transposed:
         grid, table = _transposed(grid), replace(table, place_name="column")
+    declared = given.header is not False and orange.declarations(grid.rows, given.separator)
+    if declared and all(heading.nominal for heading in declared[0]):
+        return _of_categories(grid, replace(table, format="Orange table"), *declared)
     pattern = _pattern(grid)
-    if given.header is not False and (declared := orange.declarations(grid.rows, given.separator)):
+    if declared:
         headings, start = declared
         top, table = 0, replace(table, format="Orange table")
     else:
@@ -97,6 +101,20 @@ def tabulate(grid: Grid, table: Table) -> Table:
         notes=(*table.notes, *notes),
     )
     return typed(table, [*headings, *[Heading()] * width][: len(cells)], cells)
+
+
+def _of_categories(grid: Grid, table: Table, headings: list[Heading], start: int) -> Table:
+    """With no numbers to show where the table is, every row below the headings belongs to it."""
+    rows = dict(zip(grid.places[start:], grid.rows[start:], strict=True))
+    misshapen = tuple(place for place, row in rows.items() if extent(row) > len(headings))
+    rows = {place: row for place, row in rows.items() if extent(row) <= len(headings)}
+    check_size(len(rows), len(headings))
+    cells = [
+        [row[j] if j < len(row) else "" for row in rows.values()] for j in range(len(headings))
+    ]
+    layout = replace(table.layout, header=True, transposed=False)
+    table = replace(table, places=list(rows), misshapen=misshapen, layout=layout)
+    return typed(table, headings, cells)
 
 
 def _pattern(grid: Grid) -> Pattern:
@@ -149,7 +167,9 @@ def _header(
     wanted = table.layout.header
     if wanted is False:
         return [], start, start
-    headings, used = find_header(grid.rows, start, pattern, table.layout, grid.places)
+    headings, used = find_header(
+        grid.rows, start, pattern, table.layout, grid.places, grid.first_quoted
+    )
     if headings:
         return headings, start - used, start
     for row in grid.above(grid.places[start]):

@@ -77,7 +77,12 @@ def heading_of(cell: Cell) -> Heading:
 
 
 def find_header(
-    rows: Sequence[Row], start: int, pattern: Pattern, layout: Layout, places: Sequence[int]
+    rows: Sequence[Row],
+    start: int,
+    pattern: Pattern,
+    layout: Layout,
+    places: Sequence[int],
+    first_quoted: bool,
 ) -> tuple[list[Heading], int]:
     """The headings just above the row `start`, and how many rows they take up."""
     if start == 0:
@@ -89,8 +94,17 @@ def find_header(
         return [Heading(h.name, unit) for h, unit in zip(names, units, strict=False)], 2
     all_words = not any(map(is_value, last))
     one_short = len(last) == pattern.width - 1 and (len(last) > 1 or not pattern.aligned)
-    if one_short and all_words and _has_row_names(rows[start:]):
+    if one_short and all_words and _has_row_names(rows[start:], first_quoted):
         return [Heading(), *map(heading_of, last)], 1
+    numbered = one_short and all_words and len(last) > 1 and _are_row_numbers(rows[start:])
+    if numbered and layout.separator != "," and layout.header is None:
+        raise Ambiguous(
+            f"Line {places[start - 1]} has one name fewer than the rows below it have cells, so "
+            "their first cell may be a row number or a value. Add the name that is missing. Or "
+            "say that the names begin at the first column (--header yes), or are to be left out "
+            "(--header no).",
+            "header",
+        )
     short = all_words and 1 < len(last) < pattern.width and places[start] - places[start - 1] == 1
     if short and layout.separator == "," and layout.header is None:
         raise Ambiguous(
@@ -99,7 +113,7 @@ def find_header(
             "between the cells. If not, say whether that line is a header (--header yes or no).",
             "header",
         )
-    if pattern.heads(last) or (short and pattern.aligned and layout.header):
+    if pattern.heads(last) or (short and (pattern.aligned or numbered) and layout.header):
         return list(map(heading_of, last)), 1
     return [], 0
 
@@ -132,12 +146,16 @@ def _are_units(row: Row, names: Row, pattern: Pattern) -> bool:
     return complete and known > 0 and (2 * known >= len(over_values) or not pattern.heads(row))
 
 
-def _has_row_names(rows: Sequence[Row]) -> bool:
-    """R writes a name or a number before each row, and nothing above them."""
+def _has_row_names(rows: Sequence[Row], first_quoted: bool) -> bool:
+    """R writes a name or a number before each row, in quotes, and nothing above them."""
     firsts = [row[0] for row in spread(rows)]
     if len(set(firsts)) < len(firsts):
         return False
-    return not any(map(is_value, firsts)) or [number(row[0]) for row in rows[:3]] in (
-        [0, 1, 2],
-        [1, 2, 3],
-    )
+    counted = [number(row[0]) for row in rows[:3]] in ([0, 1, 2], [1, 2, 3])
+    return first_quoted or counted or not any(map(is_value, firsts))
+
+
+def _are_row_numbers(rows: Sequence[Row]) -> bool:
+    """Whether the first cells could be what is left of row numbers after sorting or sampling."""
+    firsts = [str(row[0]).removesuffix(".0") for row in spread(rows)]
+    return len(set(firsts)) == len(firsts) and all(map(str.isdecimal, firsts))

@@ -27,6 +27,7 @@ class Layout:
     header: bool | None = None
     sheet: str | None = None  # a name, or a position from 1
     transposed: bool | None = None  # each row holds a variable
+    na: tuple[str, ...] | None = None  # the words for a missing value, besides an empty cell
 
 
 class Ambiguous(InputError):

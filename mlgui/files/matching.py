@@ -9,7 +9,7 @@ from algorithms.core.errors import InputError
 from mlgui.files.dataset import Dataset
 from mlgui.files.layout import Ambiguous, Layout, listed, quoted
 from mlgui.files.numbers import number
-from mlgui.files.plan import Plan
+from mlgui.files.plan import Plan, plain_label
 from mlgui.files.reading import Source, read_table
 from mlgui.files.table import Column, Table
 
@@ -35,7 +35,9 @@ def read_like(training: Plan, source: Source, layout: Layout | None = None) -> D
 def _matched(training: Plan, table: Table) -> Plan:
     partners, features = _partners(training, table), []
     for column in training.features:
-        partner = partners.get(column)
+        partner = partners.get(_source(training, column))
+        if partner is not None and column.category is not None:
+            partner = partner.indicator(column.category[1])
         if partner is None:
             raise InputError(
                 f"The training file's column {quoted(column.name)} is missing here. Give the test "
@@ -67,20 +69,26 @@ def _matched(training: Plan, table: Table) -> Plan:
 def _partners(training: Plan, table: Table) -> dict[Column, Column | None]:
     """Each training column's counterpart: by name where both files have names, else by order."""
     ours = training.table.columns
+    sources = list(dict.fromkeys(_source(training, column) for column in training.features))
     if table.sparse and training.table.sparse:
         theirs = {column.name: column for column in table.columns}
         zeros = np.zeros(len(table))
         return {c: theirs.get(c.name) or replace(c, values=zeros) for c in ours}
     if _has_names(table) and _has_names(training.table):
-        return {c: table.named(c.name) for c in (*training.features, training.answer) if c}
-    used = [c for c in ours if c in training.features or c is training.answer]
-    for columns in (ours, [c for c in ours if c is not training.answer], used, training.features):
+        return {c: table.named(c.name) for c in (*sources, training.answer) if c}
+    used = [c for c in ours if c in sources or c is training.answer]
+    for columns in (ours, [c for c in ours if c is not training.answer], used, sources):
         if len(columns) == len(table.columns):
             return dict(zip(columns, table.columns, strict=True))
     raise InputError(
         f"The test file has {len(table.columns)} columns and the training file has {len(ours)}. "
         "Give both the same columns, or give both a header."
     )
+
+
+def _source(training: Plan, feature: Column) -> Column:
+    """The file's own column that a feature comes from."""
+    return feature if feature.category is None else training.table.column(feature.category[0])
 
 
 def _has_names(table: Table) -> bool:
@@ -91,6 +99,11 @@ def _with_classes(dataset: Dataset, labels: tuple[str, ...], classes: frozenset[
     """Spells each label as the training file does: its +1 may be 1.0 here."""
     by_value = {number(name): name for name in sorted(classes) if math.isfinite(number(name))}
     names = {x: x if x in classes else by_value.get(number(x), x) for x in set(labels)}
+    for label in sorted(x for x, name in names.items() if name not in classes):
+        alike = [name for name in classes if plain_label(name) == plain_label(label)]
+        if len(alike) == 1:
+            names[label] = alike[0]
+            dataset = dataset.noting(f"The label {quoted(label)} was read as {quoted(alike[0])}.")
     dataset = replace(dataset, labels=tuple(names[label] for label in labels))
     if unseen := sorted(set(names.values()) - classes):
         return dataset.noting(

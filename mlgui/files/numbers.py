@@ -10,10 +10,11 @@ from algorithms.core.arrays import Floats
 
 Cell = str | float  # spreadsheets and JSON have numbers of their own
 
+DITTO = ('"', "〃")  # the value of the row above, perhaps; such a row is skipped and reported
 # What stands for "no value" anywhere, and what does so only among numbers: "-" may be a class.
 NO_VALUE = frozenset(
     ("", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "null", "NULL", "#N/A", "#NV", "#NUM!")
-) | {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NULL!"}
+) | {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NULL!", *DITTO}
 NO_NUMBER = NO_VALUE | {"-", "--", "–", "—", ".", "..", "na", "n.a.", "None", "none", "missing"}
 
 OTHER_MARK = {".": ",", ",": "."}

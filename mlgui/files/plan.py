@@ -10,10 +10,10 @@ import numpy as np
 from algorithms.core.arrays import LARGEST, Bools, Floats
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
-from mlgui.files.components import Components
+from mlgui.document.components import Components
 from mlgui.files.dataset import Dataset
 from mlgui.files.dates import date_text
-from mlgui.files.layout import listed, quoted
+from mlgui.files.layout import Ambiguous, listed, quoted
 from mlgui.files.numbers import NO_NUMBER
 from mlgui.files.table import Column, Table
 
@@ -26,10 +26,13 @@ class Plan:
     numeric: bool  # the answer is a target, not a label
     notes: tuple[str, ...] = ()
     components: Components | None = None
+    doubt: Ambiguous | None = None  # about the choice of columns; raised only if they are used
     training: "Plan | None" = None  # for a test file: where its dates are counted from
 
     def dataset(self) -> Dataset:
         """The rows that have a value in every chosen column. May raise Ambiguous."""
+        if self.doubt is not None:
+            raise self.doubt
         answer, training = self.answer, self.training or self
         measured = [*self.features, *([answer] if answer and self.numeric else [])]
         originals = [*training.features, training.answer]
@@ -42,7 +45,7 @@ class Plan:
         notes = [*self.table.notes, *self.notes, *dict.fromkeys(c.note for c in measured if c.note)]
         if answer and not self.numeric:
             lacking[answer] = np.array([label is None for label in answer.labels])
-            notes += _lookalikes(answer)
+            notes += [*_lookalikes(answer), *_perhaps_a_class(answer)]
         skipped: Bools = np.any(list(lacking.values()), axis=0)
         problems = self._skipping_notes(lacking, skipped)
         if skipped.all():
@@ -64,7 +67,7 @@ class Plan:
             dataset = replace(
                 dataset, answer=answer.name, labels=tuple(labels[n] or "" for n in kept)
             )
-        return dataset if self.components is None else self.components.of(dataset)
+        return dataset if self.components is None else dataset.projected(self.components)
 
     def with_components(self, standardise: bool) -> Self:
         return replace(self, components=Components.fit(self.dataset().X, standardise))
@@ -123,11 +126,26 @@ def _places(table: Table, places: list[int]) -> str:
     return f"{table.place_name}{'s' * (len(places) > 1)} {listed(list(map(str, places)))}"
 
 
+def plain_label(name: str) -> str:
+    """Without what two spellings of one class may differ in."""
+    return name.casefold().rstrip(". ")
+
+
 def _lookalikes(column: Column) -> list[str]:
     spellings = defaultdict(list)
     for name in sorted(column.classes):
-        spellings[name.casefold()].append(quoted(name))
-    alike = [" and ".join(names) for names in spellings.values() if len(names) > 1]
-    return (
-        [f"{alike[0]} differ only in capitals, and were kept as separate classes."] if alike else []
-    )
+        spellings[plain_label(name)].append(name)
+    for names in spellings.values():
+        if len(names) > 1:
+            what = "capitals" if len(set(map(str.casefold, names))) == 1 else "a full stop"
+            alike = " and ".join(map(quoted, names))
+            return [f"{alike} differ only in {what}, and were kept as separate classes."]
+    return []
+
+
+def _perhaps_a_class(column: Column) -> list[str]:
+    words = (column.text(row) for row, label in enumerate(column.labels) if label is None)
+    word = next(filter(str.isalpha, words), None) if column.kind == "text" else None
+    if word is None:
+        return []
+    return [f"{quoted(word)} was taken for a missing label. If it is a class, use --na '?'."]

@@ -27,7 +27,7 @@ TEXT_OPTIONS = frozenset({"separator", "decimal", "header", "transposed"})
 
 _FLAG = (
     r"--(?:columns|label|target|no-label|sample|separator|decimal|dates|header|sheet|variables|"
-    r"encoding)\b"
+    r"encoding|na)\b"
 )
 
 
@@ -177,11 +177,21 @@ def _preview(table: Table, ask: Ask) -> Preview:
     try:
         choices = _with_answer(table, preview.choices, ask.mode)
         preview = replace(preview, choices=choices)
+        if ask.choices.label is None and choices.task == "classify":
+            _ask_which_label(table)
         plan = _plan(table, choices)
         preview = replace(preview, choices=_with_axes(plan, choices), features=len(plan.features))
         return _with_points(preview, plan)
     except InputError as error:
         return _refused(preview, error)
+
+
+def _ask_which_label(table: Table) -> None:
+    doubt = None
+    with suppress(InputError):
+        doubt = plan_for(table, Selection(), "classify").doubt
+    if doubt is not None and "--label" in str(doubt):
+        raise InputError(f"{str(doubt).split('. Say')[0]}. Choose it under Label.")
 
 
 def _cell(text: str) -> str:
@@ -246,14 +256,15 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
             f"{quoted(answer.name)} has {len(answer.classes):,} different values, and the canvas "
             f"can tell {MOST_CLASSES} classes apart. Choose another label, or another mode."
         )
+    plan = replace(plan, doubt=None)  # the controls show which columns were chosen
     if choices.components:
         scales = plan.dataset().X
         plan = plan.with_components(choices.standardise)
     else:
-        columns = {column.position: column for column in plan.table.columns}
+        columns = {column.position: column for column in (*plan.table.columns, *plan.features)}
         axes = (choices.x,) if plan.numeric else (choices.x, choices.y)
         plan = replace(plan, features=tuple(columns[k] for k in axes if k in columns and k))
-    whole = replace(plan, notes=()).dataset()  # the controls show which columns were chosen
+    whole = replace(plan, notes=()).dataset()
     dataset = whole.sample()
     points = dataset.points()
     if not choices.components:
@@ -266,8 +277,12 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
     if dataset.skipped:
         summary += f"; {count(dataset.skipped, 'row')} skipped"
     notes = [f"Read as {plan.table.format}.", *filter(None, map(for_window, dataset.notes))]
+    words_missing = answer is not None and any(
+        label is None and answer.text(row) for row, label in enumerate(answer.labels)
+    )
     return replace(
         preview,
+        options=preview.options | ({"na"} if words_missing and not plan.numeric else set()),
         points=points,
         sampled=len(whole) > MOST_POINTS,
         badly_scaled=len(points) > 3 and badly_scaled(scales),

@@ -9,17 +9,19 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import chardet
+
 from algorithms.core.errors import InputError
-from mlgui.files.alphabets import likeliest
-from mlgui.files.formats import arff, delimited, libsvm, records
+from mlgui.files.formats import arff, delimited, libsvm, records, tuples
 from mlgui.files.layout import MOST_BYTES, Layout, quoted
 from mlgui.files.table import Table
 
 Source = Path | bytes | str  # a str is the text itself, as pasted
 
 _USUAL_ENCODINGS = (
-    *("cp1252", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251"),
-    *("cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950", "mac_roman"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251"),
+    *("cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
+    *("ascii", "mac-roman"),
 )
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or protected Office file. Save it as plain xlsx or CSV",
@@ -82,34 +84,17 @@ def _check_length(length: int) -> None:
 
 
 def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
-    wide = content[:1000].count(0) > len(content[:1000]) / 5  # UTF-16 can pass for UTF-8
+    name = encoding or chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_USUAL_ENCODINGS, compat_names=False
+    ).get("encoding")
+    name = "utf-8" if name in (None, "ascii") else str(name)
     try:
-        if encoding or not wide:
-            name = codecs.lookup(encoding or "utf-8").name
-            return content.decode(name), name
+        return content.decode(name), codecs.lookup(name).name
     except (LookupError, ValueError):
-        if encoding:
-            raise InputError(
-                f"The file cannot be read in the encoding {quoted(encoding)}. Name another, such "
-                "as utf-8, cp1252 or shift_jis, or leave it to be worked out."
-            ) from None
-    if not wide and (likely := likeliest(content)):
-        return content.decode(likely), likely
-
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(content, cp_isolation=list(_USUAL_ENCODINGS))
-    best = matches.best()
-    if best is None:
         raise InputError(
-            "This is neither a workbook nor text in a usual encoding. Save it as CSV in UTF-8, "
-            "or name its encoding (--encoding)."
-        )
-    # A few accented words fit several alphabets equally well, and the Western one is commonest.
-    for match in matches:
-        if "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos and not wide:
-            return str(match), "cp1252"
-    return str(best), codecs.lookup(best.encoding).name
+            f"This is neither a workbook nor text in the encoding {quoted(name)}. Save it as CSV "
+            "in UTF-8, or name its encoding, such as cp1252 or shift_jis (--encoding)."
+        ) from None
 
 
 def _from_text(text: str, layout: Layout) -> Table:
@@ -121,11 +106,13 @@ def _from_text(text: str, layout: Layout) -> Table:
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.I):
         raise InputError("This is a web page or XML. Download the raw file, or save it as CSV.")
     layout = replace(layout, sheet=None)
+    lines = text.split("\n")
+    if layout.separator is None and (points := tuples.rows_of(text, layout)):
+        return tuples.read(points, layout)
     if layout.separator is None and records.recognise(text):
         return records.read(text, layout)
-    lines = text.split("\n")
     if arff.recognise(text):
-        return arff.read(lines)
+        return arff.read(lines, layout)
     if layout.separator is None and libsvm.recognise(lines):
-        return libsvm.read(lines)
+        return libsvm.read(lines, layout)
     return delimited.read(lines, layout)

@@ -29,6 +29,9 @@ class Column:
     unit: str = ""
     named: bool = True  # False where the name had to be made up
     role: Role = ""
+    missing: frozenset[str] = NO_VALUE  # the words that mean no value
+    declared: bool = False  # whether the file says that its values are categories
+    category: tuple[str, str] | None = None  # the column and the value that this one's 1 stands for
     doubt: Ambiguous | None = None  # raised only if the values are used
     note: str = ""  # reported only if the values are used
 
@@ -53,12 +56,23 @@ class Column:
             if self.kind == "number" and not self.unit and math.isfinite(value):
                 plain = name.lstrip("+-").isdecimal()
                 name = by_value.setdefault(value, name if plain else _as_text(value))
-            names[cell] = None if name in NO_VALUE else name
+            names[cell] = None if name in self.missing else name
         return [names[cell] for cell in cells]
 
     @cached_property
     def classes(self) -> frozenset[str]:
         return frozenset(label for label in self.labels if label is not None)
+
+    def indicator(self, value: str) -> "Column":
+        """1 where this column has the value, and 0 where it has another."""
+        ones = [math.nan if label is None else float(label == value) for label in self.labels]
+        return Column(
+            name=f"{self.name}={value}",
+            position=self.position,
+            kind="number",
+            values=np.array(ones),
+            category=(self.name, value),
+        )
 
     @cached_property
     def distinct(self) -> Floats:

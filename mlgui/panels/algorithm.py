@@ -1,6 +1,7 @@
 """The Algorithm panel: which learner, and its parameters."""
 
 from algorithms.registry import ALGORITHMS, find
+from mlgui.document.experiment import form_parameters
 from mlgui.document.presets import find_preset
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form
@@ -49,7 +50,7 @@ class AlgorithmPanel(Panel):
             self.summary.say(algorithm.summary)
             self.suggestion.setText(f"Try it on: {find_preset(algorithm.preset).title}")
             self.suggestion.setAccessibleName(self.suggestion.text())
-            self._use_form(Form(algorithm.parameters()))
+            self._use_form(Form(form_parameters(algorithm.id)))
         self.suggestion.setVisible(recipe is None or recipe.preset != algorithm.preset)
         self.form.show_values(setup.parameters)
 

@@ -49,7 +49,7 @@ class ProgressPanel(Panel):
         curves = {c.metric: c for c in frame.curves if c.metric in frame.metrics} if frame else {}
         # While comparing, the first choice is something that both sides measure.
         frames = [lane.frame for lane in self.bench.lanes if lane.frame]
-        common = [c for c in curves.values() if all(_measures(f, c) for f in frames)]
+        common = [c for c in curves.values() if all(_measures(f, c, frame) for f in frames)]
         curve = curves.get(self._metric) or next(iter(common or curves.values()), None)
         self.chooser.offer({m: c.label for m, c in curves.items()}, curve and curve.metric)
         self.chooser.setVisible(bool(curves))
@@ -57,8 +57,8 @@ class ProgressPanel(Panel):
             [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
         )
         entries = entries_of(marks)
-        if "held out" in entries:  # it stands for both sides, so it follows them
-            entries["held out"] = entries.pop("held out")
+        for name in sorted(entries.keys() & {shown.held_out for shown in frames}):
+            entries[name] = entries.pop(name)  # it stands for both sides, so it follows them
         if curve is None or frame is None:
             self.plot.axes["left"].logarithmic = False
             self.plot.set_labels("step", "")
@@ -81,7 +81,7 @@ class ProgressPanel(Panel):
 
     def _lane(self, lane: Lane, curve: Curve) -> Iterator[Mark]:
         frame = lane.frame
-        if frame is None or not _measures(frame, curve):
+        if frame is None or not _measures(frame, curve, self.bench.frame):
             return
         alone = len(self.bench.lanes) == 1
         if lane is self.bench.lane and not lane.wish.veiled:
@@ -92,7 +92,7 @@ class ProgressPanel(Panel):
                 )
         for metric, name in (
             (curve.metric, "training"),
-            (f"validation_{curve.metric}", "held out"),
+            (f"validation_{curve.metric}", frame.held_out),
         ):
             if metric not in frame.metrics:
                 continue
@@ -139,9 +139,11 @@ class ProgressPanel(Panel):
         ]
 
 
-def _measures(frame: Frame, curve: Curve) -> bool:
-    """Two metrics of one name may differ: a squared loss is not a cross-entropy."""
-    same_thing = curve.metric in SHARED or curve.label in [own.label for own in frame.curves]
+def _measures(frame: Frame, curve: Curve, focus: Frame | None) -> bool:
+    """Two metrics of one name may differ: in their units, or as a squared loss and another do."""
+    same_units = focus is None or bool(focus.units) == bool(frame.units)
+    alike = same_units and curve.label in [own.label for own in frame.curves]
+    same_thing = curve.metric in SHARED or alike
     return same_thing and curve.metric in frame.metrics
 
 

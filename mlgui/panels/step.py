@@ -72,7 +72,7 @@ class StepPanel(Panel):
             self._loosen()
         explanation = frame.explanation
         edited = frame.step > 0 and self.bench.lane.experiment.just_changed(frame.step)
-        failed = frame.status in ("diverged", "infeasible")
+        failed = frame.flaw or frame.status in ("diverged", "infeasible")
         self.heading.say("After your edit" if edited else explanation.title)
         self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
         self.aside.say(_paragraphs(frame.verdict, frame.description))

@@ -22,6 +22,7 @@ REWOUND = "Your edit to the points comes later in this run. Restart (R) trains a
 class LiveScene(QObject):
     changed = Signal()  # the scene, the focus, or the setup on screen
     edited = Signal()  # the scene itself
+    replacing = Signal()  # the next edit drops the user's points, or what was done with them
     replaced = Signal()  # by quite other points, so the view should fit them
     framed = Signal()  # of the lane in focus
     selected = Signal()
@@ -91,6 +92,7 @@ class LiveScene(QObject):
         """Replaces everything, as one edit that can be undone."""
         self.player.pause()
         self.select(())
+        self.replacing.emit()
         self._commit(scene, step, label, self.keep_fitted and step == 0)
         self.history.past[-1] = replace(self.history.past[-1], replaces=True)
         self._forget_ghosts()

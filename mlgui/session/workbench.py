@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
+from algorithms.core.parameters import Choice
 from algorithms.registry import create, find, first_for
-from mlgui.document.experiment import END, Experiment
+from mlgui.document.experiment import END, Experiment, form_values
 from mlgui.document.history import Snapshot
 from mlgui.document.points import Points
 from mlgui.document.presets import Recipe, find_preset
@@ -67,17 +68,29 @@ class Workbench(LiveScene):
     def edit_points(self, edit: Callable[[Points], Points], label: str) -> None:
         points = edit(self.points)
         if points is not self.points:
-            self._carry_on(lambda setup: replace(setup, points=points), label)
+            if len(self.points) > 1 and not len(points):
+                self.replacing.emit()
+            self._carry_on(lambda setup: replace(setup, points=points), label, reconsider=True)
 
     @reported
     def set_parameter(self, name: str, value: Any) -> None:
-        values = create(self.setup.algorithm, **{**self.setup.parameters, name: value}).values()
-        if values == self.setup.parameters:
+        setup = self.setup
+        values = form_values(create(setup.algorithm, **{**setup.parameters, name: value}))
+        if values == setup.parameters:
             return
-        label = f"Change {find(self.setup.algorithm).parameters()[name].label.lower()}"
+        parameter = find(setup.algorithm).parameters()[name]
+        label = f"Change {parameter.label.lower()}"
+        change: Change = partial(replace, parameters=values)
+        # Another kernel or solver may need other units, but moving a slider never changes them.
+        if isinstance(parameter, Choice) and not self.lane.experiment.init:
+            suited = change(setup).reconsidered()
+            if suited.standardise != setup.standardise:
+                scene = self.scene.restarted(lambda _: suited, self.focus, step=self.player.step)
+                self._branch(scene, 0, label, self.keep_fitted)
+                return
         # A seed that changed only the rest of a run would not give the same run next time.
         apply = self._restart if name == "seed" else self._carry_on
-        apply(lambda setup: replace(setup, parameters=values), label, self.focus)
+        apply(change, label, self.focus)
 
     def set_model(self, init: Mapping[str, Any], label: str = "Set the model by hand") -> None:
         with self._attempting(init):
@@ -110,7 +123,7 @@ class Workbench(LiveScene):
         if scene.experiments == self.scene.experiments:
             self.player.seek(0)
         else:
-            self._commit(scene, 0, "Restart", self.keep_fitted)
+            self._commit(scene.reconsidered(), 0, "Restart", self.keep_fitted)
 
     def adopt(self, parameters: Mapping[str, Any], label: str) -> None:
         """Trains with these parameters from the start, and shows the finished model."""
@@ -124,7 +137,7 @@ class Workbench(LiveScene):
         if id == self.setup.algorithm:
             return
         self._remembered[self.setup.algorithm] = self.setup.parameters
-        values = self._remembered.get(id) or create(id).values()
+        values = self._remembered.get(id) or form_values(create(id))
         scene = self.scene.restarted(
             lambda s: replace(s, algorithm=id, parameters=values), self.focus
         )
@@ -136,7 +149,7 @@ class Workbench(LiveScene):
             recipe = find_preset(find(id).preset).recipe()
             self.open(_with_points(scene, recipe.points(), recipe), "Change mode")
         else:
-            self._commit(scene, 0, "Change algorithm", self.keep_fitted)
+            self._commit(scene.reconsidered(), 0, "Change algorithm", self.keep_fitted)
 
     def set_task(self, task: Task) -> None:
         if task != self.setup.task:
@@ -144,28 +157,31 @@ class Workbench(LiveScene):
 
     @reported
     def use_recipe(self, recipe: Recipe) -> None:
-        old = self.scene.recipe
-        scene = _with_points(self.scene, recipe.points(), recipe)
+        old, points = self.scene.recipe, recipe.points()
         if old is not None and old.preset == recipe.preset:
-            self._commit(scene, 0, "Change the points", self.keep_fitted)
+            scene = self.scene.restarted(lambda setup: replace(setup, points=points), init={})
+            self.replacing.emit()
+            self._commit(replace(scene, recipe=recipe), 0, "Change the points", self.keep_fitted)
         else:
-            self.open(scene, "Choose a preset")
+            self.open(_with_points(self.scene, points, recipe), "Choose a preset")
 
     def use_points(self, points: Points, label: str) -> None:
         self.open(_with_points(self.scene, points, None), label)
 
     def clear(self) -> None:
         self.player.pause()
-        empty = self.points.erased(self.points.ids)
+        empty = replace(self.points.erased(self.points.ids), projection=None)
+        self.replacing.emit()
         self._commit(_with_points(self.scene, empty, None), 0, "Clear")
         self._forget_ghosts()
 
     def set_held_out(self, fraction: float) -> None:
         if fraction != self.setup.held_out:
-            self._restart(lambda setup: replace(setup, held_out=fraction), "Change held out")
+            scene = self._origin().scene.holding_out(fraction)
+            self._commit(scene, 0, "Change held out", self.keep_fitted)
 
     def set_standardise(self, on: bool) -> None:
-        scene = self.scene.restarted(lambda setup: replace(setup, standardise=on), init={})
+        scene = self.scene.restarted(partial(replace, standardise=on, automatic=False), init={})
         self._commit(scene, 0, "Standardise", self.keep_fitted)
 
     def toggle_comparing(self) -> None:
@@ -184,9 +200,10 @@ class Workbench(LiveScene):
         """On the user's own points if there are any, and otherwise on ones that suit the pair."""
         latest = self.scene.experiments[self.focus].setup_at(END)
         own = self.scene.recipe is None and len(latest.points) > 0
-        scene = rivalry.scene(latest.points if own else None).restarted(
-            lambda setup: replace(setup, held_out=latest.held_out, standardise=latest.standardise)
-        )
+        kept: dict[str, Any] = {"held_out": latest.held_out}
+        if not latest.automatic and (own or latest.standardise):
+            kept |= {"standardise": latest.standardise, "automatic": False}
+        scene = rivalry.scene(latest.points if own else None).restarted(partial(replace, **kept))
         self.open(scene, "Compare")
 
     # What the edits share.
@@ -195,17 +212,27 @@ class Workbench(LiveScene):
         self._commit(self.scene.restarted(change, lane), 0, label, self.keep_fitted)
 
     def _carry_on(
-        self, change: Change, label: str, lane: int | None = None, init: Any = None
+        self,
+        change: Change,
+        label: str,
+        lane: int | None = None,
+        init: Any = None,
+        reconsider: bool = False,
     ) -> None:
         origin = self._origin()
         if self.keep_fitted:
-            self._branch(origin.scene.restarted(change, lane, init, origin.step), 0, label, True)
+            scene, step = origin.scene.restarted(change, lane, init, origin.step), 0
         else:
-            self._branch(*origin.scene.intervened(origin.step, change, label, lane, init), label)
+            scene, step = origin.scene.intervened(origin.step, change, label, lane, init)
+        self._branch(scene.reconsidered() if reconsider else scene, step, label, self.keep_fitted)
 
     def _branch(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
         """Commits an edit made at the step on screen, and says so if later ones are lost."""
         origin = self._origin()
+        first = origin.scene.experiments[0]
+        drawn_later = first.setup_at(END).points is not first.setup_at(origin.step).points
+        if drawn_later and origin.scene is self.scene:
+            self.replacing.emit()
         self._commit(scene, step, label, to_end)
         if any(run.until(origin.step) is not run for run in origin.scene.experiments):
             self.said.emit(BRANCHED, False)
@@ -241,6 +268,5 @@ class Workbench(LiveScene):
 
 
 def _with_points(scene: Scene, points: Points, recipe: Recipe | None) -> Scene:
-    return replace(
-        scene.restarted(lambda setup: replace(setup, points=points), init={}), recipe=recipe
-    )
+    fresh = scene.restarted(lambda setup: setup.with_data(points), init={})
+    return replace(fresh.reconsidered(), recipe=recipe)

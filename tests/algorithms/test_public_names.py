@@ -17,7 +17,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 # A parameter is written name=default, with its other options after bars.
 STEPS = "max_steps=100000"
 ORDER = "order=random|cyclic"
-KERNEL = "kernel=rbf|linear|poly gamma=0.5 degree=3 coef0=1"
+KERNEL = "kernel=rbf|linear|poly gamma=auto degree=3 coef0=1"
 SVM = (
     f"{KERNEL} solver=smo|decomposition|chunking selection=second-order|most-violating|platt|random"
     " working_set=10 tol=0.001 seed=0 max_steps=1000000"
@@ -104,7 +104,7 @@ PUBLIC = {
     ),
     "rbf-network": (
         "RBFNetwork",
-        "centres=6 sigma=1 basis=gaussian|inverse-multiquadric|multiquadric|thin-plate penalty=0"
+        "centres=6 sigma=auto basis=gaussian|inverse-multiquadric|multiquadric|thin-plate penalty=0"
         f" tol=0 seed=0 {STEPS}",
         "centres w b",
         "loss sse",
@@ -150,7 +150,8 @@ def test_the_package_offers_these_names_and_the_manual_lists_them():
 @every_algorithm
 def test_constructors_and_their_methods(id):
     name, parameters, *_ = PUBLIC[id]
-    kind, promised = getattr(algorithms, name), dict(p.split("=") for p in parameters.split())
+    kind = getattr(algorithms, name)
+    promised = dict(p.split("=") for p in f"{parameters} standardize=auto".split())
     assert algorithms.create(id) == kind()
     assert set(inspect.signature(kind).parameters) == set(promised)
     for name, parameter in kind.parameters().items():

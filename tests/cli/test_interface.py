@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 DATA = (
-    "--preset --columns --label --target --no-label --standardize --components --sample "
-    "--separator --decimal --dates --header --sheet --variables --encoding"
+    "--preset --columns --label --target --no-label --standardize --no-standardize --components "
+    "--sample --separator --decimal --dates --header --sheet --variables --na --encoding"
 )
 FLAGS = {
     "": f"{DATA} --algorithm --set --play --version",

@@ -70,15 +70,15 @@ def test_folds_that_cannot_be_made_are_refused():
 def test_standardised_clustering_is_scored_in_the_users_units():
     random = np.random.default_rng(1)
     X = (random.normal(size=(40, 2)) + np.repeat([[0, 0], [12, 12]], 20, axis=0)) * [1, 300] + 50
-    sample = Sample.of("cluster", X, None, standardise=True)
+    sample = Sample.of("cluster", X, None)
     fold = folds_of(sample, 4)
-    likelihood = sse = 0
+    likelihood, sse, on = 0, 0, {"standardize": True}
     for k in range(4):
         seen, unseen = X[fold != k], X[fold == k]
         likelihood += multivariate_normal(seen.mean(0), np.cov(seen.T, ddof=0)).logpdf(unseen).sum()
         sse -= KMeans(2, n_init=3, random_state=0).fit(seen).score(unseen)
-    assert assess(create("gaussian-ml"), sample, fold).validation == pytest.approx(likelihood)
-    assert assess(create("kmeans", k=2), sample, fold).validation == pytest.approx(sse)
+    assert assess(create("gaussian-ml", **on), sample, fold).validation == pytest.approx(likelihood)
+    assert assess(create("kmeans", k=2, **on), sample, fold).validation == pytest.approx(sse)
 
 
 def test_the_best_follows_the_scores_direction_and_ignores_failures():
@@ -104,7 +104,7 @@ def test_every_algorithm_can_be_swept_and_resampled(id):
     sample = Sample.on_canvas(setup)
     fold = folds_of(sample, 2)
     [(_, pictured)] = Sweeper().answer(Order(setup, {0: {}}, fold, Viewport(BOX, 24)))
-    plain = assess(create(id, **quick), sample, fold)
+    plain = assess(create(id, **quick, standardize=True), sample, fold)
     assert not pictured.error and pictured.marks
     assert (pictured.train, pictured.validation) == pytest.approx(
         (plain.train, plain.validation), rel=1e-2
@@ -124,7 +124,7 @@ def test_held_out_points_take_no_part_in_a_sweep():
 def test_the_curves_and_the_split_of_the_error_agree_with_scikit_learn():
     setup = replace(setup_of("linear-regression", "sine", degree=3), standardise=True)
     sample = Sample.on_canvas(setup)
-    refits, drawn = refits_of(create("linear-regression", degree=3), sample, 12)
+    refits, drawn = refits_of(setup.learner(), sample, 12)
     theirs = [
         make_pipeline(PolynomialFeatures(3), LinearRegression()).fit(sample.X[r], sample.y[r])
         for r in drawn
@@ -160,13 +160,13 @@ def test_votes_are_counted_among_the_fits_that_missed_a_point():
 
 def test_the_mean_vote_runs_where_the_fits_are_evenly_split():
     setup = replace(setup_of("logistic", "overlapping"), standardise=True)
-    refits, _ = refits_of(create("logistic"), Sample.on_canvas(setup), 9)
+    refits, _ = refits_of(setup.learner(), Sample.on_canvas(setup), 9)
     *_, vote = overlay_of(setup, 9).marks
     assert isinstance(vote, Path) and vote.legend == "their mean vote"
     along = vote.xy[-1] - vote.xy[0]
     aside = 0.05 * np.array([-along[1], along[0]]) / np.hypot(*along)
     shares = [
-        np.mean([r.fitted.predict(vote.xy + step) == "B" for r in refits], axis=0)
+        np.mean([r.fitted.model.predict(vote.xy + step) == "B" for r in refits], axis=0)
         for step in (aside, -aside)
     ]
     assert np.all((shares[0] > 0.5) != (shares[1] > 0.5))
@@ -179,7 +179,7 @@ def test_clusters_that_differ_only_in_their_numbering_do_not_vary():
     for k in range(8):
         rows = bootstrap.resample(sample, 0, k)
         refits.append(bootstrap.refit(create("kmeans", seed=k), sample, rows, [*refits, None][0]))
-    assert len({tuple(r.fitted.predict(X)) for r in refits}) > 2
+    assert len({tuple(r.fitted.model.predict(X)) for r in refits}) > 2
     assert bootstrap.spread_of(sample, refits).variance == 0
     corner = np.array([0.0, 80.0])
     assert len({r.edges(corner, corner).argmax(axis=-1)[0].tobytes() for r in refits}) == 1

@@ -1,8 +1,11 @@
+import os
 import subprocess
 import sys
 import time
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 from queue import Queue
+from threading import Thread
 
 import pytest
 
@@ -44,3 +47,45 @@ def test_the_worker_ends_when_the_window_is_killed():
     while running(pid) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not running(pid)
+
+
+@pytest.fixture
+def unloaded(monkeypatch):
+    """Makes workers whose far end stays open here, as on Windows until the process has loaded."""
+    if sys.platform == "win32":
+        yield
+        return
+    kept, start = [], SpawnProcess.start
+
+    def start_and_keep(process):
+        kept.append(os.dup(process._args[1].fileno()))
+        start(process)
+
+    monkeypatch.setattr(SpawnProcess, "start", start_and_keep)
+    yield
+    for end in kept:
+        os.close(end)
+
+
+def closes(worker):
+    closing = Thread(target=worker.close, daemon=True)
+    closing.start()
+    closing.join(30)
+    return not closing.is_alive()
+
+
+@pytest.mark.parametrize("message", ["x", "x" * 10_000_000], ids=["small", "fills the pipe"])
+def test_a_worker_can_be_ended_while_it_loads(unloaded, message):
+    replies = Queue()
+    worker = Worker(Compositor, replies.put)
+    worker.send(message)
+    assert closes(worker)
+    assert replies.empty()
+
+
+def test_a_worker_that_dies_while_it_loads_is_lost(unloaded):
+    replies = Queue()
+    worker = Worker(Compositor, replies.put)
+    worker.process.kill()
+    assert isinstance(replies.get(timeout=30), Lost)
+    assert closes(worker)

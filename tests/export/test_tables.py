@@ -22,7 +22,7 @@ def exported(setup, step=5):
     trace = Trace(Experiment(setup))
     trace.extend(step)
     leg, _, found = trace.at(step)
-    return finish(points_csv(setup, found.model, leg.stage.scaling)), found.metrics
+    return finish(points_csv(setup, leg.stage.training.step(found.state).model)), found.metrics
 
 
 def rows_of(text):

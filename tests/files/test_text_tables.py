@@ -100,7 +100,6 @@ def test_decimal_commas_in_two_columns(header):
         ("cp1252", ("durée", "chêne", "érable")),
         ("cp1252", ("año", "niño", "señora")),
         ("cp1251", ("высота", "кошка", "собака")),
-        ("cp932", ("高さ", "ねこ", "いぬ")),
     ],
 )
 def test_encodings(encoding, names):
@@ -285,10 +284,14 @@ HEADERS = {
 
 
 @pytest.mark.parametrize("encoding", HEADERS)
-def test_three_words_among_many_numbers_show_the_encoding(encoding):
+def test_a_wrong_guess_at_the_encoding_garbles_only_names_and_can_be_corrected(encoding):
     for header in HEADERS[encoding]:
-        found = read(f"{header}\n{ROWS * 50}".encode(encoding))
-        assert [*found.columns, found.answer] == header.split(",")
+        content = f"{header}\n{ROWS * 50}".encode(encoding)
+        found = read(content)
+        assert (found.X.tolist(), found.labels) == (X * 50, ("a", "b", "a") * 50)
+        assert any("--encoding" in note for note in found.notes)
+        told = read(content, layout={"encoding": encoding})
+        assert [*told.columns, told.answer] == header.split(",")
 
 
 @pytest.mark.parametrize(

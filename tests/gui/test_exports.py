@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from algorithms.core.marks import Role
 from mlgui.document.experiment import Experiment, Setup
@@ -22,6 +22,7 @@ from mlgui.export.animation import MOST_STEPS, steps_shown
 from mlgui.export.figure import Figure
 from mlgui.export.pictures import png, svg
 from mlgui.theme import look
+from tests.support.filing import Answer, showing
 from tests.support.user import LEFT, Key
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -140,7 +141,13 @@ def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeyp
         gif.seek(gif.n_frames - 1)
         assert (np.array(gif.convert("RGB")) != first).any(axis=2).mean() > 0.1
     by_menu = partial(user.command, "export cancel")
-    for stop in (partial(user.press, job.cancel_button), by_menu, user.window.close):
+
+    def quit_anyway():
+        assert not user.window.close()
+        showing(user, QMessageBox).button(Answer.Discard).click()
+        user.qtbot.waitUntil(user.window.isHidden)
+
+    for stop in (partial(user.press, job.cancel_button), by_menu, quit_anyway):
         user.command("export animation")
         name_file(user, tmp_path / "never.gif")
         user.wait()

@@ -126,7 +126,7 @@ def test_a_read_only_home_costs_only_what_would_have_been_remembered(start, home
     home.chmod(0o555)
     app = start(prefix=AS_ANYONE if os.geteuid() == 0 else ())
     app.ask("draw(), window.appearance.set_theme('dark')")
-    app.until("'Autosave is not working' in banner()")
+    app.until("'Autosave is not working' in window.centre.notice.text()")
     app.ask(f"window.files.save_to(Path({str(home / 'a.mlgui')!r}))")
     app.until("'Permission denied' in banner()")
     app.ask(f"window.files.save_to(Path({str(home.parent / 'a.mlgui')!r}))")

@@ -196,7 +196,7 @@ def test_a_drawing_outlives_a_kill_but_is_not_taken_from_a_live_window(
     assert same(read_scene(path).scene.experiments[0].setup.points, user.points)
 
 
-def test_autosave_says_once_when_it_cannot_write_and_sets_damage_aside(launch, tmp_path):
+def test_autosave_says_for_as_long_as_it_cannot_write_and_sets_damage_aside(launch, tmp_path):
     folder = tmp_path / "recovery"
     folder.mkdir()
     (folder / "old.mlgui").write_text("{")
@@ -207,9 +207,13 @@ def test_autosave_says_once_when_it_cannot_write_and_sets_damage_aside(launch, t
 
     folder.rename(tmp_path / "moved")
     folder.write_text("in the way, which stops even an administrator")
-    for x, words in ((1, "Autosave is not working"), (2, "")):
-        user.click((x, 0))
-        user.window.files.recovery.write()
-        back_to_window(user)
-        assert user.banner[:23] == words
+    notice = user.window.centre.notice
+    user.click((1, 0))
+    user.window.files.recovery.write()
+    back_to_window(user)
+    user.click((2, 0))
+    assert notice.isVisible() and notice.text().startswith("Autosave is not working")
     assert showing(user, QMessageBox) is None
+    folder.unlink()
+    user.qtbot.waitUntil(notice.isHidden, timeout=60_000)
+    assert autosaved(tmp_path)

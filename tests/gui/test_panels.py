@@ -37,6 +37,8 @@ def test_every_control_reaches_the_model(launch):
         user.bench.set_algorithm(id)
         form = user.window.algorithm.form
         for name, parameter in algorithm.parameters().items():
+            if name == "standardize":  # which the Data panel has
+                continue
             entry, before = form.entries[name], user.bench.setup.parameters[name]
             assert escape(parameter.help) in entry.toolTip()
             if isinstance(parameter, Flag):

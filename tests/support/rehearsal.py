@@ -9,7 +9,7 @@ from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import LabScene
 from mlgui.course.practice.answers import number_in
-from mlgui.document.experiment import END
+from mlgui.document.experiment import END, form_values
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import Progress, Wish
 from mlgui.engine.trace import Trace
@@ -89,7 +89,7 @@ class BenchRehearsal(Rehearsal):
         if name == "standardise":
             self._show(self.scene.restarted(lambda s: replace(s, standardise=value), init={}), 0)
             return
-        values = create(self.setup.algorithm, **{**self.setup.parameters, name: value}).values()
+        values = form_values(create(self.setup.algorithm, **{**self.setup.parameters, name: value}))
         if name == "seed":
             self._show(self.scene.restarted(lambda s: replace(s, parameters=values)), 0)
         else:

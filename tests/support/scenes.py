@@ -49,8 +49,8 @@ def eventful_scene():
     one = small_scene("svc", "moons", C=5)
     first = one.experiments[0].setup
     points = replace(first.points, classes=("<b>ü & é", "猫"), axes=("height (cm)", ""))
-    first = replace(first, points=points, held_out=0.2, standardise=True)
-    rival = replace(Setup.of(points, "perceptron"), held_out=0.2, standardise=True)
+    first = replace(first, points=points, held_out=0.2, standardise=True, automatic=False)
+    rival = replace(Setup.of(points, "perceptron"), held_out=0.2, standardise=True, automatic=False)
     scene = Scene((Experiment(first), Experiment(rival, {"w": [1.0, -2.0], "b": 0.5})))
     edited = points.erased([3]).moved([5], [[0.25, -1.5]]).relabelled([6], 0).added([[2, 2]], 1)
     scene, _ = scene.intervened(2, lambda s: s, "Choose the next step", 0, choice=(0, 2))

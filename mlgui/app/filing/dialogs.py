@@ -1,6 +1,8 @@
 """Asking for a file, and whether to keep unsaved work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -10,6 +12,7 @@ from mlgui.files.scene import SUFFIX
 from mlgui.theme import icon, look
 
 Answer = QMessageBox.StandardButton
+Act = Callable[[], object]
 SCENES = f"Scenes (*{SUFFIX})"
 DATA = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.tab *.json *.jsonl *.libsvm *.svm"
 SYMBOLS = {
@@ -40,18 +43,45 @@ def choose_to_save(parent: QWidget, suggested: Path, then: Callable[[Path], obje
     dialog.open()
 
 
-def ask_to_save(
-    parent: QWidget, question: str, save: Callable[[], object], discard: Callable[[], object]
+def ask_to_save(parent: QWidget, question: str, save: Act, discard: Act, usual: bool) -> None:
+    """Enter saves only if that is the `usual` answer."""
+    answers = {Answer.Save: ("", save), Answer.Discard: ("&Don't save", discard)}
+    _ask(parent, "Unsaved work", question, answers, Answer.Save if usual else Answer.Cancel)
+
+
+def ask_about_conflict(parent: QWidget, name: str, save_as: Act, overwrite: Act) -> None:
+    question = (
+        f"“{name}” has been changed by another window or program since it was opened or saved "
+        "here. Save this work under another name, or overwrite those changes?"
+    )
+    answers = {Answer.Save: ("Save &as…", save_as), Answer.Discard: ("&Overwrite", overwrite)}
+    _ask(parent, "The file has changed", question, answers, Answer.Save)
+
+
+def ask_to_quit(parent: QWidget, loss: str, quit: Act) -> None:
+    answers = {Answer.Discard: ("&Quit anyway", quit)}
+    _ask(parent, "Quit", f"{loss} Quit anyway?", answers, Answer.Cancel)
+
+
+def _ask(
+    parent: QWidget,
+    title: str,
+    question: str,
+    answers: Mapping[Answer, tuple[str, Act]],
+    default: Answer,
 ) -> None:
+    """`answers` gives each button but Cancel its text, if not the usual one, and its act."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle("Unsaved work")
+    box.setWindowTitle(title)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(question)
-    box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-    box.button(Answer.Discard).setText("&Don't save")
-    box.setDefaultButton(Answer.Save)
-    acts = {Answer.Save.value: save, Answer.Discard.value: discard}
+    box.setStandardButtons(reduce(or_, answers, Answer.Cancel))
+    for answer, (text, _) in answers.items():
+        if text:
+            box.button(answer).setText(text)
+    box.setDefaultButton(default)
+    acts = {answer.value: act for answer, (_, act) in answers.items()}
     box.finished.connect(lambda answer: acts.get(answer, lambda: None)())
     box.open()
 

@@ -1,8 +1,7 @@
 """The File menu, and which file the work on the bench belongs to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -12,7 +11,9 @@ from PySide6.QtGui import QDropEvent
 
 from algorithms.core.errors import InputError
 from mlgui.app.commands import Command
+from mlgui.app.filing.document import CHANGED_ELSEWHERE, Document, Origin, is_work
 from mlgui.app.filing.recent import Recent
+from mlgui.app.filing.replaced import TITLE, Replaced
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import Saved
@@ -28,18 +29,6 @@ if TYPE_CHECKING:
 Act = Callable[[], object]
 
 
-@dataclass(eq=False)
-class Document:
-    safe: Scene | None  # as it was opened or last saved
-    path: Path | None = None  # where Save writes
-    source: Path | None = None  # the data file that it was made from
-
-    @property
-    def name(self) -> str:
-        known = self.path or self.source
-        return known.name if known else "Untitled"
-
-
 class Files(QObject):
     """Reading, writing and autosaving are each loaded when first needed."""
 
@@ -49,13 +38,16 @@ class Files(QObject):
         self.document = Document(self.bench.scene)
         # Undo may go back past an Open, and must then bring back the earlier file's name too.
         self._homes = WeakKeyDictionary({self.bench.scene: self.document})
-        self._leaving = self._orphaned = False
+        self._scene = self.bench.scene  # the user's own, as of the last edit
+        self._replacing: Saved | None = None  # the work that the edit under way replaces
+        self._leaving = self._orphaned = self._unkept = False
         self._after_saving: Act | None = None
         self._scribe: Scribe | None = None
         self.recovery: Recovery | None = None
         kept = window.settings
         self._slots = None if kept is None else Path(kept.fileName()).with_name("recovery")
         self._add_commands()
+        self.bench.replacing.connect(self._on_replacing)
         self.bench.edited.connect(self._on_edit)
         window.closing.connect(self._close)
         window.setAcceptDrops(True)
@@ -82,13 +74,8 @@ class Files(QObject):
 
     @property
     def modified(self) -> bool:
-        """A preset that nobody has touched is nobody's work, until it is given a file."""
         scene = self.bench.loan.own.scene
-        if scene is self.document.safe:
-            return False
-        steered = any(e.interventions or e.init for e in scene.experiments)
-        drawn = scene.recipe is None and len(scene.experiments[0].setup.points) > 0
-        return steered or drawn or self.document.path is not None
+        return scene is not self.document.safe and (is_work(scene) or bool(self.document.origin))
 
     def warn(self, problem: str) -> None:
         self.window.centre.pane.say(problem, warning=True, seconds=20)
@@ -122,14 +109,25 @@ class Files(QObject):
 
     def opened(self, saved: Saved, path: Path, as_scene: bool) -> None:
         path = path.absolute()
-        document = Document(saved.scene, path) if as_scene else Document(saved.scene, source=path)
+        document = Document(saved.scene, source=path)
+        if as_scene:
+            document = Document(saved.scene, Origin(path, saved.digest))
         self.show(saved, document, "Open")
         self.recent.add(path)
+
+    def pasted(self, saved: Saved) -> None:
+        """No question has been asked, so what it replaces is kept."""
+        own = self._own()
+        lost = self.modified and is_work(own.scene)
+        self.show(saved, Document(None), "Paste")
+        if lost:
+            self._keep(own, *saved.notes)
 
     def show(self, saved: Saved, document: Document, label: str) -> None:
         from mlgui.app.filing.outlook import show_outlook
 
         self.bench.loan.end()
+        self._scene = saved.scene
         self._homes[saved.scene] = self.document = document
         self.bench.keep_fitted = False
         if saved.scene is self.bench.scene:  # the window was made with it
@@ -166,13 +164,16 @@ class Files(QObject):
             more = "There is more under File ▸ Recover unsaved work." * self._orphaned
             self.tell("Your unsaved work from last time has been recovered.", *work[0].notes, more)
 
+    def _recover_replaced(self, path: Path) -> None:
+        self.unless_unsaved(lambda: self.incoming.read_scene(path, untitled=True))
+
     # Saving.
 
     def save(self, then: Act | None = None) -> None:
         if self.document.path is None:
             self.save_as(then)
         else:
-            self.save_to(self.document.path, then)
+            self.save_to(self.document.path, then, overwrite=False)
 
     def save_as(self, then: Act | None = None) -> None:
         from mlgui.app.filing.dialogs import choose_to_save
@@ -180,40 +181,61 @@ class Files(QObject):
         suggested = self.document.path or self.folder() / (Path(self.document.name).stem + SUFFIX)
         choose_to_save(self.window, suggested, lambda path: self.save_to(path, then))
 
-    def save_to(self, path: Path, then: Act | None = None) -> None:
+    def save_to(self, path: Path, then: Act | None = None, overwrite: bool = True) -> None:
         path, document, saved = path.absolute(), self.document, self._own()
 
         def written(problem: str) -> None:
             if problem:
                 self.warn(f"Not saved. {problem}")
+                if problem == CHANGED_ELSEWHERE and document is self.document:
+                    from mlgui.app.filing.dialogs import ask_about_conflict
+
+                    answers = partial(self.save_as, then), partial(self.save_to, path, then)
+                    ask_about_conflict(self.window, path.name, *answers)
                 return
-            document.safe, document.path = saved.scene, path
+            document.safe = saved.scene
+            if saved.scene is self._scene:
+                document.edited_presenting = document.edited_otherwise = False
             self.recent.add(path)
             self._refresh()
             self.tell(f"Saved {'your own work as ' * self.bench.loan.active}{path.name}.")
             if then is not None:
                 self.unless_unsaved(then)  # there may have been another edit meanwhile
 
-        self.scribe.save(path, saved, written)
+        self.scribe.save(partial(document.write, path, overwrite), saved, written)
 
     def unless_unsaved(self, then: Act) -> None:
-        """Goes on only once the work is saved, or the user has let it go."""
-        if self.modified and self.scribe.busy:
+        """Goes on only once the work is saved or kept, or the user has let it go."""
+        document = self.document
+        meddled = document.edited_presenting and document.origin is not None
+        if not self.modified:
+            then()
+        elif self.scribe.busy:
             self._after_saving = then
-        elif self.modified:
+        elif meddled and not document.edited_otherwise and self.window.appearance.presenting:
+            self._keep(self._own())  # a class should not have to wait on a question
+            then()
+        else:
             from mlgui.app.filing.dialogs import ask_to_save
 
-            name = self.document.name
-            what = f"the changes to “{name}”" if self.document.path else "this work as a scene"
-            ask_to_save(self.window, f"Save {what} first?", lambda: self.save(then), then)
-        else:
-            then()
+            what = f"the changes to “{document.name}”" if document.path else "this work as a scene"
+            question = (
+                f"Save {what} first?" + " They include what you did while presenting." * meddled
+            )
+            ask_to_save(self.window, question, lambda: self.save(then), then, usual=not meddled)
 
     def may_close(self) -> bool:
-        """If not, the question is asked, and its answer may close the window."""
-        if self._leaving or not self.modified or self.window.settings is None:
+        """If not, the questions are asked, and their answers may close the window."""
+        from mlgui.app.filing.dialogs import ask_to_quit
+
+        losses = "An export is still being made, and would be lost. " * self.window.exports.running
+        losses += "Some replaced work could not be kept; only Undo brings it back." * self._unkept
+        asks = self.modified and self.window.settings is not None
+        if self._leaving or not (losses or asks):
             return True
-        self.unless_unsaved(lambda: QTimer.singleShot(0, self, self.leave))
+        leave = partial(QTimer.singleShot, 0, self, self.leave)
+        finish = partial(self.unless_unsaved, leave) if asks else leave
+        ask_to_quit(self.window, losses.strip(), finish) if losses else finish()
         return False
 
     def leave(self) -> None:
@@ -239,7 +261,7 @@ class Files(QObject):
             from mlgui.app.filing.recovery import LATER, Recovery
 
             self.recovery = recovery = Recovery(folder, self._unsaved, self.scribe, self)
-            recovery.failed.connect(self.warn)
+            recovery.trouble.connect(self.window.centre.notice.say)
             self.bench.player.moved.connect(lambda: recovery.touch(LATER))
         return self.recovery
 
@@ -254,16 +276,44 @@ class Files(QObject):
         return Saved(self.bench.loan.own.scene, self.bench.loan.own.step, outlook_of(self.window))
 
     def _unsaved(self) -> "Work | None":
-        return (self._own(), self.document.path) if self.modified else None
+        # What was done while presenting comes back untitled, so Save cannot put it in the file.
+        origin = None if self.document.edited_presenting else self.document.origin
+        return (self._own(), origin) if self.modified else None
 
     def folder(self) -> Path:
         """Where a file dialog starts."""
         known = self.document.path or self.document.source or next(iter(self.recent.paths), None)
         return known.parent if known else Path.home()
 
+    def _on_replacing(self) -> None:
+        if not self.bench.loan.active and is_work(self._scene):
+            self._replacing = self._own()
+
     def _on_edit(self) -> None:
-        self.document = self._homes.setdefault(self.bench.loan.own.scene, self.document)
+        before, scene, old = self._scene, self.bench.loan.own.scene, self.document
+        replaced, self._replacing, self._scene = self._replacing, None, scene
+        if scene not in self._homes:
+            # A preset never inherits a file, or Save would write it over that file's points.
+            fresh = scene.recipe is not None and scene.recipe != before.recipe
+            self._homes[scene] = document = Document(None) if fresh else old
+            presenting = self.window.appearance.presenting
+            document.edited_presenting |= presenting
+            document.edited_otherwise |= not presenting
+        self.document = self._homes[scene]
+        still_in_its_file = before is old.safe and self.document is not old
+        if replaced is not None and scene is not before and not still_in_its_file:
+            self._keep(replaced)
         self._refresh()
+
+    def _keep(self, saved: Saved, *notes: str) -> None:
+        def kept(problem: str) -> None:
+            if problem:
+                self._unkept = True
+                self.warn(f"What this replaced could not be kept, but Undo has it. {problem}")
+
+        if self._slots is not None:
+            self.tell(*notes, f"What this replaced is kept under File ▸ {TITLE}.")
+            self.scribe.do(partial(self.replaced.keep, saved), kept)
 
     def _refresh(self) -> None:
         document, modified = self.document, self.modified
@@ -292,7 +342,13 @@ class Files(QObject):
                     "Recover unsaved work",
                     lambda: self.unless_unsaved(self._recover),
                     enabled=lambda: self._orphaned,
-                ),
+                )
+            ]
+        )
+        folder = self._slots and self._slots / "replaced"
+        self.replaced = Replaced(folder, commands.menu(f"File/{TITLE}"), self._recover_replaced)
+        commands.add(
+            [
                 Command("save", "File", "Save", self.save, "Ctrl+S", apart=True),
                 Command("save as", "File", "Save as…", self.save_as, "Ctrl+Shift+S"),
                 Command("paste", "Edit", "Paste data…", self.paste, "Ctrl+V", apart=True),

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog
 
 from algorithms.core.errors import InputError
 from algorithms.registry import first_for
+from mlgui.app.filing.document import Document
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
@@ -32,7 +33,8 @@ class Incoming(QObject):
         self.files, self.window, self.bench = files, files.window, files.bench
         self.dialog: PreviewDialog | None = None
         self._link: Link | None = None
-        self._scene: tuple[Path, Scene] | None = None  # being read, and the work that it replaces
+        # The file being read, the work that it replaces, and whether it is to open untitled.
+        self._scene: tuple[Path, Scene, bool] | None = None
         self.window.closing.connect(self._close)
 
     @property
@@ -69,11 +71,11 @@ class Incoming(QObject):
         dialog.refused.connect(lambda problem: self.files.warn(f"{name}: {problem}"))
         dialog.open()
 
-    def read_scene(self, path: Path) -> None:
+    def read_scene(self, path: Path, untitled: bool = False) -> None:
         from mlgui.files.preview import ReadScene, scene_or_refusal
 
         self._abandon()
-        self._scene = path, self.bench.loan.own.scene
+        self._scene = path, self.bench.loan.own.scene, untitled
         with suppress(OSError):
             if path.stat().st_size > SMALL_SCENE:
                 self.files.tell(f"Opening {path.name}…")
@@ -118,28 +120,31 @@ class Incoming(QObject):
         if self.dialog is not None and not isinstance(reply, Saved):
             self.dialog.receive(reply)
         elif self._scene is not None:
-            (path, replaced), files = self._scene, self.files
+            (path, replaced, untitled), files = self._scene, self.files
             self._rest()
             if not isinstance(reply, Saved):
                 files.warn(str(reply))
-            elif replaced is self.bench.loan.own.scene:
-                files.opened(reply, path, as_scene=True)
-            else:
-                files.unless_unsaved(lambda: files.opened(reply, path, as_scene=True))
+                return
+            show = partial(files.opened, reply, path, as_scene=True)
+            if untitled:
+                show = partial(files.show, reply, Document(None), "Recover")
+            show() if replaced is self.bench.loan.own.scene else files.unless_unsaved(show)
 
     def _use(self, preview: "Preview", source: Path | str) -> None:
-        """The algorithm stays if it suits the data. A paste is an edit, and a file a new start."""
+        """The algorithm stays if it suits the data."""
         assert preview.points is not None and preview.choices.task is not None
         own, lane = self.bench.loan.own, 0 if self.bench.loan.active else self.bench.focus
         setup = own.scene.experiments[lane].setup_at(own.step)
         if setup.task != preview.choices.task:
             setup = Setup.of(preview.points, first_for(preview.choices.task))
-        setup = replace(setup, points=preview.points, standardise=preview.choices.standardise)
+        ticked = preview.choices.standardise
+        setup = replace(setup, standardise=ticked, automatic=not ticked)
+        setup = setup.with_data(preview.points).reconsidered()
         saved = Saved(Scene((Experiment(setup),)), notes=(preview.summary + ".",))
         if isinstance(source, Path):
             self.files.unless_unsaved(lambda: self.files.opened(saved, source, as_scene=False))
         else:
-            self.files.show(saved, self.files.document, "Paste")
+            self.files.pasted(saved)
 
 
 def _source_in(mime: QMimeData | None) -> Path | str | None:

@@ -120,7 +120,7 @@ class PreviewDialog(QDialog):
 
     def _change_layout(self, option: str, value: Any) -> None:
         layout = replace(self.choices.layout, **{option: value})
-        same_columns = option in ("decimal", "dates", "encoding")
+        same_columns = option in ("decimal", "dates", "encoding", "na")
         kept = self.choices if same_columns else self.choices.without_columns()
         self.choices = replace(kept, layout=layout)
         self._ask()

@@ -25,7 +25,7 @@ ENCODINGS = {
     "cp1256": "Arabic",
     "cp932": "Japanese",
     "gb18030": "Chinese",
-    "cp950": "Chinese, traditional",
+    "big5hkscs": "Chinese, traditional",
     "cp949": "Korean",
 }
 # By the field of Layout that each sets.
@@ -36,6 +36,7 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "dates": ("Dates", dict(zip(DATE_ORDERS, ("Day first", "Month first"), strict=True))),
     "header": ("Header", {True: "A header", False: "No header"}),
     "transposed": ("Variables", {False: "In columns", True: "In rows"}),
+    "na": ("Missing values", {("?",): "Only empty cells and ?"}),
     "encoding": ("Encoding", ENCODINGS),
 }
 HELP = {
@@ -49,6 +50,7 @@ HELP = {
     "dates": "Whether 01/02/2024 is in February or in January.",
     "header": "Whether the table starts with a row of names.",
     "transposed": "In columns: each row is a point. In rows: each column is a point.",
+    "na": "Whether a word such as NA means that there is no value, or is a class.",
     "encoding": "Try another if letters in the names look wrong.",
 }
 

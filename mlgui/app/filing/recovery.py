@@ -1,7 +1,7 @@
 """Autosave: unsaved work is kept on the disk, where the next launch finds it after a crash.
 
-Each window has a slot of three files: the scene, the name of the file that it came from, and a
-lock. A slot whose lock can be taken belongs to a window that has died.
+Each window has a slot of three files: the scene, the name and digest of the file that it came
+from, and a lock. A slot whose lock can be taken belongs to a window that has died.
 """
 
 import os
@@ -14,17 +14,18 @@ from time import monotonic
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from algorithms.core.errors import InputError
+from mlgui.app.filing.document import Origin
 from mlgui.app.filing.scribe import Scribe
 from mlgui.document.saved import Saved
 from mlgui.files.atomic import write_whole
 from mlgui.files.scene import SUFFIX
 
-Work = tuple[Saved, Path | None]  # and the file that Save would write
+Work = tuple[Saved, Origin | None]  # and the file that Save would write
 SOON, LATER = 1.0, 5.0  # seconds after an edit, and after a mere change of step
 
 
 class Recovery(QObject):
-    failed = Signal(str)
+    trouble = Signal(str)  # why autosave is not working, or nothing once it works again
 
     def __init__(
         self, folder: Path, unsaved: Callable[[], Work | None], scribe: Scribe, parent: QObject
@@ -35,7 +36,7 @@ class Recovery(QObject):
         self._lock = _lock_of(self._slot)
         self._claimed: list[tuple[Path, QLockFile]] = []  # removed once this slot holds their work
         self._written: Work | None = None
-        self._writing = self._failing = self._closed = False
+        self._writing = self._closed = False
         self._rest = 0.0  # a large scene is written less often, to leave the window its time
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
@@ -53,7 +54,7 @@ class Recovery(QObject):
         elif work != self._written or self._claimed:
             claimed, self._claimed = self._claimed, []
             self._written, self._writing = work, True
-            then = partial(self._on_written, claimed, monotonic())
+            then = partial(self._on_written, work, claimed, monotonic())
             self._scribe.do(partial(self._store, work, claimed), then)
 
     def orphans(self) -> list[Path]:
@@ -124,21 +125,22 @@ class Recovery(QObject):
                 self._slot.with_suffix(".origin").unlink(missing_ok=True)
             write_scene(self._slot, work[0])
             if _origin_of(self._slot) != work[1] and work[1] is not None:
-                write_whole(self._slot.with_suffix(".origin"), os.fsencode(work[1]))
+                write_whole(self._slot.with_suffix(".origin"), _encoded(work[1]))
         for slot, lock in claimed:
             _remove(slot)
             lock.unlock()
 
     def _on_written(
-        self, claimed: list[tuple[Path, QLockFile]], began: float, problem: str
+        self, work: Work | None, claimed: list[tuple[Path, QLockFile]], began: float, problem: str
     ) -> None:
         self._writing, self._rest = False, min(3 * (monotonic() - began), 10.0)
         if problem:
             self._written, self._claimed = None, claimed + self._claimed
-            if not self._failing:
-                cause = problem.split(". ")[0].rstrip(".")
-                self.failed.emit(f"Autosave is not working, so save your work yourself. {cause}.")
-        self._failing = bool(problem)
+            cause = problem.split(". ")[0].rstrip(".")
+            self.trouble.emit(f"Autosave is not working, so save your work yourself. {cause}.")
+            self.touch(LATER)
+        elif work is not None:  # having nothing to write proves nothing
+            self.trouble.emit("")
 
 
 def _lock_of(slot: Path) -> QLockFile:
@@ -153,9 +155,14 @@ def _taken(slot: Path) -> QLockFile | None:
     return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
 
-def _origin_of(slot: Path) -> Path | None:
+def _encoded(origin: Origin) -> bytes:
+    return os.fsencode(origin.path) + b"\0" + origin.digest.encode()
+
+
+def _origin_of(slot: Path) -> Origin | None:
     with suppress(OSError):
-        return Path(os.fsdecode(slot.with_suffix(".origin").read_bytes()))
+        path, _, digest = os.fsdecode(slot.with_suffix(".origin").read_bytes()).partition("\0")
+        return Origin(Path(path), digest)
     return None
 
 

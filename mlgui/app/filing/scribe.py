@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
-from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
@@ -17,6 +16,7 @@ from mlgui.engine.worker import report_fault
 from mlgui.session.workbench import Workbench
 
 Job = Callable[[], object]
+Write = Callable[[Saved], object]
 Then = Callable[[str], object]  # is told why the job failed, or ""
 
 PATIENCE = 0.75  # seconds for each run to catch up with its saved step
@@ -25,7 +25,7 @@ WAIT_MS = 2500  # for the states; the points are never kept waiting on a long tr
 
 @dataclass(frozen=True)
 class _Waiting:
-    path: Path
+    write: Write
     saved: Saved
     then: Then
 
@@ -53,10 +53,10 @@ class Scribe(QObject):
     def busy(self) -> bool:
         return bool(self._waiting or self._unfinished)
 
-    def save(self, path: Path, saved: Saved, then: Then) -> None:
+    def save(self, write: Write, saved: Saved, then: Then) -> None:
         """Asks the trainer for the run's states, and then writes."""
         ticket, experiments = next(self._tickets), saved.scene.experiments
-        self._waiting[ticket] = _Waiting(path, saved, then)
+        self._waiting[ticket] = _Waiting(write, saved, then)
         shown = {(lane.number, lane.experiment): lane.serial for lane in self._bench.lanes}
         serials = tuple(map(shown.get, enumerate(experiments)))
         self._deadline.start()
@@ -92,9 +92,7 @@ class Scribe(QObject):
             self._write(self._waiting.pop(ticket))
 
     def _write(self, waiting: _Waiting) -> None:
-        from mlgui.files.scene.writing import write_scene
-
-        self.do(partial(write_scene, waiting.path, waiting.saved), waiting.then)
+        self.do(partial(waiting.write, waiting.saved), waiting.then)
 
     def _work(self) -> None:
         while (item := self._jobs.get()) is not None:

@@ -11,7 +11,7 @@ from mlgui.course.lessons.conditions import Condition, Facts
 from mlgui.course.lessons.facts import points_changed
 from mlgui.course.lessons.prose import Prose
 from mlgui.course.lessons.script import Action
-from mlgui.document.experiment import Setup
+from mlgui.document.experiment import Setup, form_parameters
 from mlgui.document.scene import Scene
 
 
@@ -44,7 +44,7 @@ class BenchScene:
             return f"This task lets you change {count(self.edits, 'point')} at most."
         changed = [
             parameter.label
-            for name, parameter in find(given.algorithm).parameters().items()
+            for name, parameter in form_parameters(given.algorithm).items()
             if now.parameters[name] != given.parameters[name] and name not in self.controls
         ]
         changed += ["Held out"] * (now.held_out != given.held_out)

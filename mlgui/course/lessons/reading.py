@@ -223,10 +223,11 @@ def _bench_scene(table: Table) -> BenchScene:
         changes = {key: table[key] for key in ("size", "noise", "seed") if key in table}
         recipe = replace(preset.recipe(), **changes)
     points = recipe.points() if recipe else _points(table["points"])
+    # A page's words are about its numbers, so nothing is standardised unless it says so.
+    parameters = {"standardize": table.get("standardise", False), **table["set"]}
     setup = replace(
-        Setup.of(points, table["algorithm"], **table["set"]),
+        Setup.of(points, table["algorithm"], **parameters),
         held_out=HELD_OUT.clean("held_out", table.get("held_out", 0)) / 100,
-        standardise=table.get("standardise", False),
     )
     if table.get("tool", "move") not in TOOLS:
         raise unknown("tool", table["tool"], TOOLS)

@@ -129,7 +129,7 @@ class Predictor(QObject):
             self._clear(WAITING, at)
             self.step, mapping = frame.step + 1, self.window.centre.canvas.mapping
             setup = lane.experiment.setup_at(frame.step)
-            self._send(Pose(setup, frame.scaling, frame.state, mapping.box, mapping.scale))
+            self._send(Pose(setup, frame.model_scaling, frame.state, mapping.box, mapping.scale))
 
     def _clear(self, notice: Notice, at: tuple[int, int] | None = None) -> None:
         news = self.hidden is not None or notice != self.notice

@@ -18,7 +18,7 @@ from mlgui.engine.worker import Service
 @dataclass(frozen=True, eq=False)
 class Pose:
     setup: Setup
-    scaling: Scaling
+    scaling: Scaling | None
     state: State
     box: Box
     scale: Floats

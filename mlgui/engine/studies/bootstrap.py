@@ -30,12 +30,12 @@ class Refit:
     order: Ints | None = None  # its clusters, in the order of the first refit's
 
     def curve(self, xs: Floats) -> Floats:
-        fitted = self.fitted
-        return fitted.target.undo(fitted.model.output(fitted.inputs.apply(xs[:, None])))
+        scaling = self.fitted.scaling
+        return scaling.undo_target(self.fitted.model.output(scaling.apply(xs[:, None])))
 
     def edges(self, xs: Floats, ys: Floats) -> Floats:
         """len(ys) × len(xs) × regions: positive inside a region, and zero on its boundary."""
-        y = self.fitted.model.grid(*self.fitted.inputs.apply(np.column_stack([xs, ys])).T)
+        y = self.fitted.model.grid(*self.fitted.scaling.apply(np.column_stack([xs, ys])).T)
         if y.ndim == 2:
             return y[..., None]
         if self.level is not None:
@@ -47,8 +47,9 @@ class Refit:
 def refit(algorithm: AnyAlgorithm, sample: Sample, rows: Ints, first: Refit | None) -> Refit:
     """Clusters are numbered by chance, so they are renumbered to agree with the `first` refit."""
     fitted = fit(algorithm, sample.rows(rows))
-    unseen, predicted = np.bincount(rows, minlength=len(sample)) == 0, fitted.predict(sample.X)
-    y = fitted.model.output(fitted.inputs.apply(sample.X)) if sample.task == "cluster" else None
+    unseen = np.bincount(rows, minlength=len(sample)) == 0
+    predicted = fitted.model.predict(sample.X)
+    y = fitted.model.decision(sample.X) if sample.task == "cluster" else None
     if y is None or y.ndim == 1:
         return Refit(fitted, unseen, predicted)
     K = y.shape[1]

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.algorithm import Algorithm, Step
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
+from mlgui.document.components import Components
 from mlgui.document.experiment import Setup
 from mlgui.engine.stage import Stage
 from mlgui.engine.worker import report_fault
@@ -29,33 +30,58 @@ class Sample:
     task: Task
     X: Floats  # N × p
     y: NDArray[Any]  # N
-    standardise: bool = False
     watched: "Sample | None" = None  # for early stopping; never trained on, and never scored
+    original: Floats | None = None  # N × p, if X holds principal components
+    standardised: bool = False  # whether those are of standardised columns
 
     @classmethod
-    def of(cls, task: Task, X: Floats, y: Any, standardise: bool = False) -> Self:
+    def of(cls, task: Task, X: Floats, y: Any) -> Self:
         data = prepare(task, X, y)
         labels = np.array(data.classes, dtype=object)[data.labels] if data.classes else None
-        return cls(task, data.X, data.t if labels is None else labels, standardise)
+        return cls(task, data.X, data.t if labels is None else labels)
 
     @classmethod
     def on_canvas(cls, setup: Setup) -> Self:
         """The training points. Held-out ones serve early stopping, as they do in the run."""
-        data = Stage.of(replace(setup, standardise=False)).data
+        data = Stage.of(setup).data
         points, held = setup.points, setup.held
         X, y = points.xy, np.zeros(len(points))
         if setup.task == "regress":
             X, y = points.xy[:, :1], points.xy[:, 1]
         elif data.classes:
             y = np.array(points.classes, dtype=object)[points.labels]
-        watched = cls(setup.task, X[held], y[held]) if held.any() else None
-        return cls(setup.task, X[~held], y[~held], setup.standardise, watched)
+        whole = cls(setup.task, X, y)
+        if (projection := points.projection) is not None and setup.task != "regress":
+            original = projection.rows_behind(points.ids, points.xy)
+            whole = replace(whole, original=original, standardised=projection.standardised)
+        return replace(whole.rows(~held), watched=whole.rows(held) if held.any() else None)
 
     def __len__(self) -> int:
         return len(self.X)
 
     def rows(self, rows: NDArray[Any]) -> Self:
-        return replace(self, X=self.X[rows], y=self.y[rows])
+        original = None if self.original is None else self.original[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], original=original)
+
+    def split(self, scored: Bools) -> tuple[Self, Self]:
+        """The points to train on, and those to score. Components are of the first alone."""
+        train, test = self.rows(~scored), self.rows(scored)
+        if train.original is None:
+            return train, test
+        components = Components.fit(train.original, self.standardised)
+        return train._projected(components), test._projected(components)
+
+    def _projected(self, components: Components) -> Self:
+        assert self.original is not None
+        watched = None if self.watched is None else self.watched._projected(components)
+        return replace(self, X=components.apply(self.original), watched=watched)
+
+    def watching(self) -> Self:
+        """With some of its own points set aside for early stopping, unless it has others."""
+        if self.watched is not None:
+            return self
+        aside = self.deal(WATCHED_SHARE) == 0
+        return replace(self.rows(~aside), watched=self.rows(aside))
 
     def strata(self) -> list[Ints]:
         """The rows of each class; or all the rows together, where there are no classes."""
@@ -75,45 +101,31 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Fit:
     model: Model
-    inputs: Scaling
-    target: Scaling
     unfinished: str = ""  # the message of a run that stopped at its limit
+    reason: str = ""  # why it was standardised unasked
 
     @classmethod
-    def of(cls, last: Step[Any, Any], inputs: Scaling, target: Scaling) -> Self:
+    def of(cls, last: Step[Any, Any]) -> Self:
         if last.status in ("diverged", "infeasible"):
             raise InputError(last.message)
-        return cls(last.model, inputs, target, last.message if last.status == "limit" else "")
+        reason = last.training.reason if last.training else ""
+        return cls(last.model, last.message if last.status == "limit" else "", reason)
 
-    def predict(self, X: Floats) -> NDArray[Any]:
-        predicted = self.model.predict(self.inputs.apply(X))
-        return self.target.undo(predicted) if self.target.means.size else predicted
+    @property
+    def scaling(self) -> Scaling:
+        return self.model.scaling or Scaling.identity(self.model.p)
 
 
 def fit(algorithm: AnyAlgorithm, sample: Sample, tick: Tick | None = None) -> Fit:
     """Raises InputError, with the reason, if training is refused or gives no usable model."""
-    if sample.watched is None and stops_early(algorithm):
-        aside = sample.deal(WATCHED_SHARE) == 0
-        sample = replace(sample.rows(~aside), watched=sample.rows(aside))
-    regress = sample.task == "regress"
-    inputs, target = Scaling.identity(sample.X.shape[1]), Scaling.identity(int(regress))
-    if sample.standardise and len(sample):
-        inputs = Scaling.of(sample.X)
-        target = Scaling.of(sample.y[:, None]) if regress else target
-
-    def scaled(part: Sample) -> tuple[Floats, Any]:
-        return inputs.apply(part.X), target.apply(part.y) if regress else part.y
-
-    watched = None if sample.watched is None else scaled(sample.watched)
-    for step in algorithm.steps(*scaled(sample), validation=watched):
+    if algorithm.watches_validation:
+        sample = sample.watching()
+    watched = None if sample.watched is None else (sample.watched.X, sample.watched.y)
+    for step in algorithm.steps(sample.X, sample.y, validation=watched):
         last = step
         if tick is not None:
             tick()
-    return Fit.of(last, inputs, target)
-
-
-def stops_early(algorithm: AnyAlgorithm) -> bool:
-    return bool(algorithm.values().get("early_stopping"))
+    return Fit.of(last)
 
 
 def reason_for(error: Exception) -> str:

@@ -10,7 +10,6 @@ from contourpy import contour_generator
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Mark, Path, Role
-from algorithms.registry import create
 from mlgui.document.experiment import Setup
 from mlgui.engine.studies.bootstrap import Refit, in_words, refit, resample
 from mlgui.engine.studies.fitting import Sample, reason_for
@@ -60,8 +59,8 @@ class _Work:
             if self.sample is None:
                 self.sample = Sample.on_canvas(setup)
             rows = resample(self.sample, self.study.seed, self.done)
-            algorithm = create(setup.algorithm, **setup.parameters)
-            self.refits.append(refit(algorithm, self.sample, rows, next(iter(self.refits), None)))
+            first = next(iter(self.refits), None)
+            self.refits.append(refit(setup.learner(), self.sample, rows, first))
         except Exception as error:  # the other resamples go on
             self.failures.append(reason_for(error))
 

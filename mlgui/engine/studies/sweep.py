@@ -10,8 +10,7 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Moment, Viewport
-from algorithms.core.scaling import Scaling
-from algorithms.registry import create, presenter_for
+from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
 from mlgui.engine.frames import Now, for_canvas
 from mlgui.engine.stage import Stage
@@ -30,6 +29,7 @@ class Result:
     validation: float | None = None
     error: str = ""
     note: str = ""
+    reason: str = ""  # why it was standardised unasked
     marks: tuple[Mark, ...] = ()
 
 
@@ -51,7 +51,7 @@ def assess(
         return Result(error=reason_for(error))
     cut = [f.unfinished for f in (fitted, *(f for f, _ in parts)) if f.unfinished]
     note = f"{len(cut)} of the {len(parts) + 1} fits reached a limit. {cut[0]}" if cut else ""
-    return Result(score, train, validation, note=note)
+    return Result(score, train, validation, note=note, reason=fitted.reason)
 
 
 def leaders(results: Mapping[int, Result]) -> list[int]:
@@ -97,11 +97,7 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
         while after.status == "running":
             before, after = after, algorithm.next(data, after)
         last, presenter = Step(algorithm, data, after), presenter_for(algorithm)
-        inputs, target = (
-            Scaling(scaling.means[axes], scaling.deviations[axes])
-            for axes in (slice(data.p), slice(data.p, None))
-        )
-        fitted = Fit.of(last, inputs, target)
+        fitted = Fit.of(stage.training.step(after))
         view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
         m: Now = Moment(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
@@ -109,5 +105,5 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
         marks.extend(for_canvas(mark, stage) for mark in presenter.marks(m))
         return fitted
 
-    result = assess(create(setup.algorithm, **setup.parameters), sample, fold, as_the_canvas_would)
+    result = assess(setup.learner(), sample, fold, as_the_canvas_would)
     return result if result.error else replace(result, marks=tuple(marks))

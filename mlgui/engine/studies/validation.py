@@ -97,7 +97,7 @@ def fold_notes(sample: Sample, folds: int) -> list[str]:
 def score_of(fitted: Fit, sample: Sample) -> Score:
     if sample.task != "cluster":
         return SCORES[sample.task == "regress"]
-    offered = fitted.model.scores(prepare("cluster", fitted.inputs.apply(sample.X[:1])))
+    offered = fitted.model.scores(prepare("cluster", fitted.model.inputs(sample.X[:1])))
     return next(score for score in SCORES if score.metric in offered)
 
 
@@ -115,17 +115,17 @@ def measure(score: Score, parts: list[tuple[Fit, Sample]]) -> float:
 
 def _total(score: Score, fitted: Fit, part: Sample) -> float:
     if score.metric == "log_likelihood":
-        own = fitted.model.scores(prepare("cluster", fitted.inputs.apply(part.X)))[score.metric]
+        own = fitted.model.scores(prepare("cluster", fitted.model.inputs(part.X)))[score.metric]
         # Stretching an axis back to the user's units thins the density by the same factor.
-        return own - len(part) * float(np.log(fitted.inputs.deviations).sum())
-    predicted = fitted.predict(part.X)
+        return own - len(part) * float(np.log(fitted.scaling.deviations).sum())
+    predicted = fitted.model.predict(part.X)
     if score.metric == "accuracy":
         return float(np.count_nonzero(predicted == part.y))
     if score.metric == "slack_fraction":
         return float(np.count_nonzero(predicted < 0))
     if score.metric == "rmse":
         return float(np.sum((predicted - part.y) ** 2))
-    centres = fitted.inputs.undo(fitted.model.fields()["centres"])
+    centres = fitted.scaling.undo(fitted.model.fields()["centres"])
     return float(np.sum((part.X - centres[predicted]) ** 2))
 
 
@@ -136,7 +136,8 @@ def fit_folds(
     parts = []
     for k in range(fold.max() + 1):
         try:
-            parts.append((fit(algorithm, sample.rows(fold != k), tick), sample.rows(fold == k)))
+            train, test = sample.split(fold == k)
+            parts.append((fit(algorithm, train, tick), test))
         except InputError as error:
             raise InputError(f"With fold {k + 1} left out: {error}") from None
     return parts

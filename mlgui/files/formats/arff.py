@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 
 from algorithms.core.errors import InputError
 from mlgui.files.cells import Heading, typed
@@ -11,22 +12,30 @@ from mlgui.files.table import Table
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.I)
 _PIECE = re.compile(rf"""{_QUOTED}|[,%]|[^,%'"]+|['"].*""")
+_DIRECTIVES = {
+    **{"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j"},
+    **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z"},
+    **{"EEEE": "%A", "E": "%a", "z": "%Z"},
+}
 
 
 def recognise(text: str) -> bool:
     return re.search(r"^[ \t]*@attribute\s", text[:1_000_000], re.I | re.M) is not None
 
 
-def read(lines: list[str]) -> Table:
+def read(lines: list[str], layout: Layout) -> Table:
     stripped = ((place, line.strip()) for place, line in enumerate(lines, 1))
     content = ((place, line) for place, line in stripped if line and line[0] not in "%`")
     headings: list[Heading] = []
     omitted: list[str] = []  # what a sparse row means by leaving each attribute out
+    date_formats: dict[int, str] = {}
     for place, line in content:
         if line.lower().startswith("@data"):
             break
         if line.lower().startswith("@attribute"):
-            heading, zero = _attribute(line, place)
+            heading, zero, date_format = _attribute(line, place)
+            if date_format:
+                date_formats[len(headings)] = date_format
             headings.append(heading)
             omitted.append(zero)
     body = list(content)
@@ -42,6 +51,8 @@ def read(lines: list[str]) -> Table:
     for place, line in body:
         row = _sparse(line, omitted, place) if line[0] == "{" else _dense(line, len(headings))
         if len(row) == len(headings):
+            for j, date_format in date_formats.items():
+                row[j] = _iso_date(row[j], date_format, place)
             rows.append(row)
             places.append(place)
         else:
@@ -56,12 +67,13 @@ def read(lines: list[str]) -> Table:
         columns=(),
         places=places,
         misshapen=tuple(misshapen),
-        layout=Layout(decimal="."),
+        layout=Layout(decimal=".", na=layout.na),
     )
     return replace(typed(table, headings, list(zip(*rows, strict=True))), layout=Layout())
 
 
-def _attribute(line: str, place: int) -> tuple[Heading, str]:
+def _attribute(line: str, place: int) -> tuple[Heading, str, str]:
+    """Its heading, what a sparse row means by leaving it out, and its format if it is a date."""
     found = _ATTRIBUTE.match(line)
     if not found or found[2].lower().startswith("relational"):
         raise InputError(
@@ -70,8 +82,31 @@ def _attribute(line: str, place: int) -> tuple[Heading, str]:
         )
     name, kind = _unquoted(found[1]), found[2]
     if kind.startswith("{"):
-        return Heading(name, nominal=True), _unquoted(_cells(kind[1:].rpartition("}")[0])[0])
-    return Heading(name, nominal=kind.lower().startswith("string")), "0"
+        values = list(map(_unquoted, _cells(kind[1:].rpartition("}")[0])))
+        return Heading(name, nominal=True, values=frozenset(values) - {"", "?"}), values[0], ""
+    date_format = _unquoted(kind[4:].strip()) if kind.lower().startswith("date") else ""
+    return Heading(name, nominal=kind.lower().startswith("string")), "0", date_format
+
+
+def _iso_date(cell: str, date_format: str, place: int) -> str:
+    """`date_format` is in the letters of Java's SimpleDateFormat."""
+
+    def directive(found: re.Match[str]) -> str:
+        letters = found[0]
+        if letters[0] == "'":
+            return letters[1:-1] or "'"
+        return _DIRECTIVES.get(letters[:4]) or _DIRECTIVES.get(letters[0], "%?")
+
+    if cell in ("", "?"):
+        return cell
+    try:
+        pattern = re.sub(r"'[^']*'|([A-Za-z%])\1*", directive, date_format)
+        return datetime.strptime(cell, pattern).isoformat()
+    except (ValueError, re.error):
+        raise InputError(
+            f"Line {place} has {quoted(cell)}, which is not in its attribute's date format, "
+            f"{quoted(date_format)}. Mend the date, or write the dates as yyyy-MM-dd."
+        ) from None
 
 
 def _cells(line: str) -> list[str]:

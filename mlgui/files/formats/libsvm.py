@@ -11,7 +11,7 @@ from mlgui.files.cells import Heading, spread, typed
 from mlgui.files.layout import MOST_COLUMNS, Layout, check_size, quoted
 from mlgui.files.table import Column, Table
 
-_ROW = re.compile(r"\s*+[^\s:,;]++(\s++qid:\d++)?(\s++\d++:[^\s:,;]++)++\s*")
+_ROW = re.compile(r"\s*+(?:\d++(?:,\d++)++|[^\s:,;]++)(\s++qid:\d++)?(\s++\d++:[^\s:,;]++)++\s*")
 _CLOCK = re.compile(r"\s*\S+\s+\d\d?:[0-5]\d\s*")
 
 
@@ -22,7 +22,7 @@ def recognise(lines: list[str]) -> bool:
     return 2 * len(matching) > len(rows) and not all(map(_CLOCK.fullmatch, matching))
 
 
-def read(lines: list[str]) -> Table:
+def read(lines: list[str], layout: Layout) -> Table:
     labels: list[str] = []
     places = []
     rows, indices, values = array("q"), array("q"), array("d")
@@ -32,6 +32,11 @@ def read(lines: list[str]) -> Table:
             continue
         if ":" in words[0]:
             raise InputError(f"Line {place} has no label. Start each LIBSVM line with one.")
+        if "," in words[0]:
+            raise InputError(
+                f"Line {place} has several labels, {quoted(words[0])}, so this is a multi-label "
+                "LIBSVM file. Give each point one label."
+            )
         pairs = _pairs(words[1:], place)
         rows.extend([len(labels)] * len(pairs))
         indices.extend(pairs)
@@ -45,7 +50,11 @@ def read(lines: list[str]) -> Table:
     X = np.zeros((width, len(labels)))
     X[np.array(indices) - (not from_zero), np.array(rows)] = values
     table = Table(
-        format="LIBSVM", columns=(), places=places, layout=Layout(decimal="."), sparse=True
+        format="LIBSVM",
+        columns=(),
+        places=places,
+        layout=Layout(decimal=".", na=layout.na),
+        sparse=True,
     )
     label = typed(table, [Heading("label", role="answer")], [labels]).columns[0]
     features = [

@@ -26,7 +26,12 @@ def declarations(
     flagged = all(word in _ASIDE | _ANSWER or "=" in word for flag in words for word in flag)
     # A discrete column may list its values in place of a type.
     declared = all(kind in _NUMERIC | _NOMINAL or " " in kind or not kind for kind in types)
-    if not (declared and _NUMERIC & set(types) and (flagged or separator == "\t")):
+    # Rows of plain words could pass for declarations, so something must be unmistakable.
+    known = _NUMERIC | _NOMINAL
+    only_types = set(types) <= known and not set(map(str, rows[2])) <= known | {""}
+    marked = flagged and any(words) and any(types)
+    sure = _NUMERIC & set(types) or (separator == "\t" and (marked or only_types))
+    if not (declared and sure and (flagged or separator == "\t")):
         return None
     headings = [
         Heading(name, role=_role(flag) if flagged else "", nominal=kind not in {"", *_NUMERIC})

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -22,6 +23,14 @@ from mlgui.files.table import Table
 
 # A cell that is not written <c .../>, and so may hold something.
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
+_FORMULA = re.compile(
+    rb"""<c r=["']([A-Z]+)(\d+)["']([^<>]*+)>"""
+    rb"""\s*+<f\b(?:[^<>]*+(?<=/)>|[^<]*+</f>)\s*+(?:<v>([^<]*+))?"""
+)
+UNSTORED = (
+    "{} holds a formula whose value was never stored, as when a script writes a workbook. Open "
+    "the workbook in a spreadsheet program and save it, which stores the values."
+)
 
 
 def read(content: bytes, layout: Layout) -> Table:
@@ -35,6 +44,8 @@ def read(content: bytes, layout: Layout) -> Table:
         else:
             wanted = [_sheet_named(layout.sheet, names)]
         name, grid = _first_with_a_table(book, wanted)
+        if kind == "xlsx":
+            _check_formulas(content, name, grid)
     notes = []
     if len(names) > 1 and layout.sheet is None:
         others = listed([other for other in names if other != name])
@@ -94,6 +105,24 @@ def _check_xlsx(xml: bytes) -> None:
         check_size(max(int(row) for _, row in cells), columns)
 
 
+def _check_formulas(content: bytes, sheet: str, grid: Grid) -> None:
+    """A script that writes formulas stores no values for them, or zeros, until Excel opens it."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        entry = next(s.attrib for s in book.iterfind(".//{*}sheet") if s.get("name") == sheet)
+        id = next(value for key, value in entry.items() if key.endswith("}id"))
+        target = next(link.attrib["Target"] for link in links if link.get("Id") == id)
+        formulas = _FORMULA.findall(archive.read("xl/" + target.lstrip("/").removeprefix("xl/")))
+    never_opened = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
+    zeros = never_opened and all(value == b"0" for *_, value in formulas)
+    rows = dict(zip(grid.places, grid.rows, strict=True))
+    for column, row, attributes, value in formulas:
+        unstored = zeros or (not value and b'"str"' not in attributes)
+        if unstored and any(map(is_value, rows.get(int(row), ()))):  # not a row of totals
+            raise InputError(UNSTORED.format(f"Cell {column.decode()}{row.decode()}"))
+
+
 def _check_ods(xml: bytes) -> None:
     row = column = height = width = earlier = 0
 
@@ -105,6 +134,8 @@ def _check_ods(xml: bytes) -> None:
             row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             column += int(attributes.get("table:number-columns-repeated", 1))
+            if "table:formula" in attributes and "office:value-type" not in attributes:
+                raise InputError(UNSTORED.format(f"A cell in row {row}"))
             if any(name.startswith(("office:", "table:formula")) for name in attributes):
                 height, width = row, max(width, column)
                 check_size(height + earlier // width, width)  # every sheet is loaded at once
@@ -138,7 +169,8 @@ def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, 
     if best is None:
         raise InputError(
             f"No numbers were found in {listed([quoted(name) for name in names]) or 'any sheet'}. "
-            "Choose a sheet that holds a table (--sheet), or another file."
+            "Choose a sheet that holds a table (--sheet), or another file. If its cells are "
+            "formulas, open and save it in a spreadsheet program, which stores their values."
         )
     return best[1:]
 

@@ -1,5 +1,6 @@
 """The .mlgui format, which docs/scenes.md describes. What has been written must open for ever."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -10,6 +11,11 @@ MOST_STEPS = 2_000_000_000
 MOST_POINTS_IN_ALL = 20_000_000  # over every edit of the points, as each is held in memory
 
 _SIGNATURE = re.compile(rb'"format"\s*:\s*"mlgui scene"')
+
+
+def digest(content: bytes) -> str:
+    """Tells whether a file is still as it was."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def is_scene(path: Path) -> bool:

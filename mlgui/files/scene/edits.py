@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.errors import InputError
+from mlgui.document.components import Projection
 from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
 from mlgui.files.scene import MOST_POINTS_IN_ALL
 from mlgui.files.scene.node import Node
 
 LARGEST_ID = 2**53  # beyond which other programs' JSON numbers lose digits
+MOST_TABLE_CELLS = 2_000_000  # behind principal components; more would make every autosave slow
 
 
 def encoded(stages: Iterable[Points]) -> Iterator[dict[str, Any]]:
@@ -28,8 +31,36 @@ def encoded(stages: Iterable[Points]) -> Iterator[dict[str, Any]]:
             "x": new.xy[changed, 0].tolist(),
             "y": new.xy[changed, 1].tolist(),
             "labels": new.labels[changed].tolist(),
-        }
+        } | ({} if new.projection is old.projection else {"table": _table(new.projection)})
         old = new
+
+
+def _table(projection: Projection | None) -> dict[str, Any] | None:
+    if projection is None or projection.X.size > MOST_TABLE_CELLS:
+        return None
+    return {
+        "ids": projection.ids.tolist(),
+        "held_out": projection.ids[~projection.training].tolist(),
+        "standardised": projection.standardised,
+        "cells": projection.X.ravel().tolist(),
+    }
+
+
+def _projection(table: Node) -> Projection | None:
+    if table.value is None:
+        return None
+    ids, cells = table["ids"].wholes(0, LARGEST_ID), table["cells"].numbers()
+    if not len(ids) or len(cells) % len(ids) or (np.diff(ids) <= 0).any():
+        table.refuse("should have rising ids, and as many cells for each")
+    training = ~np.isin(ids, table["held_out"].wholes())
+    projection = Projection(
+        ids, cells.reshape(len(ids), -1), training, table["standardised"].flag()
+    )
+    try:
+        _ = projection.components
+    except InputError:
+        table.refuse("has no principal components")
+    return projection
 
 
 def decoded(node: Node) -> list[Points]:
@@ -68,5 +99,6 @@ def _applied(edit: Node, old: Points) -> Points:
         ids=ids[order],
         classes=classes,
         axes=(axes[0], axes[1]),
+        projection=_projection(edit["table"]) if "table" in edit.value else old.projection,
         next_id=edit["next_id"].whole(int(ids.max(initial=-1)) + 1, LARGEST_ID),
     )

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,15 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Box
 from algorithms.core.parameters import SEED
 from algorithms.core.state import State
+from algorithms.registry import create
 from mlgui import __version__
-from mlgui.document.experiment import HELD_OUT, Anchor, Experiment, Intervention, Setup
+from mlgui.document.experiment import HELD_OUT, Anchor, Experiment, Intervention, Setup, form_values
 from mlgui.document.points import Points
 from mlgui.document.presets import NOISE, SIZE, Recipe, find_preset
 from mlgui.document.saved import Outlook, Saved
 from mlgui.document.scene import Scene
 from mlgui.files.reading import load
-from mlgui.files.scene import FORMAT, MOST_STEPS, VERSION, edits, states
+from mlgui.files.scene import FORMAT, MOST_STEPS, VERSION, digest, edits, states
 from mlgui.files.scene.node import Damaged, Node
 from mlgui.files.scene.text import checksum
 
@@ -30,7 +32,7 @@ def read_scene(path: Path) -> Saved:
         content = load(path)
     except InputError as error:
         raise InputError(f"{path.name or path}: {error}") from None
-    return scene_from_text(content, path.name)
+    return replace(scene_from_text(content, path.name), digest=digest(content))
 
 
 def scene_from_text(content: bytes | str, name: str) -> Saved:
@@ -122,10 +124,11 @@ def _setup(node: Node, stages: list[Points]) -> Setup:
     if not 0 <= held_out <= HELD_OUT.most / 100:
         node["held_out"].refuse(f"should be from 0 to {HELD_OUT.most / 100:g}")
     try:
-        values = Setup.of(points, algorithm, **parameters).parameters
+        values = form_values(create(algorithm, **parameters))
     except InputError as error:
         node.refuse(f"cannot be used. {str(error).rstrip('.?')}")
-    return Setup(points, algorithm, values, held_out, node.get("standardise", False).flag())
+    standardise = node.get("standardise", False).flag()
+    return Setup(points, algorithm, values, held_out).standardised_as(standardise)
 
 
 def _init(node: Node) -> dict[str, Any] | None:

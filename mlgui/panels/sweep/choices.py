@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from algorithms.core.errors import InputError
+from mlgui.document.experiment import form_parameters
 from mlgui.engine.studies.fitting import AnyAlgorithm
 from mlgui.engine.studies.grid import Grid, read_values, suggested_values, usual_names
 from mlgui.engine.studies.validation import FOLDS, USUAL_FOLDS
@@ -107,7 +108,8 @@ class Choices(QWidget):
     def _offer(self) -> None:
         assert self.algorithm is not None
         titles = {
-            n: f"{p.label} {p.symbol}".strip() for n, p in self.algorithm.parameters().items()
+            n: f"{p.label} {p.symbol}".strip()
+            for n, p in form_parameters(self.algorithm.id).items()
         }
         across, down = self.names
         self.choosers[0].offer(titles, across)

@@ -1,12 +1,14 @@
 """The Sweep dialog. It stays open beside the canvas, and follows the scene."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontMetrics, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from algorithms.core.errors import InputError
-from algorithms.registry import create, find
-from mlgui.document.experiment import END, Setup
+from algorithms.registry import find
+from mlgui.document.experiment import END, Setup, form_values
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import idle_notes
 from mlgui.engine.studies.sweep import leaders, score_in
@@ -83,7 +85,7 @@ class SweepDialog(QDialog):
         if self._setup is None or not same_but_for(plan.grid if plan else (), self._setup, setup):
             self._setup = setup
             self._use(None)
-            self.choices.follow(create(setup.algorithm, **setup.parameters))
+            self.choices.follow(setup.learner())
             self.setWindowTitle(f"Sweep: {find(setup.algorithm).title}")
             self._soon.start()
         self._refresh()
@@ -114,9 +116,9 @@ class SweepDialog(QDialog):
             self.complaint.say(str(error))
             return None
         self.complaint.say("")
-        algorithm = create(setup.algorithm, **setup.parameters)
+        algorithm = setup.learner()
         self._notes = [*idle_notes(algorithm, grid), *fold_notes(sample, folds)]
-        if sample.watched is not None:
+        if sample.watched is not None and not setup.watches_held_out:
             self._notes.append("The held-out points are in no fold, so they can still test it.")
         return Plan(setup, grid, fold, framing(setup, TALLEST, WIDEST))
 
@@ -134,7 +136,7 @@ class SweepDialog(QDialog):
         plan, result = self.sweep.plan, self.sweep.results.get(number)
         if plan is None or result is None or result.error:
             return
-        parameters = {**plan.setup.parameters, **plan.cells[number]}
+        parameters = form_values(replace(plan.setup.learner(), **plan.cells[number]))
         run = self.bench.scene.experiments[self.bench.focus]
         if run.init or run.interventions or run.setup.parameters != parameters:
             self.bench.adopt(parameters, "Adopt a cell of the sweep")

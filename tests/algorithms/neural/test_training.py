@@ -288,7 +288,7 @@ def test_a_tiny_rate_is_not_mistaken_for_convergence():
 
 
 def test_points_far_from_the_origin_are_told_to_standardise():
-    end = last(MLPRegression().steps(1.7e9 + np.arange(5), [10, 12, 14, 16, 18]))
+    end = last(MLPRegression(standardize=False).steps(1.7e9 + np.arange(5), [10, 12, 14, 16, 18]))
     assert "standardising" in end.message
     assert "saturated" in end.notes[0]
 

@@ -56,7 +56,7 @@ def test_too_few_distinct_inputs_are_counted():
 
 
 def test_bumps_far_too_narrow_are_pointed_out():
-    assert "Raise σ" in last(RBFNetwork().steps(1000 * X, t)).notes[-1]
+    assert "Raise σ" in last(RBFNetwork(standardize=False).steps(1000 * X, t)).notes[-1]
 
 
 def test_the_origin_matters_only_through_the_rounding_of_the_centres():

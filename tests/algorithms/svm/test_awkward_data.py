@@ -187,4 +187,4 @@ def test_drifted_errors_cannot_fake_convergence():
     wrong = before.state.a * 0.999
     wrong[before.state.a == 1] = 1
     assert end.status == "converged"
-    assert algorithm.next(end.data, before.state.but(a=wrong)).status == "running"
+    assert end.algorithm.next(end.data, before.state.but(a=wrong)).status == "running"

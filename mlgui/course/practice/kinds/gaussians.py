@@ -28,7 +28,7 @@ def posterior(chance: Random) -> Question | None:
     if any(group.sum() % len(group) for group in groups):
         return None
     x, t, at = np.concatenate(groups), np.repeat([-1.0, 1.0], sizes), chance.randint(2, 7)
-    model = create("gaussian-bayes").fit(x[:, None], t)
+    model = parts.final_model(create("gaussian-bayes"), x[:, None], t)
     P, m, v = (np.ravel(model.fields()[name]) for name in ("priors", "means", "covariances"))
     answer = float(model.probabilities([[at]])[0, 1])
     if not 0.05 < answer < 0.95 or m[1] - m[0] < 2 or abs(answer - P[1]) < 0.02:
@@ -89,8 +89,12 @@ def direction(chance: Random) -> Question | None:
     repeated = len(np.unique(X, axis=0)) < len(X)
     if repeated or min(map(np.linalg.det, scatters)) < 0.5 or np.hypot(*np.diff(centres.T)) < 2:
         return None
-    fitted = create("gaussian-bayes").fit(X, t).fields()
-    m, C, w = fitted["means"], fitted["covariances"], create("fisher").fit(X, t).fields()["w"]
+    fitted = parts.final_model(create("gaussian-bayes"), X, t).fields()
+    m, C, w = (
+        fitted["means"],
+        fitted["covariances"],
+        parts.final_model(create("fisher"), X, t).fields()["w"],
+    )
     gap, S_W = centres[1] - centres[0], C.sum(axis=0)
     if along(gap, w):
         return None

@@ -36,6 +36,12 @@ def table_of(X: Floats, **rows: Floats) -> dict[str, Sequence[float]]:
     return {name: row.tolist() for name, row in {"x₁": X[:, 0], "x₂": X[:, 1], **rows}.items()}
 
 
+def final_model(algorithm: Algorithm[Any, Any], X: Floats, t: Floats) -> Any:
+    """Unlike `fit`, it gives no warning about a draft that is about to be thrown away."""
+    *_, last = algorithm.steps(X, t)
+    return last.model
+
+
 def first_steps(
     algorithm: Algorithm[Any, Any], size: int, *data: ArrayLike, **options: Any
 ) -> list[Step[Any, Any]]:

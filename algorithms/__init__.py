@@ -6,23 +6,23 @@
 The names in `__all__` are public. The modules beneath this package are internal.
 """
 
-from algorithms.bayes.bayes import GaussianBayes
-from algorithms.bayes.fisher import Fisher
-from algorithms.bayes.gaussian_ml import GaussianML
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
-from algorithms.linear.logistic import LogisticRegression
-from algorithms.linear.perceptron import Perceptron
-from algorithms.linear.regression import LinearRegression
-from algorithms.mixture.gmm import GaussianMixture
-from algorithms.mixture.kmeans import KMeans
-from algorithms.neural.mlp import MLP, MLPRegression
-from algorithms.rbf.network import RBFNetwork
+from algorithms.learners.backprop.training import MLP, MLPRegression
+from algorithms.learners.bayes import GaussianBayes
+from algorithms.learners.em import GaussianMixture
+from algorithms.learners.fisher import Fisher
+from algorithms.learners.gaussian import GaussianML
+from algorithms.learners.kmeans import KMeans
+from algorithms.learners.least_squares import LinearRegression
+from algorithms.learners.logistic import LogisticRegression
+from algorithms.learners.perceptron import Perceptron
+from algorithms.learners.rbf import RBFNetwork
+from algorithms.learners.rvm import RVM, RVMRegression
+from algorithms.learners.smo.classification import SVC, NuSVC
+from algorithms.learners.smo.one_class import OneClassSVM
+from algorithms.learners.smo.regression import SVR, NuSVR
 from algorithms.registry import create
-from algorithms.rvm.machine import RVM, RVMRegression
-from algorithms.svm.classification import SVC, NuSVC
-from algorithms.svm.one_class import OneClassSVM
-from algorithms.svm.regression import SVR, NuSVR
 
 __all__ = [
     "MLP",

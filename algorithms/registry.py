@@ -1,39 +1,40 @@
-"""Every algorithm, with its presenter. A new one needs a line in `ENTRIES` and nothing else."""
+"""Every algorithm, with its presenter. Ours are in `ENTRIES`, and `register` adds others."""
 
 from typing import Any
 
-from algorithms.bayes.bayes import GaussianBayes
-from algorithms.bayes.bayes_presenter import GaussianBayesPresenter
-from algorithms.bayes.fisher import Fisher
-from algorithms.bayes.fisher_presenter import FisherPresenter
-from algorithms.bayes.gaussian_ml import GaussianML
-from algorithms.bayes.gaussian_ml_presenter import GaussianMLPresenter
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Task
-from algorithms.core.errors import unknown
+from algorithms.core.errors import InputError, unknown
 from algorithms.core.presenter import Presenter
-from algorithms.linear.logistic import LogisticRegression
-from algorithms.linear.logistic_presenter import LogisticPresenter
-from algorithms.linear.perceptron import Perceptron
-from algorithms.linear.perceptron_presenter import PerceptronPresenter
-from algorithms.linear.regression import LinearRegression
-from algorithms.linear.regression_presenter import RegressionPresenter
-from algorithms.mixture.gmm import GaussianMixture
-from algorithms.mixture.gmm_presenter import GaussianMixturePresenter
-from algorithms.mixture.kmeans import KMeans
-from algorithms.mixture.kmeans_presenter import KMeansPresenter
-from algorithms.multiclass.committee import Committee
-from algorithms.multiclass.committee_presenter import CommitteePresenter
-from algorithms.neural.mlp import MLP, MLPRegression
-from algorithms.neural.mlp_presenter import NetworkPresenter
-from algorithms.rbf.network import RBFNetwork
-from algorithms.rbf.presenter import RBFPresenter
-from algorithms.rvm.machine import RVM, RVMRegression
-from algorithms.rvm.presenter import RVMPresenter
-from algorithms.svm.classification import SVC, NuSVC
-from algorithms.svm.one_class import OneClassSVM
-from algorithms.svm.presenter import SVMPresenter
-from algorithms.svm.regression import SVR, NuSVR
+from algorithms.learners.backprop.training import MLP, MLPRegression
+from algorithms.learners.bayes import GaussianBayes
+from algorithms.learners.em import GaussianMixture
+from algorithms.learners.fisher import Fisher
+from algorithms.learners.gaussian import GaussianML
+from algorithms.learners.kmeans import KMeans
+from algorithms.learners.least_squares import LinearRegression
+from algorithms.learners.logistic import LogisticRegression
+from algorithms.learners.multiclass import Committee
+from algorithms.learners.perceptron import Perceptron
+from algorithms.learners.rbf import RBFNetwork
+from algorithms.learners.rvm import RVM, RVMRegression
+from algorithms.learners.smo.classification import SVC, NuSVC
+from algorithms.learners.smo.one_class import OneClassSVM
+from algorithms.learners.smo.regression import SVR, NuSVR
+from algorithms.presenters.backprop.presenter import NetworkPresenter
+from algorithms.presenters.bayes import GaussianBayesPresenter
+from algorithms.presenters.default import DefaultPresenter
+from algorithms.presenters.em import GaussianMixturePresenter
+from algorithms.presenters.fisher import FisherPresenter
+from algorithms.presenters.gaussian import GaussianMLPresenter
+from algorithms.presenters.kmeans import KMeansPresenter
+from algorithms.presenters.least_squares import RegressionPresenter
+from algorithms.presenters.logistic import LogisticPresenter
+from algorithms.presenters.multiclass import CommitteePresenter
+from algorithms.presenters.perceptron import PerceptronPresenter
+from algorithms.presenters.rbf import RBFPresenter
+from algorithms.presenters.rvm import RVMPresenter
+from algorithms.presenters.smo.presenter import SVMPresenter
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
@@ -57,6 +58,17 @@ ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] 
 )
 
 ALGORITHMS = {algorithm.id: algorithm for algorithm, _ in ENTRIES}
+_PRESENTERS = {algorithm.id: presenter for algorithm, presenter in ENTRIES}
+
+
+def register(
+    algorithm: type[Algorithm[Any, Any]], presenter: Presenter[Any, Any, Any] | None = None
+) -> None:
+    """Adds a learner in this process, in place of any earlier one of the user's with its id."""
+    if any(algorithm.id == own.id for own, _ in ENTRIES):
+        raise InputError(f"{algorithm.id!r} is a built-in algorithm. Give yours another id.")
+    ALGORITHMS[algorithm.id] = algorithm
+    _PRESENTERS[algorithm.id] = presenter or DefaultPresenter()
 
 
 def find(id: str) -> type[Algorithm[Any, Any]]:
@@ -78,4 +90,4 @@ def create(id: str, /, **parameters: Any) -> Algorithm[Any, Any]:
 def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
-    return dict(ENTRIES)[type(algorithm)]
+    return _PRESENTERS.get(algorithm.id) or DefaultPresenter()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.marks import Ink, Role
+from algorithms.core.marks import ColourRole, Role
 from mlgui.glyphs import Glyph
 from mlgui.locate import resource
 
@@ -35,11 +35,11 @@ class Theme:
     warning_wash: str
     classes: tuple[str, ...]
 
-    def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
-        if isinstance(ink, Role):
-            name = getattr(self, ROLES[ink])
+    def colour(self, role: ColourRole, opacity: float = 1.0) -> QColor:
+        if isinstance(role, Role):
+            name = getattr(self, ROLES[role])
         else:
-            name = self.classes[ink % len(self.classes)]
+            name = self.classes[role % len(self.classes)]
         colour = QColor(name)
         colour.setAlphaF(min(max(opacity, 0.0), 1.0))
         return colour
@@ -212,9 +212,9 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
     return chosen
 
 
-def icon(name: str, ink: Ink = Role.MODEL) -> QIcon:
+def icon(name: str, role: ColourRole = Role.MODEL) -> QIcon:
     """A Material Design icon."""
-    return QIcon(Glyph(name, look.theme.colour(ink), look.theme.disabled))
+    return QIcon(Glyph(name, look.theme.colour(role), look.theme.disabled))
 
 
 def _application() -> QApplication:

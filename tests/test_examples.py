@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.presenter import StepContext, Viewport
 from tests.support.by_hand import check_working
 
 ROOT = Path(__file__).parents[1]
@@ -34,7 +34,7 @@ def test_the_example_of_a_new_algorithm():
     steps = list(names["FindLevel"]().steps([0, 1, 2], [1, 2, 6]))
     assert steps[-1].model.b == pytest.approx(3, abs=1e-5)
     view = Viewport(box_around(steps[0].data.augmented))
-    m = Moment(steps[0].algorithm, steps[0].data, steps[1].state, steps[2].state, view)
+    m = StepContext(steps[0].algorithm, steps[0].data, steps[1].state, steps[2].state, view)
     presenter = names["LevelPresenter"]()
     (line,) = presenter.explain(m).working
     check_working(line)

@@ -16,6 +16,7 @@ from algorithms.core.arrays import Ints, as_numbers, by_name, column_names
 from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
 from algorithms.core.init import Init
+from algorithms.core.metrics import VALIDATION, in_user_units
 from algorithms.core.model import Classifier, Model, winners
 from algorithms.core.parameters import (
     AUTO,
@@ -355,7 +356,7 @@ class Step(Generic[S, M]):
 
     @property
     def metrics(self) -> dict[str, float]:
-        return in_target_units(self._metrics, self.training.scaling if self.training else None)
+        return in_user_units(self._metrics, self.training.scaling if self.training else None)
 
     def scores_on(self, X: ArrayLike, y: Any) -> dict[str, float]:
         """The metrics that held-out points have, for other points in the user's units."""
@@ -363,7 +364,7 @@ class Step(Generic[S, M]):
         scaling = self.training.scaling if self.training else None
         points = points if scaling is None else points.scaled(scaling)
         metrics = self.algorithm.measure_held_out(points, self.state, self._model)
-        return in_target_units(metrics, scaling)
+        return in_user_units(metrics, scaling)
 
     @cached_property
     def _model(self) -> M:
@@ -376,7 +377,7 @@ class Step(Generic[S, M]):
             held_out = self.algorithm.measure_held_out(
                 self.data.validation, self.state, self._model
             )
-            metrics |= {f"validation_{name}": value for name, value in held_out.items()}
+            metrics |= {VALIDATION + name: value for name, value in held_out.items()}
         return metrics
 
     def _one_class(self) -> str:
@@ -393,13 +394,6 @@ class Step(Generic[S, M]):
             f"The model predicts one class, {data.classes[called[0]]}, for every training point."
             f"{scaling_advice(data.X) or ' Try other parameters or another model.'}"
         )
-
-
-def in_target_units(metrics: dict[str, Any], scaling: Scaling | None) -> dict[str, Any]:
-    """Only the RMSE has the target's units. Objectives stay in the learner's own."""
-    size = scaling.target_deviation if scaling else None
-    rmse = ("rmse", "validation_rmse") if size else ()
-    return {name: value * size if name in rmse else value for name, value in metrics.items()}
 
 
 Start = Model | Mapping[str, Any] | Step[Any, Any] | None

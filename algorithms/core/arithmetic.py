@@ -46,12 +46,12 @@ def balanced(term: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Sum:
+class Expression:
     """A number, or an operation on other sums. Build one with `num` and ordinary operators."""
 
     operation: Callable[..., Any] | None
     pattern: str  # LaTeX, with #0, #1, ... for the parts
-    parts: tuple["Sum", ...]
+    parts: tuple["Expression", ...]
     binding: int
     number: Floats | None = None
 
@@ -103,120 +103,122 @@ class Sum:
         leads = self.pattern.startswith("#0")
         return self.pattern.startswith("-") or (leads and self.parts[0]._is_negative())
 
-    def _inside(self, binding: int, leading: bool = False) -> "Sum":
+    def _inside(self, binding: int, leading: bool = False) -> "Expression":
         if self.binding < binding or (self._is_negative() and not leading):
             return _call(operator.pos, BRACKETS, self)
         return self
 
-    def _join(self, operation: Callable[..., Any], sign: str, other: "Term", binding: int) -> "Sum":
+    def _join(
+        self, operation: Callable[..., Any], sign: str, other: "Term", binding: int
+    ) -> "Expression":
         parts = self._inside(binding, leading=True), num(other)._inside(PRODUCT)
-        return Sum(operation, f"#0 {sign} #1", parts, binding)
+        return Expression(operation, f"#0 {sign} #1", parts, binding)
 
-    def __add__(self, other: "Term") -> "Sum":
+    def __add__(self, other: "Term") -> "Expression":
         return self._join(operator.add, "+", other, SUM)
 
-    def __sub__(self, other: "Term") -> "Sum":
+    def __sub__(self, other: "Term") -> "Expression":
         return self._join(operator.sub, "-", other, SUM)
 
-    def __mul__(self, other: "Term") -> "Sum":
+    def __mul__(self, other: "Term") -> "Expression":
         """A product in which at least one side is a single number."""
         return self._join(operator.mul, r"\cdot", other, PRODUCT)
 
-    def __matmul__(self, other: "Term") -> "Sum":
+    def __matmul__(self, other: "Term") -> "Expression":
         """A matrix product, or the scalar product of two vectors."""
         return self._join(operator.matmul, r"\cdot", num(other)._inside(FRACTION), PRODUCT)
 
-    def __truediv__(self, other: "Term") -> "Sum":
+    def __truediv__(self, other: "Term") -> "Expression":
         if self._holds_array():
             return self.over(other)
-        return Sum(np.divide, r"\frac{#0}{#1}", (self, num(other)), FRACTION)
+        return Expression(np.divide, r"\frac{#0}{#1}", (self, num(other)), FRACTION)
 
-    def over(self, other: "Term") -> "Sum":
+    def over(self, other: "Term") -> "Expression":
         """Division with a slash, where a stacked fraction would be too tall."""
         parts = self._inside(PRODUCT, leading=True), num(other)._inside(ATOM)
-        return Sum(np.divide, "#0 / #1", parts, PRODUCT)
+        return Expression(np.divide, "#0 / #1", parts, PRODUCT)
 
-    def __pow__(self, power: int) -> "Sum":
-        return Sum(
+    def __pow__(self, power: int) -> "Expression":
+        return Expression(
             lambda x: x ** float(power), f"{{#0}}^{{{power}}}", (self._inside(ATOM),), FRACTION
         )
 
-    def __neg__(self) -> "Sum":
-        return Sum(operator.neg, "-#0", (self._inside(PRODUCT),), PRODUCT)
+    def __neg__(self) -> "Expression":
+        return Expression(operator.neg, "-#0", (self._inside(PRODUCT),), PRODUCT)
 
-    def __radd__(self, other: "Term") -> "Sum":
+    def __radd__(self, other: "Term") -> "Expression":
         return num(other) + self
 
-    def __rsub__(self, other: "Term") -> "Sum":
+    def __rsub__(self, other: "Term") -> "Expression":
         return num(other) - self
 
-    def __rmul__(self, other: "Term") -> "Sum":
+    def __rmul__(self, other: "Term") -> "Expression":
         return num(other) * self
 
-    def __rtruediv__(self, other: "Term") -> "Sum":
+    def __rtruediv__(self, other: "Term") -> "Expression":
         return num(other) / self
 
 
-Term = Sum | ArrayLike
+Term = Expression | ArrayLike
 
 
-def num(value: Term) -> Sum:
+def num(value: Term) -> Expression:
     """A number, a vector or a matrix, as it will be shown."""
-    if isinstance(value, Sum):
+    if isinstance(value, Expression):
         return value
     number = np.array(value, dtype=float)
     plain = number.ndim or number == 0 or 1e-4 <= abs(number) < 9e9
-    return Sum(None, "", (), ATOM if plain else PRODUCT, number)
+    return Expression(None, "", (), ATOM if plain else PRODUCT, number)
 
 
-def total(terms: Iterable[Term]) -> Sum:
+def total(terms: Iterable[Term]) -> Expression:
     sums = [num(term) for term in terms]
     return reduce(operator.add, sums) if sums else num(0)
 
 
-def _call(operation: Callable[..., Any], pattern: str, *terms: Term) -> Sum:
-    return Sum(operation, pattern, tuple(num(term) for term in terms), ATOM)
+def _call(operation: Callable[..., Any], pattern: str, *terms: Term) -> Expression:
+    return Expression(operation, pattern, tuple(num(term) for term in terms), ATOM)
 
 
-def exp(x: Term) -> Sum:
+def exp(x: Term) -> Expression:
     return _call(np.exp, r"\exp\left(#0\right)", x)
 
 
-def ln(x: Term) -> Sum:
+def ln(x: Term) -> Expression:
     return _call(np.log, r"\ln\left(#0\right)", x)
 
 
-def tanh(x: Term) -> Sum:
+def tanh(x: Term) -> Expression:
     return _call(np.tanh, r"\tanh\left(#0\right)", x)
 
 
-def cos(x: Term) -> Sum:
+def cos(x: Term) -> Expression:
     return _call(np.cos, r"\cos\left(#0\right)", x)
 
 
-def sin(x: Term) -> Sum:
+def sin(x: Term) -> Expression:
     return _call(np.sin, r"\sin\left(#0\right)", x)
 
 
-def sqrt(x: Term) -> Sum:
+def sqrt(x: Term) -> Expression:
     return _call(np.sqrt, r"\sqrt{#0}", x)
 
 
-def norm(x: Term) -> Sum:
+def norm(x: Term) -> Expression:
     return _call(np.linalg.norm, r"\left\|#0\right\|", x)
 
 
-def det(A: Term) -> Sum:
+def det(A: Term) -> Expression:
     return _call(np.linalg.det, r"\det\left(#0\right)" if num(A).parts else r"\det #0", A)
 
 
-def smaller(x: Term, y: Term) -> Sum:
+def smaller(x: Term, y: Term) -> Expression:
     return _call(np.minimum, r"\min\left(#0, #1\right)", x, y)
 
 
-def larger(x: Term, y: Term) -> Sum:
+def larger(x: Term, y: Term) -> Expression:
     return _call(np.maximum, r"\max\left(#0, #1\right)", x, y)
 
 
-def inverse(A: Term) -> Sum:
-    return Sum(np.linalg.inv, "{#0}^{-1}", (num(A)._inside(ATOM),), FRACTION)
+def inverse(A: Term) -> Expression:
+    return Expression(np.linalg.inv, "{#0}^{-1}", (num(A)._inside(ATOM),), FRACTION)

@@ -56,6 +56,11 @@ class Data(Frozen):
         """x̃ = (x, 1) for every point: N × (p + 1)."""
         return np.column_stack([self.X, np.ones(self.N)])
 
+    @cached_property
+    def by_column(self) -> Floats:
+        """X with each column together in memory, which makes sums along a row much quicker."""
+        return np.asfortranarray(self.X)
+
     def like(self, X: ArrayLike, y: Any) -> "Data":
         """Other points with the same columns and classes."""
         return _build(self.task, as_points(X, self.p), y, self.classes, "y")

@@ -19,7 +19,7 @@ from algorithms.core.marks import (
     Segments,
 )
 from algorithms.core.model import Model
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.presenter import StepContext, Viewport
 
 
 def regions(view: Viewport, y: Floats, scale: float = 1.0) -> Iterator[Mark]:
@@ -30,8 +30,8 @@ def regions(view: Viewport, y: Floats, scale: float = 1.0) -> Iterator[Mark]:
     else:
         lead = leads(y)
         edges = list(np.moveaxis(lead, -1, 0))
-    inks = tuple(range(lead.shape[-1]))
-    yield Field(view.box, np.tanh(np.maximum(lead, 0) / scale), inks, key="regions")
+    roles = tuple(range(lead.shape[-1]))
+    yield Field(view.box, np.tanh(np.maximum(lead, 0) / scale), roles, key="regions")
     for k, edge in enumerate(edges):
         if edge.min() < 0 < edge.max():
             yield Contour(view.box, edge, width=2, legend="boundary", key=f"boundary {k}")
@@ -84,17 +84,19 @@ def dragged_line(w: Floats, handles: Mapping[str, Floats]) -> tuple[Floats, floa
     return w, float(-w @ handles["line from"])
 
 
-def chosen_points(m: Moment[Any, Any, Any], *names: str, rows: Sequence[int] = ()) -> Dots:
+def chosen_points(ctx: StepContext[Any, Any, Any], *names: str, rows: Sequence[int] = ()) -> Dots:
     """Rings round `rows`, or else the points that this step touched, labelled as in "i = 25"."""
-    rows = list(rows or m.after.touched)
-    labels = tuple(f"{name} = {m.number(row)}" for name, row in zip(names, rows, strict=False))
+    rows = list(rows or ctx.after.touched)
+    labels = tuple(f"{name} = {ctx.number(row)}" for name, row in zip(names, rows, strict=False))
     size = 28 if len(rows) <= 4 else 18
-    return Dots(places(m)[rows], "ring", size, labels, ink=Role.ACTIVE, width=2, legend="this step")
+    return Dots(
+        places(ctx)[rows], "ring", size, labels, role=Role.ACTIVE, width=2, legend="this step"
+    )
 
 
-def places(m: Moment[Any, Any, Any]) -> Floats:
+def places(ctx: StepContext[Any, Any, Any]) -> Floats:
     """Where the training points are on the canvas: N × 2."""
-    return np.column_stack([m.data.X, m.data.t]) if m.data.task == "regress" else m.data.X
+    return np.column_stack([ctx.data.X, ctx.data.t]) if ctx.data.task == "regress" else ctx.data.X
 
 
 def fitted_curve(view: Viewport, model: Model, **style: Any) -> Path:
@@ -103,11 +105,11 @@ def fitted_curve(view: Viewport, model: Model, **style: Any) -> Path:
     return Path(np.column_stack([xs, model.output(xs[:, None])]), **(usual | style))
 
 
-def residuals(m: Moment[Any, Any, Any], y: Floats) -> Segments:
+def residuals(ctx: StepContext[Any, Any, Any], y: Floats) -> Segments:
     """A stick from each point to its output `y`."""
-    ends = np.column_stack([m.data.X, y])
+    ends = np.column_stack([ctx.data.X, y])
     return Segments(
-        places(m), ends, ink=Role.GUIDE, width=1, opacity=0.6, legend="residual", key="residuals"
+        places(ctx), ends, role=Role.GUIDE, width=1, opacity=0.6, legend="residual", key="residuals"
     )
 
 

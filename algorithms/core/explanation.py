@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arithmetic import Sum, Term, latex, num, rounded
+from algorithms.core.arithmetic import Expression, Term, latex, num, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
 
@@ -80,7 +80,7 @@ def work(
     return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
 
 
-def _noise(expression: Sum, value: Floats) -> Floats:
+def _noise(expression: Expression, value: Floats) -> Floats:
     """The size below which each result is only what cancellation left."""
     noise = np.full(value.shape, 1e-12 * expression.largest())
     small = (value != 0) & (np.abs(value) <= noise)

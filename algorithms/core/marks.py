@@ -15,7 +15,7 @@ class Role(Enum):
     FAINT = "faint"  # background contours and grids
 
 
-Ink = Role | int  # a whole number is a class (its position in `classes`) or a cluster
+ColourRole = Role | int  # a whole number is a class (its position in `classes`) or a cluster
 Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
 Shape = Literal["disc", "ring", "cross", "plus", "diamond", "square", "class"]
 
@@ -29,7 +29,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mark:
-    ink: Ink = Role.MODEL
+    role: ColourRole = Role.MODEL
     opacity: float = 1.0
     legend: str = ""  # what the legend calls it
     key: str = ""  # marks with the same key glide from one step to the next
@@ -47,7 +47,7 @@ class Field(Mark):
 
     box: Box
     strengths: Floats  # rows × columns × K, each from 0 to 1
-    inks: tuple[Ink, ...]  # K
+    roles: tuple[ColourRole, ...]  # K
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ class Ellipse(Stroke):
 @dataclass(frozen=True, eq=False)
 class Dots(Stroke):
     xy: Floats  # n × 2
-    shape: Shape = "disc"  # "class" is the shape of the class that `ink` names
+    shape: Shape = "disc"  # "class" is the shape of the class that `role` names
     size: float | Floats = 9.0  # pixels across
     labels: tuple[str, ...] = ()
 
@@ -132,4 +132,4 @@ class Tint(Mark):
 
     ids: Ints  # n, from `Data.ids`
     shares: Floats  # n × K; a row that sums to less than 1 is greyer
-    inks: tuple[Ink, ...]  # K
+    roles: tuple[ColourRole, ...]  # K

@@ -50,7 +50,7 @@ class Model(Frozen, ABC):
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         """`output` at every (x, y) of a grid: len(ys) × len(xs), times K where there are scores."""
-        values = self.output(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]))
+        values = self.output(np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T)
         return values.reshape(len(ys), len(xs), *values.shape[1:])
 
     def fields(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,15 +12,17 @@ import numpy as np
 from algorithms.core.algorithm import Algorithm, M, S, Step
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Box, Mark
+from algorithms.core.metrics import meaning
 from algorithms.core.model import Classifier, Regressor, winners
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Column, Curve, Matrix, View
 from algorithms.core.wording import show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
-Insides = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
+InsideViews = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
+Code = tuple[Callable[..., Any] | ModuleType, ...]
 ASPECT_SLACK = 1.1  # the factor by which the Inside plot may differ from `inside_aspect`
 
 
@@ -54,7 +57,7 @@ class Viewport:
 
 
 @dataclass(frozen=True, eq=False)
-class Moment(Generic[A, S, M]):
+class StepContext(Generic[A, S, M]):
     """The step on screen. It has two input columns, or one in regression."""
 
     algorithm: A
@@ -93,7 +96,7 @@ class Moment(Generic[A, S, M]):
         return float(np.abs(self.data.t).max()) if self.data.task == "regress" else 0.0
 
     def residuals(self, y: Floats) -> Floats:
-        return dusted(self.data.t - y, self.target_size)
+        return snap_to_zero(self.data.t - y, self.target_size)
 
     def number(self, row: int) -> int:
         """What the user calls this row."""
@@ -116,42 +119,53 @@ class Presenter(ABC, Generic[A, S, M]):
 
     @abstractmethod
     def curves(self, algorithm: A) -> tuple[Curve, ...]:
-        """What the Progress panel can plot, the algorithm's own objective first."""
+        """What the Progress panel can plot, the algorithm's own objective first.
+
+        With none, it plots every metric.
+        """
+
+    def plotted(self, ctx: StepContext[A, S, M]) -> tuple[Curve, ...]:
+        metrics = dict.fromkeys(map(meaning, ctx.metrics))
+        return self.curves(ctx.algorithm) or tuple(Curve(each.name, each.label) for each in metrics)
 
     @abstractmethod
-    def explain(self, m: Moment[A, S, M]) -> Explanation: ...
+    def explain(self, ctx: StepContext[A, S, M]) -> Explanation: ...
 
     @abstractmethod
-    def marks(self, m: Moment[A, S, M]) -> Iterable[Mark]:
+    def marks(self, ctx: StepContext[A, S, M]) -> Iterable[Mark]:
         """What goes on the canvas, lowest first. The user's points are drawn for it."""
 
-    def point_marks(self, m: Moment[A, S, M]) -> Iterable[Mark]:
+    def code(self, ctx: StepContext[A, S, M]) -> Code:
+        """The functions that this step ran, for the Code view; at a start, their whole file."""
+        return (type(ctx.algorithm).start if ctx.before is None else type(ctx.algorithm).advance,)
+
+    def point_marks(self, ctx: StepContext[A, S, M]) -> Iterable[Mark]:
         """Those of `marks` that stay on show when this is one of several finished machines."""
         return ()
 
-    def insides(self, m: Moment[A, S, M]) -> Insides:
+    def insides(self, ctx: StepContext[A, S, M]) -> InsideViews:
         """The Inside views, the most telling first."""
-        if isinstance(m.model, Classifier):
-            return {"Confusion matrix": lambda: confusion(m.step)}
+        if isinstance(ctx.model, Classifier):
+            return {"Confusion matrix": lambda: confusion(ctx.step)}
         return {}
 
-    def columns(self, m: Moment[A, S, M]) -> Iterable[Column]:
+    def columns(self, ctx: StepContext[A, S, M]) -> Iterable[Column]:
         """What the Points table says about each training point."""
-        y, ids = m.model.output(m.data.X), m.data.ids
+        y, ids = ctx.model.output(ctx.data.X), ctx.data.ids
         if y.ndim == 1:
-            size = m.target_size or np.abs(y).max()
-            yield Column("y(x)", "The model's output at this point", ids, dusted(y, size))
-        if isinstance(m.model, Regressor):
-            yield Column("t − y", "The residual", ids, m.residuals(y))
-        elif isinstance(m.model, Classifier):
-            names = tuple(map(str, m.data.classes))
+            size = ctx.target_size or np.abs(y).max()
+            yield Column("y(x)", "The model's output at this point", ids, snap_to_zero(y, size))
+        if isinstance(ctx.model, Regressor):
+            yield Column("t − y", "The residual", ids, ctx.residuals(y))
+        elif isinstance(ctx.model, Classifier):
+            names = tuple(map(str, ctx.data.classes))
             yield Column("called", "The class the model gives this point", ids, winners(y), names)
 
-    def summary(self, m: Moment[A, S, M]) -> str:
+    def summary(self, ctx: StepContext[A, S, M]) -> str:
         """A few words for the status bar, which already gives the errors or the RMSE."""
         return ""
 
-    def describe(self, m: Moment[A, S, M], row: int) -> str:
+    def describe(self, ctx: StepContext[A, S, M], row: int) -> str:
         """A sentence about the selected point."""
         return ""
 
@@ -181,9 +195,9 @@ class Presenter(ABC, Generic[A, S, M]):
             parts.append(f"probability {show(model.probabilities(x)[0, k])}")
         return ", ".join(parts)
 
-    def judge(self, chosen: Moment[A, S, M], own: Moment[A, S, M]) -> str:
+    def judge(self, chosen: StepContext[A, S, M], own: StepContext[A, S, M]) -> str:
         """How the user's choice of points did, beside the algorithm's own from the same state."""
-        curve = next(c for c in self.curves(chosen.algorithm) if c.metric in chosen.metrics)
+        curve = next(c for c in self.plotted(chosen) if c.metric in chosen.metrics)
         before, yours, its = (
             show(step.metrics[curve.metric], 5) for step in (own.previous, chosen.step, own.step)
         )
@@ -195,10 +209,10 @@ class Presenter(ABC, Generic[A, S, M]):
             f"The algorithm's own choice ({rows}) would have given {its}."
         )
 
-    def quiz(self, m: Moment[A, S, M]) -> Quiz:
+    def quiz(self, ctx: StepContext[A, S, M]) -> Quiz:
         return Quiz()
 
-    def objection(self, chosen: Moment[A, S, M], own: Moment[A, S, M]) -> str:
+    def objection(self, chosen: StepContext[A, S, M], own: StepContext[A, S, M]) -> str:
         """Why a possible choice of points is not one that `Quiz.pick` asks for, if it is not."""
         return ""
 

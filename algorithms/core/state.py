@@ -30,12 +30,12 @@ class State(Frozen):
         fields["index"], fields["phase"], fields["touched"] = self.index + 1, phase, touched
         return copy
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A changed copy, like `dataclasses.replace` but quick enough for every step."""
         return self._changed(changes)
 
     def ended(self, status: Status, message: str) -> Self:
-        return self.but(status=status, message=message)
+        return self.replace(status=status, message=message)
 
     def _changed(self, changes: dict[str, Any]) -> Self:
         fields = self.__dict__ | changes

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.marks import Box, Ink, Mark
+from algorithms.core.marks import Box, ColourRole, Mark
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,7 +50,7 @@ class Graph(View):
     maps: tuple[Floats, ...]  # for each layer: units × rows × columns over the view, −1 to 1;
     # or units × columns, drawn as curves, when there is one input
     names: tuple[tuple[str, ...], ...]  # for each layer: text beside each unit, or nothing
-    inks: tuple[Ink, Ink]  # for negative and for positive values
+    roles: tuple[ColourRole, ColourRole]  # for negative and for positive values
     lit: int | None = None  # the gap that this step worked on
     backward: bool = False
 
@@ -61,10 +61,10 @@ class Surface(View):
 
     mesh: Floats  # rows × columns × 3
     shares: Floats  # rows × columns × K: how each vertex is coloured
-    inks: tuple[Ink, ...]  # K
+    roles: tuple[ColourRole, ...]  # K
     axis_labels: tuple[str, str, str]
     points: Floats | None = None  # n × 3
-    point_inks: tuple[Ink, ...] = ()  # n
+    point_roles: tuple[ColourRole, ...] = ()  # n
     paths: tuple[Floats, ...] = ()  # each n × 3
 
 
@@ -92,21 +92,21 @@ class Curve:
 Drawn = TypeVar("Drawn", bound=Mark | View)
 
 
-def reinked(drawn: Drawn, inks: Mapping[int, Ink]) -> Drawn:
+def remap_classes(drawn: Drawn, roles: Mapping[int, ColourRole]) -> Drawn:
     """The same picture with its class numbers replaced."""
-    if all(k == ink for k, ink in inks.items()):
+    if all(k == role for k, role in roles.items()):
         return drawn
 
-    def swap(ink: Ink) -> Ink:
-        return inks.get(ink, ink) if isinstance(ink, int) else ink
+    def swap(role: ColourRole) -> ColourRole:
+        return roles.get(role, role) if isinstance(role, int) else role
 
     changes: dict[str, Any] = {}
     for name in (f.name for f in fields(drawn)):
         value = getattr(drawn, name)
-        if name == "ink":
+        if name == "role":
             changes[name] = swap(value)
-        elif name.endswith("inks"):
+        elif name.endswith("roles"):
             changes[name] = tuple(map(swap, value))
         elif name == "marks":
-            changes[name] = tuple(reinked(mark, inks) for mark in value)
+            changes[name] = tuple(remap_classes(mark, roles) for mark in value)
     return replace(drawn, **changes)

@@ -19,7 +19,7 @@ from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
 from mlgui.export.work import Outcome, Work
-from mlgui.files.atomic import write_whole
+from mlgui.files import write_whole
 
 if TYPE_CHECKING:
     from mlgui.app.window import Window

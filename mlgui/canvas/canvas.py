@@ -173,18 +173,18 @@ class Canvas(MarkPlot):
         if self.bench.selection:
             rows = points.rows(list(self.bench.selection))
             labels = (str(rows[0] + 1),) if len(rows) == 1 else ()
-            marks.append(Dots(points.xy[rows], "ring", size, labels, ink=Role.ACCENT, width=2.5))
+            marks.append(Dots(points.xy[rows], "ring", size, labels, role=Role.ACCENT, width=2.5))
         if self._picked:
             marks.append(
-                Dots(points.xy[points.rows(self._picked)], "ring", 24, ink=Role.ACTIVE, width=3)
+                Dots(points.xy[points.rows(self._picked)], "ring", 24, role=Role.ACTIVE, width=3)
             )
         if self.pointer is not None:
             at = self.mapping.units(self.pointer)[None]
             if self.pen.tool in tools.BRUSH:
                 across = 2 * tools.BRUSH[self.pen.tool] / look.scale
-                marks.append(Dots(at, "ring", across, ink=Role.GUIDE, width=1))
+                marks.append(Dots(at, "ring", across, role=Role.GUIDE, width=1))
             if self.keyed:
-                marks.append(Dots(at, "plus", 26, ink=Role.ACCENT))
+                marks.append(Dots(at, "plus", 26, role=Role.ACCENT))
         return marks
 
     def _on_change(self) -> None:
@@ -280,4 +280,4 @@ def _grid(sheet: Sheet) -> Segments:
     start = [*((x, box.bottom) for x in xs), *((box.left, y) for y in ys)]
     end = [*((x, box.top) for x in xs), *((box.right, y) for y in ys)]
     lines = Segments(np.reshape(start, (-1, 2)), np.reshape(end, (-1, 2)))
-    return replace(lines, ink=Role.GUIDE, width=1, opacity=0.18)
+    return replace(lines, role=Role.GUIDE, width=1, opacity=0.18)

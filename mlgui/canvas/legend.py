@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core import marks
 from algorithms.core.data import sort_classes
-from algorithms.core.marks import Box, Ink, Mark, Role
+from algorithms.core.marks import Box, ColourRole, Mark, Role
 from algorithms.core.wording import shortened
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.sheet import Sheet
@@ -30,18 +30,18 @@ def sample(mark: Mark) -> Mark:
             mark, xy=MIDDLE, size=min(float(np.max(mark.size, initial=6)), 12), labels=()
         )
     if isinstance(mark, marks.Ellipse):  # one entry stands for those of every class
-        ink = Role.GUIDE if isinstance(mark.ink, int) else mark.ink
-        return replace(mark, centre=MIDDLE[0], axes=OVAL, radii=(1.0,), ink=ink, width=1.2)
+        role = Role.GUIDE if isinstance(mark.role, int) else mark.role
+        return replace(mark, centre=MIDDLE[0], axes=OVAL, radii=(1.0,), role=role, width=1.2)
     if isinstance(mark, marks.Stroke):
         ends = np.array([[0, 0.5]]), np.array([[1, 0.5]])
         arrows = isinstance(mark, marks.Segments) and mark.arrows
         width = min(mark.width, 3)
-        return marks.Segments(*ends, arrows, ink=mark.ink, width=width, dash=mark.dash)
+        return marks.Segments(*ends, arrows, role=mark.role, width=width, dash=mark.dash)
     if isinstance(mark, marks.Hatch):
         return replace(mark, box=UNIT, values=np.ones((2, 2)))
     if isinstance(mark, marks.Field):
-        return marks.Area(SQUARE, ink=mark.inks[-1], opacity=0.3)
-    return marks.Area(SQUARE, ink=mark.ink, opacity=max(mark.opacity, 0.25))
+        return marks.Area(SQUARE, role=mark.roles[-1], opacity=0.3)
+    return marks.Area(SQUARE, role=mark.role, opacity=max(mark.opacity, 0.25))
 
 
 def entries_of(drawn: Iterable[Mark]) -> dict[str, Mark]:
@@ -60,9 +60,9 @@ def point_entries(setup: Setup) -> dict[str, Mark]:
             text = f"{short} (t = {'−+'[place]}1)" if len(present) == 2 else f"{short} "
             while text in entries:  # two long names may shorten to the same
                 text += "\N{ZERO WIDTH SPACE}"
-            entries[text] = marks.Dots(MIDDLE, "class", 10, ink=points.classes.index(name))
+            entries[text] = marks.Dots(MIDDLE, "class", 10, role=points.classes.index(name))
     if setup.held_out:
-        entries["hollow: held out"] = marks.Dots(MIDDLE, "ring", 8, ink=Role.GUIDE, width=1.6)
+        entries["hollow: held out"] = marks.Dots(MIDDLE, "ring", 8, role=Role.GUIDE, width=1.6)
     return entries
 
 
@@ -144,8 +144,8 @@ class Legend(QWidget):
         self.need_changed.emit()
 
 
-def _outline(entries: dict[str, Mark]) -> list[tuple[str, Ink]]:
-    return [(text, mark.ink) for text, mark in entries.items()]
+def _outline(entries: dict[str, Mark]) -> list[tuple[str, ColourRole]]:
+    return [(text, mark.role) for text, mark in entries.items()]
 
 
 def _rows_of(places: list[tuple[float, int]]) -> int:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from algorithms.core import marks
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Box, Ink, Mark, Role
+from algorithms.core.marks import Box, ColourRole, Mark, Role
 from mlgui.canvas.sheet import FAR, Sheet, polygon
 from mlgui.canvas.strokes import CROWD, draw_arrowheads, draw_curve, draw_lines, without_repeats
 from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
@@ -43,24 +43,24 @@ def is_crowd(mark: Mark) -> bool:
 
 
 def colour_of(mark: Mark) -> QColor:
-    return look.theme.colour(mark.ink, mark.opacity)
+    return look.theme.colour(mark.role, mark.opacity)
 
 
-def rgb(inks: Iterable[Ink]) -> Floats:
+def rgb(roles: Iterable[ColourRole]) -> Floats:
     """K × 3, from 0 to 255."""
-    return _rgb(tuple(inks), look.theme)
+    return _rgb(tuple(roles), look.theme)
 
 
 @lru_cache(maxsize=64)
-def _rgb(inks: tuple[Ink, ...], theme: Theme) -> Floats:
-    table = np.array([(c.red(), c.green(), c.blue()) for c in map(theme.colour, inks)], float)
+def _rgb(roles: tuple[ColourRole, ...], theme: Theme) -> Floats:
+    table = np.array([(c.red(), c.green(), c.blue()) for c in map(theme.colour, roles)], float)
     table.flags.writeable = False
     return table.reshape(-1, 3)
 
 
-def shaded_image(strengths: Floats, inks: Iterable[Ink], opacity: float) -> QImage:
+def shaded_image(strengths: Floats, roles: Iterable[ColourRole], opacity: float) -> QImage:
     """rows × columns × K strengths, the first row at the bottom, as a translucent picture."""
-    colours = rgb(inks)[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
+    colours = rgb(roles)[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
     weights = (np.column_stack([colours, np.full(len(colours), 255)]) * opacity).astype(np.float32)
     rows, columns, K = strengths.shape
     mixed = strengths[::-1].reshape(-1, K).astype(np.float32, copy=False) @ weights
@@ -75,7 +75,7 @@ def _corners(sheet: Sheet, box: Box) -> Floats:
 
 
 def _field(sheet: Sheet, mark: marks.Field) -> None:
-    image = shaded_image(mark.strengths, mark.inks, SHADE * mark.opacity)
+    image = shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
     corners = _corners(sheet, mark.box)
     if np.abs(corners).max() < FAR:
         sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -121,7 +121,7 @@ def _hatch(sheet: Sheet, mark: marks.Hatch) -> None:
     for points, offsets in zip(*filled, strict=True):
         for ring in np.split(points, offsets[1:-1]):
             region.addPolygon(polygon(ring))
-    colour = look.theme.colour(mark.ink, 0.6 * mark.opacity)
+    colour = look.theme.colour(mark.role, 0.6 * mark.opacity)
     sheet.painter.fillPath(region, QBrush(colour, Qt.BrushStyle.BDiagPattern))
 
 
@@ -152,8 +152,8 @@ def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:
 def _dots(sheet: Sheet, mark: marks.Dots) -> None:
     pixels = sheet.pixels(mark.xy.reshape(-1, 2))
     shown = sheet.visible(pixels)
-    if mark.shape == "ring" and mark.ink is Role.MODEL and is_crowd(mark):
-        mark = replace(mark, ink=Role.GUIDE, opacity=0.5)  # or they merge, and hide the boundary
+    if mark.shape == "ring" and mark.role is Role.MODEL and is_crowd(mark):
+        mark = replace(mark, role=Role.GUIDE, opacity=0.5)  # or they merge, and hide the boundary
     if isinstance(mark.size, np.ndarray):
         sizes = np.rint(mark.size * look.scale).clip(1, LARGEST_DOT)
         distinct, which = np.unique(sizes[shown], return_inverse=True)
@@ -173,9 +173,9 @@ def _symbols(mark: marks.Dots, sizes: list[float]) -> list[Symbol]:
     colour, shape = colour_of(mark), str(mark.shape)
     if shape in ("ring", "cross", "plus"):
         return [Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale) for size in sizes]
-    of_a_class = isinstance(mark.ink, int)
+    of_a_class = isinstance(mark.role, int)
     if shape == "class":
-        shape = class_shape(mark.ink) if isinstance(mark.ink, int) else "disc"
+        shape = class_shape(mark.role) if isinstance(mark.role, int) else "disc"
     paper = QColor(look.theme.paper)
     paper.setAlphaF(colour.alphaF())
     # A centre has to stand out from the points of its own colour.
@@ -216,8 +216,8 @@ def _handle(sheet: Sheet, mark: marks.Handle) -> None:
 
 def _text_colour(mark: Mark) -> QColor:
     """Some class colours are too pale to read."""
-    pale = isinstance(mark.ink, int) or mark.ink is Role.FAINT
-    return look.theme.colour(Role.MODEL if pale else mark.ink)
+    pale = isinstance(mark.role, int) or mark.role is Role.FAINT
+    return look.theme.colour(Role.MODEL if pale else mark.role)
 
 
 PAINTERS: dict[type[Mark], Callable[[Sheet, Any], None]] = {

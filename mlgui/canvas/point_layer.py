@@ -62,9 +62,9 @@ def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
     if tint is not None and len(points) and len(tint.ids):
         rows, shares = _matched(points.ids, tint)
         grey = rgb([Role.GUIDE])
-        colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.inks) - grey) / LEVELS + grey)
+        colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.roles) - grey) / LEVELS + grey)
         if setup.task != "classify":
-            numbers = np.array([ink % 16 if isinstance(ink, int) else 0 for ink in tint.inks])
+            numbers = np.array([role % 16 if isinstance(role, int) else 0 for role in tint.roles])
             shared = shares @ np.ones(len(numbers)) > 0
             shapes[rows] = numbers[shares.argmax(axis=1)] * shared
     return shapes, colours
@@ -90,7 +90,7 @@ def _alike(new: Tint | None, old: Tint | None) -> bool:
     """Many steps change no share by enough to change a point's colour or shape."""
     if new is None or old is None or new is old:
         return new is old
-    same_points = new.inks == old.inks and np.array_equal(new.ids, old.ids)
+    same_points = new.roles == old.roles and np.array_equal(new.ids, old.ids)
     return (
         same_points
         and np.array_equal(np.rint(new.shares * LEVELS), np.rint(old.shares * LEVELS))

@@ -45,7 +45,7 @@ def draw_curve(sheet: Sheet, pixels: Floats, mark: Stroke) -> None:
 def draw_arrowheads(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> Floats:
     """Gives the places where the shafts should end."""
     sheet.painter.setPen(Qt.PenStyle.NoPen)
-    sheet.painter.setBrush(look.theme.colour(mark.ink, mark.opacity))
+    sheet.painter.setBrush(look.theme.colour(mark.role, mark.opacity))
     necks = []
     for (x0, y0), (x1, y1) in zip(start.tolist(), end.tolist(), strict=True):
         tip, length = QPointF(x1, y1), math.hypot(x1 - x0, y1 - y0)
@@ -70,7 +70,7 @@ def without_repeats(pixels: Floats) -> Floats:
 
 def _pen(mark: Stroke, thin: bool = False) -> QPen:
     width = mark.width * look.scale
-    pen = QPen(look.theme.colour(mark.ink, mark.opacity), min(width, 1) if thin else width)
+    pen = QPen(look.theme.colour(mark.role, mark.opacity), min(width, 1) if thin else width)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if mark.dash != "solid":
         pen.setDashPattern([length / min(mark.width, 1.5) for length in DASHES[mark.dash]])

@@ -9,9 +9,9 @@ from algorithms.core.scaling import Scaling, badly_scaled
 from algorithms.core.wording import count
 from mlgui.cli import options, reading
 from mlgui.cli.output import brief, print_json, print_notes, print_table
-from mlgui.files.dataset import Dataset
-from mlgui.files.layout import listed
-from mlgui.files.table import Table
+from mlgui.tables.dataset import Dataset
+from mlgui.tables.layout import listed
+from mlgui.tables.table import Table
 
 SHOWN_ROWS, SHOWN_COLUMNS = 8, 8
 

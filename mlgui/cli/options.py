@@ -5,7 +5,7 @@ from pathlib import Path
 
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import AUTO, STANDARDIZE
-from mlgui.files.layout import DATE_ORDERS, SEPARATORS
+from mlgui.tables.layout import DATE_ORDERS, SEPARATORS
 
 UNDO_STANDARDISING = "--no-standardize trains on the numbers as they are."
 

@@ -13,18 +13,19 @@ from algorithms.core.parameters import Whole
 from mlgui.cli import options
 from mlgui.document.points import Points
 from mlgui.document.presets import Preset, find_preset
-from mlgui.files.canvas import flattened, task_of, with_named_target
-from mlgui.files.cells import Heading, typed
-from mlgui.files.dataset import Dataset
-from mlgui.files.formats.delimited import split
-from mlgui.files.layout import DECIMAL_MARKS, MOST_BYTES, SEPARATORS, Layout
-from mlgui.files.matching import read_like
-from mlgui.files.numbers import Cell
-from mlgui.files.plan import Plan
-from mlgui.files.reading import Source, read_table
-from mlgui.files.scene import is_scene
-from mlgui.files.selection import Selection, plan_for
-from mlgui.files.table import Table
+from mlgui.files import MOST_BYTES
+from mlgui.scenes import is_scene
+from mlgui.tables.canvas import flattened, task_of, with_named_target
+from mlgui.tables.cells import Heading, typed
+from mlgui.tables.dataset import Dataset
+from mlgui.tables.formats.delimited import split
+from mlgui.tables.layout import DECIMAL_MARKS, SEPARATORS, Layout
+from mlgui.tables.matching import read_like
+from mlgui.tables.numbers import Cell
+from mlgui.tables.plan import Plan
+from mlgui.tables.reading import Source, read_table
+from mlgui.tables.selection import Selection, plan_for
+from mlgui.tables.table import Table
 
 SAMPLE = Whole("The sample's size", least=1, help="How many rows to draw at random.")
 

@@ -17,7 +17,7 @@ from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.scene import Scene
 from mlgui.export.work import finish
-from mlgui.files.atomic import write_whole
+from mlgui.files import write_whole
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

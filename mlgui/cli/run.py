@@ -8,6 +8,7 @@ from typing import Any
 
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError
+from algorithms.core.metrics import VALIDATION
 from algorithms.core.wording import count
 from algorithms.registry import create, find
 from mlgui.cli import options, reading, scene_runs
@@ -15,10 +16,9 @@ from mlgui.cli.output import Progress, as_json, brief, print_json, print_notes, 
 from mlgui.cli.scenes import named_scene
 from mlgui.document.saved import Saved
 from mlgui.engine.studies.fitting import WATCHED_SHARE, Sample
-from mlgui.files.dataset import Dataset
+from mlgui.tables.dataset import Dataset
 
 Steps = Iterator[Step[Any, Any]]
-VALIDATION = "validation_"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -15,8 +15,8 @@ from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.anchoring import difference
 from mlgui.engine.trace import Trace
-from mlgui.files.dataset import Dataset
-from mlgui.files.scene.writing import write_scene
+from mlgui.scenes.writing import write_scene
+from mlgui.tables.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
         notes += (f"The test points are the {held.sum():,} that the scene holds out.",)
     everything = _dataset(setup).noting(*notes)
     return Ending(
-        leg.stage.training.step(last.state.but(index=trace.head)),
+        leg.stage.training.step(last.state.replace(index=trace.head)),
         everything.rows(np.flatnonzero(~held)),
         everything.rows(np.flatnonzero(held)) if held.any() else None,
         experiment.validated(END),

@@ -11,7 +11,7 @@ from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import find_preset
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
-from mlgui.files.scene import is_scene
+from mlgui.scenes import is_scene
 
 
 def scene_from(args: Namespace, algorithm: str | None) -> Scene:
@@ -45,6 +45,6 @@ def named_scene(args: Namespace, word: str | None, *unwanted: str) -> Saved | No
             what = args.file if name == "file" else "--" + name.replace("_", "-")
             raise InputError(f"{word} holds its own points and settings. Leave out {what}.")
 
-    from mlgui.files.scene.reading import read_scene
+    from mlgui.scenes.reading import read_scene
 
     return read_scene(Path(word))

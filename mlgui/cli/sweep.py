@@ -78,7 +78,7 @@ def run(args: Namespace) -> int:
     print_json(
         {
             "algorithm": base.id,
-            "score": score and score.metric,
+            "score": score and score.name,
             "better": score and score.better,
             "results": entries,
             "best": entries[best[0]] if best else None,

@@ -27,10 +27,10 @@ from mlgui.export.figure import Figure
 from mlgui.export.film import Film
 from mlgui.export.pictures import STILLS
 from mlgui.export.work import Outcome
-from mlgui.files.atomic import write_whole
-from mlgui.files.reading import read_table
-from mlgui.files.selection import Selection, plan_for
+from mlgui.files import write_whole
 from mlgui.panels.working import formulas
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
 from mlgui.theme import font, icon, look
 
 PATIENCE = 90  # seconds for the window to come to rest, on a slow and busy machine

@@ -7,12 +7,14 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
+from msgspec import Meta
 from PySide6.QtCore import QLockFile
 
 from algorithms.core.errors import InputError
-from mlgui.files.atomic import write_whole
+from mlgui.files import write_whole
+from mlgui.schema import Damaged, checked
 
 VERSION = 1
 RECENT = 20  # how many of a topic's latest marks are kept in order
@@ -183,19 +185,21 @@ def _include(names: list[str], name: str) -> None:
         names.append(name)
 
 
-def _sound(stored: Stored) -> bool:
-    def list_of(kind: type, value: object) -> bool:
-        return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+class _Marks(TypedDict):
+    right: Annotated[int, Meta(ge=0)]
+    wrong: Annotated[int, Meta(ge=0)]
+    recent: list[bool]
 
+
+class _Keys(TypedDict):
+    pages: dict[str, list[str]]
+    labs: list[str]
+    practice: dict[str, _Marks]
+
+
+def _sound(stored: Stored) -> bool:
     try:
-        return (
-            list_of(str, stored["labs"])
-            and all(list_of(str, pages) for pages in stored["pages"].values())
-            and all(
-                list_of(bool, marks["recent"])
-                and all(type(marks[key]) is int and marks[key] >= 0 for key in ("right", "wrong"))
-                for marks in stored["practice"].values()
-            )
-        )
-    except (KeyError, TypeError, AttributeError):
+        checked(stored, _Keys)
+    except Damaged:
         return False
+    return True

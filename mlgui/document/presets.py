@@ -1,5 +1,6 @@
 """Ready-made points."""
 
+import csv
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,11 +66,14 @@ class Preset:
 
 
 def _real_points(preset: Preset) -> Points:
-    # Imported here to keep the readers out of the launch.
-    from mlgui.files.reading import read_table
-    from mlgui.files.selection import Selection, plan_for
-
-    return plan_for(read_table(preset.path), Selection(columns=preset.columns)).dataset().points()
+    with preset.path.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    xy = [[float(row[name]) for name in preset.columns] for row in rows]
+    axes = preset.columns[0], preset.columns[1]
+    if "species" not in rows[0]:
+        return Points.of(xy, axes=axes)
+    classes, labels = np.unique([row["species"] for row in rows], return_inverse=True)
+    return Points.of(xy, labels, tuple(classes.tolist()), axes)
 
 
 PRESETS = {

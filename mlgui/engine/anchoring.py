@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Frozen
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.presenter import StepContext, Viewport
 from algorithms.core.state import State
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Anchor
@@ -129,12 +129,12 @@ def usable(anchor: Anchor, stage: Stage) -> bool:
             if state.status == "running":
                 stage.algorithm.next(stage.data, state)
         view = Viewport(box_around(stage.scaling.apply(stage.setup.points.xy)), 8)
-        m: Moment[Any, Any, Any] = Moment(
+        ctx: StepContext[Any, Any, Any] = StepContext(
             stage.algorithm, stage.data, anchor.before, anchor.after, view
         )
         presenter = presenter_for(stage.algorithm)
-        presenter.explain(m)
-        list(presenter.marks(m))
+        presenter.explain(ctx)
+        list(presenter.marks(ctx))
     except Exception:
         return False
     return True

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import show
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
@@ -25,7 +25,9 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
         if "errors" in metrics:
             words.append(f"{name}{int(metrics['errors']):,} of {size:,} wrong")
         elif "rmse" in metrics:
-            rmse = float(dusted(metrics["rmse"], np.abs(setup.points.xy[:, 1]).max(initial=0)))
+            rmse = float(
+                snap_to_zero(metrics["rmse"], np.abs(setup.points.xy[:, 1]).max(initial=0))
+            )
             words.append(f"{name}RMSE {show(rmse)}")
         elif curve is not None:
             units = " (standardised)" if setup.standardise else ""

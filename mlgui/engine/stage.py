@@ -11,7 +11,7 @@ from algorithms.core.arrays import Ints
 from algorithms.core.data import Data, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.marks import Ink
+from algorithms.core.marks import ColourRole
 from algorithms.core.scaling import Scaling
 from mlgui.document.experiment import Setup
 
@@ -58,7 +58,7 @@ class Stage:
         return Scaling.identity(2) if scaling is None else scaling.target_as_last()
 
     @cached_property
-    def inks(self) -> dict[int, Ink]:
+    def roles(self) -> dict[int, ColourRole]:
         """From the model's sorted classes to the canvas's own."""
         names = self.setup.points.classes
         return {k: names.index(name) for k, name in enumerate(self.data.classes)}

@@ -11,11 +11,12 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.data import sort_classes
 from algorithms.core.errors import InputError
+from algorithms.core.metrics import in_user_units
 from algorithms.core.model import Classifier, Clusterer, Model
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.engine.trace import Trace
 from mlgui.export.work import Work
-from mlgui.files.marking import FROM_MODEL, guarded
+from mlgui.tables.marking import FROM_MODEL, guarded
 
 Columns = list[tuple[str, Any]]  # a name, and a value for each point
 
@@ -72,9 +73,7 @@ def metrics_csv(experiment: Experiment) -> Work:
         yield f"Measuring step {at:,}", None
         leg, _, step = trace.at(at)
         if step is not None and leg.stage is not None:
-            metrics = leg.stage.training.step(step.state).metrics
-            if "best_step" in metrics:  # counted from the algorithm's own latest start
-                metrics["best_step"] += at - step.index
+            metrics = in_user_units(step.metrics, leg.stage.training.scaling, at - step.index)
             rows.append(([at, step.phase, step.status, labels.get(at, "")], metrics))
         if trace.complete:
             break

@@ -8,7 +8,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import box_around
-from algorithms.core.marks import Box, Dots, Ink, Mark, Path, Role, Segments
+from algorithms.core.marks import Box, ColourRole, Dots, Mark, Path, Role, Segments
+from algorithms.core.metrics import VALIDATION, meaning
 from algorithms.core.views import Curve
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.engine.messages import Frame
@@ -20,12 +21,11 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 LANE_NAMES = ("left", "right")
-LANE_INKS: tuple[Ink, Ink] = (Role.ACCENT, Role.MODEL)
+LANE_ROLES: tuple[ColourRole, ColourRole] = (Role.ACCENT, Role.MODEL)
 LANE_WIDTHS = 1.8, 1.0
-HELD_OUT_INK = 3
+HELD_OUT_ROLE = 3
 ROOMY = 160  # pixels
 BLOW_UP = 1e3  # a curve that grows this many times over is diverging
-SHARED = ("errors", "accuracy", "rmse")  # the same for every algorithm, and in the user's units
 
 
 class ProgressPanel(Panel):
@@ -66,7 +66,7 @@ class ProgressPanel(Panel):
         else:
             log = _suits_logarithms(marks, curve)
             marks = self._framed(list(map(_logarithm, marks)) if log else marks, curve, log)
-            scaled = bool(frame.units) and curve.metric not in SHARED
+            scaled = bool(frame.units) and not meaning(curve.metric).comparable
             scale = "standardised" if scaled else "log scale" if log else ""
             # A low panel has no room for both the legend and the word under the steps.
             cramped = len(entries) > 1 and self.height() < ROOMY * look.scale
@@ -88,17 +88,17 @@ class ProgressPanel(Panel):
             for ghost in lane.ghosts:
                 xy = ghost.get(curve.metric, np.empty((0, 2)))
                 yield Path(
-                    xy, ink=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
+                    xy, role=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
                 )
         for metric, name in (
             (curve.metric, "training"),
-            (f"validation_{curve.metric}", frame.held_out),
+            (VALIDATION + curve.metric, frame.held_out),
         ):
             if metric not in frame.metrics:
                 continue
             held_out = metric != curve.metric
-            ink = HELD_OUT_INK if held_out and alone else LANE_INKS[lane.number]
-            style: dict[str, Any] = {"ink": ink, "dash": "dashed" if held_out else "solid"}
+            role = HELD_OUT_ROLE if held_out and alone else LANE_ROLES[lane.number]
+            style: dict[str, Any] = {"role": role, "dash": "dashed" if held_out else "solid"}
             xy = lane.curve(metric)
             if lane.wish.veiled:
                 xy = xy[xy[:, 0] <= frame.step]
@@ -109,10 +109,11 @@ class ProgressPanel(Panel):
             yield Path(
                 np.vstack([xy[xy[:, 0] < frame.step], now]), width=width, legend=legend, **style
             )
-            yield Dots(now, "diamond" if held_out else "disc", 7, ink=ink)
-            if held_out and "best_step" in frame.metrics and len(xy):
-                best = xy[[np.abs(xy[:, 0] - frame.metrics["best_step"]).argmin()]]
-                yield Dots(best, "ring", 12, ("best",), ink=Role.ACTIVE)
+            yield Dots(now, "diamond" if held_out else "disc", 7, role=role)
+            for name, step in frame.metrics.items():
+                if held_out and meaning(name).units == "step" and len(xy):
+                    place = xy[[np.abs(xy[:, 0] - step).argmin()]]
+                    yield Dots(place, "ring", 12, (meaning(name).label,), role=Role.ACTIVE)
 
     def _framed(self, marks: list[Mark], curve: Curve, log: bool) -> list[Mark]:
         """Fits the axes to the curves, and adds a line at this step and at each intervention."""
@@ -133,8 +134,8 @@ class ProgressPanel(Panel):
 
         changes = [change.at + 1 for change in self.bench.lane.experiment.interventions]
         return [
-            uprights(changes, ink=Role.GUIDE, dash="dashed", opacity=0.6),
-            uprights([self.bench.player.step], ink=Role.ACTIVE),
+            uprights(changes, role=Role.GUIDE, dash="dashed", opacity=0.6),
+            uprights([self.bench.player.step], role=Role.ACTIVE),
             *marks,
         ]
 
@@ -143,7 +144,7 @@ def _measures(frame: Frame, curve: Curve, focus: Frame | None) -> bool:
     """Two metrics of one name may differ: in their units, or as a squared loss and another do."""
     same_units = focus is None or bool(focus.units) == bool(frame.units)
     alike = same_units and curve.label in [own.label for own in frame.curves]
-    same_thing = curve.metric in SHARED or alike
+    same_thing = meaning(curve.metric).comparable or alike
     return same_thing and curve.metric in frame.metrics
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from algorithms.core.algorithm import in_target_units
 from algorithms.core.arrays import Floats
+from algorithms.core.metrics import in_user_units
 from mlgui.document.experiment import Experiment
 from mlgui.engine.messages import Frame, Progress, Request, Wish
 from mlgui.engine.record import Series
@@ -102,7 +102,7 @@ class Lane(QObject):
         """Steps and values, in the units shown. Each run has its own standardisation."""
         steps, values = self.series.get(metric, np.empty((0, 2))).T
         if self.frame is not None:
-            values = in_target_units({metric: values}, self.frame.model_scaling)[metric]
+            values = in_user_units({metric: values}, self.frame.model_scaling)[metric]
         # A side that finished early stays level until the next edit, rather than slope up to it.
         edits = np.setdiff1d([change.at for change in self.experiment.interventions], steps)
         places = np.searchsorted(steps, edits)

@@ -12,7 +12,7 @@ from algorithms.core.views import Matrix
 from algorithms.core.wording import show, unbroken
 from tests.support.by_hand import check_working
 from tests.support.legends import look_alikes
-from tests.support.runs import leaves, moment, preset_data
+from tests.support.runs import context, leaves, preset_data
 
 
 def run(id, preset, size=None, init=None, **parameters):
@@ -25,7 +25,7 @@ def run(id, preset, size=None, init=None, **parameters):
 
 
 def test_one_against_one_draws_its_edges_on_the_machines_boundaries():
-    presenter, m = moment(run("fisher", "blobs"), -1, resolution=40)
+    presenter, m = context(run("fisher", "blobs"), -1, resolution=40)
     edges = [mark for mark in presenter.marks(m) if isinstance(mark, Contour)]
     edges = [mark.values for mark in edges if mark.legend == "boundary"]
     misses = []
@@ -50,7 +50,7 @@ def test_one_against_one_draws_its_edges_on_the_machines_boundaries():
     ],
 )
 def test_contours_reach_the_edges_of_a_panel_of_any_shape(id, preset, title, aspect):
-    presenter, m = moment(run(id, preset, 30), 1)
+    presenter, m = context(run(id, preset, 30), 1)
     plot = presenter.insides(replace(m, view=replace(m.view, inside_aspect=aspect)))[title]()
     asked, ground = (np.reshape(box, (2, 2)) for box in (plot.box, plot.marks[0].box))
     shown = np.diff(asked).ravel() * [max(aspect, 1), max(1 / aspect, 1)]
@@ -82,7 +82,7 @@ def test_more_epochs_are_not_advised_for_a_network_that_is_overfitting():
 
 
 def test_a_thin_component_is_one_ridge_and_not_a_row_of_peaks():
-    presenter, m = moment(run("gmm", "stretched"), -1)
+    presenter, m = context(run("gmm", "stretched"), -1)
     mesh = presenter.insides(m)["Density"]().mesh
     for mean, covariance in zip(m.model.means, m.model.covariances, strict=True):
         variances, axes = np.linalg.eigh(covariance)
@@ -109,7 +109,7 @@ def test_what_is_zero_on_paper_is_zero_on_screen(id, parameters):
     data = {"regress": (x[:, None], 1.3 * x), "classify": (X, [0, 0, 0, 1, 1, 1]), "cluster": (X,)}
     steps = list(algorithm.steps(*data[algorithm.task]))
     for index in range(len(steps)):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         explanation = presenter.explain(m)
         cells = [show(value) for column in presenter.columns(m) for value in column.values]
         assert "×10⁻¹" not in " ".join([explanation.text, presenter.summary(m), *cells])
@@ -121,13 +121,13 @@ def test_what_is_zero_on_paper_is_zero_on_screen(id, parameters):
 def test_of_three_classes_the_surface_is_the_selected_points_posterior():
     steps = run("gaussian-bayes", "blobs")
     row = int(np.flatnonzero(steps[0].data.labels == 2)[0])
-    presenter, m = moment(steps, -1, selected=row)
+    presenter, m = context(steps, -1, selected=row)
     mesh = presenter.insides(m)["Posterior in 3-D"]().mesh.reshape(-1, 3)
     assert mesh[:, 2] == pytest.approx(m.model.probabilities(mesh[:, :2])[:, 2])
 
 
 def test_the_design_matrix_shows_the_selected_row_among_few_enough_to_read():
-    presenter, m = moment(run("linear-regression", "sine", degree=2), -1, selected=25)
+    presenter, m = context(run("linear-regression", "sine", degree=2), -1, selected=25)
     matrix, x = presenter.insides(m)["Design matrix"](), m.data.X[25, 0]
     assert len(matrix.values) == 12
     assert matrix.values[matrix.lit_rows[0]] == pytest.approx([x, x * x, 1])
@@ -138,7 +138,7 @@ def test_the_design_matrix_shows_the_selected_row_among_few_enough_to_read():
     [("blobs", None, "newton"), ("overlapping", {"w": [-300, 200], "b": 50}, "shrink")],
 )
 def test_logistic_regression_works_out_a_weight_when_it_cannot_show_them_all(preset, init, phase):
-    presenter, m = moment(run("logistic", preset, init=init), 1)
+    presenter, m = context(run("logistic", preset, init=init), 1)
     assert m.after.phase == phase
     (update,) = (w for w in presenter.explain(m).working if w.numbers and w.relation != "=")
     check_working(update)
@@ -160,7 +160,7 @@ def test_the_rbf_network_has_a_held_out_loss_for_its_first_curve():
 def test_a_finished_committee_still_shows_its_vectors_and_explains_any_point(id):
     steps = run(id, "blobs", 40)
     row = int(np.flatnonzero(steps[0].data.labels == 0)[0])
-    presenter, m = moment(steps, -1, selected=row)
+    presenter, m = context(steps, -1, selected=row)
     assert "vector" in presenter.describe(m, row)
     marks = list(presenter.marks(m))
     assert [mark.legend for mark in marks].count(f"kernel of point {row + 1}") == 1
@@ -175,7 +175,7 @@ def test_standardised_points_average_zero_on_screen():
         algorithms.LinearRegression().steps((X - X.mean()) / X.std(), (t - t.mean()) / t.std())
     )
     for index in (1, 3):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         explanation = presenter.explain(m)
         assert "×10" not in explanation.text
         for line in explanation.working:
@@ -209,7 +209,7 @@ def test_symmetric_points_leave_no_rounding_on_screen(id, parameters):
     for data in SYMMETRIC[algorithm.task]:
         steps = list(algorithm.steps(*data))
         for index in {0, min(1, len(steps) - 1), len(steps) // 2, len(steps) - 1}:
-            presenter, m = moment(steps, index, selected=1, resolution=8)
+            presenter, m = context(steps, index, selected=1, resolution=8)
             explanation, views = presenter.explain(m), [v() for v in presenter.insides(m).values()]
             tables = [*presenter.columns(m), *(view for view in views if isinstance(view, Matrix))]
             texts = [explanation.text, presenter.summary(m), presenter.describe(m, 1)]
@@ -222,7 +222,7 @@ def test_symmetric_points_leave_no_rounding_on_screen(id, parameters):
 
 def test_two_lines_that_differ_only_in_colour_are_found():
     one = Path(np.eye(2), legend="one")
-    other = replace(one, ink=Role.ACCENT, width=2, legend="other")
+    other = replace(one, role=Role.ACCENT, width=2, legend="other")
     assert look_alikes([one, other]) == [("one", "other")]
     assert not look_alikes([one, replace(other, dash="dotted")])
 
@@ -231,7 +231,7 @@ def test_two_lines_that_differ_only_in_colour_are_found():
 def test_finished_machines_are_told_from_the_one_at_work_without_colour(id):
     steps = run(id, "blobs", 40)
     index = next(step.index for step in steps if step.state.current == 1) + 3
-    presenter, m = moment(steps, index, selected=0)
+    presenter, m = context(steps, index, selected=0)
     marks = list(presenter.marks(m))
     assert "one machine" in [mark.legend for mark in marks]
     assert not look_alikes(marks)

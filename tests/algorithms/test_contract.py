@@ -18,7 +18,7 @@ from mlgui.document.presets import PRESETS
 from mlgui.engine.typeset import typeset
 from tests.support.by_hand import check_working
 from tests.support.legends import look_alikes
-from tests.support.runs import last, leaves, moment, numbers_in, preset_data, same
+from tests.support.runs import context, last, leaves, numbers_in, preset_data, same
 
 FINAL = {"converged", "limit", "stopped_early", "diverged", "infeasible"}
 STEPS = 40
@@ -92,7 +92,7 @@ def assert_fit_to_show(value):
 
 def present(steps, index, extreme=False):
     """Everything the window would show for a step."""
-    presenter, m = moment(steps, index, selected=0)
+    presenter, m = context(steps, index, selected=0)
     explanation = presenter.explain(m)
     columns = list(presenter.columns(m))
     assert all(len(column.ids) == len(column.values) for column in columns)
@@ -194,7 +194,7 @@ def test_metrics_agree_with_the_models_own_predictions(case):
 def check_explanations(steps):
     for index in samples(steps):
         explanation = present(steps, index)
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         assert explanation.title
         assert explanation.text.endswith(".")
         assert 0 <= explanation.line < len(presenter.pseudocode(m.algorithm))
@@ -271,7 +271,7 @@ DRAGGABLE = [id for id, a in ALGORITHMS.items() if type(presenter_for(a())).drag
 @pytest.mark.parametrize("id", DRAGGABLE)
 def test_every_handle_moves_the_model(id):
     steps = whole_run(id)
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     X, y = preset_data(m.data.task, ALGORITHMS[id].preset)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     assert handles

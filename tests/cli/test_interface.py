@@ -69,7 +69,7 @@ def test_keys_of_a_run_its_trace_and_its_scene(mlgui):
 
     scene = json.loads(Path("a.mlgui").read_text())
     has_just(scene, "format version saved_by checksum step view recipe points runs")
-    assert (scene["format"], scene["version"]) == ("mlgui scene", 1)
+    assert (scene["format"], scene["version"]) == ("mlgui scene", 2)
     has_just(scene["view"], "box equal_scales focus inside speed keep_fitted")
     has_just(scene["points"][0], "classes axes next_id erased ids x y labels")
     has_just(scene["runs"][0], "setup init interventions states")

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 from mlgui.cli import window
 from mlgui.cli.scenes import described
 from mlgui.document.experiment import END
-from mlgui.files.scene.writing import write_scene
+from mlgui.scenes.writing import write_scene
 from tests.support.scenes import eventful_scene, small_scene, traced, with_states
 
 

@@ -68,7 +68,7 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
 
 
 def test_a_module_that_cannot_be_imported_fails_at_once(mlgui, monkeypatch):
-    monkeypatch.setitem(sys.modules, "mlgui.files.formats.spreadsheet", None)
+    monkeypatch.setitem(sys.modules, "mlgui.tables.formats.spreadsheet", None)
     result = mlgui("self-test")
     assert result.code == 1
     assert "FAILED  import every module" in result.out

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algorithms import InputError
-from algorithms.core.separability import separable
+from algorithms.numerics.separability import separable
 from mlgui.document.points import MOST_POINTS, Points
 from mlgui.document.presets import PRESETS, Recipe
 

@@ -41,7 +41,7 @@ def test_a_run_that_replays_exactly_says_nothing(runs):
 
 def test_rounding_is_corrected_without_a_word(runs):
     (anchor,) = traced(runs[1], 3).anchors(3)
-    after = anchor.after.but(weights=anchor.after.weights * (1 + 1e-14))
+    after = anchor.after.replace(weights=anchor.after.weights * (1 + 1e-14))
     trace = traced(runs[1].anchored((replace(anchor, after=after),)), 3)
     assert trace.at(3)[2].state is after and trace.anchoring.caveats == []
 
@@ -97,7 +97,7 @@ def test_an_edit_frees_the_steps_after_it_and_undo_holds_them_again(runs):
 @pytest.mark.parametrize("step", [2, 5000])
 def test_a_state_that_does_not_fit_is_set_aside(runs, step):
     state = state_at(runs[1], 2)
-    broken = state.but(weights=state.weights[:1])
+    broken = state.replace(weights=state.weights[:1])
     trace = traced(Experiment(runs[1].setup).anchored((Anchor(step, state, broken),)), END)
     assert "does not fit" in trace.anchoring.caveats[0]
     assert same(trace.at(trace.head)[2].state, state_at(runs[1], END))

@@ -119,7 +119,7 @@ def test_the_rmse_is_in_the_users_units_even_when_standardised():
 def test_classes_keep_their_colours_when_their_names_sort_otherwise():
     scene = scene_of([[0, 0], [1, 1]], [0, 1])
     scene = scene.restarted(with_points(lambda p: p.with_class_named(0, "Z")))
-    assert frame_at(traced(scene), END).marks[0].inks == (1, 0)
+    assert frame_at(traced(scene), END).marks[0].roles == (1, 0)
 
 
 @pytest.mark.parametrize("id", ["svc", "kmeans", "perceptron"])

@@ -14,8 +14,8 @@ from mlgui.document.scene import Scene
 from mlgui.engine.trace import Trace
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
 from mlgui.export.work import finish
-from mlgui.files.reading import read_table
-from mlgui.files.selection import Selection, plan_for
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
 
 
 def exported(setup, step=5):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from algorithms import InputError
-from mlgui.files.atomic import replacing, write_whole
+from mlgui.files import replacing, write_whole
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_impossible_places_are_refused(tmp_path, name):
 
 def test_a_process_that_dies_while_writing_leaves_the_old_file(old, pytestconfig):
     script = (
-        "import os, pathlib, sys; from mlgui.files.atomic import write_whole\n"
+        "import os, pathlib, sys; from mlgui.files import write_whole\n"
         "os.fsync = lambda _: os._exit(9)\n"
         "write_whole(pathlib.Path(sys.argv[1]), 'new')"
     )

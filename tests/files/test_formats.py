@@ -6,9 +6,9 @@ import pytest
 from sklearn.datasets import dump_svmlight_file
 
 from algorithms import InputError
-from mlgui.files import reading
-from mlgui.files.formats import spreadsheet
-from mlgui.files.reading import read_table
+from mlgui.files import MOST_BYTES
+from mlgui.tables.formats import spreadsheet
+from mlgui.tables.reading import read_table
 from tests.support.tables import ods, read, xlsx, zipped
 
 TABLE = [["x", "y", "kind"], [1.5, 2, "a"], [3, 1.234, "b"], [5, 6, "a"]]
@@ -120,7 +120,7 @@ def test_the_empty_rows_that_pad_a_sheet_are_no_reason_to_refuse_it():
 
 def test_size_limits(tmp_path, monkeypatch):
     with (tmp_path / "big").open("wb") as file:
-        file.truncate(reading.MOST_BYTES + 1)
+        file.truncate(MOST_BYTES + 1)
     with pytest.raises(InputError, match="200 MB"):
         read(tmp_path / "big")
     monkeypatch.setattr(spreadsheet, "MOST_UNPACKED_BYTES", 1_000_000)

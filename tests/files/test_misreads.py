@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from algorithms import InputError, create
-from mlgui.files.layout import Ambiguous
-from mlgui.files.matching import read_like
-from mlgui.files.reading import read_table
-from mlgui.files.selection import Selection, plan_for
+from mlgui.tables.layout import Ambiguous
+from mlgui.tables.matching import read_like
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
 from tests.support.tables import read, xlsx
 
 

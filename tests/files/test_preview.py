@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mlgui.files import preview as module
-from mlgui.files.layout import Layout
-from mlgui.files.preview import NO_COLUMN, Ask, Choices, Reader, for_window
+from mlgui.engine.reader import Reader
+from mlgui.tables import preview as module
+from mlgui.tables.layout import Layout
+from mlgui.tables.preview import NO_COLUMN, Ask, Choices, for_window
 
 FLOWERS = "id,a (cm),b,c,kind\n1,1.5,20,,x\n2,2.5,40,3.5,y\n3,,10,1.5,y\n4,0.5,35,2.25,x\n"
 

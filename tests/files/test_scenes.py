@@ -18,10 +18,9 @@ from mlgui.document.saved import Outlook, Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Request, Wish
 from mlgui.engine.trainer import Trainer
-from mlgui.files.scene import edits, is_scene, states, writing
-from mlgui.files.scene.node import Node
-from mlgui.files.scene.reading import read_scene, scene_from_text
-from mlgui.files.scene.writing import scene_text
+from mlgui.scenes import edits, is_scene, states, writing
+from mlgui.scenes.reading import read_scene, scene_from_text
+from mlgui.scenes.writing import scene_text
 from tests.algorithms.test_contract import variants
 from tests.support.runs import same
 from tests.support.scenes import (
@@ -84,10 +83,10 @@ def test_every_kind_of_state_comes_back_exactly(id):
 def test_a_future_state_may_hold_flags_pairs_and_infinities():
     wanted = tuple[Bools, tuple[int, float | None], Floats]
     value = np.array([[True, False]]), (3, float("-inf")), np.empty((0, 2))
-    stored = Node(json.loads(json.dumps(states.encoded(value), allow_nan=False)))
+    stored = json.loads(json.dumps(states.encoded(value), allow_nan=False))
     back = states.decoded(stored, wanted)
     assert same(back, value) and back[0].dtype == bool
-    with pytest.raises(InputError, match="should hold 2 values"):
+    with pytest.raises(InputError, match="must hold 2 values"):
         states.decoded(stored, tuple[Bools, int])
 
 
@@ -159,7 +158,7 @@ def test_any_damage_gives_a_refusal_or_a_scene_that_runs(text, data):
         (b"[" * 100_000, "nested too deeply"),
         (b'{"format":"mlgui scene","version":1,"a":' + b"[" * 40 + b"]" * 40 + b"}", "32 deep"),
         (b'[{"x": 1}]', "not an mlgui scene"),
-        (b'{"format": "mlgui scene", "version": 2, "anything": 1}', "newer mlgui.*Update"),
+        (b'{"format": "mlgui scene", "version": 3, "anything": 1}', "newer mlgui.*Update"),
         (b'{"format": "mlgui scene", "version": 1}', "points is missing"),
     ],
     ids=range(8),

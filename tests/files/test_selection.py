@@ -6,10 +6,10 @@ from sklearn.preprocessing import scale
 from algorithms import InputError
 from algorithms.core.data import sort_classes
 from mlgui.document.presets import PRESETS, Recipe
-from mlgui.files.dataset import Dataset
-from mlgui.files.matching import read_like
-from mlgui.files.reading import read_table
-from mlgui.files.selection import Selection, plan_for
+from mlgui.tables.dataset import Dataset
+from mlgui.tables.matching import read_like
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
 from tests.support.tables import read
 
 BODY = "0.5,7.5,0\n1.5,2.5,1\n2.5,4.5,1\n3.5,1.5,0\n"

@@ -3,8 +3,8 @@
 import pytest
 
 from algorithms import InputError
-from mlgui.files.layout import Ambiguous
-from mlgui.files.reading import read_table
+from mlgui.tables.layout import Ambiguous
+from mlgui.tables.reading import read_table
 from tests.support.tables import read
 
 X = [[1.5, 2.25], [3, 4.75], [-0.5, 1200.5]]

@@ -1,21 +1,27 @@
 """Scenes that were handed out must open for ever, so the files in version_1/ never change.
 
-If a state's class or field is renamed, or a field is added without a default, these tests fail.
-Mend the code, not the files. A new algorithm adds a file of its own.
+`as_released.json` holds what the release that wrote them showed on opening each. If these tests
+fail, mend the code, not the files.
 """
 
+import json
+from dataclasses import fields, make_dataclass
 from pathlib import Path
 
 import pytest
 
+from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Box
 from algorithms.core.state import State
 from algorithms.registry import ALGORITHMS
+from algorithms.stored_states import FORMS, KINDS, Form
 from mlgui.document.experiment import END
 from mlgui.document.saved import Outlook
 from mlgui.engine.anchoring import usable
-from mlgui.files.scene.reading import read_scene
-from mlgui.files.scene.states import known_states
+from mlgui.scenes import states
+from mlgui.scenes.reading import read_scene, scene_from_text
+from mlgui.scenes.writing import scene_text
+from tests.support.runs import same
 from tests.support.scenes import traced
 
 FOLDER = Path(__file__).with_name("version_1")
@@ -33,19 +39,53 @@ def test_opens_with_states_that_the_algorithm_can_use(path):
             assert usable(anchor, trace.at(anchor.step)[0].stage)
 
 
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_opens_as_the_release_showed_it_and_again_once_saved_anew(path):
+    expected = json.loads((FOLDER / "as_released.json").read_text("utf-8"))[path.stem]
+    old = read_scene(path)
+    text = scene_text(old)
+    assert json.loads(text)["version"] == 2
+    assert "State" not in text
+    for saved in (old, scene_from_text(text, path.name)):
+        assert saved.step == expected["step"]
+        for experiment, run in zip(saved.scene.experiments, expected["runs"], strict=True):
+            step = traced(experiment, saved.step).at(saved.step)[2]
+            assert (step.phase, step.status) == (run["phase"], run["status"])
+            assert [[c.at, c.label] for c in experiment.interventions] == run["interventions"]
+            decision = step.model.decision(step.data.X[:3]).ravel()
+            assert decision == pytest.approx(run["decision"], rel=1e-8, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", ["gmm", "gmm-edited", "kmeans", "mlp", "logistic", "rvm"])
+def test_the_converted_states_are_those_that_a_replay_gives(name):
+    saved = read_scene(FOLDER / f"{name}.mlgui")
+    assert traced(saved.scene.experiments[0], saved.step).anchoring.caveats == []
+
+
 def test_every_algorithm_and_every_kind_of_state_has_a_file():
     experiments = [e for path in FILES for e in read_scene(path).scene.experiments]
     assert {experiment.setup.algorithm for experiment in experiments} == set(ALGORITHMS)
     stored = {type(anchor.after) for experiment in experiments for anchor in experiment.anchors}
-    assert stored == set(known_states().values())
+    assert stored == {kind for kind in FORMS if issubclass(kind, State)}
 
 
-def test_no_two_states_share_a_name():
-    def below(base):
-        return [kind for child in base.__subclasses__() for kind in (child, *below(child))]
+def test_every_field_is_stored_under_a_key_of_a_kind_of_its_own():
+    assert len(KINDS) == len(FORMS)
+    for kind, form in FORMS.items():
+        assert sorted(form.parts.values()) == sorted(field.name for field in fields(kind))
 
-    ours = [kind for kind in below(State) if kind.__module__.startswith("algorithms.")]
-    assert len(ours) == len(known_states())
+
+def test_renaming_a_class_and_its_fields_changes_no_file(monkeypatch):
+    state = read_scene(FOLDER / "kmeans.mlgui").scene.experiments[0].anchors[-1].after
+    stored = states.encoded(state)
+    own = [("means", Floats), ("owners", Ints | None), ("next_phase", str)]
+    renamed = make_dataclass("Lloyd", own, bases=(State,), frozen=True, eq=False, kw_only=True)
+    names = {"centres": "means", "clusters": "owners", "due": "next_phase"}
+    monkeypatch.setitem(FORMS, renamed, Form("kmeans", FORMS[type(state)].parts | names))
+    monkeypatch.setitem(KINDS, "kmeans", renamed)
+    back = states.decoded(stored, State)
+    assert type(back) is renamed and same(back.means, state.centres)
+    assert states.encoded(back) == stored
 
 
 def test_means_what_it_meant():

@@ -58,7 +58,7 @@ def test_the_legend_follows_the_classes_and_waits_for_a_drag_to_end(launch, quic
     pane, heights = user.window.centre.pane, []
     user.bench.edit_points(lambda points: points.erased([0]), "Erase")
     user.command("remove class")  # which moves the other two to the first colours
-    assert [mark.ink for mark in pane.legend.entries.values()][:2] == [0, 1]
+    assert [mark.role for mark in pane.legend.entries.values()][:2] == [0, 1]
 
     def crowd():
         heights.append(pane.canvas.height())

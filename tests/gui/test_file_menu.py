@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from mlgui.app.filing import incoming
 from mlgui.document.saved import Saved
-from mlgui.files.scene.reading import read_scene
-from mlgui.files.scene.writing import write_scene
+from mlgui.scenes.reading import read_scene
+from mlgui.scenes.writing import write_scene
 from tests.support.filing import Answer, answer, back_to_window, settings_in, showing, type_path
 from tests.support.runs import same
 from tests.support.scenes import eventful_scene, small_scene, with_states

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.linear.perceptron_presenter import PerceptronPresenter
+from algorithms.presenters.perceptron import PerceptronPresenter
 from mlgui import reference
 from mlgui.app.launch import settle
 from mlgui.export.figure import Figure
@@ -52,8 +52,8 @@ def test_text_contrast_meets_wcag_aa(theme):
     for pair in pairs:
         dark, light = sorted(luminance(getattr(theme, name)) for name in pair)
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
-    ink, ground = np.array(theme.disabled.getRgbF()), np.array(QColor(theme.window).getRgbF())
-    seen = QColor.fromRgbF(*(ground + ink[3] * (ink - ground))[:3])
+    role, ground = np.array(theme.disabled.getRgbF()), np.array(QColor(theme.window).getRgbF())
+    seen = QColor.fromRgbF(*(ground + role[3] * (role - ground))[:3])
     dark, light = sorted(map(luminance, (seen, theme.window)))
     assert (light + 0.05) / (dark + 0.05) >= 3
 

@@ -11,8 +11,8 @@ from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from mlgui.export.work import Exporter
-from mlgui.files.scene.reading import read_scene
-from mlgui.files.scene.writing import write_scene
+from mlgui.scenes.reading import read_scene
+from mlgui.scenes.writing import write_scene
 from mlgui.session.link import Link
 from tests.support.filing import Answer, answer, back_to_window, settings_in, showing, type_path
 from tests.support.user import Key, Modifier, scene_of

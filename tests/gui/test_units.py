@@ -9,8 +9,8 @@ from algorithms import create
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.studies.fitting import Sample
-from mlgui.files.scene.reading import scene_from_text
-from mlgui.files.scene.writing import scene_text
+from mlgui.scenes.reading import scene_from_text
+from mlgui.scenes.writing import scene_text
 from tests.support.runs import preset_data
 from tests.support.user import Key, Modifier, scene_of
 

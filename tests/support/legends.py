@@ -23,5 +23,5 @@ def _alike(a, b):
 
 def _form(mark):
     shape = getattr(mark, "shape", None)
-    shape = mark.ink if shape == "class" else shape  # every class has its own
+    shape = mark.role if shape == "class" else shape  # every class has its own
     return type(mark), shape, getattr(mark, "dash", None), getattr(mark, "arrows", None)

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.presenter import StepContext, Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.presets import PRESETS, Recipe
 
@@ -19,7 +19,7 @@ def preset_data(task, preset, size=None):
     return points.xy, np.array(points.classes)[points.labels] if task == "classify" else None
 
 
-def moment(steps, index, selected=None, resolution=24):
+def context(steps, index, selected=None, resolution=24):
     """The presenter for a list of steps, and its moment at one of them."""
     step = steps[index]
     index, data = step.index, step.data
@@ -29,7 +29,7 @@ def moment(steps, index, selected=None, resolution=24):
     trail = np.empty((0, 0)) if tracks[-1] is None else np.array(tracks)
     before = steps[index - 1].state if index else None
     view = Viewport(box_around(xy), resolution)
-    return presenter, Moment(
+    return presenter, StepContext(
         step.algorithm, data, before, step.state, view, lambda: trail, selected
     )
 

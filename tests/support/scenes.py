@@ -8,9 +8,9 @@ from mlgui.document.presets import Recipe, find_preset
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
 from mlgui.engine.trace import Trace
-from mlgui.files.scene.reading import scene_from_text
-from mlgui.files.scene.text import checksum
-from mlgui.files.scene.writing import scene_text
+from mlgui.scenes.reading import scene_from_text
+from mlgui.scenes.text import checksum
+from mlgui.scenes.writing import scene_text
 
 
 def small_scene(algorithm, preset, size=16, **parameters):

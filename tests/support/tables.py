@@ -4,9 +4,9 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from mlgui.files.layout import Layout
-from mlgui.files.reading import read_table
-from mlgui.files.selection import Selection, plan_for
+from mlgui.tables.layout import Layout
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
 
 
 def read(source, task=None, layout=None, **selection):

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QListView, QMessageBox, QToolButton, QWidget
 
-from mlgui.files.scene import SUFFIX
+from mlgui.scenes import SUFFIX
 from mlgui.theme import icon, look
 
 Answer = QMessageBox.StandardButton

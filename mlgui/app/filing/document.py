@@ -7,7 +7,7 @@ from typing import NamedTuple
 from algorithms.core.errors import InputError
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
-from mlgui.files.scene import digest
+from mlgui.scenes import digest
 
 CHANGED_ELSEWHERE = "The file has been changed by another window or program."
 
@@ -39,7 +39,7 @@ class Document:
 
     def write(self, path: Path, overwrite: bool, saved: Saved) -> None:
         """Unless told to `overwrite`, refuses a file that somebody else has saved meanwhile."""
-        from mlgui.files.scene.writing import write_scene
+        from mlgui.scenes.writing import write_scene
 
         if not overwrite and self.origin and _digest_of(path) not in ("", self.origin.digest):
             raise InputError(CHANGED_ELSEWHERE)

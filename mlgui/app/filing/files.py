@@ -18,7 +18,7 @@ from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import Saved
 from mlgui.document.scene import Scene
-from mlgui.files.scene import SUFFIX, is_scene
+from mlgui.scenes import SUFFIX, is_scene
 
 if TYPE_CHECKING:
     from mlgui.app.filing.incoming import Incoming

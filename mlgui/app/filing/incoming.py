@@ -21,7 +21,7 @@ from mlgui.session.link import Link
 if TYPE_CHECKING:
     from mlgui.app.filing.files import Files
     from mlgui.app.filing.preview import PreviewDialog
-    from mlgui.files.preview import Preview
+    from mlgui.tables.preview import Preview
 
 SMALL_SCENE = 1_000_000  # bytes; read sooner than a process could start
 ENDED = "Reading was ended by the system, perhaps for lack of memory. Try a smaller file."
@@ -40,7 +40,7 @@ class Incoming(QObject):
     @property
     def link(self) -> Link:
         if self._link is None:
-            from mlgui.files.preview import Reader
+            from mlgui.engine.reader import Reader
 
             self._link = Link(Reader, self.bench.runner, self)
             self._link.replied.connect(self._on_reply)
@@ -72,7 +72,7 @@ class Incoming(QObject):
         dialog.open()
 
     def read_scene(self, path: Path, untitled: bool = False) -> None:
-        from mlgui.files.preview import ReadScene, scene_or_refusal
+        from mlgui.engine.reader import ReadScene, scene_or_refusal
 
         self._abandon()
         self._scene = path, self.bench.loan.own.scene, untitled

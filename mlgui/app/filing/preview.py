@@ -14,8 +14,8 @@ from algorithms.core.errors import InputError
 from mlgui.app.filing.preview_form import OPTIONS, PreviewForm
 from mlgui.app.filing.preview_views import Cells, ClassKey, Sketch
 from mlgui.document.points import MOST_POINTS
-from mlgui.files.preview import Ask, Choices, Preview
 from mlgui.panels.widgets import Text, column, row, scrolling
+from mlgui.tables.preview import Ask, Choices, Preview
 
 
 class PreviewDialog(QDialog):

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from mlgui.app.menus import MODES
-from mlgui.files.layout import DATE_ORDERS, SEPARATORS, Layout
-from mlgui.files.preview import NO_COLUMN, Preview
 from mlgui.panels.form import check_box
 from mlgui.panels.widgets import Chooser, Text
+from mlgui.tables.layout import DATE_ORDERS, SEPARATORS, Layout
+from mlgui.tables.preview import NO_COLUMN, Preview
 
 ENCODINGS = {
     "utf-8": "UTF-8",

@@ -17,8 +17,8 @@ from algorithms.core.wording import count
 from mlgui.canvas.navigation import fitting
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.symbols import class_icon
-from mlgui.files.preview import Preview
 from mlgui.panels.widgets import Text, column, describe, row
+from mlgui.tables.preview import Preview
 from mlgui.theme import look
 
 MOST_SKETCHED = 1500
@@ -109,7 +109,7 @@ class Sketch(MarkPlot):
         some = np.random.default_rng(0).permutation(len(points))[:MOST_SKETCHED]
         xy, labels = points.xy[some], points.labels[some]
         self.set_marks(
-            tuple(Dots(xy[labels == k], "class", 6.0, ink=k) for k in np.unique(labels).tolist())
+            tuple(Dots(xy[labels == k], "class", 6.0, role=k) for k in np.unique(labels).tolist())
         )
         self.set_labels(*points.axes)
         self.set_box(fitting(points.xy))

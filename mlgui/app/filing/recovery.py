@@ -17,8 +17,8 @@ from algorithms.core.errors import InputError
 from mlgui.app.filing.document import Origin
 from mlgui.app.filing.scribe import Scribe
 from mlgui.document.saved import Saved
-from mlgui.files.atomic import write_whole
-from mlgui.files.scene import SUFFIX
+from mlgui.files import write_whole
+from mlgui.scenes import SUFFIX
 
 Work = tuple[Saved, Origin | None]  # and the file that Save would write
 SOON, LATER = 1.0, 5.0  # seconds after an edit, and after a mere change of step
@@ -73,7 +73,7 @@ class Recovery(QObject):
         for slot in self.orphans():
             if (lock := _taken(slot)) is None:
                 continue
-            from mlgui.files.scene.reading import read_scene
+            from mlgui.scenes.reading import read_scene
 
             try:
                 saved = read_scene(slot)
@@ -114,7 +114,7 @@ class Recovery(QObject):
         if work is None:
             _remove(self._slot)
         else:
-            from mlgui.files.scene.writing import write_scene
+            from mlgui.scenes.writing import write_scene
 
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from algorithms.core.wording import count
 from mlgui.document.experiment import END
 from mlgui.document.saved import Saved
-from mlgui.files.scene import SUFFIX
+from mlgui.scenes import SUFFIX
 
 TITLE = "Recover replaced work"
 MOST_KEPT = 30
@@ -30,7 +30,7 @@ class Replaced:
 
     def keep(self, saved: Saved) -> None:
         """Raises InputError if it cannot."""
-        from mlgui.files.scene.writing import write_scene
+        from mlgui.scenes.writing import write_scene
 
         assert self._folder is not None
         with suppress(OSError):

@@ -49,7 +49,7 @@ class HandlePlot(MarkPlot):
     def draw(self, sheet: Sheet) -> None:
         super().draw(sheet)
         if self.hasFocus() and (handle := self.handles.get(self.chosen)):
-            paint_marks(sheet, [Dots(handle.xy[None], "ring", 24, ink=Role.ACCENT)])
+            paint_marks(sheet, [Dots(handle.xy[None], "ring", 24, role=Role.ACCENT)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         handle = self._handle_at(_pixel(event))

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import band
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Dash, Dots, Handle, Hatch, Mark, Path, Role
 from algorithms.core.parameters import Real, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, subscript
 from mlgui.course.labs.drawing import curve, level, normal_density, segment, tag, upright
@@ -36,7 +36,7 @@ def _spread(symbol: str) -> Real:
 
 def _class_curve(k: int, heights: Floats, legend: str) -> Path:
     dash: Dash = "dashed" if k else "solid"
-    return Path(curve(XS, heights), ink=k, width=2.5, dash=dash, legend=legend)
+    return Path(curve(XS, heights), role=k, width=2.5, dash=dash, legend=legend)
 
 
 class Class(NamedTuple):
@@ -107,7 +107,7 @@ class Bayes(Lab):
         one, two = self.classes
         a = (two.sigma**-2 - one.sigma**-2) / 2
         b = one.m / one.sigma**2 - two.m / two.sigma**2
-        c = float(dusted(one.log_joint(0) - two.log_joint(0), abs(one.log_joint(0))))
+        c = float(snap_to_zero(one.log_joint(0) - two.log_joint(0), abs(one.log_joint(0))))
         if b * b <= 4 * a * c:
             return []
         q = -(b + math.copysign(math.sqrt(b * b - 4 * a * c), b)) / 2
@@ -150,7 +150,7 @@ class Bayes(Lab):
             legend = f"p(x|ω{k}) P[ω{k}]"
             marks.append(_class_curve(c.number - 1, joint, legend))
             at_x = curve(self.x, c.prior * c.likelihood(self.x))
-            marks.append(Dots(at_x, "class", 9, ink=c.number - 1))
+            marks.append(Dots(at_x, "class", 9, role=c.number - 1))
             outward = -1 if c == self._sides[0] else 1
             outward *= -1 if abs(c.m + outward * c.sigma) > REACH - 0.2 else 1
             for key, name, x in (("mean", "m", c.m), ("sigma", "σ", c.m + outward * c.sigma)):
@@ -166,30 +166,30 @@ class Bayes(Lab):
             xs = np.sort(np.linspace(self.threshold, edge, 300))
             heights, legend = c.prior * c.likelihood(xs), f"ω{subscript(c.number)} misclassified"
             if c.number == 1:
-                yield band(xs, 0 * xs, heights, 0.35, ink=0, legend=legend)
+                yield band(xs, 0 * xs, heights, 0.35, role=0, legend=legend)
             else:
                 top = float(heights.max())
-                yield band(xs, 0 * xs, heights, 0.2, ink=1)
+                yield band(xs, 0 * xs, heights, 0.2, role=1)
                 box, under = Box(xs[0], xs[-1], 0, top), np.array([heights, heights - top])
-                yield Hatch(box, under, ink=Role.GUIDE, opacity=1.5, legend=legend)
+                yield Hatch(box, under, role=Role.GUIDE, opacity=1.5, legend=legend)
 
     def _guides(self, legend: bool = True) -> Iterator[Mark]:
-        yield level(0, ink=Role.GUIDE, width=1)
+        yield level(0, role=Role.GUIDE, width=1)
         yield upright(self.threshold, width=1.8)
-        yield upright(self.x, ink=Role.ACTIVE, width=1)
+        yield upright(self.x, role=Role.ACTIVE, width=1)
         for x in self.boundaries():
             ends = (x, -1), (x, 4)  # a much longer line would lose its dots
             yield segment(
-                *ends, ink=Role.GUIDE, width=1.5, dash="dotted", legend="Bayes boundary" * legend
+                *ends, role=Role.GUIDE, width=1.5, dash="dotted", legend="Bayes boundary" * legend
             )
 
     def views(self) -> dict[str, View]:
-        marks = [*self._guides(legend=False), level(self.prior_1, ink=0, width=1)]
+        marks = [*self._guides(legend=False), level(self.prior_1, role=0, width=1)]
         for k, shares in enumerate(self.posterior(XS)):
             marks.append(_class_curve(k, shares, f"P[ω{subscript(k + 1)}|x]"))
         prior, now = np.array([0.6 - REACH, self.prior_1]), curve(self.x, self.posterior(self.x)[0])
         marks += [tag(prior, "prior P[ω₁]"), Handle(prior, "the prior", key="prior_1")]
-        marks += [tag(now[0], show(now[0, 1]), ink=Role.ACTIVE), Handle(now[0], "x", key="x")]
+        marks += [tag(now[0], show(now[0, 1]), role=Role.ACTIVE), Handle(now[0], "x", key="x")]
         box = Box(-REACH, REACH, -0.08, 1.08)
         likelihoods = tuple(
             _class_curve(k, c.likelihood(XS), f"p(x|ω{subscript(k + 1)})")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Box, Dots, Ink, Mark, Role, Segments
+from algorithms.core.marks import Box, ColourRole, Dots, Mark, Role, Segments
 from algorithms.core.wording import show
 
 ORIGIN = np.zeros(2)
@@ -41,19 +41,24 @@ def grid(A: Floats, lines: int, **style: Any) -> Segments:
 def paper(box: Box) -> Iterator[Mark]:
     """Squared paper with its two axes."""
     if (reach := max(map(abs, box))) < 8.5:
-        yield grid(np.eye(2), int(7 * reach), ink=Role.FAINT, opacity=0.5)
-    yield Segments(-FAR * np.eye(2), FAR * np.eye(2), ink=Role.GUIDE, width=1, opacity=0.6)
+        yield grid(np.eye(2), int(7 * reach), role=Role.FAINT, opacity=0.5)
+    yield Segments(-FAR * np.eye(2), FAR * np.eye(2), role=Role.GUIDE, width=1, opacity=0.6)
 
 
 def arrow(
-    end: Floats, ink: Ink, label: str = "", start: Floats = ORIGIN, width: float = 2.5, **style: Any
+    end: Floats,
+    role: ColourRole,
+    label: str = "",
+    start: Floats = ORIGIN,
+    width: float = 2.5,
+    **style: Any,
 ) -> Segments:
-    return Segments(start[None], end[None], True, (label,), ink=ink, width=width, **style)
+    return Segments(start[None], end[None], True, (label,), role=role, width=width, **style)
 
 
-def tag(place: Floats, text: str, ink: Ink = Role.MODEL) -> Dots:
+def tag(place: Floats, text: str, role: ColourRole = Role.MODEL) -> Dots:
     """A label that keeps clear of the handle it names."""
-    return Dots(place[None], size=18, labels=(text,), ink=ink, opacity=0)
+    return Dots(place[None], size=18, labels=(text,), role=role, opacity=0)
 
 
 def segment(start: ArrayLike, end: ArrayLike, **style: Any) -> Segments:

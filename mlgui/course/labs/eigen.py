@@ -6,17 +6,17 @@ from typing import Literal
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
+from algorithms.core.rounding import snap_to_zero
 
 
 def rotation(degrees: float) -> Floats:
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return dusted([[cos, -sin], [sin, cos]], 1)
+    return snap_to_zero([[cos, -sin], [sin, cos]], 1)
 
 
 def determinant(A: Floats) -> float:
     (a, b), (c, d) = A
-    return float(dusted(a * d - b * c, abs(a * d) + abs(b * c)))
+    return float(snap_to_zero(a * d - b * c, abs(a * d) + abs(b * c)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,8 @@ class Eigen:
 def eigen(A: Floats) -> Eigen:
     """Solves det(A − λI) = λ² − (a + d)λ + ad − bc = 0."""
     (a, b), (c, d) = A
-    middle, half_gap = (dusted([a + d, a - d], abs(a) + abs(d)) / 2).tolist()
-    discriminant = float(dusted(half_gap**2 + b * c, half_gap**2 + abs(b * c)))
+    middle, half_gap = (snap_to_zero([a + d, a - d], abs(a) + abs(d)) / 2).tolist()
+    discriminant = float(snap_to_zero(half_gap**2 + b * c, half_gap**2 + abs(b * c)))
     root = abs(discriminant) ** 0.5
     if discriminant < 0:
         # The columns of S are the real part, and minus the imaginary part, of an eigenvector.
@@ -69,6 +69,6 @@ def eigen(A: Floats) -> Eigen:
 
 def _null_vector(half_gap: float, b: float, c: float, offset: float) -> Floats:
     """Of A − λI, for λ = (a + d)/2 + offset; scaled so that its larger part is 1."""
-    rows = dusted([[half_gap - offset, b], [c, -half_gap - offset]], abs(offset) * np.eye(2))
+    rows = snap_to_zero([[half_gap - offset, b], [c, -half_gap - offset]], abs(offset) * np.eye(2))
     p, q = rows[np.abs(rows).max(axis=1).argmax()]
     return np.array([1, -p / q] if abs(q) >= abs(p) else [-q / p, 1])

@@ -9,10 +9,10 @@ import numpy as np
 
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats, random_stream
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Contour, Dots, Field, Handle, Mark, Role
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import count, show, show_point
 from mlgui.course.labs.drawing import close_stage, curve, mesh, tag, upright
@@ -101,7 +101,7 @@ class FeatureSpace(Lab):
         return {
             "errors": int((agreement <= 0).sum()),
             "margin": float(agreement.min() / np.linalg.norm(self.w)) if any(self.w) else UNDEFINED,
-            "kernel": float(dusted(dot + lengths, lengths)) if self.map == "bowl" else dot**2,
+            "kernel": float(snap_to_zero(dot + lengths, lengths)) if self.map == "bowl" else dot**2,
             "feature_product": float(product(self.phi(x), self.phi(x_prime))),
             "scalar_product": dot,
             "feature_distance": float(np.linalg.norm(self.phi(x) - self.phi(x_prime))),
@@ -126,14 +126,14 @@ class FeatureSpace(Lab):
         ]
         for key, name in (("x", "x"), ("x_prime", "x′")):
             place = np.array(getattr(self, key))
-            marks += [tag(place, name, ink=Role.ACTIVE), Handle(place, name, key=key)]
+            marks += [tag(place, name, role=Role.ACTIVE), Handle(place, name, key=key)]
         marks += self._boundary_handle(reach)
         marks.append(Handle(np.array(self.centre), "the centre of the rings", key="centre"))
         return Plot(tuple(marks), box, "x₁", "x₂", square=True)
 
     def _classes(self, places: Floats) -> Iterator[Mark]:
         for k, name in enumerate(("inner (t = −1)", "outer (t = +1)")):
-            yield Dots(places[k == LABELS], "class", 8, ink=k, legend=name)
+            yield Dots(places[k == LABELS], "class", 8, role=k, legend=name)
 
     def _boundary_handle(self, reach: float) -> Iterator[Mark]:
         """On the first ray from the rings' centre that meets the boundary."""
@@ -229,7 +229,9 @@ class FeatureSpace(Lab):
         yield worked(r"\varphi(x)^\top \varphi(x')", "", numbers, r["feature_product"])
         if self.six_features:
             first, second = (np.r_[1, 2**0.5 * v, v**2, 2**0.5 * v.prod()] for v in (x, x_prime))
-            yield worked("k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, dusted(1 + dot, 1) ** 2)
+            yield worked(
+                "k_6", r"(1 + x^\top x')^2", (1 + num(dot)) ** 2, snap_to_zero(1 + dot, 1) ** 2
+            )
             yield worked(
                 r"\varphi_6(x)^\top \varphi_6(x')", "", num(first) @ second, product(first, second)
             )

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import exp, inverse, num, sqrt
 from algorithms.core.arrays import Floats, random_stream
-from algorithms.core.dust import dusted
 from algorithms.core.marks import Box, Dots, Ellipse, Handle, Mark, Role
 from algorithms.core.parameters import SEED, Choice, Whole, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import show, show_point, subscript
 from mlgui.course.labs.drawing import (
@@ -152,8 +152,8 @@ class Gaussian(Lab):
         U, deviations = principal_axes(np.array(self.C))
         ends = m + (U * deviations).T
         marks: list[Mark] = [
-            Dots(self.drawn(), size=5, ink=0, opacity=0.5, legend="samples"),
-            Ellipse(m, root, (1, 2, 3), ink=0, legend="1, 2 and 3 deviations out"),
+            Dots(self.drawn(), size=5, role=0, opacity=0.5, legend="samples"),
+            Ellipse(m, root, (1, 2, 3), role=0, legend="1, 2 and 3 deviations out"),
             *(segment(m, end, width=1.8) for end in ends),
             tag(m, "m"),
             *(tag(end, f"√λ{subscript(k)}") for k, end in enumerate(ends, 1)),
@@ -164,8 +164,8 @@ class Gaussian(Lab):
         if self.topic == "distance":
             if (d := self.readings()["mahalanobis"]) > 0:
                 legend = "as far out as x"
-                marks.append(Ellipse(m, root, (d,), ink=Role.ACTIVE, dash="dashed", legend=legend))
-            marks += [segment(m, x, ink=Role.ACTIVE), tag(x, "x", Role.ACTIVE)]
+                marks.append(Ellipse(m, root, (d,), role=Role.ACTIVE, dash="dashed", legend=legend))
+            marks += [segment(m, x, role=Role.ACTIVE), tag(x, "x", Role.ACTIVE)]
             marks.append(Handle(x, "x", key="x"))
         marks.sort(key=lambda mark: isinstance(mark, Handle))
         return Plot((*paper(self._box), *marks), self._box, "x₁", "x₂", square=True)
@@ -180,8 +180,8 @@ class Gaussian(Lab):
     def _image_plot(self) -> Plot:
         m, A = np.array(self.m), np.array(self.A)
         marks: list[Mark] = [
-            Dots(self.drawn() @ A.T, size=5, ink=1, opacity=0.6, legend="each sample's Ax"),
-            Ellipse(A @ m, A @ self._root, (1, 2, 3), ink=1, legend="N(Am, ACAᵀ)"),
+            Dots(self.drawn() @ A.T, size=5, role=1, opacity=0.6, legend="each sample's Ax"),
+            Ellipse(A @ m, A @ self._root, (1, 2, 3), role=1, legend="N(Am, ACAᵀ)"),
             Dots((A @ m)[None], "plus", 18, ("Am",), width=2),
         ]
         for k, column in enumerate(A.T, 1):
@@ -212,7 +212,7 @@ class Gaussian(Lab):
     def _distance_account(self) -> Account:
         C, r = np.array(self.C), self.readings()
         det, d = r["determinant"], r["mahalanobis"]
-        offset = dusted(np.subtract(self.x, self.m), np.abs(self.m))
+        offset = snap_to_zero(np.subtract(self.x, self.m), np.abs(self.m))
         figures = {
             "Mahalanobis distance d": show(d),
             "Ordinary distance": show(r["euclidean"]),
@@ -246,8 +246,10 @@ class Gaussian(Lab):
         figures = {"Mean Am": show_point(mean), "Covariance ACAᵀ": show_matrix(C)}
         if self.samples > 1:
             images = self.drawn() @ A.T
-            figures["Mean of the images"] = show_point(dusted(images.mean(axis=0), 100))
-            figures["Their covariance"] = show_matrix(dusted(np.cov(images.T, bias=True), 100))
+            figures["Mean of the images"] = show_point(snap_to_zero(images.mean(axis=0), 100))
+            figures["Their covariance"] = show_matrix(
+                snap_to_zero(np.cov(images.T, bias=True), 100)
+            )
         working = (
             worked("Am", "", num(A) @ self.m, mean),
             worked(r"A C A^\top", "", num(A) @ self.C @ A.T, C),

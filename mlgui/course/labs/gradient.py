@@ -129,13 +129,13 @@ class Gradient(Lab):
         depth = ((usual.max() - np.arcsinh(heights)) / (np.ptp(usual) or 1)).clip(0, 1)
         marks: list[Mark] = [
             Field(wide, depth[..., None] ** 2, (Role.GUIDE,), opacity=0.8),
-            Contour(wide, heights, tuple(levels), ink=Role.GUIDE, width=1, opacity=0.3),
-            Contour(wide, heights, (float(self.land.f(*x)),), ink=Role.GUIDE, width=1.2),
+            Contour(wide, heights, tuple(levels), role=Role.GUIDE, width=1, opacity=0.3),
+            Contour(wide, heights, (float(self.land.f(*x)),), role=Role.GUIDE, width=1.2),
         ]
-        for ink, (method, name) in enumerate(METHODS.items()):
+        for role, (method, name) in enumerate(METHODS.items()):
             path = self.path(method)
-            marks.append(Path(path, ink=ink, width=1.6))
-            marks.append(Dots(path[1:], "class", 7, ink=ink, legend=name))
+            marks.append(Path(path, role=role, width=1.6))
+            marks.append(Dots(path[1:], "class", 7, role=role, legend=name))
         marks += [*self._local(x, box.right / REACH), Handle(x, "x", key="x")]
         caption = "The cross shows H's eigenvectors: solid where f curves up, dotted where down."
         return Plot(tuple(marks), box, "x₁", "x₂", square=True, caption=caption)
@@ -172,9 +172,9 @@ class Gradient(Lab):
         else:
             reach = 4 * max(abs(float(heights["descent"][0])), 1)
             bottom, top, label, caption = -reach, reach, "f", "This surface has no lowest point."
-        for ink, f in enumerate(heights.values()):
+        for role, f in enumerate(heights.values()):
             places = curve(np.arange(len(f)), f)
-            marks += [Path(places, ink=ink), Dots(places[-1:], "class", 9, ink=ink)]
+            marks += [Path(places, role=role), Dots(places[-1:], "class", 9, role=role)]
         box = Box(0, 1.03 * max(self.steps, 20), bottom, top)
         return Plot(tuple(marks), box, "step", label, caption=caption)
 

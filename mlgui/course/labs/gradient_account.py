@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.core.arithmetic import inverse, num
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import count, show, show_point
 from mlgui.course.labs.eigen import eigen
 from mlgui.course.labs.lab import Account, worked
@@ -60,7 +60,7 @@ def _latest_step(lab: "Gradient") -> Iterator[Working]:
     if k == 0:
         return
     before, g = path[-2], land.gradient(path[-2])
-    step = dusted(path[-1] - before, np.abs(before))
+    step = snap_to_zero(path[-1] - before, np.abs(before))
     last = before - path[-3] if k > 1 else np.zeros(2)
     name = rf"\Delta x^{{({k})}}"
     yield Working("", rf"\text{{{METHODS[lab.follow]}, step {k}:}}", relation="")

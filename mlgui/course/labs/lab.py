@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from algorithms.core.arithmetic import Term
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted_products
 from algorithms.core.errors import unknown
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
+from algorithms.core.rounding import snapped_products
 from algorithms.core.views import Plot, View
 from mlgui.course.lab_listings import LISTINGS
 from mlgui.course.labs.vectors import Numbers
@@ -124,4 +124,4 @@ def worked(name: str, formula: str, numbers: Term | None, result: ArrayLike) -> 
 
 def product(first: Floats, second: Floats) -> Floats:
     """`first @ second`, in which 0.1 · 3 − 0.3 · 1 is 0, as it is on paper."""
-    return dusted_products(first.T, second)
+    return snapped_products(first.T, second)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import Sum, ln, num
+from algorithms.core.arithmetic import Expression, ln, num
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
+from algorithms.core.rounding import snap_to_zero
 from mlgui.course.labs.lab import product
 
 
@@ -27,7 +27,7 @@ class Landscape(ABC):
     def hessian(self, x: Floats) -> Floats: ...
 
     @abstractmethod
-    def numbers(self, x: Floats) -> tuple[Sum | None, Sum | None, Sum | None]:
+    def numbers(self, x: Floats) -> tuple[Expression | None, Expression | None, Expression | None]:
         """The three formulas with the numbers put in, where they fit."""
 
 
@@ -48,7 +48,7 @@ class Quadratic(Landscape):
 
     def f(self, x1: Any, x2: Any) -> Any:
         terms = np.array([self.A[0, 0] * x1**2, self.H[0, 1] * x1 * x2, self.A[1, 1] * x2**2])
-        return dusted(terms.sum(axis=0), np.abs(terms).sum(axis=0))
+        return snap_to_zero(terms.sum(axis=0), np.abs(terms).sum(axis=0))
 
     def gradient(self, x: Floats) -> Floats:
         return product(self.H, x)
@@ -56,7 +56,7 @@ class Quadratic(Landscape):
     def hessian(self, x: Floats) -> Floats:
         return self.H
 
-    def numbers(self, x: Floats) -> tuple[Sum, Sum, Sum]:
+    def numbers(self, x: Floats) -> tuple[Expression, Expression, Expression]:
         A, H = self.A, self.H
         x1, x2 = num(x[0]), num(x[1])
         f = A[0, 0] * x1**2 + H[0, 1] * x1 * x2 + A[1, 1] * x2**2
@@ -76,14 +76,14 @@ class Valley(Landscape):
         return (1 - x1) ** 2 + (x2 - x1**2) ** 2
 
     def gradient(self, x: Floats) -> Floats:
-        rise = float(dusted(x[1] - x[0] ** 2, abs(x[1])))
+        rise = float(snap_to_zero(x[1] - x[0] ** 2, abs(x[1])))
         return np.array([2 * (x[0] - 1) - 4 * x[0] * rise, 2 * rise])
 
     def hessian(self, x: Floats) -> Floats:
-        corner = float(dusted(2 - 4 * x[1] + 12 * x[0] ** 2, 2))
+        corner = float(snap_to_zero(2 - 4 * x[1] + 12 * x[0] ** 2, 2))
         return np.array([[corner, -4 * x[0]], [-4 * x[0], 2]])
 
-    def numbers(self, x: Floats) -> tuple[Sum, None, None]:
+    def numbers(self, x: Floats) -> tuple[Expression, None, None]:
         return self.f(num(x[0]), num(x[1])), None, None
 
 
@@ -105,7 +105,7 @@ class Wells(Landscape):
     def hessian(self, x: Floats) -> Floats:
         return np.diag([(3 * x[0] ** 2 - 4) / 2, 2])
 
-    def numbers(self, x: Floats) -> tuple[Sum, None, None]:
+    def numbers(self, x: Floats) -> tuple[Expression, None, None]:
         return self.f(num(x[0]), num(x[1])), None, None
 
 
@@ -126,7 +126,7 @@ class Funnel(Landscape):
 
     def hessian(self, x: Floats) -> Floats:
         g, size = self.gradient(x), 2 / (1 + x @ x) * np.eye(2)
-        return dusted(size - np.outer(g, g), size)
+        return snap_to_zero(size - np.outer(g, g), size)
 
-    def numbers(self, x: Floats) -> tuple[Sum, Sum, None]:
+    def numbers(self, x: Floats) -> tuple[Expression, Expression, None]:
         return ln(1 + num(x[0]) ** 2 + num(x[1]) ** 2), 2 / (1 + num(x @ x)) * x, None

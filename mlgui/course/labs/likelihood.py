@@ -9,7 +9,6 @@ import numpy as np
 
 from algorithms.core.arithmetic import ln, num, total
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import (
     Box,
@@ -23,6 +22,7 @@ from algorithms.core.marks import (
     Segments,
 )
 from algorithms.core.parameters import Flag, Real, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, level, mesh, normal_density, tag
@@ -63,7 +63,7 @@ class Likelihood(Lab):
     def best(self) -> tuple[float, float]:
         """The mean, and the variance with divisor N."""
         x = np.array(self.points)
-        return float(dusted(x.mean(), np.abs(x).max())), float(x.var()) if np.ptp(x) else 0.0
+        return float(snap_to_zero(x.mean(), np.abs(x).max())), float(x.var()) if np.ptp(x) else 0.0
 
     def squares(self, m: Any) -> Any:
         return sum((x - m) ** 2 for x in self.points)
@@ -79,7 +79,7 @@ class Likelihood(Lab):
         return {
             "log_likelihood": now,
             "best_log_likelihood": most,
-            "shortfall": max(float(dusted(most - now, abs(now))), 0),
+            "shortfall": max(float(snap_to_zero(most - now, abs(now))), 0),
             "best_m": m,
             "best_variance": variance if variance else UNDEFINED,
         }
@@ -103,14 +103,14 @@ class Likelihood(Lab):
             return curve(places, normal_density(places, self.m, self.variance))
 
         marks: list[Mark] = [
-            level(0, ink=Role.GUIDE, width=1),
-            Segments(curve(x, 0), on_curve(x), ink=0, width=1.5, legend="p(xₙ), to be multiplied"),
+            level(0, role=Role.GUIDE, width=1),
+            Segments(curve(x, 0), on_curve(x), role=0, width=1.5, legend="p(xₙ), to be multiplied"),
             Path(on_curve(xs), width=2.5, legend="your Gaussian"),
-            Dots(on_curve(x), ink=0),
+            Dots(on_curve(x), role=0),
         ]
         if self.reveal and self.best[1]:
             bell = curve(xs, normal_density(xs, *self.best))
-            marks.append(Path(bell, ink=Role.ACTIVE, dash="dashed", legend="the most likely"))
+            marks.append(Path(bell, role=Role.ACTIVE, dash="dashed", legend="the most likely"))
         sigma = self.variance**0.5
         peak, side = on_curve([self.m, self.m + (-sigma if self.m - sigma > -REACH else sigma)])
         marks += [tag(peak, "m"), Handle(peak, "the mean", key="m")]
@@ -131,12 +131,14 @@ class Likelihood(Lab):
         now = float(self.log_likelihood(*here))
         marks: list[Mark] = [
             Field(box, np.exp((heights - highest) / N).clip(0, 1)[..., None], (Role.ACCENT,)),
-            Contour(box, heights, tuple(highest - N * DROPS), ink=Role.GUIDE, width=1, opacity=0.5),
-            Contour(box, heights, (now,), ink=Role.ACCENT, legend="as likely as yours"),
+            Contour(
+                box, heights, tuple(highest - N * DROPS), role=Role.GUIDE, width=1, opacity=0.5
+            ),
+            Contour(box, heights, (now,), role=Role.ACCENT, legend="as likely as yours"),
         ]
         if self.reveal and variance:
             marks.append(
-                Dots(curve(m, variance), "cross", 11, ink=Role.ACTIVE, width=2, legend="maximum")
+                Dots(curve(m, variance), "cross", 11, role=Role.ACTIVE, width=2, legend="maximum")
             )
         marks += [tag(here, f"ℓ = {show(now)}"), Handle(here, "m and σ² together", key="both")]
         floor = min(highest - 2 * N, now)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
 from algorithms.core.parameters import Choice, Flag, Real, Whole, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, View
 from mlgui.course.labs import linear_map_account, linear_map_pictures
 from mlgui.course.labs.eigen import determinant, eigen, rotation
@@ -101,7 +101,7 @@ class LinearMap(Lab):
             return rotation(self.angle)
         if self.kind in WITH_U["kind"]:
             P = np.outer(self.direction, self.direction)
-            return P if self.kind == "projection" else dusted(2 * P - np.eye(2), np.eye(2))
+            return P if self.kind == "projection" else snap_to_zero(2 * P - np.eye(2), np.eye(2))
         return np.array(EXAMPLES.get(self.kind, self.A), dtype=float)
 
     def powers(self) -> list[Floats]:
@@ -115,10 +115,10 @@ class LinearMap(Lab):
         A, B, x = self.matrix, np.array(self.B), np.array(self.x)
         e, image = eigen(A), product(A, x)
         lengths = np.hypot(*x) * np.hypot(*image)
-        cross = abs(dusted(x[0] * image[1] - x[1] * image[0], lengths))
+        cross = abs(snap_to_zero(x[0] * image[1] - x[1] * image[0], lengths))
         return {
             "determinant": determinant(A),
-            "trace": float(dusted(np.trace(A), abs(A[0, 0]))),
+            "trace": float(snap_to_zero(np.trace(A), abs(A[0, 0]))),
             "eigenvalue_1": e.values[0].real,
             "eigenvalue_2": e.values[1].real,
             "imaginary_part": e.values[0].imag,

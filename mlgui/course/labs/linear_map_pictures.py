@@ -45,7 +45,7 @@ def picture(lab: "LinearMap") -> Plot:
     if any(handle.key == "u" for handle in handles):
         u = np.array(lab.u)  # beneath the rest, since a projection lays it all along u
         legend = "the line of u"
-        line = [line_along(u, ink=3, width=1, dash="dash-dot", legend=legend)] if u.any() else []
+        line = [line_along(u, role=3, width=1, dash="dash-dot", legend=legend)] if u.any() else []
         marks = [*line, arrow(u, 3, "u"), *marks]
     box = _box(lab, whole)
     return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
@@ -84,11 +84,11 @@ def _handles(lab: "LinearMap") -> Iterator[Handle]:
 
 
 def _moved(M: Floats, name: str) -> Iterator[Mark]:
-    yield grid(M, 12, ink=Role.ACCENT, opacity=0.25, legend=f"grid after {name}")
-    yield Area(SQUARE @ M.T, ink=Role.ACCENT, opacity=0.14, legend="unit square")
-    yield Path(FIGURE, ink=Role.GUIDE, width=1)
-    yield Area(FIGURE @ M.T, ink=Role.ACCENT, opacity=0.7, legend=f"F after {name}")
-    yield Path(FIGURE @ M.T, ink=Role.ACCENT, width=1)
+    yield grid(M, 12, role=Role.ACCENT, opacity=0.25, legend=f"grid after {name}")
+    yield Area(SQUARE @ M.T, role=Role.ACCENT, opacity=0.14, legend="unit square")
+    yield Path(FIGURE, role=Role.GUIDE, width=1)
+    yield Area(FIGURE @ M.T, role=Role.ACCENT, opacity=0.7, legend=f"F after {name}")
+    yield Path(FIGURE @ M.T, role=Role.ACCENT, width=1)
 
 
 def _columns(A: Floats, width: float = 2.5, name: str = "A") -> list[Mark]:
@@ -98,8 +98,8 @@ def _columns(A: Floats, width: float = 2.5, name: str = "A") -> list[Mark]:
 def _composition(first: Floats, second: Floats, x: Floats, one: str, two: str) -> list[Mark]:
     return [
         *_moved(second @ first, two + one),
-        Area(FIGURE @ first.T, ink=2, opacity=0.25),
-        Path(FIGURE @ first.T, ink=2, dash="dotted", legend=f"F after {one} alone"),
+        Area(FIGURE @ first.T, role=2, opacity=0.25),
+        Path(FIGURE @ first.T, role=2, dash="dotted", legend=f"F after {one} alone"),
         *_columns(first, 1.5, one),
         arrow(x, Role.MODEL, "x"),
         arrow(first @ x, 2, f"{one}x", width=1.5),
@@ -112,7 +112,7 @@ def _eigenlines(A: Floats, basis: Floats) -> Iterator[Mark]:
     for k, (value, s) in enumerate(zip(e.values, e.vectors, strict=False)):
         legend = f"eigenvectors, λ{subscript(k + 1)} = {show(value.real)}"
         dash: Dash = "dotted" if k else "dashed"
-        yield line_along(basis @ s, ink=2 + 3 * k, width=2, dash=dash, legend=legend)
+        yield line_along(basis @ s, role=2 + 3 * k, width=2, dash=dash, legend=legend)
 
 
 def _basis(lab: "LinearMap") -> Floats:
@@ -131,8 +131,8 @@ def _powers(lab: "LinearMap", whole: Floats) -> list[Mark]:
     marks = [*_moved(whole, name), *_eigenlines(lab.matrix, basis), *_columns(lab.matrix, 1.5)]
     if lab.stage != "into":
         orbit = np.array([basis @ power @ x for power in lab.powers()])
-        marks.append(Path(orbit, ink=Role.ACTIVE, width=1))
-        marks.append(Dots(orbit, size=7, ink=Role.ACTIVE, legend="after each step"))
+        marks.append(Path(orbit, role=Role.ACTIVE, width=1))
+        marks.append(Dots(orbit, size=7, role=Role.ACTIVE, legend="after each step"))
     return [*marks, arrow(x, Role.MODEL, "x"), arrow(whole @ x, Role.ACTIVE, f"{name}x")]
 
 
@@ -143,10 +143,13 @@ def _characteristic(lab: "LinearMap") -> Plot:
     heights = lambdas**2 - r["trace"] * lambdas + r["determinant"]
     roots = np.array([value.real for value in e.values if not value.imag])
     marks = (
-        level(0, ink=Role.GUIDE, width=1),
+        level(0, role=Role.GUIDE, width=1),
         Path(curve(lambdas, heights), width=2),
         Dots(
-            curve(roots, 0), size=10, labels=tuple(map(show, dict.fromkeys(roots))), ink=Role.ACTIVE
+            curve(roots, 0),
+            size=10,
+            labels=tuple(map(show, dict.fromkeys(roots))),
+            role=Role.ACTIVE,
         ),
     )
     box = Box(lambdas[0], lambdas[-1], min(heights.min(), 0) - 0.15 * reach**2, heights.max())
@@ -155,13 +158,13 @@ def _characteristic(lab: "LinearMap") -> Plot:
 
 
 def _complex_plane(lab: "LinearMap", n: int) -> Plot:
-    marks: list[Mark] = [Ellipse(ORIGIN, np.eye(2), ink=Role.GUIDE, width=1, dash="dashed")]
+    marks: list[Mark] = [Ellipse(ORIGIN, np.eye(2), role=Role.GUIDE, width=1, dash="dashed")]
     ends = []
     for k, value in enumerate(eigen(lab.matrix).values):
         powers = np.array([value**j for j in range(n + 1)], dtype=complex)
         places, name = curve(powers.real, powers.imag), f"λ{subscript(k + 1)}" + "ⁿ" * (n != 1)
-        marks.append(Dots(places[1:], "class", 7, ink=2 + 3 * k))
-        marks.append(Dots(places[-1:], "class", 11, (name,), ink=2 + 3 * k))
+        marks.append(Dots(places[1:], "class", 7, role=2 + 3 * k))
+        marks.append(Dots(places[-1:], "class", 11, (name,), role=2 + 3 * k))
         ends.append(places[-1])
     across, up = (stage(1.5, np.array(ends)[:, axis]) for axis in range(2))
     box = Box(across.left, across.right, up.bottom, up.top)

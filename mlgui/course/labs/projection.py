@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.core.arithmetic import num, sqrt
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Dots, Handle, Label, Mark, Path, Role
 from algorithms.core.parameters import Flag, declare
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, show_point
 from mlgui.course.labs.drawing import (
@@ -52,7 +52,7 @@ class Projection(Lab):
     def readings(self) -> dict[str, float]:
         x, u = self._vectors
         dot, length_x, length_u = float(product(x, u)), float(np.hypot(*x)), float(np.hypot(*u))
-        cross = abs(float(dusted(x[0] * u[1] - x[1] * u[0], length_x * length_u)))
+        cross = abs(float(snap_to_zero(x[0] * u[1] - x[1] * u[0], length_x * length_u)))
         both = length_x and length_u
         return {
             "scalar_product": dot,
@@ -82,16 +82,16 @@ class Projection(Lab):
 
     def _shadow(self, size: float) -> Iterator[Mark]:
         (x, u), p, r = self._vectors, self._projection, self.readings()
-        yield line_along(u, ink=1, width=1, opacity=0.6, legend="the line of u")
+        yield line_along(u, role=1, width=1, opacity=0.6, legend="the line of u")
         if self.slip:
             wrong = r["along"] * u
             yield arrow(wrong, 3, "slip", width=1.5, dash="dashed", legend="(xᵀu / ‖u‖) u")
         if r["across"]:
-            yield segment(x, p, ink=Role.GUIDE, dash="dashed", legend="x − p")
+            yield segment(x, p, role=Role.GUIDE, dash="dashed", legend="x − p")
             side = min(0.25 * size, r["across"])
             up, back = side * (x - p) / r["across"], side * u / r["length_u"]
             back = -back if r["along"] > 0 else back
-            yield Path(np.array([p + up, p + up + back, p + back]), ink=Role.GUIDE, width=1)
+            yield Path(np.array([p + up, p + up + back, p + back]), role=Role.GUIDE, width=1)
         if x.any():
             turn = np.copysign(np.radians(r["angle"]), u[0] * x[1] - u[1] * x[0])
             angles = np.arctan2(u[1], u[0]) + np.linspace(0, turn, 41)
@@ -103,12 +103,12 @@ class Projection(Lab):
         r, angles = self.readings(), np.linspace(0, 180, 91)
         most = r["length_x"] * r["length_u"]
         marks: list[Mark] = [
-            level(0, ink=Role.GUIDE, width=1),
+            level(0, role=Role.GUIDE, width=1),
             Path(curve(angles, most * np.cos(np.radians(angles))), width=2),
         ]
         if most:
             now = curve(r["angle"], r["scalar_product"])
-            marks.append(Dots(now, size=11, labels=(show(now[0, 1]),), ink=Role.ACTIVE))
+            marks.append(Dots(now, size=11, labels=(show(now[0, 1]),), role=Role.ACTIVE))
         reach = 1.2 * most or 1
         caption = "‖x‖‖u‖ cos θ, as x turns and both keep their lengths."
         box = Box(-4, 184, -reach, reach)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.dust import dusted
+from algorithms.core.rounding import snap_to_zero
 from mlgui.course.labs.eigen import determinant
 from mlgui.course.labs.landscapes import Landscape
 
@@ -68,5 +68,5 @@ def race(
             if determinant(H) == 0:
                 return Run(np.array(places), "singular")
             step = -np.linalg.solve(H, g).astype(np.float64)
-        places.append(dusted(x + step, np.abs(x)))
+        places.append(snap_to_zero(x + step, np.abs(x)))
         g_before = g

@@ -9,8 +9,8 @@ import numpy as np
 
 from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats, random_stream
-from algorithms.core.dust import dusted
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot
 from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, normal_density
@@ -49,7 +49,7 @@ class Sums:
     def skewness(self) -> float:
         if not self.variance:
             return UNDEFINED
-        third = float(dusted(self.chances @ (FACES - self.mean) ** 3, 100))
+        third = float(snap_to_zero(self.chances @ (FACES - self.mean) ** 3, 100))
         return float(third / self.variance**1.5 / self.n**0.5)
 
     def gap(self) -> float:
@@ -68,19 +68,19 @@ class Sums:
         shares = np.bincount(throws.sum(axis=0), minlength=len(totals)) / TRIALS
         reach = max(4.5 * variance**0.5, 4)
         marks: list[Mark] = [
-            Bars(totals, shares, 0.9, ink=0, opacity=0.45, legend=f"{TRIALS:,} sampled sums"),
+            Bars(totals, shares, 0.9, role=0, opacity=0.45, legend=f"{TRIALS:,} sampled sums"),
             Dots(curve(totals, chances), size=6, legend="exact probability"),
         ]
         if variance:
             xs = m + np.linspace(-reach, reach, 241)
             bell = curve(xs, normal_density(xs, m, variance))
-            marks.append(Path(bell, ink=Role.ACTIVE, width=2, legend="N(nμ, nσ²)"))
+            marks.append(Path(bell, role=Role.ACTIVE, width=2, legend="N(nμ, nσ²)"))
         top = 1.2 * max(chances.max(), shares.max(), 0.4 / max(variance, 1) ** 0.5)
         return Plot(tuple(marks), Box(m - reach, m + reach, 0, top), "the sum", "probability")
 
     def die(self) -> Plot:
         def marks() -> Iterator[Mark]:
-            yield Bars(FACES, np.array(self.weights), 0.6, ink=1, opacity=0.6)
+            yield Bars(FACES, np.array(self.weights), 0.6, role=1, opacity=0.6)
             for face, place in enumerate(curve(FACES, self.weights), 1):
                 yield Handle(place, f"the weight of face {face}", key=f"face {face}")
 

@@ -18,6 +18,7 @@ from mlgui.course.labs import find_lab
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.lesson import BenchScene, Goal, LabScene, Lesson, Page
 from mlgui.course.lessons.prose import parse_prose
+from mlgui.course.lessons.schema import BenchKeys, LabKeys, LessonKeys, PageKeys, PointKeys
 from mlgui.course.lessons.script import parse_script
 from mlgui.course.topics import TOPICS
 from mlgui.document.experiment import HELD_OUT, Experiment, Setup
@@ -25,6 +26,7 @@ from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
 from mlgui.document.scene import Scene
 from mlgui.locate import resource
+from mlgui.schema import Damaged, checked
 
 FORMAT = 1
 MOST_BYTES = 1_000_000
@@ -32,34 +34,8 @@ TOOLS = ("point", "spray", "move", "erase", "relabel", "choose")
 
 T = TypeVar("T")
 Table = Mapping[str, Any]
-Kinds = Mapping[str, tuple[type, ...]]
-
-TEXT, WHOLE, REAL, FLAG, LIST, TABLE = (str,), (int,), (int, float), (bool,), (list,), (dict,)
-KIND_NAMES = {str: "text in quotes", int: "a whole number", float: "a decimal"}
-KIND_NAMES |= {bool: "true or false", list: "a list", dict: "a table"}
 PROSE = ("text", "slip", "task", "hint", "done")
-LESSON: Kinds = {
-    **dict.fromkeys(("title", "summary", "topic"), TEXT),
-    **{"format": WHOLE, "order": WHOLE, "scene": TABLE, "page": LIST},
-}
-PAGE: Kinds = {
-    **dict.fromkeys(("title", *PROSE, "solution", "wrong"), TEXT),
-    **dict.fromkeys(("scene", "goals", "remarks"), TABLE),
-}
-POINTS: Kinds = {
-    "points": LIST + TABLE,
-    "preset": TEXT,
-    "size": WHOLE,
-    "noise": REAL,
-    "seed": WHOLE,
-}
-BENCH: Kinds = {
-    **POINTS,
-    **{"algorithm": TEXT, "set": TABLE, "model": TABLE, "held_out": REAL, "standardise": FLAG},
-    **{"step": WHOLE, "keep_fitted": FLAG, "inside": TEXT, "tool": TEXT, "snap": FLAG},
-    **{"controls": LIST, "edits": WHOLE, "view": LIST},
-}
-LAB: Kinds = {"lab": TEXT, "set": TABLE, "controls": LIST, "free": LIST}
+POINTS = PointKeys.__annotations__
 PARTICULAR = ("set", "model", "inside", "controls", "free")  # to one algorithm or lab
 
 
@@ -91,7 +67,7 @@ def read_lesson(path: Path, id: str = "") -> Lesson:
             raise InputError(
                 f"It does not say that it is a lesson. Begin it with format = {FORMAT}."
             )
-        _check(table, LESSON, "title", "page")
+        _check(table, LessonKeys, "title", "page")
         if "topic" in table and table["topic"] not in TOPICS:
             raise unknown("topic", table["topic"], TOPICS)
         pages: list[Page] = []
@@ -139,17 +115,16 @@ def _load(path: Path) -> Table:
         raise InputError(f"{error}. {remedy}") from None
 
 
-def _check(table: Any, kinds: Kinds, *required: str) -> None:
+def _check(table: Any, keys: type, *required: str) -> None:
     if not isinstance(table, dict):
         raise InputError("This must be a table. Begin each page with [[page]].")
-    for key, value in table.items():
-        if key not in kinds:
-            raise unknown("key", key, kinds)
-        if type(value) not in kinds[key]:
-            wanted = " or ".join(KIND_NAMES[kind] for kind in kinds[key])
-            raise InputError(f"{key} must be {wanted}.")
-        if type(value) is int and value < 0:
-            raise InputError(f"{key} must be 0 or more.")
+    for key in table:
+        if key not in keys.__annotations__:
+            raise unknown("key", key, keys.__annotations__)
+    try:
+        checked(table, keys)
+    except Damaged as error:
+        raise InputError(f"{error}.") from None
     for key in required:
         if not table.get(key):
             raise InputError(f"{key} is missing or empty. Add it.")
@@ -160,9 +135,9 @@ def _page(table: Table, shared: Table) -> Page:
         with _at(key):
             return parse(table.get(key, default))
 
-    _check(table, PAGE, "title", "text")
+    _check(table, PageKeys, "title", "text")
     if "task" in table or "goals" in table:
-        _check(table, PAGE, "task", "goals")
+        _check(table, PageKeys, "task", "goals")
     page = Page(
         table["title"],
         read("scene", lambda own: _scene(own, shared), {}),
@@ -193,11 +168,11 @@ def _scene(own: Table, shared: Table) -> BenchScene | LabScene:
         inherited = {key: value for key, value in inherited.items() if key not in POINTS}
     if kind in inherited and own.get(kind, inherited[kind]) != inherited[kind]:
         inherited = {key: value for key, value in inherited.items() if key not in PARTICULAR}
-    kinds = LAB if kind == "lab" else BENCH
-    _check(inherited, kinds)
-    _check(own, kinds)
+    keys = LabKeys if kind == "lab" else BenchKeys
+    _check(inherited, keys)
+    _check(own, keys)
     table = {**inherited, **own, "set": inherited.get("set", {}) | own.get("set", {})}
-    _check(table, kinds, kind)
+    _check(table, keys, kind)
     return _lab_scene(table) if kind == "lab" else _bench_scene(table)
 
 

@@ -74,7 +74,7 @@ class ProseView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         placed, height = self._arranged(self.width())
-        ink = QColor(look.theme.text)
+        colour = QColor(look.theme.text)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._wash:
@@ -83,9 +83,9 @@ class ProseView(QWidget):
                 painter.drawRoundedRect(QRectF(0, 0, self.width(), height), 6, 6)
             for item, at in placed:
                 if item.formula is not None:
-                    item.formula.paint(painter, at.x(), at.y(), item.scale, ink)
+                    item.formula.paint(painter, at.x(), at.y(), item.scale, colour)
                 elif item.span.kind in ("plain", "bold"):
-                    painter.setPen(ink)
+                    painter.setPen(colour)
                     painter.setFont(font(bold=item.span.kind == "bold"))
                     painter.drawText(at, item.span.text)
 

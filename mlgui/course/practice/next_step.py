@@ -13,10 +13,10 @@ from algorithms.core.drawing import chosen_points
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Explanation, Working
 from algorithms.core.marks import Box, Dots, Mark, Role
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.presenter import StepContext, Viewport
 from algorithms.core.state import State
 from algorithms.registry import presenter_for
-from mlgui.engine.frames import Now, for_canvas
+from mlgui.engine.frames import Context, for_canvas
 from mlgui.engine.stage import Stage
 from mlgui.engine.units import mapped_box
 
@@ -95,7 +95,7 @@ class Examiner:
         self._presenter = presenter_for(stage.algorithm)
         view = Viewport(mapped_box(box, stage.scaling.apply), resolution=8)
         after = stage.algorithm.next(stage.data, state)
-        self._next: Now = Moment(stage.algorithm, stage.data, state, after, view)
+        self._next: Context = StepContext(stage.algorithm, stage.data, state, after, view)
         self._now = replace(self._next, before=None, after=state)
 
     def hidden_step(self) -> HiddenStep:
@@ -110,7 +110,7 @@ class Examiner:
         asks += _unspoilt(_computations(explanation.working, m.metrics.values()))
         numbers = tuple(str(m.number(row)) for row in touched[:2])
         ring = replace(
-            chosen_points(m), legend="next step", ink=Role.ACCENT, width=3, labels=numbers
+            chosen_points(m), legend="next step", role=Role.ACCENT, width=3, labels=numbers
         )
         rings = [for_canvas(ring, self._stage)] if 0 < len(touched) <= 2 else []
         return HiddenStep(tuple(asks), explanation, tuple(rings))
@@ -146,7 +146,7 @@ class Examiner:
                 found.append((move, place))
         return [max(found, key=lambda pair: pair[0])[1]] if found else []
 
-    def _landmarks(self, m: Now) -> dict[str, Dots]:
+    def _landmarks(self, m: Context) -> dict[str, Dots]:
         """The single dots that keep their identity from step to step: centres and means."""
         return {
             mark.key: placed
@@ -159,8 +159,8 @@ class Examiner:
         """With its class, if a dot in a class's colour shares its place."""
         name, setup = mark.labels[0] if mark.labels else f"the {mark.legend}", self._stage.setup
         for other in marks if setup.task == "classify" else ():
-            if isinstance(other.ink, int) and np.array_equal(other.xy, mark.xy):
-                return f"{name} (class {setup.points.classes[other.ink]})"
+            if isinstance(other.role, int) and np.array_equal(other.xy, mark.xy):
+                return f"{name} (class {setup.points.classes[other.role]})"
         return name
 
 

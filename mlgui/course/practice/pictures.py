@@ -72,7 +72,7 @@ def _paint_grid(sheet: Sheet, x_name: str, y_name: str) -> None:
             ends[:, axis] = value
             strength = 0.14 if value else 0.5
             paint_marks(
-                sheet, [Segments(ends[:1], ends[1:], ink=Role.GUIDE, width=1, opacity=strength)]
+                sheet, [Segments(ends[:1], ends[1:], role=Role.GUIDE, width=1, opacity=strength)]
             )
             if value % stride == 0:
                 at = sheet.pixels(ends[0]) + look.scale * np.array((-10, 0) if axis else (0, 8))

@@ -184,7 +184,7 @@ class Predictor(QObject):
     def _mark_place(self, ask: Place, click: Floats) -> None:
         guess, right = ask.judged(click)
         near = Ellipse(
-            ask.xy, np.diag(ask.reach), ink=Role.ACTIVE, dash="dashed", legend="near enough"
+            ask.xy, np.diag(ask.reach), role=Role.ACTIVE, dash="dashed", legend="near enough"
         )
         self._guesses += [near, _crosses(guess[None], "your click")]
         # No coordinates, since they may be the next thing asked for.

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from algorithms.core.errors import InputError
 from mlgui.course.practice import exam
 from mlgui.course.practice.worksheet import Entry, worksheet
-from mlgui.files.atomic import write_whole
+from mlgui.files import write_whole
 from mlgui.panels.working import formulas
 from mlgui.session.typesetter import Formula
 

@@ -130,10 +130,10 @@ class _Pages:
         results = (f"{part.label}: {part.answer_in_full}" for part in question.parts)
         self.say(";   ".join(text.replace(" ", "\u00a0") for text in results), bold=True)
 
-    def say(self, text: str, ink: Role = Role.MODEL, size: int = 13, bold: bool = False) -> None:
+    def say(self, text: str, role: Role = Role.MODEL, size: int = 13, bold: bool = False) -> None:
         if text:
             self._painter.setFont(font(size, bold))
-            self._painter.setPen(look.theme.colour(ink))
+            self._painter.setPen(look.theme.colour(role))
             needed = self._painter.boundingRect(QRectF(0, 0, self._width, 1e4), WRAPPED, text)
             place = self._take(needed.height())
             if self._inked:

@@ -133,14 +133,14 @@ class Resampler(Service):
 
         for one in refits[len(self._drawn) :]:
             values: Any = one.curve(xs) if curves else one.edges(xs, ys).astype(np.float32)
-            own = paths(values, ink=Role.ACCENT, width=1, opacity=0.4, legend="fit to a resample")
+            own = paths(values, role=Role.ACCENT, width=1, opacity=0.4, legend="fit to a resample")
             self._drawn.append((values, own))
         stack = np.array([values for values, _ in self._drawn])
         # The median changes sign just where the vote does, and gives a smooth line there.
         middle = stack.mean(axis=0) if curves else np.median(stack, axis=0)
         legend = "their mean" if curves else "their mean vote"
         thin = [mark for _, own in self._drawn for mark in own]
-        return thin + paths(middle, ink=Role.ACTIVE, width=2.5, dash="dashed", legend=legend)
+        return thin + paths(middle, role=Role.ACTIVE, width=2.5, dash="dashed", legend=legend)
 
 
 def _boundaries(xs: Floats, ys: Floats, edges: Floats) -> list[Floats]:

@@ -9,13 +9,14 @@ import numpy as np
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Mark
-from algorithms.core.presenter import Moment, Viewport
+from algorithms.core.metrics import Score
+from algorithms.core.presenter import StepContext, Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
-from mlgui.engine.frames import Now, for_canvas
+from mlgui.engine.frames import Context, for_canvas
 from mlgui.engine.stage import Stage
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit, reason_for
-from mlgui.engine.studies.validation import Score, fit_folds, measure, score_of
+from mlgui.engine.studies.validation import fit_folds, measure, score_of
 from mlgui.engine.units import mapped_box
 from mlgui.engine.worker import Service
 
@@ -99,7 +100,7 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
         last, presenter = Step(algorithm, data, after), presenter_for(algorithm)
         fitted = Fit.of(stage.training.step(after))
         view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
-        m: Now = Moment(algorithm, data, before, after, view)
+        m: Context = StepContext(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
             m = replace(m, make_trail=lambda: track[None])
         marks.extend(for_canvas(mark, stage) for mark in presenter.marks(m))

@@ -1,14 +1,13 @@
 """Cross-validation: every point is scored once, by the model that was fitted without its fold."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from algorithms.core.arrays import Ints
 from algorithms.core.data import prepare
 from algorithms.core.errors import InputError
+from algorithms.core.metrics import SCORES, Score
 from algorithms.core.parameters import Whole
 from algorithms.core.wording import count, show
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit
@@ -29,36 +28,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0.001 <= share <= 0.999 else f"{share:.3%}"
 
 
-@dataclass(frozen=True)
-class Score:
-    metric: str
-    label: str
-    better: Literal["higher", "lower"]
-    caution: str = ""
-
-    def text(self, value: float) -> str:
-        if self.metric in ("accuracy", "slack_fraction"):
-            return percent(value)
-        return show(value, 3 if self.metric == "rmse" else 4)
-
-
-SCORES = (
-    Score("accuracy", "accuracy", "higher"),
-    Score("rmse", "RMSE", "lower"),
-    Score("log_likelihood", "log-likelihood", "higher"),
-    Score(
-        "sse",
-        "SSE",
-        "lower",
-        "More centres lower the SSE even on unseen points, so look for where its fall slows.",
-    ),
-    Score(
-        "slack_fraction",
-        "share outside",
-        "lower",
-        "A wider outline leaves fewer points outside, so look for two scores that agree.",
-    ),
-)
+def score_text(score: Score, value: float) -> str:
+    if score.units == "share":
+        return percent(value)
+    return show(value, 3 if score.units == "target" else 4)
 
 
 def folds_of(sample: Sample, folds: int) -> Ints:
@@ -98,35 +71,16 @@ def score_of(fitted: Fit, sample: Sample) -> Score:
     if sample.task != "cluster":
         return SCORES[sample.task == "regress"]
     offered = fitted.model.scores(prepare("cluster", fitted.model.inputs(sample.X[:1])))
-    return next(score for score in SCORES if score.metric in offered)
+    return next(score for score in SCORES if score.name in offered)
 
 
 def measure(score: Score, parts: list[tuple[Fit, Sample]]) -> float:
     """The score over all the parts' points together, each judged by its own part's fit."""
     with np.errstate(all="ignore"):
-        total = sum(_total(score, fitted, part) for fitted, part in parts)
+        total = sum(score.total(fitted.model, part.X, part.y) for fitted, part in parts)
     if not math.isfinite(total):
         raise InputError(f"The {score.label} is too large to work out. Try a simpler model.")
-    if score.metric in ("sse", "log_likelihood"):
-        return total
-    mean = total / sum(len(part) for _, part in parts)
-    return math.sqrt(mean) if score.metric == "rmse" else mean
-
-
-def _total(score: Score, fitted: Fit, part: Sample) -> float:
-    if score.metric == "log_likelihood":
-        own = fitted.model.scores(prepare("cluster", fitted.model.inputs(part.X)))[score.metric]
-        # Stretching an axis back to the user's units thins the density by the same factor.
-        return own - len(part) * float(np.log(fitted.scaling.deviations).sum())
-    predicted = fitted.model.predict(part.X)
-    if score.metric == "accuracy":
-        return float(np.count_nonzero(predicted == part.y))
-    if score.metric == "slack_fraction":
-        return float(np.count_nonzero(predicted < 0))
-    if score.metric == "rmse":
-        return float(np.sum((predicted - part.y) ** 2))
-    centres = fitted.scaling.undo(fitted.model.fields()["centres"])
-    return float(np.sum((part.X - centres[predicted]) ** 2))
+    return score.pooled(total, sum(len(part) for _, part in parts))
 
 
 def fit_folds(

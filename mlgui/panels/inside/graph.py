@@ -129,7 +129,7 @@ class GraphView(QWidget):
         for kind in np.unique(kinds).tolist():
             grade, positive = divmod(kind, 2)
             width = 0.5 + 2.5 * grade / GRADES
-            pen = QPen(look.theme.colour(graph.inks[positive], 0.25 + 0.7 * grade / GRADES), 1)
+            pen = QPen(look.theme.colour(graph.roles[positive], 0.25 + 0.7 * grade / GRADES), 1)
             pen.setWidthF(width if grade >= thick_from else min(width, 1))
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             if not positive:
@@ -149,7 +149,7 @@ def _paint_units(painter: QPainter, graph: Graph, layer: int, squares: list[QRec
     if maps.ndim == 3 and squares[0].width() > 5:
         # One picture holds the layer's maps, from the top down.
         rows, columns = round(squares[0].height()), maps.shape[2]
-        image = shaded_image(np.concatenate(_striped(maps, rows)[::-1]), graph.inks, 0.85)
+        image = shaded_image(np.concatenate(_striped(maps, rows)[::-1]), graph.roles, 0.85)
         for unit, square in enumerate(squares[: len(maps)]):
             painter.drawImage(square, image.copy(0, unit * rows, columns, rows))
     elif squares[0].width() > 5:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QImage, QKeyEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Ink, Role
+from algorithms.core.marks import ColourRole, Role
 from algorithms.core.views import Matrix
 from algorithms.core.wording import show
 from mlgui.canvas.keys import ARROWS
@@ -19,7 +19,7 @@ from mlgui.panels.widgets import ARROW_KEYS, keep_keys, tip
 from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
-INKS: tuple[Ink, Ink] = Role.ACCENT, 3  # for positive and for negative values
+ROLES: tuple[ColourRole, ColourRole] = Role.ACCENT, 3  # for positive and for negative values
 MOST_FRAMES = 4
 SIGNED = 5  # pixels across the smallest cell with room for a minus sign
 KEY = 46  # pixels beside a matrix whose numbers do not fit, for the key to its shades
@@ -240,7 +240,7 @@ def _shaded(levels: Floats, power: float, opacity: float, grey: bool) -> QImage:
         above, below = np.moveaxis(strengths, -1, 0)
         strengths[..., 1] = 0.45 * (1 - above - 1.6 * below).clip(0)
         return shaded_image(strengths[::-1], (Role.ACCENT, Role.GUIDE), opacity)
-    return shaded_image(strengths[::-1], INKS, opacity)
+    return shaded_image(strengths[::-1], ROLES, opacity)
 
 
 def _paint_key(painter: QPainter, grid: QRectF, shades: QImage, high: float, low: float) -> None:

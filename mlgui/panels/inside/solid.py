@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Ink, Role
+from algorithms.core.marks import ColourRole, Role
 from algorithms.core.views import Surface
 from mlgui.canvas.painters import rgb
 from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp
@@ -53,7 +53,7 @@ def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> N
     patches, shares = _corners(mesh), 0.75 * _corners(surface.shares).mean(axis=1)
     background = QColor(look.theme.paper)
     paper = np.array([background.red(), background.green(), background.blue()])
-    colours = (paper + shares @ (rgb(surface.inks) - paper)) * _light(patches)[:, None]
+    colours = (paper + shares @ (rgb(surface.roles) - paper)) * _light(patches)[:, None]
     opacity = 255 if len(dots) <= FEW else 215  # a cloud of points shows through
     channels = np.clip(colours, 0, 255).astype(np.int64)
     fills = (channels @ [1 << 16, 1 << 8, 1] | opacity << 24).tolist()
@@ -72,8 +72,8 @@ def _paint(painter: QPainter, surface: Surface, mesh: Floats, dots: Floats) -> N
             painter.drawPolygon(outline)  # PySide takes three times as long over the convex one
         else:
             n = k - len(fills)
-            ink = surface.point_inks[n] if surface.point_inks else Role.MODEL
-            stamp(painter, dots[None, n, :2], _symbol(ink, few=len(dots) <= FEW))
+            role = surface.point_roles[n] if surface.point_roles else Role.MODEL
+            stamp(painter, dots[None, n, :2], _symbol(role, few=len(dots) <= FEW))
 
 
 def _light(patches: Floats) -> Floats:
@@ -90,10 +90,10 @@ def _corners(grid: Floats) -> Floats:
     return np.stack(quads, axis=2).reshape(-1, 4, grid.shape[-1])
 
 
-def _symbol(ink: Ink, few: bool) -> Symbol:
+def _symbol(role: ColourRole, few: bool) -> Symbol:
     """A few points are landmarks, which have to stand out from a surface of their own colour."""
-    shape = class_shape(ink) if isinstance(ink, int) else "disc"
-    fill = look.theme.colour(ink).rgba()
+    shape = class_shape(role) if isinstance(role, int) else "disc"
+    fill = look.theme.colour(role).rgba()
     if few:
         return Symbol(shape, 9 * look.scale, fill, look.theme.colour(Role.MODEL).rgba(), 1.2)
     return Symbol(shape, 7 * look.scale, fill, QColor(look.theme.paper).rgba(), 0.8)

@@ -16,6 +16,7 @@ from mlgui.canvas.point_layer import paint_points, point_size
 from mlgui.canvas.sheet import Sheet
 from mlgui.document.experiment import Setup
 from mlgui.engine.studies.sweep import Result
+from mlgui.engine.studies.validation import score_text
 from mlgui.panels.widgets import describe
 from mlgui.theme import font, look
 
@@ -44,7 +45,7 @@ def miniature(drawn: Iterable[Mark], rings: bool) -> Iterator[Mark]:
     """The model's marks made finer, without words, handles or the news of the last step."""
     for mark in drawn:
         arrows = isinstance(mark, marks.Segments) and mark.arrows
-        if arrows or mark.ink is Role.ACTIVE or isinstance(mark, marks.Handle | marks.Label):
+        if arrows or mark.role is Role.ACTIVE or isinstance(mark, marks.Handle | marks.Label):
             continue
         if isinstance(mark, marks.Dots):
             if len(mark.xy) > MOST_DRAWN or (mark.shape == "ring" and not rings):
@@ -90,7 +91,7 @@ class Tile(QAbstractButton):
         result = self.result
         if result is None or not result.score or result.train is None or result.validation is None:
             return "", ""
-        return result.score.text(result.train), result.score.text(result.validation)
+        return score_text(result.score, result.train), score_text(result.score, result.validation)
 
     def show_state(self, result: Result | None, best: bool = False, in_use: bool = False) -> None:
         if (result, best, in_use) != (self.result, self.best, self.in_use) or not self.toolTip():

@@ -7,7 +7,7 @@ from sklearn.neighbors import NearestCentroid
 
 from algorithms import GaussianBayes, InputError
 from tests.support.by_hand import check_working
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 KINDS = ["isotropic", "shared", "diagonal", "full"]
 X, y = preset_data("classify", "unbalanced")
@@ -72,7 +72,7 @@ def test_classes_of_one_point_are_parted_halfway(kind):
     assert outputs[-1] > 0
     assert "only one point" in steps[-1].notes[0]
     for index in range(5):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         for line in presenter.explain(m).working:
             check_working(line)
 
@@ -108,7 +108,7 @@ def test_typed_gaussians_classify_at_step_zero_and_give_way_to_the_estimates():
 
 
 def test_the_views_show_the_posterior():
-    presenter, m = moment(list(GaussianBayes(covariance="shared").steps(X, y)), -1)
+    presenter, m = context(list(GaussianBayes(covariance="shared").steps(X, y)), -1)
     oracle = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y)
     views = presenter.insides(m)
     mesh = views["Posterior in 3-D"]().mesh.reshape(-1, 3)
@@ -123,7 +123,7 @@ def test_the_rule_is_worked_in_the_two_class_form():
     square = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
     points = np.vstack([square, 2 * square + [4, 0], 2 * square + [4, 0]])
     labels = ["A"] * 4 + ["B"] * 8
-    presenter, m = moment(list(GaussianBayes().steps(points, labels)), -1, selected=2)
+    presenter, m = context(list(GaussianBayes().steps(points, labels)), -1, selected=2)
     posterior, ratio, distance = presenter.explain(m).working
     d1, d2 = 2, 10 / 4
     assert ratio.value == pytest.approx(2 * np.sqrt(1 / 16))
@@ -132,12 +132,12 @@ def test_the_rule_is_worked_in_the_two_class_form():
     assert any(getattr(mark, "labels", ()) == ("n = 3",) for mark in presenter.marks(m))
 
     steps = list(GaussianBayes(covariance="shared").steps(points, labels))
-    presenter, m = moment(steps, -1, selected=2)
+    presenter, m = context(steps, -1, selected=2)
     # C = 3I, so the left side is 2/3 + 2 ln 2.
     assert "d₁² − 2 ln(P₁/P₂) = 2.05 is below d₂² = 3.33" in presenter.explain(m).text
 
 
 def test_the_posterior_is_flat_while_only_the_priors_are_known():
-    presenter, m = moment(list(GaussianBayes().steps(X, y)), 1)
+    presenter, m = context(list(GaussianBayes().steps(X, y)), 1)
     surface = presenter.insides(m)["Posterior in 3-D"]()
     assert len({*surface.mesh[..., 2].ravel(), *surface.points[:, 2]}) == 1

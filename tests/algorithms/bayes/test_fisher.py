@@ -5,7 +5,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from algorithms import Fisher, InputError
 from algorithms.core.marks import Handle
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 X, y = preset_data("classify", "unbalanced")
 
@@ -60,7 +60,7 @@ def test_neither_origin_nor_units_matter(scale, offset):
 
 def test_the_criterion_follows_a_drag_all_the_way_round():
     steps = list(Fisher().steps(X, y))
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     for angle in np.arange(0, 6.2, 0.7):
         arm = np.array([np.cos(angle), np.sin(angle)])
@@ -72,7 +72,7 @@ def test_the_criterion_follows_a_drag_all_the_way_round():
 
 
 def test_the_views_count_every_point_and_plot_the_true_criterion():
-    presenter, m = moment(list(Fisher().steps(X, y)), -1)
+    presenter, m = context(list(Fisher().steps(X, y)), -1)
     views = presenter.insides(m)
     bars = views["Projected histograms"]().marks[:2]
     assert [mark.heights.sum() for mark in bars] == [np.sum(y == "A"), np.sum(y == "B")]

@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import InputError, LogisticRegression, TrainingWarning
-from algorithms.linear import cross_entropy
+from algorithms.textbook import logistic as cross_entropy
 from tests.support.runs import last, preset_data, same
 
 OVERLAPPING = preset_data("classify", "overlapping")

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import Perceptron as Reference
 
 from algorithms import InputError, Perceptron, TrainingWarning
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 X = [[1, 2], [2, 0], [-1, -1], [0, -2]]
 y = ["B", "B", "A", "A"]
@@ -18,7 +18,7 @@ def test_an_exam_question_worked_on_paper():
     assert steps[1].touched == (1,)
     assert (*steps[1].model.w, steps[1].model.b) == (0, 1, 0.5)
     assert [step.status for step in steps] == ["running", "converged"]
-    presenter, m = moment(steps, 1)
+    presenter, m = context(steps, 1)
     assert presenter.explain(m).working[0].latex().endswith(r"-1 \cdot 2 + 1 \cdot 0 + 0 = -2")
 
 

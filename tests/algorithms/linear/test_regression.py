@@ -8,7 +8,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import InputError, LinearRegression, TrainingWarning
 from algorithms.core.marks import Handle
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 LINE = preset_data("regress", "line")
 
@@ -87,7 +87,7 @@ def test_the_exact_solver_goes_through_the_stages_on_paper():
     steps = list(LinearRegression().steps([10, 20, 30, 40], [25, 45, 65, 85]))
     assert [step.phase for step in steps] == ["start", "means", "sums", "solve"]
     assert steps[-1].model.coefficients == pytest.approx([5, 2])
-    presenter, m = moment(steps, 3)
+    presenter, m = context(steps, 3)
     slope, constant, _ = (line.latex() for line in presenter.explain(m).working)
     assert slope.endswith(r"\frac{1000}{500} = 2")
     assert constant.endswith(r"55 - 2 \cdot 25 = 5")
@@ -192,7 +192,7 @@ def test_powers_beyond_a_double_are_refused(size):
 
 @pytest.mark.parametrize("degree", [0, 1, 4])
 def test_a_dragged_fit_passes_through_every_handle(degree):
-    presenter, m = moment(list(LinearRegression(degree=degree).steps(*LINE)), -1)
+    presenter, m = context(list(LinearRegression(degree=degree).steps(*LINE)), -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     handles["through 0"] = handles["through 0"] + [0.1, 2]
     init = presenter.drag(m.algorithm, m.model, handles, "through 0")

@@ -3,7 +3,7 @@ import pytest
 
 import algorithms
 from algorithms.core.marks import Contour, Path
-from tests.support.runs import moment, preset_data
+from tests.support.runs import context, preset_data
 
 
 def placed(model, x, y):
@@ -30,7 +30,7 @@ def test_the_contours_are_the_objectives_and_the_path_is_the_runs(id, preset, me
     learner = algorithms.create(id, max_steps=4, **parameters)
     data = preset_data(learner.task, preset)
     steps = list(learner.steps(*data))
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     marks = presenter.insides(m)["Weight space"]().marks
 
     contour = next(mark for mark in marks if isinstance(mark, Contour))

@@ -8,7 +8,7 @@ from sklearn.mixture import GaussianMixture as Oracle
 from algorithms import GaussianMixture, InputError, KMeans
 from algorithms.core.marks import Handle
 from tests.support.by_hand import check_working
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 X = preset_data("cluster", "stretched")[0]
 KINDS = ["isotropic", "shared", "diagonal", "full"]
@@ -21,7 +21,7 @@ def likelihoods(steps):
 
 def check_all_working(steps):
     for index in range(len(steps)):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         for line in presenter.explain(m).working:
             check_working(line)
 
@@ -180,7 +180,7 @@ def test_changing_the_kind_carries_on_and_says_so():
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_dragged_axis_puts_the_ellipse_under_the_pointer(kind):
     learner = GaussianMixture(covariance=kind, max_steps=6)
-    presenter, m = moment(list(learner.steps(X)), -1)
+    presenter, m = context(list(learner.steps(X)), -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     place = handles["axis 0 of 1"] + [0.5, 0 if kind == "diagonal" else 0.4]
     init = presenter.drag(learner, m.model, handles | {"axis 0 of 1": place}, "axis 0 of 1")

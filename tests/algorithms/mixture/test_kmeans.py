@@ -6,7 +6,7 @@ from sklearn.cluster import KMeans as Oracle
 
 from algorithms import InputError, KMeans
 from tests.support.by_hand import check_working
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 BLOBS = preset_data("cluster", "blobs")[0]
 ROW = [[0, 0], [1, 0], [10, 0], [14, 0]]
@@ -58,7 +58,7 @@ def test_an_empty_centre_moves_to_the_farthest_point_in_a_step_of_its_own():
     assert steps[2].model.centres[2].tolist() == [10, 0]
     assert (steps[-1].status, steps[-1].metrics["sse"]) == ("converged", 0.5)
     for index in range(len(steps)):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         for line in presenter.explain(m).working:
             check_working(line)
 

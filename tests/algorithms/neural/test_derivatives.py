@@ -6,7 +6,7 @@ from scipy.special import expit, logsumexp
 
 import algorithms
 from algorithms.core.data import prepare
-from algorithms.neural import objective
+from algorithms.learners.backprop import objective
 
 H = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda a: a * (a > 0)}
 PROBLEMS = [

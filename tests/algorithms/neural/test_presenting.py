@@ -10,14 +10,14 @@ from algorithms import MLP, MLPRegression
 from algorithms.core.marks import Contour, Dots
 from mlgui.engine.typeset import typeset
 from tests.support.by_hand import check_working
-from tests.support.runs import moment, numbers_in, preset_data
+from tests.support.runs import context, numbers_in, preset_data
 
 MOONS = preset_data("classify", "moons", 20)
 
 
 def check_every_step(steps):
     for step in steps:
-        presenter, m = moment(steps, step.index, resolution=8)
+        presenter, m = context(steps, step.index, resolution=8)
         explanation = presenter.explain(m)
         assert not re.search(r"undefined|∞", explanation.text)
         assert explanation.line < len(presenter.pseudocode(m.algorithm))
@@ -27,7 +27,7 @@ def check_every_step(steps):
 
 
 def view(steps, index, title, **options):
-    presenter, m = moment(steps, index, **options)
+    presenter, m = context(steps, index, **options)
     return presenter.insides(m)[title](), m
 
 
@@ -57,14 +57,14 @@ def test_every_update_can_be_checked_on_paper_to_the_very_end(optimizer, hidden)
 def test_divergence_is_explained(detail):
     steps = list(MLP(rate=1000, batch=4, detail=detail).steps(*MOONS))
     assert list(check_every_step(steps))
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     assert presenter.explain(m).title == "Diverged"
 
 
 def test_the_return_to_the_best_epoch_is_explained():
     flipped = MOONS[0], MOONS[1][::-1]
     steps = list(MLP(early_stopping=True, patience=3).steps(*MOONS, validation=flipped))
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     explanation = presenter.explain(m)
     assert presenter.pseudocode(m.algorithm)[explanation.line].startswith("return")
     check_working(explanation.working[0])
@@ -126,7 +126,7 @@ def test_the_hessian_is_estimated_only_while_playing():
 def test_a_choice_is_judged_one_update_against_one(detail):
     def moments(detail, choices):
         steps = list(MLP(detail=detail, max_steps=1).steps(*MOONS, choices=choices))
-        return moment(steps, 1)
+        return context(steps, 1)
 
     (presenter, chosen), (_, own) = moments(detail, {1: 4}), moments(detail, None)
     verdict = presenter.judge(chosen, own)

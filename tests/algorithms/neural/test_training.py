@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from algorithms import MLP, InputError, MLPRegression, TrainingWarning
-from algorithms.neural import optimisers
+from algorithms.textbook import descent
 from tests.support.runs import last, numbers_in, preset_data, same
 
 OPTIMISERS = ["sgd", "momentum", "adam", "newton", "quickprop"]
@@ -41,7 +41,7 @@ def noisy_sine(seed, N):
 )
 def test_follows_scikit_learn_weight_for_weight(preset, activation, optimizer, monkeypatch):
     # Its Adam adds ε before correcting the bias and ours after, so both do without.
-    monkeypatch.setattr(optimisers, "EPSILON", 1e-30)
+    monkeypatch.setattr(descent, "EPSILON", 1e-30)
     regress = preset == "sine"
     X, y = preset_data("regress" if regress else "classify", preset, 30)
     ours = (MLPRegression if regress else MLP)(

@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 
 from algorithms import InputError, RBFNetwork
 from algorithms.core.marks import Path
-from tests.support.runs import last, moment, preset_data, same
+from tests.support.runs import context, last, preset_data, same
 
 X, t = preset_data("regress", "sine")
 PHI = {
@@ -34,12 +34,12 @@ def test_the_design_matrix_fills_after_the_centres_settle_and_before_the_weights
     steps = list(RBFNetwork().steps(X, t))
     assert [step.phase for step in steps[-12:]] == ["assign", *["design"] * 10, "solve"]
     assert [n for step in steps[-11:] for n in step.touched] == list(range(40))
-    presenter, m = moment(steps, -9)
+    presenter, m = context(steps, -9)
     assert presenter.insides(m)["Design matrix"]().filled_rows == 12
 
 
 def test_the_bumps_drawn_add_up_to_the_curve():
-    presenter, m = moment(list(RBFNetwork().steps(X, t)), -1)
+    presenter, m = context(list(RBFNetwork().steps(X, t)), -1)
     *bumps, curve = (mark.xy[:, 1] for mark in presenter.marks(m) if isinstance(mark, Path))
     assert m.model.b + sum(bump - m.model.b for bump in bumps) == pytest.approx(curve)
 

@@ -7,7 +7,7 @@ import algorithms
 from algorithms import InputError, TrainingWarning
 from algorithms.core.marks import Contour
 from tests.algorithms.svm.oracle import MACHINES, WAYS, multipliers, random_problem, train
-from tests.support.runs import moment, preset_data
+from tests.support.runs import context, preset_data
 
 INF = float("inf")
 every_way = pytest.mark.parametrize("way", WAYS, ids=str)
@@ -72,7 +72,7 @@ def test_with_w_zero_no_line_is_drawn(way):
     assert steps[-1].model.a == pytest.approx([1, 1, 1, 1])
     assert steps[-1].model.w == pytest.approx([0, 0], abs=1e-8)
     assert "w = 0" in steps[-1].notes[0]
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     assert not any(isinstance(mark, Contour) for mark in presenter.marks(m))
 
 
@@ -90,7 +90,7 @@ def test_a_zigzag_that_would_take_millions_of_pairs_ends_with_a_leap():
     steps = list(algorithms.SVC(kernel="linear", C=INF).steps(X, y))
     assert (steps[-1].status, steps[-1].phase) == ("converged", "leap")
     assert steps[-1].model.w == pytest.approx([2000, 0], abs=1e-3)
-    presenter, m = moment(steps, -1)
+    presenter, m = context(steps, -1)
     assert "zigzagged" in presenter.explain(m).text
 
 
@@ -187,4 +187,4 @@ def test_drifted_errors_cannot_fake_convergence():
     wrong = before.state.a * 0.999
     wrong[before.state.a == 1] = 1
     assert end.status == "converged"
-    assert end.algorithm.next(end.data, before.state.but(a=wrong)).status == "running"
+    assert end.algorithm.next(end.data, before.state.replace(a=wrong)).status == "running"

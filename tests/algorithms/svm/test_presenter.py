@@ -7,7 +7,7 @@ import algorithms
 from algorithms.core.marks import Hatch, Label, Segments
 from tests.algorithms.svm.oracle import MACHINES
 from tests.support.by_hand import check_working
-from tests.support.runs import moment, preset_data
+from tests.support.runs import context, preset_data
 
 # The optimum has w = (1, 0) and b = −1; the last point is on the wrong side.
 X = [[0, 0], [0, 2], [2, 0], [2, 2], [5, 1], [-3, 1], [0.5, 1]]
@@ -15,7 +15,7 @@ Y = [-1, -1, 1, 1, 1, -1, 1]
 
 
 def at_end(algorithm, X, y=None, selected=None):
-    return moment(list(algorithm.steps(X, y)), -1, selected)
+    return context(list(algorithm.steps(X, y)), -1, selected)
 
 
 def columns(presenter, m):
@@ -48,8 +48,8 @@ def test_the_margins_width_is_drawn_from_margin_to_margin():
 def test_the_kkt_column_is_broken_at_the_start_and_holds_at_the_end(id):
     algorithm = algorithms.create(id)
     steps = list(algorithm.steps(*preset_data(algorithm.task, algorithm.preset)))
-    assert columns(*moment(steps, 0))["KKT"].any()
-    assert not columns(*moment(steps, -1))["KKT"].any()
+    assert columns(*context(steps, 0))["KKT"].any()
+    assert not columns(*context(steps, -1))["KKT"].any()
 
 
 @pytest.mark.parametrize("id", ["svr", "nu-svr"])
@@ -66,7 +66,7 @@ def test_slack_sticks_run_from_each_outside_point_to_the_tube(id):
 def test_the_box_shows_the_step_that_was_taken():
     steps = list(algorithms.SVC().steps(*preset_data("classify", "moons")))
     for index in range(1, 30):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         plot = presenter.insides(m)["The pair in its box"]()
         (step,) = (mark for mark in plot.marks if isinstance(mark, Segments))
         pair = list(m.after.working)
@@ -84,7 +84,7 @@ def test_a_selected_point_shows_its_kernel():
 def test_a_pair_that_the_user_chose_is_not_credited_to_the_rule():
     steps = list(algorithms.SVC(kernel="linear").steps(X, Y, choices={1: (4, 5)}))
     for index, chosen in ((1, True), (2, False)):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         assert presenter.explain(m).text.startswith("You chose points 5 and 6") == chosen
 
 
@@ -101,6 +101,6 @@ def test_working_stays_true_down_to_the_last_digits():
     steps = list(algorithms.OneClassSVM(kernel="linear", nu=0.01).steps(X))
     assert steps[-1].metrics["violation"] < 1e-12
     for index in range(len(steps)):
-        presenter, m = moment(steps, index)
+        presenter, m = context(steps, index)
         for line in presenter.explain(m).working:
             check_working(line)

@@ -12,7 +12,8 @@ import algorithms
 from algorithms import InputError
 from algorithms.core.algorithm import Step, as_init
 from algorithms.core.data import prepare
-from algorithms.svm import gram, working_sets
+from algorithms.learners.smo import working_sets
+from algorithms.numerics import kernel_cache
 from tests.algorithms.svm.oracle import (
     MACHINES,
     WAYS,
@@ -134,7 +135,7 @@ def test_platt_sweeps_in_order_and_prefers_the_free_partner_whose_error_differs_
 def test_the_cache_is_bounded_and_changes_no_result(monkeypatch):
     X, y = preset_data("classify", "moons", 3000)
     roomy = train("svc", X, y)
-    monkeypatch.setattr(gram, "CACHE_BYTES", 10 * 8 * len(X))
+    monkeypatch.setattr(kernel_cache, "CACHE_BYTES", 10 * 8 * len(X))
     tracemalloc.start()
     cramped = train("svc", X, y)
     peak = tracemalloc.get_traced_memory()[1]
@@ -143,28 +144,18 @@ def test_the_cache_is_bounded_and_changes_no_result(monkeypatch):
     assert peak < 60 * 8 * len(X) < len(roomy.model.support) * 8 * len(X) / 2
 
 
-def test_a_long_run_on_many_points_ends_with_leaps_at_the_same_optimum():
+def test_a_run_that_is_merely_long_keeps_to_pairs_and_reaches_the_optimum():
     X, y = preset_data("classify", "overlapping", 1000)
     steps = list(algorithms.SVC(C=30, tol=1e-6).steps(X, y))
-    phases = [step.phase for step in steps]
-    first = phases.index("leap")
-    assert set(phases[1:first]) == {"pair"}
-    assert 3 * len(steps[first - 1].model.support) <= first < len(steps) < 1000
-    assert np.diff([step.metrics["dual"] for step in steps[first - 1 :]]).min() > 0
+    assert {step.phase for step in steps[1:]} == {"pair"}
+    assert len(steps) > 10_000
     expected = SVC(C=30, gamma=0.5, tol=1e-9).fit(X, y).decision_function(X)
     assert steps[-1].model.decision(X) == pytest.approx(expected, abs=1e-3)
 
     # With every cache empty, each step comes out the same to the last bit.
-    for index in (1, 200, first - 2, first - 1, len(steps) - 2):
+    for index in (1, 200, 5023, len(steps) - 2):
         cold = pickle.loads(pickle.dumps(steps[index]))
         assert same(cold.algorithm.next(cold.data, cold.state), steps[index + 1].state)
-
-
-@pytest.mark.parametrize(("size", "selection"), [(999, "second-order"), (1000, "most-violating")])
-def test_fewer_points_and_other_rules_keep_to_pairs(size, selection):
-    machine = algorithms.SVC(C=30, selection=selection, max_steps=1200)
-    steps = machine.steps(*preset_data("classify", "overlapping", size))
-    assert [step.phase for step in steps] == ["start"] + ["pair"] * 1200
 
 
 SQUARE = [[0, 0], [0, 2], [4, 0], [4, 2]], [-1, -1, 1, 1]

@@ -37,7 +37,9 @@ def one_round(chance: Random) -> Question | None:
     errors = ((X - new[clusters]) ** 2).sum(axis=1)
     solution.append(worked(r"\mathrm{SSE}", r"\sum \|x_n - m_{k(n)}\|^2", total(errors), sse))
 
-    centres: list[Mark] = [Dots(old[[k]], "diamond", 14, (f"m{'₁₂'[k]}",), ink=k) for k in range(2)]
+    centres: list[Mark] = [
+        Dots(old[[k]], "diamond", 14, (f"m{'₁₂'[k]}",), role=k) for k in range(2)
+    ]
     stale = {"That measures from the old centres.": steps[1].metrics["sse"]}
     return Question(
         "Run one round of k-means from the centres m₁ and m₂: assign the points, then move the "
@@ -50,7 +52,7 @@ def one_round(chance: Random) -> Question | None:
             parts.box_of(X, old),
             [*parts.numbered(X), *centres],
             [
-                Segments(X, new[clusters], ink=Role.GUIDE, width=1, dash="dotted"),
+                Segments(X, new[clusters], role=Role.GUIDE, width=1, dash="dotted"),
                 *map(parts.arrow, old, new),
             ],
             key="In the picture, a dotted line joins each point to its moved centre.",

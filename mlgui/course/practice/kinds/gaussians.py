@@ -60,11 +60,11 @@ def posterior(chance: Random) -> Question | None:
     }
     box, curves = parts.bells(np.append(x, at), zip(P, m, v, strict=True), ("ω₁", "ω₂"))
     marks: list[Mark] = [
-        Dots(np.column_stack([group, np.full(len(group), 0.1 * j * box.top)]), "class", 10, ink=j)
+        Dots(np.column_stack([group, np.full(len(group), 0.1 * j * box.top)]), "class", 10, role=j)
         for j, group in enumerate(groups)
     ]
     ends = np.array([[at, box.bottom]]), np.array([[at, 0.85 * box.top]])
-    marks.append(Segments(*ends, labels=("x₀",), ink=Role.ACCENT, dash="dashed"))
+    marks.append(Segments(*ends, labels=("x₀",), role=Role.ACCENT, dash="dashed"))
     return Question(
         f"{CLASSES} Fit a Gaussian to each by maximum likelihood, take the priors from the "
         "counts, and find the posterior probability of class 2 at x₀.",

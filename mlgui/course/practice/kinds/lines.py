@@ -48,8 +48,11 @@ def update(chance: Random) -> Question | None:
         solution,
         Figure(
             parts.box_of(X),
-            [parts.line(w, b, ink=Role.GUIDE, dash="dashed"), *parts.numbered(X, t)],
-            [parts.line(new.w, new.b, ink=Role.ACTIVE), Dots(X[[n]], "ring", 20, ink=Role.ACTIVE)],
+            [parts.line(w, b, role=Role.GUIDE, dash="dashed"), *parts.numbered(X, t)],
+            [
+                parts.line(new.w, new.b, role=Role.ACTIVE),
+                Dots(X[[n]], "ring", 20, role=Role.ACTIVE),
+            ],
             key="In the picture, the dashed boundary is the old one and the solid one the new.",
         ),
     )
@@ -94,7 +97,7 @@ def least_squares(chance: Random) -> Question | None:
         Figure(
             parts.box_of(xy),
             parts.numbered(xy),
-            [parts.line(np.array([w, -1]), b, ink=Role.ACTIVE)],
+            [parts.line(np.array([w, -1]), b, role=Role.ACTIVE)],
             ("x", "t"),
             square=False,
         ),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import Sum, num, smaller, sqrt, total
+from algorithms.core.arithmetic import Expression, num, smaller, sqrt, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Dots, Mark, Role, Segments
@@ -145,7 +145,9 @@ def pair_step(chance: Random) -> Question | None:
             worked("a_i", r"a_i + t_i \delta", num(a[i]) + num(t[i]) * exact(delta), new[i], True),
             worked("a_j", r"a_j - t_j \delta", num(a[j]) - num(t[j]) * exact(delta), new[j], True),
         ),
-        Figure(parts.box_of(X), [Segments(X[[i]], X[[j]], ink=Role.ACTIVE), *parts.numbered(X, t)]),
+        Figure(
+            parts.box_of(X), [Segments(X[[i]], X[[j]], role=Role.ACTIVE), *parts.numbered(X, t)]
+        ),
     )
 
 
@@ -163,17 +165,17 @@ def _multipliers(model: Any, N: int) -> Floats:
     return tidied(a)
 
 
-def _weights(X: Floats, t: Floats, a: Floats) -> Sum:
+def _weights(X: Floats, t: Floats, a: Floats) -> Expression:
     return total(exact(a[n]) * t[n] * X[n] for n in np.flatnonzero(a))
 
 
-def _squares(vector: Floats) -> Sum:
+def _squares(vector: Floats) -> Expression:
     return total(exact(value) ** 2 for value in vector)
 
 
 def _margin(w: Floats, b: float, support: Floats) -> list[Mark]:
     return [
-        parts.line(w, b, levels=(-1.0, 1.0), ink=Role.GUIDE, dash="dashed", width=1),
-        parts.line(w, b, ink=Role.ACTIVE),
+        parts.line(w, b, levels=(-1.0, 1.0), role=Role.GUIDE, dash="dashed", width=1),
+        parts.line(w, b, role=Role.ACTIVE),
         Dots(support, "ring", 18, width=1),
     ]

@@ -20,7 +20,7 @@ def eigenvalues(chance: Random) -> Question | None:
     discriminant = trace**2 - 4 * determinant
     if b * c == 0 or discriminant <= 0 or discriminant**0.5 % 1:
         return None
-    values, vectors = np.linalg.eig(A)
+    values, vectors = map(np.real, np.linalg.eig(A))  # newer numpy always gives complex ones
     order = np.argsort(-values)
     (large, small), (first, second) = tidied(values[order]), vectors.T[order]
     # Scaled to the smallest whole numbers, as it would be by hand.
@@ -54,7 +54,7 @@ def eigenvalues(chance: Random) -> Question | None:
             parts.box_of(reach),
             [parts.arrow(zero, A[:, k], f"Ae{'₁₂'[k]}", Role.ACCENT) for k in range(2)],
             [
-                parts.line(np.array([-first[1], first[0]]), 0, ink=Role.GUIDE, dash="dashed"),
+                parts.line(np.array([-first[1], first[0]]), 0, role=Role.GUIDE, dash="dashed"),
                 parts.arrow(zero, vector, "x"),
             ],
             key="In the picture, every vector along the dashed line would do.",

@@ -90,15 +90,15 @@ def _diagram() -> Figure:
     inputs, units = np.array([[0.0, 1], [0, -1]]), np.array([[2.5, 1], [2.5, -1]])
     output = np.array([[5.0, 0]])
     marks: list[Mark] = [
-        Segments(start[None], end[None], ink=Role.ACCENT)
+        Segments(start[None], end[None], role=Role.ACCENT)
         if end[1] >= 0
-        else Segments(start[None], end[None], ink=Role.GUIDE, dash="dashed")
+        else Segments(start[None], end[None], role=Role.GUIDE, dash="dashed")
         for start, end in (*product(inputs, units), *product(units, output))
     ]
     marks += [
         Dots(np.vstack([inputs, units, output]), size=16, labels=("x₁", "x₂", "z₁", "z₂", "y")),
-        Label(np.array([1.0, 1.0]), "u₁", ink=Role.ACCENT),
-        Label(np.array([1.0, -1.0]), "u₂", ink=Role.GUIDE),
-        Label(np.array([3.7, 0.55]), "v", ink=Role.ACCENT),
+        Label(np.array([1.0, 1.0]), "u₁", role=Role.ACCENT),
+        Label(np.array([1.0, -1.0]), "u₂", role=Role.GUIDE),
+        Label(np.array([3.7, 0.55]), "v", role=Role.ACCENT),
     ]
     return Figure(Box(-0.5, 5.7, -1.4, 1.7), marks, axes=None, square=False)

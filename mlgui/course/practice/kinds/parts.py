@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Algorithm, Step
-from algorithms.core.arithmetic import Sum, Term, num, total
+from algorithms.core.arithmetic import Expression, Term, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
@@ -54,7 +54,7 @@ def worked(
     return work(name, formula, numbers, tidied(result), update=update)
 
 
-def exact(value: float) -> Sum:
+def exact(value: float) -> Expression:
     """As a fraction, where a decimal would never end."""
     fraction = as_fraction(value)
     if fraction is None or 1000 % fraction.denominator == 0:
@@ -63,7 +63,7 @@ def exact(value: float) -> Sum:
     return size if fraction > 0 else -size
 
 
-def dot(u: Floats, v: Floats) -> Sum:
+def dot(u: Floats, v: Floats) -> Expression:
     return total(exact(a) * b for a, b in zip(u, v, strict=True))
 
 
@@ -77,9 +77,9 @@ def numbered(X: Floats, t: Floats | None = None) -> list[Mark]:
     """The points with their numbers, in the colours of their classes if they have any."""
     names = [str(n + 1) for n in range(len(X))]
     if t is None:
-        return [Dots(X, size=8, labels=tuple(names), ink=Role.GUIDE)]
+        return [Dots(X, size=8, labels=tuple(names), role=Role.GUIDE)]
     return [
-        Dots(x[None], "class", 10, (name,), ink=int(label > 0))
+        Dots(x[None], "class", 10, (name,), role=int(label > 0))
         for x, label, name in zip(X, t, names, strict=True)
     ]
 
@@ -89,8 +89,8 @@ def line(w: Floats, b: float, **style: Any) -> Mark:
     return drawing.line(Viewport(Box(-50, 50, -50, 50)), w, b, **style)
 
 
-def arrow(start: Floats, end: Floats, label: str = "", ink: Role = Role.ACTIVE) -> Mark:
-    return Segments(start[None], end[None], arrows=True, labels=(label,), ink=ink, width=2)
+def arrow(start: Floats, end: Floats, label: str = "", role: Role = Role.ACTIVE) -> Mark:
+    return Segments(start[None], end[None], arrows=True, labels=(label,), role=role, width=2)
 
 
 def bells(
@@ -105,5 +105,5 @@ def bells(
     marks: list[Mark] = []
     for k, heights in enumerate(curves):
         xy = np.column_stack([across, heights])
-        marks += [Path(xy, ink=k), Label(xy[heights.argmax()], names[k])]
+        marks += [Path(xy, role=k), Label(xy[heights.argmax()], names[k])]
     return Box(across[0], across[-1], -0.12 * top, 1.3 * top), marks

@@ -1,1 +1,0 @@
-"""Gaussians: fitting one, and classifying with one for each class."""

@@ -1,0 +1,113 @@
+"""What each metric means: its units, and for some, how to score unseen points by it."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.data import prepare
+from algorithms.core.scaling import Scaling
+
+VALIDATION = "validation_"  # begins the name of a metric of the held-out points
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    # "learner" is for objectives: they are in standardised units if the learner's data are.
+    units: Literal["points", "share", "target", "step", "learner"] = "learner"
+    comparable: bool = False  # whether it is the same thing for every algorithm, in any units
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Metric):
+    """A metric by which fits can be ranked on unseen points, in the user's units."""
+
+    better: Literal["higher", "lower"]
+    total: Callable[[Any, Floats, Any], float]  # from a model, X and y; adds up over folds
+    pooled: Callable[[float, int], float] = lambda total, points: total / points
+    caution: str = ""
+
+
+def _log_likelihood(model: Any, X: Floats, y: None) -> float:
+    own: float = model.scores(prepare("cluster", model.inputs(X)))["log_likelihood"]
+    # Stretching an axis back to the user's units thins the density by the same factor.
+    return own - (len(X) * float(np.log(model.scaling.deviations).sum()) if model.scaling else 0)
+
+
+def _sse(model: Any, X: Floats, y: None) -> float:
+    centres = model.scaling.undo(model.centres) if model.scaling else model.centres
+    return float(np.sum((X - centres[model.predict(X)]) ** 2))
+
+
+ERRORS = Metric("errors", "errors", "points", comparable=True)
+BEST_STEP = Metric("best_step", "best", "step")
+ACCURACY = Score(
+    "accuracy",
+    "accuracy",
+    "share",
+    comparable=True,
+    better="higher",
+    total=lambda model, X, y: float(np.count_nonzero(model.predict(X) == y)),
+)
+RMSE = Score(
+    "rmse",
+    "RMSE",
+    "target",
+    comparable=True,
+    better="lower",
+    total=lambda model, X, y: float(np.sum((model.predict(X) - y) ** 2)),
+    pooled=lambda total, points: math.sqrt(total / points),
+)
+SCORES = (
+    ACCURACY,
+    RMSE,
+    Score(
+        "log_likelihood",
+        "log-likelihood",
+        better="higher",
+        total=_log_likelihood,
+        pooled=lambda total, points: total,
+    ),
+    Score(
+        "sse",
+        "SSE",
+        better="lower",
+        total=_sse,
+        pooled=lambda total, points: total,
+        caution="More centres lower the SSE even on unseen points, so look for where its fall "
+        "slows.",
+    ),
+    Score(
+        "slack_fraction",
+        "share outside",
+        "share",
+        better="lower",
+        total=lambda model, X, y: float(np.count_nonzero(model.predict(X) < 0)),
+        caution="A wider outline leaves fewer points outside, so look for two scores that agree.",
+    ),
+)
+DECLARED = {metric.name: metric for metric in (ERRORS, BEST_STEP, *SCORES)}
+
+
+def meaning(name: str) -> Metric:
+    """Of a metric or its held-out twin. One that is not declared is a learner's own."""
+    name = name.removeprefix(VALIDATION)
+    return DECLARED.get(name) or Metric(name, name.replace("_", " "))
+
+
+def in_user_units(
+    metrics: Mapping[str, Any], scaling: Scaling | None, first_step: int = 0
+) -> dict[str, Any]:
+    """A learner knows only its own units, and counts steps from its latest start."""
+    size = (scaling and scaling.target_deviation) or 1
+
+    def converted(name: str, value: Any) -> Any:
+        units = meaning(name).units
+        return value * size if units == "target" else value + first_step * (units == "step")
+
+    return {name: converted(name, value) for name, value in metrics.items()}

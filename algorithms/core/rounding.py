@@ -1,0 +1,16 @@
+"""Sums that cancel on paper, and should come to 0 here too."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.core.arrays import Floats
+
+
+def snap_to_zero(values: ArrayLike, size: ArrayLike) -> Floats:
+    """0 for what is only the rounding error of terms as large as `size`, as it is on paper."""
+    return np.where(np.abs(values) <= 1e-14 * np.asarray(size), 0.0, values)
+
+
+def snapped_products(a: Floats, b: Floats) -> Floats:
+    """aᵀb, which sums over the points."""
+    return snap_to_zero(a.T @ b, np.abs(a.T) @ np.abs(b))

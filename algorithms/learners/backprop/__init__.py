@@ -1,0 +1,1 @@
+"""Layered networks trained by backpropagation. Begin at `training.py`."""

@@ -1,0 +1,84 @@
+"""What training minimises, with its first and second derivatives.
+
+J = Σ J_n + (λ/2)‖W‖² is a sum over the points. Steps are taken on its mean, L = J/N, so that a
+rate means the same at any N. Biases are not penalised.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.learners.backprop.losses import Loss
+from algorithms.numerics.hessian import summed_hessian
+from algorithms.numerics.network import BLOCK, Layout, Network, as_vector, blocks
+from algorithms.textbook import backprop
+from algorithms.textbook.backprop import Activation
+
+HESSIAN_BLOCK = 400_000  # numbers held at once for each derivative of the layers' values
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    X: Floats  # N × p
+    T: Floats  # N × outputs
+    layout: Layout
+    activation: Activation
+    loss: Loss
+    penalty: float  # λ
+
+    @property
+    def N(self) -> int:
+        return len(self.X)
+
+    def network(self, w: Floats) -> Network:
+        return self.layout.network(w, self.activation)
+
+    def each(self, w: Floats) -> Floats:
+        """J_n for every point."""
+        return self.loss.each(self.network(w).output(self.X), self.T)
+
+    def squared_norm(self, w: Floats) -> float:
+        """‖W‖²."""
+        return float((self.layout.penalised * w) @ w)
+
+    def value(self, w: Floats, y: Floats | None = None) -> float:
+        """L. The outputs `y` save a pass through the network, where they are known."""
+        each = self.each(w) if y is None else self.loss.each(y, self.T)
+        return float(each.sum() + self.penalty / 2 * self.squared_norm(w)) / self.N
+
+    def passes(self, w: Floats, X: Floats, T: Floats) -> tuple[list[Floats], list[Floats]]:
+        """The values z going forward and the errors δ coming back, for some points."""
+        network = self.network(w)
+        z = network.forward(X)
+        return z, backprop.backward(z, self.loss.errors(z[-1], T), network.weights, self.activation)
+
+    def gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
+        """∂L/∂w as a batch of points estimates it. With every point it is exact."""
+        g = self._summed_gradient(w, X, T) / len(X)
+        if self.penalty:
+            g += self.penalty / self.N * self.layout.penalised * w
+        return g
+
+    def steepest_slope(self, w: Floats) -> float:
+        return float(np.abs(self.gradient(w, self.X, self.T)).max())
+
+    def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
+        """The output biases' slopes need no backward pass, and usually settle the question."""
+        bias_slopes = self.loss.errors(y, self.T).mean(axis=0)
+        return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
+
+    def _summed_gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
+        if len(X) > BLOCK:
+            parts = (self._summed_gradient(w, X[rows], T[rows]) for rows in blocks(len(X)))
+            return sum(parts, np.zeros_like(w))
+        return as_vector(*backprop.gradients(*self.passes(w, X, T)))
+
+    def hessian(self, w: Floats) -> Floats:
+        """∂²L/∂w²: W × W, and exact, with the terms that Gauss–Newton leaves out."""
+        size = max(1, HESSIAN_BLOCK // (len(w) * sum(self.layout.sizes)))
+        H = np.diag(self.penalty * self.layout.penalised)
+        for rows in blocks(self.N, size):
+            z, deltas = self.passes(w, self.X[rows], self.T[rows])
+            H += summed_hessian(self.network(w), self.layout, z, deltas, self.loss.curvature(z[-1]))
+        return (H + H.T) / (2 * self.N)

@@ -1,0 +1,323 @@
+"""Networks trained by backpropagation, cut into epochs, batches or single layers."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Floats, Ints, random_stream, shuffled
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.init import Init
+from algorithms.core.model import classification_scores, regression_scores
+from algorithms.core.parameters import MAX_STEPS, declare
+from algorithms.core.state import Status
+from algorithms.learners.backprop import endings, optimisers
+from algorithms.learners.backprop.losses import examples, loss_for, output_count
+from algorithms.learners.backprop.models import (
+    NetworkClassifier,
+    NetworkModel,
+    NetworkRegressor,
+    ProbabilisticNetwork,
+)
+from algorithms.learners.backprop.objective import Objective
+from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, Update
+from algorithms.learners.backprop.parameters import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
+from algorithms.learners.backprop.state import (
+    BestEpoch,
+    NetworkState,
+    given_weights,
+    random_weights,
+)
+from algorithms.numerics.network import Layout
+from algorithms.textbook.backprop import ACTIVATIONS
+
+RUNAWAY = 1e6  # a loss this many times its first value has diverged
+ROUNDING = 1e-6  # near a minimum, a slope this small changes the loss by less than its rounding
+Ending = tuple[Status, str] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
+    starts_from = ("weights", "biases")
+
+    # Out of the way, so that `epochs` ends a run however finely it is cut.
+    max_steps: int = declare(1_000_000_000, MAX_STEPS)
+
+    def parameters_with_units(self) -> tuple[str, ...]:
+        """The random starting weights have units too, whatever the optimiser."""
+        return ("damping" if self.optimizer == "newton" else "rate"), "penalty"
+
+    @property
+    def watches_validation(self) -> bool:
+        return self.early_stopping
+
+    def objective(self, data: Data) -> Objective:
+        X, T = data.cached("network examples", lambda: examples(data))
+        sizes = (data.p, *self.hidden, output_count(data))
+        layout = data.cached(("network layout", sizes), lambda: Layout(sizes))
+        loss = loss_for(self.loss, data)
+        return Objective(X, T, layout, ACTIVATIONS[self.activation], loss, self.penalty)
+
+    def held_out_loss(self, held_out: Data | None, w: Floats) -> float:
+        """The mean J_n, without the penalty; infinite if there is nothing to measure it on."""
+        if held_out is None or (held_out.labels < 0).all():
+            return math.inf
+        with np.errstate(all="ignore"):
+            L, y = self.objective(held_out), self._outputs(held_out, w)
+            loss = float(L.loss.each(y[held_out.labels >= 0], L.T).mean())
+        return loss if math.isfinite(loss) else math.inf
+
+    # The end of an epoch and its metrics need the same pass over every point, so it is kept.
+
+    def _outputs(self, data: Data, w: Floats) -> Floats:
+        """y: N × outputs."""
+        return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(data.X))
+
+    def _loss(self, data: Data, w: Floats) -> float:
+        L = self.objective(data)
+        return data.latest("loss", (self, w), lambda: L.value(w, self._outputs(data, w)))
+
+    def batch_size(self, data: Data) -> int:
+        return min(self.batch, data.N) if self.optimizer in STOCHASTIC else data.N
+
+    def rows_left(self, data: Data, state: NetworkState) -> Ints:
+        """The rows that this epoch has still to use, in the order in which it will."""
+        if self.order == "cyclic" or self.batch_size(data) == data.N:
+            return np.arange(state.position, data.N)
+        return shuffled(self.seed, state.epoch, data.N)[state.position :]
+
+    def start(self, data: Data, init: Init | None = None) -> NetworkState:
+        L = self.objective(data)
+        if self.optimizer == "newton" and L.layout.W > MOST_NEWTON_WEIGHTS:
+            raise InputError(
+                f"This network has {L.layout.W:,} weights, so its Hessian would hold "
+                f"{L.layout.W**2:,} numbers. Newton's method is limited to {MOST_NEWTON_WEIGHTS} "
+                "weights. Use smaller hidden layers, or another optimiser."
+            )
+        if init is None:
+            w = random_weights(L.layout, self.activation, random_stream(self.seed))
+        else:
+            w = given_weights(init, L.layout)
+        if np.linalg.norm(w) > _safe_norm(L):
+            raise InputError(
+                "With weights and inputs this large the network's output could overflow. "
+                "Standardise the points, or start from smaller weights."
+            )
+        rest = optimisers.at_rest(len(w))
+        state = NetworkState(
+            w=w, optimizer=self.optimizer, last=rest, previous=rest, first_loss=self._loss(data, w)
+        )
+        if init is not None and isinstance(init.state, NetworkState):
+            state = self._resumed(data, state, init.state, init)
+        if not self.early_stopping:
+            return state.replace(best=None, returning=False)
+        if self.held_out_loss(data.validation, w) == math.inf:
+            raise InputError(
+                "Early stopping watches the loss on held-out points, and there are none that it "
+                "can use. Hold some points out (in Python, pass validation=(Xv, yv)), or turn "
+                "early stopping off."
+            )
+        return state if state.best else self._remember_best(data, state)
+
+    def advance(self, data: Data, state: NetworkState, choice: Rows | None = None) -> NetworkState:
+        if state.returning and state.best:
+            back = state.then("return", w=state.best.w, returning=False)
+            return back.ended("stopped_early", endings.returned(state, state.best))
+
+        L, size = self.objective(data), self.batch_size(data)
+        chosen = state.chosen if choice is None else choice[0]
+        whole_epoch = self.detail == "epoch" and chosen is None
+        rows = self.rows_left(data, state)[: None if whole_epoch else size]
+        position = state.position + len(rows)
+        if chosen is not None:
+            rows = np.array([chosen])
+        touched = () if whole_epoch else tuple(rows.tolist())
+
+        if self.detail == "layer" and state.stage < 2 * len(L.layout.spans):
+            return _one_layer(L, state, touched).replace(chosen=chosen)
+        phase = "epoch" if whole_epoch else "update" if self.detail == "layer" else "batch"
+        state = state.then(phase, touched, position=position, stage=0, signal=None, chosen=None)
+        with np.errstate(all="ignore"):  # overflow is caught, and reported as divergence
+            state = self._learn(data, L, state, rows)
+            if state.status == "running" and position == data.N:
+                state = self._end_epoch(data, L, state)
+        return state
+
+    def _learn(self, data: Data, L: Objective, state: NetworkState, rows: Ints) -> NetworkState:
+        """One update for each batch of `rows`. This is the whole of training."""
+        X, T, size = L.X.take(rows, axis=0), L.T.take(rows, axis=0), self.batch_size(data)
+        w, last, previous = state.w, state.last, state.previous
+        bound = data.cached(("network bound", L.layout), lambda: _runaway_norm(L) ** 2)
+        for first in range(0, len(rows), size):
+            g = L.gradient(w, X[first : first + size], T[first : first + size])
+            update = self._update(g, last, L, w)
+            moved = w + update.change
+            if not (moved.dot(moved) <= bound and g.dot(g) < math.inf):
+                rate_to_blame = self.optimizer in STOCHASTIC
+                why = (
+                    endings.diverged(data, self.rate) if rate_to_blame else endings.too_steep(data)
+                )
+                state = state.ended("diverged", why)
+                break
+            w, last, previous = moved, update, last
+        return state.replace(w=w, last=last, previous=previous)
+
+    def _update(self, g: Floats, last: Update, L: Objective, w: Floats) -> Update:
+        match self.optimizer:
+            case "sgd":
+                return optimisers.gradient_descent(g, self.rate)
+            case "momentum":
+                return optimisers.momentum(g, last, self.rate, self.momentum)
+            case "adam":
+                return optimisers.adam(g, last, self.rate)
+            case "quickprop":
+                return optimisers.quickprop(g, last, self.rate, L, w)
+        return optimisers.newton(g, last, self.damping, L, w)
+
+    def _end_epoch(self, data: Data, L: Objective, state: NetworkState) -> NetworkState:
+        state = state.replace(epoch=state.epoch + 1, position=0)
+        ending = self._ending(data, L, state)
+        if self.early_stopping:
+            state = self._remember_best(data, state)
+            if self._should_return(state, ending):
+                return state.replace(returning=True)
+        if ending is None:
+            return state
+        return state.ended(*ending).replace(notes=tuple(endings.notes(data, L, state.w)))
+
+    def _should_return(self, state: NetworkState, ending: Ending) -> bool:
+        waited = state.epoch - state.best.epoch if state.best else 0
+        return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
+
+    def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
+        y, loss = self._outputs(data, state.w), self._loss(data, state.w)
+        if loss > RUNAWAY * max(state.first_loss, 1):
+            return "diverged", endings.diverged(data, self.rate)
+        stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
+        if L.is_flat(state.w, y, max(self.tol, ROUNDING) if stuck else self.tol):
+            return "converged", endings.flat(data, loss, L.steepest_slope(state.w))
+        if stuck:
+            return "limit", endings.stuck(data, loss, L.steepest_slope(state.w))
+        if state.epoch - state.first_epoch >= self.epochs:
+            held_out = self.held_out_loss(data.validation, state.w)
+            return "limit", endings.out_of_epochs(data, state, loss, held_out)
+        return None
+
+    def _remember_best(self, data: Data, state: NetworkState) -> NetworkState:
+        loss = self.held_out_loss(data.validation, state.w)
+        if state.best and state.best.loss <= loss:
+            return state
+        return state.replace(best=BestEpoch(state.w, loss, state.epoch, state.index))
+
+    def _resumed(
+        self, data: Data, new: NetworkState, old: NetworkState, init: Init
+    ) -> NetworkState:
+        """Keeps what still holds of an earlier step: momentum, its place in the epoch, its best."""
+        if old.status == "diverged":
+            raise InputError(
+                "That run had diverged, so its weights are no place to carry on from. Start "
+                "afresh, or go on from an earlier step."
+            )
+        if len(old.w) != len(new.w):
+            return new
+        state = new.replace(epoch=old.epoch, first_epoch=old.epoch)
+        if old.optimizer == self.optimizer and old.phase != "return":
+            state = state.replace(last=old.last, previous=old.previous)
+        if old.position < data.N and self.batch_size(data) < data.N:
+            state = state.replace(position=old.position)
+        if self.detail == "layer" and old.chosen is None:
+            state = state.replace(stage=old.stage)
+        elif old.chosen is not None and self.optimizer in STOCHASTIC:
+            row = int(init.moved(np.array([old.chosen]), data)[0])
+            if row >= 0:
+                state = state.replace(chosen=row, stage=old.stage if self.detail == "layer" else 0)
+        if old.status != "running":
+            return state
+        state = state.replace(
+            first_epoch=old.first_epoch, first_loss=max(old.first_loss, new.first_loss)
+        )
+        if old.best and (loss := self.held_out_loss(data.validation, old.best.w)) < math.inf:
+            best = replace(old.best, loss=loss, step=old.best.step - old.index - 1)
+            state = state.replace(best=best)
+            if old.returning and self.held_out_loss(data.validation, state.w) >= loss:
+                ending = self._ending(data, self.objective(data), state)
+                state = state.replace(returning=self._should_return(state, ending))
+        return state
+
+    def model(self, data: Data, state: NetworkState) -> NetworkModel:
+        network = self.objective(data).network(state.w)
+        fields: dict[str, Any] = {
+            "p": data.p,
+            "weights": tuple(network.weights),
+            "biases": tuple(network.biases),
+            "activation": self.activation,
+        }
+        if data.task == "regress":
+            return NetworkRegressor(**fields)
+        kind = NetworkClassifier if self.loss == "squared" else ProbabilisticNetwork
+        return kind(classes=data.classes, **fields)
+
+    def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
+        metrics = self._scores(data, state.w) | {"loss": self._loss(data, state.w)}
+        return metrics | {"best_step": state.best.step} if state.best else metrics
+
+    def measure_held_out(
+        self, held_out: Data, state: NetworkState, model: NetworkModel
+    ) -> dict[str, float]:
+        loss = self.held_out_loss(held_out, state.w)
+        return self._scores(held_out, state.w) | ({"loss": loss} if loss < math.inf else {})
+
+    def _scores(self, data: Data, w: Floats) -> dict[str, float]:
+        y = self._outputs(data, w)
+        scores = regression_scores if data.task == "regress" else classification_scores
+        return scores(y[:, 0] if y.shape[1] == 1 else y, data)
+
+    def limit_message(self, data: Data, state: NetworkState) -> str:
+        message = super().limit_message(data, state)
+        if state.best and state.best.epoch < state.epoch:
+            message += f" It has not gone back to its best epoch so far, {state.best.epoch}."
+        return message
+
+    def choosable(self, data: Data, state: NetworkState) -> int:
+        return int(self.optimizer in STOCHASTIC and state.stage == 0 and not state.returning)
+
+
+def _one_layer(L: Objective, state: NetworkState, rows: Rows) -> NetworkState:
+    """Follows the batch's first point one layer on. The weights wait until its errors are back."""
+    depth, first = len(L.layout.spans), [rows[0]]
+    z, deltas = L.passes(state.w, L.X[first], L.T[first])
+    phase = "forward" if state.stage < depth else "error" if state.stage == depth else "backward"
+    signal = [*z[1:], *reversed(deltas)][state.stage][0]
+    return state.then(phase, rows, stage=state.stage + 1, signal=signal)
+
+
+def _safe_norm(L: Objective) -> float:
+    """The ‖w‖ below which no loss can overflow: each layer stretches by about ‖w‖ at most."""
+    return float((1e140 / max(1.0, np.abs(L.X).max())) ** (1 / len(L.layout.spans)))
+
+
+def _runaway_norm(L: Objective) -> float:
+    return min(1e10 * max(1.0, float(np.abs(L.T).max())), _safe_norm(L))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MLP(Backpropagation):
+    id = "mlp"
+    title = "Neural network"
+    summary = "Bends a boundary with layers of simple units, trained by passing errors backwards."
+    task = "classify"
+    preset = "circles"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MLPRegression(Backpropagation):
+    id = "mlp-regression"
+    title = "Neural network regression"
+    summary = "Builds a curve from layers of simple units, trained by passing errors backwards."
+    task = "regress"
+    preset = "sine"
+
+    loss: str = declare("squared", REGRESSION_LOSS)

@@ -1,0 +1,44 @@
+"""What the points of each class come to: their number, mean and covariance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.arrays import Floats, Frozen
+from algorithms.core.data import Data
+from algorithms.numerics.gaussian import (
+    estimate,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassMoments(Frozen):
+    sizes: Floats  # K
+    means: Floats  # K × p
+    covariances: Floats  # K × p × p, with divisor N_j
+
+
+def class_moments(data: Data) -> ClassMoments:
+    def make() -> ClassMoments:
+        groups = [data.X[data.labels == j] for j in range(len(data.classes))]
+        means, covariances = zip(*map(estimate, groups), strict=True)
+        sizes = np.array([len(X) for X in groups], dtype=float)
+        return ClassMoments(sizes, np.array(means), np.array(covariances))
+
+    return data.cached("class moments", make)
+
+
+def memberships(data: Data) -> Floats:
+    """N × K: 1 where the point is in the class, and otherwise 0."""
+    members: Floats = np.eye(len(data.classes))[data.labels]
+    return members
+
+
+def why_flat(data: Data, j: int) -> str:
+    """Why class j has no spread in some direction, as the start of a sentence."""
+    own, name = class_moments(data), data.classes[j]
+    if own.sizes[j] == 1:
+        return f"Class {name} has only one point"
+    if not own.covariances[j].any():
+        return f"The points of class {name} are all in one place"
+    return f"Class {name} is flat, with less spread than the floor in some direction"

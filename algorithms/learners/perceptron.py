@@ -1,0 +1,235 @@
+"""The perceptron: pick a mistake, and move the weights towards putting it right."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.data import Data
+from algorithms.core.errors import InputError
+from algorithms.core.init import Init
+from algorithms.core.model import Classifier
+from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare
+from algorithms.core.rounding import snap_to_zero
+from algorithms.core.scaling import scaling_advice
+from algorithms.core.state import State
+from algorithms.core.wording import count, show
+from algorithms.learners.multiclass import Committee
+from algorithms.numerics.separability import separable
+from algorithms.textbook import perceptron
+
+
+def outputs(X: Floats, w: Floats, b: float) -> Floats:
+    """A point that is on the line on paper gets exactly 0, whichever way the rounding fell."""
+    return snap_to_zero(perceptron.outputs(X, w, b), perceptron.outputs(abs(X), abs(w), abs(b)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearClassifier(Classifier):
+    w: Floats  # p
+    b: float
+
+    def output(self, X: Floats) -> Floats:
+        return outputs(X, self.w, self.b)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PerceptronState(State):
+    weights: Floats  # w̃ = (w, b)
+    best: Floats  # the pocket: the weights with the fewest mistakes so far
+    fewest: int
+    since_best: int = 0
+    updates: int = 0
+    cursor: int = 0  # where a cyclic search for the next mistake begins
+
+
+def margins(data: Data, weights: Floats) -> Floats:
+    """t y(x) for every point. A mistake is a point where this is not positive."""
+    return data.t * outputs(data.X, weights[:-1], weights[-1])
+
+
+def mistakes(data: Data, weights: Floats) -> Ints:
+    return perceptron.mistakes(outputs(data.X, weights[:-1], weights[-1]), data.t)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
+    id = "perceptron"
+    title = "Perceptron"
+    summary = "Nudges a straight boundary towards one misclassified point at a time."
+    task = "classify"
+    preset = "separable"
+    starts_from = ("w", "b")
+    summed = ("mistakes", "criterion")
+
+    rate: float = declare(
+        1.0,
+        Real(
+            "Learning rate",
+            symbol="η",
+            above=0,
+            most=1e6,
+            slider=(0.01, 10),
+            log=True,
+            help="How far each update moves the weights. From a start at zero it only scales "
+            "them: the boundaries are the same.",
+        ),
+    )
+    order: str = declare(
+        "random",
+        Choice(
+            "Next mistake",
+            options={"random": "At random", "cyclic": "In order, cycling"},
+            help="Which misclassified point is used next. Exercises usually go through them in "
+            "order.",
+        ),
+    )
+    pocket: bool = declare(
+        False,
+        Flag(
+            "Pocket",
+            help="Keep the weights with the fewest mistakes so far and give those as the model. "
+            "Useful when no line separates the classes.",
+        ),
+    )
+    patience: int = declare(
+        300,
+        Whole(
+            "Patience",
+            least=1,
+            rare=True,
+            help="If no line separates the classes, give up after this many updates without a "
+            "new fewest mistakes.",
+        ),
+    )
+    tol: float = declare(
+        0.0,
+        Real(
+            "Tolerance",
+            least=0,
+            below=1,
+            rare=True,
+            help="Stop when at most this fraction of the points are mistakes.",
+        ),
+    )
+    seed: int = declare(0, SEED)
+
+    def for_data(self, data: Data) -> Algorithm[Any, Any]:
+        return Committee.if_needed(self, data, "ovr")
+
+    def start(self, data: Data, init: Init | None = None) -> PerceptronState:
+        weights = np.zeros(data.p + 1)
+        if init is not None:
+            weights = np.append(init.array("w", (data.p,)), init.array("b", (), default=0.0))
+        state = PerceptronState(weights=weights, best=weights, fewest=len(mistakes(data, weights)))
+        if init is not None and isinstance(init.state, PerceptronState):
+            state = self._resumed(data, init.state, init)
+        return self._checked(data, state, len(mistakes(data, state.weights)))
+
+    def advance(
+        self, data: Data, state: PerceptronState, choice: Rows | None = None
+    ) -> PerceptronState:
+        n = self._pick(data, state, choice)
+        old = state.weights
+        w, b = perceptron.update(old[:-1], old[-1], data.X[n], data.t[n], self.rate)
+        weights = snap_to_zero(np.append(w, b), abs(old))
+
+        wrong = len(mistakes(data, weights))
+        improved = wrong < state.fewest
+        state = state.then(
+            "update",
+            (n,),
+            weights=weights,
+            best=weights if improved else state.best,
+            fewest=min(wrong, state.fewest),
+            since_best=0 if improved else state.since_best + 1,
+            updates=state.updates + 1,
+            cursor=n + 1,
+        )
+        return self._checked(data, state, wrong)
+
+    def model(self, data: Data, state: PerceptronState) -> LinearClassifier:
+        weights = state.best if self.pocket else state.weights
+        return LinearClassifier(
+            p=data.p, classes=data.classes, w=weights[:-1], b=float(weights[-1])
+        )
+
+    def measure(
+        self, data: Data, state: PerceptronState, model: LinearClassifier
+    ) -> dict[str, float]:
+        y = outputs(data.X, state.weights[:-1], state.weights[-1])
+        return model.scores(data) | {
+            "mistakes": len(perceptron.mistakes(y, data.t)),
+            "criterion": perceptron.criterion(y, data.t),
+        }
+
+    def choosable(self, data: Data, state: PerceptronState) -> int:
+        return 1
+
+    def limit_message(self, data: Data, state: PerceptronState) -> str:
+        if not _separable(data):
+            return self._inseparable(state)
+        tried = f", but {count(state.index, 'update')} did not find it" if state.index else ""
+        return (
+            f"A line does separate the classes{tried}. Raise the step limit (max_steps)."
+            + scaling_advice(data.X)
+        )
+
+    def _pick(self, data: Data, state: PerceptronState, choice: Rows | None) -> int:
+        wrong = mistakes(data, state.weights)
+        if choice is not None:
+            n = choice[0]
+            if n not in wrong:
+                raise InputError(
+                    f"Point {data.numbers[n]} is already on its own side (t·y = "
+                    f"{show(margins(data, state.weights)[n])}), so it would change nothing. "
+                    "Choose a misclassified point."
+                )
+            return n
+        if self.order == "cyclic":
+            return perceptron.next_in_order(wrong, state.cursor)
+        return int(wrong[random_stream(self.seed, state.updates).integers(len(wrong))])
+
+    def _resumed(self, data: Data, old: PerceptronState, init: Init) -> PerceptronState:
+        """Goes on from an earlier step. The points may have changed, so the pocket is recounted."""
+        best = min(old.best, old.weights, key=lambda weights: len(mistakes(data, weights)))
+        fewest = len(mistakes(data, best))
+        last = int(init.moved(np.array([old.cursor - 1]), data)[0]) if old.cursor else -1
+        unchanged = old.status == "running" and fewest == old.fewest
+        return PerceptronState(
+            weights=old.weights,
+            best=best,
+            fewest=fewest,
+            since_best=old.since_best if unchanged else 0,
+            updates=old.updates,
+            cursor=last + 1 if last >= 0 else old.cursor,
+        )
+
+    def _checked(self, data: Data, state: PerceptronState, wrong: int) -> PerceptronState:
+        if wrong == 0:
+            return state.ended("converged", "Every point is on its own side of the line.")
+        if wrong <= self.tol * data.N:
+            return state.ended(
+                "converged", f"{count(wrong, 'mistake')} left, within the tolerance."
+            )
+        if state.since_best >= self.patience and not _separable(data):
+            return state.ended("limit", self._inseparable(state))
+        return state
+
+    def _inseparable(self, state: PerceptronState) -> str:
+        best = f"the best line seen ({count(state.fewest, 'mistake')})"
+        remedy = (
+            f"The pocket holds {best}."
+            if self.pocket
+            else f"Turn on Pocket to keep {best}, or try an algorithm that allows mistakes."
+        )
+        return (
+            "No line separates these classes: they are not linearly separable, so the updates "
+            f"would never stop. {remedy}"
+        )
+
+
+def _separable(data: Data) -> bool:
+    return data.cached("separable", lambda: separable(data.X, data.t))

@@ -1,0 +1,293 @@
+"""The solver that the five machines share. Each of them only poses its problem and reads it."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from algorithms.core.algorithm import Rows
+from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.data import Data
+from algorithms.core.init import Init
+from algorithms.core.parameters import MAX_STEPS, SEED, Choice, Real, Whole, declare
+from algorithms.core.scaling import scaling_advice
+from algorithms.core.wording import count, show
+from algorithms.learners.kernels import KernelMachine
+from algorithms.learners.smo import pairs, stalls, working_sets
+from algorithms.learners.smo.models import SupportVectors
+from algorithms.learners.smo.state import DualState
+from algorithms.learners.smo.warm_start import carried_over, repaired
+from algorithms.numerics.conjugate_gradients import Subproblem
+from algorithms.numerics.dual import Dual, KKTStatus
+from algorithms.numerics.kernels import Expansion
+from algorithms.numerics.pair_step import plan_step, take_step
+
+V = TypeVar("V", bound=SupportVectors)
+
+ROUTINE = 32  # pairs between two checks for rounding or slow progress, which cost more than a pair
+MOST_SETBACKS = 5
+TRUSTED = 1e-5  # rounding up to this share of the problem's scale may stand in for a tighter `tol`
+
+
+@dataclass(frozen=True, kw_only=True)
+class SupportVectorMachine(KernelMachine[DualState, V]):
+    starts_from = ("support", "a")
+    summed = ("dual", "primal", "support_vectors")
+    easier: ClassVar[str] = "lower C"  # what makes this machine's problem better conditioned
+
+    solver: str = declare(
+        "smo",
+        Choice(
+            "Solver",
+            options={"smo": "SMO", "decomposition": "Decomposition", "chunking": "Chunking"},
+            help="SMO moves two multipliers at a time. Decomposition solves a working set of fixed "
+            "size. Chunking solves for all the support vectors and the worst violators.",
+        ),
+    )
+    selection: str = declare(
+        "second-order",
+        Choice(
+            "Pair rule",
+            options={
+                "second-order": "Second order",
+                "most-violating": "Most violating pair",
+                "platt": "Platt's heuristics",
+                "random": "At random",
+            },
+            when={"solver": ("smo",)},
+            help="How SMO chooses its pair. All reach the same optimum, in different numbers of "
+            "steps.",
+        ),
+    )
+    working_set: int = declare(
+        10,
+        Whole(
+            "Working set",
+            symbol="q",
+            least=2,
+            most=500,
+            slider=(2, 50),
+            when={"solver": ("decomposition", "chunking")},
+            help="How many multipliers decomposition solves together, or how many violators "
+            "chunking adds at each step.",
+        ),
+    )
+    tol: float = declare(
+        1e-3,
+        Real(
+            "Tolerance",
+            least=0,
+            below=1,
+            rare=True,
+            help="Stop when no pair violates the KKT conditions by more than this, measured "
+            "against the margin or the spread of the targets.",
+        ),
+    )
+    seed: int = declare(0, SEED)
+    max_steps: int = declare(1_000_000, MAX_STEPS)
+
+    # What each machine writes.
+
+    @abstractmethod
+    def dual_problem(self, data: Data) -> Dual:
+        """The machine's dual. Raises InputError if it has no feasible point."""
+
+    @abstractmethod
+    def unit(self, problem: Dual, state: DualState) -> float:
+        """The size of E against which `tol` is measured."""
+
+    def lost_in_rounding(self, data: Data, state: DualState) -> DualState:
+        """Ends a run whose KKT conditions the arithmetic can neither meet nor check."""
+        remedy = scaling_advice(data.X) or f" Try a {self.easier}, or another kernel."
+        return state.ended(
+            "limit",
+            "Stopped unfinished: the sums of kernel values are so large beside their differences "
+            f"that rounding hides the KKT conditions.{remedy}",
+        )
+
+    def hopeless(self, problem: Dual, state: DualState) -> bool:
+        """Whether the run is heading for an optimum too fine for rounding to resolve."""
+        return 0 < max(self.tol, TRUSTED) * self.unit(problem, state) < problem.noise(state.a) / 10
+
+    def remarks(self, data: Data, state: DualState) -> tuple[str, ...]:
+        """What the user should know about a converged result."""
+        return ()
+
+    # The same for all five.
+
+    def problem(self, data: Data) -> Dual:
+        # Only the latest two are kept, since each has a cache and a slider makes hundreds.
+        posed: list[tuple[object, Dual]] = data.cached("duals", list)
+        for owner, problem in posed:
+            if owner is self:
+                return problem
+        problem = next(
+            (known for owner, known in posed if owner == self), None
+        ) or self.dual_problem(data)
+        posed[:] = [(self, problem), *posed[:1]]
+        return problem
+
+    def start(self, data: Data, init: Init | None = None) -> DualState:
+        problem = self.problem(data)
+        given = np.zeros(problem.M) if init is None else carried_over(problem, data, init)
+        a = repaired(problem, given)
+        errors = problem.errors(a)
+        state = DualState(a=a, errors=errors, earlier_violation=problem.violation(a, errors))
+
+        old = None if init is None else init.state
+        if isinstance(old, DualState) and old.status == "running":
+            drift = 1000 * problem.noise(a)
+            if np.array_equal(old.a, a) and np.allclose(old.errors, errors, rtol=0, atol=drift):
+                state = old.replace(index=0, phase="start", touched=(), working=())
+        if init is not None and old is None and not np.array_equal(a, given):
+            note = (
+                "The starting multipliers were infeasible, so they were clipped to their box and "
+                "adjusted to meet the equality constraint."
+            )
+            state = state.replace(notes=(note,))
+        return self._checked(data, problem, state)
+
+    def advance(self, data: Data, state: DualState, choice: Rows | None = None) -> DualState:
+        problem = self.problem(data)
+        if choice is None and (self.solver != "smo" or state.stalled):
+            return self._checked(data, problem, self._solve_set(problem, state))
+
+        if choice is None:
+            (i, j), state = self.pair(problem, state)
+        else:
+            i, j = pairs.chosen(problem, data, state, choice)
+        step = plan_step(problem, state.a, state.errors, i, j)
+        a, errors = take_step(problem, state.a, state.errors, step)
+        m, n = i % problem.N, j % problem.N
+        rows = choice or ((m, n) if m != n else (m,))
+        effort = state.effort + 1
+        state = state.then("pair", rows, a=a, errors=errors, working=(i, j), effort=effort)
+        if effort % ROUTINE == 0:
+            state = stalls.reviewed(problem, state, ROUTINE)
+        elif problem.violation(a, errors) > self.tol * self.unit(problem, state):
+            return state
+        return self._checked(data, problem, state)
+
+    def pair(self, problem: Dual, state: DualState) -> tuple[tuple[int, int], DualState]:
+        """The pair that the rule picks, and the state with any sweep moved on."""
+        if self.selection == "second-order":
+            return pairs.second_order(problem, state), state
+        if self.selection == "most-violating":
+            return pairs.most_violating(problem, state), state
+        tolerance, chance = self.tolerance(problem, state), random_stream(self.seed, state.effort)
+        if self.selection == "platt":
+            return pairs.platt(problem, state, tolerance, chance)
+        return pairs.at_random(problem, state, tolerance, chance), state
+
+    def tolerance(self, problem: Dual, state: DualState) -> float:
+        """The largest violation that counts as none."""
+        return max(self.tol * self.unit(problem, state), problem.noise(state.a))
+
+    def choosable(self, data: Data, state: DualState) -> int:
+        return 2 if self.solver == "smo" else 0
+
+    def measure(self, data: Data, state: DualState, model: V) -> dict[str, float]:
+        problem, a, errors = self.problem(data), state.a, state.errors
+        dual = problem.objective(a, errors)
+        metrics = {
+            "dual": dual,
+            "primal": dual + problem.gap(a, errors),
+            "violation": problem.violation(a, errors),
+            "support_vectors": len(model.support),
+        }
+        if hasattr(self, "nu"):
+            clearance = problem.kkt_status(a, errors).clearance
+            slack = np.count_nonzero(clearance < -self.tolerance(problem, state))
+            metrics["slack_fraction"] = min(int(slack) / data.N, 1.0)
+            metrics["support_fraction"] = len(model.support) / data.N
+        return self.scores(data, self.outputs(data, state, model), model) | metrics
+
+    @abstractmethod
+    def scores(self, data: Data, y: Floats, model: V) -> dict[str, float]:
+        """`model.scores`, for outputs that are already known."""
+
+    def outputs(self, data: Data, state: DualState, model: V) -> Floats:
+        """y at the training points, read from the errors instead of summed again."""
+        problem = self.problem(data)
+        return (state.errors + problem.targets)[: data.N] + model.expansion.constant
+
+    def limit_message(self, data: Data, state: DualState) -> str:
+        return super().limit_message(data, state) + scaling_advice(data.X)
+
+    def kkt_status(self, data: Data, state: DualState) -> KKTStatus:
+        return self.problem(data).kkt_status(state.a, state.errors)
+
+    def model_fields(
+        self, data: Data, state: DualState, constant: float, scale: float = 1.0
+    ) -> dict[str, Any]:
+        """What every machine's model holds, for y(x) = scale · f(x) + constant."""
+        problem = self.problem(data)
+        kernel_cache, weights = problem.kernel_cache, problem.weights(state.a)
+        support = (weights != 0.0).nonzero()[0]
+        weights, vectors = weights[support], kernel_cache.X.T.take(support, axis=1).T
+        y = Expansion(
+            kernel_cache.kernel, vectors, scale * weights, constant + 0.0, kernel_cache.origin
+        )
+        a = weights if self.task == "regress" else np.abs(weights)
+        return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
+
+    def _solve_set(self, problem: Dual, state: DualState) -> DualState:
+        working: Ints
+        if state.stalled:
+            phase, working = "leap", working_sets.active_set(problem, state.a, state.errors)
+        elif self.solver == "chunking":
+            phase = "chunk"
+            working = working_sets.chunk(problem, state.a, state.errors, self.working_set)
+        else:
+            phase = "set"
+            working = working_sets.decomposition(problem, state.a, state.errors, self.working_set)
+
+        # Well inside the tolerance, so that only multipliers outside the set are left violating.
+        unit = self.unit(problem, state)
+        size = max(unit, problem.violation(state.a, state.errors))
+        a = state.a.copy()
+        a[working] = Subproblem(problem, a, state.errors, working).solve(
+            min(self.tol, 1e-5) * size / 10
+        )
+        shift = problem.kernel_cache.times(problem.weights(a - state.a), keep=True)
+        errors = state.errors + problem.spread(shift)
+
+        change = problem.signs * (a - state.a)
+        gain = -float(change @ (state.errors + errors)) / 2
+        fruitful = gain > problem.noise(a) * float(np.abs(change).sum()) / 8
+        if phase != "set" and self.hopeless(problem, state.replace(a=a, errors=errors)):
+            fruitful = False  # whatever it gained, the result could never be checked
+        state = state.then(
+            phase,
+            tuple(sorted(set((working % problem.N).tolist()))),
+            a=a,
+            errors=errors,
+            working=tuple(working.tolist()),
+            effort=state.effort + len(working),
+            stalled=state.stalled and stalls.fits_an_active_set(problem, a[working]),
+            setbacks=0 if fruitful else state.setbacks + 1,
+        )
+        return stalls.reviewed(problem, state, len(working)) if phase == "set" else state
+
+    def _checked(self, data: Data, problem: Dual, state: DualState) -> DualState:
+        """Ends the run if KKT holds, judged on errors that are worked out afresh."""
+        violation = problem.violation(state.a, state.errors)
+        stuck = state.setbacks >= MOST_SETBACKS
+        if violation > self.tolerance(problem, state) and not stuck:
+            return state
+
+        state = state.replace(errors=problem.errors(state.a))
+        violation, noise = problem.violation(state.a, state.errors), problem.noise(state.a)
+        if violation > self.tolerance(problem, state) and not stuck:
+            return state
+        problem.kernel_cache.forget()
+        if max(violation, noise) >= max(self.tol, TRUSTED) * self.unit(problem, state):
+            return self.lost_in_rounding(data, state)
+        vectors = count(int(np.count_nonzero(problem.weights(state.a))), "support vector")
+        within = "the tolerance"
+        if violation > self.tol * self.unit(problem, state):
+            within = f"{show(violation)}, as closely as rounding allows"
+        return state.replace(notes=state.notes + self.remarks(data, state)).ended(
+            "converged", f"The KKT conditions hold to within {within}, with {vectors}."
+        )

@@ -1,1 +1,0 @@
-"""Clustering: k-means, and mixtures of Gaussians fitted by EM."""

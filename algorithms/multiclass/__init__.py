@@ -1,1 +1,0 @@
-"""More than two classes, from several two-class machines."""

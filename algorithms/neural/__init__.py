@@ -1,1 +1,0 @@
-"""Layered networks trained by backpropagation."""

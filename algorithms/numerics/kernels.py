@@ -1,0 +1,100 @@
+"""Kernels, and functions that are weighted sums of them."""
+
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from algorithms.core.arrays import Floats, Frozen
+from algorithms.core.errors import InputError
+from algorithms.textbook import kernels
+
+BLOCK = 200_000  # kernel values worked out at a time
+RANGE = 1e80  # values within this factor of 1 can be squared and summed without overflow
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """xᵀx′, (γ xᵀx′ + c)^d or exp(−γ‖x − x′‖²)."""
+
+    name: str
+    gamma: float = 1.0
+    degree: int = 1
+    coef0: float = 0.0
+
+    def matrix(self, X: Floats, Z: Floats) -> Floats:
+        """k(x, z) for every pair: len(X) × len(Z)."""
+        if self.name == "poly":
+            with np.errstate(over="ignore"):
+                values = kernels.polynomial(X, Z, self.gamma, self.coef0, self.degree)
+            return np.clip(values, -(RANGE**2), RANGE**2)  # far beyond any accepted point
+        return kernels.gaussian(X, Z, self.gamma) if self.name == "rbf" else kernels.linear(X, Z)
+
+    def diagonal(self, X: Floats) -> Floats:
+        """k(x, x) for every point. Refuses points whose kernel values a double cannot hold."""
+        if self.name == "rbf":
+            return np.ones(len(X))
+        # These kernels see only xᵀx, which is also the product of that number with 1.
+        values = self.matrix(np.einsum("np,np->n", X, X)[:, None], np.ones((1, 1)))[:, 0]
+        if values.max() > RANGE or (values.max() < 1 / RANGE and X.any()):
+            raise InputError(
+                f"These inputs make the kernel's values too "
+                f"{'large' if values.max() > 1 else 'small'} to compute with. Standardise them."
+            )
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion(Frozen):
+    """y(x) = Σ weights_s k(x − origin, vectors_s) + constant."""
+
+    kernel: Kernel
+    vectors: Floats  # S × p, measured from `origin`
+    weights: Floats  # S
+    constant: float
+    origin: Floats  # p; zero unless a linear kernel's points lie far from it
+
+    @property
+    def w(self) -> Floats | None:
+        """The weight vector, which only the linear kernel has in the input space."""
+        return self.weights @ self.vectors if self.kernel.name == "linear" else None
+
+    @property
+    def b(self) -> float:
+        w = self.w
+        return self.constant - (0.0 if w is None else float(w @ self.origin))
+
+    def __call__(self, X: Floats) -> Floats:
+        if (w := self.w) is not None:
+            return (X - self.origin) @ w + self.constant
+        y = np.empty(len(X))
+        size = max(1, BLOCK // max(1, len(self.weights)))
+        for first in range(0, len(X), size):
+            block = slice(first, first + size)
+            y[block] = self.kernel.matrix(X[block], self.vectors) @ self.weights
+        return y + self.constant
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        """y on a grid, len(ys) × len(xs). Each kernel splits into a part for each axis."""
+        kernel, (across, up) = self.kernel, self.vectors.T
+        if (w := self.w) is not None:
+            y = w[0] * (xs - self.origin[0]) + w[1] * (ys - self.origin[1])[:, None]
+        elif kernel.name == "rbf":
+            y = (self._bumps(ys, up) * self.weights) @ self._bumps(xs, across).T
+        else:
+            # The multinomial theorem gives the coefficient of each y^j x^i.
+            d, root = kernel.degree, np.sqrt(kernel.gamma)
+            shares = [
+                [
+                    comb(d, j) * comb(d - j, i) * kernel.coef0 ** max(d - j - i, 0)
+                    for i in range(d + 1)
+                ]
+                for j in range(d + 1)
+            ]
+            Y, X, V, U = (np.vander(root * v, d + 1, increasing=True) for v in (ys, xs, up, across))
+            y = Y @ (np.tril(np.ones(d + 1))[::-1] * ((V.T * self.weights) @ U) * shares) @ X.T
+        return np.asarray(y + self.constant)
+
+    def _bumps(self, places: Floats, centres: Floats) -> Floats:
+        # Stopping at e⁻³⁰⁰ keeps products clear of subnormal numbers, which are very slow.
+        return np.exp(np.maximum(-self.kernel.gamma * (places[:, None] - centres) ** 2, -300))

@@ -1,0 +1,84 @@
+"""A network's weights as one vector for the optimisers, and its passes in blocks of points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.textbook import backprop
+from algorithms.textbook.backprop import Activation
+
+BLOCK = 2048  # points passed through at once, which bounds the memory that a wide network takes
+
+
+class Network(NamedTuple):
+    weights: Sequence[Floats]  # for each layer: units before × units after
+    biases: Sequence[Floats]  # for each layer: units after
+    activation: Activation
+
+    def forward(self, X: Floats) -> list[Floats]:
+        return backprop.forward(X, *self)
+
+    def output(self, X: Floats) -> Floats:
+        """y: N × outputs."""
+        return np.concatenate([self.forward(X[rows])[-1] for rows in blocks(len(X))])
+
+
+def blocks(N: int, size: int = BLOCK) -> Iterator[slice]:
+    return (slice(first, first + size) for first in range(0, max(N, 1), size))
+
+
+class WeightIndex(NamedTuple):
+    """Which weight an entry of the vector is. Everything counts from 0."""
+
+    layer: int
+    source: int | None  # None for a bias
+    unit: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The optimisers see one vector w: each layer's weights row by row, and then its biases."""
+
+    sizes: tuple[int, ...]  # inputs, hidden layers, outputs
+
+    @cached_property
+    def spans(self) -> list[tuple[slice, tuple[int, int], slice]]:
+        """For each layer: where its weights are, their shape, and where its biases are."""
+        spans, end = [], 0
+        for before, after in pairwise(self.sizes):
+            middle = end + before * after
+            spans.append((slice(end, middle), (before, after), slice(middle, middle + after)))
+            end = middle + after
+        return spans
+
+    @property
+    def W(self) -> int:
+        """The number of weights, biases included."""
+        return int(self.spans[-1][2].stop)
+
+    @cached_property
+    def penalised(self) -> Floats:
+        """1 for a weight and 0 for a bias."""
+        mask = np.zeros(self.W)
+        for weights, _, _ in self.spans:
+            mask[weights] = 1
+        return mask
+
+    def network(self, w: Floats, activation: Activation) -> Network:
+        weights = [w[span].reshape(shape) for span, shape, _ in self.spans]
+        return Network(weights, [w[span] for _, _, span in self.spans], activation)
+
+    def place(self, k: int) -> WeightIndex:
+        layer = next(n for n, (_, _, biases) in enumerate(self.spans) if k < biases.stop)
+        weights, (before, after), _ = self.spans[layer]
+        source, unit = divmod(k - weights.start, after)
+        return WeightIndex(layer, source if source < before else None, unit)
+
+
+def as_vector(weights: Sequence[Floats], biases: Sequence[Floats]) -> Floats:
+    return np.concatenate([part.ravel() for W in zip(weights, biases, strict=True) for part in W])

@@ -1,0 +1,1 @@
+"""Each learner's steps in words, working and marks."""

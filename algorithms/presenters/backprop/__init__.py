@@ -1,0 +1,1 @@
+"""The networks in words, working and marks."""

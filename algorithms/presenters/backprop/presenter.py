@@ -1,0 +1,248 @@
+"""The networks in words and marks."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.arithmetic import num
+from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.marks import Dots, Mark, Role
+from algorithms.core.presenter import Code, InsideViews, Presenter
+from algorithms.core.views import Column, Curve
+from algorithms.core.wording import count, show, show_apart
+from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, SQUARED
+from algorithms.learners.backprop.models import NetworkModel
+from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, quickprop_cases
+from algorithms.learners.backprop.state import NetworkState
+from algorithms.learners.backprop.training import Backpropagation
+from algorithms.presenters.backprop import views, working
+from algorithms.presenters.backprop.passes import PHASES, explain_pass
+from algorithms.presenters.backprop.working import Context
+from algorithms.textbook import backprop, descent
+from algorithms.textbook.descent import GROWTH
+
+RULES = {
+    "sgd": "update: Δw = −η g",
+    "momentum": "update: Δw ← α Δw − η g",
+    "adam": "update: Δw = −η m̂ / (√v̂ + ε)",
+    "newton": "update: Δw = −(H + μI)⁻¹ g",
+    "quickprop": "update: Δw ← Δw g / (last g − g)",
+}
+UPDATES: dict[str, Callable[..., object]] = {
+    "sgd": descent.gradient_descent,
+    "momentum": descent.momentum,
+    "adam": descent.adam,
+    "newton": descent.newton,
+    "quickprop": descent.quickprop,
+}
+LOSSES = {
+    SQUARED: r"\frac{1}{2}\|t_n - y_n\|^2",
+    LOGISTIC: r"\ln(1 + \exp(-t_n y_n))",
+    SOFTMAX: r"\ln \sum_k \exp(y_k) - y_{\mathrm{true}}",
+}
+MOST_RINGS = 128
+
+
+class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
+    def pseudocode(self, algorithm: Backpropagation) -> tuple[str, ...]:
+        passes: tuple[str, ...] = ("values forward, errors back: gradient g",)
+        if algorithm.detail == "layer":
+            passes = (
+                "forward: z = h(Σ w z + b)",
+                "error at the output: δ = ∂Jₙ/∂y",
+                "backward: δ = h′ Σ w δ",
+            )
+        stop = ("return to the best held-out epoch",) if algorithm.early_stopping else ()
+        return ("start from random or given weights", *passes, RULES[algorithm.optimizer], *stop)
+
+    def curves(self, algorithm: Backpropagation) -> tuple[Curve, ...]:
+        score = Curve("rmse", "RMSE") if algorithm.task == "regress" else Curve("errors", "errors")
+        return Curve("loss", "mean loss", log=True), score
+
+    def explain(self, ctx: Context) -> Explanation:
+        if ctx.before is None:
+            return _start(ctx)
+        if ctx.after.phase in PHASES:
+            return explain_pass(ctx)
+        lines = len(self.pseudocode(ctx.algorithm))
+        if ctx.after.phase == "return":
+            return _return(ctx, lines - 1)
+        line = lines - 1 - ctx.algorithm.early_stopping
+        if ctx.after.status == "diverged":
+            text = (
+                "Each step overshoots by more than the last, so training stops here. The mean "
+                f"loss began at {show(ctx.after.first_loss)}, and is {show(ctx.metrics['loss'])} "
+                "with the last finite weights."
+            )
+            return Explanation("Diverged", text, line, (working.loss_line(ctx),))
+        return _update(ctx, line)
+
+    def code(self, ctx: Context) -> Code:
+        delta = ctx.algorithm.objective(ctx.data).loss.errors
+        update = backprop.gradients, UPDATES[ctx.algorithm.optimizer]
+        whole = backprop.forward, backprop.backward, *update
+        phases: dict[str, Code] = {
+            "forward": (backprop.forward,),
+            "error": (delta,),
+            "backward": (backprop.backward,),
+            "return": (backprop.forward,),  # all that it does is score the best weights again
+            "update": update,
+            "batch": whole,
+            "epoch": whole,
+        }
+        return phases.get(ctx.after.phase, (backprop,))
+
+    def marks(self, ctx: Context) -> Iterator[Mark]:
+        if ctx.data.task == "regress":
+            yield drawing.residuals(ctx, ctx.model.output(ctx.data.X))
+            yield drawing.fitted_curve(ctx.view, ctx.model)
+        else:
+            y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+            yield from drawing.regions(ctx.view, y, 0.8 if ctx.algorithm.loss == "squared" else 3)
+        rows, places = list(ctx.after.touched), drawing.places(ctx)
+        if 1 < len(rows) <= min(MOST_RINGS, ctx.data.N - 1):
+            yield Dots(places[rows], "ring", 17, role=Role.ACTIVE, width=1, legend="this batch")
+        if ctx.after.phase in PHASES or len(rows) == 1:
+            label = (f"n = {ctx.number(rows[0])}",)
+            yield Dots(
+                places[rows[:1]], "ring", 28, label, role=Role.ACTIVE, width=2, legend="this point"
+            )
+
+    def insides(self, ctx: Context) -> InsideViews:
+        offered: InsideViews = {"Network": lambda: views.graph(ctx)}
+        if layer := views.plane_layer(ctx.algorithm.hidden):
+            offered["Hidden layer's plane"] = lambda: views.bent_plane(ctx, layer)
+        if len(ctx.after.w) <= MOST_NEWTON_WEIGHTS:
+            offered["Hessian"] = lambda: views.hessian(ctx)
+        return offered | super().insides(ctx)
+
+    def columns(self, ctx: Context) -> Iterator[Column]:
+        yield from super().columns(ctx)
+        each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
+        yield Column("Jₙ", "This point's share of the summed loss", ctx.data.ids, each)
+
+    def summary(self, ctx: Context) -> str:
+        return f"{count(ctx.after.epoch, 'epoch')} done, mean loss {show(ctx.metrics['loss'])}"
+
+    def describe(self, ctx: Context, row: int) -> str:
+        each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
+        return (
+            f"Point {ctx.number(row)} has the loss Jₙ = {show(each[row])}, beside a mean of "
+            f"{show(each.mean())}."
+        )
+
+    def judge(self, chosen: Context, own: Context) -> str:
+        """Compares one update with one update, however finely the run is cut."""
+        learner = replace(own.algorithm, detail="batch")
+        data, before = own.data, own.previous.state
+        yours = learner.advance(data, before, chosen.after.touched)
+        its = learner.advance(data, before)
+        L = learner.objective(data)
+        start, after_yours, after_its = (show(L.value(s.w), 5) for s in (before, yours, its))
+        if yours.touched == its.touched:
+            return f"The algorithm would have chosen the same: mean loss {start} → {after_yours}."
+        rows = its.touched
+        rival = f"point {own.number(rows[0])}" if len(rows) == 1 else f"batch of {len(rows)}"
+        return (
+            f"An update from point {own.number(yours.touched[0])} takes the mean loss from {start} "
+            f"to {after_yours}. The algorithm's own {rival} would have given {after_its}."
+        )
+
+
+def _start(ctx: Context) -> Explanation:
+    L = ctx.algorithm.objective(ctx.data)
+    shape = "–".join(map(str, L.layout.sizes))
+    text = f"The {shape} network has {L.layout.W:,} weights and biases. "
+    if ctx.after.epoch or ctx.after.position:
+        text += f"Training carries on in epoch {ctx.after.epoch + 1}, from"
+    else:
+        text += "It starts with"
+    text += f" a mean loss of {show(ctx.metrics['loss'])}."
+    unit = rule("z_j", r"h(a_j), \quad a_j = \sum_i w_{ij} z_i + b_j")
+    lines = (unit, rule("J_n", LOSSES[L.loss]), working.loss_line(ctx))
+    return Explanation("Start", text, 0, lines if ctx.algorithm.hidden else lines[1:])
+
+
+def _update(ctx: Context, line: int) -> Explanation:
+    a, before = ctx.algorithm, ctx.previous.state
+    size, k = a.batch_size(ctx.data), working.followed_weight(ctx)
+    points = len(ctx.after.touched) or ctx.data.N - before.position
+    updates = math.ceil(points / size)
+    title = f"Epoch {before.epoch + 1}"
+    if ctx.after.touched and size < ctx.data.N:
+        title += (
+            f", batch {math.ceil(before.position / size) + 1} of {math.ceil(ctx.data.N / size)}"
+        )
+
+    old, new = show_apart(ctx.previous.metrics["loss"], ctx.metrics["loss"])
+    loss = f"the mean loss from {old} to {new}"
+    name = working.plain_symbol(a.objective(ctx.data).layout.place(k))
+    changes = list(working.change_lines(ctx, k))
+    if updates > 1:
+        text = (
+            f"{updates:,} updates, from {'one point' if size == 1 else f'up to {size:,} points'} "
+            f"each, take {loss}. {name} moved most: here are its last step and its total."
+        )
+        lines = [changes[-1], working.weight_line(ctx, k, updates), working.loss_line(ctx)]
+    else:
+        source = f"One update from {count(points, 'point')}"
+        if points == 1 and ctx.after.touched:
+            source = f"One update from point {ctx.number(ctx.after.touched[0])}"
+        text = f"{source} takes {loss}. {_remark(ctx, k, name)}"
+        if working.FEW < points <= working.MANY and a.optimizer != "adam":
+            text += " The sum in g is split into its positive and negative terms."
+        lines = [*working.gradient_lines(ctx, k), *changes, working.weight_line(ctx, k, 1)]
+    if a.optimizer == "adam":
+        text += working.adam_remark(ctx)
+    return Explanation(title, text + _held_out_remark(ctx), line, tuple(lines))
+
+
+def _remark(ctx: Context, k: int, name: str) -> str:
+    last = ctx.after.last
+    if not last.change.any():
+        return "No weight moves."
+    if ctx.algorithm.optimizer == "newton":
+        return f"H + μI is solved with the damping μ = {show(last.damping)}, and {name} moves most."
+    if ctx.algorithm.optimizer != "quickprop":
+        return f"{name} moves most."
+    how = (
+        "by a plain gradient step, having no last step to go by",
+        "towards the bottom of the parabola through its last two slopes",
+        f"and is held to {GROWTH} times its last step",
+    )[int(quickprop_cases(last.gradient, ctx.after.previous)[k])]
+    cut = f" The whole step overshot, so it is divided by {2**last.halvings:,}."
+    return f"{name} moves most, {how}.{cut if last.halvings else ''}"
+
+
+def _held_out_remark(ctx: Context) -> str:
+    best = ctx.after.best
+    if best is None or ctx.after.position:
+        return ""
+    if best.epoch == ctx.after.epoch:
+        return " The validation loss is the lowest yet."
+    return f" The validation loss was lower {count(ctx.after.epoch - best.epoch, 'epoch')} ago."
+
+
+def _return(ctx: Context, line: int) -> Explanation:
+    assert ctx.after.best is not None and ctx.data.validation is not None
+    each = ctx.algorithm.objective(ctx.data.validation).each(ctx.after.w)
+    best, last = (
+        ctx.after.best,
+        ctx.algorithm.held_out_loss(ctx.data.validation, ctx.previous.state.w),
+    )
+    text = (
+        f"The validation loss has not improved for {count(ctx.after.epoch - best.epoch, 'epoch')}. "
+        f"Going back to the best weights takes it from {show(last)} to {show(best.loss)}."
+    )
+    mean = work(
+        r"L_{\mathrm{held}}",
+        r"\frac{\sum J_n}{N_{\mathrm{held}}}",
+        num(np.sum(each)) / len(each),
+        best.loss,
+        given={r"\sum J_n": np.sum(each), r"N_{\mathrm{held}}": len(each)},
+    )
+    title = f"Return to epoch {best.epoch}" if best.epoch else "Return to the start"
+    return Explanation(title, text, line, (mean,))

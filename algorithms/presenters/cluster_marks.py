@@ -1,0 +1,44 @@
+"""Marks that k-means and EM share."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.arrays import Floats
+from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
+from algorithms.core.presenter import Viewport
+from algorithms.core.views import Plot
+from algorithms.core.wording import show
+
+
+def cells(view: Viewport, scores: Floats, scale: float, legend: str) -> Iterator[Mark]:
+    """The part of the plane that each cluster wins, lightly shaded."""
+    for mark in drawing.regions(view, scores, scale):
+        if isinstance(mark, Contour):
+            yield replace(mark, role=Role.GUIDE, width=1, legend=legend)
+        else:
+            yield replace(mark, opacity=0.5)
+
+
+def trails(positions: Floats) -> Iterator[Mark]:
+    """The way each centre has come. `positions` is T × K × 2."""
+    for k in range(positions.shape[1]):
+        path = positions[:, k]
+        path = path[np.r_[True, np.diff(path, axis=0).any(axis=1)]]
+        if len(path) > 1:
+            yield Path(path, width=1, dash="dashed", legend="trail")
+            if len(path) <= 40:  # more dots would only thicken the line
+                yield Dots(path[:-1], size=4, opacity=0.8)
+
+
+def bar_chart(heights: Floats, x_label: str, y_label: str, caption: str) -> Plot:
+    """One bar for each cluster, in its colour."""
+    top = float(heights.max()) or 1.0
+    marks = tuple(
+        Bars(np.array([k + 1.0]), heights[[k]], 0.7, (show(height),) * (len(heights) <= 6), role=k)
+        for k, height in enumerate(heights)
+    )
+    box = Box(0.4, len(heights) + 0.6, 0.0, 1.15 * top)
+    return Plot(marks, box, x_label, y_label, caption=caption)

@@ -1,0 +1,293 @@
+"""Fisher's discriminant in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.arithmetic import inverse, larger, ln, num
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
+from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.views import Column, Curve
+from algorithms.core.wording import count, show, show_point
+from algorithms.learners.class_moments import class_moments, memberships
+from algorithms.learners.fisher import STAGES, Fisher, FisherModel, FisherState, difference
+from algorithms.presenters import gaussian_marks
+from algorithms.presenters.fisher_views import criterion_by_angle, histograms
+from algorithms.presenters.gaussian_working import lift_working, mean_working
+from algorithms.textbook import fisher, gaussian
+
+Context = StepContext[Fisher, FisherState, FisherModel]
+CRITERION = r"\frac{(w^\top (m_2 - m_1))^2}{w^\top S_W w}"
+MOST_DROPPED = 300  # of each class; more would hide the line
+
+
+class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
+    def pseudocode(self, algorithm: Fisher) -> tuple[str, ...]:
+        return (
+            "average each class: m₁, m₂",
+            "add their covariances: S = C₁ + C₂",
+            "direction w = S⁻¹(m₂ − m₁)",
+            "project every point: z = wᵀx",
+            "cut the line by the Bayes rule",
+        )
+
+    def curves(self, algorithm: Fisher) -> tuple[Curve, ...]:
+        return Curve("criterion", "Fisher's criterion J"), Curve("errors", "errors")
+
+    def explain(self, ctx: Context) -> Explanation:
+        stage = (_start, _means, _scatter, _direction, _project, _threshold)[ctx.after.done](ctx)
+        if ctx.after.done and ctx.after.phase == "start":
+            return replace(stage, text=f"Worked out again after the change. {stage.text}")
+        return stage
+
+    def code(self, ctx: Context) -> Code:
+        phases: dict[str, Code] = {
+            "means": (gaussian.estimate,),
+            "scatter": (fisher.within_scatter, gaussian.estimate),
+            "direction": (fisher.direction, fisher.criterion),
+            "project": (fisher.projected_variance,),
+            "threshold": (fisher.threshold,),
+        }
+        return phases.get(ctx.after.phase, (fisher,))
+
+    def marks(self, ctx: Context) -> Iterator[Mark]:
+        own, w = class_moments(ctx.data), ctx.model.w
+        if _passed(ctx, "threshold") and w.any():
+            y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+            yield from drawing.regions(ctx.view, y, abs(float(w @ difference(ctx.data))) / 2 or 1.0)
+        if _passed(ctx, "scatter"):
+            for j in (0, 1):
+                shape = gaussian_marks.ellipse(own.means[j], own.covariances[j], j, f"ellipse {j}")
+                yield replace(shape, width=1.2, legend="" if w.any() else shape.legend)
+        if _passed(ctx, "means"):
+            yield Segments(
+                own.means[:1], own.means[1:], role=Role.GUIDE, dash="dashed", legend="m₂ − m₁"
+            )
+        if w.any():
+            yield from _projection(ctx)
+        if _passed(ctx, "means"):
+            yield from gaussian_marks.mean_marks(own.means)
+
+    def insides(self, ctx: Context) -> InsideViews:
+        return {
+            "Projected histograms": lambda: histograms(
+                ctx.algorithm, ctx.data, ctx.model, _passed(ctx, "threshold")
+            ),
+            "J by angle": lambda: criterion_by_angle(ctx.algorithm, ctx.data, ctx.model.w),
+        } | super().insides(ctx)
+
+    def columns(self, ctx: Context) -> Iterator[Column]:
+        yield Column("z", "The projection wᵀx", ctx.data.ids, ctx.data.X @ ctx.model.w)
+        yield from super().columns(ctx)
+
+    def summary(self, ctx: Context) -> str:
+        return f"w = {show_point(ctx.model.w)}" if ctx.model.w.any() else ""
+
+    def describe(self, ctx: Context, row: int) -> str:
+        if not ctx.model.w.any():
+            return ""
+        return f"Point {ctx.number(row)} projects to z = {show(ctx.data.X[row] @ ctx.model.w)}."
+
+    def drag(
+        self, algorithm: Fisher, model: FisherModel, handles: Mapping[str, Floats], key: str
+    ) -> dict[str, Any]:
+        arm = (handles[key] - model.centre) * (1 if key == "head" else -1)
+        return {"w": arm * (np.hypot(*model.w) / np.hypot(*arm)) if arm.any() else model.w}
+
+
+def _passed(ctx: Context, stage: str) -> bool:
+    """A direction of the user's own is shown with everything that follows from it."""
+    return ctx.after.given or ctx.after.done > STAGES.index(stage)
+
+
+def _projection(ctx: Context) -> Iterator[Mark]:
+    """The line along w through the middle, and the points dropping onto it."""
+    centre, box = ctx.model.centre, ctx.view.box
+    unit = ctx.model.w / np.hypot(*ctx.model.w)
+    across = np.array([-unit[1], unit[0]])
+    yield drawing.line(ctx.view, across, -across @ centre, role=Role.GUIDE, key="line")
+    arm = 0.35 * min(box.right - box.left, box.top - box.bottom) * unit
+    yield Segments(
+        centre[None],
+        (centre + arm)[None],
+        arrows=True,
+        labels=("w",),
+        role=Role.ACCENT,
+        width=2.5,
+        legend="direction of w",
+        key="w",
+    )
+    for j in (0, 1):
+        X = ctx.data.X[ctx.data.labels == j]
+        X = X[:: 1 + len(X) // MOST_DROPPED]
+        feet = centre + np.outer((X - centre) @ unit, unit) if _passed(ctx, "project") else X
+        yield Segments(X, feet, role=j, width=1, opacity=0.35, key=f"drops {j}")
+        yield Dots(feet, size=7, role=j, opacity=float(_passed(ctx, "project")), key=f"feet {j}")
+    yield Handle(centre + 1.12 * arm, "Drag to turn the direction", key="head")
+    yield Handle(centre - 1.12 * arm, "Drag to turn the direction", key="tail")
+
+
+def _start(ctx: Context) -> Explanation:
+    if ctx.after.given and ctx.model.w.any():
+        best = ctx.algorithm.criterion(ctx.data, ctx.algorithm.best_direction(ctx.data)[None])[0]
+        text = (
+            f"Along w = {show_point(ctx.model.w)}, J = {show(ctx.metrics['criterion'])} and the "
+            f"threshold makes {count(ctx.metrics['errors'], 'error')}. The largest J is "
+            f"{show(best)}."
+        )
+        return Explanation("Your direction", text, 2, (_criterion(ctx),))
+    first, second = ctx.data.classes
+    text = (
+        f"Class 1 is {first} and class 2 is {second}. We want the direction w along which their "
+        "means are farthest apart for their spread."
+    )
+    working = (
+        rule("J(w)", r"\frac{w^\top S_B w}{w^\top S_W w}"),
+        rule("S_B", r"(m_1 - m_2)(m_1 - m_2)^\top"),
+        rule("S_W", "C_1 + C_2"),
+    )
+    return Explanation("Start", text, 0, working)
+
+
+def _means(ctx: Context) -> Explanation:
+    means, members = class_moments(ctx.data).means, memberships(ctx.data)
+    text = (
+        f"Class 1 ({ctx.data.classes[0]}) averages {show_point(means[0])} and class 2 "
+        f"({ctx.data.classes[1]}) averages {show_point(means[1])}."
+    )
+    working = (
+        *(mean_working(ctx.data.X, members[:, j], means[j], j) for j in (0, 1)),
+        work(
+            r"\Delta m",
+            "m_2 - m_1",
+            num(means[1]) - means[0],
+            difference(ctx.data),
+            given={"m_1": means[0], "m_2": means[1]},
+        ),
+    )
+    return Explanation("Means", text, 0, working)
+
+
+def _scatter(ctx: Context) -> Explanation:
+    first, second = class_moments(ctx.data).covariances
+    scatter, flat = ctx.algorithm.scatter(ctx.data)
+    working = [
+        rule("C_j", r"\frac{\sum (x_n - m_j)(x_n - m_j)^\top}{N_j}"),
+        work(
+            "S_W",
+            "C_1 + C_2",
+            num(first) + second,
+            first + second,
+            given={"C_1": first, "C_2": second},
+        ),
+    ]
+    text = "The two covariances add up to the spread within the classes, which w should avoid."
+    if flat:
+        working.append(lift_working("S_W", first + second, scatter))
+        text += " It is flat here, so it is raised to the floor."
+    return Explanation("Spread within the classes", text, 1, tuple(working))
+
+
+def _direction(ctx: Context) -> Explanation:
+    w, gap, scatter = ctx.after.w, difference(ctx.data), ctx.algorithm.scatter(ctx.data)[0]
+    formula = "S_W^{-1}(m_2 - m_1)"
+    if not w.any():
+        text = "The means coincide, so w = 0: every direction has J = 0."
+        return Explanation("No direction", text, 2, (work("w", formula, inverse(scatter) @ w, w),))
+    text = (
+        f"This w has the largest J, {show(ctx.metrics['criterion'])}. Going straight from mean to "
+        f"mean would give {show(ctx.algorithm.criterion(ctx.data, gap[None])[0])}."
+    )
+    numbers = inverse(scatter) @ gap
+    return Explanation(
+        "The best direction",
+        text,
+        2,
+        (work("w", formula, numbers, w, given={"S_W": scatter, "m_2 - m_1": gap}), _criterion(ctx)),
+    )
+
+
+def _project(ctx: Context) -> Explanation:
+    w, own, variance = (
+        ctx.after.w,
+        class_moments(ctx.data),
+        ctx.algorithm.pooled_variance(ctx.data, ctx.after.w),
+    )
+    mu, spreads = own.means @ w, np.maximum(own.covariances @ w @ w, 0)
+    text = (
+        f"Each point drops onto the line as z = wᵀx. The means land at {show(mu[0])} and "
+        f"{show(mu[1])}; the classes' variances s² there are pooled."
+    )
+    formula = r"\frac{N_1 s_1^2 + N_2 s_2^2}{N}"
+    pooled = (num(own.sizes[0]) * spreads[0] + num(own.sizes[1]) * spreads[1]) / ctx.data.N
+    given: Given = {"N_1": own.sizes[0], "s_1^2": spreads[0]}
+    given |= {"N_2": own.sizes[1], "s_2^2": spreads[1], "N": ctx.data.N}
+    if pooled.value() < variance * (1 - 1e-6):
+        formula, pooled = rf"\max\left({formula}, \mathrm{{floor}}\right)", larger(pooled, variance)
+        given[r"\mathrm{floor}"] = variance
+    working = (
+        *(
+            work(
+                rf"\mu_{j + 1}",
+                rf"w^\top m_{j + 1}",
+                num(w[0]) * own.means[j, 0] + num(w[1]) * own.means[j, 1],
+                mu[j],
+                given={"w": w, f"m_{j + 1}": own.means[j]},
+            )
+            for j in (0, 1)
+        ),
+        work(r"\sigma^2", formula, pooled, variance, given=given),
+    )
+    return Explanation("Project the points", text, 3, working)
+
+
+def _threshold(ctx: Context) -> Explanation:
+    w, b, own = ctx.model.w, ctx.model.b, class_moments(ctx.data)
+    errors = count(ctx.metrics["errors"], "error")
+    if not w.any():
+        text = f"With no direction only the class sizes are left to go by. That makes {errors}."
+        line = work(
+            "b",
+            r"\ln \frac{N_2}{N_1}",
+            ln(num(own.sizes[1]) / own.sizes[0]),
+            b,
+            given={"N_1": own.sizes[0], "N_2": own.sizes[1]},
+        )
+        return Explanation("The threshold", text, 4, (line,))
+    mu, variance = own.means @ w, ctx.algorithm.pooled_variance(ctx.data, w)
+    ends: Given = {r"\mu_1": mu[0], r"\mu_2": mu[1]}
+    shift = num(variance) / float(w @ difference(ctx.data)) * ln(num(own.sizes[0]) / own.sizes[1])
+    text = (
+        f"Above z₀ = {show(-b)} the Bayes rule chooses class {ctx.data.classes[1]}, with priors "
+        f"from the class sizes. That makes {errors}."
+    )
+    working = (
+        work(
+            r"\delta",
+            r"\frac{\sigma^2}{\mu_2 - \mu_1} \ln \frac{N_1}{N_2}",
+            shift,
+            ctx.after.cut,
+            given=ends | {r"\sigma^2": variance, "N_1": own.sizes[0], "N_2": own.sizes[1]},
+        ),
+        work(
+            "z_0",
+            r"\frac{\mu_1 + \mu_2}{2} + \delta",
+            (num(mu[0]) + mu[1]) / 2 + ctx.after.cut,
+            -b,
+            given=ends | {r"\delta": ctx.after.cut},
+        ),
+        rule("y(x)", r"w^\top x - z_0"),
+    )
+    return Explanation("The threshold", text, 4, working)
+
+
+def _criterion(ctx: Context) -> Working:
+    w = ctx.model.w
+    within = float(w @ ctx.algorithm.scatter(ctx.data)[0] @ w)
+    numbers = num(w @ difference(ctx.data)) ** 2 / within if within > 0 else None
+    return work("J", CRITERION, numbers, ctx.metrics["criterion"])

@@ -1,0 +1,126 @@
+"""Lines of working that the Gaussian learners share."""
+
+import numpy as np
+
+from algorithms.core.arithmetic import Expression, exp, inverse, larger, num, sqrt, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Given, Working, work
+from algorithms.numerics.gaussian import constrain, log_joint, m_step, mahalanobis
+from algorithms.textbook.em import responsibilities
+
+FEW = 6  # a sum of up to this many terms is written out
+
+
+def distance_working(x: Floats, mean: Floats, covariance: Floats, k: int) -> Working:
+    offset = x - mean
+    numbers = num(offset) @ inverse(covariance) @ offset
+    return work(
+        f"d_{{{k + 1}}}^2",
+        rf"(x - m_{{{k + 1}}})^\top C_{{{k + 1}}}^{{-1}} (x - m_{{{k + 1}}})",
+        numbers,
+        mahalanobis(x[None], mean[None], covariance[None])[0, 0],
+        given={"x": x, f"m_{{{k + 1}}}": mean, f"C_{{{k + 1}}}": covariance},
+    )
+
+
+def responsibility_working(
+    name: str, x: Floats, shares: Floats, means: Floats, covariances: Floats
+) -> list[Working]:
+    """Bayes' theorem at x for the likeliest Gaussian, whose number replaces # in `name`.
+
+    The posterior comes first and its ingredients after.
+    """
+    joint = log_joint(x[None], shares, means, covariances)
+    q, logs = responsibilities(joint)[0], joint[0]
+    k = int(np.argmax(logs))
+    j, name = f"{{{k + 1}}}", name.replace("#", str(k + 1))
+    distance = distance_working(x, means[k], covariances[k], k)
+    assert distance.value is not None
+    if abs(logs[k]) > 200 or distance.value > 400:  # the densities would not fit in a number
+        formula = rf"1 / \sum \exp(\ln a_j - \ln a_{j})"
+        ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
+        return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
+
+    a = np.exp(logs)
+    det = np.linalg.det(covariances[k])
+    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (num(2 * np.pi) * sqrt(det))
+    given: Given = {rf"\pi_{j}": shares[k], f"d_{j}^2": distance.value, rf"\det C_{j}": det}
+    formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, (2\pi \sqrt{{\det C_{j}}})"
+    return [
+        work(
+            name,
+            rf"a_{j} / \sum a_j",
+            share_of(a, k),
+            q[k],
+            given={f"a_{{{i}}}": value for i, value in enumerate(a, 1)},
+        ),
+        work(f"a_{j}", formula, density, a[k], given=given),
+        distance,
+    ]
+
+
+def share_of(a: Floats, k: int) -> Expression:
+    """a_k / Σa, as a_k beside all the others together."""
+    return num(a[k]) / (num(a[k]) + float(np.delete(a, k).sum()))
+
+
+def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:
+    """`q` is the symbol for the weights, unless they are all 0 or 1."""
+    formula = rf"\frac{{\sum {q} x_n}}{{N_{{{k + 1}}}}}"
+    members = X[weights > 0]
+    summed = total(members) if not q and len(members) <= 4 else num(weights @ X)
+    return work(
+        f"m_{{{k + 1}}}",
+        formula,
+        summed / weights.sum(),
+        mean,
+        given={rf"\sum {q} x_n": weights @ X, f"N_{{{k + 1}}}": weights.sum()},
+    )
+
+
+def covariance_working(
+    X: Floats, q: Floats, kind: str, result: Floats, k: int, symbol: str = ""
+) -> list[Working]:
+    """From group k's scatter S to its covariance. `symbol` stands for the weights `q`."""
+    sizes, own = q.sum(axis=0), m_step(X, q)[2]
+    scatters = own * sizes[:, None, None]
+    unfloored = constrain(own, sizes, kind)[k]
+    j = f"{{{k + 1}}}"
+    outer = rf"\sum {symbol} (x_n - m_{j})(x_n - m_{j})^\top"
+    lines = [work(f"S_{j}", outer, None, scatters[k])]
+    name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
+    formula = rf"\frac{{S_{j}}}{{N_{j}}}"
+    given: Given = {outer if kind == "full" else f"S_{j}": scatters[k], f"N_{j}": sizes[k]}
+    if kind == "full":
+        lines, formula = [], rf"{outer} / N_{j}"
+    elif kind == "diagonal":
+        formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
+        numbers = num(scatters[k] * np.eye(2)) / sizes[k]
+    elif kind == "shared":
+        name, formula = "C", r"\sum S_j / N"
+        numbers = _summed(scatters, 2) / sizes.sum()
+        given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
+    elif kind == "isotropic":
+        formula = r"\frac{\sum \mathrm{tr}\, S_j}{2N}"
+        numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (2 * num(sizes.sum()))
+        given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
+        if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
+            formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"
+            numbers = larger(numbers, result[0, 0])
+            given[r"\mathrm{floor}"] = result[0, 0]
+        return [*lines, work(r"\sigma^2", formula, numbers, result[0, 0], given=given)]
+    if np.allclose(unfloored, result, rtol=1e-12, atol=0):
+        return [*lines, work(name, formula, numbers, result, given=given)]
+    return [
+        work(name, formula, numbers, unfloored, given=given),
+        lift_working(name, unfloored, result),
+    ]
+
+
+def lift_working(name: str, flat: Floats, raised: Floats) -> Working:
+    formula = rf"{name} + \mathrm{{lift\ to\ floor}}"
+    return work(name, formula, num(flat) + (raised - flat), raised, update=True)
+
+
+def _summed(terms: Floats, most: int) -> Expression:
+    return total(terms) if len(terms) <= most else num(terms.sum(axis=0))

@@ -1,0 +1,165 @@
+"""Shows the machine whose turn it is, and the whole committee once they have all finished."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Step
+from algorithms.core.arrays import Floats
+from algorithms.core.drawing import leads, regions
+from algorithms.core.explanation import Explanation
+from algorithms.core.marks import ColourRole, Contour, Handle, Hatch, Mark, Role
+from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
+from algorithms.core.views import Column, Curve, View, remap_classes
+from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState
+from algorithms.textbook import multiclass
+from algorithms.textbook.multiclass import REST
+
+Context = StepContext[Committee, CommitteeState, CommitteeModel]
+
+
+class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
+    def __init__(self, machine: Presenter[Any, Any, Any]) -> None:
+        self.machine = machine
+
+    def pseudocode(self, algorithm: Committee) -> tuple[str, ...]:
+        return self.machine.pseudocode(algorithm.machine)
+
+    def curves(self, algorithm: Committee) -> tuple[Curve, ...]:
+        return tuple(
+            replace(curve, label=f"{curve.label}, all machines")
+            if curve.metric in algorithm.machine.summed
+            else curve
+            for curve in self.machine.curves(algorithm.machine)
+            if curve.metric in (*algorithm.machine.summed, "errors", "accuracy")
+        )
+
+    def explain(self, ctx: Context) -> Explanation:
+        own = self.machine.explain(_machine_context(ctx))
+        turn = (
+            f"Machine {ctx.after.current + 1} of {len(ctx.after.machines)}, {_problem(ctx).name}."
+        )
+        return replace(own, text=f"{turn} {own.text}")
+
+    def code(self, ctx: Context) -> Code:
+        voting = ctx.after.status != "running" and ctx.algorithm.scheme == "ovo"
+        return *self.machine.code(_machine_context(ctx)), *([multiclass.votes] if voting else [])
+
+    def marks(self, ctx: Context) -> Iterator[Mark]:
+        y = ctx.model.grids(ctx.view.xs, ctx.view.ys)
+        finished = ctx.after.status != "running"
+        if finished:
+            # Votes jump where a machine changes its mind, and a contour of a jump is a staircase.
+            # Heights that fall to 0 at each machine's boundary put the edges exactly there.
+            near = np.abs(y).min(axis=-1) + 1e-300
+            for mark in regions(ctx.view, ctx.model.combine(y), _typical_lead(ctx)):
+                if isinstance(mark, Contour) and ctx.model.multiclass == "ovo":
+                    yield replace(mark, values=np.sign(mark.values) * _heights(mark.values, near))
+                else:
+                    yield mark
+            ambiguous = np.where(ctx.model.ambiguous(y), near, -near)
+            if ambiguous.max() > 0:
+                yield Hatch(ctx.view.box, ambiguous, role=Role.GUIDE, legend="ambiguous")
+        for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
+            if finished or k < ctx.after.current:
+                role = problem.sides[1]
+                yield Contour(
+                    ctx.view.box, y[..., k], role=role, dash="dash-dot", legend="one machine"
+                )
+        if finished:
+            for k in range(len(ctx.after.machines)):
+                own = _machine_context(ctx, k)
+                own = own if k == _concerned(ctx) else replace(own, selected=None)
+                yield from self.machine.point_marks(own)
+        else:
+            for mark in self.machine.marks(_machine_context(ctx)):
+                if not isinstance(mark, Handle):
+                    key = mark.key and f"{mark.key} of machine {ctx.after.current}"
+                    yield replace(remap_classes(mark, _roles(ctx)), key=key)
+
+    def insides(self, ctx: Context) -> InsideViews:
+        def made(title: str) -> View:
+            view = remap_classes(own[title](), _roles(ctx))
+            return replace(view, caption=f"{_problem(ctx).name}. {view.caption}")
+
+        own = self.machine.insides(_machine_context(ctx))
+        return {title: partial(made, title) for title in own} | super().insides(ctx)
+
+    def columns(self, ctx: Context) -> Iterator[Column]:
+        for column in self.machine.columns(_machine_context(ctx)):
+            if column.title != "called":  # the committee has the last word on that
+                yield replace(column, help=f"{column.help} ({_problem(ctx).name})")
+        yield from super().columns(ctx)
+
+    def summary(self, ctx: Context) -> str:
+        return f"machine {ctx.after.current + 1} of {len(ctx.after.machines)}"
+
+    def describe(self, ctx: Context, row: int) -> str:
+        ctx = replace(ctx, selected=row)
+        k = _concerned(ctx)
+        own, name = _machine_context(ctx, k), ctx.algorithm.binary_problems(ctx.data)[k].name
+        if own.selected is None:
+            return f"Point {ctx.number(row)} takes no part in {name}."
+        sentence = self.machine.describe(own, own.selected)
+        return sentence and f"{name}: {sentence}"
+
+    def track(self, step: Step[CommitteeState, CommitteeModel]) -> Floats | None:
+        assert isinstance(step.algorithm, Committee)
+        k = step.state.current
+        data = step.algorithm.binary_problems(step.data)[k].data
+        own = self.machine.track(Step(step.algorithm.machine, data, step.state.machines[k]))
+        return None if own is None else np.r_[k, own]
+
+    def quiz(self, ctx: Context) -> Quiz:
+        own = self.machine.quiz(_machine_context(ctx))
+        return replace(
+            own, pick=own.pick and f"This machine learns {_problem(ctx).name}. {own.pick}"
+        )
+
+    def objection(self, chosen: Context, own: Context) -> str:
+        return self.machine.objection(_machine_context(chosen), _machine_context(own))
+
+
+def _problem(ctx: Context) -> BinaryProblem:
+    return ctx.algorithm.binary_problems(ctx.data)[ctx.after.current]
+
+
+def _roles(ctx: Context) -> dict[int, ColourRole]:
+    negative, positive = _problem(ctx).sides
+    return {0: Role.GUIDE if negative == REST else negative, 1: positive}
+
+
+def _heights(lead: Floats, near: Floats) -> Floats:
+    """A lead of under a third of a vote is a tie, which the machines' sureness breaks smoothly."""
+    return np.where(np.abs(lead) < 1 / 3, np.minimum(np.abs(lead), near), near)
+
+
+def _typical_lead(ctx: Context) -> float:
+    lead = leads(ctx.model.output(ctx.data.X[:: max(1, ctx.data.N // 200)])).max(axis=1)
+    return float(np.median(lead)) or 1.0
+
+
+def _concerned(ctx: Context) -> int:
+    """The machine to ask about the selected point: at the end, the last that it took part in."""
+    if ctx.after.status == "running" or ctx.selected is None:
+        return ctx.after.current
+    binary_problems = ctx.algorithm.binary_problems(ctx.data)
+    return max(k for k, problem in enumerate(binary_problems) if ctx.selected in problem.rows)
+
+
+def _machine_context(ctx: Context, k: int | None = None) -> StepContext[Any, Any, Any]:
+    k = ctx.after.current if k is None else k
+    problem = ctx.algorithm.binary_problems(ctx.data)[k]
+    found = np.flatnonzero(problem.rows == ctx.selected)
+    return StepContext(
+        ctx.algorithm.machine,
+        problem.data,
+        None if ctx.before is None else ctx.before.machines[k],
+        ctx.after.machines[k],
+        ctx.view,
+        lambda: ctx.trail[ctx.trail[:, 0] == k, 1:] if ctx.trail.size else ctx.trail,
+        int(found[0]) if len(found) else None,
+    )

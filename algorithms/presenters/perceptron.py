@@ -1,0 +1,235 @@
+"""The perceptron in words and marks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
+from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext, Viewport
+from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.wording import count, show, show_point, signed
+from algorithms.learners.perceptron import (
+    LinearClassifier,
+    Perceptron,
+    PerceptronState,
+    margins,
+    mistakes,
+    outputs,
+)
+from algorithms.presenters import weight_space
+from algorithms.textbook import perceptron
+
+Context = StepContext[Perceptron, PerceptronState, LinearClassifier]
+
+
+class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifier]):
+    def pseudocode(self, algorithm: Perceptron) -> tuple[str, ...]:
+        return (
+            "start with weights w and bias b",
+            "pick a mistake (t·y ≤ 0), add η t x̃",
+            "stop when no mistake is left",
+        )
+
+    def curves(self, algorithm: Perceptron) -> tuple[Curve, ...]:
+        return (
+            Curve("mistakes", "mistakes"),
+            Curve("criterion", "criterion E (a sum)"),
+            Curve("errors", "errors"),
+        )
+
+    def explain(self, ctx: Context) -> Explanation:
+        weights = ctx.after.weights
+        left = count(ctx.metrics["mistakes"], "mistake")
+        if ctx.before is None:
+            text = (
+                f"The run starts from w = {show_point(weights[:-1])} and b = {show(weights[-1])}, "
+                f"which make {left}."
+                if weights.any()
+                else "The weights start at zero, so all the points have y = 0 and "
+                "count as mistakes. Until there is a boundary they are all called "
+                f"{ctx.data.classes[0]}, which is wrong for {int(ctx.metrics['errors']):,}."
+            )
+            symbols = (
+                rule("y(x)", r"w^\top x + b = \tilde{w}^\top \tilde{x}"),
+                rule(r"\tilde{x}", "(x, 1)"),
+                work(r"\tilde{w}", "(w, b)", None, weights),
+            )
+            return Explanation("Start", text, 0, symbols)
+
+        n, old = ctx.after.touched[0], ctx.before.weights
+        number, t, x = ctx.number(n), ctx.data.t[n], ctx.data.augmented[n]
+        y, y_after = (float(outputs(ctx.data.X[n], w[:-1], w[-1])) for w in (old, weights))
+        text = (
+            f"Point {number} is labelled {ctx.data.classes[ctx.data.labels[n]]} (t = {signed(t)}) "
+            "but "
+            f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "
+            f"its output to {show(y_after)} and leaves {left}."
+        )
+        output = total([*(num(w) * value for w, value in zip(old[:-1], x, strict=False)), old[-1]])
+        working = (
+            work(
+                f"y_{{{number}}}",
+                r"w^\top x_n + b",
+                output,
+                y,
+                given={"w": old[:-1], "b": old[-1], "x_n": x[:-1]},
+            ),
+            work(
+                r"\tilde{w}",
+                r"\tilde{w} + \eta\, t_n \tilde{x}_n",
+                num(old) + num(ctx.algorithm.rate) * t * x,
+                weights,
+                update=True,
+                given={r"\tilde{w}": old, r"\eta": ctx.algorithm.rate, "t_n": t, r"\tilde{x}_n": x},
+            ),
+        )
+        line = 2 if ctx.after.status == "converged" else 1
+        return Explanation(f"Learn from point {number}", text, line, working)
+
+    def code(self, ctx: Context) -> Code:
+        if ctx.before is None:
+            return (perceptron,)
+        return perceptron.update, perceptron.mistakes, perceptron.outputs
+
+    def marks(self, ctx: Context) -> Iterator[Mark]:
+        w, b = ctx.after.weights[:-1], float(ctx.after.weights[-1])
+        # Shade by distance from the line, since the size of w means nothing to a perceptron.
+        reach = np.hypot(*ctx.model.w) * (ctx.view.box.top - ctx.view.box.bottom) / 5
+        yield next(
+            drawing.regions(ctx.view, ctx.model.grid(ctx.view.xs, ctx.view.ys), reach or 1.0)
+        )
+        for age, earlier in enumerate(filter(np.any, ctx.trail[-2:-5:-1])):
+            yield drawing.line(
+                ctx.view,
+                earlier[:-1],
+                earlier[-1],
+                role=Role.GUIDE,
+                dash="dashed",
+                opacity=0.8 / 2.2**age,
+                legend="earlier boundary",
+            )
+        if ctx.algorithm.pocket:
+            style: dict[str, Any] = {"role": Role.ACCENT, "width": 3, "dash": "dotted"}
+            yield drawing.line(ctx.view, ctx.model.w, ctx.model.b, legend="pocket", **style)
+        if ctx.after.weights.any():
+            yield drawing.line(ctx.view, w, b, width=2, legend="boundary", key="boundary")
+            wrong = ctx.data.X[mistakes(ctx.data, ctx.after.weights)]
+            yield Dots(wrong, "ring", 17, role=Role.GUIDE, width=1, legend="mistake")
+        yield from _arrows(ctx)
+        if ctx.after.touched:
+            yield drawing.chosen_points(ctx, "n")
+        yield from drawing.line_handles(ctx.view, w, b)
+
+    def insides(self, ctx: Context) -> InsideViews:
+        views: InsideViews = {
+            weight_space.TITLE: lambda: _landscape(ctx, staircase=False),
+            "Mistakes in weight space": lambda: _landscape(ctx, staircase=True),
+        }
+        return views | super().insides(ctx)
+
+    def columns(self, ctx: Context) -> Iterator[Column]:
+        ty, ids = margins(ctx.data, ctx.after.weights), ctx.data.ids
+        yield Column("t", "The label as a number", ids, ctx.data.labels, ("−1", "+1"))
+        yield Column("y(x)", "The output wᵀx + b after this step", ids, ty * ctx.data.t)
+        wrong = (ty <= 0).astype(np.intp)
+        yield Column("mistake", "Whether t·y ≤ 0", ids, wrong, ("no", "yes"))
+
+    def summary(self, ctx: Context) -> str:
+        return f"w = {show_point(ctx.model.w)}, b = {show(ctx.model.b)}"
+
+    def describe(self, ctx: Context, row: int) -> str:
+        ty = margins(ctx.data, ctx.after.weights)[row]
+        verdict = "on its own side" if ty > 0 else "a mistake, and may be picked next"
+        return f"Point {ctx.number(row)} has t·y = {show(ty)}, so it is {verdict}."
+
+    def track(self, step: Step[PerceptronState, LinearClassifier]) -> Floats:
+        return step.state.weights
+
+    def drag(
+        self,
+        algorithm: Perceptron,
+        model: LinearClassifier,
+        handles: Mapping[str, Floats],
+        key: str,
+    ) -> dict[str, Any]:
+        w, b = drawing.dragged_line(model.w, handles)
+        return {"w": w, "b": b}
+
+    def quiz(self, ctx: Context) -> Quiz:
+        pick = (
+            "Click the point it learns from next. It goes through the points in order, "
+            "carrying on from the last one it used."
+            if ctx.algorithm.order == "cyclic"
+            else "Click any point that it could learn from next."
+        )
+        return Quiz(pick, columns=("t",), spoilers=("mistake",))
+
+    def objection(self, chosen: Context, own: Context) -> str:
+        (yours,), (its,) = chosen.after.touched, own.after.touched
+        if own.algorithm.order != "cyclic" or yours == its:
+            return ""
+        return f"Point {own.number(yours)} is a mistake, but point {own.number(its)} comes first."
+
+
+def _landscape(ctx: Context, staircase: bool) -> Plot:
+    """The criterion, or the count of mistakes, over w₁ and w₂ at the present b."""
+    weights, rows = ctx.after.weights, weight_space.sample(ctx.data.N)
+    path = weight_space.path_taken(ctx.trail, ctx.previous.state.weights, weights)[:, :2]
+    square = weight_space.frame(np.vstack([path, np.zeros(2)]))
+    box = ctx.view.filling(square)
+    tx = ctx.data.t[rows, None] * ctx.data.augmented[rows]
+    w1, w2 = weight_space.grid(box, weight_space.samples(ctx.view, len(rows)))
+    ty = w1[..., None] * tx[:, 0] + (w2[..., None] * tx[:, 1] + weights[2] * tx[:, 2])
+    ground: list[Mark] = []
+    if staircase:
+        counts = (ty <= 0).sum(axis=-1, keepdims=True)
+        shade = (counts - counts.min()) / (np.ptp(counts) or 1)
+        ground.append(Field(box, shade, (Role.MODEL,), opacity=1.6, legend="more mistakes"))
+        caption = "The count of mistakes is a staircase, with no slope to follow."
+    else:
+        criterion = -np.minimum(ty, 0).sum(axis=-1)
+        ground.append(weight_space.contours(box, criterion))
+        caption = "Contours of the criterion E (a sum)."
+    if len(rows) == ctx.data.N and (least := ty.min(axis=-1)).max() > 0:
+        ground.append(Hatch(box, least, role=Role.ACCENT, opacity=0.5, legend="no mistakes"))
+    for n in ctx.after.touched:
+        style: dict[str, Any] = {"role": Role.ACTIVE, "dash": "dashed", "width": 1}
+        legend = f"y = 0 at point {ctx.number(n)}"
+        ground.append(
+            drawing.line(Viewport(box), ctx.data.X[n], weights[2], legend=legend, **style)
+        )
+    caption += f" The bias is held at b = {show(weights[2])}.{weight_space.sample_note(ctx.data.N)}"
+    return weight_space.plot(square, ground, path, ("w₁", "w₂"), caption)
+
+
+def _arrows(ctx: Context) -> Iterator[Mark]:
+    """w, and its update tip to tail: from the origin if that is in view, shrunk to fit."""
+    box = ctx.view.box
+    low, high = np.array([box.left, box.bottom]), np.array([box.right, box.top])
+    new, old = ctx.after.weights[:-1], ctx.previous.state.weights[:-1]
+    longest = max(np.hypot(*new), np.hypot(*old))
+    if longest == 0:
+        return
+    at_origin = (np.minimum(-low, high) > 0.15 * (high - low)).all()
+    tail = np.zeros(2) if at_origin else (low + high) / 2
+    room = 0.95 * np.minimum(tail - low, high - tail).min()
+    fit = room / longest
+    scale = 1.0 if 1 <= fit < 12 else 2.0 ** np.floor(np.log2(fit))
+    note = "" if scale == 1 else f" (arrows × {show(scale)})"
+
+    def arrow(start: Floats, end: Floats, label: str, **style: Any) -> Segments:
+        ends = tail + scale * start[None], tail + scale * end[None]
+        return Segments(*ends, arrows=True, labels=(label,), **style)
+
+    zero = np.zeros(2)
+    if ctx.before is not None:
+        legend = "w before" if old.any() else ""
+        yield arrow(zero, old, "", role=Role.GUIDE, dash="dotted", legend=legend)
+        yield arrow(old, new, "", role=Role.ACTIVE, width=2, dash="dashed", legend="η t x")
+    yield arrow(zero, new, "w", role=Role.ACCENT, width=2.5, legend=f"w{note}", key="w")

@@ -1,0 +1,242 @@
+"""The RBF network in words and marks."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import drawing
+from algorithms.core.arithmetic import Expression, exp, ln, num, sqrt, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
+from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.views import Curve, Matrix, Plot
+from algorithms.core.wording import count, show, show_point, subscript
+from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState
+from algorithms.presenters.kmeans import KMEANS_CODE, KMeansPresenter
+from algorithms.presenters.least_squares import MOST_STICKS, describe_residual
+from algorithms.presenters.least_squares_views import residual_plot
+from algorithms.presenters.working import SHORT, loss_change
+from algorithms.textbook import rbf
+
+Context = StepContext[RBFNetwork, RBFState, RBFModel]
+MOST_ROWS = 100
+MOST_NAMED = 12
+FORMULAS: dict[str, tuple[str, Callable[[Expression], Expression]]] = {
+    "gaussian": (r"\exp(-\alpha^2)", lambda a: exp(-(a**2))),
+    "inverse-multiquadric": (r"\frac{1}{\sqrt{1 + \alpha^2}}", lambda a: 1 / sqrt(1 + a**2)),
+    "multiquadric": (r"\sqrt{1 + \alpha^2}", lambda a: sqrt(1 + a**2)),
+    "thin-plate": (r"\alpha^2 \ln \alpha", lambda a: a**2 * ln(a)),
+}
+NETWORK = r"\sum_j w_j\, \varphi\left(\frac{\|x - m_j\|}{\sigma}\right) + b"
+
+
+class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
+    def pseudocode(self, algorithm: RBFNetwork) -> tuple[str, ...]:
+        return (
+            "place M centres",
+            "move them by k-means on x alone",
+            "fill Φ: a row for each point",
+            "find w and b by least squares",
+        )
+
+    def curves(self, algorithm: RBFNetwork) -> tuple[Curve, ...]:
+        return (
+            Curve("rmse", "RMSE"),
+            Curve("loss", "mean loss E/N"),
+            Curve("sse", "k-means SSE"),
+        )
+
+    def explain(self, ctx: Context) -> Explanation:
+        if ctx.before is None or ctx.after.phase == "start":
+            return _start(ctx)
+        if ctx.after.phase == "design":
+            return _design(ctx)
+        return _solve(ctx) if ctx.after.phase == "solve" else _clustering(ctx)
+
+    def code(self, ctx: Context) -> Code:
+        if ctx.before is None:
+            return (rbf,)
+        own: dict[str, Code] = {"design": (rbf.design,), "solve": (rbf.ridge,)}
+        return own.get(ctx.after.phase) or KMEANS_CODE[ctx.after.phase]
+
+    def marks(self, ctx: Context) -> Iterator[Mark]:
+        box, xs, model = ctx.view.box, ctx.view.curve_xs, ctx.model
+        M, weighted = len(model.w), bool(model.w.any() or model.b)
+        floor = box.bottom + 0.05 * (box.top - box.bottom)
+        bumps = model.design(xs[:, None])
+        if weighted:
+            bumps, legend = model.b + bumps * model.w, "b + one w φ"
+        else:  # There are no weights yet, so the bumps stand along the bottom.
+            bumps = floor + bumps * (0.2 * (box.top - box.bottom) / (np.abs(bumps).max() or 1))
+            legend = "φ, not to scale"
+        for j in range(M):
+            xy = np.column_stack([xs, bumps[:, j]])
+            name = "" if j else legend
+            yield Path(
+                xy, role=j, dash="dashed" if weighted else "solid", legend=name, key=f"bump {j}"
+            )
+        clusters = None if ctx.after.clustering is None else ctx.after.clustering.clusters
+        if clusters is not None and ctx.after.phase not in ("design", "solve"):
+            yield Tint(ctx.data.ids, np.eye(M)[clusters], tuple(range(M)), key="clusters")
+        if weighted:
+            if ctx.data.N <= MOST_STICKS:
+                yield drawing.residuals(ctx, model.output(ctx.data.X))
+            yield drawing.fitted_curve(ctx.view, model, width=2.5, legend="g(x) = b + Σ w φ")
+        if ctx.after.touched:
+            yield drawing.chosen_points(ctx, "n", rows=ctx.after.touched[::-1])
+        feet = np.column_stack([model.centres, np.full(M, floor)])
+        tops = np.column_stack([model.centres, np.full(M, box.top)])
+        yield Segments(feet, tops, role=Role.FAINT, width=1, dash="dotted", key="stems")
+        for j, foot in enumerate(feet):
+            names = (f"m{subscript(j + 1)}",) if M <= MOST_NAMED else ()
+            legend = "" if j else "centre"
+            yield Dots(foot[None], "diamond", 16, names, role=j, legend=legend, key=f"centre {j}")
+            if ctx.algorithm.centres == M:
+                yield Handle(foot, f"Drag sideways to move centre {j + 1}", role=j, key=f"move {j}")
+
+    def insides(self, ctx: Context) -> InsideViews:
+        return {
+            "Design matrix": lambda: _matrix(ctx),
+            "Basis functions": lambda: _unweighted(ctx),
+            "Residuals": lambda: residual_plot(ctx),
+        }
+
+    def summary(self, ctx: Context) -> str:
+        return f"{count(len(ctx.model.w), 'centre')}, σ = {show(ctx.algorithm.sigma)}"
+
+    def describe(self, ctx: Context, row: int) -> str:
+        return describe_residual(ctx, row)
+
+    def drag(
+        self, algorithm: RBFNetwork, model: RBFModel, handles: Mapping[str, Floats], key: str
+    ) -> dict[str, Any]:
+        centres = model.centres.copy()
+        centres[int(key.split()[-1])] = handles[key][0]
+        return {"centres": centres, "w": model.w, "b": model.b}
+
+
+def _start(ctx: Context) -> Explanation:
+    placed = count(len(ctx.after.centres), "centre")
+    if ctx.after.touched and not ctx.after.w.any():
+        text = (
+            f"The first centre goes on point {ctx.number(ctx.after.touched[0])}, drawn at random."
+        )
+    else:
+        text = f"The run starts from {placed} already placed."
+    if ctx.after.placing:
+        text += " k-means will settle the centres, looking at x and never at the targets."
+    else:
+        text += " They stay where they are, and only the weights are fitted."
+    lines = rule("g(x)", NETWORK), rule(r"\varphi(\alpha)", FORMULAS[ctx.algorithm.basis][0])
+    return Explanation("Start", text, 0, lines)
+
+
+def _clustering(ctx: Context) -> Explanation:
+    assert ctx.before is not None
+    assert ctx.after.clustering is not None
+    kmeans, inputs = ctx.algorithm.kmeans(ctx.data)
+    own: StepContext[Any, Any, Any] = StepContext(
+        kmeans, inputs, ctx.before.clustering, ctx.after.clustering, ctx.view, selected=ctx.selected
+    )
+    return replace(KMeansPresenter().explain(own), line=int(ctx.after.phase != "seed"))
+
+
+def _design(ctx: Context) -> Explanation:
+    assert ctx.after.row is not None
+    first, n = ctx.after.touched[0], ctx.after.touched[-1]
+    x, centres, sigma = ctx.data.X[n, 0], ctx.after.centres[:, 0], ctx.algorithm.sigma
+    j = int(np.abs(x - centres).argmin())
+    alpha, (formula, phi) = abs(x - centres[j]) / sigma, FORMULAS[ctx.algorithm.basis]
+    distance = num(max(x, centres[j])) - min(x, centres[j])
+    value = phi(num(alpha)) if alpha or ctx.algorithm.basis != "thin-plate" else num(0)
+    lines = (
+        work(
+            r"\alpha",
+            rf"\frac{{\|x_{{{ctx.number(n)}}} - m_{{{j + 1}}}\|}}{{\sigma}}",
+            distance / sigma,
+            alpha,
+            given={f"x_{{{ctx.number(n)}}}": x, f"m_{{{j + 1}}}": centres[j], r"\sigma": sigma},
+        ),
+        work(
+            rf"\Phi_{{{ctx.number(n)},{j + 1}}}",
+            formula,
+            value,
+            ctx.after.row[j],
+            given={r"\alpha": alpha},
+        ),
+    )
+    if not lines[1].numbers:  # too far away for φ to be worked out as written
+        lines = (lines[0], work(lines[1].name, formula, num(ctx.after.row[j]), ctx.after.row[j]))
+    rows = f"row {ctx.number(n)}" if first == n else f"rows {ctx.number(first)} to {ctx.number(n)}"
+    text = (
+        f"A row of Φ holds every basis function's value at one point. Point {ctx.number(n)}, at "
+        f"x = {show(x)}, is nearest to centre {j + 1}, which gives it {show(ctx.after.row[j])}."
+    )
+    return Explanation(f"Fill {rows}", text, 2, lines)
+
+
+def _solve(ctx: Context) -> Explanation:
+    design, size = ctx.model.design(ctx.data.X), np.abs(ctx.model.w).max()
+    w, b = snap_to_zero(ctx.model.w, size), snap_to_zero(ctx.model.b, max(size, ctx.target_size))
+    text = (
+        "With the centres fixed, g is linear in the weights, so least squares finds them. "
+        f"The mean loss {loss_change(ctx)}."
+    )
+    if SHORT < len(w) <= 12:
+        text += f" The weights are {show_point(w)}."
+    square = r"\Phi_c^\top \Phi_c" + (r" + \lambda I" if ctx.algorithm.penalty else "")
+    formula = rf"({square})^{{-1}} \Phi_c^\top t"
+    if ctx.after.notes and not ctx.algorithm.penalty:  # there may be no inverse
+        formula = r"\Phi_c^{+} t"
+    means, level = design.mean(axis=0), snap_to_zero(ctx.data.t.mean(), ctx.target_size)
+    terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= SHORT else None
+    at_means = snapped_products(w, means)
+    constant = num(level) - (at_means if terms is None else terms)
+    lines = (
+        rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\varphi}"),
+        work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
+        work(
+            "b",
+            r"\bar{t} - w^\top \bar{\varphi}",
+            constant,
+            b,
+            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": at_means},
+        ),
+    )
+    return Explanation("Weight the bumps", text, 3, lines)
+
+
+def _matrix(ctx: Context) -> Matrix:
+    rows = np.arange(ctx.data.N)[:: 1 + (ctx.data.N - 1) // MOST_ROWS]
+    return Matrix(
+        ctx.model.design(ctx.data.X[rows]),
+        tuple(str(ctx.number(n)) for n in rows),
+        tuple(f"φ{subscript(j + 1)}" for j in range(len(ctx.model.w))),
+        row_title="point",
+        lit_rows=tuple(np.flatnonzero(np.isin(rows, ctx.after.touched)).tolist()),
+        filled_rows=int(np.sum(rows < ctx.after.filled)),
+        caption="Φ has a row for each point and a column for each centre. It fills once the "
+        "centres have settled." + (" Only some rows are shown." if len(rows) < ctx.data.N else ""),
+    )
+
+
+def _unweighted(ctx: Context) -> Plot:
+    xs, box = ctx.view.curve_xs, ctx.view.box
+    values = ctx.model.design(xs[:, None])
+    marks: list[Mark] = [
+        Path(np.column_stack([xs, column]), role=j, key=f"bump {j}")
+        for j, column in enumerate(values.T)
+    ]
+    centres = ctx.model.centres
+    if len(centres) <= MOST_NAMED:
+        places = np.column_stack([centres, np.diag(ctx.model.design(centres))])
+        names = tuple(f"φ{subscript(j + 1)}" for j in range(len(centres)))
+        marks.append(Dots(places, size=4, labels=names))
+    top = max(1.0, float(values.max()))
+    caption = "The basis functions before they are weighted."
+    frame = Box(box.left, box.right, min(0.0, float(values.min())) - 0.05 * top, 1.15 * top)
+    return Plot(tuple(marks), frame, "x", "φ", caption=caption)

@@ -1,0 +1,1 @@
+"""The support vector machines in words, working and marks."""

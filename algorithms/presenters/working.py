@@ -1,0 +1,165 @@
+"""Lines of working that the linear learners share. Weights are shown as w̃ = (w, b)."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.algorithm import Step
+from algorithms.core.arithmetic import Expression, num, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, Given, Working, work
+from algorithms.core.presenter import StepContext
+from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.wording import show_apart, subscript
+from algorithms.learners.descent import EVERY_ROW, DescentState
+from algorithms.numerics.polynomial import features, terms
+
+DescentContext = StepContext[Any, DescentState, Any]
+FEW = 6  # a sum of up to this many terms is written out
+SHORT = 3  # and so is a vector of up to this many
+
+
+def tilde(weights: Floats) -> Floats:
+    """The constant moved to the end."""
+    return np.roll(weights, -1, axis=0)
+
+
+def coefficients(ctx: DescentContext, before: bool = False) -> Floats:
+    """Those after this step or before it, with 0 for any whose effect on y is lost in rounding."""
+    values = (ctx.previous.state if before else ctx.after).weights.coefficients
+    reach = np.abs(features(ctx.data, ctx.algorithm.degree)).max(axis=0)
+    effects = (values.T * reach).T
+    lost = snap_to_zero(effects, max(np.abs(effects).max(), ctx.target_size)) != effects
+    return np.where(lost, 0.0, values)
+
+
+def written_out(values: Floats) -> Expression:
+    """A sum over the points: every term if there are few, and otherwise the total."""
+    return total(values) if len(values) <= FEW else num(values.sum(axis=0))
+
+
+def term_names(p: int, degree: int) -> tuple[str, ...]:
+    """1, x, x², ... or 1, x₁, x₂, x₁², x₁x₂, ..."""
+    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+    def factor(j: int, power: int) -> str:
+        name = "x" + (subscript(j + 1) if p > 1 else "")
+        return name + (str(power).translate(raised) if power > 1 else "")
+
+    return tuple(
+        "".join(factor(j, term.count(j)) for j in sorted(set(term))) or "1"
+        for term in terms(p, degree)
+    )
+
+
+def mean_loss(ctx: DescentContext, summand: str, penalty: str) -> Working:
+    """E / N, for the weights after this step."""
+    weights = ctx.after.weights
+    loss = _loss_of(ctx, ctx.step)
+    numbers = written_out(ctx.algorithm.losses(ctx.data, weights(ctx.data.X)) * (loss != 0))
+    if ctx.algorithm.penalty:
+        summand += f" + {penalty}"
+        numbers += ctx.algorithm.penalty_term(weights.coefficients)
+    formula = rf"\frac{{1}}{{N}} \left({summand}\right)"
+    return work("E/N", formula, 1 / num(ctx.data.N) * numbers, loss)
+
+
+def _loss_of(ctx: StepContext[Any, Any, Any], step: Step[Any, Any]) -> float:
+    """0 for a curve that passes through every point to within rounding."""
+    loss = step.metrics["loss"]
+    return loss if snap_to_zero(np.sqrt(abs(loss)), ctx.target_size) else 0.0
+
+
+def overflow(loss: Working) -> Explanation:
+    text = "This step would make the weights too large to hold, so they stay as they were."
+    return Explanation("Diverged", text, 1, (loss,))
+
+
+def loss_change(ctx: StepContext[Any, Any, Any]) -> str:
+    before, after = _loss_of(ctx, ctx.previous), _loss_of(ctx, ctx.step)
+    old, new = show_apart(before, after)
+    if old == new:
+        return f"stays at {new}"
+    return f"{'falls' if after < before else 'rises'} from {old} to {new}"
+
+
+def output_at(ctx: DescentContext, n: int) -> Working:
+    """y_n before this step, for a model with one output."""
+    x, old = features(ctx.data, ctx.algorithm.degree)[n], ctx.previous.state.weights.coefficients
+    numbers = total([*(num(w) * v for w, v in zip(old[1:], x[1:], strict=True)), old[0]])
+    formula = r"\tilde{w}^\top \tilde{x}_n"
+    return work(
+        f"y_{{{ctx.number(n)}}}",
+        formula,
+        numbers if len(x) <= FEW else None,
+        x @ old,
+        given={r"\tilde{w}": tilde(old), r"\tilde{x}_n": tilde(x)},
+    )
+
+
+def gradient_step(ctx: DescentContext, slope: str, ridge: str) -> tuple[Working, Working]:
+    """The mean gradient and the update: whole if short, or else for the weight that moved most.
+
+    `slope` is the formula of ∂loss/∂y_n, and `ridge` that of the penalty's multiple of w.
+    """
+    learner, N, touched = ctx.algorithm, ctx.data.N, ctx.after.touched
+    rows = slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
+    old, new = coefficients(ctx, before=True), coefficients(ctx)
+    x, g = features(ctx.data, learner.degree)[rows], learner.gradient(ctx.data, old, rows)
+    slopes = learner.slopes(ctx.data, x @ old, rows)
+    g = snap_to_zero(g, np.abs(x.T) @ np.abs(slopes) / len(x))
+    if old.size <= SHORT:
+        names = "g", r"\tilde{w}", r"\tilde{x}_n", "(w, 0)"
+        penalised = tilde(np.r_[0, old[1:]]) if len(old) > 1 else None
+        x, g, old, new = tilde(x.T).T, tilde(g), tilde(old), tilde(new)
+    else:
+        place = np.unravel_index(np.abs(g).argmax(), g.shape)
+        j = int(place[0])
+        weight = weight_name(*place)
+        index = ",".join(map(str, [*(k + 1 for k in place[1:]), j]))
+        names = f"g_{{{index}}}", weight, rf"\varphi_{{{j}}}(x_n)" if j else "", weight
+        penalised = old[place] if j else None
+        slopes = slopes[(slice(None), *place[1:])]
+        x, g, old, new = x[:, j], g[place], old[place], new[place]
+
+    formula = rf"{slope}\, {names[2]}"
+    if touched:
+        numbers = num(slopes[0]) * x[0]
+        given: Given = {slope: slopes[0]} | ({names[2]: x[0]} if names[2] else {})
+    else:
+        summed = snapped_products(x, slopes)
+        given = {rf"\sum {formula}": summed, "N": N}
+        formula = rf"\frac{{1}}{{N}} \sum {formula}"
+        numbers = 1 / num(N) * (total((slopes * x.T).T) if N <= FEW else num(summed))
+    if learner.penalty and penalised is not None:
+        formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
+        numbers += num(learner.ridge) / N * penalised
+        given |= {ridge: learner.ridge, "N": N, names[3]: penalised}
+    update = num(old) - num(learner.rate) * g
+    return (
+        work(names[0], formula, numbers, g, given=given),
+        work(
+            names[1],
+            rf"{names[1]} - \eta\, {names[0]}",
+            update,
+            new,
+            update=True,
+            given={names[1]: old, r"\eta": learner.rate, names[0]: g},
+        ),
+    )
+
+
+def which_weight(ctx: DescentContext) -> str:
+    """A sentence to go with `gradient_step`, where that cannot show every weight."""
+    return (
+        ""
+        if ctx.after.weights.coefficients.size <= SHORT
+        else " Below is the weight that moved most."
+    )
+
+
+def weight_name(*place: int | np.intp) -> str:
+    """The symbol of coefficient j, or of coefficient j of class k."""
+    j, classes = place[0], [str(k + 1) for k in place[1:]]
+    index = ",".join([*classes, str(j)] if j else classes)
+    return ("w" if j else "b") + (f"_{{{index}}}" if index else "")

@@ -1,1 +1,0 @@
-"""The relevance vector machine: a Bayesian kernel model that prunes its own weights."""

@@ -1,0 +1,151 @@
+"""What each state is called in a scene file: its kind, and then key="field" for each part.
+
+The kinds and the keys are the file format, and never change. Classes and fields may be renamed
+freely, since only this table links the two.
+"""
+
+from typing import NamedTuple
+
+from algorithms.core.arrays import Frozen
+from algorithms.learners.backprop.optimisers import Update
+from algorithms.learners.backprop.state import BestEpoch, NetworkState
+from algorithms.learners.bayes import BayesState
+from algorithms.learners.descent import DescentState
+from algorithms.learners.em import MixtureState
+from algorithms.learners.fisher import FisherState
+from algorithms.learners.gaussian import GaussianState
+from algorithms.learners.kmeans import KMeansState
+from algorithms.learners.multiclass import CommitteeState
+from algorithms.learners.perceptron import PerceptronState
+from algorithms.learners.rbf import RBFState
+from algorithms.learners.rvm import RelevanceState
+from algorithms.learners.smo.state import DualState
+from algorithms.numerics.polynomial import Polynomial
+
+
+class Form(NamedTuple):
+    kind: str
+    parts: dict[str, str]
+
+
+def _form(kind: str, **parts: str) -> Form:
+    return Form(kind, parts)
+
+
+def _state(kind: str, **parts: str) -> Form:
+    step = {"index": "index", "phase": "phase", "touched": "touched"}
+    return Form(kind, step | {"status": "status", "message": "message", "notes": "notes"} | parts)
+
+
+FORMS: dict[type[Frozen], Form] = {
+    PerceptronState: _state(
+        "perceptron",
+        weights="weights",
+        pocket="best",
+        fewest_mistakes="fewest",
+        since_best="since_best",
+        updates="updates",
+        cursor="cursor",
+    ),
+    DescentState: _state(
+        "descent",
+        weights="weights",
+        best="best",
+        lowest_loss="lowest",
+        since_best="since_best",
+        updates="updates",
+        found="found",
+    ),
+    NetworkState: _state(
+        "network",
+        w="w",
+        optimizer="optimizer",
+        last="last",
+        previous="previous",
+        first_loss="first_loss",
+        epoch="epoch",
+        first_epoch="first_epoch",
+        position="position",
+        stage="stage",
+        signal="signal",
+        chosen="chosen",
+        best="best",
+        returning="returning",
+    ),
+    DualState: _state(
+        "dual",
+        a="a",
+        errors="errors",
+        working="working",
+        effort="effort",
+        cursor="cursor",
+        sweep_all="sweep_all",
+        earlier_violation="earlier_violation",
+        stalled="stalled",
+        setbacks="setbacks",
+    ),
+    RelevanceState: _state(
+        "relevance",
+        basis="basis",
+        alpha="alpha",
+        beta="beta",
+        mean="mean",
+        variances="variances",
+        evidence="evidence",
+    ),
+    BayesState: _state(
+        "bayes",
+        priors="priors",
+        means="means",
+        covariances="covariances",
+        ratios="ratios",
+        done="done",
+        given="given",
+    ),
+    FisherState: _state(
+        "fisher",
+        w="w",
+        cut="cut",
+        means="means",
+        scatter="scatter",
+        variance="variance",
+        done="done",
+        given="given",
+    ),
+    GaussianState: _state(
+        "gaussian", seen="seen", origin="origin", shift="shift", scatter="scatter", guess="guess"
+    ),
+    KMeansState: _state("kmeans", centres="centres", clusters="clusters", due="due"),
+    MixtureState: _state(
+        "mixture",
+        weights="weights",
+        means="means",
+        covariances="covariances",
+        responsibilities="q",
+        objective="objective",
+        due="due",
+    ),
+    RBFState: _state(
+        "rbf", centres="centres", w="w", b="b", clustering="clustering", filled="filled", row="row"
+    ),
+    CommitteeState: _state("committee", machines="machines", members="members", current="current"),
+    Polynomial: _form(
+        "polynomial",
+        degree="degree",
+        coefficients="coefficients",
+        centred="centred",
+        origin="origin",
+        scale="scale",
+    ),
+    Update: _form(
+        "update",
+        gradient="gradient",
+        change="change",
+        memory="memory",
+        count="count",
+        damping="damping",
+        halvings="halvings",
+    ),
+    BestEpoch: _form("best epoch", w="w", loss="loss", epoch="epoch", step="step"),
+}
+KINDS = {form.kind: kind for kind, form in FORMS.items()}

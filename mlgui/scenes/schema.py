@@ -1,0 +1,102 @@
+"""What a scene file holds, key by key. Keys that are not here are ignored."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from algorithms.core.arrays import LARGEST
+from mlgui.document.experiment import HELD_OUT
+from mlgui.scenes import MOST_STEPS
+
+Id = Annotated[int, Meta(ge=0, le=2**53)]  # beyond which other programs' JSON numbers lose digits
+Whole = Annotated[int, Meta(ge=-(2**62), le=2**62)]
+Step = Annotated[int, Meta(ge=0, le=MOST_STEPS)]
+Finite = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Number = float | Literal["inf", "-inf", "nan"]
+
+
+class Table(Struct):
+    """What principal components were made from."""
+
+    ids: list[Id]
+    cells: list[Finite]
+    held_out: list[Whole]
+    standardised: bool
+
+
+class PointSet(Struct):
+    """The difference from the point set before."""
+
+    classes: tuple[str, ...]
+    axes: tuple[str, str]
+    next_id: Id
+    erased: list[Whole]
+    ids: list[Id]
+    x: list[Finite]
+    y: list[Finite]
+    labels: list[Id]
+    table: Table | UnsetType | None = UNSET
+
+
+class Setup(Struct):
+    algorithm: str
+    parameters: dict[str, Any]
+    points: Id
+    held_out: Annotated[float, Meta(ge=0, le=HELD_OUT.most / 100)] = 0.0
+    standardise: bool = False
+
+
+class Intervention(Struct):
+    at: Step
+    label: str
+    setup: Setup
+    init: dict[str, Any] | None = None  # the algorithm checks these, as it does what a user types
+    choice: tuple[Id, ...] | None = None
+
+
+class SavedStep(Struct):
+    step: Step
+    before: dict[str, Any] | None
+    after: dict[str, Any]
+
+
+class Run(Struct):
+    setup: Setup
+    init: dict[str, Any] | None = None
+    interventions: tuple[Intervention, ...] = ()
+    states: Any = ()  # checked apart, since the rest opens without them
+
+
+class Recipe(Struct):
+    preset: str
+    size: Any
+    noise: Any
+    seed: Any
+
+
+class View(Struct):
+    box: tuple[Number, Number, Number, Number] | None = None
+    equal_scales: bool = True
+    focus: Id = 0
+    inside: str = ""
+    speed: Number = 0.0
+    keep_fitted: bool = False
+
+
+class Header(Struct):
+    version: Annotated[int, Meta(ge=1)]
+    saved_by: Any = None
+
+
+class Scene(Struct):
+    points: list[PointSet]
+    runs: Annotated[list[Run], Meta(min_length=1, max_length=2)]
+    step: Step
+    view: View = field(default_factory=View)
+    recipe: Any = None  # checked apart, likewise
+    checksum: Any = None
+
+
+class Array(Struct):
+    shape: Annotated[list[Annotated[int, Meta(ge=0, le=2**31)]], Meta(max_length=4)]
+    values: Any

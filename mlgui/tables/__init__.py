@@ -1,0 +1,1 @@
+"""Reads tables of data in every format, and works out which columns to use."""

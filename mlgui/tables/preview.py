@@ -1,0 +1,272 @@
+"""Holds a table, and answers each set of choices about it with a preview."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from algorithms.core.data import Task
+from algorithms.core.errors import InputError
+from algorithms.core.scaling import badly_scaled
+from algorithms.core.wording import count
+from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
+from mlgui.files import load
+from mlgui.tables.canvas import task_of, with_named_target
+from mlgui.tables.layout import Ambiguous, Layout, quoted
+from mlgui.tables.plan import Plan
+from mlgui.tables.reading import read_table
+from mlgui.tables.selection import Selection, plan_for
+from mlgui.tables.table import Table
+
+NO_COLUMN = 0
+SHOWN_ROWS, SHOWN_COLUMNS = 40, 60
+TEXT_OPTIONS = frozenset({"separator", "decimal", "header", "transposed"})
+
+_FLAG = (
+    r"--(?:columns|label|target|no-label|sample|separator|decimal|dates|header|sheet|variables|"
+    r"encoding|na)\b"
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """None means "work it out". Columns are positions in the file, or NO_COLUMN."""
+
+    layout: Layout = field(default_factory=Layout)
+    task: Task | None = None
+    x: int | None = None
+    y: int | None = None  # in regression, the target
+    label: int | None = None
+    components: bool = False
+    standardise: bool = False
+
+    def without_columns(self) -> Self:
+        return replace(self, x=None, y=None, label=None, components=False)
+
+    def with_column(self, role: str, position: int) -> Self:
+        """One axis swaps with the other; a role that loses its column is worked out again."""
+        roles = {"x": self.x, "y": self.y, "label": self.label}
+        for other, held in roles.items():
+            if other != role and held == position != NO_COLUMN:
+                swapped = "label" not in (role, other) and roles[role] != NO_COLUMN
+                roles[other] = roles[role] if swapped else None
+        roles[role] = position
+        task = self.task
+        if task != "regress" and roles["label"] != self.label:
+            task = "classify" if roles["label"] else "cluster"
+        label = NO_COLUMN if roles["label"] is None else roles["label"]
+        return replace(self, task=task, x=roles["x"], y=roles["y"], label=label)
+
+
+@dataclass(frozen=True)
+class Ask:
+    source: Path | str | None  # None for the same one again
+    choices: Choices
+    mode: Task  # the window's, which decides where the table itself does not
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    position: int
+    title: str
+    numeric: bool
+    cells: tuple[str, ...]  # the first few; none for a column far to the right
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    choices: Choices  # as they were worked out
+    options: frozenset[str] = frozenset()  # the fields of Layout that matter to this file
+    sheets: tuple[str, ...] = ()
+    columns: tuple[Excerpt, ...] = ()
+    places: tuple[int, ...] = ()  # of the rows shown
+    features: int = 0  # how many columns could give principal components
+    points: Points | None = None
+    sampled: bool = False
+    badly_scaled: bool = False
+    summary: str = ""
+    notes: tuple[str, ...] = ()
+    problem: str = ""
+    question: str = ""  # the field of Layout that would settle the problem
+
+
+class Previewer:
+    def __init__(self) -> None:
+        self._source: Path | bytes | str = b""
+        self._read: tuple[Layout, Table] | None = None
+        self._offered = Preview(Choices())  # so that a bad choice does not take the others away
+
+    def preview(self, message: Ask) -> Preview:
+        if message.source is not None:
+            self._source, self._read, self._offered = message.source, None, Preview(Choices())
+        try:
+            preview = self._offered = _preview(self._table(message.choices.layout), message)
+        except InputError as error:
+            preview = _refused(self._unread(message.choices, error), error)
+        except MemoryError:
+            problem = "There is not enough memory to read this. Save fewer rows or columns."
+            preview = Preview(message.choices, problem=problem)
+        return preview
+
+    def _table(self, layout: Layout) -> Table:
+        if isinstance(self._source, Path):
+            self._source = load(self._source)
+        if self._read is None or self._read[0] != layout:
+            self._read = None
+            self._read = layout, read_table(self._source, layout)
+        return self._read[1]
+
+    def _unread(self, choices: Choices, error: InputError) -> Preview:
+        options = self._offered.options
+        if not options and re.search(_FLAG, str(error)):
+            options = TEXT_OPTIONS | ({"encoding"} if isinstance(self._source, bytes) else set())
+        given = {name for name, value in vars(choices.layout).items() if value is not None}
+        return Preview(choices, options | given, self._offered.sheets)
+
+
+def for_window(text: str) -> str:
+    """The reader's words without its command-line flags, whose place the controls take."""
+    text = re.sub(rf" \({_FLAG}[^)]*\)", "", text)
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", text)
+    return " ".join(sentence for sentence in sentences if not re.search(_FLAG, sentence))
+
+
+def _preview(table: Table, ask: Ask) -> Preview:
+    rows = range(min(len(table), SHOWN_ROWS))
+    options = {name for name, value in vars(table.layout).items() if value is not None}
+    options |= {name for name, value in vars(ask.choices.layout).items() if value is not None}
+    if table.layout.separator is not None:
+        options |= TEXT_OPTIONS
+    elif table.layout.transposed is None:  # only a grid of cells can be with or without a header
+        options.discard("header")
+    preview = Preview(
+        replace(ask.choices, layout=table.layout),
+        frozenset(options),
+        table.sheets,
+        tuple(
+            Excerpt(
+                column.position,
+                column.title,
+                column.kind != "text",
+                tuple(_cell(column.text(n)) for n in rows if k < SHOWN_COLUMNS),
+            )
+            for k, column in enumerate(table.columns)
+        ),
+        tuple(table.places[n] for n in rows),
+    )
+    try:
+        choices = _with_answer(table, preview.choices, ask.mode)
+        preview = replace(preview, choices=choices)
+        if ask.choices.label is None and choices.task == "classify":
+            _ask_which_label(table)
+        plan = _plan(table, choices)
+        preview = replace(preview, choices=_with_axes(plan, choices), features=len(plan.features))
+        return _with_points(preview, plan)
+    except InputError as error:
+        return _refused(preview, error)
+
+
+def _ask_which_label(table: Table) -> None:
+    doubt = None
+    with suppress(InputError):
+        doubt = plan_for(table, Selection(), "classify").doubt
+    if doubt is not None and "--label" in str(doubt):
+        raise InputError(f"{str(doubt).split('. Say')[0]}. Choose it under Label.")
+
+
+def _cell(text: str) -> str:
+    return "" if text == "nan" else " ".join(text[:60].split())
+
+
+def _refused(preview: Preview, error: InputError) -> Preview:
+    question = error.option if isinstance(error, Ambiguous) else ""
+    options = preview.options | ({question} if question else set())
+    problem = for_window(str(error)) or str(error)
+    return replace(preview, problem=problem, question=question, options=options)
+
+
+def _with_answer(table: Table, choices: Choices, mode: Task) -> Choices:
+    """Settles the mode, and the label or target."""
+    task = choices.task
+    if task is None:
+        plan = with_named_target(plan_for(table, Selection()))
+        task = task_of(plan)
+        if plan.answer is None and len(plan.features) > 1 and mode == "regress":
+            task = "regress"
+        elif task == "classify" and plan.answer and len(plan.answer.classes) > MOST_CLASSES:
+            task = "cluster"
+    found = NO_COLUMN
+    with suppress(InputError):  # the user is then asked to choose
+        answer = plan_for(table, Selection(), task).answer
+        found = answer.position if answer else NO_COLUMN
+    if task == "regress":
+        others = (c.position for c in table.columns[::-1] if c.kind == "number")
+        spare = next((position for position in others if position != choices.x), NO_COLUMN)
+        y = choices.y or (spare if found in (NO_COLUMN, choices.x) else found)
+        return replace(choices, task=task, y=y, label=NO_COLUMN, components=False)
+    return replace(choices, task=task, label=found if choices.label is None else choices.label)
+
+
+def _plan(table: Table, choices: Choices) -> Plan:
+    """With every column of numbers as a feature."""
+    columns = {column.position: column for column in table.columns}
+    regress = choices.task == "regress"
+    answer = columns.get((choices.y if regress else choices.label) or NO_COLUMN)
+    if answer is None and regress:
+        raise InputError("Regression needs two columns of numbers. Choose another mode.")
+    if answer is None:
+        return plan_for(table, Selection(no_label=True))
+    named = Selection(target=answer.name) if regress else Selection(label=answer.name)
+    return replace(plan_for(table, named), answer=answer)
+
+
+def _with_axes(plan: Plan, choices: Choices) -> Choices:
+    spare = (c.position for c in plan.features if c.position not in (choices.x, choices.y))
+    x = choices.x or next(spare, None) or plan.features[0].position
+    y = next(spare, NO_COLUMN) if choices.y is None else choices.y
+    return replace(choices, x=x, y=NO_COLUMN if y == x else y)
+
+
+def _with_points(preview: Preview, plan: Plan) -> Preview:
+    choices, answer = preview.choices, plan.answer
+    if answer is None and choices.task == "classify":
+        raise InputError("A classifier needs classes. Choose the label column, or another mode.")
+    if answer is not None and not plan.numeric and len(answer.classes) > MOST_CLASSES:
+        raise InputError(
+            f"{quoted(answer.name)} has {len(answer.classes):,} different values, and the canvas "
+            f"can tell {MOST_CLASSES} classes apart. Choose another label, or another mode."
+        )
+    plan = replace(plan, doubt=None)  # the controls show which columns were chosen
+    if choices.components:
+        scales = plan.dataset().X
+        plan = plan.with_components(choices.standardise)
+    else:
+        columns = {column.position: column for column in (*plan.table.columns, *plan.features)}
+        axes = (choices.x,) if plan.numeric else (choices.x, choices.y)
+        plan = replace(plan, features=tuple(columns[k] for k in axes if k in columns and k))
+    whole = replace(plan, notes=()).dataset()
+    dataset = whole.sample()
+    points = dataset.points()
+    if not choices.components:
+        scales = points.xy
+    summary = count(len(dataset), "point")
+    if len(whole) > MOST_POINTS:
+        summary = f"A sample of {summary}"
+    if dataset.labels is not None:
+        summary += f" in {count(len(set(dataset.labels)), 'class', 'classes')}"
+    if dataset.skipped:
+        summary += f"; {count(dataset.skipped, 'row')} skipped"
+    notes = [f"Read as {plan.table.format}.", *filter(None, map(for_window, dataset.notes))]
+    words_missing = answer is not None and any(
+        label is None and answer.text(row) for row, label in enumerate(answer.labels)
+    )
+    return replace(
+        preview,
+        options=preview.options | ({"na"} if words_missing and not plan.numeric else set()),
+        points=points,
+        sampled=len(whole) > MOST_POINTS,
+        badly_scaled=len(points) > 3 and badly_scaled(scales),
+        summary=summary,
+        notes=tuple(notes),
+    )

@@ -1,0 +1,297 @@
+"""Chooses the features and the label or target, where the user has not."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.data import Task, sort_classes
+from algorithms.core.errors import InputError
+from mlgui.document.points import MOST_CLASSES
+from mlgui.tables.layout import Ambiguous, check_size, listed, quoted
+from mlgui.tables.plan import Plan
+from mlgui.tables.table import Column, Table
+
+FEW = 10  # whole numbers that take more values than this are measurements, not classes
+MOST_LABELS = 1000
+ONLY_TEXT, LAST = ", the only text column", ", the last column"  # reasons for a label
+
+_INDEX = re.compile(
+    r"(?i:#|№|id|idx|index|n[or]\.?|row|row[ ._]?names?|obs|case|unnamed: 0|.+[ ._]id)|.+[a-z]I[dD]"
+)
+# Such a name may be a measurement's, as an atomic number is, so the values must agree.
+_NUMBERING = re.compile(r"(?i)serial|(.+[ ._]|s[lr]?)(no|nr|num|number|code)\.?")
+_LABEL_NAMES = {"class", "label", "labels", "target", "species"}
+_TARGET_NAMES = {"target", "response"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Columns by name or by position from 1. Whatever is left out is worked out."""
+
+    columns: tuple[str, ...] = ()
+    label: str | None = None
+    target: str | None = None
+    no_label: bool = False
+    components: bool = False  # use the features' first two principal components
+    standardise: bool = False  # before finding the components
+
+
+def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Plan:
+    """With no task, a label is taken only where the table plainly has one."""
+    chosen = [table.column(key) for key in selection.columns]
+    if len(set(chosen)) < len(chosen):
+        raise InputError("A column is chosen twice. Name each feature once.")
+    indexes = [c for c in table.columns if _is_index(c, table)]
+    free = [c for c in table.columns if c not in chosen and c not in indexes and c.role != "aside"]
+    answer, why = _answer(table, selection, task, free, bool(chosen))
+    doubt = _rival_label(table, answer, why, task, free)
+    if answer in chosen:
+        raise InputError(
+            f"{quoted(answer.name)} cannot be both a feature and what is to be predicted. "
+            "Take it out of the columns."
+        )
+    numeric = task == "regress" or (
+        task != "classify" and answer is not None and _is_target(answer, selection)
+    )
+    notes = []
+    if answer is not None:
+        notes.append(f"The {'target' if numeric else 'label'} is {quoted(answer.name)}{why}.")
+        if task == "classify":
+            _check_classes(answer)
+    elif not selection.no_label:
+        notes.append("No column was taken as a label. Use --label to name one.")
+    if not chosen:
+        others = [c for c in free if c is not answer]
+        chosen = _features(table, others, indexes, 1 if numeric else 2)
+        doubt = doubt or _doubtful_first(table, chosen, indexes, numeric)
+        categories = [] if chosen else [c for c in others if c.declared and c.role != "answer"]
+        notes += _left_out(table, [*chosen, *categories, answer], indexes)
+        if categories:
+            chosen = _indicators(categories, len(table))
+            notes.append("The file has only categories, so each became columns of 0 and 1.")
+    if not chosen:
+        besides = f" besides {quoted(answer.name)}" if answer else ""
+        raise InputError(
+            f"There is no column of numbers{besides} to learn from. Check the separator "
+            "(--separator) and the decimal mark (--decimal), or choose the columns (--columns)."
+        )
+    if task == "cluster" and answer is not None and (numeric or not _can_colour(answer)):
+        answer = None  # clustering does not need it, so it must cost no rows
+    plan = Plan(
+        table=table,
+        features=tuple(chosen),
+        answer=answer,
+        numeric=numeric,
+        notes=tuple(notes),
+        doubt=doubt,
+    )
+    return plan.with_components(selection.standardise) if selection.components else plan
+
+
+def _check_classes(label: Column) -> None:
+    K, N = len(label.classes), len(label.labels)
+    numbered = label.whole and 0 < len(label.distinct) <= FEW and np.ptp(label.distinct) <= FEW
+    measured = label.kind != "text" and K > 3 and 2 * K > N and not numbered
+    if K > MOST_LABELS or measured:
+        raise InputError(
+            f"{quoted(label.name)} has {K:,} different values in {N:,} rows, too many to be "
+            "classes. Predict it with a regression algorithm (--target), or choose another "
+            "column (--label)."
+        )
+
+
+def _rival_label(
+    table: Table, label: Column | None, why: str, task: Task | None, free: list[Column]
+) -> Ambiguous | None:
+    """The question to ask where the label was a guess, and another column would do as well."""
+    numeric = [c for c in free if c.kind == "number" and c is not label]
+    if label is None or len(numeric) < 2 or task in ("regress", "cluster"):
+        return None
+    rival = None
+    if why == ONLY_TEXT and numeric[-1].position > label.position:
+        unlike_the_rest = not all(map(_few_whole_numbers, numeric))
+        rival = numeric[-1] if task == "classify" or unlike_the_rest else None
+    elif why == LAST and label.kind == "number" and len(label.distinct) > FEW:
+        rival = numeric[0]
+    if rival is None or not _few_whole_numbers(rival) or len(rival.distinct) < 2:
+        return None
+    first, second = (quoted(column.name) for column in (label, rival))
+    return Ambiguous(f"Either {first} or {second} could hold the classes. Say which (--label).")
+
+
+def _doubtful_first(
+    table: Table, features: list[Column], indexes: list[Column], numeric: bool
+) -> Ambiguous | None:
+    """The question to ask where a first column with no name may or may not be an index."""
+    first, rest = table.columns[0], [c for c in features if c is not table.columns[0]]
+    if first.named or table.layout.header or not rest:
+        return None
+    if numeric and first in indexes:  # an input of 1, 2, 3, ... is usual in an exercise
+        sign = "counts the rows"
+    elif first in features and _are_identifiers(first, table):
+        sign = "holds long numbers that nearly all differ"
+    else:
+        return None
+    positions = ",".join(str(column.position) for column in rest[:8]) + ",..." * (len(rest) > 8)
+    return Ambiguous(
+        f"The first column {sign}, so it may be an identifier rather than a feature. Leave it out "
+        f"(--columns {positions}), or keep it (--columns {first.position},{positions})."
+    )
+
+
+def _are_identifiers(column: Column, table: Table) -> bool:
+    """Long whole numbers that seldom repeat, are not round, and dwarf every other column."""
+    values = column.distinct
+    if not column.whole or len(values) < max(4, 0.8 * len(table)):
+        return False
+    others = (c.distinct for c in table.columns if c is not column and c.kind == "number")
+    largest = max((float(np.abs(other).max(initial=0)) for other in others), default=0)
+    return bool(np.median(values) > max(1e5, 1000 * largest) and np.mean(values % 100 == 0) < 0.5)
+
+
+def _indicators(categories: list[Column], rows: int) -> list[Column]:
+    """One column for each value, or one in all where there are only two."""
+    values = {column: sort_classes(column.classes) for column in categories}
+    check_size(rows, sum(map(len, values.values())))
+    return [
+        column.indicator(value)
+        for column, own in values.items()
+        for value in (own[1:] if len(own) == 2 else own)
+    ]
+
+
+def _answer(
+    table: Table, selection: Selection, task: Task | None, free: list[Column], chosen: bool
+) -> tuple[Column | None, str]:
+    """The label or target, and the reason for it."""
+    for key in (selection.label, selection.target):
+        if key is not None:
+            return table.column(key), ""
+    if selection.no_label:
+        if task in ("classify", "regress"):
+            raise InputError("This algorithm learns to predict a column. Leave out --no-label.")
+        return None, ""
+    usable = [c for c in free if c.kind == "number"] if task == "regress" else free
+    if marked := [c for c in usable if c.role == "answer"]:
+        return marked[0], ", as the file says"
+    for column in usable:
+        if _is_named_answer(column, table, task):
+            return column, ", going by its name"
+    if task == "regress":
+        if not usable:
+            raise InputError("No column of numbers is left to predict. Name one with --target.")
+        last = usable[-1] is table.columns[-1]
+        return usable[-1], ", the last column" + ("" if last else " of numbers")
+    return _label(table, free, task == "classify", chosen)
+
+
+def _label(
+    table: Table, free: list[Column], needed: bool, chosen: bool
+) -> tuple[Column | None, str]:
+    texts = [c for c in free if c.kind == "text" and 2 * c.labels.count(None) <= len(table)]
+    if len(texts) == 1:
+        return texts[0], ONLY_TEXT
+    if len(varied := [c for c in texts if len(c.classes) > 1]) < len(texts) and varied:
+        return varied[-1], ", the last text column that varies"
+    filled = [c for c in table.columns if c.kind != "text" or c in texts]
+    last = filled[-1] if filled and filled[-1] in free else None
+    if last is not None and last.kind == "text":
+        return last, LAST
+    spare = needed or chosen or sum(c.kind != "text" for c in free) > 2
+    if last is not None and spare and _few_whole_numbers(last):
+        return last, ", the last column, which holds a few whole numbers"
+    if not needed:
+        return None, ""
+    if (
+        last is not None
+        and 2 * len(last.distinct) <= len(table)
+        and (last.whole or len(last.distinct) <= FEW)
+    ):
+        return last, LAST
+    if free and not texts and _few_whole_numbers(free[0]):
+        return free[0], ", which holds a few whole numbers, as the last column does not"
+    if last is not None and last.whole and len(table) <= FEW:
+        return last, LAST
+    likely = [quoted(c.name) for c in free if c in texts or _few_whole_numbers(c)]
+    raise InputError(
+        "A classifier needs a column of classes, and the last column does not look like one. "
+        + (
+            f"Name it with --label: perhaps {listed(likely)}."
+            if likely
+            else "Name one with --label, or use a regression or clustering algorithm."
+        )
+    )
+
+
+def _is_named_answer(column: Column, table: Table, task: Task | None) -> bool:
+    name = column.name.casefold()
+    others = [c for c in table.columns if c is not column]
+    inputs = [c for c in others if re.fullmatch(r"x[._ ]?\d*", c.name, re.I)]
+    named = _LABEL_NAMES | _TARGET_NAMES
+    rivals = any(c.kind == "text" or c.name.casefold() in named for c in others)
+    is_y = name == "y" and (inputs == others or (len(inputs) > 1 and not rivals))
+    if task == "regress":
+        return is_y or name in _TARGET_NAMES
+    classes = column.kind == "text" or _few_whole_numbers(column)
+    if is_y and task == "classify" and column.whole:
+        classes = classes or 2 * len(column.distinct) <= len(table)
+    return classes and (name in _LABEL_NAMES or (is_y and len(others) > 1))
+
+
+def _is_target(answer: Column, selection: Selection) -> bool:
+    if selection.label is not None or selection.target is not None:
+        return selection.target is not None
+    return answer.kind == "number" and not (answer.whole and len(answer.distinct) <= MOST_CLASSES)
+
+
+def _can_colour(label: Column) -> bool:
+    return None not in label.labels and len(label.classes) <= MOST_CLASSES
+
+
+def _few_whole_numbers(column: Column) -> bool:
+    few = len(column.distinct) <= min(FEW, (len(column.values) + 1) // 2)
+    return column.whole and (few or set(column.distinct[:4]) <= {-1, 0, 1})
+
+
+def _is_index(column: Column, table: Table) -> bool:
+    unnamed = bool(table.layout.header) and not column.named and column is table.columns[0]
+    called_so = unnamed or _INDEX.fullmatch(column.name) is not None
+    if column.kind == "text" and column.role != "answer":
+        return len(column.classes) == len(table) and (called_so or len(table) > MOST_CLASSES)
+    if (
+        not called_so
+        and _NUMBERING.fullmatch(column.name)
+        and column is table.columns[0]
+        and not column.role
+    ):
+        return _counts_rows(column) or _are_identifiers(column, table)
+    unique = called_so and (unnamed or len(column.distinct) == len(table))
+    return unique and column.whole and not column.role
+
+
+def _features(table: Table, free: list[Column], indexes: list[Column], wanted: int) -> list[Column]:
+    """Every column of numbers. Dates, and then an index, are used only to make up a shortage."""
+    features = [c for c in free if c.kind == "number" and c.role != "answer"]
+    first = table.columns[0]
+    if len(features) > wanted and features[0] is first and not first.named and _counts_rows(first):
+        indexes.append(features.pop(0))
+    features += [c for c in free if c.kind == "date"][: max(wanted - len(features), 0)]
+    features = features or [c for c in indexes if c.kind == "number"][:1]
+    return sorted(features, key=lambda column: column.position)
+
+
+def _counts_rows(column: Column) -> bool:
+    values = column.values
+    return len(values) >= 4 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _left_out(table: Table, used: list[Column | None], indexes: list[Column]) -> list[str]:
+    reasons = {"number": "set aside by the file", "date": "dates", "text": "text"}
+    taken = set(used)
+    unused = [
+        f"{c.name[:20]} ({'an index' if c in indexes else reasons[c.kind]})"
+        for c in table.columns
+        if c not in taken
+    ]
+    return [f"Columns not used: {listed(unused)}. Use --columns to choose."] if unused else []

@@ -30,7 +30,7 @@ def session(learner: str, size: int) -> Iterator[tuple[str, float]]:
     # One short of the size, since the canvas holds no more than 100,000.
     with opened(scene_for(learner, size - 1, max_steps=8)) as (window, paints):
         bench, canvas = window.bench, window.centre.canvas
-        window.centre.set_gliding(False)
+        window.centre.set_animated(False)
         timed = partial(cost, window, paints)
 
         def stepped(paint: Paint) -> bool:

@@ -41,13 +41,13 @@ def drag_with_keep_fitted() -> Row:
     with opened(scene_for("RBF SVM", 200, C=1)) as (window, paints):
         window.bench.set_keep_fitted(True)
         come_to_rest(window)
-        canvas, lane = window.centre.canvas, window.bench.lane
+        canvas, client = window.centre.canvas, window.bench.client
         start = canvas.pixel_of(window.bench.points.xy[0]).toPoint()
 
         def refitted(paint: Paint) -> bool:
             frame = paint.frame
             return bool(
-                frame and frame.progress.serial == lane.serial and frame.status != "running"
+                frame and frame.progress.serial == client.serial and frame.status != "running"
             )
 
         QTest.mousePress(canvas.viewport(), LEFT, pos=start)

@@ -9,13 +9,13 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from mlgui.app.launch import application
 from mlgui.app.window import Window
-from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import Recipe
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
+from mlgui.qt import application
 
 # Name -> algorithm, preset, noise, and parameters that make the run long enough to measure.
 LEARNERS: dict[str, tuple[str, str, float, dict[str, Any]]] = {
@@ -71,9 +71,9 @@ def opened(scene: Scene, log: bool = True) -> Iterator[tuple[Window, list[Paint]
     canvas = window.centre.canvas
     draw = canvas.draw
 
-    def logged(sheet: Sheet) -> None:
-        draw(sheet)
-        paints.append(Paint(perf_counter(), canvas.lane.frame, canvas.setup))
+    def logged(plot: PlotPainter) -> None:
+        draw(plot)
+        paints.append(Paint(perf_counter(), canvas.client.frame, canvas.setup))
 
     if log:
         canvas.draw = logged  # type: ignore[method-assign]

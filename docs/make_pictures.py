@@ -8,12 +8,12 @@ from pathlib import Path
 from PIL import Image
 
 from mlgui.app.launch import settle
+from mlgui.app.offscreen import offscreen_window
 from mlgui.document.presets import find_preset
 from mlgui.document.scene import Scene
 from mlgui.export.figure import Figure
 from mlgui.export.palette import paletted
 from mlgui.export.pictures import png
-from mlgui.export.studio import studio
 
 FOLDER = Path(__file__).resolve().parent / "pictures"
 MAIN = FOLDER.parents[1] / "main.py"
@@ -44,11 +44,11 @@ PICTURES = {
 
 
 def draw_preview(path: Path) -> None:
-    with studio(Scene.of_preset("moons", "svc"), (1440, 900)) as window:
-        window.files.incoming.preview(find_preset("penguins").path)
+    with offscreen_window(Scene.of_preset("moons", "svc"), (1440, 900)) as window:
+        window.files.importer.preview(find_preset("penguins").path)
         settle(window)
-        assert window.files.incoming.dialog is not None
-        path.write_bytes(png(Figure.of(window.files.incoming.dialog)))
+        assert window.files.importer.dialog is not None
+        path.write_bytes(png(Figure.of(window.files.importer.dialog)))
 
 
 DIALOGS = {"preview.png": draw_preview}  # which `mlgui render` cannot open

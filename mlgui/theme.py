@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+import qtawesome
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import ColourRole, Role
-from mlgui.glyphs import Glyph
 from mlgui.locate import resource
 
 ROLES = {
@@ -214,7 +214,9 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
 
 def icon(name: str, role: ColourRole = Role.MODEL) -> QIcon:
     """A Material Design icon."""
-    return QIcon(Glyph(name, look.theme.colour(role), look.theme.disabled))
+    colours = {"color": look.theme.colour(role), "color_disabled": look.theme.disabled}
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
+    return made
 
 
 def _application() -> QApplication:

@@ -26,7 +26,7 @@ UNUSED = [
     *(f"PIL._{part}" for part in ("avif", "webp", "imagingft", "imagingcms", "imagingtk")),
     *("pyqtgraph.examples", "pyqtgraph.opengl"),
     *("tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "pydoc_data"),
-    *("sklearn", "threadpoolctl", "pytest", "hypothesis", "mypy", "rich", "pygments", "matplotlib"),
+    *("sklearn", "threadpoolctl", "pytest", "hypothesis", "mypy", "rich", "matplotlib"),
 ]
 if find_spec("_md5"):  # Python's own hashes will do, and OpenSSL's are 5 MB
     UNUSED.append("_hashlib")
@@ -53,8 +53,6 @@ def modules_of(package: str) -> list[str]:
 
 
 def is_needed(file: Path) -> bool:
-    if file.parent == Path("qtawesome/fonts"):
-        return file.name.startswith("materialdesignicons6")
     return UNUSED_FILES.isdisjoint(file.parts) and not str(file).startswith(OF_THE_DESKTOP)
 
 
@@ -65,7 +63,6 @@ analysis = Analysis(
     hiddenimports=[
         *modules_of("mlgui"),
         *modules_of("algorithms"),
-        "qtawesome",  # never imported, but its icon font is looked up
         *(module for package in TYPESETTING for module in collect_submodules(package)),
     ],
     datas=[
@@ -75,6 +72,7 @@ analysis = Analysis(
         *copy_metadata("latex2mathml"),  # it reads its own version
     ],
     excludes=UNUSED + OPENGL,
+    module_collection_mode={"algorithms": "py"},  # as source, which the Code view shows
 )
 analysis.pure += [(module, str(HERE / "no_opengl.py"), "PYMODULE") for module in OPENGL]
 datas = [entry for entry in analysis.datas if is_needed(Path(entry[0]))]

@@ -29,8 +29,25 @@ class Score(Metric):
 
     better: Literal["higher", "lower"]
     total: Callable[[Any, Floats, Any], float]  # from a model, X and y; adds up over folds
-    pooled: Callable[[float, int], float] = lambda total, points: total / points
+    per_point: bool = True  # whether the total is divided by the number of points
+    root: bool = False  # and then has its square root taken
     caution: str = ""
+
+    def pooled(self, total: float, points: int) -> float:
+        value = total / points if self.per_point else total
+        return math.sqrt(value) if self.root else value
+
+
+def _right(model: Any, X: Floats, y: Any) -> float:
+    return float(np.count_nonzero(model.predict(X) == y))
+
+
+def _squared_error(model: Any, X: Floats, y: Floats) -> float:
+    return float(np.sum((model.predict(X) - y) ** 2))
+
+
+def _outside(model: Any, X: Floats, y: None) -> float:
+    return float(np.count_nonzero(model.predict(X) < 0))
 
 
 def _log_likelihood(model: Any, X: Floats, y: None) -> float:
@@ -46,39 +63,20 @@ def _sse(model: Any, X: Floats, y: None) -> float:
 
 ERRORS = Metric("errors", "errors", "points", comparable=True)
 BEST_STEP = Metric("best_step", "best", "step")
-ACCURACY = Score(
-    "accuracy",
-    "accuracy",
-    "share",
-    comparable=True,
-    better="higher",
-    total=lambda model, X, y: float(np.count_nonzero(model.predict(X) == y)),
-)
-RMSE = Score(
-    "rmse",
-    "RMSE",
-    "target",
-    comparable=True,
-    better="lower",
-    total=lambda model, X, y: float(np.sum((model.predict(X) - y) ** 2)),
-    pooled=lambda total, points: math.sqrt(total / points),
-)
+ACCURACY = Score("accuracy", "accuracy", "share", True, better="higher", total=_right)
+RMSE = Score("rmse", "RMSE", "target", True, better="lower", total=_squared_error, root=True)
 SCORES = (
     ACCURACY,
     RMSE,
     Score(
-        "log_likelihood",
-        "log-likelihood",
-        better="higher",
-        total=_log_likelihood,
-        pooled=lambda total, points: total,
+        "log_likelihood", "log-likelihood", better="higher", total=_log_likelihood, per_point=False
     ),
     Score(
         "sse",
         "SSE",
         better="lower",
         total=_sse,
-        pooled=lambda total, points: total,
+        per_point=False,
         caution="More centres lower the SSE even on unseen points, so look for where its fall "
         "slows.",
     ),
@@ -87,7 +85,7 @@ SCORES = (
         "share outside",
         "share",
         better="lower",
-        total=lambda model, X, y: float(np.count_nonzero(model.predict(X) < 0)),
+        total=_outside,
         caution="A wider outline leaves fewer points outside, so look for two scores that agree.",
     ),
 )

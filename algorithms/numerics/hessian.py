@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.numerics.network import Layout, Network
+from algorithms.numerics.network import Network, WeightLayout
 from algorithms.textbook.backprop import ACTIVATIONS, Activation
 from algorithms.textbook.logistic import sigmoid, softmax
 
@@ -31,7 +31,7 @@ def softmax_curvature(y: Floats) -> Floats:
 
 
 def summed_hessian(
-    network: Network, layout: Layout, z: list[Floats], deltas: list[Floats], curvature: Floats
+    network: Network, layout: WeightLayout, z: list[Floats], deltas: list[Floats], curvature: Floats
 ) -> Floats:
     """Differentiates each line of backpropagation by every weight at once.
 

@@ -41,7 +41,7 @@ class WeightIndex(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class WeightLayout:
     """The optimisers see one vector w: each layer's weights row by row, and then its biases."""
 
     sizes: tuple[int, ...]  # inputs, hidden layers, outputs

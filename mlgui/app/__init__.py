@@ -1,1 +1,1 @@
-"""The main window, its menus and its toolbar."""
+"""Puts the main window together, with its menus, files and help."""

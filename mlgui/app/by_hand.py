@@ -1,6 +1,6 @@
 """Typing the model's numbers: all of them, or one weight clicked in the network."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -18,19 +18,17 @@ from algorithms.core.arrays import Floats, as_numbers
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import read_number
 from algorithms.registry import find
-from mlgui.app.commands import Command
 from mlgui.document.starting_values import Block, blocks, rebuilt, settable
+from mlgui.panels.commands import Command, Commands
 from mlgui.panels.widgets import Text, column, scrolling
-
-if TYPE_CHECKING:
-    from mlgui.app.window import Window
+from mlgui.session.workbench import Workbench
 
 MOST_NUMBERS = 20_000
 ROW, COLUMN = 25, 100  # pixels
 Ending = QAbstractItemDelegate.EndEditHint
 
 
-class Numbers(QTableWidget):
+class NumberTable(QTableWidget):
     """One block. A cell that is not retyped keeps all its digits."""
 
     ran_off = Signal(int)  # Tab from the last cell is +1, and Shift+Tab from the first is −1
@@ -89,22 +87,22 @@ def _text(value: float) -> str:
 
 
 class ValuesDialog(QDialog):
-    def __init__(self, window: "Window", fields: dict[str, Any], standardised: bool) -> None:
-        super().__init__(window)
+    def __init__(self, bench: Workbench, fields: dict[str, Any], parent: QWidget) -> None:
+        super().__init__(parent)
         self.setWindowTitle("Set the model's values")
-        self._bench, self._fields = window.bench, fields
-        self.tables = [Numbers(block) for block in blocks(fields)]
+        self._bench, self._fields = bench, fields
+        self.tables = [NumberTable(block) for block in blocks(fields)]
         for k, table in enumerate(self.tables):
             table.ran_off.connect(lambda way, k=k: self._go_on(k, way))
         self.sent: dict[str, Any] | None = None
         self.complaint = Text(style="warning")
-        step = window.bench.player.step
+        step = bench.player.step
         start = (
             f"Training goes on from these at step {step}."
             if step
             else "Training starts from these."
         )
-        units = " They are in standardised units." * standardised
+        units = " They are in standardised units." * bench.setup.standardise
         intro = Text(f"Type exact values, as decimals or fractions. {start}{units}")
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
@@ -117,7 +115,7 @@ class ValuesDialog(QDialog):
         tall = sum(table.height() + 28 for table in self.tables)
         self.resize(min(max(380, COLUMN * wide + 70), 880), min(tall + 130, 620))
 
-    def edit(self, table: Numbers, row: int, column: int) -> None:
+    def edit(self, table: NumberTable, row: int, column: int) -> None:
         self.page.ensureWidgetVisible(table)
         table.setFocus()
         table.setCurrentCell(row, column)
@@ -142,13 +140,13 @@ class ValuesDialog(QDialog):
             self.buttons.button(QDialogButtonBox.StandardButton.Ok).setFocus()
 
 
-class ByHand(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._bench = window, window.bench
+class ValuesEditor(QObject):
+    def __init__(self, bench: Workbench, commands: Commands, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._parent, self._bench = parent, bench
         self.dialog: ValuesDialog | None = None
         text, help = "Set the model's values…", "Type exact starting values."
-        window.commands.add(
+        commands.add(
             [
                 Command(
                     "set values",
@@ -160,11 +158,10 @@ class ByHand(QObject):
                     enabled=self._possible,
                     apart=True,
                 )
-            ]
+            ],
+            order=30,
         )
-        window.bench.refused.connect(self._reopen)
-        window.algorithm.set_values.clicked.connect(lambda: self.open())
-        window.inside.viewer.edge_clicked.connect(self._edit_weight)
+        bench.refused.connect(self._reopen)
 
     def open(self) -> ValuesDialog | None:
         bench, frame = self._bench, self._bench.frame
@@ -182,7 +179,7 @@ class ByHand(QObject):
             return None
         if self.dialog is not None:
             self.dialog.deleteLater()
-        self.dialog = ValuesDialog(self._window, fields, bench.setup.standardise)
+        self.dialog = ValuesDialog(bench, fields, self._parent)
         self.dialog.open()
         return self.dialog
 
@@ -195,7 +192,7 @@ class ByHand(QObject):
     def _possible(self) -> bool:
         return bool(find(self._bench.setup.algorithm).starts_from)
 
-    def _edit_weight(self, gap: int, before: int, after: int) -> None:
+    def edit_weight(self, gap: int, before: int, after: int) -> None:
         if dialog := self.open():
             table = next(t for t in dialog.tables if t.block.title == f"weights {gap + 1}")
             dialog.edit(table, before, after)

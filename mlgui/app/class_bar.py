@@ -1,4 +1,4 @@
-"""The classes in the toolbar: which one the pen draws, and adding, renaming and removing them."""
+"""The classes in the toolbar: which one is drawn, and adding, renaming and removing them."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from algorithms.core.wording import shortened
 from mlgui.canvas.symbols import class_icon
-from mlgui.canvas.tools import Pen
+from mlgui.canvas.tools import ToolState
 from mlgui.panels.widgets import Button, literal, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
@@ -18,9 +18,9 @@ MOST_CHIPS = 4  # with more classes, one button opens a list of them
 class ClassBar(QWidget):
     rearranged = Signal()  # it may need more room or less, or none
 
-    def __init__(self, bench: Workbench, pen: Pen) -> None:
+    def __init__(self, bench: Workbench, tool_state: ToolState) -> None:
         super().__init__()
-        self.bench, self.pen = bench, pen
+        self.bench, self.tool_state = bench, tool_state
         self.chips = [Button("", partial(self.pick, k)) for k in range(MOST_CHIPS)]
         self.list = Button("", help="The class to draw.")
         self.menu = QMenu(self)
@@ -38,7 +38,7 @@ class ClassBar(QWidget):
         self._row = row(*self.chips, self.list, self.plus, spacing=2)
         self.setLayout(self._row)
         self._shown: tuple[object, ...] = ()
-        for signal in (bench.changed, pen.changed, look.changed):
+        for signal in (bench.changed, tool_state.changed, look.changed):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -49,15 +49,15 @@ class ClassBar(QWidget):
     def pick(self, label: int) -> None:
         self._shown = ()
         if label < len(self.bench.points.classes):
-            drawing = self.pen.tool in ("point", "spray", "relabel")
-            self.pen.set(label=label, tool=self.pen.tool if drawing else "point")
+            drawing = self.tool_state.tool in ("point", "spray", "relabel")
+            self.tool_state.set(label=label, tool=self.tool_state.tool if drawing else "point")
 
     def add(self) -> None:
         self.bench.edit_points(lambda points: points.with_new_class(), "Add class")
         self.pick(len(self.bench.points.classes) - 1)
 
     def rename(self, chosen: int | None = None) -> None:
-        label, dialog = self.pen.label if chosen is None else chosen, QInputDialog(self)
+        label, dialog = self.tool_state.label if chosen is None else chosen, QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Rename class")
         dialog.setLabelText("Name:")
@@ -66,12 +66,14 @@ class ClassBar(QWidget):
         dialog.open()
 
     def remove(self) -> None:
-        self.bench.edit_points(lambda points: points.without_class(self.pen.label), "Remove class")
+        self.bench.edit_points(
+            lambda points: points.without_class(self.tool_state.label), "Remove class"
+        )
 
     def refresh(self) -> None:
         names = self.bench.points.classes
-        self.pen.label = min(self.pen.label, len(names) - 1)
-        if self._shown == (shown := (names, self.pen.label, look.theme, self.needed)):
+        self.tool_state.label = min(self.tool_state.label, len(names) - 1)
+        if self._shown == (shown := (names, self.tool_state.label, look.theme, self.needed)):
             return
         self._shown = shown
         few = len(names) <= MOST_CHIPS and sum(map(len, names)) <= 24
@@ -79,9 +81,9 @@ class ClassBar(QWidget):
             chip.setVisible(few and k < len(names))
             if k < len(names):
                 self._dress(chip, k, names[k])
-                chip.setChecked(k == self.pen.label)
+                chip.setChecked(k == self.tool_state.label)
         self.list.setVisible(not few)
-        self._dress(self.list, self.pen.label, names[self.pen.label], " ▾")
+        self._dress(self.list, self.tool_state.label, names[self.tool_state.label], " ▾")
         self._row.activate()  # now, or the toolbar would fit itself to the old size
         self.rearranged.emit()
 

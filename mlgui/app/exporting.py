@@ -4,44 +4,41 @@ import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from algorithms.core.errors import InputError
 from mlgui.app.export_job import ExportJob
 from mlgui.app.filing.dialogs import chooser
+from mlgui.export.animation import AnimationJob
 from mlgui.export.figure import SHARP, Figure
-from mlgui.export.film import Film
 from mlgui.export.latex import as_document, working_latex
 from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
-from mlgui.export.work import Outcome, Work
+from mlgui.export.work import ExportTask, Outcome
 from mlgui.files import write_whole
-
-if TYPE_CHECKING:
-    from mlgui.app.window import Window
+from mlgui.panels.centre import Centre
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 FOLDER = "export/folder"
 
 
-class Exporting(QObject):
+class ExportActions(QObject):
     """Whatever belongs to one run is taken from the side that the panels show."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.window, self.bench = window, window.bench
+    def __init__(
+        self, centre: Centre, settings: QSettings | None, usual_folder: Callable[[], Path]
+    ) -> None:
+        super().__init__(centre)
+        self.centre, self.bench = centre, centre.bench
+        self._settings, self._usual_folder = settings, usual_folder
         self.dialog: QFileDialog | None = None
         self.job = ExportJob(self.bench.runner)
         self.job.ended.connect(self._on_outcome)
         self._target, self._note = Path(), ""
-        self._folder = "" if window.settings is None else str(window.settings.value(FOLDER, ""))
-        self.job.setMaximumHeight(window.status.fontMetrics().height())  # or the canvas would shift
-        window.status.addPermanentWidget(self.job)
-        window.closing.connect(self.job.link.close)
+        self._folder = "" if settings is None else str(settings.value(FOLDER, ""))
 
     def save_picture(self, name: str, figure: Callable[[], Figure]) -> None:
         def save(path: Path) -> None:
@@ -57,30 +54,19 @@ class Exporting(QObject):
         QApplication.clipboard().setImage(figure().image(SHARP))
         self.bench.said.emit("Copied the picture.", False)
 
-    def canvas(self) -> Figure:
-        return Figure.of_canvases(self.window.centre)
-
-    def progress(self) -> Figure:
-        panel = self.window.progress
-        return Figure.of_parts(panel, panel.plot, panel.legend).titled(panel.chooser.currentText())
-
-    def inside(self) -> Figure:
-        panel = self.window.inside
-        return Figure.of(panel.viewer).titled(panel.chooser.currentText())
-
     def animation(self) -> None:
-        self._in_background("run", {".gif": "GIF animation"}, Film.of(self.window).make)
+        self._in_background("run", {".gif": "GIF animation"}, AnimationJob.of(self.centre).make)
 
     def script(self) -> None:
-        work = partial(script, self.bench.lane.experiment)
+        work = partial(script, self.bench.client.experiment)
         self._in_background("run", {".py": "Python script"}, work)
 
     def metrics(self) -> None:
-        work = partial(metrics_csv, self.bench.lane.experiment)
+        work = partial(metrics_csv, self.bench.client.experiment)
         self._in_background("metrics", {".csv": "CSV table"}, work)
 
     def points(self) -> None:
-        frame = self.bench.frame if self.bench.lane.current else None
+        frame = self.bench.frame if self.bench.client.current else None
         model = frame.model.for_user(frame.model_scaling, ()) if frame and frame.model else None
         work = partial(points_csv, self.bench.setup, model)
         note = "There is no model yet, so it has no predictions." * (model is None)
@@ -113,8 +99,8 @@ class Exporting(QObject):
         self.bench.player.pause()
         endings = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
         known = os.path.isdir(self._folder)  # noqa: PTH112 (never raises)
-        folder = Path(self._folder) if known else self.window.files.folder()
-        dialog = self.dialog = chooser(self.window, f"Export: {name}", folder, act)
+        folder = Path(self._folder) if known else self._usual_folder()
+        dialog = self.dialog = chooser(self.centre.window(), f"Export: {name}", folder, act)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(endings))
         dialog.setDefaultSuffix(next(iter(kinds)))
@@ -125,17 +111,15 @@ class Exporting(QObject):
         dialog.open()
 
     def _in_background(
-        self, name: str, kinds: Mapping[str, str], work: Callable[[], Work], note: str = ""
+        self, name: str, kinds: Mapping[str, str], work: Callable[[], ExportTask], note: str = ""
     ) -> None:
         def start(path: Path) -> None:
             self._target, self._note = path, note
             self.job.start(work)
-            self.window.commands.refresh()
 
         self._ask(name, kinds, start)
 
     def _on_outcome(self, outcome: Outcome) -> None:
-        self.window.commands.refresh()
         if outcome.problem:
             self._warn(f"{self._target.name} was not written. {outcome.problem}")
         else:
@@ -148,8 +132,8 @@ class Exporting(QObject):
             self._warn(str(error))
             return
         self._folder = str(path.parent)
-        if self.window.settings is not None:
-            self.window.settings.setValue(FOLDER, self._folder)
+        if self._settings is not None:
+            self._settings.setValue(FOLDER, self._folder)
         self.bench.said.emit(f"Exported {path.name}. {note}".strip(), False)
 
     def _warn(self, text: str) -> None:

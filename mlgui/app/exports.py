@@ -1,56 +1,58 @@
-"""File ▸ Export, and the same offer on each plot. What they do is loaded when first used."""
+"""File ▸ Export, and the same offer on each plot."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
-from mlgui.app.commands import Command
+from mlgui.app.exporting import ExportActions
+from mlgui.export.figure import Figure
+from mlgui.panels.commands import Command, Commands
+from mlgui.panels.inside.panel import InsidePanel
+from mlgui.panels.progress import ProgressPanel
 
-if TYPE_CHECKING:
-    from mlgui.app.exporting import Exporting
-    from mlgui.app.window import Window
-    from mlgui.export.figure import Figure
-
-Drawn = Callable[[], "Figure"]
+Drawn = Callable[[], Figure]
+ORDER = 30
 
 
 class Exports(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
-        self._exporting: Exporting | None = None
-        window.commands.add(self._commands())
-        window.commands.menu("File/Export").aboutToShow.connect(window.commands.refresh)
-        self.offer(window.progress, "progress", lambda: self.exporting.progress())
-        self.offer(window.inside, "inside", lambda: self.exporting.inside())
+    def __init__(
+        self,
+        exporting: ExportActions,
+        progress: ProgressPanel,
+        inside: InsidePanel,
+        commands: Commands,
+    ) -> None:
+        super().__init__(exporting)
+        self.exporting, self._progress, self._inside = exporting, progress, inside
+        commands.add(self._saving(), ORDER)
+        commands.menu("File/Export/Copy", ORDER, apart=True)
+        commands.add(self._copying(), ORDER)
+        exporting.job.changed.connect(commands.refresh)
+        self.offer(progress, "progress", self.progress)
+        self.offer(inside, "inside", self.inside)
 
-    @property
-    def exporting(self) -> "Exporting":
-        if self._exporting is None:
-            from mlgui.app.exporting import Exporting
+    def canvas(self) -> Figure:
+        return Figure.of_canvases(self.exporting.centre)
 
-            self._exporting = Exporting(self._window)
-        return self._exporting
+    def progress(self) -> Figure:
+        panel = self._progress
+        return Figure.of_parts(panel, panel.plot, panel.legend).titled(panel.chooser.currentText())
 
-    @property
-    def running(self) -> bool:
-        return self._exporting is not None and self._exporting.job.running
+    def inside(self) -> Figure:
+        return Figure.of(self._inside.viewer).titled(self._inside.chooser.currentText())
 
     def offer(self, widget: QWidget, name: str, figure: Drawn | None = None) -> None:
         """Gives a plot a context menu for saving and copying it."""
 
         def pop_up(at: QPoint) -> None:
-            from mlgui.export.figure import Figure
-
             drawn = figure or partial(Figure.of, widget)
             menu = QMenu(widget)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Save picture…", lambda: self._save(name, drawn))
-            menu.addAction("Copy picture", lambda: self._copy(drawn))
+            menu.addAction("Save picture…", lambda: self.exporting.save_picture(name, drawn))
+            menu.addAction("Copy picture", lambda: self.exporting.copy_picture(drawn))
             menu.popup(widget.mapToGlobal(at))
 
         widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -60,58 +62,47 @@ class Exports(QObject):
         key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         key.activated.connect(lambda: pop_up(widget.rect().center()))
 
-    def _save(self, name: str, figure: Drawn) -> None:
-        self.exporting.save_picture(name, figure)
+    def _pictures(self) -> Iterator[tuple[str, str, Drawn, Callable[[], bool] | None]]:
+        yield "canvas", "Canvas", self.canvas, None
+        yield "progress", "Progress plot", self.progress, self._progress.chooser.isVisible
+        yield "inside", "Inside view", self.inside, self._inside.viewer.stack.isVisible
 
-    def _copy(self, figure: Drawn) -> None:
-        self.exporting.copy_picture(figure)
+    def _explained(self) -> bool:
+        frame = self.exporting.bench.frame
+        return bool(frame and frame.explanation and frame.explanation.working)
 
-    def _commands(self) -> Iterator[Command]:
-        window, bench = self._window, self._window.bench
+    def _saving(self) -> Iterator[Command]:
+        exporting, job = self.exporting, self.exporting.job
         row = partial(Command, menu="File/Export")
 
-        def running() -> bool:
-            return self.running
-
         def free() -> bool:
-            return len(bench.points) > 0 and not self.running
+            return len(exporting.bench.points) > 0 and not job.running
 
-        def explained() -> bool:
-            return bool(bench.frame and bench.frame.explanation and bench.frame.explanation.working)
-
-        def plotted() -> bool:
-            return window.progress.chooser.isVisible()
-
-        def viewed() -> bool:
-            return window.inside.viewer.stack.isVisible()
-
-        pictures = (
-            ("canvas", "Canvas", lambda: self.exporting.canvas(), None),
-            ("progress", "Progress plot", lambda: self.exporting.progress(), plotted),
-            ("inside", "Inside view", lambda: self.exporting.inside(), viewed),
-        )
-        for name, text, figure, shown in pictures:
-            save, keys = partial(self._save, name, figure), "Ctrl+E" * (name == "canvas")
+        for name, text, figure, shown in self._pictures():
+            save, keys = (
+                partial(exporting.save_picture, name, figure),
+                "Ctrl+E" * (name == "canvas"),
+            )
             yield row(f"export {name}", text=f"{text}…", act=save, keys=keys, enabled=shown)
         for name, text, act, enabled in (
-            ("animation", "Run as an animated GIF…", lambda: self.exporting.animation(), free),
-            ("script", "Run as a Python script…", lambda: self.exporting.script(), free),
-            ("metrics", "Metrics of every step as CSV…", lambda: self.exporting.metrics(), free),
-            ("points", "Points and predictions as CSV…", lambda: self.exporting.points(), free),
-            ("libsvm", "Points as LIBSVM…", lambda: self.exporting.libsvm(), free),
-            ("working", "Working as LaTeX…", lambda: self.exporting.save_latex(), explained),
-            ("cancel", "Cancel the export", lambda: self.exporting.job.cancel(), running),
+            ("animation", "Run as an animated GIF…", exporting.animation, free),
+            ("script", "Run as a Python script…", exporting.script, free),
+            ("metrics", "Metrics of every step as CSV…", exporting.metrics, free),
+            ("points", "Points and predictions as CSV…", exporting.points, free),
+            ("libsvm", "Points as LIBSVM…", exporting.libsvm, free),
+            ("working", "Working as LaTeX…", exporting.save_latex, self._explained),
+            ("cancel", "Cancel the export", job.cancel, lambda: job.running),
         ):
             apart = name in ("animation", "points", "cancel")
             yield row(f"export {name}", text=text, act=act, enabled=enabled, apart=apart)
-        window.commands.menu("File/Export").addSeparator()
-        row = partial(Command, menu="File/Export/Copy")
-        for name, text, figure, shown in pictures:
-            copy, keys = partial(self._copy, figure), "Ctrl+Shift+C" * (name == "canvas")
+
+    def _copying(self) -> Iterator[Command]:
+        row, exporting = partial(Command, menu="File/Export/Copy"), self.exporting
+        for name, text, figure, shown in self._pictures():
+            copy, keys = (
+                partial(exporting.copy_picture, figure),
+                "Ctrl+Shift+C" * (name == "canvas"),
+            )
             yield row(f"copy {name}", text=text, act=copy, keys=keys, enabled=shown)
-        yield row(
-            "copy working",
-            text="Working as LaTeX",
-            act=lambda: self.exporting.copy_latex(),
-            enabled=explained,
-        )
+        text = "Working as LaTeX"
+        yield row("copy working", text=text, act=exporting.copy_latex, enabled=self._explained)

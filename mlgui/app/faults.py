@@ -6,35 +6,31 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from mlgui import __version__
 from mlgui.panels.widgets import Text, column
-from mlgui.session.lane import Lane
+from mlgui.session.run_client import RunClient
+from mlgui.session.workbench import Workbench
 from mlgui.theme import look
-
-if TYPE_CHECKING:
-    from mlgui.app.window import Window
 
 LARGEST_LOG = 1_000_000  # bytes, after which it starts again
 
 
-class Faults(QObject):
+class ErrorReporter(QObject):
     _happened = Signal(str)
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, bench: Workbench, settings: QSettings | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._parent, self._bench = parent, bench
         self._seen: set[str] = set()
-        self.dialog: FaultDialog | None = None
-        kept = window.settings
-        self.log = None if kept is None else Path(kept.fileName()).with_name("errors.log")
+        self.dialog: ErrorDialog | None = None
+        self.log = None if settings is None else Path(settings.fileName()).with_name("errors.log")
         # Queued, because the error may have come in the middle of painting, or in another thread.
         self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        window.bench.runs.framed.connect(self._on_frame)
+        bench.runs.framed.connect(self._on_frame)
 
     def excepthook(
         self, kind: type[BaseException], error: BaseException, where: TracebackType | None
@@ -50,9 +46,9 @@ class Faults(QObject):
                 f"{datetime.now():%Y-%m-%d %H:%M:%S} mlgui {__version__}, {system}\n{details}"
             )
 
-    def _on_frame(self, lane: Lane) -> None:
-        if lane.frame is not None and lane.frame.details:
-            self.report(lane.frame.details)
+    def _on_frame(self, client: RunClient) -> None:
+        if client.frame is not None and client.frame.details:
+            self.report(client.frame.details)
 
     def _logged(self, report: str) -> bool:
         if self.log:
@@ -68,18 +64,18 @@ class Faults(QObject):
 
     def _show(self, report: str) -> None:
         log = self.log if self._logged(report) else None
-        self._window.bench.end_gesture()
+        self._bench.end_gesture()
         if self.dialog is not None and self.dialog.isVisible():
             self.dialog.details.appendPlainText(report)
             return
-        self._window.bench.player.pause()
-        self.dialog = FaultDialog(report, log, self._window)
+        self._bench.player.pause()
+        self.dialog = ErrorDialog(report, log, self._parent)
         # Behind a modal dialog, it could be seen but not closed.
         self.dialog.setModal(QApplication.activeModalWidget() is not None)
         self.dialog.show()
 
 
-class FaultDialog(QDialog):
+class ErrorDialog(QDialog):
     def __init__(self, report: str, log: Path | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Something went wrong")

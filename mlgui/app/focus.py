@@ -1,9 +1,9 @@
 """Getting about by keyboard: Tab in reading order, F6 from panel to panel, and a ring to follow."""
 
 from collections.abc import Iterable, Iterator
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -12,15 +12,15 @@ from PySide6.QtWidgets import (
     QApplication,
     QDockWidget,
     QFrame,
+    QMainWindow,
     QScrollArea,
     QSplitter,
+    QToolBar,
     QWidget,
 )
 
-from mlgui.app.commands import Command
-
-if TYPE_CHECKING:
-    from mlgui.app.window import Window
+from mlgui.panels.centre import Centre
+from mlgui.panels.commands import Command, Commands
 
 Area, Policy, Type = Qt.DockWidgetArea, Qt.FocusPolicy, QEvent.Type
 BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange  # on a window, if Tab last moved the focus
@@ -30,7 +30,7 @@ ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
 
 
-class Ring(QFrame):
+class FocusRing(QFrame):
     """Lies round a widget until that loses the focus, or the mouse takes over."""
 
     def __init__(self, target: QWidget) -> None:
@@ -76,16 +76,16 @@ def _way_to_room(target: QWidget) -> list[QWidget]:
 
 
 class Focus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QMainWindow, centre: Centre, commands: Commands) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._centre = window, centre
         self._left: QWidget | None = None  # the control that last gave the focus up to nothing
-        window.commands.add(
-            [
-                Command("next panel", "View", "Next panel", lambda: self._hop(1), "F6", apart=True),
-                Command("last panel", "View", "Previous panel", lambda: self._hop(-1), "Shift+F6"),
-            ]
+        row = partial(Command, menu="View", anywhere=True)
+        onward = row(
+            "next panel", text="Next panel", act=lambda: self._hop(1), keys="F6", apart=True
         )
+        back = row("last panel", text="Previous panel", act=lambda: self._hop(-1), keys="Shift+F6")
+        commands.add([onward, back], order=30)
         window.installEventFilter(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -103,11 +103,11 @@ class Focus(QObject):
                 QWidget.setTabOrder(before, after)
         elif event.key() in TABS and adrift and self._left and self._left in stops(window):
             self._left.setFocus()  # so that Tab goes on from a field that was left with Enter
-        elif event.type() == Type.KeyPress and adrift and window.centre.isVisible():
+        elif event.type() == Type.KeyPress and adrift and self._centre.isVisible():
             leaving = event.key() in ENTERS  # the very key that has just left a field
-            taken = not leaving and window.centre.canvas.keys.handle(event)
+            taken = not leaving and self._centre.pane.keys.handle(event)
             if taken:
-                window.centre.canvas.setFocus()
+                self._centre.canvas.setFocus()
             return taken
         return False
 
@@ -120,27 +120,31 @@ class Focus(QObject):
             return [d for d in docks if window.dockWidgetArea(d) == area and not d.isFloating()]
 
         return [
-            *(window.toolbar, *on(Area.TopDockWidgetArea), *on(Area.LeftDockWidgetArea)),
-            *(window.centralWidget() or window.centre, *on(Area.BottomDockWidgetArea)),
+            *(
+                *window.findChildren(QToolBar, options=CHILDREN),
+                *on(Area.TopDockWidgetArea),
+                *on(Area.LeftDockWidgetArea),
+            ),
+            *(window.centralWidget() or self._centre, *on(Area.BottomDockWidgetArea)),
             *on(Area.RightDockWidgetArea),
-            *(window.status, *(dock for dock in docks if dock.isFloating())),
+            *(window.statusBar(), *(dock for dock in docks if dock.isFloating())),
         ]
 
     def _hop(self, way: int) -> None:
-        now = QApplication.focusWidget() or self._window.centre.canvas
+        now = QApplication.focusWidget() or self._centre.canvas
         parts = [part for part in self._parts() if any(stops(part))]
         if parts:
             here = next((k for k, part in enumerate(parts) if part.isAncestorOf(now)), 0)
             first = next(stops(parts[(here + way) % len(parts)]))
             first.activateWindow()
             first.setFocus(Qt.FocusReason.TabFocusReason)
-            Ring(first)
+            FocusRing(first)
 
     def _on_move(self, old: QWidget | None, new: QWidget | None) -> None:
         if new is None:
             self._left = old
         elif new.window().testAttribute(BY_KEYBOARD):
-            Ring(new)
+            FocusRing(new)
 
 
 def _moves_on(event: QEvent) -> bool:

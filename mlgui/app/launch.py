@@ -1,50 +1,15 @@
-"""Starts Qt, for the window or for drawing without a display."""
+"""Runs the window: until it is closed, or until its picture is final."""
 
-import os
 import signal
 import socket
 import sys
 from time import monotonic, sleep
 
-from PySide6.QtCore import QEventLoop, QSettings, QSocketNotifier, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QSettings, QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.errors import InputError
-from mlgui import __version__
 from mlgui.app.window import Window
-from mlgui.session.link import Link
-
-
-def application(offscreen: bool = False) -> QApplication:
-    if isinstance(running := QApplication.instance(), QApplication):
-        return running
-    if offscreen:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        if sys.platform == "win32":  # where the offscreen platform finds no fonts by itself
-            os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
-        qInstallMessageHandler(_unless_about_offscreen)
-    elif not has_display():
-        raise InputError(
-            "There is no display to open the window on. Run this on a desktop, or use "
-            "'mlgui render' to draw a picture without one."
-        )
-    # Qt shares each stroke among threads, which costs several times the stroke itself.
-    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
-    sys.setswitchinterval(0.001)  # so that a request to the worker does not wait out a paint
-    app = QApplication(["mlgui"])
-    app.setApplicationName("mlgui")
-    app.setApplicationVersion(__version__)
-    return app
-
-
-def has_display() -> bool:
-    names = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
-    return sys.platform != "linux" or any(map(os.getenv, names))
-
-
-def _unless_about_offscreen(_kind: object, _context: object, message: str) -> None:
-    if not message.startswith("This plugin does not support"):
-        print(message, file=sys.stderr)
+from mlgui.session.link import ServiceLink
 
 
 def user_settings() -> QSettings:
@@ -68,7 +33,7 @@ def run_until_closed(app: QApplication, window: Window) -> int:
         signal.set_wakeup_fd(-1)
     sys.excepthook = sys.__excepthook__
     window.files.keep_unsaved()
-    for link in window.findChildren(Link):
+    for link in window.findChildren(ServiceLink):
         link.close()
     return code
 

@@ -1,20 +1,21 @@
 """The workbench's own commands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from algorithms.core.data import Task
 from algorithms.core.wording import shortened
-from mlgui.app.commands import Command
-from mlgui.canvas.tools import TOOLS
+from mlgui.app.class_bar import ClassBar
+from mlgui.canvas.tools import TOOLS, ToolState
+from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.experiment import END
 from mlgui.document.history import Snapshot
-from mlgui.document.rivals import RIVALRIES
+from mlgui.panels.centre import Centre
+from mlgui.panels.commands import Command
+from mlgui.panels.dock import Dock
+from mlgui.panels.layouts import Layouts
 from mlgui.session.player import SPEEDS
-
-if TYPE_CHECKING:
-    from mlgui.app.window import Window
+from mlgui.session.workbench import Workbench
 
 MODES: dict[Task, str] = {
     "classify": "Learn which class a point belongs to.",
@@ -23,9 +24,7 @@ MODES: dict[Task, str] = {
 }
 
 
-def edit_commands(window: "Window") -> Iterator[Command]:
-    bench, pen = window.bench, window.pen
-
+def edit_commands(bench: Workbench, tool_state: ToolState) -> Iterator[Command]:
     def selected() -> bool:
         return bool(bench.selection)
 
@@ -34,11 +33,11 @@ def edit_commands(window: "Window") -> Iterator[Command]:
 
     def relabel() -> None:
         bench.edit_points(
-            lambda points: points.relabelled(list(bench.selection), pen.label), "Relabel"
+            lambda points: points.relabelled(list(bench.selection), tool_state.label), "Relabel"
         )
 
     def holding(tool: str) -> bool:
-        return pen.tool == tool
+        return tool_state.tool == tool
 
     def latest(edits: list[Snapshot]) -> str:
         return edits[-1].label.lower() if edits else ""
@@ -52,6 +51,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         icon="undo",
         enabled=lambda: bool(bench.history.past),
         detail=lambda: latest(bench.history.past),
+        anywhere=True,
     )
     yield row(
         "redo",
@@ -61,6 +61,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
         icon="redo",
         enabled=lambda: bool(bench.history.future),
         detail=lambda: latest(bench.history.future),
+        anywhere=True,
     )
     yield row(
         "select all",
@@ -102,7 +103,7 @@ def edit_commands(window: "Window") -> Iterator[Command]:
             id,
             "Edit",
             tool.title,
-            partial(pen.set, tool=id),
+            partial(tool_state.set, tool=id),
             tool.key,
             tool.icon,
             tool.help,
@@ -113,17 +114,17 @@ def edit_commands(window: "Window") -> Iterator[Command]:
     yield row(
         "snap",
         text="Snap to grid",
-        act=lambda: pen.set(snap=not pen.snap),
+        act=lambda: tool_state.set(snap=not tool_state.snap),
         keys="G",
         icon="grid",
         help="Put points at round numbers.",
-        checked=lambda: pen.snap,
+        checked=lambda: tool_state.snap,
         apart=True,
     )
 
 
-def data_commands(window: "Window") -> Iterator[Command]:
-    bench, classes = window.bench, window.classes
+def data_commands(classes: ClassBar, type_point: Callable[[], None]) -> Iterator[Command]:
+    bench = classes.bench
 
     def doing(task: Task) -> bool:
         return bench.setup.task == task
@@ -135,7 +136,7 @@ def data_commands(window: "Window") -> Iterator[Command]:
         return label < len(bench.points.classes)
 
     def in_hand(label: int) -> bool:
-        return window.pen.label == label
+        return classes.tool_state.label == label
 
     for number, (task, help) in enumerate(MODES.items(), 1):
         act = partial(bench.set_task, task)
@@ -149,7 +150,7 @@ def data_commands(window: "Window") -> Iterator[Command]:
             checked=partial(doing, task),
             group="task",
         )
-    yield Command("type point", "Data", "Type a point", window.type_point, "T", apart=True)
+    yield Command("type point", "Data", "Type a point", type_point, "T", apart=True)
     yield Command(
         "standardise",
         "Data",
@@ -176,8 +177,8 @@ def data_commands(window: "Window") -> Iterator[Command]:
         )
 
 
-def run_commands(window: "Window") -> Iterator[Command]:
-    bench, player = window.bench, window.bench.player
+def run_commands(bench: Workbench) -> Iterator[Command]:
+    player = bench.player
 
     def change_speed(by: int) -> None:
         speeds = list(SPEEDS)[1:]
@@ -185,7 +186,7 @@ def run_commands(window: "Window") -> Iterator[Command]:
         player.set_speed(speeds[min(max(speeds.index(nearest) + by, 0), len(speeds) - 1)])
 
     def comparing() -> bool:
-        return len(bench.lanes) > 1
+        return len(bench.clients) > 1
 
     yield Command("play", "Run", "Play or pause", player.toggle, "Space")
     yield Command("forward", "Run", "Step forward", player.forward, "Right PgDown")
@@ -213,23 +214,23 @@ def run_commands(window: "Window") -> Iterator[Command]:
         "compare",
         "Race two algorithms, or two settings, on the same points.",
         checked=comparing,
+        featured=True,
         apart=True,
     )
-    for rivalry in RIVALRIES:
+    for comparison in COMPARISONS:
         yield Command(
-            f"compare {rivalry.id}",
+            f"compare {comparison.id}",
             "Run/Ready-made comparisons",
-            rivalry.title,
-            partial(bench.race, rivalry),
+            comparison.title,
+            partial(bench.open_comparison, comparison),
         )
 
 
-def view_commands(window: "Window") -> Iterator[Command]:
-    centre = window.centre
+def view_commands(centre: Centre, docks: Mapping[str, Dock], layouts: Layouts) -> Iterator[Command]:
     yield Command("fit", "View", "Fit the points", centre.fit, "F Ctrl+0", "fit-to-screen-outline")
     yield Command("zoom in", "View", "Zoom in", lambda: centre.canvas.zoom(0.8), "+ = Ctrl++")
     yield Command("zoom out", "View", "Zoom out", lambda: centre.canvas.zoom(1.25), "- Ctrl+-")
-    for k, dock in enumerate(window.docks.values()):
+    for k, dock in enumerate(docks.values()):
         toggle = dock.toggleViewAction()
         yield Command(
             f"dock {dock.objectName()}",
@@ -239,7 +240,7 @@ def view_commands(window: "Window") -> Iterator[Command]:
             checked=toggle.isChecked,
             apart=k == 0,
         )
-    for dock in window.docks.values():
+    for dock in docks.values():
         name = dock.objectName()
         yield Command(
             f"dock {name} afloat",
@@ -248,4 +249,4 @@ def view_commands(window: "Window") -> Iterator[Command]:
             dock.toggle_floating,
             checked=dock.isFloating,
         )
-    yield Command("reset layout", "View", "Put the panels back", window.arrange_docks)
+    yield Command("reset layout", "View", "Put the panels back", layouts.reset)

@@ -5,9 +5,9 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from mlgui.app.class_bar import ClassBar
-from mlgui.app.commands import Commands
 from mlgui.app.menus import MODES
 from mlgui.canvas.tools import TOOLS
+from mlgui.panels.commands import Commands
 from mlgui.panels.widgets import keep_keys
 
 Style = Qt.ToolButtonStyle
@@ -34,7 +34,8 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        self.add(commands["compare"])
+        for action in commands.featured():
+            self.add(action)
         classes.rearranged.connect(self._show_classes)
         self._show_classes()
 

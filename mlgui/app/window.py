@@ -1,94 +1,112 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
-from PySide6.QtCore import QSettings, Signal
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
-from mlgui.app import menus, placing
+from mlgui.app import menus
 from mlgui.app.appearance import Appearance
-from mlgui.app.by_hand import ByHand
-from mlgui.app.centre import Centre
+from mlgui.app.by_hand import ValuesEditor
 from mlgui.app.class_bar import ClassBar
-from mlgui.app.commands import Command, Commands
+from mlgui.app.exporting import ExportActions
 from mlgui.app.exports import Exports
-from mlgui.app.faults import Faults
+from mlgui.app.faults import ErrorReporter
 from mlgui.app.filing.files import Files
 from mlgui.app.focus import Focus
-from mlgui.app.help import Help
-from mlgui.app.status import Status
-from mlgui.app.studies import Studies
+from mlgui.app.help import HelpDialog
 from mlgui.app.toolbar import Toolbar
-from mlgui.canvas.tools import Pen
-from mlgui.course.lab_view.host import Labs
-from mlgui.course.panel.feature import Course
-from mlgui.course.practice.feature import Practice
+from mlgui.canvas.tools import ToolState
+from mlgui.course.lab_view.feature import Labs
+from mlgui.course.lesson_view.feature import Course
+from mlgui.course.practice_view.feature import Practice
+from mlgui.course.progress import CourseProgress
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
 from mlgui.panels.algorithm import AlgorithmPanel
+from mlgui.panels.centre import Centre
+from mlgui.panels.code import CodeView
+from mlgui.panels.commands import Command, Commands
 from mlgui.panels.data import DataPanel
 from mlgui.panels.dock import Dock
 from mlgui.panels.inside.panel import InsidePanel
+from mlgui.panels.layouts import Layouts
 from mlgui.panels.points import PointsPanel
 from mlgui.panels.progress import ProgressPanel
+from mlgui.panels.status import StatusBar
 from mlgui.panels.step import StepPanel
+from mlgui.panels.view_state import SceneView
+from mlgui.session.link import ServiceLink
 from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
+from mlgui.studies.feature import Studies
 from mlgui.theme import look
 
 HINT = "Press Space or Play to watch it learn, or click the canvas to add your own points."
 
 
 class Window(QMainWindow):
-    closing = Signal()
-
     def __init__(
         self, scene: Scene, runner: type[Runner] = Worker, settings: QSettings | None = None
     ) -> None:
         """Without `settings`, nothing is remembered."""
         look.prepare()
         super().__init__()
-        self.settings = settings
+        self._settings = settings
         self.bench = bench = Workbench(scene, runner, self)
         self.typesetter = Typesetter(runner, self)
-        self.pen = Pen(self)
+        self.tool_state = ToolState(self)
 
-        self.centre = Centre(bench, self.pen)
-        self.classes = ClassBar(bench, self.pen)
-        self.status = Status(bench)
+        self.centre = Centre(bench, self.tool_state)
+        self.classes = ClassBar(bench, self.tool_state)
+        self.status = StatusBar(bench)
         self.algorithm, self.data = AlgorithmPanel(bench), DataPanel(bench)
         self.step, self.inside = StepPanel(bench, self.typesetter), InsidePanel(bench)
-        self.progress, self.points = ProgressPanel(bench), PointsPanel(bench, self.pen)
+        self.progress, self.points = ProgressPanel(bench), PointsPanel(bench, self.tool_state)
         panels = self.algorithm, self.data, self.step, self.inside, self.progress, self.points
         self.docks = {panel.title: Dock(panel) for panel in panels}
 
-        self.commands = Commands(self)
-        for table in (
-            menus.edit_commands,
-            menus.data_commands,
-            menus.run_commands,
-            menus.view_commands,
+        self.view = view = SceneView(self.centre, self.inside)
+        self.layouts = layouts = Layouts(self, self.centre, self.docks)
+        self.commands = commands = Commands(self)
+        for rows in (
+            menus.edit_commands(bench, self.tool_state),
+            menus.data_commands(self.classes, self._type_point),
+            menus.run_commands(bench),
+            menus.view_commands(self.centre, self.docks, layouts),
         ):
-            self.commands.add(table(self))
-        self.focus = Focus(self)
-        self.files = Files(self)
-        self.by_hand = ByHand(self)
-        self.exports = Exports(self)
-        self.toolbar = Toolbar(self.commands, self.classes)
-        self.labs = Labs(self)
-        self.studies = Studies(self)
-        self.practice = Practice(self)
-        self.course = Course(self)
-        self.commands.add([Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True)])
-        self.appearance, self.help, self.faults = Appearance(self), Help(self), Faults(self)
+            commands.add(rows, order=10)
+        quit = Command("quit", "File", "Quit", self.close, "Ctrl+Q", apart=True, anywhere=True)
+        commands.add([quit], order=90)
+
+        self.focus = Focus(self, self.centre, commands)
+        self.files = Files(self, view, layouts, commands, settings)
+        self.by_hand = ValuesEditor(bench, commands, self)
+        self.code = CodeView(bench, layouts, commands)
+        exporting = ExportActions(self.centre, settings, self.files.folder)
+        self.exports = Exports(exporting, self.progress, self.inside, commands)
+        self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
+        self._add_course()
+        self.appearance = Appearance(self.centre, layouts, commands, settings)
+        self.help, self.faults = (
+            HelpDialog(bench, commands, self),
+            ErrorReporter(bench, settings, self),
+        )
+        self.toolbar = Toolbar(commands, self.classes)
 
         self.setContentsMargins(6, 0, 6, 0)
-        self.setCentralWidget(self.centre)
         self.setStatusBar(self.status)
         self.addToolBar(self.toolbar)
+        self.status.addPermanentWidget(exporting.job)
         self.centre.hovered.connect(self.status.point_at)
-        for signal in (bench.changed, bench.selected, self.pen.changed):
+        self.step.code.clicked.connect(commands["code"].trigger)
+        self.algorithm.set_values.clicked.connect(lambda: self.by_hand.open())
+        self.inside.viewer.edge_clicked.connect(self.by_hand.edit_weight)
+        layouts.changed.connect(self._on_layout)
+        for signal in (bench.changed, bench.selected, self.tool_state.changed):
             signal.connect(self._on_change)
-        placing.restore(self, self.docks, settings)
+        layouts.restore(settings)
         look.finish()
         self._on_change()
         self.centre.canvas.setFocus()
@@ -96,39 +114,48 @@ class Window(QMainWindow):
     @property
     def settled(self) -> bool:
         """Whether the picture is final: nothing is being trained, typeset or moved."""
-        gliding = any(pane.canvas.glide.running for pane in self.centre.panes)
-        return self.bench.player.settled and self.typesetter.idle and not gliding
+        animated = any(pane.canvas.transition.running for pane in self.centre.panes)
+        return self.bench.player.settled and self.typesetter.idle and not animated
 
     def show_hint(self) -> None:
         self.centre.pane.say(HINT, seconds=0)
         self.bench.player.moved.connect(self._drop_hint)
 
-    def type_point(self) -> None:
-        self.docks["Points"].show()
-        self.docks["Points"].raise_()
-        self.points.type_point()
-
-    def arrange_docks(self) -> None:
-        placing.arrange(self, self.docks)
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close():
+        if not self.files.may_close(exporting=self.exports.exporting.job.running):
             event.ignore()
             return
         if self.appearance.presenting:
             self.appearance.toggle_presenting()
-        self.course.close()  # so that the layout remembered is the usual one
-        self.practice.close()
-        self.studies.give_room_back()
-        if self.settings is not None:
-            placing.remember(self, self.settings)
-        self.closing.emit()
+        self.layouts.remember(self._settings)
         self.bench.close()
-        self.typesetter.link.close()
+        for link in self.findChildren(ServiceLink):
+            link.close()
+
+    def _add_course(self) -> None:
+        bench, settings, shared = self.bench, self._settings, (self.layouts, self.commands)
+        path = None if settings is None else Path(settings.fileName()).with_name("progress.json")
+        progress = CourseProgress(path, lambda warning: bench.said.emit(warning, True))
+        bench.closing.connect(lambda: progress.sync())
+        self.labs = Labs(*shared, self.status, self.typesetter, progress, self.exports.offer)
+        self.practice = Practice(self.centre, *shared, self.typesetter, progress)
+        self.course = Course(self.view, *shared, self.labs, self.typesetter, progress)
+        self.course.questions_chosen.connect(self.practice.open)
+        self.course.lesson_started.connect(self.practice.close)  # pages refer to what it covers
+
+    def _type_point(self) -> None:
+        self.layouts.reveal(self.points.title)
+        self.points.type_point()
+
+    def _on_layout(self) -> None:
+        self.commands.canvas_on_show = on_show = self.layouts.canvas_on_show
+        self.classes.setEnabled(on_show)
+        self.status.follow_canvas(on_show)
+        self.commands.refresh()
 
     def _drop_hint(self) -> None:
         self.bench.player.moved.disconnect(self._drop_hint)
-        self.centre.pane.hush()
+        self.centre.pane.clear_message()
 
     def _on_change(self) -> None:
         if self.bench.player.held:

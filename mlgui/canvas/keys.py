@@ -1,17 +1,13 @@
 """The canvas by keyboard: a cursor that moves, clicks and drags as the mouse would."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from algorithms.core.arrays import Floats
 from mlgui.canvas import navigation
-from mlgui.canvas.tools import Press
-
-if TYPE_CHECKING:
-    from mlgui.canvas.canvas import Canvas
+from mlgui.canvas.canvas import Canvas
+from mlgui.canvas.gestures import Press
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
@@ -32,10 +28,22 @@ KEYS = (
 
 
 class Keys(QObject):
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._dragged: Floats | None = None  # where a drag has got to
+        canvas.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.ShortcutOverride:
+            event.setAccepted(self.handle(event))
+        elif isinstance(event, QFocusEvent) and event.gotFocus():
+            self.focus_in(event)
+        elif isinstance(event, QFocusEvent) and event.lostFocus():
+            self.focus_out()
+        else:
+            return False
+        return True
 
     def focus_in(self, event: QFocusEvent) -> None:
         if event.reason() in BY_KEY:
@@ -81,12 +89,12 @@ class Keys(QObject):
     def _stride(self, arrow: Qt.Key, fine: bool) -> Floats:
         scale = self._canvas.mapping.scale
         grid = navigation.grid_spacing(scale) * np.abs(scale)
-        length = grid if self._canvas.pen.snap else FINE_STRIDE if fine else STRIDE
+        length = grid if self._canvas.tool_state.snap else FINE_STRIDE if fine else STRIDE
         return np.array(ARROWS[arrow] * np.broadcast_to(length, 2), dtype=float)
 
     def _snapped(self, pixel: Floats) -> Floats:
         canvas = self._canvas
-        return canvas.mapping.pixels(canvas.place(pixel)) if canvas.pen.snap else pixel
+        return canvas.mapping.pixels(canvas.place(pixel)) if canvas.tool_state.snap else pixel
 
     def _go(self, pixel: Floats) -> None:
         if self._canvas.mapping.visible(pixel[None], 0)[0]:

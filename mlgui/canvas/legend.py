@@ -13,7 +13,7 @@ from algorithms.core.data import sort_classes
 from algorithms.core.marks import Box, ColourRole, Mark, Role
 from algorithms.core.wording import shortened
 from mlgui.canvas.painters import paint_marks
-from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.document.experiment import Setup
 from mlgui.theme import font, look
 
@@ -105,7 +105,7 @@ class Legend(QWidget):
             for text, (x, row) in zip(texts, places, strict=True):
                 swatch = QRectF(x, row * self._line + 2, 16 * look.scale, self._line - 4)
                 if text in self.entries:
-                    paint_marks(Sheet(UNIT, swatch, painter), [self.entries[text]])
+                    paint_marks(PlotPainter(UNIT, swatch, painter), [self.entries[text]])
                 painter.setFont(font(12))
                 painter.setPen(look.theme.colour(Role.GUIDE))
                 painter.drawText(QPointF(swatch.right() + 4, (row + 0.73) * self._line), text)

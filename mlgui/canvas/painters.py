@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 from algorithms.core import marks
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, ColourRole, Mark, Role
-from mlgui.canvas.sheet import FAR, Sheet, polygon
+from mlgui.canvas.plot_painter import FAR, PlotPainter, polygon
 from mlgui.canvas.strokes import CROWD, draw_arrowheads, draw_curve, draw_lines, without_repeats
 from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
 from mlgui.theme import Theme, font, look
@@ -24,10 +24,10 @@ TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
 
 
-def paint_marks(sheet: Sheet, drawn: Iterable[Mark]) -> None:
+def paint_marks(plot: PlotPainter, drawn: Iterable[Mark]) -> None:
     for mark in drawn:
         if painter := PAINTERS.get(type(mark)):
-            painter(sheet, mark)
+            painter(plot, mark)
 
 
 def over_points(mark: Mark, count: int = 0) -> bool:
@@ -70,25 +70,25 @@ def shaded_image(strengths: Floats, roles: Iterable[ColourRole], opacity: float)
     return QImage(pixels.data, columns, rows, 4 * columns, kind).copy()
 
 
-def _corners(sheet: Sheet, box: Box) -> Floats:
-    return sheet.pixels(np.array([[box.left, box.top], [box.right, box.bottom]]))
+def _corners(plot: PlotPainter, box: Box) -> Floats:
+    return plot.pixels(np.array([[box.left, box.top], [box.right, box.bottom]]))
 
 
-def _field(sheet: Sheet, mark: marks.Field) -> None:
+def _field(plot: PlotPainter, mark: marks.Field) -> None:
     image = shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
-    corners = _corners(sheet, mark.box)
+    corners = _corners(plot, mark.box)
     if np.abs(corners).max() < FAR:
-        sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         samples = QRectF(0.5, 0.5, image.width() - 1, image.height() - 1)
-        sheet.painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image, samples)
-        sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plot.painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image, samples)
+        plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _contours(sheet: Sheet, box: Box, values: Floats) -> SerialContourGenerator:
+def _contours(plot: PlotPainter, box: Box, values: Floats) -> SerialContourGenerator:
     """Made directly: the checks in `contour_generator` take longer than the contours."""
-    (left, top), (right, bottom) = _corners(sheet, box).tolist()
+    (left, top), (right, bottom) = _corners(plot, box).tolist()
     across, up = _unit_grid(*values.shape)
     return SerialContourGenerator(
         left + (right - left) * across,
@@ -108,65 +108,65 @@ def _unit_grid(rows: int, columns: int) -> tuple[Floats, ...]:
     return tuple(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)))
 
 
-def _contour(sheet: Sheet, mark: marks.Contour) -> None:
-    contours = _contours(sheet, mark.box, mark.values)
+def _contour(plot: PlotPainter, mark: marks.Contour) -> None:
+    contours = _contours(plot, mark.box, mark.values)
     for level in mark.levels:
         for line in contours.lines(level):
-            draw_curve(sheet, np.asarray(line), mark)
+            draw_curve(plot, np.asarray(line), mark)
 
 
-def _hatch(sheet: Sheet, mark: marks.Hatch) -> None:
+def _hatch(plot: PlotPainter, mark: marks.Hatch) -> None:
     region = QPainterPath()
-    filled: Any = _contours(sheet, mark.box, mark.values).filled(0, np.inf)
+    filled: Any = _contours(plot, mark.box, mark.values).filled(0, np.inf)
     for points, offsets in zip(*filled, strict=True):
         for ring in np.split(points, offsets[1:-1]):
             region.addPolygon(polygon(ring))
     colour = look.theme.colour(mark.role, 0.6 * mark.opacity)
-    sheet.painter.fillPath(region, QBrush(colour, Qt.BrushStyle.BDiagPattern))
+    plot.painter.fillPath(region, QBrush(colour, Qt.BrushStyle.BDiagPattern))
 
 
-def _path(sheet: Sheet, mark: marks.Path) -> None:
-    draw_curve(sheet, without_repeats(sheet.pixels(mark.xy)), mark)
+def _path(plot: PlotPainter, mark: marks.Path) -> None:
+    draw_curve(plot, without_repeats(plot.pixels(mark.xy)), mark)
 
 
-def _area(sheet: Sheet, mark: marks.Area) -> None:
-    sheet.painter.setPen(Qt.PenStyle.NoPen)
-    sheet.painter.setBrush(colour_of(mark))
-    sheet.painter.drawPolygon(polygon(sheet.pixels(mark.xy)))
+def _area(plot: PlotPainter, mark: marks.Area) -> None:
+    plot.painter.setPen(Qt.PenStyle.NoPen)
+    plot.painter.setBrush(colour_of(mark))
+    plot.painter.drawPolygon(polygon(plot.pixels(mark.xy)))
 
 
-def _segments(sheet: Sheet, mark: marks.Segments) -> None:
-    start, end = sheet.pixels(mark.start), sheet.pixels(mark.end)
-    draw_lines(sheet, start, draw_arrowheads(sheet, start, end, mark) if mark.arrows else end, mark)
+def _segments(plot: PlotPainter, mark: marks.Segments) -> None:
+    start, end = plot.pixels(mark.start), plot.pixels(mark.end)
+    draw_lines(plot, start, draw_arrowheads(plot, start, end, mark) if mark.arrows else end, mark)
     for text, tail, at in zip(mark.labels, start, end, strict=False):
         away = (at - tail).tolist() if mark.arrows else (1, -1)  # clear of the arrowhead
-        sheet.write(at, text, _text_colour(mark), away=away)
+        plot.write(at, text, _text_colour(mark), away=away)
 
 
-def _ellipse(sheet: Sheet, mark: marks.Ellipse) -> None:
-    centre, spokes = sheet.pixels(mark.centre), CIRCLE @ (mark.axes.T * sheet.scale)
+def _ellipse(plot: PlotPainter, mark: marks.Ellipse) -> None:
+    centre, spokes = plot.pixels(mark.centre), CIRCLE @ (mark.axes.T * plot.scale)
     for radius in mark.radii:
-        draw_curve(sheet, centre + radius * spokes, mark)
+        draw_curve(plot, centre + radius * spokes, mark)
 
 
-def _dots(sheet: Sheet, mark: marks.Dots) -> None:
-    pixels = sheet.pixels(mark.xy.reshape(-1, 2))
-    shown = sheet.visible(pixels)
+def _dots(plot: PlotPainter, mark: marks.Dots) -> None:
+    pixels = plot.pixels(mark.xy.reshape(-1, 2))
+    shown = plot.visible(pixels)
     if mark.shape == "ring" and mark.role is Role.MODEL and is_crowd(mark):
         mark = replace(mark, role=Role.GUIDE, opacity=0.5)  # or they merge, and hide the boundary
     if isinstance(mark.size, np.ndarray):
         sizes = np.rint(mark.size * look.scale).clip(1, LARGEST_DOT)
         distinct, which = np.unique(sizes[shown], return_inverse=True)
-        stamp_each(sheet.painter, pixels[shown], _symbols(mark, distinct.tolist()), which)
+        stamp_each(plot.painter, pixels[shown], _symbols(mark, distinct.tolist()), which)
         labelled = sizes[: len(mark.labels)].tolist()
     else:
         size = min(max(round(mark.size * look.scale), 1), LARGEST_DOT)
-        stamp(sheet.painter, pixels[shown], *_symbols(mark, [size]))
+        stamp(plot.painter, pixels[shown], *_symbols(mark, [size]))
         labelled = [size] * len(mark.labels)
     for size, at in zip(labelled, pixels, strict=False):
-        sheet.keep_clear(at, 0.7 * size)
+        plot.keep_clear(at, 0.7 * size)
     for text, size, at in zip(mark.labels, labelled, pixels, strict=False):
-        sheet.write(at, text, _text_colour(mark), 0.4 * size + 1)
+        plot.write(at, text, _text_colour(mark), 0.4 * size + 1)
 
 
 def _symbols(mark: marks.Dots, sizes: list[float]) -> list[Symbol]:
@@ -188,30 +188,30 @@ def _symbols(mark: marks.Dots, sizes: list[float]) -> list[Symbol]:
     ]
 
 
-def _bars(sheet: Sheet, mark: marks.Bars) -> None:
-    left = sheet.pixels(np.column_stack([mark.x - mark.breadth / 2, mark.heights]))
-    floor = sheet.pixels(np.zeros(2))[1]
-    breadth = max(1.0, float(mark.breadth * sheet.scale[0]))
+def _bars(plot: PlotPainter, mark: marks.Bars) -> None:
+    left = plot.pixels(np.column_stack([mark.x - mark.breadth / 2, mark.heights]))
+    floor = plot.pixels(np.zeros(2))[1]
+    breadth = max(1.0, float(mark.breadth * plot.scale[0]))
     colour = colour_of(mark)
     for x, top in np.clip(left, -FAR, FAR).tolist():
-        sheet.painter.fillRect(QRectF(x, top, breadth, floor - top).normalized(), colour)
+        plot.painter.fillRect(QRectF(x, top, breadth, floor - top).normalized(), colour)
     for text, (x, top) in zip(mark.labels, left.tolist(), strict=False):
         place = QRectF(x, top - 2, breadth, 0)
         above = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
-        sheet.painter.setFont(font(12, bold=True))
-        sheet.painter.setPen(_text_colour(mark))
-        sheet.painter.drawText(place, above | Qt.TextFlag.TextDontClip, text)
+        plot.painter.setFont(font(12, bold=True))
+        plot.painter.setPen(_text_colour(mark))
+        plot.painter.drawText(place, above | Qt.TextFlag.TextDontClip, text)
 
 
-def _label(sheet: Sheet, mark: marks.Label) -> None:
-    sheet.write(sheet.pixels(mark.xy), mark.text, _text_colour(mark), 4)
+def _label(plot: PlotPainter, mark: marks.Label) -> None:
+    plot.write(plot.pixels(mark.xy), mark.text, _text_colour(mark), 4)
 
 
-def _handle(sheet: Sheet, mark: marks.Handle) -> None:
+def _handle(plot: PlotPainter, mark: marks.Handle) -> None:
     paper, edge = QColor(look.theme.paper), look.theme.colour(Role.ACCENT)
-    pixels = sheet.pixels(mark.xy[None])
+    pixels = plot.pixels(mark.xy[None])
     symbol = Symbol("square", 11 * look.scale, paper.rgba(), edge.rgba(), 2)
-    stamp(sheet.painter, pixels[sheet.visible(pixels)], symbol)
+    stamp(plot.painter, pixels[plot.visible(pixels)], symbol)
 
 
 def _text_colour(mark: Mark) -> QColor:
@@ -220,7 +220,7 @@ def _text_colour(mark: Mark) -> QColor:
     return look.theme.colour(Role.MODEL if pale else mark.role)
 
 
-PAINTERS: dict[type[Mark], Callable[[Sheet, Any], None]] = {
+PAINTERS: dict[type[Mark], Callable[[PlotPainter, Any], None]] = {
     marks.Field: _field,
     marks.Contour: _contour,
     marks.Hatch: _hatch,

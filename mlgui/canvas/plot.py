@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy, QWidget
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Mark
 from mlgui.canvas.painters import paint_marks
-from mlgui.canvas.sheet import Mapping, Sheet
+from mlgui.canvas.plot_painter import PlotPainter, ViewTransform
 from mlgui.canvas.symbols import is_raster
 from mlgui.theme import font, look
 
@@ -77,16 +77,16 @@ class _Picture(pg.GraphicsWidget):
         self._plot = plot
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        self.draw(painter, hurried=False)
+        self.draw(painter, draft_quality=False)
 
-    def draw(self, painter: QPainter, hurried: bool) -> None:
+    def draw(self, painter: QPainter, draft_quality: bool) -> None:
         rect = QRectF(QPointF(), self.size())
         if not rect.isEmpty():
             # The view box clips to a fractional outline, which makes every stroke much slower.
             painter.setClipRect(rect.toRect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             with np.errstate(all="ignore"):
-                self._plot.draw(Sheet(self._plot.box, rect, painter, hurried))
+                self._plot.draw(PlotPainter(self._plot.box, rect, painter, draft_quality))
 
 
 class MarkPlot(pg.GraphicsView):
@@ -129,9 +129,11 @@ class MarkPlot(pg.GraphicsView):
         return Box(float(left), float(right), float(bottom), float(top))
 
     @property
-    def mapping(self) -> Mapping:
+    def mapping(self) -> ViewTransform:
         """Between the plot's coordinates and the pixels of mouse events."""
-        return Mapping(self.box, self.view.mapRectToScene(QRectF(QPointF(), self.view.size())))
+        return ViewTransform(
+            self.box, self.view.mapRectToScene(QRectF(QPointF(), self.view.size()))
+        )
 
     def pixel_of(self, xy: Floats) -> QPointF:
         return QPointF(*self.mapping.pixels(np.asarray(xy, dtype=float)))
@@ -145,7 +147,7 @@ class MarkPlot(pg.GraphicsView):
         self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
 
     @property
-    def hurried(self) -> bool:
+    def draft_quality(self) -> bool:
         """Whether another picture is sure to follow this one."""
         return False
 
@@ -165,8 +167,8 @@ class MarkPlot(pg.GraphicsView):
     def redraw(self) -> None:
         self.viewport().update(self._inside())
 
-    def draw(self, sheet: Sheet) -> None:
-        paint_marks(sheet, self.marks)
+    def draw(self, plot: PlotPainter) -> None:
+        paint_marks(plot, self.marks)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Most frames change only the picture, and need not go through the scene and its axes."""
@@ -176,7 +178,7 @@ class MarkPlot(pg.GraphicsView):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), self.backgroundBrush())
             painter.translate(self._picture.scenePos())
-            self._picture.draw(painter, self.hurried)
+            self._picture.draw(painter, self.draft_quality)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Role, Tint
 from mlgui.canvas.painters import rgb
-from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp_each
 from mlgui.document.experiment import Setup
 from mlgui.theme import look
@@ -27,16 +27,18 @@ def _plain_size(count: int) -> float:
     return float(np.interp(np.log10(max(count, 1)), [2, 3, 4, 5], [10, 7.5, 4.5, 3]))
 
 
-def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: float = 0) -> None:
+def paint_points(
+    plot: PlotPainter, setup: Setup, tint: Tint | None = None, size: float = 0
+) -> None:
     """Shape and colour by class or cluster; held-out points are hollow."""
     points = setup.points
-    pixels = sheet.pixels(points.xy)
+    pixels = plot.pixels(points.xy)
     shapes, colours = _appearance(setup, tint)
     hollow = setup.held
     size = size or round(2 * point_size(len(points))) / 2
     paper = QColor(look.theme.paper).rgba()
 
-    rows = np.flatnonzero(sheet.visible(pixels))
+    rows = np.flatnonzero(plot.visible(pixels))
     kinds = (hollow[rows].astype(np.int64) << 40) | (shapes[rows] << 32) | colours[rows]
     distinct, which = np.unique(kinds, return_inverse=True)
 
@@ -46,9 +48,7 @@ def paint_points(sheet: Sheet, setup: Setup, tint: Tint | None = None, size: flo
             return Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
         return Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
 
-    stamp_each(
-        sheet.painter, pixels.take(rows, axis=0), list(map(symbol, distinct.tolist())), which
-    )
+    stamp_each(plot.painter, pixels.take(rows, axis=0), list(map(symbol, distinct.tolist())), which)
 
 
 def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
@@ -104,21 +104,21 @@ class PointLayer:
         self._tint: Tint | None = None
         self._picture = QPixmap()
 
-    def paint(self, sheet: Sheet, setup: Setup, tint: Tint | None) -> None:
-        if not is_raster(sheet.painter):
-            paint_points(sheet, setup, tint)
+    def paint(self, plot: PlotPainter, setup: Setup, tint: Tint | None) -> None:
+        if not is_raster(plot.painter):
+            paint_points(plot, setup, tint)
             return
-        ratio = pixel_ratio(sheet.painter)
+        ratio = pixel_ratio(plot.painter)
         what = setup.points, setup.task, setup.held_out
-        key = (*what, sheet.box, sheet.rect, ratio, look.theme, look.scale)
+        key = (*what, plot.box, plot.rect, ratio, look.theme, look.scale)
         if key != self._key or not _alike(tint, self._tint):
             self._key, self._tint = key, tint
-            self._picture = QPixmap((sheet.rect.size() * ratio).toSize())
+            self._picture = QPixmap((plot.rect.size() * ratio).toSize())
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(Qt.GlobalColor.transparent)
             if self._picture.isNull():
                 return
             with QPainter(self._picture) as painter:
-                painter.translate(-sheet.rect.topLeft())
-                paint_points(Sheet(sheet.box, sheet.rect, painter), setup, tint)
-        sheet.painter.drawPixmap(sheet.rect.topLeft(), self._picture)
+                painter.translate(-plot.rect.topLeft())
+                paint_points(PlotPainter(plot.box, plot.rect, painter), setup, tint)
+        plot.painter.drawPixmap(plot.rect.topLeft(), self._picture)

@@ -3,49 +3,45 @@
 import math
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPen
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Stroke
-from mlgui.canvas.sheet import FAR, Sheet, polygon
+from mlgui.canvas.plot_painter import FAR, PlotPainter, polygon
 from mlgui.theme import look
 
 CROWD = 300  # more lines than this are drawn thin, which is clearer and many times quicker
 FEW = 20  # places on a curve, below which no shortcut pays
 REACH = 8000  # pixels, beyond any screen; Qt draws a line of too many dashes solid
 DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0], "dash-dot": [7.0, 3.0, 1.0, 3.0]}
-_lines = PrimitiveArray(QLineF, 4)
 
 
-def draw_lines(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> None:
+def draw_lines(plot: PlotPainter, start: Floats, end: Floats, mark: Stroke) -> None:
     if not len(start):
         return
-    _lines.resize(len(start))
-    ends = _lines.ndarray()
-    ends[:, :2], ends[:, 2:] = start, end
+    ends = np.column_stack([start, end]).astype(float)
     if not np.abs(ends).max() < REACH:
         _draw_in(ends)
-    sheet.painter.setPen(_pen(mark, thin=len(start) > CROWD))
-    sheet.painter.drawLines(*_lines.drawargs())
+    plot.painter.setPen(_pen(mark, thin=len(start) > CROWD))
+    plot.painter.drawLines([QLineF(*line) for line in ends.tolist()])
 
 
-def draw_curve(sheet: Sheet, pixels: Floats, mark: Stroke) -> None:
+def draw_curve(plot: PlotPainter, pixels: Floats, mark: Stroke) -> None:
     """Qt is far quicker at the pieces of a thick line than at the whole, but the joints show."""
     thick = mark.width * look.scale > 1 and mark.dash == "solid"
-    tangled = thick and len(pixels) > FEW and _is_tangled(sheet, pixels)
-    if len(pixels) == 2 or tangled or (thick and sheet.hurried and len(pixels) <= CROWD):
-        draw_lines(sheet, pixels[:-1], pixels[1:], mark)
+    tangled = thick and len(pixels) > FEW and _is_tangled(plot, pixels)
+    if len(pixels) == 2 or tangled or (thick and plot.draft_quality and len(pixels) <= CROWD):
+        draw_lines(plot, pixels[:-1], pixels[1:], mark)
     else:
-        sheet.painter.setPen(_pen(mark))
-        sheet.painter.drawPolyline(polygon(pixels))
+        plot.painter.setPen(_pen(mark))
+        plot.painter.drawPolyline(polygon(pixels))
 
 
-def draw_arrowheads(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> Floats:
+def draw_arrowheads(plot: PlotPainter, start: Floats, end: Floats, mark: Stroke) -> Floats:
     """Gives the places where the shafts should end."""
-    sheet.painter.setPen(Qt.PenStyle.NoPen)
-    sheet.painter.setBrush(look.theme.colour(mark.role, mark.opacity))
+    plot.painter.setPen(Qt.PenStyle.NoPen)
+    plot.painter.setBrush(look.theme.colour(mark.role, mark.opacity))
     necks = []
     for (x0, y0), (x1, y1) in zip(start.tolist(), end.tolist(), strict=True):
         tip, length = QPointF(x1, y1), math.hypot(x1 - x0, y1 - y0)
@@ -53,7 +49,7 @@ def draw_arrowheads(sheet: Sheet, start: Floats, end: Floats, mark: Stroke) -> F
         back = QPointF(x0 - x1, y0 - y1) * (size / max(length, 1e-9))
         side = QPointF(back.y(), -back.x()) * 0.42
         if abs(x1) + abs(y1) < FAR:
-            sheet.painter.drawConvexPolygon([tip, tip + back + side, tip + back - side])
+            plot.painter.drawConvexPolygon([tip, tip + back + side, tip + back - side])
         necks.append((tip + back * 0.8).toTuple())
     return np.array(necks).reshape(-1, 2)
 
@@ -77,10 +73,10 @@ def _pen(mark: Stroke, thin: bool = False) -> QPen:
     return pen
 
 
-def _is_tangled(sheet: Sheet, pixels: Floats) -> bool:
+def _is_tangled(plot: PlotPainter, pixels: Floats) -> bool:
     """A thick line that keeps crossing itself takes a third of a second to draw whole."""
     near = pixels.clip(-2000, 4000)
-    return bool(np.abs(near[1:] - near[:-1]).sum() > 4 * sheet.rect.width())
+    return bool(np.abs(near[1:] - near[:-1]).sum() > 4 * plot.rect.width())
 
 
 def _draw_in(ends: Floats) -> None:

@@ -1,15 +1,16 @@
 """The shapes of points, and a quick way to stamp thousands of them."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QIcon,
+    QImage,
     QPaintEngine,
     QPainter,
     QPainterPath,
@@ -21,9 +22,8 @@ from PySide6.QtGui import (
 from algorithms.core.arrays import Floats, Ints
 from mlgui.theme import look
 
-FEW = 8  # stamps, up to which one call for each is quicker than filling in a table
+ARGB = QImage.Format.Format_ARGB32_Premultiplied
 MOST_SHAPES = 3000  # in a vector file; more would be slow to write and slower to view
-Cell = tuple[int, int, int, int]  # x, y, width and height on the atlas
 
 _PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
 
@@ -94,60 +94,19 @@ def _draw(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
         painter.drawPath(path.translated(x, y))
 
 
-def _side(symbol: Symbol, ratio: float) -> int:
+@lru_cache(maxsize=4000)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    """The symbol drawn once, in device pixels, so that stamping it is only a copy."""
     reach = 0.75 if symbol.shape in OUTLINES else 0.5
-    return 2 * int(np.ceil((reach * symbol.size + symbol.width / 2) * ratio))
-
-
-def _draw_in(pixmap: QPixmap, x: int, y: int, symbol: Symbol, ratio: float) -> None:
-    with QPainter(pixmap) as painter:
+    half = math.ceil((reach * symbol.size + symbol.width / 2) * ratio)
+    sprite = QPixmap(2 * half, 2 * half)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(x + _side(symbol, ratio) / 2, y + _side(symbol, ratio) / 2)
+        painter.translate(half, half)
         painter.scale(ratio, ratio)
         _draw(painter, np.zeros((1, 2)), symbol)
-
-
-class Atlas:
-    """Symbols drawn once, in rows on one picture, so that any mixture is stamped in one call."""
-
-    def __init__(self, ratio: float, side: int) -> None:
-        self._ratio = ratio
-        self.picture = QPixmap(side, side)
-        self.picture.fill(Qt.GlobalColor.transparent)
-        self._cells: dict[Symbol, Cell] = {}
-        self._x = self._top = self._bottom = 0
-
-    @property
-    def overflowed(self) -> bool:
-        return self._bottom > self.picture.height()
-
-    def cell(self, symbol: Symbol) -> Cell:
-        if symbol not in self._cells:
-            side = _side(symbol, self._ratio)
-            if self._x + side > self.picture.width():
-                self._x, self._top = 0, self._bottom
-            _draw_in(self.picture, self._x, self._top, symbol, self._ratio)
-            self._cells[symbol] = self._x, self._top, side, side
-            self._x, self._bottom = self._x + side, max(self._bottom, self._top + side)
-        return self._cells[symbol]
-
-
-_atlases: dict[float, Atlas] = {}
-_fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-
-
-def _cells(symbols: Sequence[Symbol], ratio: float) -> tuple[QPixmap, list[Cell]]:
-    side = round(1024 * ratio)
-    while True:
-        if ratio not in _atlases:
-            _atlases.clear()
-            _atlases[ratio] = Atlas(ratio, side)
-        atlas = _atlases[ratio]
-        cells = [atlas.cell(symbol) for symbol in symbols]
-        if not atlas.overflowed:
-            return atlas.picture, cells
-        _atlases.clear()
-        side += side // 2
+    return sprite
 
 
 def is_raster(painter: QPainter) -> bool:
@@ -160,21 +119,11 @@ def pixel_ratio(painter: QPainter) -> float:
 
 
 def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
-    if len(xy) > FEW or not is_raster(painter):
-        stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
-        return
-    ratio = pixel_ratio(painter)
-    picture, (cell,) = _cells([symbol], ratio)
-    source, side = QRectF(*cell), cell[2]
-    for x, y in xy.tolist():
-        left, top = round(x * ratio) - side / 2, round(y * ratio) - side / 2
-        painter.drawPixmap(
-            QRectF(left / ratio, top / ratio, side / ratio, side / ratio), picture, source
-        )
+    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
 
 
 def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
-    """Draws symbols[which[n]] at xy[n]: from cached pictures, except into a vector file."""
+    """Draws symbols[which[n]] at xy[n]: from sprites, except into a vector file."""
     if not is_raster(painter) and len(xy) > MOST_SHAPES:
         _stamp_flat(painter, xy, symbols, which)
     elif not is_raster(painter):
@@ -182,14 +131,34 @@ def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: 
             _draw(painter, xy[which == k], symbol)
     elif len(xy):
         ratio = pixel_ratio(painter)
-        picture, cells = _cells(symbols, ratio)
-        _fragments.resize(len(xy))
-        table = _fragments.ndarray()
-        table[:, :2] = np.round(xy * ratio) / ratio
-        table[:, 2:6] = np.array(cells, dtype=float).take(which, axis=0)
-        table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1  # the two scales, the rotation and the opacity
-        arguments: list[Any] = [*_fragments.drawargs(), picture]
-        painter.drawPixmapFragments(*arguments)
+        sprites = [_sprite(symbol, ratio) for symbol in symbols]
+        if len(xy) > MOST_SHAPES and len({sprite.width() for sprite in sprites}) == 1:
+            _stamp_crowd(painter, xy, sprites, which)
+            return
+        halves = np.array([sprite.width() // 2 for sprite in sprites])[which]
+        xs, ys = (np.rint(xy * ratio).astype(np.intp).T - halves).tolist()
+        painter.save()
+        painter.scale(1 / ratio, 1 / ratio)
+        for x, y, k in zip(xs, ys, which.tolist(), strict=True):
+            painter.drawPixmap(QPoint(x, y), sprites[k])
+        painter.restore()
+
+
+def _stamp_crowd(painter: QPainter, xy: Floats, sprites: list[QPixmap], which: Ints) -> None:
+    """One pixel of every sprite at a time, the faintest first, in place of a call for each."""
+    ratio, side = pixel_ratio(painter), sprites[0].width()
+    images = [sprite.toImage().convertToFormat(ARGB) for sprite in sprites]
+    pixels = np.array([np.frombuffer(image.constBits(), np.uint32) for image in images])
+    x, y = np.rint(xy * ratio).astype(np.intp).T - side // 2
+    width, height = int(np.ptp(x)) + side, int(np.ptp(y)) + side
+    page, corners = np.zeros(height * width, np.uint32), (y - y.min()) * width + x - x.min()
+    opacities = (pixels >> 24).max(axis=0)
+    for k in np.argsort(opacities, kind="stable")[np.count_nonzero(opacities == 0) :].tolist():
+        colours = pixels[which, k]
+        drawn = slice(None) if pixels[:, k].all() else colours > 0
+        page[corners[drawn] + k // side * width + k % side] = colours[drawn]
+    place = QRectF(x.min() / ratio, y.min() / ratio, width / ratio, height / ratio)
+    painter.drawImage(place, QImage(page.data, width, height, ARGB))
 
 
 def _stamp_flat(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
@@ -204,7 +173,4 @@ def _stamp_flat(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which:
 
 def class_icon(label: int) -> QIcon:
     symbol = Symbol(class_shape(label), 14, look.theme.colour(label).rgba(), 0, 5 * (label == 0))
-    pixmap = QPixmap(_side(symbol, 3), _side(symbol, 3))
-    pixmap.fill(Qt.GlobalColor.transparent)
-    _draw_in(pixmap, 0, 0, symbol, 3)
-    return QIcon(pixmap)
+    return QIcon(_sprite(symbol, 3))

@@ -1,20 +1,13 @@
-"""What a press, a drag and a release do on the canvas, tool by tool."""
+"""The tools, and which one is in hand."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.marks import Handle
-from algorithms.registry import presenter_for
+from algorithms.core.arrays import Floats
+from mlgui.canvas.points_plot import PointsPlot
 
-if TYPE_CHECKING:
-    from mlgui.canvas.canvas import Canvas
-
-SLIP = 8  # pixels that the mouse must move to turn a click into a drag
 BRUSH = {"spray": 30, "erase": 14, "relabel": 18}  # radii in pixels
 
 
@@ -53,7 +46,7 @@ TOOLS = {
 }
 
 
-class Pen(QObject):
+class ToolState(QObject):
     """The tool and the class in hand, shared by every canvas."""
 
     changed = Signal()
@@ -64,198 +57,9 @@ class Pen(QObject):
         self.label = 0
         self.snap = False
         # While a question is being asked, the Choose tool's clicks go here, as pixels.
-        self.answer: Callable[[Canvas, Floats], None] | None = None
+        self.answer: Callable[[PointsPlot, Floats], None] | None = None
 
     def set(self, **changes: object) -> None:
         for name, value in changes.items():
             setattr(self, name, value)
         self.changed.emit()
-
-
-@dataclass(frozen=True)
-class Press:
-    pixel: Floats
-    other: bool = False  # the right button
-    adding: bool = False  # Shift or Ctrl
-    panning: bool = False  # the middle button
-    slip: float = SLIP
-
-
-class Gesture:
-    """One press of a button, from down to up."""
-
-    def __init__(self, canvas: "Canvas", press: Press) -> None:
-        self.canvas, self.bench, self.press = canvas, canvas.bench, press
-
-    def drag(self, pixel: Floats) -> None:
-        pass
-
-    def release(self, pixel: Floats) -> None:
-        pass
-
-    @property
-    def label(self) -> int:
-        if self.bench.setup.task != "classify":
-            return 0
-        return (self.canvas.pen.label + self.press.other) % len(self.bench.points.classes)
-
-
-class Pan(Gesture):
-    def drag(self, pixel: Floats) -> None:
-        self.canvas.pan(pixel - self.press.pixel)
-        self.press = Press(pixel)
-
-
-class ClickOrDrag(Gesture):
-    """Waits to see which it is."""
-
-    def __init__(
-        self, canvas: "Canvas", press: Press, click: Callable[[Gesture], None], drag: Gesture
-    ) -> None:
-        super().__init__(canvas, press)
-        self._click, self._drag, self._dragging = click, drag, False
-
-    def drag(self, pixel: Floats) -> None:
-        self._dragging |= bool(np.hypot(*(pixel - self.press.pixel)) >= self.press.slip)
-        if self._dragging:
-            self._drag.drag(pixel)
-
-    def release(self, pixel: Floats) -> None:
-        self._drag.release(pixel) if self._dragging else self._click(self)
-
-
-class MovePoints(Gesture):
-    def __init__(self, canvas: "Canvas", press: Press, id: int) -> None:
-        super().__init__(canvas, press)
-        points = self.bench.points
-        rows = points.rows(list(self.bench.selection) if id in self.bench.selection else [id])
-        self._ids, self._from = points.ids[rows], points.xy[rows]
-        self._held = points.xy[points.rows([id])[0]]
-
-    def drag(self, pixel: Floats) -> None:
-        to = self.canvas.place(self.canvas.mapping.pixels(self._held) + pixel - self.press.pixel)
-        # Rounding takes off only the dust of the subtraction, so 1.2 + 0.1 stays 1.3.
-        places = self.canvas.tidy(self._from + (to - self._held), extra_places=8)
-        label = "Move point" if len(self._ids) == 1 else "Move points"
-        self.bench.edit_points(lambda points: points.moved(self._ids, places), label)
-
-
-class Band(Gesture):
-    def drag(self, pixel: Floats) -> None:
-        self.canvas.show_band(np.array([self.press.pixel, pixel]))
-
-    def release(self, pixel: Floats) -> None:
-        self.canvas.show_band(None)
-        low, high = np.sort([self.press.pixel, pixel], axis=0)
-        pixels = self.canvas.mapping.pixels(self.bench.points.xy)
-        inside = self.bench.points.ids[((pixels >= low) & (pixels <= high)).all(axis=1)]
-        self.bench.select([*inside, *(self.bench.selection if self.press.adding else ())])
-
-
-class Grab(Gesture):
-    """Drags the model by one of its handles."""
-
-    def __init__(self, canvas: "Canvas", press: Press, handle: Handle) -> None:
-        super().__init__(canvas, press)
-        assert canvas.lane.frame is not None
-        self._frame, self._handle = canvas.lane.frame, handle
-        self._places = {mark.key: mark.xy for mark in self._frame.marks if isinstance(mark, Handle)}
-
-    def drag(self, pixel: Floats) -> None:
-        frame, key = self._frame, self._handle.key
-        assert frame.algorithm is not None
-        start = self.canvas.mapping.pixels(self._handle.xy)
-        places = self._places | {key: self.canvas.place(start + pixel - self.press.pixel)}
-        self.canvas.hold_handles(places)
-        handles = {name: frame.scaling.apply(xy) for name, xy in places.items()}
-        init = presenter_for(frame.algorithm).drag(frame.algorithm, frame.model, handles, key)
-        self.bench.set_model(init, "Drag the model")
-
-    def release(self, pixel: Floats) -> None:
-        self.canvas.hold_handles({})
-
-
-class Spray(Gesture):
-    def __init__(self, canvas: "Canvas", press: Press) -> None:
-        super().__init__(canvas, press)
-        self._pixel = press.pixel
-        self._timer = QTimer(canvas, interval=45)
-        self._timer.timeout.connect(self._puff)
-        self._timer.start()
-        self._puff()
-
-    def drag(self, pixel: Floats) -> None:
-        moved = np.hypot(*(pixel - self.press.pixel))
-        self._pixel = pixel
-        if moved > BRUSH["spray"] / 2:
-            self.press = Press(pixel, self.press.other)
-            self._puff()
-
-    def release(self, pixel: Floats) -> None:
-        self._timer.stop()
-        self._timer.deleteLater()
-
-    def _puff(self) -> None:
-        scatter = np.random.default_rng().normal(scale=BRUSH["spray"] / 2, size=(2, 2))
-        places = self.canvas.place(self._pixel + scatter)
-        if self.canvas.pen.snap:  # points piled on one crossing would pass for a single one
-            taken = (self.bench.points.xy == places[:, None]).all(axis=2).any(axis=1)
-            places = np.unique(places[~taken], axis=0)
-        if len(places):
-            self.bench.edit_points(lambda points: points.added(places, self.label), "Spray")
-
-
-class Brush(Gesture):
-    """Erases or relabels every point that the brush passes over, however fast it moves."""
-
-    def __init__(self, canvas: "Canvas", press: Press) -> None:
-        super().__init__(canvas, press)
-        self._last, self._tool = press.pixel, canvas.pen.tool
-        self.drag(press.pixel)
-
-    def drag(self, pixel: Floats) -> None:
-        ids = self._under(self._last, pixel)
-        self._last = pixel
-        if self._tool == "erase":
-            self.bench.edit_points(lambda points: points.erased(ids), "Erase")
-        else:
-            self.bench.edit_points(lambda points: points.relabelled(ids, self.label), "Relabel")
-
-    def _under(self, start: Floats, end: Floats) -> Ints:
-        offsets, along = self.canvas.mapping.pixels(self.bench.points.xy) - start, end - start
-        share = np.clip(offsets @ along / max(float(along @ along), 1e-9), 0, 1)
-        distances = np.hypot(*(offsets - share[:, None] * along).T)
-        under: Ints = self.bench.points.ids[distances <= BRUSH[self._tool]]
-        return under
-
-
-def begin(canvas: "Canvas", press: Press) -> Gesture:
-    """The gesture that a press starts with the tool in hand."""
-    bench, tool, id = canvas.bench, canvas.pen.tool, canvas.point_at(press.pixel)
-    if tool == "spray":
-        return Spray(canvas, press)
-    if tool == "relabel" and bench.setup.task != "classify":
-        bench.said.emit(
-            "Points have classes only in Classify. Choose that, or another tool.", False
-        )
-        return Gesture(canvas, press)
-    if tool in ("erase", "relabel"):
-        return Brush(canvas, press)
-    if tool == "choose" and (answer := canvas.pen.answer):
-        return ClickOrDrag(canvas, press, lambda _: answer(canvas, press.pixel), Pan(canvas, press))
-    if tool == "choose":
-        return ClickOrDrag(canvas, press, lambda _: canvas.pick(id), Pan(canvas, press))
-    if tool == "move" and (handle := canvas.handle_at(press.pixel)):
-        return Grab(canvas, press, handle)
-
-    def place(gesture: Gesture) -> None:
-        xy = canvas.place(press.pixel)
-        bench.edit_points(lambda points: points.added(xy, gesture.label), "Add point")
-
-    def select(_: Gesture) -> None:
-        clicked = frozenset(() if id is None else (id,))
-        bench.select(bench.selection ^ clicked if press.adding else clicked)
-
-    background = Band(canvas, press) if tool == "move" else Pan(canvas, press)
-    drag = background if id is None else MovePoints(canvas, press, id)
-    return ClickOrDrag(canvas, press, select if tool == "move" else place, drag)

@@ -39,13 +39,13 @@ def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
         raise InputError(f"As it is set, the {lab.id} lab has no steps to animate. Draw a .png.")
 
     from mlgui.app.launch import settle
+    from mlgui.app.offscreen import offscreen_window
     from mlgui.export.animation import LAST_MS, as_pillow, packed
     from mlgui.export.figure import Figure
     from mlgui.export.pictures import STILLS
-    from mlgui.export.studio import studio
 
     algorithm = first_for("classify")
-    with studio(Scene.of_preset(find(algorithm).preset, algorithm), size) as window:
+    with offscreen_window(Scene.of_preset(find(algorithm).preset, algorithm), size) as window:
         window.labs.open(lab.id, lab.values())
         view = window.labs.view
         view.choose_view(args.inside or "")

@@ -27,17 +27,19 @@ def draw_lesson(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
         raise InputError("This page shows a lab, not a run. Leave out --step.")
 
     from mlgui.app.launch import settle
+    from mlgui.app.offscreen import go_to, offscreen_window
     from mlgui.export.figure import Figure
     from mlgui.export.pictures import STILLS
-    from mlgui.export.studio import go_to, studio
 
     if ending not in STILLS:
         raise InputError(f"A lesson is drawn as a still. End the name in {', '.join(STILLS)}.")
     algorithm = first_for("classify")
-    with studio(Scene.of_preset(find(algorithm).preset, algorithm), size, docks=True) as window:
+    with offscreen_window(
+        Scene.of_preset(find(algorithm).preset, algorithm), size, docks=True
+    ) as window:
         window.course.start(lesson, number - 1)
         settle(window)
-        if fault := window.course.panel.tutor.fault:
+        if fault := window.course.panel.runner.fault:
             raise InputError(fault)
         if args.step is not None:
             go_to(window, args.step)

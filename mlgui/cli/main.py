@@ -18,7 +18,7 @@ from mlgui.startup import starting_up
 REFUSED, PIPE_CLOSED = 2, 141
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     """A module of this package with `add_arguments(parser)` and `run(args) -> int`."""
 
     module: str  # imported only when the command is used, so that the others start quickly
@@ -27,13 +27,13 @@ class Command(NamedTuple):
 
 DEFAULT = "window"  # the command that runs when none is named
 COMMANDS = {
-    DEFAULT: Command("window", "open the window"),
-    "list": Command("listing", "list the algorithms, presets, labs and lessons"),
-    "data": Command("data", "show how a data file is read"),
-    "run": Command("run", "train an algorithm and print the result"),
-    "sweep": Command("sweep", "cross-validate an algorithm over a grid of parameters"),
-    "render": Command("render", "draw a step of a run as a picture, without a display"),
-    "self-test": Command("self_test", "check that this copy of mlgui works"),
+    DEFAULT: Subcommand("window", "open the window"),
+    "list": Subcommand("listing", "list the algorithms, presets, labs and lessons"),
+    "data": Subcommand("data", "show how a data file is read"),
+    "run": Subcommand("run", "train an algorithm and print the result"),
+    "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),
+    "render": Subcommand("render", "draw a step of a run as a picture, without a display"),
+    "self-test": Subcommand("self_test", "check that this copy of mlgui works"),
 }
 
 

@@ -71,7 +71,7 @@ def say_if_past_the_end(asked: int | None, reached: int) -> None:
         )
 
 
-class Progress:
+class ProgressLine:
     """One line on a terminal's standard error, rewritten as the work goes on and then erased."""
 
     EVERY = 0.25  # seconds
@@ -97,3 +97,7 @@ class Progress:
         self._width = max(self._width, len(text))
         print("\r" + text.ljust(self._width), end="", file=sys.stderr, flush=True)
         self._next = time.monotonic() + self.EVERY
+
+
+class Failure(Exception):
+    """A check went wrong in a way that one line explains."""

@@ -19,7 +19,7 @@ from mlgui.tables.canvas import flattened, task_of, with_named_target
 from mlgui.tables.cells import Heading, typed
 from mlgui.tables.dataset import Dataset
 from mlgui.tables.formats.delimited import split
-from mlgui.tables.layout import DECIMAL_MARKS, SEPARATORS, Layout
+from mlgui.tables.layout import DECIMAL_MARKS, SEPARATORS, TableLayout
 from mlgui.tables.matching import read_like
 from mlgui.tables.numbers import Cell
 from mlgui.tables.plan import Plan
@@ -30,14 +30,14 @@ from mlgui.tables.table import Table
 SAMPLE = Whole("The sample's size", least=1, help="How many rows to draw at random.")
 
 
-def layout(args: Namespace) -> Layout:
+def layout(args: Namespace) -> TableLayout:
     separator = "\t" if args.separator == "\\t" else SEPARATORS.get(args.separator, args.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"--separator takes {', '.join(SEPARATORS)}, or one other character.")
     decimal = DECIMAL_MARKS.get(args.decimal, args.decimal)
     if decimal not in (None, *DECIMAL_MARKS.values()):
         raise InputError("--decimal takes point or comma.")
-    return Layout(
+    return TableLayout(
         encoding=args.encoding,
         separator=separator,
         decimal=decimal,

@@ -1,10 +1,10 @@
 """`mlgui render`: draws a step of a run, or the run as an animation, without a display."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Whole
@@ -12,32 +12,18 @@ from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
-from mlgui.cli.output import Progress, print_notes, say_if_past_the_end
+from mlgui.cli.output import ProgressLine, print_notes, say_if_past_the_end
 from mlgui.cli.scenes import named_scene, scene_from
 from mlgui.document.experiment import END, HELD_OUT
-from mlgui.document.scene import Scene
-from mlgui.export.work import finish
+from mlgui.document.points import Points
+from mlgui.document.saved import SavedScene
+from mlgui.export.work import ExportTask, finish
 from mlgui.files import write_whole
-
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
-    from mlgui.app.window import Window
-    from mlgui.export.figure import Figure
 
 ENDINGS = (".png", ".svg", ".pdf", ".gif")
 SIDE = Whole("Each side of the picture", least=400, most=6000, help="")
 MOST_ANIMATED = 1920 * 1200  # pixels; every frame is held in memory
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What is to be drawn."""
-
-    scene: Scene
-    step: int | None = END  # unless --step is given; None for wherever `prepare` leaves the run
-    # Opens whatever else belongs in the window. A widget it returns is drawn in the canvas's place.
-    prepare: Callable[["Window"], "QWidget | None"] = lambda window: None
+CHROME = 24, 132  # pixels of a window, across and down, that are not its canvas's
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,21 +45,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--size", default="1440x900", metavar="WxH", help="of the window, in pixels")
 
 
-def subject_of(args: Namespace) -> Subject:
+def subject_of(args: Namespace) -> SavedScene:
+    """What is to be drawn, at the step to draw."""
     if args.algorithm is None:
         raise InputError(
             "Say what to draw: an algorithm, a scene file, --lab or --lesson. See 'mlgui list'."
         )
     if saved := named_scene(args, args.algorithm, "held_out"):
-        from mlgui.app.filing.outlook import show_outlook
-
         print_notes(saved.notes)
-        return Subject(saved.scene, saved.step, lambda window: show_outlook(window, saved.outlook))
+        return saved if args.step is None else replace(saved, step=args.step)
     scene = scene_from(args, args.algorithm)
     if args.held_out is not None:
         held_out = HELD_OUT.clean("--held-out", args.held_out) / 100
         scene = scene.holding_out(held_out)
-    return Subject(scene)
+    return SavedScene(scene, END if args.step is None else args.step)
 
 
 def run(args: Namespace) -> int:
@@ -103,54 +88,76 @@ def _picture(args: Namespace, size: tuple[int, int], ending: str) -> bytes | str
         raise InputError("--page is for a lesson. Give --lesson too, or leave it out.")
     if args.lab is not None:
         return draw_lab(args, size, ending)
-    return _draw(subject_of(args), args, size, ending)
+    draw = _draw_window if args.window or args.inside else _draw_canvas
+    return draw(subject_of(args), args, size, ending)
 
 
-def _draw(subject: Subject, args: Namespace, size: tuple[int, int], ending: str) -> bytes | str:
-    from mlgui.export.animation import animation, captioned
+def _draw_canvas(
+    saved: SavedScene, args: Namespace, size: tuple[int, int], ending: str
+) -> bytes | str:
+    from PySide6.QtCore import QSize
+
+    from mlgui.export.animation import animation_of
     from mlgui.export.pictures import STILLS
-    from mlgui.export.studio import studio
+    from mlgui.export.run_picture import RunPicture
 
-    with studio(subject.scene, size, docks=args.window) as window, Progress() as progress:
-        widget = subject.prepare(window)
-        _pose(window, args, subject.step)
+    with closing(RunPicture(saved.scene, QSize(*size) - QSize(*CHROME))) as picture:
+        if saved.view_state.box is not None:
+            picture.view = saved.view_state.box, saved.view_state.equal_scales
+        picture.show(saved.step)
+        picture.require_models()
+        if args.select is not None:
+            picture.select(_selection(args.select, picture.plots[0].setup.points))
+            picture.show(saved.step)
+        say_if_past_the_end(args.step, picture.step)
         if ending in STILLS:
-            return STILLS[ending](_figure(window, args, widget))
-
-        def frame() -> "Figure":
-            figure = _figure(window, args, widget)
-            return figure if args.window else captioned(figure, window)
-
-        work = animation(window, frame, window.bench.player.step)
-        return finish(work, lambda text: progress.show(text) if progress.due else None)
+            return STILLS[ending](picture.figure())
+        return _finished(animation_of(picture))
 
 
-def _pose(window: "Window", args: Namespace, usual_step: int | None) -> None:
-    """Goes to the step, the Inside view and the point that were asked for."""
-    from mlgui.export.studio import go_to
-
-    bench = window.bench
-    if args.inside:
-        window.inside.choose(args.inside)
-        window.docks["Inside"].show()
-        window.centre.setVisible(args.window)
-    step = next(s for s in (args.step, usual_step, bench.player.target) if s is not None)
-    frame = go_to(window, step)
-    if args.inside and args.inside not in frame.insides:
-        raise unknown("Inside view", args.inside, frame.insides)
-    if args.select is not None:
-        if not 1 <= args.select <= len(bench.points):
-            raise InputError(f"There is no point {args.select}. Give 1 to {len(bench.points)}.")
-        bench.select([bench.points.ids[args.select - 1]])
-        go_to(window, step)
-    say_if_past_the_end(args.step, bench.player.step)
-
-
-def _figure(window: "Window", args: Namespace, widget: "QWidget | None") -> "Figure":
+def _draw_window(
+    saved: SavedScene, args: Namespace, size: tuple[int, int], ending: str
+) -> bytes | str:
+    """The whole window, or its Inside view alone."""
+    from mlgui.app.offscreen import go_to, offscreen_window, seek
+    from mlgui.export.animation import animation, captioned
     from mlgui.export.figure import Figure
+    from mlgui.export.pictures import STILLS
 
-    if args.window:
-        return Figure.of(window)
-    if args.inside:
-        return Figure.of(window.inside.viewer).titled(args.inside)
-    return Figure.of_canvases(window.centre) if widget is None else Figure.of(widget)
+    with offscreen_window(saved.scene, size, docks=args.window) as window:
+        bench = window.bench
+        window.view.restore(saved.view_state)
+        if args.inside:
+            window.inside.choose(args.inside)
+            window.layouts.reveal("Inside")
+            window.centre.setVisible(args.window)
+        frame = go_to(window, saved.step)
+        if args.inside and args.inside not in frame.insides:
+            raise unknown("Inside view", args.inside, frame.insides)
+        if args.select is not None:
+            bench.select(_selection(args.select, bench.points))
+            go_to(window, saved.step)
+        say_if_past_the_end(args.step, bench.player.step)
+
+        def figure() -> Figure:
+            if args.window:
+                return Figure.of(window)
+            view = Figure.of(window.inside.viewer).titled(args.inside)
+            frames = [client.frame for client in bench.clients]
+            return view if ending in STILLS else captioned(view, bench.player.step, frames)
+
+        if ending in STILLS:
+            return STILLS[ending](figure())
+        plots = [pane.canvas for pane in window.centre.panes]
+        return _finished(animation(plots, partial(seek, window), figure, bench.player.step))
+
+
+def _selection(number: int, points: Points) -> frozenset[int]:
+    if not 1 <= number <= len(points):
+        raise InputError(f"There is no point {number}. Give 1 to {len(points)}.")
+    return frozenset([int(points.ids[number - 1])])
+
+
+def _finished(work: ExportTask) -> bytes | str:
+    with ProgressLine() as progress:
+        return finish(work, lambda text: progress.show(text) if progress.due else None)

@@ -12,9 +12,9 @@ from algorithms.core.metrics import VALIDATION
 from algorithms.core.wording import count
 from algorithms.registry import create, find
 from mlgui.cli import options, reading, scene_runs
-from mlgui.cli.output import Progress, as_json, brief, print_json, print_notes, print_table
+from mlgui.cli.output import ProgressLine, as_json, brief, print_json, print_notes, print_table
 from mlgui.cli.scenes import named_scene
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.engine.studies.fitting import WATCHED_SHARE, Sample
 from mlgui.tables.dataset import Dataset
 
@@ -78,7 +78,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _run_scene(saved: Saved, as_object: bool) -> int:
+def _run_scene(saved: SavedScene, as_object: bool) -> int:
     reports = []
     for experiment in saved.scene.experiments:
         end = scene_runs.ending(experiment, saved.notes)
@@ -131,7 +131,7 @@ def _traced(steps: Steps, path: Path) -> Steps:
 
 
 def _last(steps: Steps) -> Step[Any, Any]:
-    with Progress() as progress:
+    with ProgressLine() as progress:
         for step in steps:
             if progress.due:
                 metrics = step.metrics.items()

@@ -9,18 +9,18 @@ import numpy as np
 from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
-from mlgui.cli.output import Progress
+from mlgui.cli.output import ProgressLine
 from mlgui.document.experiment import END, Experiment, Setup
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
-from mlgui.engine.anchoring import difference
+from mlgui.engine.replay_guard import difference
 from mlgui.engine.trace import Trace
 from mlgui.scenes.writing import write_scene
 from mlgui.tables.dataset import Dataset
 
 
 @dataclass(frozen=True)
-class Ending:
+class FinishedRun:
     """A scene's run at its last step, in the terms of a run on a data file."""
 
     last: Step[Any, Any]
@@ -29,21 +29,21 @@ class Ending:
     validated: bool  # whether the held-out points steered the run
 
 
-def ending(experiment: Experiment, notes: tuple[str, ...]) -> Ending:
+def ending(experiment: Experiment, notes: tuple[str, ...]) -> FinishedRun:
     trace = _finished(experiment)
-    leg, _, last = trace.at(trace.head)
-    if last is None or leg.stage is None:
-        raise InputError(f"The scene cannot be trained. {leg.problem}")
-    setup = leg.stage.setup
+    segment, _, last = trace.at(trace.head)
+    if last is None or segment.prepared is None:
+        raise InputError(f"The scene cannot be trained. {segment.problem}")
+    setup = segment.prepared.setup
     held = setup.held
-    notes = (*notes, *trace.anchoring.caveats, *filter(None, [leg.note or leg.refusal]))
+    notes = (*notes, *trace.guard.caveats, *filter(None, [segment.note or segment.refusal]))
     if experiment.interventions:
         notes += (f"The run includes {count(len(experiment.interventions), 'intervention')}.",)
     if held.any():
         notes += (f"The test points are the {held.sum():,} that the scene holds out.",)
     everything = _dataset(setup).noting(*notes)
-    return Ending(
-        leg.stage.training.step(last.state.replace(index=trace.head)),
+    return FinishedRun(
+        segment.prepared.training.step(last.state.replace(index=trace.head)),
         everything.rows(np.flatnonzero(~held)),
         everything.rows(np.flatnonzero(held)) if held.any() else None,
         experiment.validated(END),
@@ -66,8 +66,8 @@ def experiment_of(algorithm: Algorithm[Any, Any], training: Dataset, init: Any) 
 def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool) -> list[str]:
     """Saves the run at its last step. Gives any notes for the report."""
     trace = _finished(experiment)
-    anchors = trace.anchors(trace.head)
-    write_scene(path, Saved(Scene((experiment.anchored(anchors),)), trace.head))
+    saved_steps = trace.saved_steps(trace.head)
+    write_scene(path, SavedScene(Scene((experiment.with_saved_steps(saved_steps),)), trace.head))
     final = trace.at(trace.head)[2]
     if tested and (final is None or difference(final.state, last.state) > 0):
         return ["A scene does not hold the validation points, so the saved run ends differently."]
@@ -75,10 +75,10 @@ def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool)
 
 
 def _finished(experiment: Experiment) -> Trace:
-    with Progress() as progress, np.errstate(all="ignore"):
+    with ProgressLine() as progress, np.errstate(all="ignore"):
         trace = Trace(experiment)
         while not trace.complete:
-            trace.extend(seconds=Progress.EVERY)
+            trace.extend(seconds=ProgressLine.EVERY)
             if progress.due:
                 progress.show(f"step {trace.head:,} of the scene")
     return trace

@@ -9,7 +9,7 @@ from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.cli import options
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import find_preset
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.scenes import is_scene
 
@@ -18,7 +18,7 @@ def scene_from(args: Namespace, algorithm: str | None) -> Scene:
     return described(args, algorithm).scene
 
 
-def described(args: Namespace, algorithm: str | None) -> Saved:
+def described(args: Namespace, algorithm: str | None) -> SavedScene:
     """With no data named, the algorithm's suggested preset; with no algorithm, one that suits."""
     task: Task | None = find(algorithm).task if algorithm else None
     recipe, notes = None, tuple[str, ...]()
@@ -33,10 +33,10 @@ def described(args: Namespace, algorithm: str | None) -> Saved:
         points, task, notes = canvas_points(args, task)
     setup = Setup.of(points, algorithm or first_for(task), **options.settings(args))
     scene = Scene((Experiment(setup),), recipe)
-    return Saved(scene, notes=notes)
+    return SavedScene(scene, notes=notes)
 
 
-def named_scene(args: Namespace, word: str | None, *unwanted: str) -> Saved | None:
+def named_scene(args: Namespace, word: str | None, *unwanted: str) -> SavedScene | None:
     """The scene in the file `word`, if it is one. `unwanted` flags are refused beside it."""
     if word is None or word in ALGORITHMS or not is_scene(Path(word)):
         return None

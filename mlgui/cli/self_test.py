@@ -12,15 +12,12 @@ from tempfile import TemporaryDirectory
 
 from mlgui import __version__
 from mlgui.cli.interrupts import ending_at_once
+from mlgui.cli.output import Failure
 
 FAILED = 1
 
 
-class Failure(Exception):
-    """A check went wrong in a way that one line explains."""
-
-
-class Report:
+class CheckLog:
     def __init__(self) -> None:
         self.passed = self.failed = 0
 
@@ -50,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     system = f"{platform.system()} {platform.machine()}"
     print(f"mlgui {__version__}, Python {platform.python_version()}, {system}")
-    report = Report()
+    report = CheckLog()
     scratch = TemporaryDirectory(prefix="mlgui-", ignore_cleanup_errors=True)
     with scratch as folder, ending_at_once(scratch.cleanup):
         if report.check("import every module", _import_everything):
@@ -73,20 +70,20 @@ def _import_everything() -> None:
             import_module(module.name)
 
 
-def _try_the_window(report: Report, folder: Path) -> None:
-    from mlgui.app.launch import application, has_display
-    from mlgui.cli.trial import Trial
+def _try_the_window(report: CheckLog, folder: Path) -> None:
+    from mlgui.cli.self_test_checks import SelfTest
+    from mlgui.qt import application, has_display
 
     app = application(offscreen=not has_display() or os.getenv("QT_QPA_PLATFORM") == "offscreen")
-    trial = Trial(folder)
+    test = SelfTest(folder)
     try:
-        if report.check(f"open the window ({app.platformName()})", trial.open):
-            for title, check in trial.checks():
+        if report.check(f"open the window ({app.platformName()})", test.open):
+            for title, check in test.checks():
                 report.check(title, check)
-                if trial.stuck:  # every later check would wait as long
+                if test.stuck:  # every later check would wait as long
                     break
     finally:
-        report.check("close, leaving no process behind", trial.close)
+        report.check("close, leaving no process behind", test.close)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from algorithms.core.errors import InputError, unknown
 from algorithms.core.wording import count
 from algorithms.registry import create
 from mlgui.cli import options, reading
-from mlgui.cli.output import Progress, print_json, print_notes, print_table
+from mlgui.cli.output import ProgressLine, print_json, print_notes, print_table
 from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample
 from mlgui.engine.studies.grid import Grid, cells_of, idle_notes, read_values
 from mlgui.engine.studies.sweep import Result, assess, leaders, score_in
@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]
 
     results: dict[int, Result] = {}
-    with Progress() as progress:
+    with ProgressLine() as progress:
 
         def tick() -> None:
             if progress.due:

@@ -25,8 +25,9 @@ def run(args: Namespace) -> int:
 
     with starting_up():
         start_early(Trainer)
-        from mlgui.app.launch import application, run_until_closed, user_settings
+        from mlgui.app.launch import run_until_closed, user_settings
         from mlgui.app.window import Window
+        from mlgui.qt import application
 
         app = application()
         window = Window(saved.scene, settings=user_settings())
@@ -34,7 +35,7 @@ def run(args: Namespace) -> int:
     if args.file is not None and Path(args.file).is_file():
         window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
     else:
-        window.files.tell(*saved.notes)
+        window.centre.tell(*saved.notes)
     asked_for = args.file or args.preset or args.algorithm or args.set or args.play
     window.files.find_unsaved(restore=not asked_for)
     if args.play:

@@ -132,7 +132,7 @@ class Intervention:
 
 
 @dataclass(frozen=True, eq=False)
-class Anchor:
+class SavedStep:
     """One step exactly as it was saved. Another machine's rounding may replay it differently."""
 
     step: int
@@ -145,18 +145,18 @@ class Experiment:
     setup: Setup
     init: Mapping[str, Any] | None = None
     interventions: tuple[Intervention, ...] = ()
-    saved: "tuple[Experiment, tuple[Anchor, ...]] | None" = None  # anchors, and the run they are of
+    saved: "tuple[Experiment, tuple[SavedStep, ...]] | None" = None  # a run, and steps of it
 
     @property
-    def anchors(self) -> tuple[Anchor, ...]:
+    def saved_steps(self) -> tuple[SavedStep, ...]:
         """The saved steps that no edit since has made untrue, in order."""
-        run, anchors = self.saved or (None, ())
+        run, saved_steps = self.saved or (None, ())
         shared = self.shared_steps(run)
-        return tuple(anchor for anchor in anchors if anchor.step <= shared)
+        return tuple(saved_step for saved_step in saved_steps if saved_step.step <= shared)
 
-    def anchored(self, anchors: tuple[Anchor, ...]) -> Self:
+    def with_saved_steps(self, saved_steps: tuple[SavedStep, ...]) -> Self:
         bare = replace(self, saved=None)
-        return replace(self, saved=(bare, anchors)) if anchors else bare
+        return replace(self, saved=(bare, saved_steps)) if saved_steps else bare
 
     def reconsidered(self) -> Self:
         """Only a run that starts afresh may change its units."""

@@ -7,7 +7,7 @@ from mlgui.document.scene import Scene
 
 
 @dataclass(frozen=True)
-class Outlook:
+class ViewState:
     box: Box | None = None  # None while the view simply fits the points
     equal_scales: bool = True
     focus: int = 0  # the run that the panels show
@@ -17,9 +17,9 @@ class Outlook:
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedScene:
     scene: Scene
     step: int = 0
-    outlook: Outlook = field(default_factory=Outlook)
+    view_state: ViewState = field(default_factory=ViewState)
     notes: tuple[str, ...] = ()  # what the user should be told on opening it
     digest: str = field(default="", compare=False)  # of the file that it was read from

@@ -23,15 +23,15 @@ class Scene:
     def restarted(
         self,
         change: Change,
-        lane: int | None = None,
+        side: int | None = None,
         init: Mapping[str, Any] | None = None,
         step: int = END,
     ) -> Self:
-        """Fresh runs from the setups at `step`. `change` is for one lane, or for all."""
+        """Fresh runs from the setups at `step`. `change` is for one side, or for all."""
         fresh = []
         for k, old in enumerate(self.experiments):
             before = old.setup_at(step)
-            mine = lane in (None, k)
+            mine = side in (None, k)
             setup = change(before) if mine else before
             kept = old.init if setup.algorithm == old.setup.algorithm else None
             start = init if mine and init is not None else kept
@@ -52,15 +52,15 @@ class Scene:
         step: int,
         change: Change,
         label: str,
-        lane: int | None = None,
+        side: int | None = None,
         init: Mapping[str, Any] | None = None,
         choice: tuple[int, ...] | None = None,
     ) -> tuple[Self, int]:
         """Carries on from `step`, dropping later interventions. Also gives the step to show."""
-        lanes = range(len(self.experiments)) if lane is None else [lane]
+        sides = range(len(self.experiments)) if side is None else [side]
         experiments = [experiment.until(step) for experiment in self.experiments]
-        fold = choice is None and all(experiments[k].just_changed(step) for k in lanes)
-        for k in lanes:
+        fold = choice is None and all(experiments[k].just_changed(step) for k in sides)
+        for k in sides:
             setup = change(experiments[k].setup_at(step))
             experiments[k] = (
                 experiments[k].amended(step, setup, init)

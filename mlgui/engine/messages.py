@@ -9,14 +9,15 @@ from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
 from algorithms.core.views import Column, Curve, View
-from mlgui.document.experiment import Anchor, Experiment
-from mlgui.engine.record import Series
+from mlgui.document.experiment import Experiment, SavedStep
+from mlgui.engine.listings import Listing
+from mlgui.engine.metric_log import Series
 
 COARSE, FINE = 96, 256  # samples along each side of a field, while moving and at rest
 
 
 @dataclass(frozen=True)
-class Wish:
+class FrameRequest:
     """Which picture of a run is wanted."""
 
     step: int = 0
@@ -25,28 +26,29 @@ class Wish:
     inside: str | None = None  # the title of an Inside view; "" for the first; None for none
     inside_aspect: float = 1.25  # the width of its plot over the height
     columns: bool = False
+    code: bool = False
     selected: int | None = None  # a point's id
     patience: float = 0.25  # seconds of training before answering with the step reached
-    veiled: bool = False  # without whatever would give the next step away
+    hide_next_step: bool = False  # without whatever would give the next step away
 
 
 @dataclass(frozen=True)
-class Request:
-    lane: int
-    serial: int  # which of the lane's experiments this is about
-    wish: Wish
+class RunMessage:
+    side: int
+    serial: int  # which of the side's experiments this is about
+    request: FrameRequest
     experiment: Experiment | None = None  # sent only when it has changed
     shared: int = -1  # the last step that it has in common with the one before
     in_full: bool = True  # with what the panels show, as well as what the canvas does
 
 
 @dataclass(frozen=True)
-class Drop:
-    lane: int
+class CloseRun:
+    side: int
 
 
 @dataclass(frozen=True)
-class Keep:
+class StatesRequest:
     """Asks for the states that a scene saved at this step should hold."""
 
     ticket: int
@@ -57,16 +59,16 @@ class Keep:
 
 
 @dataclass(frozen=True)
-class Kept:
+class StatesReply:
     ticket: int
-    anchors: tuple[tuple[Anchor, ...], ...]  # for each experiment
+    saved_steps: tuple[tuple[SavedStep, ...], ...]  # for each experiment
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class RunProgress:
     """How far a run has been worked out, which may be well past the step on screen."""
 
-    lane: int
+    side: int
     serial: int
     head: int = 0
     complete: bool = False
@@ -77,8 +79,8 @@ class Progress:
 class Frame:
     """Everything shown for one step. Marks and the RMSE are in the user's units."""
 
-    progress: Progress
-    wish: Wish
+    progress: RunProgress
+    request: FrameRequest
     step: int
     problem: str = ""  # why there is nothing to show
     details: str = ""  # the traceback, if the problem is a fault of ours
@@ -104,6 +106,7 @@ class Frame:
     explanation: Explanation | None = None
     upcoming: tuple[Working, ...] = ()  # the next step's working, to be typeset in advance
     pseudocode: tuple[str, ...] = ()
+    code: tuple[Listing, ...] = ()
     summary: str = ""
     description: str = ""  # of the selected point
     verdict: str = ""  # on the user's choice of points
@@ -123,6 +126,7 @@ class Frame:
 
 FOR_THE_PANELS = (
     "explanation",
+    "code",
     "description",
     "verdict",
     "touched",

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from algorithms.core.errors import InputError
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.engine.worker import Service
 from mlgui.scenes.reading import read_scene
-from mlgui.tables.preview import Ask, Preview, Previewer
+from mlgui.tables.preview import Preview, Previewer, PreviewRequest
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,16 @@ class Reader(Service):
     def __init__(self) -> None:
         self._previewer = Previewer()
 
-    def answer(self, message: Ask | ReadScene) -> Iterator[Preview | Saved | InputError]:
+    def answer(
+        self, message: PreviewRequest | ReadScene
+    ) -> Iterator[Preview | SavedScene | InputError]:
         if isinstance(message, ReadScene):
             yield scene_or_refusal(message.path)
         else:
             yield self._previewer.preview(message)
 
 
-def scene_or_refusal(path: Path) -> Saved | InputError:
+def scene_or_refusal(path: Path) -> SavedScene | InputError:
     try:
         return read_scene(path)
     except InputError as error:

@@ -1,13 +1,21 @@
-"""A frame's scores and values in words."""
+"""A frame's scores, values and ending in words."""
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import show
-from algorithms.registry import presenter_for
-from mlgui.document.experiment import Setup
+from algorithms.registry import find, presenter_for
+from mlgui.document.experiment import Setup, form_parameters
 from mlgui.engine.messages import Frame
+
+ENDINGS = {
+    "converged": "Converged",
+    "limit": "Stopped at its limit",
+    "stopped_early": "Stopped early",
+    "diverged": "Diverged",
+    "infeasible": "No solution",
+}
 
 
 def scores(frame: Frame, setup: Setup) -> list[str]:
@@ -37,7 +45,7 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
 
 def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     """The model's value at a place on the canvas."""
-    if frame.model is None or frame.algorithm is None or frame.wish.veiled:
+    if frame.model is None or frame.algorithm is None or frame.request.hide_next_step:
         return ""
     x = frame.scaling.apply(xy)[None]
     with np.errstate(all="ignore"):
@@ -46,3 +54,27 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
             return text + (" (standardised)" if setup.standardise and "=" in text else "")
         y = frame.scaling.undo(np.array([0.0, frame.model.output(x[:, :1])[0]]))[1]
     return f"y(x) = {show(y)}"
+
+
+def ending(frame: Frame) -> str:
+    """How the run ended, if it has."""
+    return frame.flaw or ENDINGS.get(frame.status, "")
+
+
+def side_name(setup: Setup, other: Setup) -> str:
+    """The algorithm's title, or where both sides run the same one, what differs."""
+    algorithm = find(setup.algorithm)
+    differing = [
+        f"{parameter.symbol or parameter.label}: "
+        + getattr(parameter, "options", {}).get(value, parameter.text(value))
+        for name, parameter in form_parameters(algorithm.id).items()
+        if setup.algorithm == other.algorithm
+        and (value := setup.parameters[name]) != other.parameters[name]
+    ]
+    name = ", ".join(differing[:2]) or algorithm.title
+    return name + ", standardised" * (setup.standardise and not other.standardise)
+
+
+def side_scores(frame: Frame, setup: Setup) -> str:
+    """The line under a side's name, while two are being compared."""
+    return " · ".join(filter(None, [*scores(frame, setup), ending(frame).lower()]))

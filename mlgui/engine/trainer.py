@@ -8,9 +8,18 @@ from time import perf_counter
 import numpy as np
 
 from algorithms.core.errors import InputError
-from mlgui.document.experiment import Anchor
+from mlgui.document.experiment import SavedStep
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import FINE, Drop, Frame, Keep, Kept, Progress, Request, Wish
+from mlgui.engine.messages import (
+    FINE,
+    CloseRun,
+    Frame,
+    FrameRequest,
+    RunMessage,
+    RunProgress,
+    StatesReply,
+    StatesRequest,
+)
 from mlgui.engine.trace import Trace
 from mlgui.engine.worker import Service
 
@@ -21,7 +30,7 @@ CURVE_INTERVAL = 0.1
 
 
 @dataclass
-class Run:
+class ActiveRun:
     trace: Trace
     serial: int
     look_ahead: float = LOOK_AHEAD
@@ -51,40 +60,44 @@ class Run:
             self.trace.fill_in()
             self.filling_in -= perf_counter() - began
 
-    def reach(self, wish: Wish, measuring: bool) -> None:
-        """Trains towards the step wished for. Training done in advance counts as waiting."""
-        if wish.step >= self.trace.head:
+    def reach(self, request: FrameRequest, measuring: bool) -> None:
+        """Trains towards the step asked for. Training done in advance counts as waiting."""
+        if request.step >= self.trace.head:
             self.look_ahead = LOOK_AHEAD
-        if self.unshown <= wish.patience:
-            self.trace.extend(wish.step, wish.patience - self.unshown, measuring)
+        if self.unshown <= request.patience:
+            self.trace.extend(request.step, request.patience - self.unshown, measuring)
         self.unshown = 0
 
 
 class Trainer(Service):
     def __init__(self) -> None:
-        self._runs: dict[int, Run] = {}
+        self._runs: dict[int, ActiveRun] = {}
 
-    def answer(self, message: Request | Drop | Keep) -> Iterator[Frame | Kept]:
-        if isinstance(message, Keep):
-            lanes = range(len(message.experiments))
-            yield Kept(message.ticket, tuple(self._anchors(message, lane) for lane in lanes))
+    def answer(
+        self, message: RunMessage | CloseRun | StatesRequest
+    ) -> Iterator[Frame | StatesReply]:
+        if isinstance(message, StatesRequest):
+            sides = range(len(message.experiments))
+            yield StatesReply(
+                message.ticket, tuple(self._saved_steps(message, side) for side in sides)
+            )
             return
-        if isinstance(message, Drop):
-            self._runs.pop(message.lane, None)
+        if isinstance(message, CloseRun):
+            self._runs.pop(message.side, None)
             return
         try:
             with np.errstate(all="ignore"):
                 frame = self._frame(message)
         except Exception as error:
-            self._runs.pop(message.lane, None)
+            self._runs.pop(message.side, None)
             frame = _failure(message, error)
         yield frame
 
     def busy(self) -> bool:
         return any(not run.resting for run in self._runs.values())
 
-    def work(self) -> Iterator[Progress]:
-        for lane, run in self._runs.items():
+    def work(self) -> Iterator[RunProgress]:
+        for side, run in self._runs.items():
             if run.resting:
                 continue
             try:
@@ -92,51 +105,51 @@ class Trainer(Service):
                     run.work()
             except Exception:  # reported if the user goes on to that step
                 run.look_ahead = run.filling_in = 0
-            progress = self._progress(lane, run)
+            progress = self._progress(side, run)
             if progress.series is not None or run.resting:
                 yield progress
 
-    def _frame(self, request: Request) -> Frame:
-        run, wish = self._runs.get(request.lane), request.wish
-        if request.experiment is not None:
-            if run is None or request.shared < 0:
-                trace = Trace(request.experiment)
+    def _frame(self, message: RunMessage) -> Frame:
+        run, request = self._runs.get(message.side), message.request
+        if message.experiment is not None:
+            if run is None or message.shared < 0:
+                trace = Trace(message.experiment)
             else:
                 trace = run.trace
-                trace.follow(request.experiment, request.shared)
-            run = self._runs[request.lane] = Run(trace, request.serial)
+                trace.follow(message.experiment, message.shared)
+            run = self._runs[message.side] = ActiveRun(trace, message.serial)
         assert run is not None, "the first request carries the experiment"
         # While the hand is moving the picture comes first, and the curves in the gaps.
-        run.reach(wish, measuring=request.experiment is None or wish.resolution >= FINE)
-        return make_frame(run.trace, wish, self._progress(request.lane, run), request.in_full)
+        run.reach(request, measuring=message.experiment is None or request.resolution >= FINE)
+        return make_frame(run.trace, request, self._progress(message.side, run), message.in_full)
 
-    def _anchors(self, keep: Keep, lane: int) -> tuple[Anchor, ...]:
-        experiment, run = keep.experiments[lane], self._runs.get(lane)
+    def _saved_steps(self, keep: StatesRequest, side: int) -> tuple[SavedStep, ...]:
+        experiment, run = keep.experiments[side], self._runs.get(side)
         last = max([keep.step, *(change.at + 1 for change in experiment.interventions)])
         try:
             with np.errstate(all="ignore"):
-                trace = run.trace if run and run.serial == keep.serials[lane] else Trace(experiment)
+                trace = run.trace if run and run.serial == keep.serials[side] else Trace(experiment)
                 trace.extend(last, keep.patience)
-                return trace.anchors(keep.step)
+                return trace.saved_steps(keep.step)
         except Exception:  # a fault in training must never stand in the way of saving
-            return experiment.anchors
+            return experiment.saved_steps
 
-    def _progress(self, lane: int, run: Run) -> Progress:
+    def _progress(self, side: int, run: ActiveRun) -> RunProgress:
         trace, series = run.trace, None
         due = run.resting or perf_counter() - run.sent_at > CURVE_INTERVAL
         if trace.record.count != run.sent_count and due and not trace.record.behind:
             series = trace.record.series()
             run.sent_count, run.sent_at = trace.record.count, perf_counter()
-        return Progress(lane, run.serial, trace.head, trace.complete, series)
+        return RunProgress(side, run.serial, trace.head, trace.complete, series)
 
 
-def _failure(request: Request, error: Exception) -> Frame:
-    step = 0 if request.wish.step > 2**40 else request.wish.step
-    progress = Progress(request.lane, request.serial, step, complete=True)
+def _failure(message: RunMessage, error: Exception) -> Frame:
+    step = 0 if message.request.step > 2**40 else message.request.step
+    progress = RunProgress(message.side, message.serial, step, complete=True)
     if isinstance(error, InputError):
-        return Frame(progress, request.wish, step, problem=str(error))
+        return Frame(progress, message.request, step, problem=str(error))
     problem = (
         f"This step could not be worked out ({type(error).__name__}), which is a fault in mlgui. "
         "Your points are safe: change a parameter or undo to go on."
     )
-    return Frame(progress, request.wish, step, problem=problem, details=traceback.format_exc())
+    return Frame(progress, message.request, step, problem=problem, details=traceback.format_exc())

@@ -34,7 +34,7 @@ def typeset(latex: str) -> Typeset:
     return Typeset(ElementTree.tostring(picture, encoding="unicode"), width, height, -top)
 
 
-class Compositor(Service):
+class TypesetService(Service):
     def answer(self, message: str) -> Iterator[tuple[str, Typeset | None]]:
         try:
             yield message, typeset(message)

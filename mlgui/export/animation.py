@@ -1,25 +1,34 @@
 """A run as an animated GIF."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from io import BytesIO
+from typing import Self
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
-from mlgui.app.launch import settle
-from mlgui.app.window import Window
-from mlgui.canvas.glide import between
+from algorithms.core.marks import Box
+from mlgui.canvas.plot import MarkPlot
+from mlgui.canvas.transition import between
+from mlgui.document.experiment import END
+from mlgui.document.scene import Scene
+from mlgui.engine.messages import Frame
 from mlgui.export.figure import Figure
-from mlgui.export.palette import paletted
-from mlgui.export.studio import go_to
-from mlgui.export.work import Work
+from mlgui.export.run_picture import RunPicture
+from mlgui.export.work import ExportTask
+from mlgui.panels.centre import Centre
+from mlgui.qt import application
+from mlgui.theme import Theme, look
 
 MOST_STEPS = 60
 MOST_GLIDING_STEPS = 24  # in a run this short, the marks move smoothly from step to step
 GLIDE = (0.15, 0.5, 0.85)
 GLIDE_MS, FIRST_MS, LAST_MS, WHOLE_MS = 60, 1000, 2500, 9000
+LARGEST = QSize(1280, 800)  # of all the canvases together, when exported from the window
 
 
 def steps_shown(last: int) -> list[int]:
@@ -31,18 +40,66 @@ def steps_shown(last: int) -> list[int]:
     return [int(step) for step in k + np.round(skipped)]
 
 
-def animation(window: Window, figure: Callable[[], Figure], last: int) -> Work:
-    """From step 0 to `last`. `figure` is asked for again at every step."""
+@dataclass(frozen=True)
+class AnimationJob:
+    """Everything that another process needs, to animate what the user sees."""
+
+    scene: Scene
+    size: tuple[int, int]
+    view: tuple[Box, bool]
+    selection: frozenset[int]
+    theme: Theme
+    scale: float
+
+    @classmethod
+    def of(cls, centre: Centre) -> Self:
+        size = centre.panes[0].geometry().united(centre.panes[-1].geometry()).size()
+        size = size.scaled(size.boundedTo(LARGEST), Qt.AspectRatioMode.KeepAspectRatio)
+        bench, view = centre.bench, (centre.canvas.box, centre.canvas.square)
+        pixels = size.width(), size.height()
+        return cls(bench.scene, pixels, view, bench.selection, look.theme, look.scale)
+
+    def make(self) -> ExportTask:
+        application(offscreen=True)
+        look.apply(self.theme, self.scale)
+        picture = RunPicture(self.scene, QSize(*self.size))
+        picture.view = self.view
+        picture.select(self.selection)
+        try:
+            for step in picture.train(END):
+                yield f"Training step {step:,}", None
+            picture.show(END)
+            picture.require_models()
+            return (yield from animation_of(picture))
+        finally:
+            picture.close()
+
+
+def animation_of(picture: RunPicture) -> ExportTask:
+    """Up to the step that it shows."""
+
+    def figure() -> Figure:
+        return captioned(picture.figure(), picture.step, picture.frames)
+
+    return animation(picture.plots, picture.show, figure, picture.step)
+
+
+def animation(
+    plots: Sequence[MarkPlot],
+    show: Callable[[int], object],
+    figure: Callable[[], Figure],
+    last: int,
+) -> ExportTask:
+    """From step 0 to `last`. `show` puts a step on the plots, and `figure` is what is drawn."""
     steps = steps_shown(last)
     pause = int(np.clip(round(WHOLE_MS / len(steps), -1), 100, 700))
     for step in steps[:3]:  # a legend grows to fit, and would jolt the canvas if it did so later
-        window.bench.player.seek(step)
-        settle(window)
+        show(step)
     frames: list[Image.Image] = []
     times: list[int] = []
     for done, step in enumerate(steps):
         yield f"Drawing step {step:,} of {last:,}", done / len(steps)
-        for _ in _arriving(window, step, gliding=0 < step <= last <= MOST_GLIDING_STEPS):
+        for _ in _arriving(plots, show, step, animated=0 < step <= last <= MOST_GLIDING_STEPS):
             frames.append(as_pillow(figure().image()))
             times.append(GLIDE_MS)
         times[-1] = LAST_MS if step == last else pause if step else FIRST_MS
@@ -50,30 +107,24 @@ def animation(window: Window, figure: Callable[[], Figure], last: int) -> Work:
     return packed(frames, times)
 
 
-def captioned(figure: Figure, window: Window) -> Figure:
-    bench, title = window.bench, ""
-    if len(bench.lanes) == 1 and bench.frame and bench.frame.explanation:
-        title = re.sub(r"^Step [\d,]+\W*", "", bench.frame.explanation.title)
-    return figure.titled(" · ".join(filter(None, (f"Step {bench.player.step:,}", title))))
+def captioned(figure: Figure, step: int, frames: Sequence[Frame | None]) -> Figure:
+    frame, title = frames[0], ""
+    if len(frames) == 1 and frame and frame.explanation:
+        title = re.sub(r"^Step [\d,]+\W*", "", frame.explanation.title)
+    return figure.titled(" · ".join(filter(None, (f"Step {step:,}", title))))
 
 
-def _arriving(window: Window, step: int, gliding: bool) -> Iterator[None]:
+def _arriving(
+    plots: Sequence[MarkPlot], show: Callable[[int], object], step: int, animated: bool
+) -> Iterator[None]:
     """Pauses at each picture on the way to a step, and at the step itself."""
-    canvases = [pane.canvas for pane in window.centre.panes]
-    before = [canvas.marks for canvas in canvases]
-    window.bench.player.seek(step)
-    settle(window)
-    if any(lane.frame and lane.frame.details for lane in window.bench.lanes):
-        go_to(window, step)  # raises: a fault of ours, unlike a stretch with too few points
-    after = [canvas.marks for canvas in canvases]
-    if gliding:
-        for share in GLIDE:
-            for canvas, old, new in zip(canvases, before, after, strict=True):
-                canvas.set_marks(between(old, new, share))
-            yield
-        for canvas, new in zip(canvases, after, strict=True):
-            canvas.set_marks(new)
-    yield
+    before = [plot.marks for plot in plots]
+    show(step)
+    after = [plot.marks for plot in plots]
+    for share in (*GLIDE, 1) if animated else (1,):
+        for plot, old, new in zip(plots, before, after, strict=True):
+            plot.set_marks(between(old, new, share) if share < 1 else new)
+        yield
 
 
 def as_pillow(drawn: QImage) -> Image.Image:
@@ -82,6 +133,8 @@ def as_pillow(drawn: QImage) -> Image.Image:
 
 
 def packed(frames: list[Image.Image], times: list[int]) -> bytes:
+    from mlgui.export.palette import paletted  # which needs scipy, too slow to load at launch
+
     first, *rest = paletted(frames)
     file = BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=times, loop=0)

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core.marks import Role
-from mlgui.app.centre import Centre
 from mlgui.canvas.symbols import is_raster
+from mlgui.panels.centre import Centre
 from mlgui.theme import font, look
 
 SHARP = 2  # pixels of a bitmap for each of the window's
@@ -25,7 +25,7 @@ CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QScrollAre
 
 
 @dataclass(frozen=True)
-class Heading:
+class Caption:
     place: QRect
     text: str
     bold: bool = True
@@ -35,7 +35,7 @@ class Heading:
 class Figure:
     size: QSize
     parts: tuple[tuple[QPoint, QWidget], ...]
-    headings: tuple[Heading, ...] = ()
+    headings: tuple[Caption, ...] = ()
 
     @classmethod
     def of(cls, widget: QWidget) -> Self:
@@ -56,7 +56,7 @@ class Figure:
 
         parts = [(place(w), w) for pane in centre.panes for w in (pane.canvas, pane.legend)]
         headings = [
-            Heading(
+            Caption(
                 QRect(pane.x() - origin.x(), place(w).y(), pane.width(), w.height()),
                 w.text().strip(),
                 bold=w is pane.name,
@@ -76,7 +76,7 @@ class Figure:
         return type(self)(
             self.size + QSize(0, down.y()),
             tuple((at + down, widget) for at, widget in self.parts),
-            (Heading(QRect(0, 0, self.size.width(), down.y()), title), *lowered),
+            (Caption(QRect(0, 0, self.size.width(), down.y()), title), *lowered),
         )
 
     def image(self, scale: float = 1) -> QImage:

@@ -11,10 +11,10 @@ from algorithms.core.errors import InputError
 from algorithms.registry import find
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, Setup
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.trace import Trace
 from mlgui.export.source import bracketed, listing, literal, remark
-from mlgui.export.work import Work
+from mlgui.export.work import ExportTask
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Call:
     """One call of `steps`. An edit begins another; a choice of points does not."""
 
     heading: str
-    stage: Stage
+    prepared: PreparedRun
     afresh: bool
     init: Mapping[str, Any] | None  # set by hand
     choices: dict[int, tuple[int, ...]] = field(default_factory=dict)
@@ -30,10 +30,10 @@ class Call:
 
     @property
     def setup(self) -> Setup:
-        return self.stage.setup
+        return self.prepared.setup
 
 
-def script(experiment: Experiment) -> Work:
+def script(experiment: Experiment) -> ExportTask:
     trace = Trace(experiment)
     last = max((change.at + 1 for change in experiment.interventions), default=0)
     while trace.head < last and not trace.complete:
@@ -50,17 +50,19 @@ def _calls(trace: Trace) -> list[Call]:
     for change in (beginning, *experiment.interventions):
         if calls and (before := trace.at(change.at)[2]) is not None:
             calls[-1].until = before.index
-        leg, _, step = trace.at(change.at + 1)
-        if step is None or leg.stage is None:
+        segment, _, step = trace.at(change.at + 1)
+        if step is None or segment.prepared is None:
             continue
-        if leg.chosen_from is None:
-            heading = f"Step {leg.start:,}: {change.label}. {leg.note}" if leg.start else ""
-            init = None if leg.note else change.init
-            calls.append(Call(heading, leg.stage, leg.origin == leg.start, init))
-        elif change.choice is not None and not leg.refusal:
-            calls[-1].choices[step.index] = leg.stage.rows(change.choice)
+        if segment.chosen_from is None:
+            heading = (
+                f"Step {segment.start:,}: {change.label}. {segment.note}" if segment.start else ""
+            )
+            init = None if segment.note else change.init
+            calls.append(Call(heading, segment.prepared, segment.origin == segment.start, init))
+        elif change.choice is not None and not segment.refusal:
+            calls[-1].choices[step.index] = segment.prepared.rows(change.choice)
     if not calls:
-        raise InputError(leg.problem)
+        raise InputError(segment.problem)
     calls[-1].until = None
     return calls
 
@@ -68,7 +70,9 @@ def _calls(trace: Trace) -> list[Call]:
 def _script(calls: list[Call]) -> list[str]:
     setup = calls[0].setup
     # Rows will do for names until one of them comes to mean another point.
-    ids = any(_shifted(old.stage, new.stage) for old, new in pairwise(calls) if not new.afresh)
+    ids = any(
+        _shifted(old.prepared, new.prepared) for old, new in pairwise(calls) if not new.afresh
+    )
     edited = any(call.setup.points is not setup.points for call in calls)
     lines = [
         f'"""{find(setup.algorithm).title}: a run exported from mlgui {__version__}."""',
@@ -91,7 +95,7 @@ def _script(calls: list[Call]) -> list[str]:
     return [*lines, "", *_report(calls[-1].setup)]
 
 
-def _shifted(old: Stage, new: Stage) -> bool:
+def _shifted(old: PreparedRun, new: PreparedRun) -> bool:
     shared = min(old.data.N, new.data.N)
     return not np.array_equal(old.data.ids[:shared], new.data.ids[:shared])
 
@@ -151,7 +155,7 @@ def _training(call: Call, old: Call | None, ids: bool) -> list[str]:
         lines += bracketed("parameters.update(" if old else "parameters = dict(", changes, ")")
         lines.append(f"algorithm = algorithms.create({setup.algorithm!r}, **parameters)")
     inputs = ["X"] if setup.task == "cluster" else ["X", "y"]
-    training = "" if call.stage.data.validation is None else "[~held_out]"
+    training = "" if call.prepared.data.validation is None else "[~held_out]"
     arguments = [name + training for name in inputs]
     if training:
         held = ", ".join(f"{name}[held_out]" for name in inputs)

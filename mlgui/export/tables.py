@@ -15,7 +15,7 @@ from algorithms.core.metrics import in_user_units
 from algorithms.core.model import Classifier, Clusterer, Model
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.engine.trace import Trace
-from mlgui.export.work import Work
+from mlgui.export.work import ExportTask
 from mlgui.tables.marking import FROM_MODEL, guarded
 
 Columns = list[tuple[str, Any]]  # a name, and a value for each point
@@ -31,7 +31,7 @@ def as_csv(rows: Iterable[Sequence[Any]]) -> str:
     return text if text.isascii() else "\ufeff" + text  # without the mark Excel misreads UTF-8
 
 
-def points_csv(setup: Setup, model: Model | None) -> Work:
+def points_csv(setup: Setup, model: Model | None) -> ExportTask:
     """`model` takes and gives the user's units."""
     yield "Predicting", None
     points = setup.points
@@ -64,22 +64,24 @@ def _predictions(setup: Setup, model: Model) -> Columns:
     return columns
 
 
-def metrics_csv(experiment: Experiment) -> Work:
+def metrics_csv(experiment: Experiment) -> ExportTask:
     """Trains afresh and measures every step, since the window keeps only a sample of them."""
     trace, rows = Trace(experiment), []
     labels = {change.at + 1: change.label for change in experiment.interventions}
     while True:
         at = trace.head
         yield f"Measuring step {at:,}", None
-        leg, _, step = trace.at(at)
-        if step is not None and leg.stage is not None:
-            metrics = in_user_units(step.metrics, leg.stage.training.scaling, at - step.index)
+        segment, _, step = trace.at(at)
+        if step is not None and segment.prepared is not None:
+            metrics = in_user_units(
+                step.metrics, segment.prepared.training.scaling, at - step.index
+            )
             rows.append(([at, step.phase, step.status, labels.get(at, "")], metrics))
         if trace.complete:
             break
         trace.extend(at + 1)
     if not rows:
-        raise InputError(leg.problem)
+        raise InputError(segment.problem)
     names = list(dict.fromkeys(name for _, metrics in rows for name in metrics))
     body = ([*facts, *(metrics.get(name, "") for name in names)] for facts, metrics in rows)
     return as_csv([["step", "phase", "status", "intervention", *names], *body])
@@ -98,7 +100,7 @@ def libsvm_labels(setup: Setup) -> dict[str, str]:
     return dict(zip(names, labels, strict=True))
 
 
-def points_libsvm(setup: Setup) -> Work:
+def points_libsvm(setup: Setup) -> ExportTask:
     yield "Writing the points", None
     points, labels = setup.points, libsvm_labels(setup)
     if setup.task == "regress":

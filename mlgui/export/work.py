@@ -12,10 +12,10 @@ from mlgui.engine.worker import Service, report_fault
 REPORT_INTERVAL = 0.05  # seconds
 
 # Yields what it is doing and the share done, or None where that cannot be known.
-Work = Generator[tuple[str, float | None], None, bytes | str]
+ExportTask = Generator[tuple[str, float | None], None, bytes | str]
 
 
-def finish(work: Work, report: Callable[[str], object] = lambda text: None) -> bytes | str:
+def finish(work: ExportTask, report: Callable[[str], object] = lambda text: None) -> bytes | str:
     while True:
         try:
             report(next(work)[0])
@@ -25,7 +25,7 @@ def finish(work: Work, report: Callable[[str], object] = lambda text: None) -> b
 
 
 @dataclass(frozen=True)
-class Report:
+class ExportProgress:
     text: str
     share: float | None
 
@@ -39,12 +39,12 @@ class Outcome:
 class Exporter(Service):
     """It writes no file, so it can be killed at any moment and leave nothing behind."""
 
-    def answer(self, message: Callable[[], Work]) -> Iterator[Report | Outcome]:
+    def answer(self, message: Callable[[], ExportTask]) -> Iterator[ExportProgress | Outcome]:
         work, due = message(), 0.0
         try:
             while True:
                 with np.errstate(all="ignore"):
-                    report = Report(*next(work))
+                    report = ExportProgress(*next(work))
                 if monotonic() >= due:
                     due = monotonic() + REPORT_INTERVAL
                     yield report

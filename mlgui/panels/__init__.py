@@ -1,1 +1,1 @@
-"""The docks and the transport."""
+"""The parts of the window: the centre, the docks, the menus and their layouts."""

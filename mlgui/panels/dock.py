@@ -5,7 +5,7 @@ from PySide6.QtGui import QCloseEvent, QEnterEvent, QPainter, QPaintEvent, QShow
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
 
 from mlgui.panels.widgets import Button, Text, keep_room, row
-from mlgui.session.pace import Pace
+from mlgui.session.throttle import Throttle
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
@@ -14,7 +14,7 @@ class Panel(QFrame):
     """`refresh` runs when there is news, but only while visible, and less often at speed."""
 
     title = ""
-    racing_interval = 110  # ms
+    throttle_interval = 110  # ms
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -23,14 +23,14 @@ class Panel(QFrame):
         self.setMinimumSize(170, 70)
         self.bench = bench
         self.heading_extra: QWidget | None = None  # goes beside the dock's title
-        self._pace = Pace(self.refresh, bench.player, self.racing_interval, self)
+        self._throttle = Throttle(self.refresh, bench.player, self.throttle_interval, self)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
     def stale(self) -> None:
         if self.isVisible():
-            self._pace.ask()
+            self._throttle.ask()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -38,11 +38,11 @@ class Panel(QFrame):
 
 class Dock(QDockWidget):
     closed = Signal()
-    discreet = True  # while it is docked, its buttons show only under the pointer
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, discreet: bool = True) -> None:
+        """While a `discreet` one is docked, its buttons show only under the pointer."""
         super().__init__(panel.title)
-        self.panel = panel
+        self.panel, self.discreet = panel, discreet
         self._seen = False
         self.setObjectName(panel.title)
         self.setWidget(panel)

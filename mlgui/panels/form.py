@@ -14,8 +14,8 @@ from mlgui.panels.widgets import (
     ARROW_KEYS,
     Button,
     Chooser,
-    Field,
     Text,
+    TextField,
     column,
     describe,
     keep_keys,
@@ -45,7 +45,7 @@ def check_box(text: str, help: str) -> QCheckBox:
     return box
 
 
-class ValueField(Field):
+class ValueField(TextField):
     """Enter and Escape both hand Space and the arrows back to the transport."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -78,13 +78,13 @@ class Entry(QWidget):
             self.complaint.say("")
         self.value = value
 
-    def text_field(self) -> Field:
+    def text_field(self) -> TextField:
         field = ValueField()
         describe(field, self.title, self.parameter.help)
         field.editingFinished.connect(lambda: self._typed(field))
         return field
 
-    def _typed(self, field: Field) -> None:
+    def _typed(self, field: TextField) -> None:
         if not field.isModified():
             return
         field.setModified(False)

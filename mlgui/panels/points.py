@@ -5,10 +5,10 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from mlgui.canvas.tools import Pen
+from mlgui.canvas.tools import ToolState
 from mlgui.panels.dock import Panel
 from mlgui.panels.points_model import PointsModel
-from mlgui.panels.points_table import Table
+from mlgui.panels.points_table import PointsTable
 from mlgui.panels.widgets import Button, column, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
@@ -18,12 +18,12 @@ MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table 
 
 class PointsPanel(Panel):
     title = "Points"
-    racing_interval = 470
+    throttle_interval = 470
 
-    def __init__(self, bench: Workbench, pen: Pen) -> None:
+    def __init__(self, bench: Workbench, tool_state: ToolState) -> None:
         super().__init__(bench)
-        self.model = PointsModel(bench, pen)
-        self.table = Table(self.model)
+        self.model = PointsModel(bench, tool_state)
+        self.table = PointsTable(self.model)
         self.add = Button(
             "Type a point",
             self.type_point,
@@ -47,9 +47,11 @@ class PointsPanel(Panel):
         self.table.type_point()
 
     def refresh(self) -> None:
-        for lane in self.bench.lanes:
-            if lane.wish.columns != (wanted := lane is self.bench.lane and self.isVisible()):
-                lane.want(columns=wanted)
+        for client in self.bench.clients:
+            if client.request.columns != (
+                wanted := client is self.bench.client and self.isVisible()
+            ):
+                client.want(columns=wanted)
         self._mirroring = True
         self.table.follow()
         self._mirroring = False
@@ -65,8 +67,8 @@ class PointsPanel(Panel):
 
     def _on_frame(self) -> None:
         # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.
-        if self.bench.lane.wish.columns and not self.isVisible():
-            self.bench.lane.want(columns=False)
+        if self.bench.client.request.columns and not self.isVisible():
+            self.bench.client.want(columns=False)
         self.stale()
 
     def _on_change(self) -> None:

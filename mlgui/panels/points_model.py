@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.parameters import read_number
 from algorithms.core.views import Column
 from algorithms.core.wording import shortened, show
-from mlgui.canvas.tools import Pen
+from mlgui.canvas.tools import ToolState
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
 from mlgui.panels.widgets import tip
@@ -31,9 +31,9 @@ TOP = QModelIndex()
 class PointsModel(QAbstractTableModel):
     """The points that this step chose come first. The last row is for typing a new point."""
 
-    def __init__(self, bench: Workbench, pen: Pen) -> None:
+    def __init__(self, bench: Workbench, tool_state: ToolState) -> None:
         super().__init__(bench)
-        self.bench, self.pen = bench, pen
+        self.bench, self.tool_state = bench, tool_state
         self.setup: Setup = bench.setup
         self.order: Ints = np.arange(len(self.setup.points))  # the point in each table row
         self._columns: tuple[Column, ...] = ()
@@ -154,7 +154,9 @@ class PointsModel(QAbstractTableModel):
 
     def _put(self, id: int | None, cells: dict[int, Any]) -> None:
         def edit(points: Points) -> Points:
-            name = cells.get(CLASS, points.classes[min(self.pen.label, len(points.classes) - 1)])
+            name = cells.get(
+                CLASS, points.classes[min(self.tool_state.label, len(points.classes) - 1)]
+            )
             same = [known for known in points.classes if known.casefold() == name.casefold()]
             name = name if name in points.classes or len(same) != 1 else same[0]
             points = points if name in points.classes else points.with_new_class(name)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlgui.panels.points_model import NUMBER, Index, PointsModel, X, Y
-from mlgui.panels.widgets import ARROW_KEYS, Field
+from mlgui.panels.widgets import ARROW_KEYS, TextField
 
 Move = QAbstractItemView.CursorAction
 Ending = QAbstractItemDelegate.EndEditHint
@@ -21,15 +21,15 @@ BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 ORDERS = {Qt.Key.Key_Up: Qt.SortOrder.AscendingOrder, Qt.Key.Key_Down: Qt.SortOrder.DescendingOrder}
 
 
-class Cells(QStyledItemDelegate):
+class CellEditor(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        field = Field(parent)
+        field = TextField(parent)
         field.setStyleSheet("padding: 0")
         field.setMinimumWidth(field.fontMetrics().horizontalAdvance("0" * 9))
         return field
 
 
-class Table(QTableView):
+class PointsTable(QTableView):
     _browsing = False  # reached by the Tab key, so that the arrows are needed here
     _adding = False  # new points are being typed, one after another
 
@@ -37,7 +37,7 @@ class Table(QTableView):
         super().__init__()
         self.points = points
         self.setModel(points)
-        self.setItemDelegate(Cells(self))
+        self.setItemDelegate(CellEditor(self))
         self.setAccessibleName("Points")
         self.setShowGrid(False)
         self.setWordWrap(False)

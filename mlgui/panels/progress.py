@@ -14,15 +14,15 @@ from algorithms.core.views import Curve
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
-from mlgui.panels.run_plot import RunPlot
+from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import Chooser, column
-from mlgui.session.lane import Lane
+from mlgui.session.run_client import RunClient
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
-LANE_NAMES = ("left", "right")
-LANE_ROLES: tuple[ColourRole, ColourRole] = (Role.ACCENT, Role.MODEL)
-LANE_WIDTHS = 1.8, 1.0
+SIDE_NAMES = ("left", "right")
+SIDE_ROLES: tuple[ColourRole, ColourRole] = (Role.ACCENT, Role.MODEL)
+SIDE_WIDTHS = 1.8, 1.0
 HELD_OUT_ROLE = 3
 ROOMY = 160  # pixels
 BLOW_UP = 1e3  # a curve that grows this many times over is diverging
@@ -30,13 +30,13 @@ BLOW_UP = 1e3  # a curve that grows this many times over is diverging
 
 class ProgressPanel(Panel):
     title = "Progress"
-    racing_interval = 90
+    throttle_interval = 90
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._metric = ""
         self.chooser = self.heading_extra = Chooser("Curve", self._choose, "What to plot.")
-        self.plot = RunPlot(bench.player)
+        self.plot = SmallPlot(bench.player)
         self.plot.axes["bottom"].whole = True
         self.plot.setAccessibleName("Progress curve")
         self.legend = Legend()
@@ -48,13 +48,15 @@ class ProgressPanel(Panel):
         frame = self.bench.frame
         curves = {c.metric: c for c in frame.curves if c.metric in frame.metrics} if frame else {}
         # While comparing, the first choice is something that both sides measure.
-        frames = [lane.frame for lane in self.bench.lanes if lane.frame]
+        frames = [client.frame for client in self.bench.clients if client.frame]
         common = [c for c in curves.values() if all(_measures(f, c, frame) for f in frames)]
         curve = curves.get(self._metric) or next(iter(common or curves.values()), None)
         self.chooser.offer({m: c.label for m, c in curves.items()}, curve and curve.metric)
         self.chooser.setVisible(bool(curves))
         marks = (
-            [mark for lane in self.bench.lanes for mark in self._lane(lane, curve)] if curve else []
+            [mark for client in self.bench.clients for mark in self._client(client, curve)]
+            if curve
+            else []
         )
         entries = entries_of(marks)
         for name in sorted(entries.keys() & {shown.held_out for shown in frames}):
@@ -79,14 +81,14 @@ class ProgressPanel(Panel):
         self._metric = metric
         self.refresh()
 
-    def _lane(self, lane: Lane, curve: Curve) -> Iterator[Mark]:
-        frame = lane.frame
+    def _client(self, client: RunClient, curve: Curve) -> Iterator[Mark]:
+        frame = client.frame
         if frame is None or not _measures(frame, curve, self.bench.frame):
             return
-        alone = len(self.bench.lanes) == 1
-        if lane is self.bench.lane and not lane.wish.veiled:
-            for ghost in lane.ghosts:
-                xy = ghost.get(curve.metric, np.empty((0, 2)))
+        alone = len(self.bench.clients) == 1
+        if client is self.bench.client and not client.request.hide_next_step:
+            for earlier in client.earlier_curves:
+                xy = earlier.get(curve.metric, np.empty((0, 2)))
                 yield Path(
                     xy, role=Role.GUIDE, width=1, opacity=0.55, dash="dotted", legend="earlier run"
                 )
@@ -97,14 +99,14 @@ class ProgressPanel(Panel):
             if metric not in frame.metrics:
                 continue
             held_out = metric != curve.metric
-            role = HELD_OUT_ROLE if held_out and alone else LANE_ROLES[lane.number]
+            role = HELD_OUT_ROLE if held_out and alone else SIDE_ROLES[client.number]
             style: dict[str, Any] = {"role": role, "dash": "dashed" if held_out else "solid"}
-            xy = lane.curve(metric)
-            if lane.wish.veiled:
+            xy = client.curve(metric)
+            if client.request.hide_next_step:
                 xy = xy[xy[:, 0] <= frame.step]
             now = np.array([[frame.step, frame.metrics[metric]]])
-            width = LANE_WIDTHS[lane.number]
-            legend = name if alone or held_out else LANE_NAMES[lane.number]
+            width = SIDE_WIDTHS[client.number]
+            legend = name if alone or held_out else SIDE_NAMES[client.number]
             yield Path(np.vstack([now, xy[xy[:, 0] > frame.step]]), width=1, opacity=0.3, **style)
             yield Path(
                 np.vstack([xy[xy[:, 0] < frame.step], now]), width=width, legend=legend, **style
@@ -132,7 +134,7 @@ class ProgressPanel(Panel):
             ends = [np.reshape([(s, y) for s in steps], (-1, 2)) for y in (box.bottom, box.top)]
             return Segments(ends[0], ends[1], width=1, **style)
 
-        changes = [change.at + 1 for change in self.bench.lane.experiment.interventions]
+        changes = [change.at + 1 for change in self.bench.client.experiment.interventions]
         return [
             uprights(changes, role=Role.GUIDE, dash="dashed", opacity=0.6),
             uprights([self.bench.player.step], role=Role.ACTIVE),

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from algorithms.core.wording import unbroken
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
 from mlgui.panels.pseudocode import Pseudocode
-from mlgui.panels.widgets import Text, column, scrolling
+from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
@@ -47,14 +48,17 @@ class StepPanel(Panel):
         self.aside = Text(style="note")
         self.sentence = Text()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.code = Pseudocode()
+        self.pseudocode = Pseudocode()
         self.units = Text(style="small")
         self.working = WorkingView(typesetter)
         self.pause_hint = Text(style="quiet")
-        parts = (self.heading, self.ending, self.aside, self.sentence, self.code, self.units)
+        parts = (self.heading, self.ending, self.aside, self.sentence, self.pseudocode, self.units)
         self._page = column(*parts, self.working, self.pause_hint, None, margin=9)
         self.area = scrolling(self._page)
         self.setLayout(column(self.area))
+        self.code = Button("Code", style="link", help="Show the functions that this step ran.")
+        self.heading_extra = QWidget()
+        self.heading_extra.setLayout(row(None, self.code))
         self._density: Density | None = None
         self._needed = 0  # the tightest of DENSITIES that this run's steps have called for
         bench.framed.connect(self.stale)
@@ -71,18 +75,18 @@ class StepPanel(Panel):
         if frame.step == 0:
             self._loosen()
         explanation = frame.explanation
-        edited = frame.step > 0 and self.bench.lane.experiment.just_changed(frame.step)
+        edited = frame.step > 0 and self.bench.client.experiment.just_changed(frame.step)
         failed = frame.flaw or frame.status in ("diverged", "infeasible")
         self.heading.say("After your edit" if edited else explanation.title)
         self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
         self.aside.say(_paragraphs(frame.verdict, frame.description))
         self.sentence.say(unbroken(explanation.text))
-        self.code.show_lines(frame.pseudocode, explanation.line)
+        self.pseudocode.show_lines(frame.pseudocode, explanation.line)
         self.units.say(unbroken(frame.units))
         self.pause_hint.say(
-            "Pause to see this step's numbers." * (player.playing and player.hurried)
+            "Pause to see this step's numbers." * (player.playing and player.draft_quality)
         )
-        self.working.show_working(explanation.working, not player.hurried, frame.upcoming)
+        self.working.show_working(explanation.working, not player.draft_quality, frame.upcoming)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -94,20 +98,20 @@ class StepPanel(Panel):
             text.say("")
         self.heading.say("Nothing to train yet" if frame else "")
         self.sentence.say(frame.problem if frame else "")
-        self.code.show_lines((), 0)
+        self.pseudocode.show_lines((), 0)
         self.working.show_working(())
         self._fit()
 
     def _fit(self) -> None:
         """Tightens the page until it fits. It stays that tight, so that steps do not jump about."""
-        if not self.isVisible() or (self._density and self.bench.player.hurried):
+        if not self.isVisible() or (self._density and self.bench.player.draft_quality):
             return
         for level in range(self._needed, len(DENSITIES)):
             self._use(DENSITIES[level])
             if self._page.totalHeightForWidth(self.width()) <= self.height():
                 break
         passing = self.ending.text() or self.aside.text()
-        if self.working.complete and self.bench.lane.current and not passing:
+        if self.working.complete and self.bench.client.current and not passing:
             self._needed = level
 
     def _use(self, density: Density) -> None:
@@ -122,8 +126,8 @@ class StepPanel(Panel):
         # Room for three lines, so that what follows keeps still from step to step.
         lines = 0 if density in DENSITIES[-3:] else 3
         self.sentence.setMinimumHeight(lines * self.sentence.fontMetrics().lineSpacing())
-        self.code.fold(density.folded)
-        self.code.setVisible(not density.bare)
+        self.pseudocode.fold(density.folded)
+        self.pseudocode.setVisible(not density.bare)
         self.working.set_zoom(density.working, packed=density.bare)
         across, down = (6, 3) if density.bare else (9, 9)
         self._page.setContentsMargins(across, down, across, down)

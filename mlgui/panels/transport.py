@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStyle, QToolTip, QWidget
 from algorithms.core.marks import Role
 from mlgui.document.experiment import END, Intervention
 from mlgui.panels.form import Slider, check_box
-from mlgui.panels.widgets import Button, Chooser, Line, describe, row, tip
+from mlgui.panels.widgets import Button, Chooser, ElidedLabel, describe, row, tip
 from mlgui.session.player import SPEEDS
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, icon, look
@@ -85,7 +85,7 @@ class Transport(QWidget):
             "interventions.",
         )
         self.timeline = Timeline()
-        self.counter = Line(Qt.AlignmentFlag.AlignHCenter)
+        self.counter = ElidedLabel(Qt.AlignmentFlag.AlignHCenter)
         self.speed = Chooser(
             "Speed", player.set_speed, "Auto plays a whole run in about 8 seconds."
         )
@@ -121,7 +121,7 @@ class Transport(QWidget):
 
     def _scrub(self, step: int) -> None:
         if self.timeline.isSliderDown():
-            self.bench.player.stir()
+            self.bench.player.begin_interaction()
         self.bench.player.seek(step)
 
     def _restyle(self) -> None:

@@ -62,7 +62,7 @@ class Text(QLabel):
         self.setVisible(bool(text))
 
 
-class Line(QWidget):
+class ElidedLabel(QWidget):
     """One line of text that is cut short rather than push its neighbours aside."""
 
     def __init__(self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
@@ -164,7 +164,7 @@ class Chooser(QComboBox):
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
-class Field(QLineEdit):
+class TextField(QLineEdit):
     """Text that counts as entered once any other control is clicked."""
 
 
@@ -179,7 +179,7 @@ class _KeyKeeper(QObject):
             event.accept()
         # A click on these controls takes no focus, so a field would never know it was left.
         clicked = event.type() == QEvent.Type.MouseButtonPress
-        if clicked and isinstance(field := QApplication.focusWidget(), Field):
+        if clicked and isinstance(field := QApplication.focusWidget(), TextField):
             field.clearFocus()
         return False
 

@@ -14,10 +14,10 @@ from algorithms.core.parameters import SEED
 from algorithms.core.state import State
 from algorithms.registry import create
 from mlgui import __version__
-from mlgui.document.experiment import Anchor, Experiment, Intervention, Setup, form_values
+from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup, form_values
 from mlgui.document.points import Points
 from mlgui.document.presets import NOISE, SIZE, Recipe, find_preset
-from mlgui.document.saved import Outlook, Saved
+from mlgui.document.saved import SavedScene, ViewState
 from mlgui.document.scene import Scene
 from mlgui.files import MOST_NESTING, load
 from mlgui.scenes import FORMAT, VERSION, digest, edits, schema, states, version_1
@@ -27,7 +27,7 @@ from mlgui.schema import Damaged, checked
 REPLAYED = "The run was replayed from its points and settings, and may differ from the one saved."
 
 
-def read_scene(path: Path) -> Saved:
+def read_scene(path: Path) -> SavedScene:
     try:
         content = load(path)
     except InputError as error:
@@ -35,7 +35,7 @@ def read_scene(path: Path) -> Saved:
     return replace(scene_from_text(content, path.name), digest=digest(content))
 
 
-def scene_from_text(content: bytes | str, name: str) -> Saved:
+def scene_from_text(content: bytes | str, name: str) -> SavedScene:
     try:
         root = _parsed(content)
         if not isinstance(root, dict) or root.get("format") != FORMAT:
@@ -92,7 +92,7 @@ def _check_nesting(root: dict[str, Any]) -> None:
         raise Damaged("", f"is nested more than {MOST_NESTING} deep")
 
 
-def _saved(root: dict[str, Any], version: int) -> Saved:
+def _saved(root: dict[str, Any], version: int) -> SavedScene:
     stored = checked(root, schema.Scene)
     point_sets = edits.decoded(stored.points)
     experiments = [_experiment(run, point_sets, f"runs[{k}]") for k, run in enumerate(stored.runs)]
@@ -103,14 +103,14 @@ def _saved(root: dict[str, Any], version: int) -> Saved:
     if intact:
         for k, run in enumerate(stored.runs):
             try:
-                anchors = _anchors(run.states, version, f"runs[{k}].states")
-                experiments[k] = experiments[k].anchored(anchors)
+                saved_steps = _saved_steps(run.states, version, f"runs[{k}].states")
+                experiments[k] = experiments[k].with_saved_steps(saved_steps)
             except Damaged as error:
                 notes = [f"A saved state cannot be used, as {error}. {REPLAYED}"]
     elif any(run.states for run in stored.runs):
         notes = [f"The file has been changed since it was saved. {REPLAYED}"]
     scene = Scene(tuple(experiments), _recipe(stored.recipe) if intact else None)
-    return Saved(scene, stored.step, _outlook(stored.view, len(experiments)), tuple(notes))
+    return SavedScene(scene, stored.step, _view_state(stored.view, len(experiments)), tuple(notes))
 
 
 def _experiment(run: schema.Run, point_sets: list[Points], place: str) -> Experiment:
@@ -138,17 +138,19 @@ def _setup(stored: schema.Setup, point_sets: list[Points], place: str) -> Setup:
     return setup.standardised_as(stored.standardise)
 
 
-def _anchors(stored: Any, version: int, place: str) -> tuple[Anchor, ...]:
-    anchors: list[Anchor] = []
+def _saved_steps(stored: Any, version: int, place: str) -> tuple[SavedStep, ...]:
+    saved_steps: list[SavedStep] = []
     for k, item in enumerate(checked(stored, list[schema.SavedStep], place)):
         here, before, after = f"{place}[{k}]", item.before, item.after
-        if anchors and item.step <= anchors[-1].step:
+        if saved_steps and item.step <= saved_steps[-1].step:
             raise Damaged(f"{here}.step", "must be later than the one before")
         if version == 1:
             before, after = version_1.converted(before), version_1.converted(after)
         earlier = states.decoded(before, State | None, f"{here}.before")
-        anchors.append(Anchor(item.step, earlier, states.decoded(after, State, f"{here}.after")))
-    return tuple(anchors)
+        saved_steps.append(
+            SavedStep(item.step, earlier, states.decoded(after, State, f"{here}.after"))
+        )
+    return tuple(saved_steps)
 
 
 def _recipe(stored: Any) -> Recipe | None:
@@ -164,11 +166,11 @@ def _recipe(stored: Any) -> Recipe | None:
     return None
 
 
-def _outlook(view: schema.View, runs: int) -> Outlook:
+def _view_state(view: schema.View, runs: int) -> ViewState:
     if view.focus >= runs:
         raise Damaged("view.focus", f"must be below {runs}")
     box = view.box and _drawable(Box(*map(float, view.box)))
-    return Outlook(
+    return ViewState(
         box, view.equal_scales, view.focus, view.inside, float(view.speed), view.keep_fitted
     )
 

@@ -8,17 +8,17 @@ from algorithms.core.errors import InputError
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.files import MOST_BYTES, write_whole
 from mlgui.scenes import FORMAT, MOST_POINTS_IN_ALL, VERSION, edits, states
 from mlgui.scenes.text import checksum, laid_out, plain
 
 
-def write_scene(path: Path, saved: Saved) -> None:
+def write_scene(path: Path, saved: SavedScene) -> None:
     write_whole(path, scene_text(saved))
 
 
-def scene_text(saved: Saved) -> str:
+def scene_text(saved: SavedScene) -> str:
     """Never gives what could not be opened again: too large a scene goes without its states."""
     for with_states in (True, False):
         text = "".join(laid_out(_content(saved, with_states))) + "\n"
@@ -27,7 +27,7 @@ def scene_text(saved: Saved) -> str:
     raise _too_large()
 
 
-def _content(saved: Saved, with_states: bool) -> dict[str, Any]:
+def _content(saved: SavedScene, with_states: bool) -> dict[str, Any]:
     places: dict[Points, int] = {}
     runs = [_run(experiment, places, with_states) for experiment in saved.scene.experiments]
     if sum(map(len, places)) > MOST_POINTS_IN_ALL:
@@ -39,7 +39,7 @@ def _content(saved: Saved, with_states: bool) -> dict[str, Any]:
         "saved_by": __version__,
         "checksum": checksum(points + runs),
         "step": int(saved.step),
-        "view": plain(asdict(saved.outlook)),
+        "view": plain(asdict(saved.view_state)),
         "recipe": recipe and plain(asdict(recipe)),
         "points": points,
         "runs": runs,
@@ -62,12 +62,12 @@ def _run(experiment: Experiment, places: dict[Points, int], with_states: bool) -
         ],
         "states": [
             {
-                "step": int(anchor.step),
-                "before": states.encoded(anchor.before),
-                "after": states.encoded(anchor.after),
+                "step": int(saved_step.step),
+                "before": states.encoded(saved_step.before),
+                "after": states.encoded(saved_step.after),
             }
-            for anchor in (experiment.anchors if with_states else ())
-            if states.storable(anchor.after)
+            for saved_step in (experiment.saved_steps if with_states else ())
+            if states.storable(saved_step.after)
         ],
     }
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from mlgui.engine.worker import Lost, Runner, Service, WorkerFault
 
 
-class Link(QObject):
+class ServiceLink(QObject):
     replied = Signal(object)
     lost = Signal()  # everything sent so far is forgotten; the next `send` starts a new process
     _arrived = Signal(int, object)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,12 +12,18 @@ from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
 from mlgui.engine.worker import Runner
-from mlgui.session.lane import Lane
-from mlgui.session.loan import Loan
 from mlgui.session.player import Player
+from mlgui.session.run_client import RunClient
 from mlgui.session.runs import Runs
 
 REWOUND = "Your edit to the points comes later in this run. Restart (R) trains afresh with it."
+
+
+class StashedScene(NamedTuple):
+    """The user's own work, which waits untouched while a lesson has the window."""
+
+    snapshot: Snapshot
+    history: History
 
 
 class LiveScene(QObject):
@@ -24,8 +31,9 @@ class LiveScene(QObject):
     edited = Signal()  # the scene itself
     replacing = Signal()  # the next edit drops the user's points, or what was done with them
     replaced = Signal()  # by quite other points, so the view should fit them
-    framed = Signal()  # of the lane in focus
+    framed = Signal()  # of the side in focus
     selected = Signal()
+    closing = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning
 
     def __init__(self, scene: Scene, runner: type[Runner], parent: QObject | None) -> None:
@@ -35,8 +43,8 @@ class LiveScene(QObject):
         self.history = History()
         self.runs = Runs(runner, self)
         self.player = Player(self.runs, self)
-        self.loan = Loan(self)
-        self.focus = 0  # the lane that the docks show
+        self._stashed: StashedScene | None = None
+        self.focus = 0  # the side that the docks show
         self.selection: frozenset[int] = frozenset()  # ids
         self.keep_fitted = False
         self._gesture: Snapshot | None = None
@@ -46,16 +54,16 @@ class LiveScene(QObject):
         self.player.moved.connect(self._on_move)
 
     @property
-    def lanes(self) -> list[Lane]:
-        return self.runs.lanes
+    def clients(self) -> list[RunClient]:
+        return self.runs.clients
 
     @property
-    def lane(self) -> Lane:
-        return self.lanes[self.focus]
+    def client(self) -> RunClient:
+        return self.clients[self.focus]
 
     @property
     def frame(self) -> Frame | None:
-        return self.lane.frame
+        return self.client.frame
 
     @property
     def setup(self) -> Setup:
@@ -66,10 +74,11 @@ class LiveScene(QObject):
     def points(self) -> Points:
         return self.setup.points
 
-    def setup_of(self, lane: int) -> Setup:
-        return self.scene.experiments[lane].setup_at(self.player.step)
+    def setup_of(self, side: int) -> Setup:
+        return self.scene.experiments[side].setup_at(self.player.step)
 
     def close(self) -> None:
+        self.closing.emit()
         self.player.pause()
         self.runs.close()
 
@@ -95,16 +104,34 @@ class LiveScene(QObject):
         self.replacing.emit()
         self._commit(scene, step, label, self.keep_fitted and step == 0)
         self.history.past[-1] = replace(self.history.past[-1], replaces=True)
-        self._forget_ghosts()
+        self._forget_earlier_curves()
         self.replaced.emit()
 
-    def swap(self, snapshot: Snapshot, history: History) -> None:
+    @property
+    def stashed(self) -> bool:
+        return self._stashed is not None
+
+    @property
+    def own(self) -> Snapshot:
+        """The user's own scene and step, even while a lesson's is on screen."""
+        return self._stashed.snapshot if self._stashed else Snapshot(self.scene, self.player.step)
+
+    def stash_and_show(self, scene: Scene) -> None:
+        self._stashed = self._stashed or StashedScene(self.own, self.history)
+        self._swap(Snapshot(scene, 0), History())
+
+    def unstash(self) -> None:
+        if self._stashed is not None:
+            stashed, self._stashed = self._stashed, None
+            self._swap(*stashed)
+
+    def _swap(self, snapshot: Snapshot, history: History) -> None:
         """Replaces everything, undo's history too."""
         self.player.pause()
         self.select(())
         self.history, self.keep_fitted = history, False
         self._show(snapshot.scene, snapshot.step, to_end=False)
-        self._forget_ghosts()
+        self._forget_earlier_curves()
         self.replaced.emit()
 
     def undo(self) -> None:
@@ -120,9 +147,9 @@ class LiveScene(QObject):
         self.player.seek(END if on else self.player.step)
         self.changed.emit()
 
-    def set_focus(self, lane: int) -> None:
-        if lane != self.focus:
-            self.focus, self._shown = lane, self.setup_of(lane)
+    def set_focus(self, side: int) -> None:
+        if side != self.focus:
+            self.focus, self._shown = side, self.setup_of(side)
             self.changed.emit()
             self.framed.emit()
 
@@ -130,25 +157,25 @@ class LiveScene(QObject):
         selection = frozenset(map(int, ids))
         if selection != self.selection:
             self.selection = selection
-            for lane in self.lanes:
-                lane.want(selected=min(selection) if len(selection) == 1 else None)
+            for client in self.clients:
+                client.want(selected=min(selection) if len(selection) == 1 else None)
             self.selected.emit()
 
     def _origin(self) -> Snapshot:
         return self._gesture or Snapshot(self.scene, self.player.step)
 
-    def _forget_ghosts(self) -> None:
-        for lane in self.lanes:
-            lane.ghosts = []
+    def _forget_earlier_curves(self) -> None:
+        for client in self.clients:
+            client.earlier_curves = []
 
     def _commit(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
         origin = self._origin()
         if origin.scene is self.scene:
             self.history.record(replace(origin, label=label))
-            for lane, experiment in zip(self.lanes, scene.experiments, strict=False):
-                lane.leave_ghost(origin.step, experiment)
+            for client, experiment in zip(self.clients, scene.experiments, strict=False):
+                client.keep_earlier_curves(origin.step, experiment)
         if self._gesture is not None:
-            self.player.stir()
+            self.player.begin_interaction()
         self._show(scene, step, to_end)
 
     def _travel(self, move: Callable[[Snapshot], Snapshot]) -> None:
@@ -175,9 +202,9 @@ class LiveScene(QObject):
             before, self._shown = self._shown, self.setup
             self.changed.emit()
             latest = self.scene.experiments[self.focus].setup_at(END).points
-            if (before.points is latest) != (self.points is latest) and not self.loan.active:
+            if (before.points is latest) != (self.points is latest) and not self.stashed:
                 self.said.emit("" if self.points is latest else REWOUND, False)
 
-    def _on_frame(self, lane: Lane) -> None:
-        if lane is self.lane:
+    def _on_frame(self, client: RunClient) -> None:
+        if client is self.client:
             self.framed.emit()

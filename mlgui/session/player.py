@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mlgui.document.experiment import END
 from mlgui.engine.messages import COARSE, FINE
-from mlgui.session.lane import Lane
+from mlgui.session.run_client import RunClient
 from mlgui.session.runs import Runs
 
 AUTO, FLAT_OUT = 0.0, float("inf")
@@ -35,7 +35,7 @@ class Player(QObject):
         self.speed = AUTO
         self.held = False  # during a drag, a playing run waits
         self.frame_ms = 16  # no screen needs pictures faster than this
-        self._stirred = False
+        self._interacting = False
         self._due = 0.0  # steps owed to the clock
         self._ticked = 0.0
         self._behind = False  # the last tick found its frame still on the way
@@ -46,17 +46,17 @@ class Player(QObject):
         runs.framed.connect(self._on_frame)
 
     @property
-    def lanes(self) -> list[Lane]:
-        return self._runs.lanes
+    def clients(self) -> list[RunClient]:
+        return self._runs.clients
 
     @property
     def head(self) -> int:
         """The last step known so far."""
-        return max(self.step, *(lane.progress.head for lane in self.lanes))
+        return max(self.step, *(client.progress.head for client in self.clients))
 
     @property
     def complete(self) -> bool:
-        return all(lane.progress.complete for lane in self.lanes)
+        return all(client.progress.complete for client in self.clients)
 
     @property
     def at_end(self) -> bool:
@@ -72,18 +72,22 @@ class Player(QObject):
         return self.speed or max(1.0, self.head / AUTO_SECONDS)
 
     @property
-    def hurried(self) -> bool:
+    def draft_quality(self) -> bool:
         """Whether pictures are coming too fast to be worth drawing finely."""
-        return self._stirred or (self.playing and self.rate > SLOW)
+        return self._interacting or (self.playing and self.rate > SLOW)
 
     @property
-    def racing(self) -> bool:
+    def throttle_panels(self) -> bool:
         """Whether they are coming too fast for the panels to be worth redrawing for each."""
-        return self._stirred or (self.playing and self.rate > READABLE)
+        return self._interacting or (self.playing and self.rate > READABLE)
 
     @property
     def settled(self) -> bool:
-        return not self.playing and not self._stirred and all(lane.settled for lane in self.lanes)
+        return (
+            not self.playing
+            and not self._interacting
+            and all(client.settled for client in self.clients)
+        )
 
     def play(self) -> None:
         if self.at_end:
@@ -125,11 +129,11 @@ class Player(QObject):
             self._tick()
         self.changed.emit()
 
-    def stir(self) -> None:
+    def begin_interaction(self) -> None:
         """Something is being dragged: draw coarsely until it stops."""
-        was_stirred, self._stirred = self._stirred, True
+        was_interacting, self._interacting = self._interacting, True
         self._calm.start()
-        if not was_stirred:
+        if not was_interacting:
             self._aim(self.target)
             self.changed.emit()
 
@@ -143,10 +147,10 @@ class Player(QObject):
         return self.step if ahead else min(self.target, self.head if self.complete else END)
 
     def _come_to_rest(self) -> None:
-        if not self.playing and not all(lane.current for lane in self.lanes):
+        if not self.playing and not all(client.current for client in self.clients):
             self._calm.start()  # the frame on its way may never come, if its side is closed
             return
-        self._stirred = False
+        self._interacting = False
         self._aim(self.target)
         self.changed.emit()
 
@@ -154,12 +158,12 @@ class Player(QObject):
         self.target = step
         at_speed = self.playing and self.rate > SLOW
         # At speed, the time for training is what a frame leaves once its picture is made.
-        patience = self.frame_ms / 1600 if at_speed else 0.1 if self._stirred else 0.25
-        for lane in self.lanes:
-            lane.floor, lane.racing = self.step, self.racing
-            lane.want(
+        patience = self.frame_ms / 1600 if at_speed else 0.1 if self._interacting else 0.25
+        for client in self.clients:
+            client.floor, client.throttle_panels = self.step, self.throttle_panels
+            client.want(
                 step=step,
-                resolution=COARSE if self.hurried else FINE,
+                resolution=COARSE if self.draft_quality else FINE,
                 patience=patience,
             )
         self._runs.watch()
@@ -176,18 +180,18 @@ class Player(QObject):
         # The small extra keeps a timer that fires a moment early from skipping a beat.
         self._due = min(self._due + elapsed * self.rate, max(1.0, self.rate / 10))
         steps = int(self._due + 0.05) if self._interval else max(1, int(self._due))
-        self._behind = not all(lane.arrived for lane in self.lanes) or not self._interval
-        if steps and all(lane.arrived for lane in self.lanes):
+        self._behind = not all(client.arrived for client in self.clients) or not self._interval
+        if steps and all(client.arrived for client in self.clients):
             self._due = max(self._due - steps, -0.05)
             self._aim(self.step + steps)
 
-    def _on_frame(self, _: Lane) -> None:
-        if self._stirred:
+    def _on_frame(self, _: RunClient) -> None:
+        if self._interacting:
             self._calm.start()  # a slow frame must not pass for the hand having stopped
-        steps = [lane.frame.step for lane in self.lanes if lane.frame and lane.current]
-        if len(steps) < len(self.lanes):
+        steps = [client.frame.step for client in self.clients if client.frame and client.current]
+        if len(steps) < len(self.clients):
             return
-        arrived = all(lane.arrived for lane in self.lanes)
+        arrived = all(client.arrived for client in self.clients)
         if arrived or self.target > self.step:
             step = max(steps) if arrived else max(self.step, *steps)
             if step != self.step:

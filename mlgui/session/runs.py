@@ -1,31 +1,31 @@
-"""The lanes and the worker behind them, which is replaced if it dies or stops answering."""
+"""A client for each side, and their worker, which is replaced if it dies or stops answering."""
 
 from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import Drop, Frame, Kept, Progress
+from mlgui.engine.messages import CloseRun, Frame, RunProgress, StatesReply
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import Runner
-from mlgui.session.lane import Lane
-from mlgui.session.link import Link
+from mlgui.session.link import ServiceLink
+from mlgui.session.run_client import RunClient
 
 # Seconds to wait for one frame: of a run that is no longer wanted, and of any run.
 IMPATIENT, HOPELESS = 4.0, 60.0
 
 
 class Runs(QObject):
-    lanes_changed = Signal()
-    framed = Signal(object)  # the lane
+    clients_changed = Signal()
+    framed = Signal(object)  # the client
     progressed = Signal()
     kept = Signal(object)  # the answer to a Keep
     slow = Signal()  # a frame is taking long enough for the user to wonder
 
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
         super().__init__(parent)
-        self.lanes: list[Lane] = []
-        self.link = Link(Trainer, runner, self)
+        self.clients: list[RunClient] = []
+        self.link = ServiceLink(Trainer, runner, self)
         self.link.replied.connect(self._deliver)
         self.link.lost.connect(self._recover)
         self._deaths = 0  # in a row, with no frame between them
@@ -33,17 +33,17 @@ class Runs(QObject):
         self._watchdog.timeout.connect(self._check)
 
     def follow(self, experiments: tuple[Experiment, ...], smoothly: bool = False) -> None:
-        before = len(self.lanes)
-        while len(self.lanes) > len(experiments):
-            lane = self.lanes.pop()
-            self.link.send(Drop(lane.number))
-            lane.retire()
+        before = len(self.clients)
+        while len(self.clients) > len(experiments):
+            client = self.clients.pop()
+            self.link.send(CloseRun(client.number))
+            client.retire()
         for k, experiment in enumerate(experiments):
-            if k == len(self.lanes):
-                self.lanes.append(self._new_lane(k, experiment))
-            self.lanes[k].follow(experiment, smoothly)
-        if len(self.lanes) != before:
-            self.lanes_changed.emit()
+            if k == len(self.clients):
+                self.clients.append(self._new_client(k, experiment))
+            self.clients[k].follow(experiment, smoothly)
+        if len(self.clients) != before:
+            self.clients_changed.emit()
         self.watch()
 
     def watch(self) -> None:
@@ -54,21 +54,21 @@ class Runs(QObject):
         self._watchdog.stop()
         self.link.close()
 
-    def _new_lane(self, number: int, experiment: Experiment) -> Lane:
-        lane = Lane(number, self.link, experiment, self)
-        lane.framed.connect(lambda: self.framed.emit(lane))
-        lane.progressed.connect(self.progressed)
-        lane.want(box=(self.lanes or [lane])[0].wish.box)
-        return lane
+    def _new_client(self, number: int, experiment: Experiment) -> RunClient:
+        client = RunClient(number, self.link, experiment, self)
+        client.framed.connect(lambda: self.framed.emit(client))
+        client.progressed.connect(self.progressed)
+        client.want(box=(self.clients or [client])[0].request.box)
+        return client
 
-    def _deliver(self, reply: Frame | Progress | Kept) -> None:
-        if isinstance(reply, Kept):
+    def _deliver(self, reply: Frame | RunProgress | StatesReply) -> None:
+        if isinstance(reply, StatesReply):
             self.kept.emit(reply)
             return
-        number = (reply.progress if isinstance(reply, Frame) else reply).lane
+        number = (reply.progress if isinstance(reply, Frame) else reply).side
         self._deaths = 0
-        if number < len(self.lanes):
-            self.lanes[number].receive(reply)
+        if number < len(self.clients):
+            self.clients[number].receive(reply)
 
     def _recover(self) -> None:
         self._deaths += 1
@@ -81,25 +81,25 @@ class Runs(QObject):
 
     def _restart(self, problem: str = "") -> None:
         self.link.reset()
-        for lane in self.lanes:
-            if problem and lane.waiting_since is not None:
-                lane.fail(problem)
+        for client in self.clients:
+            if problem and client.waiting_since is not None:
+                client.fail(problem)
             else:
-                lane.start_again()
+                client.start_again()
         self.watch()
 
     def _check(self) -> None:
-        waiting = [lane for lane in self.lanes if lane.waiting_since is not None]
+        waiting = [client for client in self.clients if client.waiting_since is not None]
         if not waiting:
             self._watchdog.stop()
             return
-        waited = monotonic() - min(lane.waiting_since or 0 for lane in waiting)
+        waited = monotonic() - min(client.waiting_since or 0 for client in waiting)
         if waited > HOPELESS:
             self._restart(
                 "One step took over a minute, so training was stopped. Your points are safe: "
                 "try fewer of them, or a smaller model."
             )
-        elif waited > IMPATIENT and any(lane.superseded for lane in waiting):
+        elif waited > IMPATIENT and any(client.superseded for client in waiting):
             self._restart()
         elif waited > 0.4:
             self.slow.emit()

@@ -13,9 +13,9 @@ from algorithms.core.presenter import Viewport
 from mlgui.document.experiment import Setup
 from mlgui.engine.messages import COARSE, FINE
 from mlgui.engine.studies.grid import Grid, cells_of
-from mlgui.engine.studies.sweep import Order, Result, Sweeper
+from mlgui.engine.studies.sweep import Result, Sweeper, SweepRequest
 from mlgui.engine.worker import Runner
-from mlgui.session.link import Link
+from mlgui.session.link import ServiceLink
 
 ENDED = (
     "The system ended this fit, perhaps for lack of memory. Try fewer points or a smaller model."
@@ -33,7 +33,7 @@ def same_but_for(names: Iterable[str], one: Setup, other: Setup) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class SweepPlan:
     setup: Setup
     grid: Grid
     fold: Ints
@@ -54,10 +54,10 @@ class Sweep(QObject):
 
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
         super().__init__(parent)
-        self.plan: Plan | None = None
+        self.plan: SweepPlan | None = None
         self.results: dict[int, Result] = {}
         self.running = False
-        self.link = Link(Sweeper, runner, self)
+        self.link = ServiceLink(Sweeper, runner, self)
         self.link.replied.connect(self._receive)
         self.link.lost.connect(self._skip)
 
@@ -66,7 +66,7 @@ class Sweep(QObject):
         cells = self.plan.cells if self.plan else []
         return {k: cell for k, cell in enumerate(cells) if k not in self.results}
 
-    def replace(self, plan: Plan | None) -> None:
+    def replace(self, plan: SweepPlan | None) -> None:
         self.plan, self.results = plan, {}
         self.stop()
 
@@ -75,7 +75,9 @@ class Sweep(QObject):
         self.link.reset()
         self.running = bool(self.waiting)
         if self.plan is not None and self.running:
-            self.link.send(Order(self.plan.setup, self.waiting, self.plan.fold, self.plan.view))
+            self.link.send(
+                SweepRequest(self.plan.setup, self.waiting, self.plan.fold, self.plan.view)
+            )
         self.changed.emit()
 
     def stop(self) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QByteArray, QObject, QRectF, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from mlgui.engine.typeset import Compositor, Typeset
+from mlgui.engine.typeset import Typeset, TypesetService
 from mlgui.engine.worker import Runner
-from mlgui.session.link import Link
+from mlgui.session.link import ServiceLink
 
 MOST_KEPT = 1500
 
@@ -58,7 +58,7 @@ class Typesetter(QObject):
 
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
         super().__init__(parent)
-        self.link = Link(Compositor, runner, self)
+        self.link = ServiceLink(TypesetService, runner, self)
         self.link.replied.connect(self._keep)
         self.link.lost.connect(lambda: self._keep((self._asked, None)))
         self._kept: OrderedDict[str, Formula] = OrderedDict()

@@ -12,16 +12,16 @@ from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Choice
 from algorithms.registry import create, find, first_for
+from mlgui.document.comparisons import ComparisonPreset
 from mlgui.document.experiment import END, Experiment, form_values
 from mlgui.document.history import Snapshot
 from mlgui.document.points import Points
 from mlgui.document.presets import Recipe, find_preset
-from mlgui.document.rivals import Rivalry
 from mlgui.document.scene import Change, Scene
-from mlgui.engine.record import Series
+from mlgui.engine.metric_log import Series
 from mlgui.engine.worker import Runner, Worker
-from mlgui.session.lane import Lane
 from mlgui.session.live_scene import LiveScene
+from mlgui.session.run_client import RunClient
 
 P = ParamSpec("P")
 BRANCHED = "This replaces what you did later in the run. Undo brings that back."
@@ -34,7 +34,7 @@ class Attempt:
     scene: Scene
     init: Mapping[str, Any] | None
     future: list[Snapshot]
-    ghosts: list[list[Series]]
+    earlier_curves: list[list[Series]]
 
 
 def reported(
@@ -82,7 +82,7 @@ class Workbench(LiveScene):
         label = f"Change {parameter.label.lower()}"
         change: Change = partial(replace, parameters=values)
         # Another kernel or solver may need other units, but moving a slider never changes them.
-        if isinstance(parameter, Choice) and not self.lane.experiment.init:
+        if isinstance(parameter, Choice) and not self.client.experiment.init:
             suited = change(setup).reconsidered()
             if suited.standardise != setup.standardise:
                 scene = self.scene.restarted(lambda _: suited, self.focus, step=self.player.step)
@@ -173,7 +173,7 @@ class Workbench(LiveScene):
         empty = replace(self.points.erased(self.points.ids), projection=None)
         self.replacing.emit()
         self._commit(_with_points(self.scene, empty, None), 0, "Clear")
-        self._forget_ghosts()
+        self._forget_earlier_curves()
 
     def set_held_out(self, fraction: float) -> None:
         if fraction != self.setup.held_out:
@@ -187,7 +187,7 @@ class Workbench(LiveScene):
     def toggle_comparing(self) -> None:
         """Puts a twin beside the run in focus, or keeps only that run."""
         mine = self.scene.experiments[self.focus]
-        if len(self.lanes) > 1:
+        if len(self.clients) > 1:
             alone = replace(self.scene, experiments=(mine,))
             self._commit(alone, self.player.step, "Stop comparing")
             return
@@ -196,34 +196,34 @@ class Workbench(LiveScene):
         self.set_focus(1)
         self.said.emit("Now give this side another algorithm, or other parameters.", False)
 
-    def race(self, rivalry: Rivalry) -> None:
+    def open_comparison(self, comparison: ComparisonPreset) -> None:
         """On the user's own points if there are any, and otherwise on ones that suit the pair."""
         latest = self.scene.experiments[self.focus].setup_at(END)
         own = self.scene.recipe is None and len(latest.points) > 0
         kept: dict[str, Any] = {"held_out": latest.held_out}
         if not latest.automatic and (own or latest.standardise):
             kept |= {"standardise": latest.standardise, "automatic": False}
-        scene = rivalry.scene(latest.points if own else None).restarted(partial(replace, **kept))
+        scene = comparison.scene(latest.points if own else None).restarted(partial(replace, **kept))
         self.open(scene, "Compare")
 
     # What the edits share.
 
-    def _restart(self, change: Change, label: str, lane: int | None = None) -> None:
-        self._commit(self.scene.restarted(change, lane), 0, label, self.keep_fitted)
+    def _restart(self, change: Change, label: str, side: int | None = None) -> None:
+        self._commit(self.scene.restarted(change, side), 0, label, self.keep_fitted)
 
     def _carry_on(
         self,
         change: Change,
         label: str,
-        lane: int | None = None,
+        side: int | None = None,
         init: Any = None,
         reconsider: bool = False,
     ) -> None:
         origin = self._origin()
         if self.keep_fitted:
-            scene, step = origin.scene.restarted(change, lane, init, origin.step), 0
+            scene, step = origin.scene.restarted(change, side, init, origin.step), 0
         else:
-            scene, step = origin.scene.intervened(origin.step, change, label, lane, init)
+            scene, step = origin.scene.intervened(origin.step, change, label, side, init)
         self._branch(scene.reconsidered() if reconsider else scene, step, label, self.keep_fitted)
 
     def _branch(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
@@ -239,18 +239,21 @@ class Workbench(LiveScene):
 
     @contextmanager
     def _attempting(self, init: Mapping[str, Any] | None) -> Iterator[None]:
-        future, ghosts = [*self.history.future], [lane.ghosts for lane in self.lanes]
+        future, earlier_curves = (
+            [*self.history.future],
+            [client.earlier_curves for client in self.clients],
+        )
         yield
         if self._gesture is None:
-            self._attempt = Attempt(self.scene, init, future, ghosts)
+            self._attempt = Attempt(self.scene, init, future, earlier_curves)
             if self.player.target == END:  # only the step itself tells of a refusal
                 self.player.jump(self.player.step)
 
     def _judge(self, attempt: Attempt, refusal: str) -> None:
         if refusal and self._gesture is None:
             before, self.history.future = self.history.past.pop(), attempt.future
-            for lane, ghosts in zip(self.lanes, attempt.ghosts, strict=True):
-                lane.ghosts = ghosts
+            for client, earlier_curves in zip(self.clients, attempt.earlier_curves, strict=True):
+                client.earlier_curves = earlier_curves
             self.player.pause()
             self._show(before.scene, before.step, self.keep_fitted)
         elif self.keep_fitted and attempt.init is not None:
@@ -259,12 +262,12 @@ class Workbench(LiveScene):
             self.said.emit(refusal, True)
             self.refused.emit(attempt.init, refusal)
 
-    def _on_frame(self, lane: Lane) -> None:
-        super()._on_frame(lane)
-        if lane is self.lane and lane.frame and lane.current and (attempt := self._attempt):
+    def _on_frame(self, client: RunClient) -> None:
+        super()._on_frame(client)
+        if client is self.client and client.frame and client.current and (attempt := self._attempt):
             self._attempt = None
             if attempt.scene is self.scene:
-                self._judge(attempt, lane.frame.refusal)
+                self._judge(attempt, client.frame.refusal)
 
 
 def _with_points(scene: Scene, points: Points, recipe: Recipe | None) -> Scene:

@@ -25,7 +25,7 @@ from mlgui.tables.numbers import (
     split_unit,
     with_minus,
 )
-from mlgui.tables.table import Column, Kind, Role, Table
+from mlgui.tables.table import Kind, Role, Table, TableColumn
 
 T = TypeVar("T")
 
@@ -96,7 +96,9 @@ def _blanked(cells: Sequence[Cell], words: tuple[str, ...]) -> list[Cell]:
     return ["" if cell in blank else cell for cell in cells]
 
 
-def _column(position: int, heading: Heading, cells: Sequence[Cell], decimal: str | None) -> Column:
+def _column(
+    position: int, heading: Heading, cells: Sequence[Cell], decimal: str | None
+) -> TableColumn:
     doubt = None if decimal == "," or heading.nominal else _pairs_or_negatives(cells)
     cells, note = (cells, "") if heading.nominal else _signed(cells)
     sample = spread([cell for cell in cells if cell not in NO_NUMBER])
@@ -112,7 +114,7 @@ def _column(position: int, heading: Heading, cells: Sequence[Cell], decimal: str
     elif len(units) == 1 and 2 * units.total() > len(sample):
         kind, unit = "number", next(iter(units))
     name = unicodedata.normalize("NFC", " ".join(heading.name.split()))
-    return Column(
+    return TableColumn(
         name=name or f"column {position}",
         named=bool(name),
         position=position,
@@ -164,7 +166,7 @@ def _signed(cells: Sequence[Cell]) -> tuple[Sequence[Cell], str]:
     return [signed.get(cell, cell) for cell in cells], note
 
 
-def _named_apart(columns: list[Column]) -> list[Column]:
+def _named_apart(columns: list[TableColumn]) -> list[TableColumn]:
     uses = Counter(column.name for column in columns)
     return [
         column
@@ -174,7 +176,7 @@ def _named_apart(columns: list[Column]) -> list[Column]:
     ]
 
 
-def _bare(column: Column) -> Sequence[Cell]:
+def _bare(column: TableColumn) -> Sequence[Cell]:
     """The cells without the column's unit. A cell in another unit keeps it, and is not read."""
     cells = column.cells or ()
     if not column.unit:
@@ -188,7 +190,7 @@ def _agreed(proofs: set[str | None]) -> str | None:
     return proofs.pop() if len(proofs) == 1 else None
 
 
-def _with_numbers(column: Column, mark: str | None, table: Table) -> Column:
+def _with_numbers(column: TableColumn, mark: str | None, table: Table) -> TableColumn:
     cells = _bare(column)
     values = numbers(cells, mark or ".")
     note, mixed = "", False
@@ -213,7 +215,7 @@ def _with_numbers(column: Column, mark: str | None, table: Table) -> Column:
     return replace(column, values=values, note=f"{column.note} {note}".strip(), doubt=doubt)
 
 
-def _with_dates(column: Column, order: str | None, table: Table) -> Column:
+def _with_dates(column: TableColumn, order: str | None, table: Table) -> TableColumn:
     cells = _bare(column)
     known = {cell: dates.days(cell, order or "day-first") for cell in set(cells)}
     column = replace(column, values=np.array([known[cell] for cell in cells]))
@@ -228,6 +230,6 @@ def _with_dates(column: Column, order: str | None, table: Table) -> Column:
     return replace(column, doubt=doubt)
 
 
-def _where(column: Column, row: int, table: Table) -> str:
+def _where(column: TableColumn, row: int, table: Table) -> str:
     place = f"{table.place_name} {table.places[row]}"
     return f"{quoted(column.text(row))} ({place}, column {quoted(column.name)})"

@@ -8,8 +8,8 @@ from itertools import zip_longest
 
 from algorithms.core.errors import InputError
 from algorithms.core.wording import count
+from mlgui.tables import orange_headers
 from mlgui.tables.cells import Heading, is_value, spread, typed
-from mlgui.tables.formats import orange
 from mlgui.tables.headings import (
     Pattern,
     Row,
@@ -49,7 +49,7 @@ def tabulate(grid: Grid, table: Table) -> Table:
     given = table.layout
     if given.transposed:
         grid, table = _transposed(grid), replace(table, place_name="column")
-    declared = given.header is not False and orange.declarations(grid.rows, given.separator)
+    declared = given.header is not False and orange_headers.declarations(grid.rows, given.separator)
     if declared and all(heading.nominal for heading in declared[0]):
         return _of_categories(grid, replace(table, format="Orange table"), *declared)
     pattern = _pattern(grid)

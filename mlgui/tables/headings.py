@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from mlgui.tables import orange_headers
 from mlgui.tables.cells import Heading, is_value, spread
-from mlgui.tables.formats import orange
-from mlgui.tables.layout import Ambiguous, Layout
+from mlgui.tables.layout import Ambiguous, TableLayout
 from mlgui.tables.marking import FROM_MODEL, unguarded
 from mlgui.tables.numbers import NO_NUMBER, Cell, number
 
@@ -73,14 +73,14 @@ def heading_of(cell: Cell) -> Heading:
         return Heading(f"{cell:.15g}")
     if cell.startswith(FROM_MODEL):
         return Heading(cell, role="aside")
-    return orange.heading(unguarded(cell))
+    return orange_headers.heading(unguarded(cell))
 
 
 def find_header(
     rows: Sequence[Row],
     start: int,
     pattern: Pattern,
-    layout: Layout,
+    layout: TableLayout,
     places: Sequence[int],
     first_quoted: bool,
 ) -> tuple[list[Heading], int]:

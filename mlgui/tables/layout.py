@@ -15,7 +15,7 @@ DATE_ORDERS = ("day-first", "month-first")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class TableLayout:
     """None means "work it out". A table's own layout says what was worked out."""
 
     encoding: str | None = None

@@ -7,17 +7,17 @@ import numpy as np
 
 from algorithms.core.errors import InputError
 from mlgui.tables.dataset import Dataset
-from mlgui.tables.layout import Ambiguous, Layout, listed, quoted
+from mlgui.tables.layout import Ambiguous, TableLayout, listed, quoted
 from mlgui.tables.numbers import number
 from mlgui.tables.plan import Plan, plain_label
 from mlgui.tables.reading import Source, read_table
-from mlgui.tables.table import Column, Table
+from mlgui.tables.table import Table, TableColumn
 
 
-def read_like(training: Plan, source: Source, layout: Layout | None = None) -> Dataset:
+def read_like(training: Plan, source: Source, layout: TableLayout | None = None) -> Dataset:
     """The answer column may be missing or empty, for points that are only to be predicted."""
     known = training.table.layout
-    layout = layout or Layout()
+    layout = layout or TableLayout()
     if layout.transposed is None and not known.transposed:
         layout = replace(layout, transposed=False)  # a few test points are no reason to turn them
     try:
@@ -66,7 +66,7 @@ def _matched(training: Plan, table: Table) -> Plan:
     )
 
 
-def _partners(training: Plan, table: Table) -> dict[Column, Column | None]:
+def _partners(training: Plan, table: Table) -> dict[TableColumn, TableColumn | None]:
     """Each training column's counterpart: by name where both files have names, else by order."""
     ours = training.table.columns
     sources = list(dict.fromkeys(_source(training, column) for column in training.features))
@@ -86,7 +86,7 @@ def _partners(training: Plan, table: Table) -> dict[Column, Column | None]:
     )
 
 
-def _source(training: Plan, feature: Column) -> Column:
+def _source(training: Plan, feature: TableColumn) -> TableColumn:
     """The file's own column that a feature comes from."""
     return feature if feature.category is None else training.table.column(feature.category[0])
 

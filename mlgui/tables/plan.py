@@ -15,14 +15,14 @@ from mlgui.tables.dataset import Dataset
 from mlgui.tables.dates import date_text
 from mlgui.tables.layout import Ambiguous, listed, quoted
 from mlgui.tables.numbers import NO_NUMBER
-from mlgui.tables.table import Column, Table
+from mlgui.tables.table import Table, TableColumn
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     table: Table
-    features: tuple[Column, ...]
-    answer: Column | None
+    features: tuple[TableColumn, ...]
+    answer: TableColumn | None
     numeric: bool  # the answer is a target, not a label
     notes: tuple[str, ...] = ()
     components: Components | None = None
@@ -72,7 +72,7 @@ class Plan:
     def with_components(self, standardise: bool) -> Self:
         return replace(self, components=Components.fit(self.dataset().X, standardise))
 
-    def _skipping_notes(self, lacking: dict[Column, Bools], skipped: Bools) -> list[str]:
+    def _skipping_notes(self, lacking: dict[TableColumn, Bools], skipped: Bools) -> list[str]:
         table, notes = self.table, []
         if skipped.any():
             names = listed([quoted(column.name) for column, rows in lacking.items() if rows.any()])
@@ -98,7 +98,7 @@ class Plan:
         return notes
 
 
-def _values(column: Column) -> Floats:
+def _values(column: TableColumn) -> Floats:
     if column.doubt is not None:
         raise column.doubt
     if column.kind == "text" and not len(column.distinct):
@@ -110,14 +110,14 @@ def _values(column: Column) -> Floats:
     return column.values
 
 
-def _origin(column: Column | None) -> float:
+def _origin(column: TableColumn | None) -> float:
     """Dates are counted from the first one, which keeps the numbers small."""
     if column is None or column.kind != "date" or not len(column.distinct):
         return 0
     return math.floor(float(column.distinct[0]))
 
 
-def _title(column: Column, origin: float) -> str:
+def _title(column: TableColumn, origin: float) -> str:
     dated = column.kind == "date"
     return f"{column.name} (days since {date_text(origin)})" if dated else column.title
 
@@ -131,7 +131,7 @@ def plain_label(name: str) -> str:
     return name.casefold().rstrip(". ")
 
 
-def _lookalikes(column: Column) -> list[str]:
+def _lookalikes(column: TableColumn) -> list[str]:
     spellings = defaultdict(list)
     for name in sorted(column.classes):
         spellings[plain_label(name)].append(name)
@@ -143,7 +143,7 @@ def _lookalikes(column: Column) -> list[str]:
     return []
 
 
-def _perhaps_a_class(column: Column) -> list[str]:
+def _perhaps_a_class(column: TableColumn) -> list[str]:
     words = (column.text(row) for row, label in enumerate(column.labels) if label is None)
     word = next(filter(str.isalpha, words), None) if column.kind == "text" else None
     if word is None:

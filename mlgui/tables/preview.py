@@ -13,7 +13,7 @@ from algorithms.core.wording import count
 from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
 from mlgui.files import load
 from mlgui.tables.canvas import task_of, with_named_target
-from mlgui.tables.layout import Ambiguous, Layout, quoted
+from mlgui.tables.layout import Ambiguous, TableLayout, quoted
 from mlgui.tables.plan import Plan
 from mlgui.tables.reading import read_table
 from mlgui.tables.selection import Selection, plan_for
@@ -33,7 +33,7 @@ _FLAG = (
 class Choices:
     """None means "work it out". Columns are positions in the file, or NO_COLUMN."""
 
-    layout: Layout = field(default_factory=Layout)
+    layout: TableLayout = field(default_factory=TableLayout)
     task: Task | None = None
     x: int | None = None
     y: int | None = None  # in regression, the target
@@ -60,7 +60,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Ask:
+class PreviewRequest:
     source: Path | str | None  # None for the same one again
     choices: Choices
     mode: Task  # the window's, which decides where the table itself does not
@@ -94,10 +94,10 @@ class Preview:
 class Previewer:
     def __init__(self) -> None:
         self._source: Path | bytes | str = b""
-        self._read: tuple[Layout, Table] | None = None
+        self._read: tuple[TableLayout, Table] | None = None
         self._offered = Preview(Choices())  # so that a bad choice does not take the others away
 
-    def preview(self, message: Ask) -> Preview:
+    def preview(self, message: PreviewRequest) -> Preview:
         if message.source is not None:
             self._source, self._read, self._offered = message.source, None, Preview(Choices())
         try:
@@ -109,7 +109,7 @@ class Previewer:
             preview = Preview(message.choices, problem=problem)
         return preview
 
-    def _table(self, layout: Layout) -> Table:
+    def _table(self, layout: TableLayout) -> Table:
         if isinstance(self._source, Path):
             self._source = load(self._source)
         if self._read is None or self._read[0] != layout:
@@ -132,7 +132,7 @@ def for_window(text: str) -> str:
     return " ".join(sentence for sentence in sentences if not re.search(_FLAG, sentence))
 
 
-def _preview(table: Table, ask: Ask) -> Preview:
+def _preview(table: Table, ask: PreviewRequest) -> Preview:
     rows = range(min(len(table), SHOWN_ROWS))
     options = {name for name, value in vars(table.layout).items() if value is not None}
     options |= {name for name, value in vars(ask.choices.layout).items() if value is not None}

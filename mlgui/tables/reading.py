@@ -14,7 +14,7 @@ import chardet
 from algorithms.core.errors import InputError
 from mlgui.files import check_length, load
 from mlgui.tables.formats import arff, delimited, libsvm, records, tuples
-from mlgui.tables.layout import Layout, quoted
+from mlgui.tables.layout import TableLayout, quoted
 from mlgui.tables.table import Table
 
 Source = Path | bytes | str  # a str is the text itself, as pasted
@@ -38,8 +38,8 @@ _NOT_TABLES = {
 }
 
 
-def read_table(source: Source, layout: Layout | None = None) -> Table:
-    layout = layout or Layout()
+def read_table(source: Source, layout: TableLayout | None = None) -> Table:
+    layout = layout or TableLayout()
     content = load(source) if isinstance(source, Path) else source
     check_length(len(content))
     if isinstance(content, str):
@@ -73,7 +73,7 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
 
 
-def _from_text(text: str, layout: Layout) -> Table:
+def _from_text(text: str, layout: TableLayout) -> Table:
     for stray in "\ufeff\0\x1a\u200b":  # byte-order marks, padding and an old end-of-file mark
         text = text.replace(stray, "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")

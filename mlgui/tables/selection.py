@@ -10,7 +10,7 @@ from algorithms.core.errors import InputError
 from mlgui.document.points import MOST_CLASSES
 from mlgui.tables.layout import Ambiguous, check_size, listed, quoted
 from mlgui.tables.plan import Plan
-from mlgui.tables.table import Column, Table
+from mlgui.tables.table import Table, TableColumn
 
 FEW = 10  # whole numbers that take more values than this are measurements, not classes
 MOST_LABELS = 1000
@@ -89,7 +89,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
     return plan.with_components(selection.standardise) if selection.components else plan
 
 
-def _check_classes(label: Column) -> None:
+def _check_classes(label: TableColumn) -> None:
     K, N = len(label.classes), len(label.labels)
     numbered = label.whole and 0 < len(label.distinct) <= FEW and np.ptp(label.distinct) <= FEW
     measured = label.kind != "text" and K > 3 and 2 * K > N and not numbered
@@ -102,7 +102,7 @@ def _check_classes(label: Column) -> None:
 
 
 def _rival_label(
-    table: Table, label: Column | None, why: str, task: Task | None, free: list[Column]
+    table: Table, label: TableColumn | None, why: str, task: Task | None, free: list[TableColumn]
 ) -> Ambiguous | None:
     """The question to ask where the label was a guess, and another column would do as well."""
     numeric = [c for c in free if c.kind == "number" and c is not label]
@@ -121,7 +121,7 @@ def _rival_label(
 
 
 def _doubtful_first(
-    table: Table, features: list[Column], indexes: list[Column], numeric: bool
+    table: Table, features: list[TableColumn], indexes: list[TableColumn], numeric: bool
 ) -> Ambiguous | None:
     """The question to ask where a first column with no name may or may not be an index."""
     first, rest = table.columns[0], [c for c in features if c is not table.columns[0]]
@@ -140,7 +140,7 @@ def _doubtful_first(
     )
 
 
-def _are_identifiers(column: Column, table: Table) -> bool:
+def _are_identifiers(column: TableColumn, table: Table) -> bool:
     """Long whole numbers that seldom repeat, are not round, and dwarf every other column."""
     values = column.distinct
     if not column.whole or len(values) < max(4, 0.8 * len(table)):
@@ -150,7 +150,7 @@ def _are_identifiers(column: Column, table: Table) -> bool:
     return bool(np.median(values) > max(1e5, 1000 * largest) and np.mean(values % 100 == 0) < 0.5)
 
 
-def _indicators(categories: list[Column], rows: int) -> list[Column]:
+def _indicators(categories: list[TableColumn], rows: int) -> list[TableColumn]:
     """One column for each value, or one in all where there are only two."""
     values = {column: sort_classes(column.classes) for column in categories}
     check_size(rows, sum(map(len, values.values())))
@@ -162,8 +162,8 @@ def _indicators(categories: list[Column], rows: int) -> list[Column]:
 
 
 def _answer(
-    table: Table, selection: Selection, task: Task | None, free: list[Column], chosen: bool
-) -> tuple[Column | None, str]:
+    table: Table, selection: Selection, task: Task | None, free: list[TableColumn], chosen: bool
+) -> tuple[TableColumn | None, str]:
     """The label or target, and the reason for it."""
     for key in (selection.label, selection.target):
         if key is not None:
@@ -187,8 +187,8 @@ def _answer(
 
 
 def _label(
-    table: Table, free: list[Column], needed: bool, chosen: bool
-) -> tuple[Column | None, str]:
+    table: Table, free: list[TableColumn], needed: bool, chosen: bool
+) -> tuple[TableColumn | None, str]:
     texts = [c for c in free if c.kind == "text" and 2 * c.labels.count(None) <= len(table)]
     if len(texts) == 1:
         return texts[0], ONLY_TEXT
@@ -224,7 +224,7 @@ def _label(
     )
 
 
-def _is_named_answer(column: Column, table: Table, task: Task | None) -> bool:
+def _is_named_answer(column: TableColumn, table: Table, task: Task | None) -> bool:
     name = column.name.casefold()
     others = [c for c in table.columns if c is not column]
     inputs = [c for c in others if re.fullmatch(r"x[._ ]?\d*", c.name, re.I)]
@@ -239,22 +239,22 @@ def _is_named_answer(column: Column, table: Table, task: Task | None) -> bool:
     return classes and (name in _LABEL_NAMES or (is_y and len(others) > 1))
 
 
-def _is_target(answer: Column, selection: Selection) -> bool:
+def _is_target(answer: TableColumn, selection: Selection) -> bool:
     if selection.label is not None or selection.target is not None:
         return selection.target is not None
     return answer.kind == "number" and not (answer.whole and len(answer.distinct) <= MOST_CLASSES)
 
 
-def _can_colour(label: Column) -> bool:
+def _can_colour(label: TableColumn) -> bool:
     return None not in label.labels and len(label.classes) <= MOST_CLASSES
 
 
-def _few_whole_numbers(column: Column) -> bool:
+def _few_whole_numbers(column: TableColumn) -> bool:
     few = len(column.distinct) <= min(FEW, (len(column.values) + 1) // 2)
     return column.whole and (few or set(column.distinct[:4]) <= {-1, 0, 1})
 
 
-def _is_index(column: Column, table: Table) -> bool:
+def _is_index(column: TableColumn, table: Table) -> bool:
     unnamed = bool(table.layout.header) and not column.named and column is table.columns[0]
     called_so = unnamed or _INDEX.fullmatch(column.name) is not None
     if column.kind == "text" and column.role != "answer":
@@ -270,7 +270,9 @@ def _is_index(column: Column, table: Table) -> bool:
     return unique and column.whole and not column.role
 
 
-def _features(table: Table, free: list[Column], indexes: list[Column], wanted: int) -> list[Column]:
+def _features(
+    table: Table, free: list[TableColumn], indexes: list[TableColumn], wanted: int
+) -> list[TableColumn]:
     """Every column of numbers. Dates, and then an index, are used only to make up a shortage."""
     features = [c for c in free if c.kind == "number" and c.role != "answer"]
     first = table.columns[0]
@@ -281,12 +283,14 @@ def _features(table: Table, free: list[Column], indexes: list[Column], wanted: i
     return sorted(features, key=lambda column: column.position)
 
 
-def _counts_rows(column: Column) -> bool:
+def _counts_rows(column: TableColumn) -> bool:
     values = column.values
     return len(values) >= 4 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def _left_out(table: Table, used: list[Column | None], indexes: list[Column]) -> list[str]:
+def _left_out(
+    table: Table, used: list[TableColumn | None], indexes: list[TableColumn]
+) -> list[str]:
     reasons = {"number": "set aside by the file", "date": "dates", "text": "text"}
     taken = set(used)
     unused = [

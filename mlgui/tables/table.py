@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
-from mlgui.tables.layout import Ambiguous, Layout, listed, quoted
+from mlgui.tables.layout import Ambiguous, TableLayout, listed, quoted
 from mlgui.tables.marking import unguarded
 from mlgui.tables.numbers import NO_VALUE, Cell
 
@@ -20,7 +20,7 @@ Role = Literal["", "answer", "aside"]  # the file may mark its label or target, 
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Column:
+class TableColumn:
     name: str
     position: int  # in the file, from 1
     kind: Kind
@@ -63,10 +63,10 @@ class Column:
     def classes(self) -> frozenset[str]:
         return frozenset(label for label in self.labels if label is not None)
 
-    def indicator(self, value: str) -> "Column":
+    def indicator(self, value: str) -> "TableColumn":
         """1 where this column has the value, and 0 where it has another."""
         ones = [math.nan if label is None else float(label == value) for label in self.labels]
-        return Column(
+        return TableColumn(
             name=f"{self.name}={value}",
             position=self.position,
             kind="number",
@@ -90,10 +90,12 @@ def _as_text(cell: Cell) -> str:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     format: str  # what to call it, such as "ARFF"
-    columns: tuple[Column, ...]
+    columns: tuple[TableColumn, ...]
     places: Sequence[int]  # where each row is in the file, from 1
     place_name: str = "line"
-    layout: Layout = field(default_factory=Layout)  # how it was read; None where it does not apply
+    layout: TableLayout = field(
+        default_factory=TableLayout
+    )  # how it was read; None where it does not apply
     sheets: tuple[str, ...] = ()  # those that could be chosen instead
     sparse: bool = False  # a column that is not there holds zeros
     misshapen: tuple[int, ...] = ()  # the places of rows dropped for the number of their cells
@@ -102,13 +104,13 @@ class Table:
     def __len__(self) -> int:
         return len(self.places)
 
-    def named(self, name: str) -> Column | None:
+    def named(self, name: str) -> TableColumn | None:
         """The column of this name, allowing for capitals and spacing if none has it exactly."""
         exact = [c for c in self.columns if name in (c.name, c.title)]
         near = (c for c in self.columns if folded(name) in (folded(c.name), folded(c.title)))
         return exact[0] if exact else next(near, None)
 
-    def column(self, key: str) -> Column:
+    def column(self, key: str) -> TableColumn:
         """A column by name, or else by position."""
         placed = (column for column in self.columns if str(column.position) == key.strip())
         if found := self.named(key) or next(placed, None):

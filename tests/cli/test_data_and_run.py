@@ -11,7 +11,7 @@ import pytest
 import algorithms
 from algorithms.registry import first_for
 from mlgui.cli import options, reading
-from mlgui.cli.output import Progress
+from mlgui.cli.output import ProgressLine
 from mlgui.cli.scenes import scene_from
 from mlgui.document.presets import PRESETS
 
@@ -163,7 +163,7 @@ def test_refusals(mlgui, words, said):
 
 
 def test_progress_shows_only_on_a_terminal(mlgui, monkeypatch):
-    monkeypatch.setattr(Progress, "EVERY", 0)
+    monkeypatch.setattr(ProgressLine, "EVERY", 0)
     assert mlgui("run", "perceptron", "train.csv").err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = mlgui("run", "perceptron", "train.csv").err

@@ -78,10 +78,10 @@ def test_control_characters_do_not_reach_the_terminal():
     assert printable("é\x1b[2J\n") == "é\\x1b[2J\\n"
 
 
-def test_the_window_starts_without_the_readers_exports_or_studies():
+def test_the_window_starts_without_the_readers_the_studies_or_practice():
     code = "import sys, mlgui.cli.window, mlgui.app.launch, mlgui.app.window; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     loaded = set(done.stdout.split())
     assert "mlgui.app.filing.files" in loaded
-    later = "files.reading", "files.scene.reading", "export", "engine.studies", "app.filing.scribe"
+    later = "tables.reading", "engine.studies", "studies.sweep", "course.practice"
     assert not loaded & {f"mlgui.{name}" for name in later}

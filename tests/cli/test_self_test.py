@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QTimer
 
-from mlgui.cli import trial
-from mlgui.cli.self_test import Failure, Report
+from mlgui.cli import self_test_checks as trial
+from mlgui.cli.output import Failure
+from mlgui.cli.self_test import CheckLog
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,9 +28,9 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
     shutil.rmtree(copy / "resources/lessons")
     (copy / "ziamath.py").write_text("raise ImportError")
     (copy / "python_calamine.py").write_text("def __getattr__(name): return Exception")
-    with (copy / "mlgui/cli/trial.py").open("a") as file:
+    with (copy / "mlgui/cli/self_test_checks.py").open("a") as file:
         file.write("\nALGORITHMS, LABS = ['kmeans'], ['no-such-lab']")
-    with (copy / "algorithms/mixture/kmeans.py").open("a") as file:
+    with (copy / "algorithms/learners/kmeans.py").open("a") as file:
         file.write("\nKMeans.advance = lambda *_, **__: 1 / 0")
 
     with (copy / "mlgui/export/figure.py").open("a") as file:
@@ -80,7 +81,7 @@ def test_an_exception_in_a_slot_fails_the_check(qapp, capsys):
         QTimer.singleShot(0, lambda: {}["lost"])
         qapp.processEvents()
 
-    assert not Report().check("a slot", check)
+    assert not CheckLog().check("a slot", check)
     assert "KeyError: 'lost'" in capsys.readouterr().out
 
 
@@ -97,4 +98,4 @@ def test_a_window_that_never_rests_ends_the_test(qapp, mlgui, monkeypatch):
 def test_a_process_left_behind_is_a_failure(tmp_path, monkeypatch):
     monkeypatch.setattr(multiprocessing, "active_children", lambda: ["a worker"])
     with pytest.raises(Failure, match="still running"):
-        trial.Trial(tmp_path).close()
+        trial.SelfTest(tmp_path).close()

@@ -22,7 +22,7 @@ def opened(user, lesson=None, page=None):
         user.window.course.start(course_lessons()[lesson], page)
         user.wait()
     panel = user.window.course.panel
-    return panel, panel.page, panel.tutor
+    return panel, panel.page, panel.runner
 
 
 def test_a_lesson_is_marked_remembered_and_gives_the_drawing_back(launch, tmp_path):
@@ -32,27 +32,27 @@ def test_a_lesson_is_marked_remembered_and_gives_the_drawing_back(launch, tmp_pa
     user = launch(scene_of([[0, 0], [3, 3]], [0, 1]), settings=settings())
     user.click((1, 2))
     own, docks = user.bench.scene, user.window.docks
-    panel, page, tutor = opened(user)
+    panel, page, runner = opened(user)
     assert not docks["Algorithm"].isVisible()
     user.press(panel.contents.lessons["margin"][0])
     assert "○" in page.goals.text() and "(now 2)" in page.goals.text()
 
     def not_yet():
-        assert not tutor.met
+        assert not runner.met
 
     user.drag((4, 1), (3, 1), (2, 1), between=not_yet)  # it counts only once it is let go
-    user.qtbot.waitUntil(lambda: tutor.met)
+    user.qtbot.waitUntil(lambda: runner.met)
     assert page.done.isVisible() and "✓" in page.goals.text()
 
     user.press(page.again)
     user.drag((5, 3), (5, 2), (5, 1))
     user.drag((4, 1), (3, 1), (2, 1))
-    user.qtbot.waitUntil(lambda: not tutor.dragging)
-    assert "1 point at most" in page.remark.text() and not tutor.met
+    user.qtbot.waitUntil(lambda: not runner.dragging)
+    assert "1 point at most" in page.remark.text() and not runner.met
 
     user.press(page.leave)
-    assert user.bench.scene is own and user.window.pen.tool == "point"
-    assert not user.bench.keep_fitted and not user.window.pen.snap
+    assert user.bench.scene is own and user.window.tool_state.tool == "point"
+    assert not user.bench.keep_fitted and not user.window.tool_state.snap
     assert panel.contents.lessons["margin"][1].text() == "1 of 3"
     user.undo()
     assert len(user.points) == 2
@@ -61,20 +61,20 @@ def test_a_lesson_is_marked_remembered_and_gives_the_drawing_back(launch, tmp_pa
     user.window.close()  # in mid-lesson
     user = launch(settings=settings())
     assert user.window.docks["Algorithm"].isVisible() and not user.window.course.is_open
-    panel, page, tutor = opened(user)
+    panel, page, runner = opened(user)
     user.press(panel.contents.resume)
-    assert (tutor.lesson.id, tutor.number) == ("margin", 1)
+    assert (runner.lesson.id, runner.number) == ("margin", 1)
 
 
 def test_answers_controls_hints_and_demonstrations(launch):
     user = launch()
-    _, page, tutor = opened(user, "least-squares", 1)
+    _, page, runner = opened(user, "least-squares", 1)
     progress = user.window.course.progress
     for typed, remark in [("1 + 1", "not a number"), ("1,27", "origin"), ("7", "7 is not it")]:
         user.type(page.answer, typed)
-        assert remark in page.remark.text() and not tutor.met
+        assert remark in page.remark.text() and not runner.met
     user.type(page.answer, "4/5")
-    assert tutor.met and page.remark.isHidden()
+    assert runner.met and page.remark.isHidden()
     user.key(Key.Key_Right)
     assert user.step == 1
 
@@ -82,18 +82,18 @@ def test_answers_controls_hints_and_demonstrations(launch):
     assert page.hint.isHidden() and page.show_me.isHidden()
     user.press(page.ask_hint)
     assert "rightmost" in page.hint.accessibleName()
-    tutor.clock.setInterval(0)
+    runner.clock.setInterval(0)
     user.press(page.show_me)
-    user.qtbot.waitUntil(lambda: tutor.met)
+    user.qtbot.waitUntil(lambda: runner.met)
     assert progress.pages_done("least-squares") == {"The bottom of the bowl"}
 
     user.press(page.next)
     user.type(page.form.entries["penalty"].field, "10")
-    assert tutor.met and len(progress.pages_done("least-squares")) == 2
+    assert runner.met and len(progress.pages_done("least-squares")) == 2
     user.command("cluster")
     assert page.form.isHidden()
     user.window.course.dock.close()
-    assert not user.bench.loan.active and user.window.docks["Data"].isVisible()
+    assert not user.bench.stashed and user.window.docks["Data"].isVisible()
 
 
 def test_a_lesson_by_keyboard_alone(launch):
@@ -101,10 +101,10 @@ def test_a_lesson_by_keyboard_alone(launch):
     control = Modifier.ControlModifier
     user.key(Key.Key_L, control)
     panel = user.window.course.panel
-    page, tutor = panel.page, panel.tutor
+    page, runner = panel.page, panel.runner
     assert unnamed(panel) == []
     user.key(Key.Key_Space)
-    assert tutor.lesson.id == "projection"
+    assert runner.lesson.id == "projection"
     user.key(Key.Key_PageDown, control)
     user.key(Key.Key_F6, Modifier.ShiftModifier)
     user.key(Key.Key_Tab)
@@ -114,42 +114,42 @@ def test_a_lesson_by_keyboard_alone(launch):
     assert page.hint.isVisible() and page.answer.hasFocus()
     QTest.keyClicks(page.answer, "2sqrt(4)")
     user.key(Key.Key_Return)
-    assert tutor.met and page.goals.accessibleName().startswith("Met:") and page.show_me.isHidden()
+    assert runner.met and page.goals.accessibleName().startswith("Met:") and page.show_me.isHidden()
     user.key(Key.Key_PageUp, control)
     user.key(Key.Key_Left, Modifier.ShiftModifier, times=5)  # x, from (1, 3) to (−1.5, 3)
-    assert tutor.number == 0 and tutor.met
+    assert runner.number == 0 and runner.met
     user.key(Key.Key_Escape)
     assert panel.contents.resume.hasFocus()
 
 
 def test_a_presented_lesson_swaps_its_page_with_the_step(launch):
     user = launch()
-    panel, _, tutor = opened(user, "perceptron", 1)
+    panel, _, runner = opened(user, "perceptron", 1)
     step = user.window.docks["This step"]
     user.key(Key.Key_F5)
     for shown in (True, False, True):
         user.key(Key.Key_L, Modifier.ControlModifier)
         assert (panel.isVisible(), step.isVisible()) == (shown, not shown)
     user.key(Key.Key_F5)
-    assert panel.isVisible() and step.isVisible() and tutor.number == 1
+    assert panel.isVisible() and step.isVisible() and runner.number == 1
 
 
 def test_lab_pages_and_labs(launch):
     user = launch()
     own, labs, docks = user.bench.scene, user.window.labs, user.window.docks
-    panel, page, tutor = opened(user, "likelihood", 0)
+    panel, page, runner = opened(user, "likelihood", 0)
     assert labs.lab.id == "likelihood" and labs.view.controls.isHidden()
     user.type(page.form.entries["m"].field, "1")
-    assert not tutor.met
+    assert not runner.met
     user.type(page.form.entries["variance"].field, "1.5")
-    assert tutor.met
+    assert runner.met
     user.press(page.next)
     user.press(page.next)
     assert labs.lab is None and user.bench.setup.algorithm == "gaussian-ml"
     assert docks["This step"].isVisible() and not docks["Algorithm"].isVisible()
     user.press(page.back)
     user.key(Key.Key_Escape)
-    assert tutor.lesson is None and user.bench.scene is own and panel.contents.isVisible()
+    assert runner.lesson is None and user.bench.scene is own and panel.contents.isVisible()
 
     user.press(panel.contents.labs["bayes"][0])
     assert labs.view.controls.isVisible() and not panel.isVisible()
@@ -157,7 +157,7 @@ def test_lab_pages_and_labs(launch):
     assert panel.contents.labs["bayes"][1].text() == "visited"
 
     user.press(panel.contents.questions["em"][0])
-    assert user.window.practice.panel.exam.topic == "em"
+    assert user.window.practice.panel.exam.queue.topic == "em"
     user.window.course.progress.mark("em", True)
     assert panel.contents.questions["em"][1].text() == "1 of 1 right"
     user.press(panel.contents.lessons["kmeans"][0])

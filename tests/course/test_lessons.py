@@ -13,7 +13,7 @@ from mlgui.course.lessons.prose import as_text, formulas_in
 from mlgui.course.lessons.reading import PROSE, course_lessons
 from mlgui.course.topics import TOPICS
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Progress, Wish
+from mlgui.engine.messages import FrameRequest, RunProgress
 from mlgui.engine.typeset import typeset
 from tests.support.rehearsal import rehearse
 
@@ -67,7 +67,9 @@ def test_every_formula_typesets_and_fits(lesson):
 @pytest.mark.parametrize("page", SUMS)
 def test_an_answer_cannot_be_read_from_what_the_model_says_of_the_points(page):
     attempt, answer = rehearse(page), page.goals[0].conditions[0].other
-    frame = make_frame(attempt.trace, Wish(attempt.frame.step, columns=True), Progress(0, 0))
+    frame = make_frame(
+        attempt.trace, FrameRequest(attempt.frame.step, columns=True), RunProgress(0, 0)
+    )
     columns = [column for column in frame.columns if column.title != "t" and not column.words]
     assert [c.title for c in columns if np.isclose(c.values, answer, atol=5e-4).any()] == []
 

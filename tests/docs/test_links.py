@@ -15,7 +15,7 @@ def prose(page):
     return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
 
 
-def anchors(page):
+def saved_steps(page):
     headings = re.findall(r"^#+ +(.*)", prose(page), re.M)
     return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
 
@@ -28,7 +28,7 @@ def broken_links(page):
             name, _, anchor = unquote(link).partition("#")
             target = page.parent / name if name else page
             lost = anchor and target.suffix == ".md"
-            if not target.exists() or (lost and anchor not in anchors(target)):
+            if not target.exists() or (lost and anchor not in saved_steps(target)):
                 broken.append(link)
     return broken
 

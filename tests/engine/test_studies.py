@@ -18,8 +18,8 @@ from mlgui.document.presets import find_preset
 from mlgui.engine.studies import bootstrap
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import read_values, suggested_values, usual_names
-from mlgui.engine.studies.resampler import Resampler, Study
-from mlgui.engine.studies.sweep import Order, Result, Sweeper, assess, leaders
+from mlgui.engine.studies.resampler import Resampler, ResampleRequest
+from mlgui.engine.studies.sweep import Result, Sweeper, SweepRequest, assess, leaders
 from mlgui.engine.studies.validation import SCORES, folds_of, percent
 from mlgui.engine.worker import Inline
 
@@ -36,7 +36,7 @@ def overlay_of(setup, resamples):
     replies = []
     runner = Inline(Resampler, replies.append)
     runner.send(BOX)
-    runner.send(Study(1, setup, resamples, 0))
+    runner.send(ResampleRequest(1, setup, resamples, 0))
     return replies[-1]
 
 
@@ -103,7 +103,7 @@ def test_every_algorithm_can_be_swept_and_resampled(id):
     setup = replace(setup_of(id, every=2, **quick), standardise=True, held_out=0.2)
     sample = Sample.on_canvas(setup)
     fold = folds_of(sample, 2)
-    [(_, pictured)] = Sweeper().answer(Order(setup, {0: {}}, fold, Viewport(BOX, 24)))
+    [(_, pictured)] = Sweeper().answer(SweepRequest(setup, {0: {}}, fold, Viewport(BOX, 24)))
     plain = assess(create(id, **quick, standardize=True), sample, fold)
     assert not pictured.error and pictured.marks
     assert (pictured.train, pictured.validation) == pytest.approx(
@@ -134,7 +134,7 @@ def test_the_curves_and_the_split_of_the_error_agree_with_scikit_learn():
         y = [m.predict(sample.X[[n]])[0] for m, r in zip(theirs, drawn, strict=True) if n not in r]
         if len(y) > 1:
             parts.append([np.var(y), (np.mean(y) - t) ** 2, np.mean((np.array(y) - t) ** 2)])
-    spread = bootstrap.spread_of(sample, refits)
+    spread = bootstrap.bias_variance(sample, refits)
     assert [spread.variance, spread.bias, spread.error] == pytest.approx(np.mean(parts, axis=0))
     assert spread.error == pytest.approx(spread.bias + spread.variance)
 
@@ -152,7 +152,7 @@ def test_votes_are_counted_among_the_fits_that_missed_a_point():
         for calls, unseen in votes.items()
     ]
     # Point 1 gets a, a, b; point 2 gets b, b; point 3 has one judge and is left out.
-    spread = bootstrap.spread_of(sample, refits)
+    spread = bootstrap.bias_variance(sample, refits)
     assert (spread.points, spread.variance, spread.bias, spread.error) == pytest.approx(
         (2, 1 / 6, 1 / 2, 2 / 3)
     )
@@ -180,7 +180,7 @@ def test_clusters_that_differ_only_in_their_numbering_do_not_vary():
         rows = bootstrap.resample(sample, 0, k)
         refits.append(bootstrap.refit(create("kmeans", seed=k), sample, rows, [*refits, None][0]))
     assert len({tuple(r.fitted.model.predict(X)) for r in refits}) > 2
-    assert bootstrap.spread_of(sample, refits).variance == 0
+    assert bootstrap.bias_variance(sample, refits).variance == 0
     corner = np.array([0.0, 80.0])
     assert len({r.edges(corner, corner).argmax(axis=-1)[0].tobytes() for r in refits}) == 1
 
@@ -193,7 +193,9 @@ def test_only_a_perfect_score_is_written_as_one():
 def test_a_stiff_model_has_bias_and_a_supple_one_has_variance():
     sample = Sample.on_canvas(setup_of("linear-regression", "sine"))
     stiff, supple = (
-        bootstrap.spread_of(sample, refits_of(create("linear-regression", degree=d), sample, 20)[0])
+        bootstrap.bias_variance(
+            sample, refits_of(create("linear-regression", degree=d), sample, 20)[0]
+        )
         for d in (1, 12)
     )
     assert stiff.bias > 10 * stiff.variance and supple.variance > max(supple.bias, stiff.variance)

@@ -9,10 +9,10 @@ from algorithms.core.scaling import Scaling
 from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
-from mlgui.engine import record
+from mlgui.engine import metric_log as record
 from mlgui.engine.checkpoints import Checkpoints, size_of
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import COARSE, Progress, Request, Wish
+from mlgui.engine.messages import COARSE, FrameRequest, RunMessage, RunProgress
 from mlgui.engine.trace import Trace
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.units import standardised_note
@@ -26,8 +26,8 @@ def traced(scene, step=END, **options):
     return trace
 
 
-def frame_at(trace, step, **wish):
-    return make_frame(trace, Wish(step, resolution=16, **wish), Progress(0, 0))
+def frame_at(trace, step, **request):
+    return make_frame(trace, FrameRequest(step, resolution=16, **request), RunProgress(0, 0))
 
 
 def with_points(edit):
@@ -125,10 +125,10 @@ def test_classes_keep_their_colours_when_their_names_sort_otherwise():
 @pytest.mark.parametrize("id", ["svc", "kmeans", "perceptron"])
 def test_a_drag_gets_its_picture_first_and_the_same_curves_afterwards(id):
     scene, trainer = Scene.of_preset(ALGORITHMS[id].preset, id), Trainer()
-    wish = Wish(END, resolution=COARSE, inside="", patience=60)
-    (frame,) = trainer.answer(Request(0, 1, wish, scene.experiments[0]))
+    request = FrameRequest(END, resolution=COARSE, inside="", patience=60)
+    (frame,) = trainer.answer(RunMessage(0, 1, request, scene.experiments[0]))
     unhurried = traced(scene)
-    expected = make_frame(unhurried, wish, Progress(0, 1))
+    expected = make_frame(unhurried, request, RunProgress(0, 1))
     assert same([frame.marks, frame.view], [expected.marks, expected.view])
     assert frame.progress.complete and frame.progress.series is None
     news = []
@@ -158,7 +158,10 @@ def test_metrics_that_there_was_no_time_for_are_filled_in_evenly(monkeypatch):
         trace.fill_in()
     assert trace.record.series()["errors"][:, 0].tolist() == [0, 16, 32, 48, 64]
     trainer = Trainer()
-    news = [f.progress for f in trainer.answer(Request(0, 1, Wish(END), scene.experiments[0]))]
+    news = [
+        f.progress
+        for f in trainer.answer(RunMessage(0, 1, FrameRequest(END), scene.experiments[0]))
+    ]
     while trainer.busy():
         news += trainer.work()
     assert same(news[-1].series, whole)

@@ -9,13 +9,13 @@ from threading import Thread
 
 import pytest
 
-from mlgui.engine.typeset import Compositor
+from mlgui.engine.typeset import TypesetService
 from mlgui.engine.worker import Lost, Worker
 
 
 def test_a_worker_answers_and_reports_its_own_death():
     replies = Queue()
-    worker = Worker(Compositor, replies.put)
+    worker = Worker(TypesetService, replies.put)
     worker.send("x^2")
     latex, shape = replies.get(timeout=60)
     assert latex == "x^2"
@@ -77,7 +77,7 @@ def closes(worker):
 @pytest.mark.parametrize("message", ["x", "x" * 10_000_000], ids=["small", "fills the pipe"])
 def test_a_worker_can_be_ended_while_it_loads(unloaded, message):
     replies = Queue()
-    worker = Worker(Compositor, replies.put)
+    worker = Worker(TypesetService, replies.put)
     worker.send(message)
     assert closes(worker)
     assert replies.empty()
@@ -85,7 +85,7 @@ def test_a_worker_can_be_ended_while_it_loads(unloaded, message):
 
 def test_a_worker_that_dies_while_it_loads_is_lost(unloaded):
     replies = Queue()
-    worker = Worker(Compositor, replies.put)
+    worker = Worker(TypesetService, replies.put)
     worker.process.kill()
     assert isinstance(replies.get(timeout=30), Lost)
     assert closes(worker)

@@ -8,7 +8,7 @@ from algorithms.core.explanation import Explanation, Working, work
 from algorithms.registry import ALGORITHMS, find, presenter_for
 from mlgui.document.scene import Scene
 from mlgui.engine.frames import context_at
-from mlgui.engine.messages import Wish
+from mlgui.engine.messages import FrameRequest
 from mlgui.engine.trace import Trace
 from mlgui.export.latex import as_document, working_latex
 
@@ -39,7 +39,7 @@ def test_the_working_of_every_algorithm_compiles(tmp_path):
         trace = Trace(Scene.of_preset(find(id).preset, id).experiments[0])
         trace.extend(6)
         for step in range(trace.head + 1):
-            m = context_at(trace, step, Wish())[1]
+            m = context_at(trace, step, FrameRequest())[1]
             blocks.append(working_latex(presenter_for(m.algorithm).explain(m), step))
     (tmp_path / "all.tex").write_text(as_document("\n".join(blocks)), "utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "all.tex"]

@@ -33,15 +33,15 @@ def reproduced(scene):
     exec(text, names)
     trace = Trace(experiment)
     trace.extend()
-    leg, _, own = trace.at(END)
-    step = leg.stage.training.step(own.state)
+    segment, _, own = trace.at(END)
+    step = segment.prepared.training.step(own.state)
     np.testing.assert_equal(names["model"].fields(), step.model.fields())
     assert names["step"].metrics == step.metrics
     assert (names["step"].index, names["step"].status) == (step.index, step.status)
     if experiment.setup.task == "regress":
-        z = leg.stage.scaling.apply(leg.stage.setup.points.xy)
+        z = segment.prepared.scaling.apply(segment.prepared.setup.points.xy)
         z[:, 1] = own.model.predict(z[:, :1])
-        np.testing.assert_allclose(names["predictions"], leg.stage.scaling.undo(z)[:, 1])
+        np.testing.assert_allclose(names["predictions"], segment.prepared.scaling.undo(z)[:, 1])
     return text
 
 

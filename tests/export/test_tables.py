@@ -21,8 +21,10 @@ from mlgui.tables.selection import Selection, plan_for
 def exported(setup, step=5):
     trace = Trace(Experiment(setup))
     trace.extend(step)
-    leg, _, found = trace.at(step)
-    return finish(points_csv(setup, leg.stage.training.step(found.state).model)), found.metrics
+    segment, _, found = trace.at(step)
+    return finish(
+        points_csv(setup, segment.prepared.training.step(found.state).model)
+    ), found.metrics
 
 
 def rows_of(text):

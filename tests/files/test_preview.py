@@ -5,14 +5,14 @@ import pytest
 
 from mlgui.engine.reader import Reader
 from mlgui.tables import preview as module
-from mlgui.tables.layout import Layout
-from mlgui.tables.preview import NO_COLUMN, Ask, Choices, for_window
+from mlgui.tables.layout import TableLayout
+from mlgui.tables.preview import NO_COLUMN, Choices, PreviewRequest, for_window
 
 FLOWERS = "id,a (cm),b,c,kind\n1,1.5,20,,x\n2,2.5,40,3.5,y\n3,,10,1.5,y\n4,0.5,35,2.25,x\n"
 
 
 def shown(source, mode="classify", **choices):
-    (preview,) = Reader().answer(Ask(source, Choices(**choices), mode))
+    (preview,) = Reader().answer(PreviewRequest(source, Choices(**choices), mode))
     assert "--" not in " ".join([preview.problem, *preview.notes])
     return preview
 
@@ -69,14 +69,14 @@ def test_an_ambiguous_table_gives_no_points_until_it_is_answered():
     text = "a;b\n1,234;2\n3,456;4\n"
     asked = shown(text)
     assert (asked.points, asked.question) == (None, "decimal") and "1234" in asked.problem
-    assert shown(text, layout=Layout(decimal=",")).points.xy[:, 0].tolist() == [1.234, 3.456]
+    assert shown(text, layout=TableLayout(decimal=",")).points.xy[:, 0].tolist() == [1.234, 3.456]
 
 
 def test_a_bad_choice_leaves_the_controls_that_can_undo_it():
     reader = Reader()
-    ask = Ask(FLOWERS, Choices(), "classify")
+    ask = PreviewRequest(FLOWERS, Choices(), "classify")
     (good,) = reader.answer(ask)
-    (bad,) = reader.answer(replace(ask, source=None, choices=Choices(Layout(separator="|"))))
+    (bad,) = reader.answer(replace(ask, source=None, choices=Choices(TableLayout(separator="|"))))
     assert bad.problem and bad.options >= good.options >= {"separator", "header"}
 
 

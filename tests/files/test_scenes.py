@@ -14,9 +14,9 @@ from algorithms.core.marks import Box
 from algorithms.registry import ALGORITHMS
 from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.points import Points
-from mlgui.document.saved import Outlook, Saved
+from mlgui.document.saved import SavedScene, ViewState
 from mlgui.document.scene import Scene
-from mlgui.engine.messages import Request, Wish
+from mlgui.engine.messages import FrameRequest, RunMessage
 from mlgui.engine.trainer import Trainer
 from mlgui.scenes import edits, is_scene, states, writing
 from mlgui.scenes.reading import read_scene, scene_from_text
@@ -33,12 +33,12 @@ from tests.support.scenes import (
     with_states,
 )
 
-OUTLOOK = Outlook(Box(-3.0, 5.0, -2.0, 2.5), False, 1, "Weight space", float("inf"), True)
+OUTLOOK = ViewState(Box(-3.0, 5.0, -2.0, 2.5), False, 1, "Weight space", float("inf"), True)
 
 
 @pytest.fixture(scope="module")
 def saved():
-    return with_states(eventful_scene(), 13, outlook=OUTLOOK)
+    return with_states(eventful_scene(), 13, view_state=OUTLOOK)
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +48,13 @@ def text(saved):
 
 def test_everything_comes_back(saved, text):
     back = scene_from_text(text, "a.mlgui")
-    assert (back.step, back.outlook, back.notes) == (13, OUTLOOK, ())
+    assert (back.step, back.view_state, back.notes) == (13, OUTLOOK, ())
     for old, new in zip(saved.scene.experiments, back.scene.experiments, strict=True):
         assert same((old.setup, old.init), (new.setup, new.init))
         assert same(old.interventions, new.interventions)
-        assert same(old.anchors, new.anchors)
+        assert same(old.saved_steps, new.saved_steps)
         assert same(state_at(old, 30), state_at(new, 30))
-    assert [anchor.step for anchor in back.scene.experiments[0].anchors] == [2, 5, 8, 13]
+    assert [anchor.step for anchor in back.scene.experiments[0].saved_steps] == [2, 5, 8, 13]
     assert scene_text(back) == text
 
 
@@ -71,13 +71,13 @@ def test_every_kind_of_state_comes_back_exactly(id):
         scene = small_scene(id, ALGORITHMS[id].preset, **parameters)
         experiment = Experiment(replace(scene.experiments[0].setup, held_out=0.2))
         trace = traced(experiment, 7)
-        anchors = {a.step: a for step in (0, 1, 3, 7) for a in trace.anchors(step)}
-        experiment = experiment.anchored(tuple(anchors.values()))
-        back = reopened(Saved(Scene((experiment,))))
+        saved_steps = {a.step: a for step in (0, 1, 3, 7) for a in trace.saved_steps(step)}
+        experiment = experiment.with_saved_steps(tuple(saved_steps.values()))
+        back = reopened(SavedScene(Scene((experiment,))))
         assert back.notes == (), parameters
         assert back.scene.experiments[0].setup.parameters == experiment.setup.parameters
-        assert anchors and same(back.scene.experiments[0].anchors, experiment.anchors)
-        assert not traced(back.scene.experiments[0], 7).anchoring.adopted
+        assert saved_steps and same(back.scene.experiments[0].saved_steps, experiment.saved_steps)
+        assert not traced(back.scene.experiments[0], 7).guard.adopted
 
 
 def test_a_future_state_may_hold_flags_pairs_and_infinities():
@@ -112,7 +112,7 @@ def test_any_history_of_points_comes_back(history, axes):
         except InputError:
             continue
         scene, _ = scene.intervened(2 * k + 2, lambda s, p=points: replace(s, points=p), name)
-    assert same(reopened(Saved(scene)).scene, scene)
+    assert same(reopened(SavedScene(scene)).scene, scene)
 
 
 def places(value, path=()):
@@ -144,8 +144,8 @@ def test_any_damage_gives_a_refusal_or_a_scene_that_runs(text, data):
         assert str(error).startswith("a.mlgui ")
         return
     for experiment in back.scene.experiments:
-        wish = Wish(min(back.step, 20), resolution=8, patience=60)
-        (frame,) = Trainer().answer(Request(0, 1, wish, experiment))
+        request = FrameRequest(min(back.step, 20), resolution=8, patience=60)
+        (frame,) = Trainer().answer(RunMessage(0, 1, request, experiment))
         assert not frame.details, frame.details
 
 
@@ -182,7 +182,7 @@ def test_the_points_and_settings_open_when_a_state_cannot(saved, text, change):
     back = scene_from_text(resealed(content), "a.mlgui")
     first, second = back.scene.experiments
     assert "runs[0].states[0].after" in back.notes[0]
-    assert not first.anchors and second.anchors
+    assert not first.saved_steps and second.saved_steps
     assert same(state_at(first, 13), state_at(saved.scene.experiments[0], 13))
 
 
@@ -193,12 +193,12 @@ def test_states_are_not_trusted_after_the_file_is_edited_but_layout_is_free(text
     back = scene_from_text(json.dumps(content), "a")
     assert "has been changed" in back.notes[0]
     assert back.scene.experiments[0].setup.parameters["C"] == 0.1
-    assert not back.scene.experiments[0].anchors
+    assert not back.scene.experiments[0].saved_steps
 
 
 def test_a_scene_is_never_written_too_large_to_open(saved, text, monkeypatch):
     monkeypatch.setattr(writing, "MOST_BYTES", len(text) - 1)
-    assert not reopened(saved).scene.experiments[0].anchors
+    assert not reopened(saved).scene.experiments[0].saved_steps
     for module in (edits, writing):
         monkeypatch.setattr(module, "MOST_POINTS_IN_ALL", 20)
     with pytest.raises(InputError, match="Restart without interventions"):
@@ -215,7 +215,7 @@ def test_a_scene_is_known_by_its_content(tmp_path, text):
 
 def test_a_preset_stays_a_preset_and_no_points_are_a_scene_too():
     scene = small_scene("kmeans", "blobs")
-    assert reopened(Saved(scene)).scene.recipe == scene.recipe
+    assert reopened(SavedScene(scene)).scene.recipe == scene.recipe
     empty = Scene((Experiment(Setup.of(Points(), "gmm")),))
     points = reopened(with_states(empty, 0)).scene.experiments[0].setup_at(END).points
     assert (points.xy.shape, points.labels.dtype) == ((0, 2), np.intp)

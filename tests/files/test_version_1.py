@@ -16,8 +16,8 @@ from algorithms.core.state import State
 from algorithms.registry import ALGORITHMS
 from algorithms.stored_states import FORMS, KINDS, Form
 from mlgui.document.experiment import END
-from mlgui.document.saved import Outlook
-from mlgui.engine.anchoring import usable
+from mlgui.document.saved import ViewState
+from mlgui.engine.replay_guard import usable
 from mlgui.scenes import states
 from mlgui.scenes.reading import read_scene, scene_from_text
 from mlgui.scenes.writing import scene_text
@@ -34,9 +34,9 @@ def test_opens_with_states_that_the_algorithm_can_use(path):
     assert saved.notes == ()
     for experiment in saved.scene.experiments:
         trace = traced(experiment, saved.step)
-        assert experiment.anchors
-        for anchor in experiment.anchors:
-            assert usable(anchor, trace.at(anchor.step)[0].stage)
+        assert experiment.saved_steps
+        for anchor in experiment.saved_steps:
+            assert usable(anchor, trace.at(anchor.step)[0].prepared)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -59,13 +59,13 @@ def test_opens_as_the_release_showed_it_and_again_once_saved_anew(path):
 @pytest.mark.parametrize("name", ["gmm", "gmm-edited", "kmeans", "mlp", "logistic", "rvm"])
 def test_the_converted_states_are_those_that_a_replay_gives(name):
     saved = read_scene(FOLDER / f"{name}.mlgui")
-    assert traced(saved.scene.experiments[0], saved.step).anchoring.caveats == []
+    assert traced(saved.scene.experiments[0], saved.step).guard.caveats == []
 
 
 def test_every_algorithm_and_every_kind_of_state_has_a_file():
     experiments = [e for path in FILES for e in read_scene(path).scene.experiments]
     assert {experiment.setup.algorithm for experiment in experiments} == set(ALGORITHMS)
-    stored = {type(anchor.after) for experiment in experiments for anchor in experiment.anchors}
+    stored = {type(anchor.after) for experiment in experiments for anchor in experiment.saved_steps}
     assert stored == {kind for kind in FORMS if issubclass(kind, State)}
 
 
@@ -76,7 +76,7 @@ def test_every_field_is_stored_under_a_key_of_a_kind_of_its_own():
 
 
 def test_renaming_a_class_and_its_fields_changes_no_file(monkeypatch):
-    state = read_scene(FOLDER / "kmeans.mlgui").scene.experiments[0].anchors[-1].after
+    state = read_scene(FOLDER / "kmeans.mlgui").scene.experiments[0].saved_steps[-1].after
     stored = states.encoded(state)
     own = [("means", Floats), ("owners", Ints | None), ("next_phase", str)]
     renamed = make_dataclass("Lloyd", own, bases=(State,), frozen=True, eq=False, kw_only=True)
@@ -91,7 +91,7 @@ def test_renaming_a_class_and_its_fields_changes_no_file(monkeypatch):
 def test_means_what_it_meant():
     saved = read_scene(FOLDER / "comparison.mlgui")
     svm, perceptron = saved.scene.experiments
-    assert saved.outlook == Outlook(Box(-3, 5, -2, 2.5), False, 1, "Weight space", 4, False)
+    assert saved.view_state == ViewState(Box(-3, 5, -2, 2.5), False, 1, "Weight space", 4, False)
     assert (saved.step, perceptron.init) == (13, {"w": [1, -2], "b": 0.5})
     assert [(c.at, c.choice) for c in svm.interventions] == [(2, (0, 2)), (5, None), (8, None)]
     last = svm.setup_at(END)

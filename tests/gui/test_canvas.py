@@ -101,7 +101,7 @@ def test_snap_pan_zoom_and_fit(launch):
     assert (user.canvas.pixel_of((1, -2)) - at).manhattanLength() < 2
     user.key(Key.Key_F)
     assert np.mean(user.canvas.box[:2]) == pytest.approx(-1)
-    assert user.frame.wish.box == user.canvas.box
+    assert user.frame.request.box == user.canvas.box
 
 
 def test_sixteen_classes_differ_in_shape_and_colour(launch):
@@ -134,7 +134,7 @@ def test_held_out_points_are_hollow_and_scored_apart(launch):
     user.type(user.window.data.split.entries["held_out"].field, "25")
     held = user.points.held_out(0.25)
     assert f"held out: {int(user.frame.metrics['validation_errors'])} of {held.sum()} wrong" in (
-        user.window.status.standing.text()
+        user.window.status.state_line.text()
     )
     picture = user.canvas.viewport().grab().toImage()
     lightness = np.array([picture.pixelColor(user.pixel(xy)).lightness() for xy in user.points.xy])

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from mlgui.app.filing import incoming
-from mlgui.document.saved import Saved
+from mlgui.app.filing import importer
+from mlgui.document.saved import SavedScene
 from mlgui.scenes.reading import read_scene
 from mlgui.scenes.writing import write_scene
 from tests.support.filing import Answer, answer, back_to_window, settings_in, showing, type_path
@@ -47,7 +47,7 @@ def test_save_and_reopen_at_the_same_step_and_view(launch, tmp_path):
     user.key(Key.Key_S, CTRL)
     type_path(user, showing(user, QFileDialog), path.with_suffix(""))
     assert (title(user), user.banner) == (f"{NAME} – mlgui", f"Saved {NAME}.")
-    assert [a.step for a in read_scene(path).scene.experiments[0].anchors] == [5, 18]
+    assert [a.step for a in read_scene(path).scene.experiments[0].saved_steps] == [5, 18]
 
     user.command("new")
     assert (title(user), len(user.points)) == ("mlgui", 0)
@@ -104,20 +104,26 @@ def test_opening_refuses_by_name_and_says_when_the_replay_differs(launch, tmp_pa
     assert user.bench.scene is before and title(user) == "mlgui"
 
     here, there = (small_scene("perceptron", "xor", seed=seed) for seed in (0, 1))
-    anchors = with_states(there, 9).scene.experiments[0].anchors
-    write_scene(path, Saved(replace(here, experiments=(here.experiments[0].anchored(anchors),)), 9))
-    user.window.files.open(path)
-    user.wait()
-    assert "replay differently" in user.banner and same(user.frame.state, anchors[0].after)
-
-    monkeypatch.setattr(incoming, "SMALL_SCENE", 0)  # so that it goes the way of a large one
-    saved = with_states(eventful_scene(), 12)
+    saved_steps = with_states(there, 9).scene.experiments[0].saved_steps
     write_scene(
-        path, replace(saved, outlook=replace(saved.outlook, focus=1, speed=4.0, keep_fitted=True))
+        path,
+        SavedScene(
+            replace(here, experiments=(here.experiments[0].with_saved_steps(saved_steps),)), 9
+        ),
     )
     user.window.files.open(path)
     user.wait()
-    assert (len(user.bench.lanes), user.bench.focus, user.step) == (2, 1, 12)
+    assert "replay differently" in user.banner and same(user.frame.state, saved_steps[0].after)
+
+    monkeypatch.setattr(importer, "SMALL_SCENE", 0)  # so that it goes the way of a large one
+    saved = with_states(eventful_scene(), 12)
+    write_scene(
+        path,
+        replace(saved, view_state=replace(saved.view_state, focus=1, speed=4.0, keep_fitted=True)),
+    )
+    user.window.files.open(path)
+    user.wait()
+    assert (len(user.bench.clients), user.bench.focus, user.step) == (2, 1, 12)
     assert user.bench.player.speed == 4 and user.bench.keep_fitted
 
 
@@ -126,18 +132,18 @@ def test_a_lesson_or_a_silent_trainer_does_not_stand_in_the_way(launch, tmp_path
     user.click((0, 0))
     user.key(Key.Key_Right, times=2)
     mine = user.points
-    user.bench.loan.begin(small_scene("kmeans", "blobs"))
+    user.bench.stash_and_show(small_scene("kmeans", "blobs"))
     user.window.files.save_to(path)
     back_to_window(user)
     (experiment,) = read_scene(path).scene.experiments
-    assert same(experiment.setup.points, mine) and experiment.anchors[0].step == 2
+    assert same(experiment.setup.points, mine) and experiment.saved_steps[0].step == 2
     user.window.files.open(path)
     user.wait()
-    assert (user.bench.loan.active, user.step) == (False, 2)
+    assert (user.bench.stashed, user.step) == (False, 2)
 
     user.click((1, 0))
     monkeypatch.setattr(user.bench.runs.link, "send", lambda message: None)
-    user.window.files.scribe._deadline.setInterval(0)
+    user.window.files.writer._deadline.setInterval(0)
     user.window.files.save()
     user.qtbot.waitUntil(lambda: not user.window.isWindowModified())
     assert len(read_scene(path).scene.experiments[0].setup_at(3).points) == len(mine) + 1
@@ -147,10 +153,10 @@ DRAW_FOR_EVER = """
 import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from mlgui.app.launch import application
+from mlgui.qt import application
 from mlgui.app.window import Window
 from mlgui.engine.worker import Inline
-from mlgui.files.scene.reading import read_scene
+from mlgui.scenes.reading import read_scene
 from tests.support.filing import settings_in
 
 path, app = Path(sys.argv[1]), application(offscreen=True)
@@ -169,7 +175,7 @@ def test_a_drawing_outlives_a_kill_but_is_not_taken_from_a_live_window(
     launch, tmp_path, pytestconfig
 ):
     path = tmp_path / "mine.mlgui"
-    write_scene(path, Saved(scene_of()))
+    write_scene(path, SavedScene(scene_of()))
     command = [sys.executable, "-c", DRAW_FOR_EVER, path]
     with subprocess.Popen(command, cwd=pytestconfig.rootpath) as other:
         try:

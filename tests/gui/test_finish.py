@@ -103,11 +103,11 @@ def test_the_theme_reaches_the_plots_and_is_remembered(launch, tmp_path):
     settings = QSettings(str(tmp_path / "mlgui.ini"), QSettings.Format.IniFormat)
     user = launch("perceptron", settings=settings)
     user.command("theme dark")
-    user.window.centre.set_gliding(True)
+    user.window.centre.set_animated(True)
     user.command("reduce motion")
     user.key(Key.Key_Right, wait=False)
     user.qtbot.waitUntil(lambda: user.step == 1)
-    assert not user.canvas.glide.running
+    assert not user.canvas.transition.running
     assert user.canvas.grab().toImage().pixelColor(100, 5).name() == DARK.paper
     user.window.close()
     look.apply(LIGHT)
@@ -135,7 +135,7 @@ def test_every_mode_fits_a_small_screen_and_names_its_controls(launch, quick_typ
     user = launch(scene_of([[-2, -1], [-1, 1], [1, -1], [2, 1]] * 3, [0, 0, 1, 1] * 3))
     window, small = user.window, QSize(1280, 690)
     window.resize(small)
-    window.arrange_docks()
+    window.layouts.reset()
     for id in ("forward", "compare", "bias and variance", "sweep", "shortcuts", "set values"):
         window.commands[id].trigger()
         user.wait()
@@ -154,7 +154,7 @@ def test_every_mode_fits_a_small_screen_and_names_its_controls(launch, quick_typ
 def test_the_help_explains_the_algorithm_and_lists_every_key_once(launch, quick_type):
     user = launch("svc")
     user.key(Key.Key_F1)
-    page = user.window.help.dialog.page
+    page = user.window.help.page
     assert "Pair rule" in page.toPlainText()
     user.key(Key.Key_Escape)
     user.key(Key.Key_Slash, Modifier.ControlModifier)

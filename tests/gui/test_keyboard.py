@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlgui.app.focus import Ring, stops
+from mlgui.app.focus import FocusRing, stops
 from mlgui.course.labs import LABS
 from tests.support.user import LEFT, Key, Modifier, scene_of
 
@@ -88,7 +88,7 @@ def test_tab_goes_through_the_window_in_reading_order_with_a_ring(launch, quick_
         visited.append(QApplication.focusWidget())
         assert len(visited) < 80
         user.key(Key.Key_Tab, wait=False)
-        (ring,) = (ring for ring in window.findChildren(Ring) if ring.isVisible())
+        (ring,) = (ring for ring in window.findChildren(FocusRing) if ring.isVisible())
         focus = QApplication.focusWidget()
         place = focus.rect().translated(focus.mapTo(ring.parentWidget(), QPoint()))
         assert ring.geometry().contains(place, proper=True), focus.accessibleName()
@@ -105,7 +105,7 @@ def test_tab_goes_through_the_window_in_reading_order_with_a_ring(launch, quick_
             assert widget in visited or not widget.focusPolicy(), widget.accessibleName()
     assert all(widget.accessibleName() for widget in visited)
     QTest.mouseClick(window.windowHandle(), LEFT, pos=window.status.geometry().center())
-    assert not any(ring.isVisible() for ring in window.findChildren(Ring))
+    assert not any(ring.isVisible() for ring in window.findChildren(FocusRing))
 
 
 def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
@@ -115,7 +115,9 @@ def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
     window.resizeDocks([window.docks["This step"]], [110], Qt.Orientation.Vertical)
     user.key(Key.Key_Right)
     user.key(Key.Key_F6, times=3)
-    assert sum(ring.isVisible() for ring in window.findChildren(Ring)) == 1
+    assert sum(ring.isVisible() for ring in window.findChildren(FocusRing)) == 1
+    assert window.step.code.hasFocus()
+    user.key(Key.Key_Tab)
     page = window.step.findChild(QScrollArea)
     assert page.verticalScrollBar().maximum() > 0
     assert page.hasFocus()

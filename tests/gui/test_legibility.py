@@ -33,7 +33,7 @@ def scene(id, preset, parameters=None, **settings):
 
 def resized(user, width, height):
     user.window.resize(width, height)
-    user.window.arrange_docks()
+    user.window.layouts.reset()
     user.wait()
     return user
 
@@ -42,18 +42,18 @@ def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(la
     sgd = scene("logistic", "overlapping", {"solver": "sgd", "max_steps": 5}, standardise=True)
     user = resized(launch(sgd), 1280, 720)
     step, inside = user.window.step, user.window.inside.viewer.plot
-    assert not step.code.folded
+    assert not step.pseudocode.folded
     user.key(Key.Key_Right, times=3)
     assert step.working.complete
-    assert step.code.folded
+    assert step.pseudocode.folded
     assert step.area.verticalScrollBar().maximum() == 0
-    assert all(line in step.code.toolTip() for line in user.frame.pseudocode)
+    assert all(line in step.pseudocode.toolTip() for line in user.frame.pseudocode)
     user.key(Key.Key_End)
     assert step.ending.isVisible()
     assert step.area.verticalScrollBar().maximum() == 0
 
     resized(user, 1280, 1400)
-    assert not step.code.folded
+    assert not step.pseudocode.folded
     assert step.area.verticalScrollBar().maximum() == 0
     ground, shown = np.array(inside.marks[0].box), np.array(inside.box)
     assert shown[3] - shown[2] > 1.3 * (shown[1] - shown[0])
@@ -220,4 +220,4 @@ def test_an_exact_fit_has_no_error_in_the_status_bar(launch, quick_type):
     x = 0.7 * np.arange(-2.0, 3)
     user = launch(scene_of(np.column_stack([x, 1.3 * x]), 0, "linear-regression"))
     user.key(Key.Key_End)
-    assert "RMSE 0 " in user.window.status.standing.text()
+    assert "RMSE 0 " in user.window.status.state_line.text()

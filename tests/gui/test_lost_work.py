@@ -7,13 +7,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from mlgui.document.experiment import END
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from mlgui.export.work import Exporter
 from mlgui.scenes.reading import read_scene
 from mlgui.scenes.writing import write_scene
-from mlgui.session.link import Link
+from mlgui.session.link import ServiceLink
 from tests.support.filing import Answer, answer, back_to_window, settings_in, showing, type_path
 from tests.support.user import Key, Modifier, scene_of
 
@@ -44,7 +44,7 @@ def start(launch, tmp_path):
 @pytest.fixture
 def prepared(tmp_path):
     path = tmp_path / "week 1.mlgui"
-    write_scene(path, Saved(scene_of(DRAWING, [0, 1, 0])))
+    write_scene(path, SavedScene(scene_of(DRAWING, [0, 1, 0])))
     return path
 
 
@@ -55,7 +55,7 @@ def size_of(path):
 def paste(user):
     QGuiApplication.clipboard().setText("x,y,class\n0,0,a\n5,5,b\n")
     user.key(Key.Key_V, CTRL)
-    user.press(user.window.files.incoming.dialog.take)
+    user.press(user.window.files.importer.dialog.take)
 
 
 def erase_all(user):
@@ -150,7 +150,7 @@ def test_quit_asks_when_replaced_work_could_not_be_kept(start, tmp_path):
 )
 def test_other_points_never_inherit_the_file(start, tmp_path, how):
     path = tmp_path / "mine.mlgui"
-    write_scene(path, Saved(Scene.of_preset("outliers", "perceptron")))
+    write_scene(path, SavedScene(Scene.of_preset("outliers", "perceptron")))
     user, content = start(path), path.read_bytes()
     how(user)
     back_to_window(user)
@@ -169,7 +169,7 @@ def test_a_file_saved_by_another_window_is_not_overwritten_unasked(start, prepar
         for k in range(clicks):
             user.click((0, k / 2))
         user.key(Key.Key_S, CTRL)
-        user.qtbot.waitUntil(lambda user=user: not user.window.files.scribe.busy)
+        user.qtbot.waitUntil(lambda user=user: not user.window.files.writer.busy)
     assert "has been changed by another window" in showing(second, QMessageBox).text()
     answer(second, Answer.Cancel)
     assert size_of(prepared) == 4 and second.window.isWindowModified()
@@ -198,7 +198,7 @@ def test_recovered_work_knows_that_its_file_has_changed_since(start, prepared):
     user = start(prepared)
     user.click((0, 0))
     user.window.files.keep_unsaved()
-    write_scene(prepared, Saved(scene_of()))
+    write_scene(prepared, SavedScene(scene_of()))
     later = start()
     later.window.files.find_unsaved(restore=True)
     later.key(Key.Key_S, CTRL)
@@ -209,7 +209,7 @@ def test_recovered_work_knows_that_its_file_has_changed_since(start, prepared):
 @pytest.mark.parametrize("when", ["presenting", "after presenting", "with earlier changes"])
 def test_meddling_while_presenting_does_not_change_the_file(start, prepared, tmp_path, when):
     other, content = tmp_path / "week 2.mlgui", prepared.read_bytes()
-    write_scene(other, Saved(scene_of([[0, 0]])))
+    write_scene(other, SavedScene(scene_of([[0, 0]])))
     user = start(prepared)
     if when == "with earlier changes":
         user.click((0, 1))
@@ -243,7 +243,7 @@ def test_save_while_presenting_is_asking(start, prepared):
 def test_quitting_during_an_export_asks_first(start):
     user = start()
     job = user.window.exports.exporting.job
-    job.link = Link(Exporter, Worker, job)
+    job.link = ServiceLink(Exporter, Worker, job)
     job.link.start()
     try:
         user.key(Key.Key_Q, CTRL)

@@ -14,9 +14,9 @@ PEOPLE = (
 
 
 def dialog_of(user):
-    incoming = user.window.files.incoming
-    user.qtbot.waitUntil(lambda: bool(incoming.dialog and not incoming.dialog.reading), timeout=6e4)
-    return incoming.dialog
+    importer = user.window.files.importer
+    user.qtbot.waitUntil(lambda: bool(importer.dialog and not importer.dialog.reading), timeout=6e4)
+    return importer.dialog
 
 
 def drop(widget, mime):
@@ -83,7 +83,7 @@ def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch, tmp_p
     user.window.files.open(tmp_path / "gone.csv")
     user.wait()
     assert user.banner.startswith("gone.csv: There is no such file")
-    assert user.window.files.incoming.dialog is None
+    assert user.window.files.importer.dialog is None
 
 
 def test_reading_is_in_another_process_which_may_die_or_be_cancelled(launch, tmp_path):
@@ -91,7 +91,7 @@ def test_reading_is_in_another_process_which_may_die_or_be_cancelled(launch, tmp
     path.write_text("1,2\n3,4\n")
     user.bench.runner, before = Worker, user.bench.scene
     user.window.files.open(path)
-    link = user.window.files.incoming.link
+    link = user.window.files.importer.link
     dialog = dialog_of(user)
     link.runner.process.kill()
     user.qtbot.waitUntil(lambda: "ended by the system" in dialog.problem.text(), timeout=60_000)

@@ -5,20 +5,22 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from algorithms.core.marks import Box, Dots, Path, Segments
 from mlgui.canvas.painters import paint_marks
-from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.theme import look
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def inked(*marks, hurried=False):
+def inked(*marks, draft_quality=False):
     """Which of 200 × 200 pixels are not paper, as [y, x], with one unit to a pixel."""
     image = QImage(200, 200, QImage.Format.Format_RGB32)
     image.fill(QColor(look.theme.paper))
     blank = np.array(image.constBits()).astype(int)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_marks(Sheet(Box(0, 200, 0, 200), QRectF(0, 0, 200, 200), painter, hurried), marks)
+        paint_marks(
+            PlotPainter(Box(0, 200, 0, 200), QRectF(0, 0, 200, 200), painter, draft_quality), marks
+        )
     change = np.abs(np.array(image.constBits()) - blank).reshape(200, 200, 4).max(axis=2)
     return change[::-1] > 60
 
@@ -38,7 +40,7 @@ def test_a_long_line_that_passes_by_draws_nothing():
 def test_a_hurried_curve_is_the_same_curve():
     x = np.linspace(0, 200, 100)
     curve = Path(np.column_stack([x, 100 + 60 * np.sin(x / 20)]), width=2)
-    fine, quick = inked(curve), inked(curve, hurried=True)
+    fine, quick = inked(curve), inked(curve, draft_quality=True)
     assert np.count_nonzero(fine ^ quick) < 0.1 * np.count_nonzero(fine)
 
 

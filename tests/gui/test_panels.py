@@ -156,9 +156,9 @@ def test_a_floated_panel_leaves_the_transport_in_sight(launch):
 
     user.command("dock Points")
     user.click((0, 0))
-    assert not user.bench.lane.wish.columns
+    assert not user.bench.client.request.columns
     user.command("dock Points")  # and the window must survive being destroyed with it afloat
-    assert user.bench.lane.wish.columns
+    assert user.bench.client.request.columns
 
 
 def test_the_window_ends_cleanly_with_every_panel_afloat(launch):

@@ -113,12 +113,12 @@ def check_against_a_fresh_replay(user):
     for pane, experiment in zip(
         user.window.centre.panes, user.bench.scene.experiments, strict=True
     ):
-        shown, trace = pane.lane.frame, Trace(experiment)
+        shown, trace = pane.client.frame, Trace(experiment)
         assert not shown.details, shown.details
         trace.extend(user.step)
         with np.errstate(all="ignore"):
             fresh = make_frame(
-                trace, replace(shown.wish, step=user.step, box=pane.canvas.box), shown.progress
+                trace, replace(shown.request, step=user.step, box=pane.canvas.box), shown.progress
             )
         assert shown.step == fresh.step
         assert same(pane.canvas.marks, fresh.marks)
@@ -133,7 +133,9 @@ def check_against_a_fresh_replay(user):
 def test_a_random_walk_raises_nothing_and_ends_on_a_true_picture(launch, seed):
     user = launch("perceptron", Worker)
     faults = []
-    user.bench.runs.framed.connect(lambda lane: lane.frame and faults.append(lane.frame.details))
+    user.bench.runs.framed.connect(
+        lambda client: client.frame and faults.append(client.frame.details)
+    )
     walker = Walker(user, seed)
     for _ in range(20):
         for _ in range(50):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from algorithms.core.marks import Handle
 from algorithms.registry import find
 from mlgui.app.launch import settle
-from mlgui.document.rivals import RIVALRIES
+from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from tests.support.runs import same
@@ -26,7 +26,7 @@ def test_edits_carry_on_are_marked_and_leave_a_ghost(launch):
     assert user.step == 7
     assert same(user.frame.model, model)
     assert [change.at for change in user.window.centre.transport.timeline.changes] == [6]
-    assert len(user.bench.lane.ghosts) == 1
+    assert len(user.bench.client.earlier_curves) == 1
     assert "earlier run" in user.window.progress.legend.entries
 
     user.key(Key.Key_Left, times=3)
@@ -173,7 +173,7 @@ def test_comparing_shares_points_view_and_transport(launch):
     user.press(right.name)
     user.pick(user.window.algorithm.chooser, find("svc").title)
     user.key(Key.Key_Right, times=3)
-    assert [pane.lane.frame.step for pane in (left, right)] == [3, 3]
+    assert [pane.client.frame.step for pane in (left, right)] == [3, 3]
     user.click((4, -2), RIGHT)
     assert len(left.canvas.setup.points) == len(right.canvas.setup.points) == 41
     user.drag((-2, 3), (-1.5, 3), (-1, 3))
@@ -187,11 +187,11 @@ def test_comparing_shares_points_view_and_transport(launch):
 
 def test_every_ready_made_comparison_runs(launch):
     user = launch("perceptron")
-    for rivalry in RIVALRIES:
-        user.command(f"compare {rivalry.id}")
+    for comparison in COMPARISONS:
+        user.command(f"compare {comparison.id}")
         user.key(Key.Key_End)
-        left, right = (lane.frame for lane in user.bench.lanes)
-        assert {left.status, right.status} <= {"converged", "limit"}, rivalry.id
+        left, right = (client.frame for client in user.bench.clients)
+        assert {left.status, right.status} <= {"converged", "limit"}, comparison.id
         assert not same(left.model, right.model)
 
 
@@ -203,7 +203,7 @@ def test_a_refused_choice_leaves_no_trace(launch):
     user.command("choose")
     user.click((1, 2))
     assert "already on its own side" in user.banner
-    assert user.bench.lane.ghosts == []
+    assert user.bench.client.earlier_curves == []
     assert not user.window.commands["redo"].isEnabled()
 
     user.set("rate", "2")
@@ -227,9 +227,9 @@ def test_points_never_go_without_a_word(launch):
     user.click((-1, 0))
     assert "Undo brings that back" in user.banner
 
-    assert user.bench.lane.ghosts
+    assert user.bench.client.earlier_curves
     user.command("clear")
-    assert user.bench.lane.ghosts == []
+    assert user.bench.client.earlier_curves == []
     assert user.window.progress.plot.box == (0, 1, 0, 1)
 
 
@@ -248,23 +248,23 @@ def test_a_ghost_keeps_its_own_units(launch):
     progress = user.window.progress
     user.key(Key.Key_K)
     user.command("standardise")
-    assert user.bench.lane.ghosts == []
+    assert user.bench.client.earlier_curves == []
     label = next(curve.label for curve in user.frame.curves if curve.metric == "rmse")
     user.pick(progress.chooser, label)
     rmse = user.frame.metrics["rmse"]
     user.bench.edit_points(lambda points: points.added([0, 100], 0), "Add point")
     user.wait()
-    (ghost,) = (mark for mark in progress.plot.marks if mark.legend == "earlier run")
-    assert ghost.xy[-1, 1] == pytest.approx(rmse)
+    (earlier,) = (mark for mark in progress.plot.marks if mark.legend == "earlier run")
+    assert earlier.xy[-1, 1] == pytest.approx(rmse)
 
 
 def test_the_status_stops_waiting_when_the_other_side_arrives(launch):
     user = launch("perceptron")
     user.command("compare")
     user.bench.runs.slow.emit()
-    user.bench.lanes[0].want(selected=3)
+    user.bench.clients[0].want(selected=3)
     user.wait()
-    assert user.window.status.standing.text().startswith("Paused")
+    assert user.window.status.state_line.text().startswith("Paused")
 
 
 def test_a_side_that_finished_early_stays_level_until_an_edit(launch):
@@ -273,15 +273,15 @@ def test_a_side_that_finished_early_stays_level_until_an_edit(launch):
     user.bench.set_algorithm("logistic")
     user.key(Key.Key_End)
     user.click((1.5, 1))
-    steps, errors = user.bench.lanes[0].curve("errors").T
+    steps, errors = user.bench.clients[0].curve("errors").T
     assert np.interp([user.step - 1, user.step], steps, errors).tolist() == [0, 1]
-    assert user.bench.lanes[0].series["errors"][:, 0].tolist().count(user.step - 1) == 0
+    assert user.bench.clients[0].series["errors"][:, 0].tolist().count(user.step - 1) == 0
 
 
 def test_a_closed_side_cannot_disturb_the_one_that_replaces_it(launch):
     user = launch("perceptron")
     user.bench.toggle_comparing()
-    closed = user.bench.lanes[1]
+    closed = user.bench.clients[1]
     user.bench.toggle_comparing()
     user.bench.toggle_comparing()
     for _ in range(3):
@@ -290,7 +290,7 @@ def test_a_closed_side_cannot_disturb_the_one_that_replaces_it(launch):
     QApplication.processEvents()
     user.bench.player.forward()
     assert settle(user.window, 5)
-    assert [lane.frame.step for lane in user.bench.lanes] == [1, 1]
+    assert [client.frame.step for client in user.bench.clients] == [1, 1]
 
 
 def test_an_edit_undone_before_the_worker_hears_of_it(launch):

@@ -95,7 +95,7 @@ def test_failures_and_bad_input_are_said_in_place_and_no_picture_outlives_its_po
     too_many, too_many_for_a_fold, good = finish(user, dialog)
     assert "6" in too_many.result.error and "fold 1" in too_many_for_a_fold.result.error
     assert good.best and good.result.train == pytest.approx(8 / 3)
-    assert "2 failed" in dialog.standing.text()
+    assert "2 failed" in dialog.state_line.text()
     click(user, too_many)
     assert not user.bench.history.past and too_many.result.error in dialog.account.text()
 
@@ -115,7 +115,7 @@ def test_failures_and_bad_input_are_said_in_place_and_no_picture_outlives_its_po
     assert len(finish(user, dialog)) == 2 and dialog.complaint.isHidden()
 
     user.bench.set_algorithm("gaussian-ml")
-    assert finish(user, dialog)[0].result.score.metric == "log_likelihood"
+    assert finish(user, dialog)[0].result.score.name == "log_likelihood"
     user.bench.clear()
     user.qtbot.waitUntil(lambda: "no points" in dialog.complaint.text())
 
@@ -134,7 +134,7 @@ def test_real_processes_fill_in_cancel_survive_a_death_and_end_with_the_window(l
 
     process = sweep.link.runner.process
     user.press(dialog.switch)
-    assert not process.is_alive() and "1 of 4 done, cancelled" in dialog.standing.text()
+    assert not process.is_alive() and "1 of 4 done, cancelled" in dialog.state_line.text()
     user.press(dialog.switch)
     sweep.link.runner.process.kill()
     user.qtbot.waitUntil(lambda: 2 in sweep.results, timeout=PATIENCE)
@@ -142,7 +142,7 @@ def test_real_processes_fill_in_cancel_survive_a_death_and_end_with_the_window(l
 
     user.bench.set_parameter("epochs", 2)
     user.command("bias and variance")
-    assert drawn(user, user.window.studies.spread)
+    assert drawn(user, user.window.studies.bias_variance)
     assert len(set(multiprocessing.active_children()) - others) == 2
     user.window.close()
     assert set(multiprocessing.active_children()) <= others
@@ -151,7 +151,7 @@ def test_real_processes_fill_in_cancel_survive_a_death_and_end_with_the_window(l
 def test_the_resampled_curves_follow_the_view_and_the_scene(launch):
     user = launch(Scene.of_preset("sine", "linear-regression"))
     user.command("bias and variance")
-    strip = user.window.studies.spread
+    strip = user.window.studies.bias_variance
     assert len(drawn(user, strip)) == 21 and "their mean" in user.window.centre.pane.legend.entries
     assert "(variance)" in strip.words.text() and not user.bench.history.past
 

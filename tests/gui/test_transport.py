@@ -79,7 +79,7 @@ def test_play_pause_and_the_buttons(launch, qtbot):
 def test_the_picture_glides_between_slow_steps(launch, qtbot):
     user = launch("perceptron")
     user.key(Key.Key_Right)
-    user.window.centre.set_gliding(True)
+    user.window.centre.set_animated(True)
 
     def corner(marks):
         return next(m for m in marks if isinstance(m, Contour) and m.key == "boundary").values[0, 0]
@@ -87,10 +87,10 @@ def test_the_picture_glides_between_slow_steps(launch, qtbot):
     before = corner(user.canvas.marks)
     user.key(Key.Key_Right, wait=False)
     qtbot.waitUntil(lambda: user.step == 2)
-    user.canvas.glide.pause()
-    user.canvas.glide.setCurrentTime(user.canvas.glide.duration() // 2)
+    user.canvas.transition.pause()
+    user.canvas.transition.setCurrentTime(user.canvas.transition.duration() // 2)
     assert corner(user.canvas.marks) == pytest.approx((before + corner(user.frame.marks)) / 2)
-    user.canvas.glide.resume()
+    user.canvas.transition.resume()
     user.wait()
     assert user.canvas.marks is user.frame.marks
 
@@ -117,13 +117,13 @@ def test_the_picture_comes_to_rest_when_the_side_awaited_is_closed(launch):
     user.command("compare")
     bench.set_focus(0)
     user.wait()
-    bench.player.stir()
-    user.qtbot.waitUntil(lambda: all(lane.settled for lane in bench.lanes))
-    bench.lanes[1].serial += 1000  # as if its frame were still on the way
+    bench.player.begin_interaction()
+    user.qtbot.waitUntil(lambda: all(client.settled for client in bench.clients))
+    bench.clients[1].serial += 1000  # as if its frame were still on the way
     user.qtbot.wait(400)
-    assert bench.player.hurried
+    assert bench.player.draft_quality
     bench.runs.follow(bench.scene.experiments[:1])
-    user.qtbot.waitUntil(lambda: not bench.player.hurried, timeout=3000)
+    user.qtbot.waitUntil(lambda: not bench.player.draft_quality, timeout=3000)
 
 
 def test_at_ten_steps_a_second_the_panels_show_the_step_that_the_canvas_does(launch, qtbot):
@@ -145,10 +145,10 @@ def test_at_ten_steps_a_second_the_panels_show_the_step_that_the_canvas_does(lau
 
 def test_a_frame_on_its_way_at_a_pause_is_not_shown(launch):
     user = launch("svc")
-    lane, shown = user.bench.lane, []
-    lane.framed.connect(lambda: shown.append(lane.frame.step))
+    client, shown = user.bench.client, []
+    client.framed.connect(lambda: shown.append(client.frame.step))
     user.bench.player.play()
-    QApplication.sendPostedEvents(lane)  # the request has gone, and its reply is waiting
+    QApplication.sendPostedEvents(client)  # the request has gone, and its reply is waiting
     user.bench.player.pause()
     user.wait()
     assert user.step == 0 and set(shown) <= {0}
@@ -158,7 +158,7 @@ def test_a_long_way_to_the_end_says_so_and_can_be_stopped(launch, qtbot):
     xor = [[0, 0], [2, 2], [0, 2], [2, 0]], [0, 0, 1, 1]
     user = launch(scene_of(*xor, patience=10**9, max_steps=10**7), Worker)
     user.key(Key.Key_End, wait=False)
-    status = user.window.status.standing
+    status = user.window.status.state_line
     qtbot.waitUntil(lambda: status.text().startswith("Going to the end"), timeout=30_000)
     user.key(Key.Key_Space)
     assert status.text().startswith("Paused") and user.frame.step == user.step < 10**7

@@ -32,7 +32,7 @@ def test_enter_goes_on_to_the_next_point_and_the_keys_come_back(launch):
     write(user, "7", TAB, ESCAPE)
     assert (len(user.points), user.window.points.model.drafting) == (3, False)
     user.key(Key.Key_M)
-    assert user.window.pen.tool == "move"
+    assert user.window.tool_state.tool == "move"
 
 
 def test_typing_reaches_the_point_meant_however_the_rows_are_ordered(launch):

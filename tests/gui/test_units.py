@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from sklearn.decomposition import PCA
 
 from algorithms import create
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.engine.studies.fitting import Sample
 from mlgui.scenes.reading import scene_from_text
@@ -80,7 +80,7 @@ def test_typed_points_are_standardised_and_drawn_ones_are_not(launch):
 @pytest.mark.parametrize("id", ["svc", "perceptron"])
 def test_a_saved_scene_opens_as_it_was(id, standardize):
     scene = Scene.of_preset("penguins", id, standardize=standardize)
-    back = scene_from_text(scene_text(Saved(scene)), "a").scene.reconsidered()
+    back = scene_from_text(scene_text(SavedScene(scene)), "a").scene.reconsidered()
     assert back.experiments[0].setup.standardise == scene.experiments[0].setup.standardise
 
 
@@ -88,7 +88,7 @@ def test_a_useless_model_is_not_called_converged(launch):
     user = launch(scene_of([[25, 3e4], [30, 4e4], [45, 9e4], [50, 8e4]], [0, 0, 1, 1], "svc"))
     user.press(user.window.data.standardise)
     user.key(Key.Key_End)
-    assert user.window.status.standing.text().startswith("Only memorised its points")
+    assert user.window.status.state_line.text().startswith("Only memorised its points")
     assert user.window.step.ending.text().startswith("The model can only memorise")
 
 
@@ -96,12 +96,12 @@ def test_points_that_early_stopping_watched_are_called_validation(launch):
     user = launch(Scene.of_preset("moons", "mlp", epochs=5))
     user.bench.set_held_out(0.3)
     user.wait()
-    assert "held out: " in user.window.status.standing.text()
+    assert "held out: " in user.window.status.state_line.text()
     user.bench.set_parameter("early_stopping", True)
     user.key(Key.Key_Right, times=2)
     user.bench.set_parameter("early_stopping", False)  # too late: they have had their say
     user.wait()
-    words = user.window.status.standing.text()
+    words = user.window.status.state_line.text()
     assert "validation: " in words and "held out" not in words
 
 
@@ -111,10 +111,10 @@ def test_components_are_fitted_without_the_held_out_points_or_the_fold(launch):
     QGuiApplication.clipboard().setText("\n".join(rows))
     user = launch("logistic")
     user.key(Key.Key_V, Modifier.ControlModifier)
-    dialog = user.window.files.incoming.dialog
+    dialog = user.window.files.importer.dialog
     user.press(dialog.form.components)
     user.press(dialog.take)
-    reopened = scene_from_text(scene_text(Saved(user.bench.scene)), "a").scene.holding_out(0.3)
+    reopened = scene_from_text(scene_text(SavedScene(user.bench.scene)), "a").scene.holding_out(0.3)
     user.type(user.window.data.split.entries["held_out"].field, "30")
 
     held = user.bench.setup.held

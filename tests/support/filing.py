@@ -18,7 +18,7 @@ def showing(user, kind):
 
 
 def back_to_window(user):
-    user.qtbot.waitUntil(lambda: not user.window.files.scribe.busy, timeout=60_000)
+    user.qtbot.waitUntil(lambda: not user.window.files.writer.busy, timeout=60_000)
     user.window.activateWindow()
     user.wait()
 

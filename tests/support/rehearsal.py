@@ -11,7 +11,7 @@ from mlgui.course.lessons.lesson import LabScene
 from mlgui.course.practice.answers import number_in
 from mlgui.document.experiment import END, form_values
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Progress, Wish
+from mlgui.engine.messages import FrameRequest, RunProgress
 from mlgui.engine.trace import Trace
 
 
@@ -72,7 +72,7 @@ class BenchRehearsal(Rehearsal):
     def frame(self):
         self.seek(self.target)
         with np.errstate(all="ignore"):
-            return make_frame(self.trace, Wish(self.step, resolution=8), Progress(0, 0))
+            return make_frame(self.trace, FrameRequest(self.step, resolution=8), RunProgress(0, 0))
 
     def readings(self):
         return facts_of(self.frame, self.scene.experiments[0], self.given.setup.points)

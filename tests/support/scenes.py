@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import Recipe, find_preset
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.engine.trace import Trace
 from mlgui.scenes.reading import scene_from_text
@@ -31,8 +31,10 @@ def state_at(experiment, step):
 def with_states(scene, step, **rest):
     """As the window would save it at this step."""
     last = max([step, *(c.at + 1 for e in scene.experiments for c in e.interventions)])
-    experiments = tuple(e.anchored(traced(e, last).anchors(step)) for e in scene.experiments)
-    return Saved(replace(scene, experiments=experiments), step, **rest)
+    experiments = tuple(
+        e.with_saved_steps(traced(e, last).saved_steps(step)) for e in scene.experiments
+    )
+    return SavedScene(replace(scene, experiments=experiments), step, **rest)
 
 
 def reopened(saved):

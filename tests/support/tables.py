@@ -4,14 +4,14 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from mlgui.tables.layout import Layout
+from mlgui.tables.layout import TableLayout
 from mlgui.tables.reading import read_table
 from mlgui.tables.selection import Selection, plan_for
 
 
 def read(source, task=None, layout=None, **selection):
     return plan_for(
-        read_table(source, Layout(**layout or {})), Selection(**selection), task
+        read_table(source, TableLayout(**layout or {})), Selection(**selection), task
     ).dataset()
 
 

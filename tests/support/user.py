@@ -29,7 +29,7 @@ class User:
             scene = Scene.of_preset(find(scene).preset, scene)
         self.qtbot = qtbot
         self.window = Window(scene, runner, settings)
-        self.window.centre.set_gliding(False)
+        self.window.centre.set_animated(False)
         if self.window.isMaximized():  # the offscreen platform's screen is too small to hold it
             self.window.setWindowState(Qt.WindowState.WindowNoState)
             self.window.resize(1440, 900)

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.learners.backprop.losses import Loss
 from algorithms.numerics.hessian import summed_hessian
-from algorithms.numerics.network import BLOCK, Layout, Network, as_vector, blocks
+from algorithms.numerics.network import BLOCK, Network, WeightLayout, as_vector, blocks
 from algorithms.textbook import backprop
 from algorithms.textbook.backprop import Activation
 
@@ -22,7 +22,7 @@ HESSIAN_BLOCK = 400_000  # numbers held at once for each derivative of the layer
 class Objective:
     X: Floats  # N × p
     T: Floats  # N × outputs
-    layout: Layout
+    layout: WeightLayout
     activation: Activation
     loss: Loss
     penalty: float  # λ

@@ -11,7 +11,7 @@ from algorithms.core.init import Init, shaped
 from algorithms.core.state import State
 from algorithms.core.wording import count
 from algorithms.learners.backprop.optimisers import Update
-from algorithms.numerics.network import Layout, as_vector
+from algorithms.numerics.network import WeightLayout, as_vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class BestEpoch(Frozen):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NetworkState(State):
-    w: Floats  # every weight and bias, as `Layout` orders them
+    w: Floats  # every weight and bias, as `WeightLayout` orders them
     optimizer: str  # whose updates these are
     last: Update
     previous: Update  # the one before `last`
@@ -41,7 +41,7 @@ class NetworkState(State):
     returning: bool = False  # training is over, and the next step goes back to `best`
 
 
-def given_weights(init: Init, layout: Layout) -> Floats:
+def given_weights(init: Init, layout: WeightLayout) -> Floats:
     """The starting `weights` and `biases` as one vector. Biases left out are zero."""
     shapes = [shape for _, shape, _ in layout.spans]
     zeros = [np.zeros(after) for _, after in shapes]
@@ -67,7 +67,7 @@ def _layers(given: object, name: str, shapes: list[tuple[int, ...]]) -> list[Flo
     ]
 
 
-def random_weights(layout: Layout, activation: str, rng: np.random.Generator) -> Floats:
+def random_weights(layout: WeightLayout, activation: str, rng: np.random.Generator) -> Floats:
     """Sized so that values neither die out nor swell from layer to layer (Glorot's rule)."""
     gain = {"tanh": 1.0, "sigmoid": 4.0, "relu": np.sqrt(2)}[activation]
     weights, biases = [], []

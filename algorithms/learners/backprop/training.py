@@ -31,7 +31,7 @@ from algorithms.learners.backprop.state import (
     given_weights,
     random_weights,
 )
-from algorithms.numerics.network import Layout
+from algorithms.numerics.network import WeightLayout
 from algorithms.textbook.backprop import ACTIVATIONS
 
 RUNAWAY = 1e6  # a loss this many times its first value has diverged
@@ -57,7 +57,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
     def objective(self, data: Data) -> Objective:
         X, T = data.cached("network examples", lambda: examples(data))
         sizes = (data.p, *self.hidden, output_count(data))
-        layout = data.cached(("network layout", sizes), lambda: Layout(sizes))
+        layout = data.cached(("network layout", sizes), lambda: WeightLayout(sizes))
         loss = loss_for(self.loss, data)
         return Objective(X, T, layout, ACTIVATIONS[self.activation], loss, self.penalty)
 

@@ -90,7 +90,10 @@ def pair(ctx: Context, before: DualState) -> Explanation:
             )
         )
     if clipped:
-        first_one, second_one = _standing(ctx, before, i, "i"), _standing(ctx, before, j, "j")
+        first_one, second_one = (
+            _before_the_move(ctx, before, i, "i"),
+            _before_the_move(ctx, before, j, "j"),
+        )
         numbers = smaller(move.best, move.delta) if move.curvature else None
         formula = r"\min(\delta^*, \text{room})" if move.curvature else r"\text{room in the box}"
         working.append(
@@ -123,7 +126,7 @@ def pair(ctx: Context, before: DualState) -> Explanation:
                 numbers,
                 ctx.after.a[v],
                 update=True,
-                given=_standing(ctx, before, v, letter) | {r"\delta": move.delta},
+                given=_before_the_move(ctx, before, v, letter) | {r"\delta": move.delta},
             )
         )
 
@@ -133,7 +136,7 @@ def pair(ctx: Context, before: DualState) -> Explanation:
     return Explanation(f"Move the pair ({first}, {second})", text, line, tuple(working))
 
 
-def _standing(ctx: Context, before: DualState, v: int, letter: str) -> Given:
+def _before_the_move(ctx: Context, before: DualState, v: int, letter: str) -> Given:
     """One of the pair, before it moves."""
     if ctx.data.task == "classify":
         return {f"a_{letter}": before.a[v], f"t_{letter}": ctx.algorithm.problem(ctx.data).signs[v]}

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from algorithms.core.errors import InputError
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.scenes import digest
+from mlgui.scenes.writing import write_scene
 
 CHANGED_ELSEWHERE = "The file has been changed by another window or program."
 
@@ -37,10 +38,8 @@ class Document:
         known = self.path or self.source
         return known.name if known else "Untitled"
 
-    def write(self, path: Path, overwrite: bool, saved: Saved) -> None:
+    def write(self, path: Path, overwrite: bool, saved: SavedScene) -> None:
         """Unless told to `overwrite`, refuses a file that somebody else has saved meanwhile."""
-        from mlgui.scenes.writing import write_scene
-
         if not overwrite and self.origin and _digest_of(path) not in ("", self.origin.digest):
             raise InputError(CHANGED_ELSEWHERE)
         write_scene(path, saved)

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QPushButton, QW
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from mlgui.app.filing.preview_form import OPTIONS, PreviewForm
-from mlgui.app.filing.preview_views import Cells, ClassKey, Sketch
+from mlgui.app.filing.preview_views import ClassKey, FirstRows, PreviewPlot
 from mlgui.document.points import MOST_POINTS
 from mlgui.panels.widgets import Text, column, row, scrolling
-from mlgui.tables.preview import Ask, Choices, Preview
+from mlgui.tables.preview import Choices, Preview, PreviewRequest
 
 
 class PreviewDialog(QDialog):
@@ -23,7 +23,11 @@ class PreviewDialog(QDialog):
     refused = Signal(str)  # why, if no choice here could make the source readable
 
     def __init__(
-        self, source: Path | str, task: Task, send: Callable[[Ask], object], parent: QWidget
+        self,
+        source: Path | str,
+        task: Task,
+        send: Callable[[PreviewRequest], object],
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self._send, self._task, self._source = send, task, source
@@ -32,7 +36,7 @@ class PreviewDialog(QDialog):
         self.choices = Choices()
         self.preview: Preview | None = None
 
-        self.form, self.cells, self.sketch = PreviewForm(), Cells(), Sketch()
+        self.form, self.cells, self.sketch = PreviewForm(), FirstRows(), PreviewPlot()
         self.summary, self.notes = Text("Reading…", "heading"), Text(style="quiet")
         self.key, self.problem = ClassKey(), Text(style="alert")
         self.answers = [QPushButton(autoDefault=False) for _ in range(2)]
@@ -111,7 +115,11 @@ class PreviewDialog(QDialog):
         self.summary.say("Reading…")
         if self._asked is None:
             self._asked = self.choices
-            self._send(Ask(None if self._sent_source else self._source, self.choices, self._task))
+            self._send(
+                PreviewRequest(
+                    None if self._sent_source else self._source, self.choices, self._task
+                )
+            )
             self._sent_source = True
 
     def _answer(self, k: int) -> None:

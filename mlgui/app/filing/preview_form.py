@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from mlgui.app.menus import MODES
 from mlgui.panels.form import check_box
 from mlgui.panels.widgets import Chooser, Text
-from mlgui.tables.layout import DATE_ORDERS, SEPARATORS, Layout
+from mlgui.tables.layout import DATE_ORDERS, SEPARATORS, TableLayout
 from mlgui.tables.preview import NO_COLUMN, Preview
 
 ENCODINGS = {
@@ -92,7 +92,7 @@ class PreviewForm(QWidget):
         self.standardise.clicked.connect(lambda on: self.chosen.emit("standardise", on))
         self.setEnabled(False)
 
-    def show_preview(self, preview: Preview, given: Layout) -> None:
+    def show_preview(self, preview: Preview, given: TableLayout) -> None:
         self.setEnabled(True)
         self._show_columns(preview)
         for name, (_, options) in OPTIONS.items():

@@ -25,7 +25,7 @@ MOST_SKETCHED = 1500
 Align = Qt.AlignmentFlag
 
 
-class Cells(QTableWidget):
+class FirstRows(QTableWidget):
     def __init__(self) -> None:
         super().__init__()
         describe(self, "The first rows", "The first rows, numbered as in the file.")
@@ -94,7 +94,7 @@ class ClassKey(QWidget):
             symbol.setVisible(bool(size))
 
 
-class Sketch(MarkPlot):
+class PreviewPlot(MarkPlot):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The points as they will be drawn")

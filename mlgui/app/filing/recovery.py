@@ -15,12 +15,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from algorithms.core.errors import InputError
 from mlgui.app.filing.document import Origin
-from mlgui.app.filing.scribe import Scribe
-from mlgui.document.saved import Saved
+from mlgui.app.filing.writer import SceneWriter
+from mlgui.document.saved import SavedScene
 from mlgui.files import write_whole
 from mlgui.scenes import SUFFIX
+from mlgui.scenes.reading import read_scene
+from mlgui.scenes.writing import write_scene
 
-Work = tuple[Saved, Origin | None]  # and the file that Save would write
+UnsavedWork = tuple[SavedScene, Origin | None]  # and the file that Save would write
 SOON, LATER = 1.0, 5.0  # seconds after an edit, and after a mere change of step
 
 
@@ -28,14 +30,18 @@ class Recovery(QObject):
     trouble = Signal(str)  # why autosave is not working, or nothing once it works again
 
     def __init__(
-        self, folder: Path, unsaved: Callable[[], Work | None], scribe: Scribe, parent: QObject
+        self,
+        folder: Path,
+        unsaved: Callable[[], UnsavedWork | None],
+        writer: SceneWriter,
+        parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self._folder, self._unsaved, self._scribe = folder, unsaved, scribe
+        self._folder, self._unsaved, self._writer = folder, unsaved, writer
         self._slot = folder / (os.urandom(8).hex() + SUFFIX)
         self._lock = _lock_of(self._slot)
         self._claimed: list[tuple[Path, QLockFile]] = []  # removed once this slot holds their work
-        self._written: Work | None = None
+        self._written: UnsavedWork | None = None
         self._writing = self._closed = False
         self._rest = 0.0  # a large scene is written less often, to leave the window its time
         self._timer = QTimer(self, singleShot=True)
@@ -55,7 +61,7 @@ class Recovery(QObject):
             claimed, self._claimed = self._claimed, []
             self._written, self._writing = work, True
             then = partial(self._on_written, work, claimed, monotonic())
-            self._scribe.do(partial(self._store, work, claimed), then)
+            self._writer.do(partial(self._store, work, claimed), then)
 
     def orphans(self) -> list[Path]:
         """The slots that dead windows left, the newest first."""
@@ -68,13 +74,11 @@ class Recovery(QObject):
                     lock.unlock()
         return sorted(found, key=found.__getitem__, reverse=True)
 
-    def claim(self) -> Work | None:
+    def claim(self) -> UnsavedWork | None:
         """Takes over the newest orphan. Raises InputError, once, for one that cannot be read."""
         for slot in self.orphans():
             if (lock := _taken(slot)) is None:
                 continue
-            from mlgui.scenes.reading import read_scene
-
             try:
                 saved = read_scene(slot)
             except InputError as error:
@@ -94,7 +98,7 @@ class Recovery(QObject):
         """Writes the work as it is now, for the next launch to find."""
         if not self._closed:
             self._closed = True
-            self._scribe.do(partial(self._store, self._unsaved(), self._claimed))
+            self._writer.do(partial(self._store, self._unsaved(), self._claimed))
             self._let_go()
 
     def close(self) -> None:
@@ -102,20 +106,18 @@ class Recovery(QObject):
         self._closed = True
         self._timer.stop()
         if self._written or self._claimed or self._lock.isLocked():
-            self._scribe.do(partial(self._store, None, self._claimed))
+            self._writer.do(partial(self._store, None, self._claimed))
         self._let_go()
 
     def _let_go(self) -> None:
-        self._scribe.close()
+        self._writer.close()
         for lock in (self._lock, *(lock for _, lock in self._claimed)):
             lock.unlock()
 
-    def _store(self, work: Work | None, claimed: list[tuple[Path, QLockFile]]) -> None:
+    def _store(self, work: UnsavedWork | None, claimed: list[tuple[Path, QLockFile]]) -> None:
         if work is None:
             _remove(self._slot)
         else:
-            from mlgui.scenes.writing import write_scene
-
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
             if not (self._lock.isLocked() or self._lock.tryLock(0)):
@@ -131,7 +133,11 @@ class Recovery(QObject):
             lock.unlock()
 
     def _on_written(
-        self, work: Work | None, claimed: list[tuple[Path, QLockFile]], began: float, problem: str
+        self,
+        work: UnsavedWork | None,
+        claimed: list[tuple[Path, QLockFile]],
+        began: float,
+        problem: str,
     ) -> None:
         self._writing, self._rest = False, min(3 * (monotonic() - began), 10.0)
         if problem:

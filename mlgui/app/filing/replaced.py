@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QMenu
 
 from algorithms.core.wording import count
 from mlgui.document.experiment import END
-from mlgui.document.saved import Saved
+from mlgui.document.saved import SavedScene
 from mlgui.scenes import SUFFIX
+from mlgui.scenes.writing import write_scene
 
 TITLE = "Recover replaced work"
 MOST_KEPT = 30
@@ -28,10 +29,8 @@ class Replaced:
         """The newest first."""
         return sorted(self._folder.glob(f"*{SUFFIX}"), reverse=True) if self._folder else []
 
-    def keep(self, saved: Saved) -> None:
+    def keep(self, saved: SavedScene) -> None:
         """Raises InputError if it cannot."""
-        from mlgui.scenes.writing import write_scene
-
         assert self._folder is not None
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame
 
 from algorithms.core.explanation import Working
 from algorithms.core.wording import unbroken
-from mlgui.course.lab_view.figure import Figure
-from mlgui.course.labs.lab import Account
+from mlgui.course.lab_view.key_number import KeyNumber
+from mlgui.course.labs.lab import LabExplanation
 from mlgui.panels.widgets import Text, column, row, scrolling
 from mlgui.panels.working import WorkingView, formulas
 from mlgui.session.typesetter import Typesetter
@@ -64,7 +64,7 @@ class TrailingWorking(WorkingView):
                 self._await(self._newest)
 
 
-class AccountPanel(QFrame):
+class LabExplanationPanel(QFrame):
     def __init__(self, typesetter: Typesetter) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -73,7 +73,7 @@ class AccountPanel(QFrame):
         self.heading, self.sentence = Text(style="title"), Text()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.working = TrailingWorking(typesetter)
-        self._rows = [(Text(style="quiet"), Figure()) for _ in range(MOST_FIGURES)]
+        self._rows = [(Text(style="quiet"), KeyNumber()) for _ in range(MOST_FIGURES)]
         rows = [row(name, value) for name, value in self._rows]
         for each in rows:
             each.setStretch(0, 1)
@@ -85,7 +85,7 @@ class AccountPanel(QFrame):
     def figures(self) -> dict[str, str]:
         return {name.text(): value.text() for name, value in self._rows if name.text()}
 
-    def show_account(self, title: str, account: Account, moving: bool, afresh: bool) -> None:
+    def show_account(self, title: str, account: LabExplanation, moving: bool, afresh: bool) -> None:
         self.heading.say(title)
         # Room for four lines, so that the working does not jump as the sentence changes.
         self.sentence.setMinimumHeight(4 * QFontMetrics(font()).lineSpacing())

@@ -10,7 +10,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.parameters import Parameter
 from mlgui.course.labs.vectors import Covariance, Numbers, Square
 from mlgui.panels.form import Entry, entry_for
-from mlgui.panels.widgets import Field, Text, column, describe
+from mlgui.panels.widgets import Text, TextField, column, describe
 
 
 class CellsEntry(Entry):
@@ -20,7 +20,7 @@ class CellsEntry(Entry):
         super().__init__(name, parameter)
         grid, square = QGridLayout(), isinstance(parameter, Square)
         grid.setSpacing(4)
-        self.fields = [Field() for _ in range(parameter.count)]
+        self.fields = [TextField() for _ in range(parameter.count)]
         for k, field in enumerate(self.fields):
             row, place = divmod(k, 2 if square else 3)
             which = f"row {row + 1}, column {place + 1}" if square else f"number {k + 1}"

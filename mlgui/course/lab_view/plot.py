@@ -9,7 +9,7 @@ from algorithms.core.marks import Box, Dots, Handle, Mark, Role
 from mlgui.canvas.keys import ARROWS
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot import MarkPlot
-from mlgui.canvas.sheet import Sheet
+from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.panels.widgets import tip
 from mlgui.theme import look
 
@@ -46,10 +46,10 @@ class HandlePlot(MarkPlot):
         if self._grip is None:
             super().set_box(box, square)
 
-    def draw(self, sheet: Sheet) -> None:
-        super().draw(sheet)
+    def draw(self, plot: PlotPainter) -> None:
+        super().draw(plot)
         if self.hasFocus() and (handle := self.handles.get(self.chosen)):
-            paint_marks(sheet, [Dots(handle.xy[None], "ring", 24, role=Role.ACCENT)])
+            paint_marks(plot, [Dots(handle.xy[None], "ring", 24, role=Role.ACCENT)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         handle = self._handle_at(_pixel(event))

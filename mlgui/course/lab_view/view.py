@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QSplitter, QWidge
 from algorithms.core.arrays import Floats
 from algorithms.core.parameters import Choice
 from algorithms.core.views import Plot, Surface
-from mlgui.course.lab_view.account import AccountPanel
+from mlgui.course.lab_view.account import LabExplanationPanel
 from mlgui.course.lab_view.clock import Clock
 from mlgui.course.lab_view.entries import lab_entry
 from mlgui.course.lab_view.history import LabHistory
@@ -81,7 +81,7 @@ class LabView(QWidget):
         self._lower = self._second_card()
         self.pictures = splitter(DOWN, self._upper, self._lower)
         self.pictures.installEventFilter(self)
-        self.account = AccountPanel(typesetter)
+        self.account = LabExplanationPanel(typesetter)
         self.columns = splitter(ACROSS, self.controls, self.pictures, self.account)
         self.columns.setStretchFactor(1, 1)
         self.setLayout(column(self.columns))

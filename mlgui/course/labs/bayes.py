@@ -19,7 +19,7 @@ from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, View
 from algorithms.core.wording import show, subscript
 from mlgui.course.labs.drawing import curve, level, normal_density, segment, tag, upright
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
+from mlgui.course.labs.lab import UNDEFINED, Lab, LabExplanation, worked
 
 REACH = 7
 XS = np.linspace(-REACH, REACH, 561)
@@ -62,6 +62,8 @@ class Class(NamedTuple):
 @dataclass(frozen=True)
 class Bayes(Lab):
     id = "bayes"
+    title = "Bayes' theorem"
+    summary = "Drag two likelihoods and their priors, then find the threshold that errs least."
     picture_share = 0.56
 
     prior_1: float = declare(
@@ -204,7 +206,7 @@ class Bayes(Lab):
             ),
         }
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         r, boundaries = self.readings(), self.boundaries()
         figures = {
             "Posterior P[ω₁|x]": show(r["posterior_1"]),
@@ -224,7 +226,7 @@ class Bayes(Lab):
             )
         else:
             text += "It is least with θ where the curves cross, and both posteriors are ½."
-        return Account(text, figures, tuple(self._working()))
+        return LabExplanation(text, figures, tuple(self._working()))
 
     def _working(self) -> Iterator[Working]:
         r, (one, two), (low, high) = self.readings(), self.classes, self._sides

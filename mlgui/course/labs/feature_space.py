@@ -16,7 +16,7 @@ from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import count, show, show_point
 from mlgui.course.labs.drawing import close_stage, curve, mesh, tag, upright
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Lab, LabExplanation, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 MAPS = {"squares": "(x₁², x₂², √2 x₁x₂)", "bowl": "(x₁, x₂, x₁² + x₂²)"}
@@ -49,6 +49,10 @@ def slice_of(low: Floats, high: Floats, w: Floats, b: float) -> Floats:
 @dataclass(frozen=True)
 class FeatureSpace(Lab):
     id = "feature-space"
+    title = "Feature space and kernels"
+    summary = (
+        "Lift two rings into 3-D, where a plane separates them and a kernel is a scalar product."
+    )
     clock = "lift"
 
     map: str = declare("squares", Choice("Map φ(x)", options=MAPS, help="The three features."))
@@ -192,7 +196,7 @@ class FeatureSpace(Lab):
             caption=caption,
         )
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         r = self.readings()
         if not any(self.w):
             text = "With w = 0 there is no plane."
@@ -214,7 +218,7 @@ class FeatureSpace(Lab):
             "φ(x′)": show_point(self.phi(np.array(self.x_prime))),
             "Points on the wrong side": f"{r['errors']} of {len(LABELS)}",
         }
-        return Account(text, figures, tuple(self._working()))
+        return LabExplanation(text, figures, tuple(self._working()))
 
     def _working(self) -> Iterator[Working]:
         x, x_prime, r = np.array(self.x), np.array(self.x_prime), self.readings()

@@ -25,7 +25,7 @@ from mlgui.course.labs.drawing import (
     tag,
 )
 from mlgui.course.labs.eigen import determinant, eigen
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Lab, LabExplanation, product, worked
 from mlgui.course.labs.sums import Sums
 from mlgui.course.labs.vectors import Covariance, Numbers, Rows, Square, Vector, with_column
 
@@ -48,6 +48,8 @@ def principal_axes(C: Floats) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class Gaussian(Lab):
     id = "gaussian"
+    title = "The Gaussian"
+    summary = "Shape a Gaussian by its mean and axes, map it, and see why sums become one."
     clock = "throws"
     picture_share = 0.68
 
@@ -204,12 +206,12 @@ class Gaussian(Lab):
         labels = "x₁", "x₂", "p(x)"
         return {"The density": Surface(hill, 0.15 + 0.85 * height, (0,), labels, caption=caption)}
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         if self.topic == "sums":
             return self.sums.account()
         return self._image_account() if self.topic == "image" else self._distance_account()
 
-    def _distance_account(self) -> Account:
+    def _distance_account(self) -> LabExplanation:
         C, r = np.array(self.C), self.readings()
         det, d = r["determinant"], r["mahalanobis"]
         offset = snap_to_zero(np.subtract(self.x, self.m), np.abs(self.m))
@@ -226,7 +228,9 @@ class Gaussian(Lab):
         ]
         if det <= 0:
             text = f"C is singular: every sample lies on one {'line' if C.any() else 'point'}. "
-            return Account(text + "With no C⁻¹ there is no d and no density.", figures, (*working,))
+            return LabExplanation(
+                text + "With no C⁻¹ there is no d and no density.", figures, (*working,)
+            )
         formula = r"(x - m)^\top C^{-1} (x - m)"
         working.append(worked("d^2", formula, num(offset) @ (inverse(C) @ offset), d**2))
         numbers = exp(-(num(d**2) / 2)) / (2 * num(np.pi) * sqrt(det)) if d < 30 else None
@@ -237,9 +241,9 @@ class Gaussian(Lab):
             f"deviations towards x. A share exp(−d²/2) = {show(np.exp(-(d**2) / 2))} of all "
             "samples lies further out."
         )
-        return Account(text, figures, tuple(working))
+        return LabExplanation(text, figures, tuple(working))
 
-    def _image_account(self) -> Account:
+    def _image_account(self) -> LabExplanation:
         A, (mean, C), r = np.array(self.A), self._image, self.readings()
         text = "Ax is Gaussian too. Its mean is mapped once and its covariance twice, by A and Aᵀ."
         text += " Here ACAᵀ is singular, so the image has no width." * (r["image_determinant"] <= 0)
@@ -254,7 +258,7 @@ class Gaussian(Lab):
             worked("Am", "", num(A) @ self.m, mean),
             worked(r"A C A^\top", "", num(A) @ self.C @ A.T, C),
         )
-        return Account(text, figures, working)
+        return LabExplanation(text, figures, working)
 
 
 def _extent(m: ArrayLike, C: ArrayLike) -> Floats:

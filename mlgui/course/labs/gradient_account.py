@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,15 +9,13 @@ from algorithms.core.arithmetic import inverse, num
 from algorithms.core.explanation import Working
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import count, show, show_point
+from mlgui.course.labs.descents import GROWTH, METHODS, quickprop
 from mlgui.course.labs.eigen import eigen
-from mlgui.course.labs.lab import Account, worked
-from mlgui.course.labs.racers import GROWTH, METHODS, quickprop
-
-if TYPE_CHECKING:
-    from mlgui.course.labs.gradient import Gradient
+from mlgui.course.labs.gradient_values import GradientValues
+from mlgui.course.labs.lab import LabExplanation, worked
 
 
-def account(lab: "Gradient") -> Account:
+def account(lab: GradientValues) -> LabExplanation:
     x, r, land = np.array(lab.x), lab.readings(), lab.land
     high, low = r["curvature_high"], r["curvature_low"]
     figures = {
@@ -38,10 +35,10 @@ def account(lab: "Gradient") -> Account:
     results = np.array(r["f"]), land.gradient(x), land.hessian(x)
     lines = zip(("f", r"\nabla f", "H"), land.formulas, land.numbers(x), results, strict=True)
     working = (*(worked(*line) for line in lines), *_latest_step(lab))
-    return Account(f"{slope} {shape}", figures, working)
+    return LabExplanation(f"{slope} {shape}", figures, working)
 
 
-def _standing(lab: "Gradient", method: str) -> str:
+def _standing(lab: GradientValues, method: str) -> str:
     run = lab.runs[method]
     if run.ending == "running" or run.steps > lab.steps:
         return f"f = {show(float(lab.land.f(*lab.path(method)[-1])))}"
@@ -53,7 +50,7 @@ def _standing(lab: "Gradient", method: str) -> str:
     return "diverged" if run.ending == "diverged" else "stuck: H is singular"
 
 
-def _latest_step(lab: "Gradient") -> Iterator[Working]:
+def _latest_step(lab: GradientValues) -> Iterator[Working]:
     """Step k takes the followed racer from x⁽ᵏ⁻¹⁾ to x⁽ᵏ⁾."""
     path, land = lab.path(lab.follow), lab.land
     k = len(path) - 1

@@ -17,7 +17,6 @@ from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
 from algorithms.core.rounding import snapped_products
 from algorithms.core.views import Plot, View
-from mlgui.course.lab_listings import LISTINGS
 from mlgui.course.labs.vectors import Numbers
 
 UNDEFINED = float("nan")
@@ -25,7 +24,7 @@ MOST_FIGURES = 7  # nobody would check longer numbers on paper
 
 
 @dataclass(frozen=True)
-class Account:
+class LabExplanation:
     """What is said about a lab as it stands."""
 
     text: str
@@ -36,6 +35,8 @@ class Account:
 @dataclass(frozen=True)
 class Lab(ABC):
     id: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]  # one sentence
     clock: ClassVar[str] = ""  # the whole-number value that Play counts up
     picture_share: ClassVar[float] = 0.62  # of the height, when the second view is below
 
@@ -51,19 +52,11 @@ class Lab(ABC):
         """Second views, by title. A plot among them may have handles too."""
 
     @abstractmethod
-    def account(self) -> Account: ...
+    def account(self) -> LabExplanation: ...
 
     @abstractmethod
     def pulled(self, key: str, xy: Floats) -> Mapping[str, Any]:
         """The values that put a handle at `xy`. They may lie beyond their bounds."""
-
-    @property
-    def title(self) -> str:
-        return LISTINGS[self.id].title
-
-    @property
-    def summary(self) -> str:
-        return LISTINGS[self.id].summary
 
     @property
     def heading(self) -> str:

@@ -26,7 +26,7 @@ from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot, Surface, View
 from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, level, mesh, normal_density, tag
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, worked
+from mlgui.course.labs.lab import UNDEFINED, Lab, LabExplanation, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 REACH, NARROWEST = 6, 0.05
@@ -36,6 +36,8 @@ DROPS = np.array([4, 2.5, 1.5, 0.9, 0.5, 0.25, 0.1, 0.025])  # of the contours, 
 @dataclass(frozen=True)
 class Likelihood(Lab):
     id = "likelihood"
+    title = "Maximum likelihood"
+    summary = "Fit a Gaussian by hand: move and widen it until the points are most probable."
     picture_share = 0.46
 
     m: float = declare(
@@ -167,7 +169,7 @@ class Likelihood(Lab):
         means = m + np.sqrt(2 * variances * spare / len(self.points)) * np.linspace(-1, 1, 30)
         return np.stack(np.broadcast_arrays(means.clip(-REACH, REACH), variances), axis=-1)
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         r = self.readings()
         figures = {
             "Log-likelihood ℓ": show(r["log_likelihood"]),
@@ -175,7 +177,7 @@ class Likelihood(Lab):
         }
         if self.reveal:
             figures["Best m, σ²"] = f"{show(r['best_m'])}, {show(r['best_variance'])}"
-        return Account(self._sentence(), figures, tuple(self._working()))
+        return LabExplanation(self._sentence(), figures, tuple(self._working()))
 
     def _sentence(self) -> str:
         m, variance = self.best

@@ -1,7 +1,6 @@
 """What the linear-map lab says, and its working."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +9,8 @@ from algorithms.core.explanation import Working, rule
 from algorithms.core.wording import show, show_point, subscript
 from mlgui.course.labs.drawing import show_matrix
 from mlgui.course.labs.eigen import Eigen, determinant, eigen
-from mlgui.course.labs.lab import Account, product, worked
-
-if TYPE_CHECKING:
-    from mlgui.course.labs.linear_map import LinearMap
+from mlgui.course.labs.lab import LabExplanation, product, worked
+from mlgui.course.labs.linear_map_values import LinearMapValues
 
 CASES = {
     "distinct": "Two lines stay where they are: along each, A only multiplies by that λ.",
@@ -36,12 +33,12 @@ POWER_CASES = {
 }
 
 
-def account(lab: "LinearMap") -> Account:
+def account(lab: LinearMapValues) -> LabExplanation:
     tell = {"composition": _composition, "eigenvectors": _eigenvectors, "powers": _powers}
     return tell.get(lab.topic, _map)(lab)
 
 
-def _map(lab: "LinearMap") -> Account:
+def _map(lab: LinearMapValues) -> LabExplanation:
     A, x, det = lab.matrix, np.array(lab.x), determinant(lab.matrix)
     if det == 0:
         onto = "a line" if A.any() else "the origin"
@@ -56,10 +53,10 @@ def _map(lab: "LinearMap") -> Account:
         worked("Ax", "", num(A) @ x, product(A, x)),
         worked(r"\det\,A", "ad - bc", num(A[0, 0]) * A[1, 1] - num(A[0, 1]) * A[1, 0], det),
     )
-    return Account(f"{_character(lab)} {text}", figures, working)
+    return LabExplanation(f"{_character(lab)} {text}", figures, working)
 
 
-def _character(lab: "LinearMap") -> str:
+def _character(lab: LinearMapValues) -> str:
     if lab.kind == "rotation":
         return "A rotation keeps every length and angle."
     if lab.kind not in ("projection", "reflection"):
@@ -76,7 +73,7 @@ def _character(lab: "LinearMap") -> str:
     return "2P − I goes to the line of u and as far again. Doing it twice gives I."
 
 
-def _origin(lab: "LinearMap") -> Iterator[Working]:
+def _origin(lab: LinearMapValues) -> Iterator[Working]:
     """How a special matrix is built."""
     if lab.kind == "rotation":
         rows = r"\cos\theta & -\sin\theta \\ \sin\theta & \cos\theta"
@@ -93,7 +90,7 @@ def _origin(lab: "LinearMap") -> Iterator[Working]:
             yield rule("A", "P")
 
 
-def _composition(lab: "LinearMap") -> Account:
+def _composition(lab: LinearMapValues) -> LabExplanation:
     A, B, x = lab.matrix, np.array(lab.B), np.array(lab.x)
     BA, AB, det = product(B, A), product(A, B), determinant(B) * determinant(A)
     order = "AB is a different map" if lab.readings()["commutator"] else "For these two, AB = BA"
@@ -105,7 +102,7 @@ def _composition(lab: "LinearMap") -> Account:
         worked("AB", "", num(A) @ B, AB),
         worked(r"\det\,BA", r"\det\,B \, \det\,A", num(determinant(B)) * determinant(A), det),
     )
-    return Account(text, figures, working)
+    return LabExplanation(text, figures, working)
 
 
 def _show_values(e: Eigen) -> str:
@@ -115,7 +112,7 @@ def _show_values(e: Eigen) -> str:
     return f"{show(first.real)}, {show(second.real)}"
 
 
-def _eigenvectors(lab: "LinearMap") -> Account:
+def _eigenvectors(lab: LinearMapValues) -> LabExplanation:
     A, r = lab.matrix, lab.readings()
     e, trace, det = eigen(A), r["trace"], r["determinant"]
     figures = {"A": show_matrix(A), "Eigenvalues": _show_values(e)}
@@ -145,10 +142,10 @@ def _eigenvectors(lab: "LinearMap") -> Account:
             working.append(worked(rf"\lambda_{k}", formula, top / 2, e.values[k - 1].real))
         s = e.vectors[0]
         working.append(worked("A s_1", r"\lambda_1 s_1", num(first.real) * s, product(A, s)))
-    return Account(text, figures, tuple(working))
+    return LabExplanation(text, figures, tuple(working))
 
 
-def _powers(lab: "LinearMap") -> Account:
+def _powers(lab: LinearMapValues) -> LabExplanation:
     e, n, x, power = eigen(lab.matrix), lab.n, np.array(lab.x), lab.powers()[-1]
     figures = {"Eigenvalues": _show_values(e)}
     if e.case == "complex":
@@ -163,4 +160,4 @@ def _powers(lab: "LinearMap") -> Account:
         worked(f"A^{{{n}}}", f"S D^{{{n}}} S^{{-1}}", num(e.S) @ Dn @ inverse(e.S), power),
         worked(f"A^{{{n}}} x", "", num(power) @ x, product(power, x)),
     )
-    return Account(f"{STAGES[lab.stage]} {POWER_CASES[e.case]}", figures, working)
+    return LabExplanation(f"{STAGES[lab.stage]} {POWER_CASES[e.case]}", figures, working)

@@ -1,7 +1,6 @@
 """How the linear-map lab is drawn."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,16 +20,14 @@ from mlgui.course.labs.drawing import (
     stage,
 )
 from mlgui.course.labs.eigen import eigen
-
-if TYPE_CHECKING:
-    from mlgui.course.labs.linear_map import LinearMap
+from mlgui.course.labs.linear_map_values import LinearMapValues
 
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1.0]])
 # A letter F has no symmetry, so every turn and flip shows.
 FIGURE = curve([5, 8, 8, 13, 13, 8, 8, 16, 16, 5, 5], [3, 3, 9, 9, 12, 12, 14, 14, 17, 17, 3]) / 20
 
 
-def picture(lab: "LinearMap") -> Plot:
+def picture(lab: LinearMapValues) -> Plot:
     A, x = lab.matrix, np.array(lab.x)
     handles = list(_handles(lab))
     if lab.topic == "composition":
@@ -51,7 +48,7 @@ def picture(lab: "LinearMap") -> Plot:
     return Plot((*paper(box), *marks, *handles), box, "x₁", "x₂", square=True)
 
 
-def _box(lab: "LinearMap", whole: Floats) -> Box:
+def _box(lab: LinearMapValues, whole: Floats) -> Box:
     places = [whole @ lab.x, *(handle.xy for handle in _handles(lab))]
     if lab.topic == "composition":  # both orders at one scale, to be compared
         A, B = lab.matrix, np.array(lab.B)
@@ -60,7 +57,7 @@ def _box(lab: "LinearMap", whole: Floats) -> Box:
     return stage(4, *places) if lab.topic == "powers" else stage(4, *places, whole @ SQUARE.T)
 
 
-def views(lab: "LinearMap") -> dict[str, View]:
+def views(lab: LinearMapValues) -> dict[str, View]:
     if lab.topic == "composition":
         A, B, x = lab.matrix, np.array(lab.B), np.array(lab.x)
         box = _box(lab, B @ A)
@@ -74,7 +71,7 @@ def views(lab: "LinearMap") -> dict[str, View]:
     )
 
 
-def _handles(lab: "LinearMap") -> Iterator[Handle]:
+def _handles(lab: LinearMapValues) -> Iterator[Handle]:
     if lab.kind in ("projection", "reflection"):
         yield Handle(np.array(lab.u), "u", key="u")
     else:
@@ -115,17 +112,17 @@ def _eigenlines(A: Floats, basis: Floats) -> Iterator[Mark]:
         yield line_along(basis @ s, role=2 + 3 * k, width=2, dash=dash, legend=legend)
 
 
-def _basis(lab: "LinearMap") -> Floats:
+def _basis(lab: LinearMapValues) -> Floats:
     """Takes a place to where it is drawn: until S is applied, to its eigen-coordinates."""
     (a, b), (c, d) = eigen(lab.matrix).S
     return np.eye(2) if lab.stage == "back" else np.array([[d, -b], [-c, a]]) / float(a * d - b * c)
 
 
-def _applied(lab: "LinearMap") -> Floats:
+def _applied(lab: LinearMapValues) -> Floats:
     return _basis(lab) if lab.stage == "into" else _basis(lab) @ lab.powers()[-1]
 
 
-def _powers(lab: "LinearMap", whole: Floats) -> list[Mark]:
+def _powers(lab: LinearMapValues, whole: Floats) -> list[Mark]:
     x, basis = np.array(lab.x), _basis(lab)
     name = {"into": "S⁻¹", "scaled": "DⁿS⁻¹", "back": "Aⁿ"}[lab.stage]
     marks = [*_moved(whole, name), *_eigenlines(lab.matrix, basis), *_columns(lab.matrix, 1.5)]
@@ -136,7 +133,7 @@ def _powers(lab: "LinearMap", whole: Floats) -> list[Mark]:
     return [*marks, arrow(x, Role.MODEL, "x"), arrow(whole @ x, Role.ACTIVE, f"{name}x")]
 
 
-def _characteristic(lab: "LinearMap") -> Plot:
+def _characteristic(lab: LinearMapValues) -> Plot:
     e, r = eigen(lab.matrix), lab.readings()
     reach = max(2.0, 1.5 * abs(e.values[0] - e.values[1]) / 2)
     lambdas = r["trace"] / 2 + np.linspace(-reach, reach, 81)
@@ -157,7 +154,7 @@ def _characteristic(lab: "LinearMap") -> Plot:
     return Plot(marks, box, "λ", "det(A − λI)", caption=caption)
 
 
-def _complex_plane(lab: "LinearMap", n: int) -> Plot:
+def _complex_plane(lab: LinearMapValues, n: int) -> Plot:
     marks: list[Mark] = [Ellipse(ORIGIN, np.eye(2), role=Role.GUIDE, width=1, dash="dashed")]
     ends = []
     for k, value in enumerate(eigen(lab.matrix).values):

@@ -24,13 +24,15 @@ from mlgui.course.labs.drawing import (
     segment,
     stage,
 )
-from mlgui.course.labs.lab import UNDEFINED, Account, Lab, product, worked
+from mlgui.course.labs.lab import UNDEFINED, Lab, LabExplanation, product, worked
 from mlgui.course.labs.vectors import Numbers, Vector
 
 
 @dataclass(frozen=True)
 class Projection(Lab):
     id = "projection"
+    title = "Scalar product and projection"
+    summary = "Drag two vectors, and see how much of one lies along the other."
     picture_share = 0.7
 
     x: Vector = declare((1.0, 3.0), Numbers("Vector", symbol="x", help="The one projected."))
@@ -114,7 +116,7 @@ class Projection(Lab):
         box = Box(-4, 184, -reach, reach)
         return {"Against the angle": Plot(tuple(marks), box, "θ, degrees", "xᵀu", caption=caption)}
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         r = self.readings()
         figures = {
             "Scalar product xᵀu": show(r["scalar_product"]),
@@ -122,7 +124,7 @@ class Projection(Lab):
             "Angle θ": show(r["angle"]) + "°" * (any(self.x) and any(self.u)),
             "Projection p": show_point(self._projection) if any(self.u) else "undefined",
         }
-        return Account(self._sentence(), figures, tuple(self._working()))
+        return LabExplanation(self._sentence(), figures, tuple(self._working()))
 
     def _sentence(self) -> str:
         r = self.readings()

@@ -14,7 +14,7 @@ from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Plot
 from algorithms.core.wording import show
 from mlgui.course.labs.drawing import curve, normal_density
-from mlgui.course.labs.lab import UNDEFINED, Account, worked
+from mlgui.course.labs.lab import UNDEFINED, LabExplanation, worked
 from mlgui.course.labs.vectors import Vector
 
 FACES = np.arange(1.0, 7)
@@ -87,7 +87,7 @@ class Sums:
         caption = "Drag the bars to load the die. A face's chance is its share of the weight."
         return Plot(tuple(marks()), Box(0.4, 6.6, -0.8, 10.8), "face", "weight", caption=caption)
 
-    def account(self) -> Account:
+    def account(self) -> LabExplanation:
         n, mu, variance = self.n, self.mean, self.variance
         if not variance:
             text = "This die always shows one face. With no variance, its sums never spread out."
@@ -111,4 +111,4 @@ class Sums:
             worked(r"\text{mean}", r"n \mu", num(n) * mu, n * mu),
             worked(r"\text{variance}", r"n \sigma^2", num(n) * variance, n * variance),
         )
-        return Account(text, figures, working)
+        return LabExplanation(text, figures, working)

@@ -1,1 +1,1 @@
-"""Practice: predicting the next step of any run, and exam-style questions."""
+"""Practice questions and their marking. They need no Qt; `practice_view` shows them."""

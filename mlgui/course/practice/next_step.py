@@ -17,7 +17,7 @@ from algorithms.core.presenter import StepContext, Viewport
 from algorithms.core.state import State
 from algorithms.registry import presenter_for
 from mlgui.engine.frames import Context, for_canvas
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.units import mapped_box
 
 MOST_TYPED = 6  # numbers in one answer
@@ -76,20 +76,20 @@ class Compute:
         return latex(np.squeeze(value), digits)
 
 
-Ask = Pick | Place | Compute
+PreviewRequest = Pick | Place | Compute
 
 
 @dataclass(frozen=True, eq=False)
 class HiddenStep:
-    asks: tuple[Ask, ...]
+    asks: tuple[PreviewRequest, ...]
     explanation: Explanation
     rings: tuple[Mark, ...]  # round the points that it uses
 
 
-class Examiner:
+class QuestionMaker:
     """Takes the step after `state` out of sight."""
 
-    def __init__(self, stage: Stage, state: State, box: Box, scale: Floats) -> None:
+    def __init__(self, stage: PreparedRun, state: State, box: Box, scale: Floats) -> None:
         """`box` is the canvas's, and `scale` its pixels for each unit."""
         self._stage, self._box, self._scale = stage, box, np.abs(scale)
         self._presenter = presenter_for(stage.algorithm)
@@ -102,7 +102,7 @@ class Examiner:
         m, presenter = self._next, self._presenter
         explanation, touched = presenter.explain(m), m.after.touched
         choosable = m.algorithm.choosable(m.data, m.before)
-        asks: list[Ask] = []
+        asks: list[PreviewRequest] = []
         if (prompt := presenter.quiz(m).pick) and 0 < choosable == len(touched):
             asks.append(Pick(prompt, tuple(m.data.ids[list(touched)].tolist())))
         if not (choosable and touched):  # or it may simply go to a point drawn at random

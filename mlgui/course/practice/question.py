@@ -56,7 +56,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Diagram:
     box: Box
     marks: Sequence[Mark]
     solution: Sequence[Mark] = ()  # added once the question has been marked
@@ -72,7 +72,7 @@ class Question:
     given: dict[str, ArrayLike]
     parts: Sequence[Part]
     solution: Sequence[str | Working]  # sentences, and the working that they introduce
-    figure: Figure
+    figure: Diagram
     matrices: Sequence[Working] = ()  # givens that need typesetting
 
     @property

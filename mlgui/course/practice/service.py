@@ -1,4 +1,4 @@
-"""The examiner as a service, since one step of a large run may take a while."""
+"""Makes questions in a worker, since one step of a large run may take a while."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State
-from mlgui.course.practice.next_step import Examiner, HiddenStep
+from mlgui.course.practice.next_step import HiddenStep, QuestionMaker
 from mlgui.document.experiment import Setup
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.worker import Service
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
+class QuestionRequest:
     setup: Setup
     scaling: Scaling | None
     state: State
@@ -28,10 +28,10 @@ Picked = tuple[int, ...]  # ids, to be judged against the step last posed
 Reply = HiddenStep | str | None  # the questions, the objection to a pick, or a failure
 
 
-class Examining(Service):
-    _examiner: Examiner
+class QuestionService(Service):
+    _examiner: QuestionMaker
 
-    def answer(self, message: tuple[int, Pose | Picked]) -> Iterator[tuple[int, Reply]]:
+    def answer(self, message: tuple[int, QuestionRequest | Picked]) -> Iterator[tuple[int, Reply]]:
         ticket, request = message
         reply: Reply
         try:
@@ -41,9 +41,9 @@ class Examining(Service):
             reply = None
         yield ticket, reply
 
-    def _reply(self, request: Pose | Picked) -> Reply:
-        if not isinstance(request, Pose):
+    def _reply(self, request: QuestionRequest | Picked) -> Reply:
+        if not isinstance(request, QuestionRequest):
             return self._examiner.objection(request)
-        stage = Stage.of(request.setup, request.scaling)
-        self._examiner = Examiner(stage, request.state, request.box, request.scale)
+        stage = PreparedRun.of(request.setup, request.scaling)
+        self._examiner = QuestionMaker(stage, request.state, request.box, request.scale)
         return self._examiner.hidden_step()

@@ -66,7 +66,7 @@ def refit(algorithm: AnyAlgorithm, sample: Sample, rows: Ints, first: Refit | No
 
 
 @dataclass(frozen=True)
-class Spread:
+class BiasVariance:
     """Means over the points, each judged by the two or more refits that never saw it."""
 
     points: int
@@ -75,7 +75,7 @@ class Spread:
     error: float | None = None  # the same, of a single refit
 
 
-def spread_of(sample: Sample, refits: list[Refit]) -> Spread | None:
+def bias_variance(sample: Sample, refits: list[Refit]) -> BiasVariance | None:
     unseen = np.array([r.unseen for r in refits]).reshape(-1, len(sample))  # refits × N
     judged = unseen.sum(axis=0) >= 2
     if not judged.any():
@@ -91,20 +91,20 @@ def spread_of(sample: Sample, refits: list[Refit]) -> Spread | None:
         centre = mean(y)
         parts = mean((y - centre) ** 2), (centre - t) ** 2, mean((y - t) ** 2)
         numbers = [float(part.mean()) for part in parts]
-        return Spread(len(t), *numbers) if np.isfinite(numbers).all() else None
+        return BiasVariance(len(t), *numbers) if np.isfinite(numbers).all() else None
     names = np.unique(y)
     votes = np.array([mean(y == name) for name in names])
     variance = float(np.mean(1 - votes.max(axis=0)))
     if sample.task == "cluster":
-        return Spread(len(t), variance)
+        return BiasVariance(len(t), variance)
     # A tied vote is as wrong as a pick among the tied classes would be.
     winning = votes == votes.max(axis=0)
     right = (winning & (names[:, None] == t)).sum(axis=0) / winning.sum(axis=0)
-    return Spread(len(t), variance, float(np.mean(1 - right)), float(mean(y != t).mean()))
+    return BiasVariance(len(t), variance, float(np.mean(1 - right)), float(mean(y != t).mean()))
 
 
 def in_words(sample: Sample, refits: list[Refit]) -> str:
-    spread = spread_of(sample, refits)
+    spread = bias_variance(sample, refits)
     if spread is None:
         return "The spread cannot be measured: that needs a point left out by two resamples."
     opening = "On points that a fit never saw,"

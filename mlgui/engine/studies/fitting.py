@@ -15,7 +15,7 @@ from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from mlgui.document.components import Components
 from mlgui.document.experiment import Setup
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.worker import report_fault
 
 AnyAlgorithm = Algorithm[Any, Any]
@@ -43,7 +43,7 @@ class Sample:
     @classmethod
     def on_canvas(cls, setup: Setup) -> Self:
         """The training points. Held-out ones serve early stopping, as they do in the run."""
-        data = Stage.of(setup).data
+        data = PreparedRun.of(setup).data
         points, held = setup.points, setup.held
         X, y = points.xy, np.zeros(len(points))
         if setup.task == "regress":

@@ -21,7 +21,7 @@ INTERVAL = 0.2  # seconds of fitting between pictures
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class ResampleRequest:
     serial: int
     setup: Setup
     resamples: int
@@ -40,7 +40,7 @@ class Overlay:
 
 @dataclass
 class _Work:
-    study: Study
+    study: ResampleRequest
     sample: Sample | None = None
     refits: list[Refit] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ class _Work:
 
 
 class Resampler(Service):
-    """Takes a `Study` to begin, and a `Box` whenever the view moves."""
+    """Takes a `ResampleRequest` to begin, and a `Box` whenever the view moves."""
 
     def __init__(self) -> None:
         self._work: _Work | None = None
@@ -83,8 +83,8 @@ class Resampler(Service):
         self._owed = False
         self._next = 0.0
 
-    def answer(self, message: Study | Box) -> Iterator[Overlay]:
-        if isinstance(message, Study):
+    def answer(self, message: ResampleRequest | Box) -> Iterator[Overlay]:
+        if isinstance(message, ResampleRequest):
             self._work = _Work(message)
         else:
             self._box = message

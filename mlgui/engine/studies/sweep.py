@@ -14,7 +14,7 @@ from algorithms.core.presenter import StepContext, Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
 from mlgui.engine.frames import Context, for_canvas
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit, reason_for
 from mlgui.engine.studies.validation import fit_folds, measure, score_of
 from mlgui.engine.units import mapped_box
@@ -71,7 +71,7 @@ def score_in(results: Iterable[Result]) -> Score | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class SweepRequest:
     setup: Setup
     cells: Mapping[int, Mapping[str, Any]]  # by number: the parameters that differ from the setup's
     fold: Ints
@@ -81,7 +81,7 @@ class Order:
 class Sweeper(Service):
     """Answers with (number, result) for each cell in turn, with its picture."""
 
-    def answer(self, order: Order) -> Iterator[tuple[int, Result]]:
+    def answer(self, order: SweepRequest) -> Iterator[tuple[int, Result]]:
         sample = Sample.on_canvas(order.setup)
         for number, values in order.cells.items():
             setup = replace(order.setup, parameters={**order.setup.parameters, **values})
@@ -92,18 +92,18 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
     marks: list[Mark] = []
 
     def as_the_canvas_would() -> Fit:
-        stage = Stage.of(setup)
-        algorithm, data, scaling = stage.algorithm, stage.data, stage.scaling
+        prepared = PreparedRun.of(setup)
+        algorithm, data, scaling = prepared.algorithm, prepared.data, prepared.scaling
         before, after = None, algorithm.first(data)
         while after.status == "running":
             before, after = after, algorithm.next(data, after)
         last, presenter = Step(algorithm, data, after), presenter_for(algorithm)
-        fitted = Fit.of(stage.training.step(after))
+        fitted = Fit.of(prepared.training.step(after))
         view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
         m: Context = StepContext(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
             m = replace(m, make_trail=lambda: track[None])
-        marks.extend(for_canvas(mark, stage) for mark in presenter.marks(m))
+        marks.extend(for_canvas(mark, prepared) for mark in presenter.marks(m))
         return fitted
 
     result = assess(setup.learner(), sample, fold, as_the_canvas_would)

@@ -12,7 +12,7 @@ from algorithms.core.marks import Role
 from algorithms.core.views import Graph
 from algorithms.core.wording import show
 from mlgui.canvas.painters import shaded_image
-from mlgui.canvas.sheet import polygon
+from mlgui.canvas.plot_painter import polygon
 from mlgui.panels.widgets import tip
 from mlgui.theme import font, look
 

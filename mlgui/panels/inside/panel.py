@@ -15,7 +15,7 @@ from mlgui.panels.dock import Panel
 from mlgui.panels.inside.graph import GraphView
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.surface import SurfaceView
-from mlgui.panels.run_plot import RunPlot
+from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import Chooser, Text, column
 from mlgui.session.workbench import Workbench
 
@@ -71,12 +71,12 @@ def _counts(mark: Mark) -> bool:
 
 class InsidePanel(Panel):
     title = "Inside"
-    racing_interval = 190
+    throttle_interval = 190
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.chooser = self.heading_extra = Chooser("Inside view", self.choose, "What to look at.")
-        self.viewer = Viewer(RunPlot(bench.player))
+        self.viewer = Viewer(SmallPlot(bench.player))
         self.empty = Text(style="quiet")
         self.empty.setContentsMargins(5, 5, 5, 5)
         self.setLayout(column(self.empty, self.viewer, margin=4))
@@ -97,7 +97,7 @@ class InsidePanel(Panel):
         self.chooser.offer({title: title for title in titles}, title)
         self.chooser.setVisible(bool(titles))
         self.empty.say("Nothing to look inside at this step." if frame and not titles else "")
-        self.viewer.surface.rough = self.bench.player.hurried
+        self.viewer.surface.rough = self.bench.player.draft_quality
         self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
         self._shown = title
         self._ask_for_aspect()
@@ -108,15 +108,15 @@ class InsidePanel(Panel):
 
     def _ask(self) -> None:
         title = self._wanted.get(self.bench.setup.algorithm, "")
-        for lane in self.bench.lanes:
-            wanted = title if lane is self.bench.lane and self.isVisible() else None
-            if lane.wish.inside != wanted:
-                lane.want(inside=wanted)
+        for client in self.bench.clients:
+            wanted = title if client is self.bench.client and self.isVisible() else None
+            if client.request.inside != wanted:
+                client.want(inside=wanted)
 
     def _ask_for_aspect(self) -> None:
         """A plot with equal scales shows more than its box, and its contours should reach."""
-        plot, lane = self.viewer.plot, self.bench.lane
+        plot, client = self.viewer.plot, self.bench.client
         if plot.isVisible() and plot.square and plot.view.width() > 0 < plot.view.height():
             aspect = plot.view.width() / plot.view.height()
-            if abs(math.log(aspect / lane.wish.inside_aspect)) > math.log(ASPECT_SLACK):
-                lane.want(inside_aspect=aspect)
+            if abs(math.log(aspect / client.request.inside_aspect)) > math.log(ASPECT_SLACK):
+                client.want(inside_aspect=aspect)

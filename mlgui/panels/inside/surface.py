@@ -12,7 +12,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Role
 from algorithms.core.views import Surface
 from algorithms.core.wording import show
-from mlgui.canvas.sheet import polygon
+from mlgui.canvas.plot_painter import polygon
 from mlgui.panels.inside.solid import paint_solid, thinned
 from mlgui.panels.widgets import ARROW_KEYS, describe, keep_keys
 from mlgui.theme import font, look

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from algorithms.core.errors import InputError
 from mlgui.tables.cells import Heading, typed
-from mlgui.tables.layout import Layout, check_size, quoted
+from mlgui.tables.layout import TableLayout, check_size, quoted
 from mlgui.tables.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -23,7 +23,7 @@ def recognise(text: str) -> bool:
     return re.search(r"^[ \t]*@attribute\s", text[:1_000_000], re.I | re.M) is not None
 
 
-def read(lines: list[str], layout: Layout) -> Table:
+def read(lines: list[str], layout: TableLayout) -> Table:
     stripped = ((place, line.strip()) for place, line in enumerate(lines, 1))
     content = ((place, line) for place, line in stripped if line and line[0] not in "%`")
     headings: list[Heading] = []
@@ -67,9 +67,9 @@ def read(lines: list[str], layout: Layout) -> Table:
         columns=(),
         places=places,
         misshapen=tuple(misshapen),
-        layout=Layout(decimal=".", na=layout.na),
+        layout=TableLayout(decimal=".", na=layout.na),
     )
-    return replace(typed(table, headings, list(zip(*rows, strict=True))), layout=Layout())
+    return replace(typed(table, headings, list(zip(*rows, strict=True))), layout=TableLayout())
 
 
 def _attribute(line: str, place: int) -> tuple[Heading, str, str]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from algorithms.core.errors import InputError
+from mlgui.tables import orange_headers
 from mlgui.tables.cells import is_value, spread
-from mlgui.tables.formats import orange
 from mlgui.tables.formats.phrases import with_phrases
 from mlgui.tables.grid import Grid, tabulate
 from mlgui.tables.headings import extent
-from mlgui.tables.layout import MOST_COLUMNS, SEPARATORS, Layout, listed
+from mlgui.tables.layout import MOST_COLUMNS, SEPARATORS, TableLayout, listed
 from mlgui.tables.numbers import NO_VALUE, is_number
 from mlgui.tables.table import Table
 
@@ -26,7 +26,7 @@ _BETWEEN_SPACES = re.compile(r""""([^"]*)"|'([^']*)'(?!\S)|([^ \t]+)""")
 _ANY_SEPARATOR = re.compile(r"[\t;|, ]+")
 
 
-def read(lines: list[str], layout: Layout) -> Table:
+def read(lines: list[str], layout: TableLayout) -> Table:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.I):  # a hint meant for Excel
         lines, layout = ["", *lines[1:]], replace(layout, separator=layout.separator or declared[1])
     filled = [n for n, line in enumerate(lines, 1) if line and not line.isspace()]
@@ -164,9 +164,12 @@ def _has_ditto(line: str, separator: str) -> bool:
     return any(cell.strip() == '"' for cell in line.split(separator))
 
 
-def _separator(lines: Sequence[str], layout: Layout) -> str:
+def _separator(lines: Sequence[str], layout: TableLayout) -> str:
     """Of the separators that cut most lines into like rows, the one that leaves least mess."""
-    if orange.declarations([line.split("\t") for line in lines[:3]], "\t") and "\t" in lines[0]:
+    if (
+        orange_headers.declarations([line.split("\t") for line in lines[:3]], "\t")
+        and "\t" in lines[0]
+    ):
         return "\t"
     lines = spread(lines)
     lines = [line[: 30 * MOST_COLUMNS] for line in spread(lines, 10 + 200_000 // _longest(lines))]

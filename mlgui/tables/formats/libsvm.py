@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms.core.errors import InputError
 from mlgui.tables.cells import Heading, spread, typed
-from mlgui.tables.layout import MOST_COLUMNS, Layout, check_size, quoted
-from mlgui.tables.table import Column, Table
+from mlgui.tables.layout import MOST_COLUMNS, TableLayout, check_size, quoted
+from mlgui.tables.table import Table, TableColumn
 
 _ROW = re.compile(r"\s*+(?:\d++(?:,\d++)++|[^\s:,;]++)(\s++qid:\d++)?(\s++\d++:[^\s:,;]++)++\s*")
 _CLOCK = re.compile(r"\s*\S+\s+\d\d?:[0-5]\d\s*")
@@ -22,7 +22,7 @@ def recognise(lines: list[str]) -> bool:
     return 2 * len(matching) > len(rows) and not all(map(_CLOCK.fullmatch, matching))
 
 
-def read(lines: list[str], layout: Layout) -> Table:
+def read(lines: list[str], layout: TableLayout) -> Table:
     labels: list[str] = []
     places = []
     rows, indices, values = array("q"), array("q"), array("d")
@@ -53,15 +53,17 @@ def read(lines: list[str], layout: Layout) -> Table:
         format="LIBSVM",
         columns=(),
         places=places,
-        layout=Layout(decimal=".", na=layout.na),
+        layout=TableLayout(decimal=".", na=layout.na),
         sparse=True,
     )
     label = typed(table, [Heading("label", role="answer")], [labels]).columns[0]
     features = [
-        Column(name=f"feature {j + 1 - from_zero}", position=j + 1, kind="number", values=X[j])
+        TableColumn(name=f"feature {j + 1 - from_zero}", position=j + 1, kind="number", values=X[j])
         for j in range(width)
     ]
-    return replace(table, columns=(*features, replace(label, position=width + 1)), layout=Layout())
+    return replace(
+        table, columns=(*features, replace(label, position=width + 1)), layout=TableLayout()
+    )
 
 
 def _pairs(words: list[str], place: int) -> dict[int, float]:

@@ -14,7 +14,7 @@ from mlgui.files import MOST_NESTING
 from mlgui.tables.cells import Heading, typed
 from mlgui.tables.grid import Grid, tabulate
 from mlgui.tables.headings import extent
-from mlgui.tables.layout import Layout, check_size
+from mlgui.tables.layout import TableLayout, check_size
 from mlgui.tables.numbers import Cell
 from mlgui.tables.table import Table
 
@@ -27,7 +27,7 @@ def recognise(text: str) -> bool:
     return _OPENING.match(text, _skip(text, 0)) is not None
 
 
-def read(text: str, layout: Layout) -> Table:
+def read(text: str, layout: TableLayout) -> Table:
     _check_nesting(text)
     values = list(_values(text))
     items = _items(values[0]) if len(values) == 1 else values

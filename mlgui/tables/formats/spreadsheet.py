@@ -17,7 +17,7 @@ from algorithms.core.errors import InputError
 from mlgui.tables.cells import is_value, spread
 from mlgui.tables.grid import Grid, tabulate
 from mlgui.tables.headings import extent
-from mlgui.tables.layout import MOST_UNPACKED_BYTES, Layout, check_size, listed, quoted
+from mlgui.tables.layout import MOST_UNPACKED_BYTES, TableLayout, check_size, listed, quoted
 from mlgui.tables.numbers import Cell
 from mlgui.tables.table import Table
 
@@ -33,7 +33,7 @@ UNSTORED = (
 )
 
 
-def read(content: bytes, layout: Layout) -> Table:
+def read(content: bytes, layout: TableLayout) -> Table:
     with _refusing_damage():
         kind = _checked_kind(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))

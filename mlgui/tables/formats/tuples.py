@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from algorithms.core.errors import InputError
 from mlgui.tables.cells import Heading, typed
-from mlgui.tables.layout import Layout, check_size
+from mlgui.tables.layout import TableLayout, check_size
 from mlgui.tables.numbers import is_number
 from mlgui.tables.table import Table
 
@@ -27,7 +27,7 @@ class Point(NamedTuple):
     label: str  # written after it
 
 
-def rows_of(text: str, layout: Layout) -> list[Point]:
+def rows_of(text: str, layout: TableLayout) -> list[Point]:
     """The points, or none unless the text holds nothing else below its title."""
     if len(text) > LONGEST:
         return []
@@ -42,7 +42,7 @@ def rows_of(text: str, layout: Layout) -> list[Point]:
     return points
 
 
-def read(points: list[Point], layout: Layout) -> Table:
+def read(points: list[Point], layout: TableLayout) -> Table:
     width = len(points[0].cells)
     if odd := next((point for point in points if len(point.cells) != width), None):
         raise InputError(
@@ -63,7 +63,7 @@ def read(points: list[Point], layout: Layout) -> Table:
     return typed(table, headings, columns)
 
 
-def _points_in(number: int, line: str, layout: Layout) -> list[Point]:
+def _points_in(number: int, line: str, layout: TableLayout) -> list[Point]:
     # What comes before the first point names it, or the whole line, as in "Class A: (1, 2) (3, 4)".
     opening = _OPENING.match(line)
     assert opening is not None
@@ -90,13 +90,13 @@ def _points_in(number: int, line: str, layout: Layout) -> list[Point]:
     return [Point(number, *parts) for parts in zip(cells, names, labels, strict=True)]
 
 
-def _coordinates(inside: str, layout: Layout) -> list[str]:
+def _coordinates(inside: str, layout: TableLayout) -> list[str]:
     marks = ";" if ";" in inside else "," if "," in inside and layout.decimal != "," else None
     cells = [cell.strip().removesuffix(",") for cell in inside.split(marks)]
     return cells if len(cells) > 1 and all(map(is_number, cells)) else []
 
 
-def _could_be_accounts(after: str, inside: str, layout: Layout) -> bool:
+def _could_be_accounts(after: str, inside: str, layout: TableLayout) -> bool:
     """Before a semicolon and a number, (2,10) may be an accountant's −2.10."""
     amount = after.startswith(";") and is_number(after[1:].strip())
     return amount and layout.decimal is None and re.fullmatch(r"[\d.]+,[\d.]+", inside) is not None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget
 
 from algorithms.core.errors import InputError
 from mlgui.course.labs import LABS
-from mlgui.panels.widgets import Line
+from mlgui.panels.widgets import ElidedLabel
 from tests.support.naming import unnamed
 from tests.support.user import LEFT, Key, Modifier, scene_of
 
@@ -90,7 +90,7 @@ def test_new_points_and_messages_are_not_lost_behind_a_lab(launch):
     user.command("lab bayes")
     user.bench.said.emit("Cannot read that file.", True)
     assert "Cannot read that file." in [
-        w.text() for w in user.window.findChildren(Line) if w.isVisible()
+        w.text() for w in user.window.findChildren(ElidedLabel) if w.isVisible()
     ]
     user.bench.open(scene_of([[0, 0], [1, 1]], [0, 1]), "Open")
     assert user.window.labs.lab is None and user.canvas.isVisible()
@@ -106,10 +106,9 @@ def test_only_the_course_stays_beside_a_lab(launch):
     user.command("lab bayes")
     assert window.course.dock.isVisible()
     user.command("course")
-    window.docks["Inside"].show()
     assert not any(dock.isVisible() for dock in window.findChildren(QDockWidget))
     user.press(window.labs.view.back)
-    assert all(dock.isVisible() for dock in window.docks.values())
+    assert [name for name, dock in window.docks.items() if not dock.isVisible()] == ["Inside"]
     assert not window.course.dock.isVisible()
     assert window.docks["Data"].width() == width
 

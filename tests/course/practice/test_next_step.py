@@ -6,22 +6,22 @@ import pytest
 
 from algorithms.core.drawing import box_around
 from algorithms.registry import ALGORITHMS
-from mlgui.course.practice.next_step import Compute, Examiner, Pick, Place
+from mlgui.course.practice.next_step import Compute, Pick, Place, QuestionMaker
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
-from mlgui.engine.stage import Stage
+from mlgui.engine.prepared import PreparedRun
 from tests.support.by_hand import by_hand
 
 SQUARE = [[0, 0], [2, 0], [0, 2], [3, 3], [4, 1]], [0, 0, 0, 1, 1]
 
 
 def examiners(setup, steps=1, init=None):
-    stage, box = Stage.of(setup), box_around(setup.points.xy)
+    stage, box = PreparedRun.of(setup), box_around(setup.points.xy)
     scale = np.array([700 / (box.right - box.left), -450 / (box.top - box.bottom)])
     state = stage.algorithm.first(stage.data, init)
     while state.status == "running" and state.index < steps:
-        yield Examiner(stage, state, box, scale)
+        yield QuestionMaker(stage, state, box, scale)
         state = stage.algorithm.next(stage.data, state)
 
 

@@ -81,7 +81,9 @@ def test_a_perceptron_step_is_hidden_asked_for_marked_and_revealed(launch):
     assert user.step == 0 and page.heading.text() == "Step 1"
 
     user.command("practise")
-    assert user.bench.scene is scene and window.pen.tool == "point" and not user.canvas.overlay
+    assert (
+        user.bench.scene is scene and window.tool_state.tool == "point" and not user.canvas.overlay
+    )
     assert furthest_plotted(user) > 2 and window.docks["Inside"].isVisible()
     assert len(user.frame.columns) == 3
 
@@ -93,21 +95,24 @@ def test_a_centre_is_placed_and_a_pair_is_picked_by_clicking(launch):
     user.key(Key.Key_Right)
     user.command("predict")
     page, predictor = user.window.practice.panel.step, user.window.practice.panel.predictor
-    assert isinstance(predictor.ask, Place) and "where m₁ will be" in page.prompt.text()
+    assert isinstance(predictor.prediction.ask, Place) and "where m₁ will be" in page.prompt.text()
     user.click([2.1, 2.1])
-    assert predictor.results == [True] and len(user.points) == 5
+    assert predictor.prediction.results == [True] and len(user.points) == 5
     user.press(page.give_up)
     user.key(Key.Key_Left)
     user.click([0, 0])
-    assert predictor.results == [False] and user.canvas.overlay[0].centre.tolist() == [2, 2]
+    assert predictor.prediction.results == [False] and user.canvas.overlay[0].centre.tolist() == [
+        2,
+        2,
+    ]
     assert "2" not in page.verdict.text(), "the coordinates are asked for next"
 
     user.bench.open(scene_of(XY, LABELS, "svc", kernel="linear"), "Open")
     user.wait()
     user.click([0, 3])
-    assert not predictor.results
+    assert not predictor.prediction.results
     user.click([4, 1])
-    assert predictor.results == [True] and isinstance(predictor.ask, Compute)
+    assert predictor.prediction.results == [True] and isinstance(predictor.prediction.ask, Compute)
     user.bench.clear()
     user.wait()
     assert "no run to predict" in page.sentence.text() and page.entry is None
@@ -127,7 +132,7 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     user.type(page.number, str(seed))
     mistake, w, b = page.question.parts
     user.press(page.main)
-    assert "Choose an answer" in page.verdict.text() and not page.marked
+    assert "Choose an answer" in page.verdict.text() and not page.queue.marked
 
     def fill(values):
         user.pick(page.form.entries[0], mistake.answer_text)
@@ -145,7 +150,11 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     user.key(Key.Key_PageUp, times=2)
     assert area.verticalScrollBar().value() == 0 < area.verticalScrollBar().maximum()
     user.key(Key.Key_Return)
-    assert (page.topic, page.seed, page.marked) == ("perceptron", seed + 1, False)
+    assert (page.queue.topic, page.queue.seed, page.queue.marked) == (
+        "perceptron",
+        seed + 1,
+        False,
+    )
     user.type(page.number, str(seed))
     fill([*w.value, b.value])
     assert page.verdict.text().startswith("✓") and progress.record("perceptron").recent == (False,)
@@ -153,13 +162,13 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     assert page.topics.itemText(1) == "A perceptron update · 0 of 1"
     user.pick(page.topics, "Every topic, weakest first")
     refocus(user)
-    assert page.topic == "perceptron"
+    assert page.queue.topic == "perceptron"
     user.press(page.skip)
-    assert page.topic == "eigenvectors"
+    assert page.queue.topic == "eigenvectors"
     answer(user, *(f"{v:g}" for v in np.hstack([part.value for part in page.question.parts])))
     assert progress.record("eigenvectors").recent == (True,)
     user.key(Key.Key_Return)
-    assert page.topic == "perceptron"
+    assert page.queue.topic == "perceptron"
     user.window.practice.open("rvm")
     assert user.window.practice.panel.step.isVisible()
 
@@ -189,7 +198,7 @@ def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(launch,
     drawn = [[stream for stream in file if b"xmpmeta" not in stream] for file in (light, dark)]
     assert drawn[0] and drawn[0] == drawn[1]
 
-    page.printer.export([("perceptron", page.seed + 1)], tmp_path / "gone" / "sheet.pdf")
+    page.printer.export([("perceptron", page.queue.seed + 1)], tmp_path / "gone" / "sheet.pdf")
     qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)
     assert "Choose a folder that exists" in user.banner
 
@@ -203,9 +212,9 @@ def test_practice_stays_on_show_while_presenting_and_takes_over_from_a_lab(launc
     for _ in range(2):
         window.appearance.toggle_presenting()
         user.wait()
-        assert window.practice.panel.step.prompt.isVisible() and user.frame.wish.veiled
+        assert window.practice.panel.step.prompt.isVisible() and user.frame.request.hide_next_step
         assert window.docks["This step"].isHidden()
     window.practice.dock.close()
     user.wait()
     assert window.docks["This step"].isVisible() and window.docks["Inside"].isVisible()
-    assert not window.commands["practise"].isChecked() and not user.frame.wish.veiled
+    assert not window.commands["practise"].isChecked() and not user.frame.request.hide_next_step

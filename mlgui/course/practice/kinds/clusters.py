@@ -11,7 +11,7 @@ from algorithms.registry import create
 from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 
 def one_round(chance: Random) -> Question | None:
@@ -48,7 +48,7 @@ def one_round(chance: Random) -> Question | None:
         {"m₁": old[0], "m₂": old[1]},
         (Part("new m₁", new[0]), Part("new m₂", new[1]), Part("SSE", sse, slips=stale)),
         solution,
-        Figure(
+        Diagram(
             parts.box_of(X, old),
             [*parts.numbered(X), *centres],
             [
@@ -113,5 +113,5 @@ def responsibilities(chance: Random) -> Question | None:
             Part("new m₁", mean, slips={"Divide by Σq, not by N.": q @ x / 3}),
         ),
         solution,
-        Figure(box, [*curves, *parts.numbered(np.column_stack([x, 0 * x]))], (), ("x", ""), False),
+        Diagram(box, [*curves, *parts.numbered(np.column_stack([x, 0 * x]))], (), ("x", ""), False),
     )

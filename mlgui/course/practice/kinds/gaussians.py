@@ -13,7 +13,7 @@ from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.answers import along
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 CLASSES = "Class 1 has t = −1 and class 2 has t = +1."
 UNBIASED = "That divides by N − 1. The maximum-likelihood estimate divides by N."
@@ -76,7 +76,7 @@ def posterior(chance: Random) -> Question | None:
             Part("P[ω₂ | x₀]", answer, slips=slips),
         ),
         solution,
-        Figure(box, marks, curves, ("x", ""), square=False),
+        Diagram(box, marks, curves, ("x", ""), square=False),
     )
 
 
@@ -130,7 +130,7 @@ def direction(chance: Random) -> Question | None:
             Part("w", w, "direction", slips=slips),
         ),
         solution,
-        Figure(
+        Diagram(
             parts.box_of(X),
             parts.numbered(X, t),
             [

@@ -10,7 +10,7 @@ from algorithms.core.marks import Dots, Role
 from algorithms.registry import create
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 
 def update(chance: Random) -> Question | None:
@@ -46,7 +46,7 @@ def update(chance: Random) -> Question | None:
             Part("new b", new.b, slips={unsigned: b + rate}),
         ),
         solution,
-        Figure(
+        Diagram(
             parts.box_of(X),
             [parts.line(w, b, role=Role.GUIDE, dash="dashed"), *parts.numbered(X, t)],
             [
@@ -94,7 +94,7 @@ def least_squares(chance: Random) -> Question | None:
             worked("b", r"\bar{t} - w \bar{x}", num(t.mean()) - exact(w) * x.mean(), b),
             worked("y(x_0)", "w x_0 + b", exact(w) * at + exact(b), y),
         ),
-        Figure(
+        Diagram(
             parts.box_of(xy),
             parts.numbered(xy),
             [parts.line(np.array([w, -1]), b, role=Role.ACTIVE)],

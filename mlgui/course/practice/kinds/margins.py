@@ -14,7 +14,7 @@ from algorithms.registry import create
 from mlgui.course.practice.answers import as_fraction, tidied, written
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 STATES = (
     "a = 0, beyond the margin",
@@ -59,7 +59,7 @@ def from_multipliers(chance: Random) -> Question | None:
             worked("b", rf"t_{n + 1} - w^\top x_{n + 1}", num(t[n]) - parts.dot(w, X[n]), b),
             worked(r"\text{margin}", r"\frac{1}{\|w\|}", 1 / sqrt(_squares(w)), margin),
         ),
-        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0]), key=KEY),
+        Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0]), key=KEY),
     )
 
 
@@ -95,7 +95,7 @@ def states(chance: Random) -> Question | None:
             Part("Σξ", slack.sum()),
         ),
         solution,
-        Figure(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY),
+        Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY),
     )
 
 
@@ -145,7 +145,7 @@ def pair_step(chance: Random) -> Question | None:
             worked("a_i", r"a_i + t_i \delta", num(a[i]) + num(t[i]) * exact(delta), new[i], True),
             worked("a_j", r"a_j - t_j \delta", num(a[j]) - num(t[j]) * exact(delta), new[j], True),
         ),
-        Figure(
+        Diagram(
             parts.box_of(X), [Segments(X[[i]], X[[j]], role=Role.ACTIVE), *parts.numbered(X, t)]
         ),
     )

@@ -10,7 +10,7 @@ from algorithms.core.marks import Role
 from mlgui.course.practice.answers import tidied
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 
 def eigenvalues(chance: Random) -> Question | None:
@@ -50,7 +50,7 @@ def eigenvalues(chance: Random) -> Question | None:
             "As a check, A only multiplies it by λ₁.",
             worked("A x", "", num(A) @ vector, large * vector),
         ),
-        Figure(
+        Diagram(
             parts.box_of(reach),
             [parts.arrow(zero, A[:, k], f"Ae{'₁₂'[k]}", Role.ACCENT) for k in range(2)],
             [

@@ -12,7 +12,7 @@ from algorithms.core.marks import Box, Dots, Label, Mark, Role, Segments
 from algorithms.registry import create
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Figure, Part, Question
+from mlgui.course.practice.question import Diagram, Part, Question
 
 ACTIVATIONS = {"relu": "max(0, a)", "sigmoid": "1/(1 + exp(−a))"}
 
@@ -86,7 +86,7 @@ def step(chance: Random) -> Question | None:
     )
 
 
-def _diagram() -> Figure:
+def _diagram() -> Diagram:
     inputs, units = np.array([[0.0, 1], [0, -1]]), np.array([[2.5, 1], [2.5, -1]])
     output = np.array([[5.0, 0]])
     marks: list[Mark] = [
@@ -101,4 +101,4 @@ def _diagram() -> Figure:
         Label(np.array([1.0, -1.0]), "u₂", role=Role.GUIDE),
         Label(np.array([3.7, 0.55]), "v", role=Role.ACCENT),
     ]
-    return Figure(Box(-0.5, 5.7, -1.4, 1.7), marks, axes=None, square=False)
+    return Diagram(Box(-0.5, 5.7, -1.4, 1.7), marks, axes=None, square=False)

@@ -1,0 +1,138 @@
+"""The course at a glance: each topic's lessons, labs and questions, and what has been done."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from algorithms.core.marks import Role
+from algorithms.core.wording import count
+from mlgui.course.lesson_view.runner import LessonRunner
+from mlgui.course.lessons.lesson import LabScene, Lesson
+from mlgui.course.lessons.reading import course_lessons
+from mlgui.course.practice.exam import KINDS
+from mlgui.course.topics import TOPICS, Topic
+from mlgui.panels.widgets import Button, Text, column, row, scrolling
+from mlgui.theme import icon, look
+
+
+class Contents(QWidget):
+    lab_chosen = Signal(str)
+    questions_chosen = Signal(str)  # their topic
+
+    def __init__(self, runner: LessonRunner) -> None:
+        super().__init__()
+        self.runner, self.progress = runner, runner.progress
+        self.total = Text(style="quiet")
+        self.resume = Button("", self._resume, style="link")
+        self.resume.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.lessons: dict[str, tuple[Button, Text]] = {}
+        self.labs: dict[str, tuple[Button, Text]] = {}
+        self.questions: dict[str, tuple[Button, Text]] = {}
+        page = column(column(self.total, row(self.resume, None)), spacing=0, margin=10)
+        for part, topics in groupby(TOPICS.values(), lambda topic: topic.part):
+            page.addSpacing(14)
+            page.addWidget(Text(part, "title"))
+            for topic in topics:
+                page.addSpacing(7)
+                page.addWidget(Text(topic.title, "quiet"))
+                for entry in self._entries(topic):
+                    page.addWidget(entry)
+        page.addStretch(1)
+        self.setLayout(column(scrolling(page)))
+        self.progress.listeners.append(self._refresh)
+        look.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.progress.sync()
+        self._refresh()
+
+    def lead(self) -> None:
+        first, _ = next(iter(self.lessons.values()))
+        (self.resume if self.resume.isVisible() else first).setFocus()
+
+    def _entries(self, topic: Topic) -> list[QWidget]:
+        entries: list[QWidget] = []
+        labs: list[QWidget] = []
+        for lesson in course_lessons().values():
+            if lesson.topic == topic.id:
+                start = partial(self.runner.start, lesson)
+                entry, button, tally = _entry(lesson.title, lesson.summary, start)
+                self.lessons[lesson.id] = button, tally
+                entries.append(entry)
+                labs += self._new_labs(lesson)
+        entries += labs
+        if topic.id in KINDS:
+            about = f"Endless exam-style questions: {topic.title}."
+            choose = partial(self.questions_chosen.emit, topic.id)
+            entry, button, tally = _entry("Exam questions", about, choose)
+            button.setAccessibleName(f"Exam questions: {topic.title}")
+            self.questions[topic.id] = button, tally
+            entries.append(entry)
+        return entries
+
+    def _new_labs(self, lesson: Lesson) -> Iterator[QWidget]:
+        """A lab is listed with the first lesson that uses it."""
+        for page in lesson.pages:
+            if isinstance(page.scene, LabScene) and (lab := page.scene.lab).id not in self.labs:
+                visit = partial(self.lab_chosen.emit, lab.id)
+                entry, button, tally = _entry(
+                    "Explore the lab", f"{lab.title}. {lab.summary}", visit
+                )
+                button.setAccessibleName(f"Explore the lab: {lab.title}")
+                self.labs[lab.id] = button, tally
+                yield entry
+
+    def _done(self, lesson: Lesson) -> int:
+        titles = self.progress.pages_done(lesson.id)
+        return sum(page.title in titles for page in lesson.pages)
+
+    def _unfinished(self) -> list[Lesson]:
+        return [each for each in course_lessons().values() if self._done(each) < len(each.pages)]
+
+    def _upcoming(self) -> Lesson:
+        """One that was begun, or else the first still to do."""
+        unfinished = self._unfinished()
+        return next((lesson for lesson in unfinished if self._done(lesson)), unfinished[0])
+
+    def _resume(self) -> None:
+        self.runner.start(self._upcoming())
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        lessons, unfinished = course_lessons(), self._unfinished()
+        self.total.say(
+            f"{len(lessons) - len(unfinished)} of {len(lessons)} lessons done. "
+            "Your own drawing waits safely while you take one."
+        )
+        self.resume.setVisible(bool(unfinished))
+        if unfinished:
+            self.resume.setText(f"Next: {self._upcoming().title}")
+            self.resume.setAccessibleName(self.resume.text())
+        for id, (button, tally) in self.lessons.items():
+            done, pages = self._done(lessons[id]), len(lessons[id].pages)
+            symbol = {0: "circle-outline", pages: "check-circle"}.get(done, "circle-half-full")
+            button.setIcon(icon(symbol, Role.ACCENT if done else Role.GUIDE))
+            button.setAccessibleName(f"{lessons[id].title}, {done} of {pages} pages done")
+            tally.say(f"{done} of {pages}" if done else count(pages, "page"))
+        for id, (button, tally) in self.labs.items():
+            visited = self.progress.visited(id)
+            button.setIcon(icon("flask-outline", Role.ACCENT if visited else Role.GUIDE))
+            tally.say("visited" * visited)
+        for id, (button, tally) in self.questions.items():
+            record = self.progress.record(id)
+            tried = record.right + record.wrong
+            button.setIcon(icon("help-circle-outline", Role.ACCENT if tried else Role.GUIDE))
+            tally.say(f"{record.right} of {tried} right" if tried else "")
+
+
+def _entry(title: str, help: str, act: Callable[[], object]) -> tuple[QWidget, Button, Text]:
+    button, tally, entry = Button(title, act, help=help), Text("", "small", wrap=False), QWidget()
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setMinimumWidth(60)
+    entry.setLayout(row(button, None, tally))
+    return entry, button, tally

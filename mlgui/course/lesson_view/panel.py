@@ -1,0 +1,35 @@
+"""The panel itself, which shows the contents or else the lesson being taken."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from mlgui.course.lesson_view.contents import Contents
+from mlgui.course.lesson_view.page_view import PageView
+from mlgui.course.lesson_view.runner import LessonRunner
+from mlgui.panels.dock import Panel
+from mlgui.panels.widgets import Text, column
+from mlgui.session.typesetter import Typesetter
+
+
+class CoursePanel(Panel):
+    title = "Course"
+
+    def __init__(self, runner: LessonRunner, typesetter: Typesetter) -> None:
+        super().__init__(runner.bench)
+        self.runner = runner
+        self.setMinimumWidth(250)
+        self.complaint = Text(style="alert")  # about a lesson file, kept while it is being mended
+        self.contents, self.page = Contents(runner), PageView(runner, typesetter)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.contents)
+        self._stack.addWidget(self.page)
+        self.setLayout(column(self.complaint, self._stack, spacing=0))
+        runner.turned.connect(self._on_turn)
+
+    def refresh(self) -> None:
+        self._stack.setCurrentWidget(self.contents if self.runner.lesson is None else self.page)
+
+    def _on_turn(self) -> None:
+        self.complaint.say("")
+        self.refresh()
+        if self.runner.lesson is None and self.isVisible():
+            self.contents.lead()

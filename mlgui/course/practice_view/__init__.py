@@ -1,0 +1,1 @@
+"""Shows practice in the window, and prints worksheets."""

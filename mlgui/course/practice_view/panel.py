@@ -1,0 +1,51 @@
+"""The Practice panel: its two pages, and the switch between them."""
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from mlgui.course.practice_view.exam_page import ExamPage
+from mlgui.course.practice_view.predictor import Predictor
+from mlgui.course.practice_view.step_page import StepPage
+from mlgui.course.progress import CourseProgress
+from mlgui.panels.centre import Centre
+from mlgui.panels.dock import Panel
+from mlgui.panels.widgets import Button, row
+from mlgui.session.typesetter import Typesetter
+
+
+class PracticePanel(Panel):
+    title = "Practice"
+
+    def __init__(self, centre: Centre, typesetter: Typesetter, progress: CourseProgress) -> None:
+        super().__init__(centre.bench)
+        self.predictor = Predictor(centre)
+        self.step = StepPage(self.predictor, typesetter)
+        self.exam = ExamPage(centre.bench, typesetter, progress)
+        self.to_step = Button("Next step", self.predict, help="Predict the run on screen.")
+        self.to_exam = Button("Questions", self.examine, help="Answer exam-style questions.")
+        self._pages = QStackedLayout(self)
+        for page, button in ((self.step, self.to_step), (self.exam, self.to_exam)):
+            self._pages.addWidget(page)
+            button.setCheckable(True)
+        self.heading_extra = QWidget()
+        self.heading_extra.setLayout(row(self.to_step, self.to_exam, None, spacing=2))
+
+    def predict(self) -> None:
+        self._pages.setCurrentWidget(self.step)
+        self.refresh()
+        self.predictor.begin()
+        self.step.lead()
+
+    def examine(self, topic: str | None = None) -> None:
+        """Without a topic, goes back to the question in hand."""
+        self.predictor.end()
+        self._pages.setCurrentWidget(self.exam)
+        self.refresh()
+        if topic is not None or self.exam.form is None:
+            self.exam.choose(topic or "")
+
+    def resume(self) -> None:
+        self.predict() if self._pages.currentWidget() is self.step else self.examine()
+
+    def refresh(self) -> None:
+        self.to_step.setChecked(self._pages.currentWidget() is self.step)
+        self.to_exam.setChecked(self._pages.currentWidget() is self.exam)

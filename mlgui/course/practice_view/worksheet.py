@@ -1,0 +1,176 @@
+"""A set of questions as a PDF: the questions first, then their worked answers on fresh pages."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+
+from algorithms.core.explanation import Working
+from algorithms.core.marks import Role
+from mlgui.course.practice.answers import listed
+from mlgui.course.practice.question import Part, Question
+from mlgui.course.practice_view import pictures
+from mlgui.panels.working import arrange, pieces
+from mlgui.session.typesetter import Formula
+from mlgui.theme import LIGHT, font, look
+
+DPI = 110  # so that the window's 13 pixels are type of about 9 points
+MARGIN, GAP, FIGURE_WIDTH = 70, 8, 250
+FORMULA_SCALE = 0.9
+INSTRUCTIONS = (
+    "Give fractions, or decimals to three significant figures. To have an answer marked, choose "
+    "its topic under Learn ▸ Exam questions in mlgui, and type the number in brackets."
+)
+WRAPPED = Qt.TextFlag.TextWordWrap
+
+
+@dataclass(frozen=True)
+class WorksheetItem:
+    title: str
+    seed: int
+    question: Question
+
+
+def worksheet(entries: Sequence[WorksheetItem], formulas: Mapping[str, Formula]) -> bytes:
+    """`formulas` holds every piece of the worked answers, already typeset."""
+    file = QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(file)
+    writer.setTitle("Practice questions")
+    writer.setCreator("mlgui")
+    writer.setResolution(DPI)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    with _on_paper(), QPainter(writer) as painter:
+        pages = _Pages(writer, painter, formulas)
+        pages.say("Practice questions", size=22, bold=True)
+        pages.say(INSTRUCTIONS, Role.GUIDE)
+        for number, entry in enumerate(entries, 1):
+            pages.block(pages.question, number, entry)
+        pages.turn()
+        pages.say("Worked answers", size=22, bold=True)
+        for number, entry in enumerate(entries, 1):
+            pages.block(pages.answer, number, entry)
+        pages.number_page()
+    return bytes(file.data().data())
+
+
+@contextmanager
+def _on_paper() -> Iterator[None]:
+    """Paper is white whatever the window looks like. No event is handled meanwhile."""
+    kept, look.theme, look.scale = (look.theme, look.scale), LIGHT, 1.0
+    try:
+        yield
+    finally:
+        look.theme, look.scale = kept
+
+
+class _Pages:
+    def __init__(
+        self, writer: QPdfWriter, painter: QPainter, formulas: Mapping[str, Formula]
+    ) -> None:
+        self._writer, self._painter, self._formulas = writer, painter, formulas
+        self._body = QRectF(0, 0, writer.width(), writer.height()).adjusted(
+            MARGIN, MARGIN, -MARGIN, -MARGIN
+        )
+        self._width = self._body.width() - FIGURE_WIDTH - 2 * GAP  # beside a figure
+        self._y, self._page = self._body.top(), 1
+        self._inked = True
+
+    def block(self, lay: Callable[[Question], None], number: int, entry: WorksheetItem) -> None:
+        """A question or an answer, measured first so that it is never split between pages."""
+
+        def whole() -> None:
+            self._y += 2 * GAP
+            self.say(f"{number}.  {entry.title}  (no. {entry.seed})", size=15, bold=True)
+            figure, top = entry.question.figure, self._y
+            place = QRectF(
+                self._body.right() - FIGURE_WIDTH, top, FIGURE_WIDTH, pictures.figure_height(figure)
+            )
+            if self._inked:
+                pictures.paint_figure(self._painter, place, figure, solved=lay == self.answer)
+            lay(entry.question)
+            self._y = max(self._y, place.bottom())
+
+        top, self._inked = self._y, False
+        whole()
+        fits, self._y, self._inked = self._y <= self._body.bottom(), top, True
+        if not fits:
+            self.turn()
+        whole()
+
+    def question(self, question: Question) -> None:
+        self.say(question.wording)
+        for matrix in question.matrices:
+            self._work(matrix)
+        if question.cells:
+            place = self._take(pictures.table_height(question.cells))
+            if self._inked:
+                pictures.paint_table(self._painter, place, question.cells)
+        self.say(listed(question.given))
+        if len(lists := [part.options for part in question.parts if part.options]) > 1:
+            lettered = (f"({chr(97 + k)}) {option}" for k, option in enumerate(lists[0]))
+            self.say("\n".join(lettered), Role.GUIDE)
+        self._painter.setFont(font())
+        rows = [""]
+        for blank in map(_blank, question.parts):
+            if self._painter.fontMetrics().horizontalAdvance(rows[-1] + blank) > self._width:
+                rows.append("")
+            rows[-1] += blank + " " * 5
+        for text in rows:
+            self._y += GAP  # room to write in
+            self.say(text.rstrip(), Role.GUIDE)
+
+    def answer(self, question: Question) -> None:
+        for line in question.worked_answer:
+            self._work(line) if isinstance(line, Working) else self.say(line, Role.GUIDE)
+        results = (f"{part.label}: {part.answer_in_full}" for part in question.parts)
+        self.say(";   ".join(text.replace(" ", "\u00a0") for text in results), bold=True)
+
+    def say(self, text: str, role: Role = Role.MODEL, size: int = 13, bold: bool = False) -> None:
+        if text:
+            self._painter.setFont(font(size, bold))
+            self._painter.setPen(look.theme.colour(role))
+            needed = self._painter.boundingRect(QRectF(0, 0, self._width, 1e4), WRAPPED, text)
+            place = self._take(needed.height())
+            if self._inked:
+                self._painter.drawText(place, WRAPPED, text)
+
+    def turn(self) -> None:
+        self.number_page()
+        self._writer.newPage()
+        self._y, self._page = self._body.top(), self._page + 1
+
+    def number_page(self) -> None:
+        self._painter.setFont(font(11))
+        self._painter.setPen(look.theme.colour(Role.GUIDE))
+        foot = QRectF(self._body.left(), self._body.bottom(), self._body.width(), MARGIN)
+        self._painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, str(self._page))
+
+    def _work(self, line: Working) -> None:
+        typeset = [
+            (piece, [self._formulas[part] for part in piece.parts if part])
+            for piece in pieces(line, numbers=True)
+        ]
+        placed, height = arrange([typeset], self._width / FORMULA_SCALE)
+        place = self._take(height * FORMULA_SCALE)
+        for item in placed if self._inked else ():
+            x, baseline, scale = (FORMULA_SCALE * v for v in (item.x, item.baseline, item.scale))
+            colour = look.theme.colour(Role.MODEL)
+            item.formula.paint(
+                self._painter, place.left() + x, place.top() + baseline, scale, colour
+            )
+
+    def _take(self, height: float) -> QRectF:
+        place = QRectF(self._body.left(), self._y, self._width, height)
+        self._y += height + GAP
+        return place
+
+
+def _blank(part: Part) -> str:
+    rows = np.atleast_2d(part.value)
+    spaces = ";  ".join(", ".join(["_" * 7] * len(row)) for row in rows)
+    return f"{part.label}: {spaces}".replace(" ", "\u00a0")

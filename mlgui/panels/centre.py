@@ -1,0 +1,145 @@
+"""The middle of the window: one canvas, or two with linked views, over the transport."""
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QFrame
+
+from algorithms.core.marks import Box
+from mlgui.canvas.canvas import Canvas
+from mlgui.canvas.tools import ToolState
+from mlgui.document.points import Points
+from mlgui.panels.pane import Pane
+from mlgui.panels.transport import Transport
+from mlgui.panels.widgets import Text, column, row
+from mlgui.session.workbench import Workbench
+
+LEGEND_ROWS = 2  # at least, so that the entries of most steps come and go without moving the plot
+
+
+class Centre(QFrame):
+    hovered = Signal(object, object)  # the canvas, and a place on it or None
+
+    def __init__(self, bench: Workbench, tool_state: ToolState) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.bench, self.tool_state = bench, tool_state
+        self.panes: list[Pane] = []
+        self.animated = True
+        self.transport = Transport(bench)
+        self.notice = Text(style="alert")  # unlike a banner, it stays for as long as it is true
+        self._row = row(spacing=8)
+        layout = column(self._row, self.notice, self.transport, spacing=2, margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.fitted = True  # until the user moves the view or a point, it follows the window's size
+        self._showing_all = True
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._keep_views)
+        self._after_drag = QTimer(self, singleShot=True, interval=200)
+        self._after_drag.timeout.connect(self._match_legends)
+        self._known = bench.points
+        bench.runs.clients_changed.connect(self._match_clients)
+        bench.replaced.connect(self.fit)
+        bench.said.connect(self.say)
+        bench.edited.connect(self._on_edit)
+        self._match_clients()
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.bench.focus]
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.pane.canvas
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.canvas.setFocus()  # as a focus proxy, it would be a second stop for Tab
+
+    def say(self, text: str, warning: bool = False) -> None:
+        self.pane.say(text, warning)
+
+    def warn(self, problem: str) -> None:
+        self.pane.say(problem, warning=True, seconds=20)
+
+    def tell(self, *sentences: str) -> None:
+        """For as long as they take to read."""
+        if text := " ".join(filter(None, sentences)):
+            self.pane.say(text, seconds=max(6, len(text) / 15))
+
+    def fit(self) -> None:
+        self.canvas.fit()
+        self.fitted, self._known = True, self.bench.points
+
+    def show_box(self, box: Box, square: bool) -> None:
+        self.fitted = False
+        for pane in self.panes:
+            pane.canvas.set_box(box, square)
+        self._showing_all = False
+
+    def set_animated(self, on: bool) -> None:
+        self.animated = on
+        for pane in self.panes:
+            pane.canvas.transition.allowed = on
+
+    def _match_clients(self) -> None:
+        while len(self.panes) > len(self.bench.clients):
+            pane = self.panes.pop()
+            self._row.removeWidget(pane)
+            pane.hide()
+            pane.deleteLater()
+        for client in self.bench.clients[len(self.panes) :]:
+            self._add(Pane(self.bench, client, self.tool_state))
+        self._match_legends()
+        self._refit.start()
+
+    def _match_legends(self) -> None:
+        """Both sides get the same height, and so the same view. Nothing shifts under a drag."""
+        if any(pane.canvas.in_use for pane in self.panes):
+            self._after_drag.start()
+            return
+        rows = max(LEGEND_ROWS, *(pane.legend.rows_needed for pane in self.panes))
+        for pane in self.panes:
+            pane.legend.set_rows(rows)
+
+    def _add(self, pane: Pane) -> None:
+        canvas = pane.canvas
+        canvas.transition.allowed = self.animated
+        canvas.navigated.connect(lambda: self._link(canvas))
+        canvas.hovered.connect(lambda xy: self.hovered.emit(canvas, xy))
+        canvas.view.sigResized.connect(self._on_resize)
+        pane.legend.need_changed.connect(self._match_legends)
+        self.panes.append(pane)
+        self._row.addWidget(pane, 1)
+
+    def _on_resize(self) -> None:
+        self._refit.start()
+
+    def _keep_views(self) -> None:
+        """A canvas that shrinks, as for a comparison, must not lose sight of points."""
+        first = self.panes[0].canvas
+        cropped = self._showing_all and not first.in_use and _hidden(first, self.bench.points)
+        self.fit() if self.fitted or cropped else self._link(first)
+
+    def _link(self, leader: Canvas) -> None:
+        self.fitted, self._showing_all = False, not _hidden(leader, self.bench.points)
+        for pane in self.panes:
+            if pane.canvas is not leader:
+                pane.canvas.set_box(leader.box, leader.square)
+
+    def _on_edit(self) -> None:
+        """A point typed or brought back outside the view is brought into it."""
+        for pane in self.panes:
+            pane.clear_message()
+        points, known, self._known = self.bench.points, self._known, self.bench.points
+        if points is known:
+            return
+        self.fitted = False
+        hidden = _hidden(self.canvas, points)
+        self._showing_all = not hidden
+        if not self.canvas.in_use and hidden > _hidden(self.canvas, known):
+            self.fit()
+
+
+def _hidden(canvas: Canvas, points: Points) -> int:
+    mapping = canvas.mapping
+    return int((~mapping.visible(mapping.pixels(points.xy), 0)).sum())

@@ -1,0 +1,113 @@
+"""The Code panel: the textbook functions that this step ran, coloured."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QFontDatabase, QHideEvent
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from algorithms.core.marks import Role
+from mlgui.engine.listings import Listing
+from mlgui.panels.commands import Command, Commands
+from mlgui.panels.dock import Dock, Panel
+from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.panels.widgets import Button, column, describe, row
+from mlgui.session.workbench import Workbench
+from mlgui.theme import look
+
+WIDTH, PIXELS = 600, 12
+NO_CODE = "There is no step to show the code of yet."
+
+
+class CodePanel(Panel):
+    title = "Code"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.page = QTextBrowser()
+        self.page.setFrameShape(QTextBrowser.Shape.NoFrame)
+        describe(self.page, "Code", "The functions that this step ran.")
+        self.whole = Button(
+            "Whole file", self.refresh, help="Show all of the file that they are in."
+        )
+        self.whole.setCheckable(True)
+        self.heading_extra = QWidget()
+        self.heading_extra.setLayout(row(self.whole, None))
+        self.setLayout(column(self.page, margin=4))
+        self._shown: object = None
+        for signal in (bench.framed, bench.changed, look.changed):
+            signal.connect(self.stale)
+
+    def refresh(self) -> None:
+        self._want(True)
+        frame = self.bench.frame
+        if frame is not None and not frame.request.code and not frame.problem:
+            return  # the frame with the code is on its way
+        listings = frame.code if frame else ()
+        if self.whole.isChecked():
+            listings = tuple(first._replace(source=first.whole_file) for first in listings[:1])
+        if self._shown != (shown := (listings, look.theme, look.scale)):
+            self._shown = shown
+            self.page.setHtml("".join(_html(listings)) or NO_CODE)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._want(False)
+
+    def _want(self, code: bool) -> None:
+        for client in self.bench.clients:
+            if client.request.code != code:
+                client.want(code=code)
+
+
+def _html(listings: tuple[Listing, ...]) -> Iterator[str]:
+    family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    size = f"font-size: {round(PIXELS * look.scale)}px"
+    for file, own in groupby(listings, key=lambda listing: listing.file):
+        source = _coloured("\n".join(listing.source for listing in own))
+        yield f'<p style="color: {look.theme.quiet}; {size}; font-weight: 600">{escape(file)}</p>'
+        style = f"font-family: '{family}', monospace; {size}; white-space: pre-wrap"
+        yield f'<pre style="{style}">{source}</pre>'
+
+
+def _coloured(source: str) -> str:
+    from pygments.lexers.python import PythonLexer
+    from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+    roles = {Keyword: Role.ACCENT, Operator.Word: Role.ACCENT, Name.Function: Role.ACTIVE}
+    roles |= {Comment: Role.GUIDE, String: Role.GUIDE}
+    colours = {kind: look.theme.colour(role).name() for kind, role in roles.items()}
+    colours[Number] = look.theme.warning
+    spans = []
+    for token, text in PythonLexer(ensurenl=False).get_tokens(source):
+        kinds = (kind for kind in reversed(token.split()) if kind in colours)
+        colour = colours.get(next(kinds, token), look.theme.text)
+        spans.append(f'<span style="color: {colour}">{escape(text)}</span>')
+    return "".join(spans)
+
+
+class CodeView(QObject):
+    """Opens the panel beneath This step, in the place of Inside."""
+
+    def __init__(self, bench: Workbench, layouts: Layouts, commands: Commands) -> None:
+        super().__init__(layouts)
+        self._layouts, self.panel = layouts, CodePanel(bench)
+        self.dock = Dock(self.panel, discreet=False)
+        right = Qt.DockWidgetArea.RightDockWidgetArea
+        self._layout = SidePanel(right, self.dock, WIDTH, spares=("This step",))
+        self.dock.closed.connect(lambda: layouts.release(self._layout))
+        command = Command(
+            "code",
+            "View",
+            "Code",
+            self._toggle,
+            "Ctrl+U",
+            help="Show the functions that this step ran.",
+            checked=lambda: layouts.holds(self._layout),
+        )
+        commands.add([command], order=20)
+
+    def _toggle(self) -> None:
+        layouts = self._layouts
+        layouts.release(self._layout) if layouts.holds(self._layout) else layouts.hold(self._layout)

@@ -1,0 +1,235 @@
+"""The one owner of the window's layout. A feature holds a layout for a while, then releases it.
+
+Layouts lie over the user's own in order of rank. When one comes or goes, those above it are undone
+and applied again, so no feature needs to know which others are there.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+
+from mlgui.panels import placing
+from mlgui.theme import look
+
+Area = Qt.DockWidgetArea
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+WIDEST = 0.45  # of the window, for a side panel
+Undo = Callable[[], None]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WindowLayout:
+    rank: ClassVar[int]
+    when: Literal["always", "windowed", "presenting"] = "always"
+
+
+@dataclass(frozen=True, eq=False)
+class FullScreen(WindowLayout):
+    """No bars, and one dock beside the canvas."""
+
+    rank = 0
+    dock: str
+    width: int
+
+
+@dataclass(frozen=True, eq=False)
+class SidePanel(WindowLayout):
+    """The docks on one side make way: for `dock`, or else for the canvas."""
+
+    rank = 1
+    side: Qt.DockWidgetArea
+    dock: QDockWidget | None = None  # once the user has moved it elsewhere, it displaces nothing
+    width: int = 0
+    spares: tuple[str, ...] = ()  # docks on that side that stay
+    hides: tuple[str, ...] = ()  # docks elsewhere that go too
+    beside_any_centre: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class CentreView(WindowLayout):
+    """A widget in the place of the canvas and of the docks that describe its run."""
+
+    rank = 2
+    widget: QWidget
+    close: Callable[[], None]  # asks the holder to release it
+
+
+class Layouts(QObject):
+    changed = Signal()
+
+    def __init__(
+        self, window: QMainWindow, centre: QWidget, docks: Mapping[str, QDockWidget]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._centre, self._docks = window, centre, docks
+        self._held: list[WindowLayout] = []
+        self._applied: dict[WindowLayout, Undo] = {}
+        self._covered: dict[WindowLayout, list[QDockWidget]] = {}
+        self._displaced: set[QDockWidget] = set()
+        self._sizes: dict[QDockWidget, QSize] = {}  # from before any layout was held
+        window.setCentralWidget(centre)
+
+    @property
+    def presenting(self) -> bool:
+        return any(isinstance(layout, FullScreen) for layout in self._held)
+
+    @property
+    def canvas_on_show(self) -> bool:
+        return not any(isinstance(layout, CentreView) for layout in self._held)
+
+    def holds(self, layout: WindowLayout) -> bool:
+        return layout in self._held
+
+    def hold(self, layout: WindowLayout) -> None:
+        if not self._held:
+            self._sizes = {dock: dock.size() for dock in self._docks.values()}
+        if layout not in self._held:
+            self._held.append(layout)
+            self._update()
+
+    def release(self, *layouts: WindowLayout) -> None:
+        self._held = [layout for layout in self._held if layout not in layouts]
+        self._update()
+
+    def show_canvas(self) -> None:
+        for layout in self._held:
+            if isinstance(layout, CentreView):
+                layout.close()
+
+    def focus_centre(self) -> None:
+        (self._window.centralWidget() or self._centre).setFocus()
+
+    def reveal(self, name: str) -> None:
+        self._docks[name].show()
+        self._docks[name].raise_()
+
+    def reset(self) -> None:
+        """Puts the user's own docks back where they first were."""
+        self._undo_from(SidePanel.rank)
+        placing.arrange(self._window, self._docks)
+        self._update()
+
+    def restore(self, settings: QSettings | None) -> None:
+        placing.restore(self._window, self._docks, settings)
+
+    def remember(self, settings: QSettings | None) -> None:
+        """On closing. What is remembered is the user's own layout, with none held over it."""
+        self._held = []
+        self._undo_from(0)
+        if settings is not None:
+            placing.remember(self._window, settings)
+
+    def _update(self) -> None:
+        mode = "presenting" if self.presenting else "windowed"
+        wanted = [layout for layout in self._held if layout.when in ("always", mode)]
+        changing = set(wanted) ^ set(self._applied)
+        if changing:
+            self._undo_from(min(layout.rank for layout in changing) + 1)
+        for layout in changing & set(self._applied):
+            self._applied.pop(layout)()
+        for layout in sorted(wanted, key=lambda layout: layout.rank):
+            if layout not in self._applied:
+                self._applied[layout] = self._apply(layout)
+        if changing:
+            self.changed.emit()
+
+    def _undo_from(self, rank: int) -> None:
+        for layout in sorted(self._applied, key=lambda layout: -layout.rank):
+            if layout.rank >= rank:
+                self._applied.pop(layout)()
+
+    def _apply(self, layout: WindowLayout) -> Undo:
+        if isinstance(layout, FullScreen):
+            return self._full_screen(layout)
+        if isinstance(layout, SidePanel):
+            return self._side_panel(layout)
+        assert isinstance(layout, CentreView)
+        return self._centre_view(layout)
+
+    def _full_screen(self, layout: FullScreen) -> Undo:
+        window, kept = self._window, self._docks[layout.dock]
+        docks, state = window.saveState(), window.windowState()
+        bars = (
+            window.menuBar(),
+            window.statusBar(),
+            *window.findChildren(QToolBar, options=CHILDREN),
+        )
+        for widget in (*bars, *self._docks.values()):
+            widget.setVisible(widget is kept)
+        kept.setFloating(False)
+        window.addDockWidget(Area.RightDockWidgetArea, kept)
+        window.showFullScreen()
+        window.resizeDocks([kept], [round(layout.width * look.scale)], ACROSS)
+
+        def undo() -> None:
+            for bar in bars:
+                bar.show()
+            window.setWindowState(state)
+            window.restoreState(docks)
+
+        return undo
+
+    def _side_panel(self, layout: SidePanel) -> Undo:
+        window, own = self._window, layout.dock
+        if own is not None and window.dockWidgetArea(own) == Area.NoDockWidgetArea:
+            window.addDockWidget(layout.side, own)
+
+        def on_side(dock: QDockWidget) -> bool:
+            return window.dockWidgetArea(dock) == layout.side and not dock.isFloating()
+
+        beside = [d for d in self._docks.values() if on_side(d) and (own is None or on_side(own))]
+        spared = {d for d in beside if d.objectName() in layout.spares and d.isVisible()}
+        covered = [dock for dock in beside if dock.objectName() not in layout.spares]
+        self._covered[layout] = covered = covered + [self._docks[name] for name in layout.hides]
+        self._displaced |= {dock for dock in covered if not dock.isHidden()}
+        for dock in covered:
+            dock.hide()
+        if own is not None:
+            own.show()
+            room = window.screen().size().width() if self.presenting else window.width()
+            width = min(layout.width * look.scale, max(WIDEST * room, layout.width / 2))
+            window.resizeDocks([own], [round(width)], ACROSS)
+
+        def undo() -> None:
+            if own is not None:
+                own.hide()
+            del self._covered[layout]
+            freed = self._displaced.difference(*self._covered.values())
+            self._displaced -= freed
+            for dock in freed:
+                dock.show()
+            if sizes := {
+                dock: size for dock, size in self._sizes.items() if dock in spared | freed
+            }:
+                window.resizeDocks(list(sizes), [size.width() for size in sizes.values()], ACROSS)
+                window.resizeDocks(list(sizes), [size.height() for size in sizes.values()], DOWN)
+
+        return undo
+
+    def _centre_view(self, layout: CentreView) -> Undo:
+        window, docks = self._window, self._window.saveState()
+        sides = [other for other in self._applied if isinstance(other, SidePanel)]
+        staying = [side.dock for side in sides if side.beside_any_centre]
+        for dock in window.findChildren(QDockWidget, options=CHILDREN):
+            if dock not in staying:
+                dock.hide()
+        self._put_in_centre(layout.widget)
+
+        def undo() -> None:
+            self._put_in_centre(self._centre)
+            window.restoreState(docks)
+
+        return undo
+
+    def _put_in_centre(self, widget: QWidget) -> None:
+        old = self._window.takeCentralWidget()
+        assert old is not None
+        old.setParent(self._window)
+        old.hide()  # or, if it had only just been put in place, Qt would still show it
+        self._window.setCentralWidget(widget)
+        widget.show()
+        widget.setFocus()

@@ -1,0 +1,38 @@
+"""How a scene is being looked at: read from the window for saving, and put back on opening."""
+
+from dataclasses import dataclass
+
+from mlgui.document.saved import ViewState
+from mlgui.panels.centre import Centre
+from mlgui.panels.inside.panel import InsidePanel
+from mlgui.session.player import AUTO, SPEEDS
+
+
+@dataclass(frozen=True)
+class SceneView:
+    centre: Centre
+    inside: InsidePanel
+
+    def state(self) -> ViewState:
+        bench, canvas = self.centre.bench, self.centre.canvas
+        if bench.stashed:  # what is on screen is a lesson's view, not the user's
+            return ViewState()
+        return ViewState(
+            box=None if self.centre.fitted else canvas.box,
+            equal_scales=canvas.square,
+            focus=bench.focus,
+            inside=bench.client.request.inside or "",
+            speed=bench.player.speed,
+            keep_fitted=bench.keep_fitted,
+        )
+
+    def restore(self, view_state: ViewState) -> None:
+        bench = self.centre.bench
+        bench.set_focus(view_state.focus)
+        bench.player.set_speed(view_state.speed if view_state.speed in SPEEDS else AUTO)
+        self.inside.choose(view_state.inside)
+        if view_state.keep_fitted:  # from the next edit on, so that the saved step stays on screen
+            bench.keep_fitted = True
+            bench.changed.emit()
+        if view_state.box is not None:
+            self.centre.show_box(view_state.box, view_state.equal_scales)

@@ -1,11 +1,13 @@
 """Every algorithm, with its presenter. Ours are in `ENTRIES`, and `register` adds others."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError, unknown
-from algorithms.core.presenter import Presenter
+from algorithms.core.marks import Mark
+from algorithms.core.presenter import Presenter, StepContext
 from algorithms.learners.backprop.training import MLP, MLPRegression
 from algorithms.learners.bayes import GaussianBayes
 from algorithms.learners.em import GaussianMixture
@@ -91,3 +93,10 @@ def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
     return _PRESENTERS.get(algorithm.id) or DefaultPresenter()
+
+
+def marks_for(ctx: StepContext[Any, Any, Any]) -> Iterable[Mark]:
+    """A presenter that was written for two columns gives way to the default one for others."""
+    presenter = presenter_for(ctx.algorithm)
+    able = presenter.any_columns or ctx.view.plane is None
+    return (presenter if able else DefaultPresenter()).marks(ctx)

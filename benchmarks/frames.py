@@ -39,7 +39,7 @@ def bare_frames(points: Points, size: QSize) -> list[float]:
     plot.addItem(image)
     plot.addItem(contour)
     for label, symbol in enumerate("ot"):
-        xy = points.xy[points.labels == label]
+        xy = points.values[points.labels == label]
         plot.addItem(pg.ScatterPlotItem(pos=xy, symbol=symbol, size=8, brush=pg.mkBrush(label)))
     plot.setRange(xRange=(-5, 5), yRange=(-4, 4))
     plot.resize(size)

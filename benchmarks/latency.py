@@ -42,7 +42,7 @@ def drag_with_keep_fitted() -> Row:
         window.bench.set_keep_fitted(True)
         come_to_rest(window)
         canvas, client = window.centre.canvas, window.bench.client
-        start = canvas.pixel_of(window.bench.points.xy[0]).toPoint()
+        start = canvas.pixel_of(window.bench.points.values[0]).toPoint()
 
         def refitted(paint: Paint) -> bool:
             frame = paint.frame

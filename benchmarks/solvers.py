@@ -50,13 +50,15 @@ def against_scikit_learn() -> Iterator[Row]:
             machines = [
                 kind(C=C, kernel="rbf", gamma=gamma, tol=1e-3) for kind in (algorithms.SVC, SVC)
             ]
-            phases = Counter(step.phase for step in machines[0].steps(points.xy, points.labels))
+            phases = Counter(step.phase for step in machines[0].steps(points.values, points.labels))
             steps = f"{count(phases['pair'], 'pair')}, {count(phases['leap'], 'leap')}"
             name = f"SMO, {preset}, C = {C}, γ = {gamma}, {size:,} points ({steps})"
-            ours, theirs = (partial(machine.fit, points.xy, points.labels) for machine in machines)
+            ours, theirs = (
+                partial(machine.fit, points.values, points.labels) for machine in machines
+            )
             yield race(name, ours, theirs, target, turns)
 
-    X = Recipe("overlapping", 20_000, 0.3).points().xy
+    X = Recipe("overlapping", 20_000, 0.3).points().values
     em = algorithms.create("gmm", k=3, seeding="random", tol=0, max_steps=2 * 50)
     reference = GaussianMixture(
         3, init_params="random_from_data", tol=0, max_iter=50, random_state=0
@@ -85,6 +87,6 @@ def against_scikit_learn() -> Iterator[Row]:
         nesterovs_momentum=False,
         alpha=0,
     ).fit
-    data = points.xy, points.labels
+    data = points.values, points.labels
     name = "Backpropagation, 2,000 points, 8×8, 40 epochs"
     yield race(name, partial(network.fit, *data), partial(theirs, *data), 0.35)

@@ -38,6 +38,7 @@ PICTURES = {
     "svm-ovr.png": f"svc --preset blobs --set kernel=linear --set multiclass=ovr {SMALL}",
     "svm-tube.png": f"svr --preset sine {SMALL}",
     "rvm.png": f"rvm-regression --preset sinc {SMALL}",
+    "digits.png": "svc --preset digits --held-out 25 --window --size 1280x800",
     "lab-gradient.png": "--lab gradient --step 8 --window --size 1280x800",
     "lesson.png": "--lesson dual --page 2 --step 1 --window --size 1280x720",
 }

@@ -22,7 +22,7 @@ from mlgui import __version__  # noqa: E402
 UNUSED = [
     *(f"PySide6.Qt{part}" for part in ("Network", "DBus", "Test", "UiTools", "Qml", "Quick")),
     *(f"scipy.{part}" for part in ("stats", "signal", "ndimage", "integrate", "interpolate")),
-    *(f"scipy.{part}" for part in ("io", "cluster", "datasets", "odr")),
+    *(f"scipy.{part}" for part in ("cluster", "datasets", "odr")),
     *(f"PIL._{part}" for part in ("avif", "webp", "imagingft", "imagingcms", "imagingtk")),
     *("pyqtgraph.examples", "pyqtgraph.opengl"),
     *("tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "pydoc_data"),

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import StepContext, Viewport
+from algorithms.core.presenter import StepContext
+from algorithms.core.viewport import Viewport
 from tests.support.by_hand import check_working
 
 ROOT = Path(__file__).parents[1]

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Ints, as_numbers, by_name, column_names
+from algorithms.core.arrays import Floats, Ints, as_numbers, by_name, column_names
 from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
 from algorithms.core.init import Init
@@ -93,6 +93,10 @@ class Algorithm(ABC, Generic[S, M]):
 
     def measure_held_out(self, held_out: Data, state: S, model: M) -> dict[str, float]:
         return model.scores(held_out)
+
+    def outputs(self, data: Data, state: S, model: M) -> Floats:
+        """y at the training points, for which a learner may know a shorter way."""
+        return model.output(data.X)
 
     def choosable(self, data: Data, state: S) -> int:
         """How many rows a user may choose for the next step."""

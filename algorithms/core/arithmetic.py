@@ -4,7 +4,7 @@
 """
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -17,6 +17,7 @@ from algorithms.core.wording import decimal
 
 # How tightly an expression holds together. A looser one is bracketed inside a tighter one.
 SUM, PRODUCT, FRACTION, ATOM = range(4)
+TALLEST_VECTOR, LONGEST_VECTOR, WIDEST_MATRIX, MOST_TERMS = 3, 6, 4, 9
 BRACKETS = r"\left(#0\right)"
 
 
@@ -26,13 +27,36 @@ def rounded(values: ArrayLike, digits: int) -> Floats:
     return np.reshape(flat, array.shape)
 
 
+def is_large(values: ArrayLike) -> bool:
+    """Whether it is too large to write out."""
+    shape = np.shape(values)
+    return max(shape, default=0) > (LONGEST_VECTOR if len(shape) == 1 else WIDEST_MATRIX)
+
+
+def _cells(table: Floats, digits: int, elided: bool) -> list[list[str]]:
+    def kept(size: int, first: int) -> list[int | None]:
+        return [*range(first), None, size - 1] if elided and size > first + 2 else [*range(size)]
+
+    def cell(i: int | None, j: int | None) -> str:
+        if i is None:
+            return r"\ddots" if j is None else r"\vdots"
+        return r"\cdots" if j is None else latex(table[i, j], digits)
+
+    columns = kept(table.shape[1], 2 if len(table) == 1 else 1)
+    return [[cell(i, j) for j in columns] for i in kept(len(table), 1)]
+
+
 def latex(values: ArrayLike, digits: int) -> str:
-    """A number, a column vector or a matrix."""
+    """A number, a vector or a matrix. A long vector lies on its side; a large one is elided."""
     array = np.asarray(values, dtype=float)
+    if array.ndim and array.size == 1:
+        return latex(array.item(), digits)
     if array.ndim:
-        table = array.reshape(len(array), -1)
-        rows = r" \\ ".join(" & ".join(latex(value, digits) for value in row) for row in table)
-        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+        lying = array.ndim == 1 and len(array) > TALLEST_VECTOR
+        table = array.reshape(1 if lying else len(array), -1)
+        rows = r" \\ ".join(" & ".join(row) for row in _cells(table, digits, is_large(array)))
+        matrix = rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+        return rf"{{{matrix}}}^\top" if lying else matrix
     if np.isinf(array):
         return r"\infty" if array > 0 else r"-\infty"
     text, _, power = decimal(float(array), digits).partition("e")
@@ -54,6 +78,8 @@ class Expression:
     parts: tuple["Expression", ...]
     binding: int
     number: Floats | None = None
+
+    addends: Floats | None = None  # if this stands for a long sum, of which it shows a few terms
 
     __array_ufunc__ = None  # so that numpy's numbers defer to the operators below
 
@@ -84,22 +110,31 @@ class Expression:
                 return [*left.terms(digits), f"{sign} {first}", *rest]
         return [self.latex(digits)]
 
+    def unwritten(self) -> Iterator[Floats]:
+        """The large vectors and matrices in it, and the terms of its long sums."""
+        if self.addends is not None:
+            yield self.addends
+        elif self.number is not None and is_large(self.number):
+            yield self.number
+        for part in self.parts:
+            yield from part.unwritten()
+
     def largest(self) -> float:
         if self.number is not None:
             return float(np.abs(self.number[np.isfinite(self.number)]).max(initial=0))
-        return max(part.largest() for part in self.parts)
+        return max((part.largest() for part in self.parts), default=0.0)
 
     def _addends(self) -> int:
         return 1 + self.parts[0]._addends() if self.binding == SUM else 1
 
     def _holds_array(self) -> bool:
         if self.number is not None:
-            return self.number.ndim > 0
+            return self.number.size > 1
         return any(part._holds_array() for part in self.parts)
 
     def _is_negative(self) -> bool:
         if self.number is not None:
-            return self.number.ndim == 0 and bool(self.number < 0)
+            return self.number.size == 1 and bool(self.number.item() < 0)
         leads = self.pattern.startswith("#0")
         return self.pattern.startswith("-") or (leads and self.parts[0]._is_negative())
 
@@ -167,13 +202,30 @@ def num(value: Term) -> Expression:
     if isinstance(value, Expression):
         return value
     number = np.array(value, dtype=float)
-    plain = number.ndim or number == 0 or 1e-4 <= abs(number) < 9e9
+    plain = number.size != 1 or number.item() == 0 or 1e-4 <= abs(number.item()) < 9e9
     return Expression(None, "", (), ATOM if plain else PRODUCT, number)
 
 
 def total(terms: Iterable[Term]) -> Expression:
     sums = [num(term) for term in terms]
     return reduce(operator.add, sums) if sums else num(0)
+
+
+def long_total(addends: Floats, term: Callable[[int], Term]) -> Expression:
+    """The sum of `term(i)`, whose values are `addends`. Of many, the first two and the last."""
+    if len(addends) <= MOST_TERMS:
+        return total(map(term, range(len(addends))))
+    rest = Expression(lambda: addends[2:-1].sum(), r"\cdots", (), ATOM, addends=addends)
+    return total([term(0), term(1), rest, term(len(addends) - 1)])
+
+
+def dot(a: Floats, b: Floats) -> Expression:
+    """aᵀb, term by term."""
+    return long_total(a * b, lambda i: num(a[i]) * b[i])
+
+
+def squared_distance(a: Floats, b: Floats) -> Expression:
+    return long_total((a - b) ** 2, lambda i: (num(a[i]) - b[i]) ** 2)
 
 
 def _call(operation: Callable[..., Any], pattern: str, *terms: Term) -> Expression:

@@ -1,12 +1,13 @@
 """What is said about one step: a sentence, a line of pseudo-code, and the working."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arithmetic import Expression, Term, latex, num, rounded
+from algorithms.core.arithmetic import Expression, Term, is_large, latex, num, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
 
@@ -25,6 +26,7 @@ class Working:
     relation: str = "="  # or \leftarrow, for an update
     withheld: bool = False  # whether numbers were left out because they would not give the result
     given: Given = field(default_factory=dict)  # what the formula can be worked out from
+    in_full: Given = field(default_factory=dict)  # if it is elided: all its numbers, by name
 
     def latex(self) -> str:
         sides = [self.formula, " ".join(self.numbers), self.result]
@@ -58,9 +60,19 @@ def work(
     """
     value = np.array(result, dtype=float)
     relation = r"\leftarrow" if update else "="
-    if numbers is None:
+    expression = None if numbers is None else num(numbers)
+    unwritten = [] if expression is None else list(expression.unwritten())
+    if unwritten or is_large(value):
+        terms = () if expression is None else tuple(expression.terms(digits + 1))
+        known = given or {}
+        others = (a for a in unwritten if not any(np.array_equal(a, b) for b in known.values()))
+        parts = {rf"\text{{part {k}}}": array for k, array in enumerate(others, 1)}
+        if any(part.addends is not None for part in _all_parts(expression)):
+            parts = {r"\text{terms of the sum}": unwritten[0]}
+        in_full = known | parts | {name + r"\text{, after}" * update: value}
+        return Working(name, formula, terms, latex(value, digits), value, relation, in_full=in_full)
+    if expression is None:
         return Working(name, formula, (), latex(value, digits), value, relation)
-    expression = num(numbers)
     noise = _noise(expression, value)
     wanted = rounded(value, digits)
     for trial in range(digits, 16):
@@ -78,6 +90,13 @@ def work(
             terms = tuple(expression.terms(trial))
             return Working(name, formula, terms, shown, value, relation, given=given or {})
     return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
+
+
+def _all_parts(expression: Expression | None) -> Iterator[Expression]:
+    if expression is not None:
+        yield expression
+        for part in expression.parts:
+            yield from _all_parts(part)
 
 
 def _noise(expression: Expression, value: Floats) -> Floats:

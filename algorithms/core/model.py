@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms.core.arrays import Floats, Frozen, Ints, as_points, by_name
 from algorithms.core.data import Data
+from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
 
 # Marks a field that only makes prediction faster or more exact, and is not reported.
@@ -51,6 +52,11 @@ class Model(Frozen, ABC):
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         """`output` at every (x, y) of a grid: len(ys) × len(xs), times K where there are scores."""
         values = self.output(np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T)
+        return values.reshape(len(ys), len(xs), *values.shape[1:])
+
+    def slice(self, plane: Plane, xs: Floats, ys: Floats) -> Floats:
+        """As `grid`, on a plane through any number of columns."""
+        values = self.output(plane.grid(xs, ys))
         return values.reshape(len(ys), len(xs), *values.shape[1:])
 
     def fields(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A presenter turns one step into words and marks. It never changes a result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
@@ -13,52 +13,23 @@ from algorithms.core.algorithm import Algorithm, M, S, Step
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.explanation import Explanation
-from algorithms.core.marks import Box, Mark
+from algorithms.core.marks import Mark, Path, Role
 from algorithms.core.metrics import meaning
 from algorithms.core.model import Classifier, Regressor, winners
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.views import Column, Curve, Matrix, View
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Matrix, Pictures, View
 from algorithms.core.wording import show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
 InsideViews = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
+LineViews = dict[str, Callable[[], Iterable[Mark]]]  # likewise
 Code = tuple[Callable[..., Any] | ModuleType, ...]
-ASPECT_SLACK = 1.1  # the factor by which the Inside plot may differ from `inside_aspect`
-
-
-@dataclass(frozen=True)
-class Viewport:
-    """The part of the plane on screen, in the algorithm's units. In regression, y is the target."""
-
-    box: Box
-    resolution: int = 96  # samples along each side: coarse while moving, fine at rest
-    inside_aspect: float = 1.25  # the Inside plot's width over its height
-
-    @cached_property
-    def xs(self) -> Floats:
-        return np.linspace(self.box.left, self.box.right, self.resolution)
-
-    @cached_property
-    def ys(self) -> Floats:
-        return np.linspace(self.box.bottom, self.box.top, self.resolution)
-
-    @cached_property
-    def curve_xs(self) -> Floats:
-        """Enough samples along x for a smooth curve."""
-        return np.linspace(self.box.left, self.box.right, 4 * self.resolution)
-
-    def filling(self, box: Box) -> Box:
-        """All that an Inside plot with equal scales shows when it is asked for `box`."""
-        x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
-        across, up = box.right - x, box.top - y
-        wide = max(across, up * self.inside_aspect * ASPECT_SLACK)
-        tall = max(up, across / self.inside_aspect * ASPECT_SLACK)
-        return Box(x - wide, x + wide, y - tall, y + tall)
 
 
 @dataclass(frozen=True, eq=False)
 class StepContext(Generic[A, S, M]):
-    """The step on screen. It has two input columns, or one in regression."""
+    """The step on screen."""
 
     algorithm: A
     data: Data
@@ -95,6 +66,11 @@ class StepContext(Generic[A, S, M]):
         """The largest target in regression, against which an output may be mere rounding."""
         return float(np.abs(self.data.t).max()) if self.data.task == "regress" else 0.0
 
+    @cached_property
+    def outputs(self) -> Floats:
+        """y at the training points."""
+        return self.algorithm.outputs(self.data, self.after, self.model)
+
     def residuals(self, y: Floats) -> Floats:
         return snap_to_zero(self.data.t - y, self.target_size)
 
@@ -113,6 +89,9 @@ class Quiz:
 
 
 class Presenter(ABC, Generic[A, S, M]):
+    # Without this, `marks` is asked for only where the canvas's axes are the points' two columns.
+    any_columns = False
+
     @abstractmethod
     def pseudocode(self, algorithm: A) -> tuple[str, ...]:
         """A few short lines. An explanation names the active one."""
@@ -139,6 +118,19 @@ class Presenter(ABC, Generic[A, S, M]):
         """The functions that this step ran, for the Code view; at a start, their whole file."""
         return (type(ctx.algorithm).start if ctx.before is None else type(ctx.algorithm).advance,)
 
+    def above_line(self, ctx: StepContext[A, S, M]) -> LineViews:
+        """What can be drawn above a number line, the most telling first."""
+        X, model, offered = ctx.view.curve_inputs, ctx.model, LineViews()
+        if isinstance(model, Classifier):
+            offered["y(x)"] = lambda: curves_above(ctx.view, model.output(X), "y(x)")
+        if probabilities := getattr(model, "probabilities", None):
+            offered["Posterior"] = lambda: curves_above(ctx.view, probabilities(X), "posterior")
+        return offered
+
+    def pictures(self, ctx: StepContext[A, S, M]) -> Iterable[Pictures]:
+        """Where the columns are pixels: the parts of the model that have a number for each."""
+        return ()
+
     def point_marks(self, ctx: StepContext[A, S, M]) -> Iterable[Mark]:
         """Those of `marks` that stay on show when this is one of several finished machines."""
         return ()
@@ -151,7 +143,7 @@ class Presenter(ABC, Generic[A, S, M]):
 
     def columns(self, ctx: StepContext[A, S, M]) -> Iterable[Column]:
         """What the Points table says about each training point."""
-        y, ids = ctx.model.output(ctx.data.X), ctx.data.ids
+        y, ids = ctx.outputs, ctx.data.ids
         if y.ndim == 1:
             size = ctx.target_size or np.abs(y).max()
             yield Column("y(x)", "The model's output at this point", ids, snap_to_zero(y, size))
@@ -174,7 +166,7 @@ class Presenter(ABC, Generic[A, S, M]):
         return None
 
     def drag(
-        self, algorithm: A, model: M, handles: Mapping[str, Floats], key: str
+        self, algorithm: A, model: M, handles: Mapping[str, Floats], key: str, view: Viewport
     ) -> dict[str, Any]:
         """The `init` for a dragged handle.
 
@@ -215,6 +207,14 @@ class Presenter(ABC, Generic[A, S, M]):
     def objection(self, chosen: StepContext[A, S, M], own: StepContext[A, S, M]) -> str:
         """Why a possible choice of points is not one that `Quiz.pick` asks for, if it is not."""
         return ""
+
+
+def curves_above(view: Viewport, heights: Floats, legend: str) -> Iterator[Mark]:
+    """At `view.curve_xs`: one curve, or one for each class or cluster, in its colour."""
+    for k, column in enumerate(heights.reshape(len(heights), -1).T):
+        xy = np.column_stack([view.curve_xs, column])
+        role = k if heights.ndim == 2 else Role.MODEL
+        yield Path(xy, role=role, width=2, legend="" if k else legend, key=f"{legend} {k}")
 
 
 def confusion(step: Step[Any, Any]) -> Matrix:

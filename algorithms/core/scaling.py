@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Frozen, as_numbers
+from algorithms.core.arrays import Floats, Frozen, Ints, as_numbers
 from algorithms.core.errors import InputError
 
 TINY = 0.05  # a deviation so small that the usual penalty outweighs the column
@@ -114,6 +114,17 @@ def mostly_tiny(X: Floats) -> bool:
     deviations = _moments(X)[1]
     varying = deviations[deviations > 0]
     return bool(len(varying) and np.mean(varying < TINY) >= 0.5)
+
+
+def telling_but_tiny(X: Floats, labels: Ints) -> bool:
+    """Whether a column that hardly varies owes a good part of that to the classes."""
+    means, deviations = _moments(X)
+    tiny = (deviations > 0) & (deviations < TINY)
+    Z = (X[:, tiny] - means[tiny]) / deviations[tiny]
+    between = sum(
+        np.mean(labels == k) * Z[labels == k].mean(axis=0) ** 2 for k in np.unique(labels)
+    )
+    return bool(np.any(between > 0.2))
 
 
 def scaling_advice(X: Floats) -> str:

@@ -57,7 +57,7 @@ class Graph(View):
 
 @dataclass(frozen=True, eq=False)
 class Surface(View):
-    """A 3-D picture that can be turned. Keep the mesh within about 32 × 32."""
+    """A 3-D picture that can be turned. Keep the mesh within about 32 × 32; it may be empty."""
 
     mesh: Floats  # rows × columns × 3
     shares: Floats  # rows × columns × K: how each vertex is coloured
@@ -66,6 +66,29 @@ class Surface(View):
     points: Floats | None = None  # n × 3
     point_roles: tuple[ColourRole, ...] = ()  # n
     paths: tuple[Floats, ...] = ()  # each n × 3
+    sticks: Floats | None = None  # n × 2 × 3: thin lines, such as residuals
+    patches: tuple[tuple[Floats, ColourRole], ...] = ()  # more surfaces, each n × 4 × 3
+    landmarks: int = 0  # how many of the last points are centres, and must stand out
+    cube: bool = False  # whether all three axes are inputs, and equally long
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """A row of small images, each with a number for every input."""
+
+    title: str
+    values: Floats  # n × p
+    labels: tuple[str, ...] = ()  # n
+    signed: bool = False  # weights, as against points
+    ids: tuple[int, ...] = ()  # n, if they are the user's own points
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery(View):
+    """Its pictures have every pixel, and points run from 0 to 1."""
+
+    rows: tuple[Pictures, ...]
+    shape: tuple[int, int]  # of one picture
 
 
 @dataclass(frozen=True, eq=False)

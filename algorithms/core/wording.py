@@ -53,7 +53,9 @@ def show_apart(first: float, second: float) -> tuple[str, str]:
 
 
 def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
-    parts = [show(value, digits) for value in values]
+    numbers = list(values)
+    parts = [show(value, digits) for value in (numbers if len(numbers) <= 12 else numbers[:3])]
+    parts += ["…", show(numbers[-1], digits)] if len(parts) < len(numbers) else []
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 

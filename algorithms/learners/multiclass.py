@@ -44,12 +44,8 @@ class CommitteeModel(Classifier):
         machines = tuple(machine.for_user(scaling, columns) for machine in self.machines)
         return replace(super().for_user(scaling, columns), machines=machines)
 
-    def grids(self, xs: Floats, ys: Floats) -> Floats:
-        """Each machine's own output on a grid: len(ys) × len(xs) × machines."""
-        return np.stack([machine.grid(xs, ys) for machine in self.machines], axis=-1)
-
     def grid(self, xs: Floats, ys: Floats) -> Floats:
-        return self.combine(self.grids(xs, ys))
+        return self.combine(np.stack([machine.grid(xs, ys) for machine in self.machines], axis=-1))
 
     def combine(self, y: Floats) -> Floats:
         """Class scores from the machines' outputs. Ties in votes go to the surer class."""
@@ -171,11 +167,13 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         )
 
     def measure(self, data: Data, state: CommitteeState, model: CommitteeModel) -> dict[str, float]:
-        members = self._members(data, state)
-        each = [member.step.metrics for member in members]
+        each = [member.step.metrics for member in self._members(data, state)]
         sums = {name: sum(metrics[name] for metrics in each) for name in self.machine.summed}
-        y = model.combine(np.stack([member.outputs for member in members], axis=-1))
-        return classification_scores(y, data) | sums
+        return classification_scores(self.outputs(data, state, model), data) | sums
+
+    def outputs(self, data: Data, state: CommitteeState, model: CommitteeModel) -> Floats:
+        each = [member.outputs for member in self._members(data, state)]
+        return model.combine(np.stack(each, axis=-1))
 
     def choosable(self, data: Data, state: CommitteeState) -> int:
         k = self._turn(state)

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Frozen
 from algorithms.core.errors import InputError
+from algorithms.core.plane import Plane
 from algorithms.textbook import kernels
 
 BLOCK = 200_000  # kernel values worked out at a time
@@ -94,6 +95,19 @@ class Expansion(Frozen):
             Y, X, V, U = (np.vander(root * v, d + 1, increasing=True) for v in (ys, xs, up, across))
             y = Y @ (np.tril(np.ones(d + 1))[::-1] * ((V.T * self.weights) @ U) * shares) @ X.T
         return np.asarray(y + self.constant)
+
+    def slice(self, plane: Plane, xs: Floats, ys: Floats) -> Floats:
+        """As `grid`, on a plane. A Gaussian splits there too, if its axes are at right angles."""
+        u, v = basis = plane.basis[:, : plane.inputs]
+        lengths = np.linalg.norm(basis, axis=1)
+        if self.kernel.name != "rbf" or abs(u @ v) >= 1e-9 * lengths.prod():
+            return self(plane.grid(xs, ys)).reshape(len(ys), len(xs))
+        offsets, axes = self.vectors - plane.origin[: plane.inputs], basis / lengths[:, None]
+        feet = offsets @ axes.T
+        away = ((offsets - feet @ axes) ** 2).sum(axis=1)  # squared distances from the plane
+        weights = self.weights * np.exp(np.maximum(-self.kernel.gamma * away, -100))
+        flat = Expansion(self.kernel, feet, weights, self.constant, np.zeros(2))
+        return flat.grid(xs * lengths[0], ys * lengths[1])
 
     def _bumps(self, places: Floats, centres: Floats) -> Floats:
         # Stopping at e⁻³⁰⁰ keeps products clear of subnormal numbers, which are very slow.

@@ -11,8 +11,9 @@ from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Mark
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
-from algorithms.core.views import Column, Curve
+from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_apart, show_point, subscript
 from algorithms.learners.bayes import STAGES, BayesModel, BayesState, GaussianBayes, peak_ratios
 from algorithms.learners.class_moments import class_moments, memberships
@@ -33,6 +34,8 @@ SHOWN = 3  # how many classes have their working written out
 
 
 class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: GaussianBayes) -> tuple[str, ...]:
         return (
             "set the prior P of each class",
@@ -65,23 +68,34 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
         state = ctx.after
         if _has_rule(ctx):
             # At this scale the shade of a two-class region is 2 P[ω | x] − 1.
-            yield from drawing.regions(ctx.view, ctx.model.grid(ctx.view.xs, ctx.view.ys), 2.0)
+            yield from drawing.regions(ctx.view, ctx.view.grid(ctx.model), 2.0)
         if state.given or state.done > STAGES.index("covariances"):
-            yield from gaussian_marks.ellipses(state.means, state.covariances)
+            yield from gaussian_marks.ellipses(ctx.view, state.means, state.covariances)
         if state.given or state.done > STAGES.index("means"):
-            yield from gaussian_marks.mean_marks(state.means)
+            yield from gaussian_marks.mean_marks(ctx.view.project(state.means))
         if _has_rule(ctx):
             yield drawing.chosen_points(ctx, "n", rows=(_example(ctx),))
             yield from gaussian_marks.handles(
-                state.means, state.covariances, ctx.algorithm.covariance
+                ctx.view, state.means, state.covariances, ctx.algorithm.covariance
             )
 
     def insides(self, ctx: Context) -> InsideViews:
         lifted = 1 if len(ctx.data.classes) == 2 else _focus(ctx)
-        return {
-            "Posterior in 3-D": lambda: posterior_surface(ctx.model, ctx.view.box, lifted),
-            "Between the means": lambda: between_means(ctx.model, *_pair(ctx)),
-        } | super().insides(ctx)
+        offered: InsideViews = {}
+        if ctx.view.plane is None:
+            offered["Posterior in 3-D"] = lambda: posterior_surface(ctx.model, ctx.view.box, lifted)
+        offered["Between the means"] = lambda: between_means(ctx.model, *_pair(ctx))
+        return offered | super().insides(ctx)
+
+    def above_line(self, ctx: Context) -> LineViews:
+        joint, legend = ctx.model.log_joint(ctx.view.curve_inputs), "p(x | ω) P[ω]"
+        own: LineViews = {
+            "Class densities": lambda: gaussian_marks.densities(ctx.view, joint, legend)
+        }
+        return own | super().above_line(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield Pictures("Means", ctx.after.means, tuple(map(str, ctx.data.classes)))
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield from super().columns(ctx)
@@ -105,10 +119,15 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
         )
 
     def drag(
-        self, algorithm: GaussianBayes, model: BayesModel, handles: Mapping[str, Floats], key: str
+        self,
+        algorithm: GaussianBayes,
+        model: BayesModel,
+        handles: Mapping[str, Floats],
+        key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
         means, covariances = gaussian_marks.dragged(
-            model.means, model.covariances, algorithm.covariance, handles, key
+            view, model.means, model.covariances, algorithm.covariance, handles, key
         )
         return {"priors": model.priors, "means": means, "covariances": covariances}
 
@@ -185,6 +204,8 @@ def _ratio(ctx: Context, k: int) -> Working:
         formula = rf"(P_{j} / P_1) \sqrt{{\det C_1 / \det C_{j}}}"
         numbers = num(P[k] / P[0]) * sqrt(num(first).over(own))
         given |= {r"\det C_1": first, rf"\det C_{j}": own}
+        if not (1e-100 < min(first, own) <= max(first, own) < 1e100):  # as with many columns
+            return work(f"r_{j}", formula, None, peak_ratios(P, C)[k])
     return work(f"r_{j}", formula, numbers, peak_ratios(P, C)[k], given=given)
 
 

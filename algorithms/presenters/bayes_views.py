@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Mark, Path, Role
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
 from algorithms.core.views import Plot, Surface
 from algorithms.core.wording import shortened, subscript
 from algorithms.learners.bayes import BayesModel

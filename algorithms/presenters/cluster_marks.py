@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
-from algorithms.core.presenter import Viewport
-from algorithms.core.views import Plot
+from algorithms.core.presenter import StepContext
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Pictures, Plot
 from algorithms.core.wording import show
 
 
@@ -22,8 +24,15 @@ def cells(view: Viewport, scores: Floats, scale: float, legend: str) -> Iterator
             yield replace(mark, opacity=0.5)
 
 
-def trails(positions: Floats) -> Iterator[Mark]:
-    """The way each centre has come. `positions` is T × K × 2."""
+def numbered(title: str, centres: Floats) -> Pictures:
+    return Pictures(title, centres, tuple(str(k + 1) for k in range(len(centres))))
+
+
+def trails(ctx: StepContext[Any, Any, Any], tracks: Floats) -> Iterator[Mark]:
+    """The way each centre has come. A row of `tracks` holds all the centres at one step."""
+    positions = ctx.view.project(
+        tracks.reshape(len(tracks), tracks.shape[1] // ctx.data.p, ctx.data.p)
+    )
     for k in range(positions.shape[1]):
         path = positions[:, k]
         path = path[np.r_[True, np.diff(path, axis=0).any(axis=1)]]

@@ -19,6 +19,8 @@ MOST_SHOWN = 4  # numbers in a field that is written out, and fields written out
 
 
 class DefaultPresenter(Presenter[Any, Any, Any]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Any) -> tuple[str, ...]:
         return "start", "take a step", "stop"
 
@@ -45,9 +47,9 @@ class DefaultPresenter(Presenter[Any, Any, Any]):
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
         if ctx.data.task == "regress":
-            yield drawing.fitted_curve(ctx.view, ctx.model)
+            yield from drawing.regression(ctx)
         else:
-            y, at_points = ctx.model.grid(ctx.view.xs, ctx.view.ys), ctx.model.output(ctx.data.X)
+            y, at_points = ctx.view.grid(ctx.model), ctx.outputs
             K = 2 if y.ndim == 2 else y.shape[2]
             if K > 1:
                 lead = at_points if y.ndim == 2 else drawing.leads(at_points).max(axis=1)

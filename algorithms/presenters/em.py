@@ -1,6 +1,7 @@
 """EM in words and marks."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,14 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
-from algorithms.core.marks import Mark, Tint
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
-from algorithms.core.views import Column, Curve, Matrix, rows_around
+from algorithms.core.marks import Mark, Path, Tint
+from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Matrix, Pictures, rows_around
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.learners.em import GaussianMixture, MixtureModel, MixtureState
 from algorithms.presenters import gaussian_marks
-from algorithms.presenters.cluster_marks import bar_chart, cells, trails
+from algorithms.presenters.cluster_marks import bar_chart, cells, numbered, trails
 from algorithms.presenters.em_views import density_surface
 from algorithms.presenters.gaussian_working import (
     covariance_working,
@@ -29,6 +31,8 @@ Context = StepContext[GaussianMixture, MixtureState, MixtureModel]
 
 
 class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: GaussianMixture) -> tuple[str, ...]:
         return (
             "place k Gaussians",
@@ -57,26 +61,40 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
     def marks(self, ctx: Context) -> Iterator[Mark]:
         state, K = ctx.after, ctx.algorithm.k
         if ctx.algorithm.hard and K > 1:
-            yield from cells(ctx.view, ctx.model.grid(ctx.view.xs, ctx.view.ys), 2.0, "boundary")
+            yield from cells(ctx.view, ctx.view.grid(ctx.model), 2.0, "boundary")
         if state.q is not None:
             yield Tint(ctx.data.ids, state.q, tuple(range(K)), key="clusters")
         if ctx.trail.shape[1:] == (state.means.size,):
-            yield from trails(ctx.trail.reshape(-1, K, 2))
-        yield from gaussian_marks.ellipses(state.means, state.covariances)
-        yield from gaussian_marks.mean_marks(state.means)
+            yield from trails(ctx, ctx.trail)
+        yield from gaussian_marks.ellipses(ctx.view, state.means, state.covariances)
+        yield from gaussian_marks.mean_marks(ctx.view.project(state.means))
         if state.phase in ("E", "relocate"):
             rows = state.touched or (_example(ctx),)
             yield drawing.chosen_points(ctx, "n", rows=rows)
-        yield from gaussian_marks.handles(state.means, state.covariances, ctx.algorithm.covariance)
+        yield from gaussian_marks.handles(
+            ctx.view, state.means, state.covariances, ctx.algorithm.covariance
+        )
 
     def insides(self, ctx: Context) -> InsideViews:
-        return {
-            "Density": lambda: density_surface(ctx.model, ctx.view.box),
+        surface: InsideViews = {"Density": lambda: density_surface(ctx.model, ctx.view.box)}
+        return (surface if ctx.view.plane is None else {}) | {
             "Responsibilities": lambda: _table(ctx),
             "Mixing weights": lambda: bar_chart(
                 ctx.after.weights, "component", "π", "Each component's share of all the points."
             ),
         }
+
+    def above_line(self, ctx: Context) -> LineViews:
+        def mixture() -> Iterator[Mark]:
+            joint = ctx.model.output(ctx.view.curve_inputs)
+            yield from gaussian_marks.densities(ctx.view, em.log_mixture(joint), "p(x)")
+            for part in gaussian_marks.densities(ctx.view, joint, "π N(x | m, C)"):
+                yield replace(part, dash="dashed") if isinstance(part, Path) else part
+
+        return {"Mixture": mixture} | super().above_line(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield numbered("Means", ctx.after.means)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         q, ids = _responsibilities(ctx), ctx.data.ids
@@ -105,9 +123,10 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
         model: MixtureModel,
         handles: Mapping[str, Floats],
         key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
         means, covariances = gaussian_marks.dragged(
-            model.means, model.covariances, algorithm.covariance, handles, key
+            view, model.means, model.covariances, algorithm.covariance, handles, key
         )
         return {"weights": model.weights, "means": means, "covariances": covariances}
 

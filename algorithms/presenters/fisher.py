@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import inverse, larger, ln, num
+from algorithms.core.arithmetic import dot, inverse, larger, ln, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
-from algorithms.core.views import Column, Curve
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.class_moments import class_moments, memberships
 from algorithms.learners.fisher import STAGES, Fisher, FisherModel, FisherState, difference
@@ -27,6 +28,8 @@ MOST_DROPPED = 300  # of each class; more would hide the line
 
 
 class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Fisher) -> tuple[str, ...]:
         return (
             "average each class: m₁, m₂",
@@ -58,28 +61,39 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
     def marks(self, ctx: Context) -> Iterator[Mark]:
         own, w = class_moments(ctx.data), ctx.model.w
         if _passed(ctx, "threshold") and w.any():
-            y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+            y = ctx.view.grid(ctx.model)
             yield from drawing.regions(ctx.view, y, abs(float(w @ difference(ctx.data))) / 2 or 1.0)
         if _passed(ctx, "scatter"):
             for j in (0, 1):
-                shape = gaussian_marks.ellipse(own.means[j], own.covariances[j], j, f"ellipse {j}")
+                shape = gaussian_marks.ellipse(
+                    ctx.view, own.means[j], own.covariances[j], j, f"ellipse {j}"
+                )
                 yield replace(shape, width=1.2, legend="" if w.any() else shape.legend)
         if _passed(ctx, "means"):
-            yield Segments(
-                own.means[:1], own.means[1:], role=Role.GUIDE, dash="dashed", legend="m₂ − m₁"
-            )
-        if w.any():
+            ends = np.split(ctx.view.project(own.means), 2)
+            yield Segments(ends[0], ends[1], role=Role.GUIDE, dash="dashed", legend="m₂ − m₁")
+        if (ctx.view.basis @ w).any() and not ctx.view.is_line:
             yield from _projection(ctx)
         if _passed(ctx, "means"):
-            yield from gaussian_marks.mean_marks(own.means)
+            yield from gaussian_marks.mean_marks(ctx.view.project(own.means))
 
     def insides(self, ctx: Context) -> InsideViews:
-        return {
-            "Projected histograms": lambda: histograms(
-                ctx.algorithm, ctx.data, ctx.model, _passed(ctx, "threshold")
-            ),
-            "J by angle": lambda: criterion_by_angle(ctx.algorithm, ctx.data, ctx.model.w),
-        } | super().insides(ctx)
+        by_angle: InsideViews = {
+            "J by angle": lambda: criterion_by_angle(ctx.algorithm, ctx.data, ctx.model.w)
+        }
+        return (
+            {
+                "Projected histograms": lambda: histograms(
+                    ctx.algorithm, ctx.data, ctx.model, _passed(ctx, "threshold")
+                ),
+            }
+            | (by_angle if ctx.data.p == 2 else {})
+            | super().insides(ctx)
+        )
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield Pictures("Weights", ctx.model.w[None], signed=True)
+        yield Pictures("Means", class_moments(ctx.data).means, tuple(map(str, ctx.data.classes)))
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield Column("z", "The projection wᵀx", ctx.data.ids, ctx.data.X @ ctx.model.w)
@@ -94,10 +108,15 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
         return f"Point {ctx.number(row)} projects to z = {show(ctx.data.X[row] @ ctx.model.w)}."
 
     def drag(
-        self, algorithm: Fisher, model: FisherModel, handles: Mapping[str, Floats], key: str
+        self,
+        algorithm: Fisher,
+        model: FisherModel,
+        handles: Mapping[str, Floats],
+        key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
-        arm = (handles[key] - model.centre) * (1 if key == "head" else -1)
-        return {"w": arm * (np.hypot(*model.w) / np.hypot(*arm)) if arm.any() else model.w}
+        arm = (handles[key] - view.project(model.centre)) * (1 if key == "head" else -1)
+        return {"w": drawing.turned(view, model.w, arm) if arm.any() else model.w}
 
 
 def _passed(ctx: Context, stage: str) -> bool:
@@ -107,10 +126,11 @@ def _passed(ctx: Context, stage: str) -> bool:
 
 def _projection(ctx: Context) -> Iterator[Mark]:
     """The line along w through the middle, and the points dropping onto it."""
-    centre, box = ctx.model.centre, ctx.view.box
-    unit = ctx.model.w / np.hypot(*ctx.model.w)
+    centre, box = ctx.view.project(ctx.model.centre), ctx.view.box
+    slope, whole = ctx.view.basis @ ctx.model.w, ctx.view.plane is None
+    unit = slope / np.hypot(*slope)
     across = np.array([-unit[1], unit[0]])
-    yield drawing.line(ctx.view, across, -across @ centre, role=Role.GUIDE, key="line")
+    yield drawing.line(Viewport(box), across, -across @ centre, role=Role.GUIDE, key="line")
     arm = 0.35 * min(box.right - box.left, box.top - box.bottom) * unit
     yield Segments(
         centre[None],
@@ -119,10 +139,10 @@ def _projection(ctx: Context) -> Iterator[Mark]:
         labels=("w",),
         role=Role.ACCENT,
         width=2.5,
-        legend="direction of w",
+        legend="direction of w" if whole else "w, within the slice",
         key="w",
     )
-    for j in (0, 1):
+    for j in (0, 1) if whole else ():  # in a slice they would land in the wrong places
         X = ctx.data.X[ctx.data.labels == j]
         X = X[:: 1 + len(X) // MOST_DROPPED]
         feet = centre + np.outer((X - centre) @ unit, unit) if _passed(ctx, "project") else X
@@ -235,7 +255,7 @@ def _project(ctx: Context) -> Explanation:
             work(
                 rf"\mu_{j + 1}",
                 rf"w^\top m_{j + 1}",
-                num(w[0]) * own.means[j, 0] + num(w[1]) * own.means[j, 1],
+                dot(w, own.means[j]),
                 mu[j],
                 given={"w": w, f"m_{j + 1}": own.means[j]},
             )

@@ -12,9 +12,10 @@ from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.gaussian import GaussianML, GaussianModel, GaussianState, likelihood_terms
 from algorithms.numerics.gaussian import mahalanobis
@@ -27,6 +28,8 @@ COLOUR = 1  # the second colour stands out best from the grey of points still to
 
 
 class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: GaussianML) -> tuple[str, ...]:
         return (
             "m ← the first point, S ← 0",
@@ -66,20 +69,26 @@ class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
         state, model, n = ctx.after, ctx.model, ctx.after.seen
         arrived = np.arange(ctx.data.N) < (n or ctx.data.N)
         yield Tint(ctx.data.ids, arrived[:, None].astype(float), (COLOUR,), key="arrived")
-        if ctx.trail.shape[1:] == (2,) and len(ctx.trail) > 1:
-            yield Path(ctx.trail, width=1, opacity=0.7, legend="trail of the mean")
-        own = gaussian_marks.ellipse(model.mean, model.covariance, COLOUR, "ellipse")
-        if n > 1:
+        if ctx.trail.shape[1:] == (ctx.data.p,) and len(ctx.trail) > 1:
+            yield Path(
+                ctx.view.project(ctx.trail), width=1, opacity=0.7, legend="trail of the mean"
+            )
+        own = gaussian_marks.ellipse(ctx.view, model.mean, model.covariance, COLOUR, "ellipse")
+        if n > 1 and not ctx.view.is_line:
             other = n if ctx.algorithm.unbiased else n - 1
             used, unused = ("N − 1", "N") if ctx.algorithm.unbiased else ("N", "N − 1")
-            rival = gaussian_marks.ellipse(model.mean, state.scatter / other, Role.ACCENT, "other")
+            rival = gaussian_marks.ellipse(
+                ctx.view, model.mean, state.scatter / other, Role.ACCENT, "other"
+            )
             yield replace(rival, width=1.2, dash="dashed", legend=f"divisor {unused}")
             own = replace(own, legend=f"1σ and 2σ, divisor {used}")
         yield own
         if state.touched:
             yield drawing.chosen_points(ctx, "n")
-        yield Dots(model.mean[None], "diamond", 18, ("m",), legend="mean", key="mean")
-        for handle in gaussian_marks.handles(model.mean[None], model.covariance[None]):
+        yield Dots(
+            ctx.view.project(model.mean[None]), "diamond", 18, ("m",), legend="mean", key="mean"
+        )
+        for handle in gaussian_marks.handles(ctx.view, model.mean[None], model.covariance[None]):
             yield replace(handle, role=COLOUR)
 
     def insides(self, ctx: Context) -> InsideViews:
@@ -87,6 +96,13 @@ class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
             "Divisor N beside N − 1": lambda: _settling(ctx),
             "Likelihood of the spread": lambda: _by_spread(ctx),
         }
+
+    def above_line(self, ctx: Context) -> LineViews:
+        log_density = ctx.model.output(ctx.view.curve_inputs)[:, 0]
+        return {"Density": lambda: gaussian_marks.densities(ctx.view, log_density, "p(x)")}
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield Pictures("Mean", ctx.model.mean[None])
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         ids, model = ctx.data.ids, ctx.model
@@ -110,10 +126,15 @@ class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
         return step.state.origin + step.state.shift
 
     def drag(
-        self, algorithm: GaussianML, model: GaussianModel, handles: Mapping[str, Floats], key: str
+        self,
+        algorithm: GaussianML,
+        model: GaussianModel,
+        handles: Mapping[str, Floats],
+        key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
         means, covariances = gaussian_marks.dragged(
-            model.mean[None], model.covariance[None], "full", handles, key
+            view, model.mean[None], model.covariance[None], "full", handles, key
         )
         return {"mean": means[0], "covariance": covariances[0]}
 
@@ -154,7 +175,7 @@ def _arrival(ctx: Context) -> Explanation:
         f"Point {ctx.number(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = "
         f"{n:,} points, it pulls the mean 1/{n} of the way there."
     )
-    if n == 2:
+    if n == 2 and ctx.data.p > 1:
         text += " Two points lie on a line, so the floor gives the Gaussian its width."
     working = (
         work(
@@ -228,13 +249,13 @@ def _by_spread(ctx: Context) -> Plot:
     n, log_det, squares = likelihood_terms(ctx.data, ctx.after, ctx.model)
 
     def curve(scales: Floats) -> Floats:
-        heights = -n / 2 * (log_det + 2 * np.log(scales)) - squares / (2 * scales)
+        heights = -n / 2 * (log_det + ctx.data.p * np.log(scales)) - squares / (2 * scales)
         return np.column_stack([scales, heights])
 
     line = curve(np.linspace(0.4, 2.5, 120))
     marks: list[Mark] = [Path(line, width=2)]
     caption = "The log-likelihood if C were multiplied by s."
-    if ctx.after.seen > 2:
+    if ctx.after.seen > ctx.data.p:
         own = ctx.algorithm.divisor(n)
         marks += [
             Dots(curve(np.array([own / (n - 1)])), "ring", 14, role=Role.ACCENT),

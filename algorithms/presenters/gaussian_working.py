@@ -36,16 +36,19 @@ def responsibility_working(
     j, name = f"{{{k + 1}}}", name.replace("#", str(k + 1))
     distance = distance_working(x, means[k], covariances[k], k)
     assert distance.value is not None
-    if abs(logs[k]) > 200 or distance.value > 400:  # the densities would not fit in a number
+    p, log_det = len(x), np.linalg.slogdet(covariances[k])[1]
+    if max(abs(logs[k]), distance.value / 2, abs(log_det) / 2, p) > 200:  # too much for a number
         formula = rf"1 / \sum \exp(\ln a_j - \ln a_{j})"
         ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
         return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
 
     a = np.exp(logs)
     det = np.linalg.det(covariances[k])
-    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (num(2 * np.pi) * sqrt(det))
+    constant = num((2 * np.pi) ** (p / 2))
+    density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (constant * sqrt(det))
     given: Given = {rf"\pi_{j}": shares[k], f"d_{j}^2": distance.value, rf"\det C_{j}": det}
-    formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, (2\pi \sqrt{{\det C_{j}}})"
+    power = {1: r"\sqrt{2\pi}", 2: r"2\pi"}.get(p, rf"(2\pi)^{{{p}/2}}")
+    formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, ({power} \sqrt{{\det C_{j}}})"
     return [
         work(
             name,
@@ -95,14 +98,14 @@ def covariance_working(
         lines, formula = [], rf"{outer} / N_{j}"
     elif kind == "diagonal":
         formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
-        numbers = num(scatters[k] * np.eye(2)) / sizes[k]
+        numbers = num(scatters[k] * np.eye(X.shape[1])) / sizes[k]
     elif kind == "shared":
         name, formula = "C", r"\sum S_j / N"
         numbers = _summed(scatters, 2) / sizes.sum()
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
     elif kind == "isotropic":
-        formula = r"\frac{\sum \mathrm{tr}\, S_j}{2N}"
-        numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (2 * num(sizes.sum()))
+        formula = rf"\frac{{\sum \mathrm{{tr}}\, S_j}}{{{X.shape[1]}N}}"
+        numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (X.shape[1] * num(sizes.sum()))
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
         if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
             formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"

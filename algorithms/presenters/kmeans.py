@@ -7,16 +7,24 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num, total
+from algorithms.core.arithmetic import num, squared_distance, total
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.explanation import Explanation, Working, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
-from algorithms.core.views import Column, Curve
+from algorithms.core.presenter import (
+    Code,
+    InsideViews,
+    LineViews,
+    Presenter,
+    StepContext,
+    curves_above,
+)
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.kmeans import KMeans, KMeansModel, KMeansState, clusters_of, squared_errors
 from algorithms.learners.seeding import chances
-from algorithms.presenters.cluster_marks import bar_chart, cells, trails
+from algorithms.presenters.cluster_marks import bar_chart, cells, numbered, trails
 from algorithms.presenters.gaussian_marks import mean_marks
 from algorithms.presenters.gaussian_working import FEW
 from algorithms.textbook import kmeans
@@ -33,6 +41,8 @@ KMEANS_CODE: dict[str, Code] = {
 
 
 class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: KMeans) -> tuple[str, ...]:
         return (
             "place k centres",
@@ -53,21 +63,22 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
         return KMEANS_CODE.get(ctx.after.phase, (kmeans,))
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        X, centres, clusters = ctx.data.X, ctx.after.centres, ctx.after.clusters
+        X, clusters = drawing.places(ctx), ctx.after.clusters
+        centres = ctx.view.project(ctx.after.centres)
         K = len(centres)
         if K > 1:
-            scale = ((ctx.view.box.top - ctx.view.box.bottom) / 8) ** 2
-            yield from cells(ctx.view, ctx.model.grid(ctx.view.xs, ctx.view.ys), scale, "cell edge")
+            scale = (ctx.view.size / 8) ** 2
+            yield from cells(ctx.view, ctx.view.grid(ctx.model), scale, "cell edge")
         if clusters is not None:
             yield Tint(ctx.data.ids, np.eye(K)[clusters], tuple(range(K)), key="clusters")
-            if ctx.data.N <= MOST_SPOKES:
+            if ctx.data.N <= MOST_SPOKES and not ctx.view.is_line:
                 yield Segments(
                     X, centres[clusters], role=Role.GUIDE, width=1, opacity=0.3, key="spokes"
                 )
         if ctx.algorithm.k > K:
             yield _chance_rings(ctx)
-        elif ctx.trail.shape[1:] == (1 + centres.size,):
-            yield from trails(ctx.trail[ctx.trail[:, 0] == K, 1:].reshape(-1, K, 2))
+        elif ctx.trail.shape[1:] == (1 + K * ctx.data.p,):
+            yield from trails(ctx, ctx.trail[ctx.trail[:, 0] == K, 1:])
         if ctx.after.phase == "assign" and len(changed := _changed(ctx)):
             yield Dots(X[changed], "ring", 17, role=Role.ACTIVE, width=1, legend="changed cluster")
         if ctx.after.phase == "assign":
@@ -92,6 +103,14 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
                 sizes.astype(float), "cluster", "points", "How many points each centre has."
             ),
         }
+
+    def above_line(self, ctx: Context) -> LineViews:
+        squares = squared_distances(ctx.view.curve_inputs, ctx.after.centres)
+        title = "distance to the nearest centre"
+        return {"Distance": lambda: curves_above(ctx.view, np.sqrt(squares.min(axis=1)), title)}
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield numbered("Centres", ctx.after.centres)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         ids, K = ctx.data.ids, len(ctx.after.centres)
@@ -119,10 +138,15 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
         return np.concatenate([[len(centres)], centres.ravel(), np.zeros(missing)])
 
     def drag(
-        self, algorithm: KMeans, model: KMeansModel, handles: Mapping[str, Floats], key: str
+        self,
+        algorithm: KMeans,
+        model: KMeansModel,
+        handles: Mapping[str, Floats],
+        key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
-        centres = model.centres.copy()
-        centres[int(key.split()[-1])] = handles[key]
+        centres, k = model.centres.copy(), int(key.split()[-1])
+        centres[k] = view.moved(centres[k], handles[key])
         return {"centres": centres}
 
 
@@ -227,7 +251,7 @@ def _update(ctx: Context) -> Explanation:
 
 
 def _distance(x: Floats, centre: Floats, k: int, square: float) -> Working:
-    terms = total((num(a) - b) ** 2 for a, b in zip(x, centre, strict=True))
+    terms = squared_distance(x, centre)
     return work(
         f"d_{{{k + 1}}}^2",
         rf"\|x - m_{{{k + 1}}}\|^2",
@@ -274,5 +298,10 @@ def _chance_rings(ctx: Context) -> Dots:
     rows = np.flatnonzero(odds)[:: 1 + ctx.data.N // MOST_SPOKES]
     sizes = np.round(np.sqrt(81 + 600 * odds[rows] / odds.max()))
     return Dots(
-        ctx.data.X[rows], "ring", sizes, role=Role.ACCENT, width=1, legend="chance of being next"
+        drawing.places(ctx)[rows],
+        "ring",
+        sizes,
+        role=Role.ACCENT,
+        width=1,
+        legend="chance of being next",
     )

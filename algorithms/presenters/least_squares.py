@@ -12,8 +12,9 @@ from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.views import Curve
-from algorithms.core.wording import count, show
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Curve, Pictures
+from algorithms.core.wording import count, show, show_point
 from algorithms.learners.descent import DescentState
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
 from algorithms.numerics.polynomial import monomials, substitution
@@ -27,6 +28,8 @@ MOST_STICKS = 400  # more residuals than this would hide the points
 
 
 class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: LinearRegression) -> tuple[str, ...]:
         if algorithm.solver == "exact":
             return (
@@ -67,6 +70,10 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         return phases.get(ctx.after.phase, (least_squares,))
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
+        if ctx.view.plane is not None:
+            yield from drawing.regression(ctx)
+            yield from [drawing.chosen_points(ctx, "n")] if ctx.after.touched else []
+            return
         if ctx.after.phase == "sums" and ctx.algorithm.degree == 1:
             yield from least_squares_views.products(ctx)
         elif ctx.data.N <= MOST_STICKS:
@@ -94,6 +101,10 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         landscape: InsideViews = {weight_space.TITLE: lambda: least_squares_views.landscape(ctx)}
         return landscape | views if ctx.algorithm.degree == 1 else views | landscape
 
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        if ctx.algorithm.degree:
+            yield Pictures("Weights", ctx.model.coefficients[None, 1 : ctx.data.p + 1], signed=True)
+
     def summary(self, ctx: Context) -> str:
         b, *w = working.coefficients(ctx)
         if len(w) > SHORT:
@@ -117,6 +128,7 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         model: RegressionModel,
         handles: Mapping[str, Floats],
         key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
         """The polynomial through all the handles."""
         xy = np.array(list(handles.values()))
@@ -141,7 +153,8 @@ def _start(ctx: Context) -> Explanation:
     if coefficients.any():
         text = "The run starts from the curve shown."
         if degree == 1:
-            text = f"The run starts from w = {show(coefficients[1])}, b = {show(coefficients[0])}."
+            w, b = show_point(coefficients[1:]), show(coefficients[0])
+            text = f"The run starts from w = {w}, b = {b}."
     text += (
         f" The loss E is a sum over the {count(ctx.data.N, 'point')}; its mean E/N is "
         f"{show(ctx.metrics['loss'])}."
@@ -149,6 +162,8 @@ def _start(ctx: Context) -> Explanation:
     model = ("b", "w x + b", r"w_1 x + w_2 x^2 + b")[min(degree, 2)]
     if degree > 2:
         model = rf"w_1 x + \cdots + w_{{{degree}}} x^{{{degree}}} + b"
+    if degree and ctx.data.p > 1:
+        model = r"w^\top x + b" if degree == 1 else r"w^\top \varphi(x) + b"
     return Explanation("Start", text, 0, (rule("y(x)", model), loss_line(ctx)))
 
 

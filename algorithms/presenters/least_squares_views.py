@@ -83,9 +83,10 @@ def design(ctx: Context) -> Matrix:
 
 
 def residual_plot(ctx: StepContext[Any, Any, Any]) -> Plot:
-    xy = np.column_stack([ctx.data.X[:, 0], ctx.residuals(ctx.model.output(ctx.data.X))])
+    x, name = (ctx.data.X[:, 0], "x") if ctx.data.p == 1 else (ctx.outputs, "y(x)")
+    xy = np.column_stack([x, ctx.residuals(ctx.outputs)])
     box = drawing.box_around(np.vstack([xy, xy * [1, -1]]))
     zero = Segments(np.array([[box.left, 0]]), np.array([[box.right, 0]]), role=Role.GUIDE, width=1)
     dots = Dots(xy, size=6, role=Role.ACCENT, key="residuals")
     caption = "A good fit leaves only noise. A pattern here is something the model has missed."
-    return Plot((zero, dots), box, "x", "t − y", caption=caption)
+    return Plot((zero, dots), box, name, "t − y", caption=caption)

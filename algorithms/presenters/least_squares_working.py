@@ -1,5 +1,7 @@
 """The three steps of exact least squares, in words and numbers."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from algorithms.core.arithmetic import inverse, num, total
@@ -23,6 +25,27 @@ def _mean(values: Floats) -> float:
     return float(snap_to_zero(values.mean(), np.abs(values).max()))
 
 
+def _terms(ctx: Context) -> str:
+    if ctx.data.p == 1:
+        return "powers of x"
+    return "inputs" if ctx.algorithm.degree == 1 else "inputs and their products"
+
+
+def _written(ctx: Context, terms: int) -> bool:
+    """The sums of high powers of one input are too wide to be of use."""
+    return terms <= SHORT or ctx.data.p > 1
+
+
+def _normal_equations(ctx: Context) -> tuple[Floats, Floats]:
+    """X̃ᵀX̃ and X̃ᵀt, which is how most courses set out a regression on several inputs."""
+    X = ctx.data.augmented
+    return snapped_products(X, X), snapped_products(X, ctx.data.t)
+
+
+def _is_multiple(ctx: Context) -> bool:
+    return ctx.data.p > 1 and ctx.algorithm.degree == 1
+
+
 def _averaged(letter: str, values: Floats, mean: float) -> Working:
     summed = written_out(values) if mean or len(values) <= FEW else num(0)
     return work(
@@ -43,9 +66,9 @@ def means(ctx: Context) -> Explanation:
         lines.append(_averaged("x", x[:, 0], _mean(x)))
         text += f" The best line of all also passes through {show_point([_mean(x), level])}."
     elif x.shape[1]:
-        text += f" The {x.shape[1]} powers of x make a vector φ, which is averaged too."
+        text += f" The {x.shape[1]:,} {_terms(ctx)} make a vector φ, which is averaged too."
         formula = r"\frac{1}{N} \sum \varphi_n"
-        if x.shape[1] <= SHORT:
+        if _written(ctx, x.shape[1]):
             summed = snapped_products(x, np.ones(N))
             given: Given = {r"\sum \varphi_n": summed, "N": N}
             numbers = 1 / num(N) * summed
@@ -89,8 +112,8 @@ def sums(ctx: Context) -> Explanation:
         ]
     else:
         text = (
-            "The vector s sums how each power of x varies with the target, and the matrix S how "
-            "the powers vary with each other."
+            f"The vector s sums how the {_terms(ctx)} vary with the target, and the matrix S how "
+            "they vary with each other."
         )
         formulas = (
             ("s", r"\sum (\varphi_n - \bar{\varphi})(t_n - \bar{t})", s),
@@ -101,7 +124,7 @@ def sums(ctx: Context) -> Explanation:
             ),
         )
         lines = [work("s_1", cross, numbers, first)] + [
-            work(name, formula, None, value) if len(value) <= SHORT else rule(name, formula)
+            work(name, formula, None, value) if _written(ctx, len(s)) else rule(name, formula)
             for name, formula, value in formulas
         ]
     return Explanation("Sum the products", text, 2, tuple(lines))
@@ -134,7 +157,7 @@ def solve(ctx: Context) -> Explanation:
         text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
         formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"
         slope = rule("w", formula)
-        if len(w) <= SHORT:
+        if _written(ctx, len(w)):
             slope = work(
                 "w",
                 formula,
@@ -156,5 +179,17 @@ def solve(ctx: Context) -> Explanation:
         slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")
     text += f" The mean loss {working.loss_change(ctx)}."
     crowded = len(w) == SHORT and slope.numbers
-    lines = (slope, constant) if crowded else (slope, constant, loss_line(ctx))
+    lines: tuple[Working, ...] = (slope, constant) if crowded else (slope, constant, loss_line(ctx))
+    if _is_multiple(ctx) and not ctx.after.notes:
+        text += " The normal equations, with a 1 after each x, give the same in one go."
+        lines = (slope, constant, *_in_one_go(ctx, np.append(w, b)))
     return Explanation("Solve", text, 3, lines)
+
+
+def _in_one_go(ctx: Context, weights: Floats) -> Iterator[Working]:
+    (A, c), penalty = _normal_equations(ctx), ctx.algorithm.penalty
+    square, cross = r"\tilde{X}^\top \tilde{X}", r"\tilde{X}^\top t"
+    yield work(square, "", None, A)
+    yield work(cross, "", None, c)
+    ridge = r" + \lambda\, \mathrm{diag}(1, \ldots, 1, 0)" if penalty else ""
+    yield work(r"\tilde{w}", f"({square}{ridge})^{{-1}} {cross}", None, weights)

@@ -13,7 +13,8 @@ from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.learners.descent import DescentState
 from algorithms.learners.logistic import LogisticModel, LogisticRegression
@@ -28,6 +29,8 @@ ODDS = float(np.log(3))  # y where the probability is 0.75
 
 
 class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: LogisticRegression) -> tuple[str, ...]:
         step = {
             "newton": "w̃ ← w̃ − H⁻¹g, halved if the loss rises",
@@ -55,7 +58,7 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
         return phases.get(ctx.after.phase, (logistic,))
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+        y = ctx.view.grid(ctx.model)
         # With this scale the shade is 2p − 1.
         yield from drawing.regions(ctx.view, y, scale=2)
         if y.ndim == 2 and y.any():
@@ -64,14 +67,19 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
             yield Contour(ctx.view.box, y, (-ODDS, ODDS), legend=legend, key="quartiles", **style)
         if ctx.after.touched:
             yield drawing.chosen_points(ctx, "n")
-        if ctx.model.w.shape == (2,):
+        if _is_linear(ctx):
             yield from drawing.line_handles(ctx.view, ctx.model.w, float(ctx.model.b))
 
     def insides(self, ctx: Context) -> InsideViews:
-        views: InsideViews = {weight_space.TITLE: lambda: _landscape(ctx)}
+        views: InsideViews = {weight_space.TITLE: lambda: _landscape(ctx)} if ctx.data.p > 1 else {}
         if _binary(ctx):
             views["Sigmoid"] = lambda: _sigmoid(ctx)
         return views | super().insides(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        w = ctx.after.weights.coefficients[1 : ctx.data.p + 1].reshape(ctx.data.p, -1).T
+        names = () if _binary(ctx) else tuple(map(str, ctx.data.classes))
+        yield Pictures("Weights", w, names, signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield from super().columns(ctx)
@@ -80,7 +88,7 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
         yield Column("loss", "−ln p, the point's part of the summed loss", ids, losses)
 
     def summary(self, ctx: Context) -> str:
-        if ctx.model.w.shape == (2,):
+        if _is_linear(ctx):
             b, *w = working.coefficients(ctx)
             return f"w = {show_point(w)}, b = {show(b)}"
         return f"mean loss {show(ctx.metrics['loss'])}"
@@ -102,13 +110,18 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
         model: LogisticModel,
         handles: Mapping[str, Floats],
         key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
-        w, b = drawing.dragged_line(model.w, handles)
+        w, b = drawing.dragged_line(view, model.w, handles)
         return {"w": w, "b": b}
 
 
 def _binary(ctx: Context) -> bool:
     return len(ctx.data.classes) == 2
+
+
+def _is_linear(ctx: Context) -> bool:
+    return ctx.model.w.shape == (ctx.data.p,)
 
 
 def _loss(ctx: Context) -> Working:

@@ -13,17 +13,19 @@ from algorithms.core.drawing import leads, regions
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import ColourRole, Contour, Handle, Hatch, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
-from algorithms.core.views import Column, Curve, View, remap_classes
+from algorithms.core.views import Column, Curve, Pictures, View, remap_classes
 from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState
 from algorithms.textbook import multiclass
 from algorithms.textbook.multiclass import REST
 
 Context = StepContext[Committee, CommitteeState, CommitteeModel]
 
+MOST_MACHINES = 6
+
 
 class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
     def __init__(self, machine: Presenter[Any, Any, Any]) -> None:
-        self.machine = machine
+        self.machine, self.any_columns = machine, machine.any_columns
 
     def pseudocode(self, algorithm: Committee) -> tuple[str, ...]:
         return self.machine.pseudocode(algorithm.machine)
@@ -49,8 +51,12 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         return *self.machine.code(_machine_context(ctx)), *([multiclass.votes] if voting else [])
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        y = ctx.model.grids(ctx.view.xs, ctx.view.ys)
         finished = ctx.after.status != "running"
+        # The lines and rings of many machines would bury a slice.
+        crowded = ctx.view.plane is not None and len(ctx.after.machines) > MOST_MACHINES
+        wanted = len(ctx.after.machines) if finished else 0 if crowded else ctx.after.current
+        grids = [ctx.view.grid(machine) for machine in ctx.model.machines[:wanted]]
+        y = np.stack(grids, axis=-1) if grids else np.empty(0)
         if finished:
             # Votes jump where a machine changes its mind, and a contour of a jump is a staircase.
             # Heights that fall to 0 at each machine's boundary put the edges exactly there.
@@ -64,13 +70,13 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
             if ambiguous.max() > 0:
                 yield Hatch(ctx.view.box, ambiguous, role=Role.GUIDE, legend="ambiguous")
         for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
-            if finished or k < ctx.after.current:
+            if k < wanted and not crowded:
                 role = problem.sides[1]
                 yield Contour(
                     ctx.view.box, y[..., k], role=role, dash="dash-dot", legend="one machine"
                 )
         if finished:
-            for k in range(len(ctx.after.machines)):
+            for k in range(0 if crowded else wanted):
                 own = _machine_context(ctx, k)
                 own = own if k == _concerned(ctx) else replace(own, selected=None)
                 yield from self.machine.point_marks(own)
@@ -87,6 +93,23 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
 
         own = self.machine.insides(_machine_context(ctx))
         return {title: partial(made, title) for title in own} | super().insides(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        """The weights of every machine so far, and the rest of the present one's."""
+        weights, names = [], []
+        for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
+            for row in (
+                self.machine.pictures(_machine_context(ctx, k)) if k <= ctx.after.current else ()
+            ):
+                if row.signed:
+                    weights.append(row.values[0])
+                    names.append(
+                        "|".join(str(ctx.data.classes[c]) for c in problem.sides if c != REST)
+                    )
+                elif k == _concerned(ctx):
+                    yield replace(row, title=f"{row.title}, {problem.name}")
+        if weights:
+            yield Pictures("Weights of each machine", np.array(weights), tuple(names), signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         for column in self.machine.columns(_machine_context(ctx)):
@@ -138,7 +161,7 @@ def _heights(lead: Floats, near: Floats) -> Floats:
 
 
 def _typical_lead(ctx: Context) -> float:
-    lead = leads(ctx.model.output(ctx.data.X[:: max(1, ctx.data.N // 200)])).max(axis=1)
+    lead = leads(ctx.outputs[:: max(1, ctx.data.N // 200)]).max(axis=1)
     return float(np.median(lead)) or 1.0
 
 

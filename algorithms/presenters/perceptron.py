@@ -7,12 +7,13 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num, total
+from algorithms.core.arithmetic import dot, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
-from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext, Viewport
-from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.learners.perceptron import (
     LinearClassifier,
@@ -29,6 +30,8 @@ Context = StepContext[Perceptron, PerceptronState, LinearClassifier]
 
 
 class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifier]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Perceptron) -> tuple[str, ...]:
         return (
             "start with weights w and bias b",
@@ -71,7 +74,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "
             f"its output to {show(y_after)} and leaves {left}."
         )
-        output = total([*(num(w) * value for w, value in zip(old[:-1], x, strict=False)), old[-1]])
+        output = dot(old[:-1], x[:-1]) + old[-1]
         working = (
             work(
                 f"y_{{{number}}}",
@@ -100,10 +103,8 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
     def marks(self, ctx: Context) -> Iterator[Mark]:
         w, b = ctx.after.weights[:-1], float(ctx.after.weights[-1])
         # Shade by distance from the line, since the size of w means nothing to a perceptron.
-        reach = np.hypot(*ctx.model.w) * (ctx.view.box.top - ctx.view.box.bottom) / 5
-        yield next(
-            drawing.regions(ctx.view, ctx.model.grid(ctx.view.xs, ctx.view.ys), reach or 1.0)
-        )
+        reach = np.linalg.norm(ctx.model.w) * ctx.view.size / 5
+        yield next(drawing.regions(ctx.view, ctx.view.grid(ctx.model), float(reach) or 1.0))
         for age, earlier in enumerate(filter(np.any, ctx.trail[-2:-5:-1])):
             yield drawing.line(
                 ctx.view,
@@ -119,9 +120,9 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             yield drawing.line(ctx.view, ctx.model.w, ctx.model.b, legend="pocket", **style)
         if ctx.after.weights.any():
             yield drawing.line(ctx.view, w, b, width=2, legend="boundary", key="boundary")
-            wrong = ctx.data.X[mistakes(ctx.data, ctx.after.weights)]
+            wrong = drawing.places(ctx)[mistakes(ctx.data, ctx.after.weights)]
             yield Dots(wrong, "ring", 17, role=Role.GUIDE, width=1, legend="mistake")
-        yield from _arrows(ctx)
+        yield from () if ctx.view.is_line else _arrows(ctx)
         if ctx.after.touched:
             yield drawing.chosen_points(ctx, "n")
         yield from drawing.line_handles(ctx.view, w, b)
@@ -132,6 +133,9 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             "Mistakes in weight space": lambda: _landscape(ctx, staircase=True),
         }
         return views | super().insides(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield Pictures("Weights", ctx.after.weights[None, :-1], signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         ty, ids = margins(ctx.data, ctx.after.weights), ctx.data.ids
@@ -157,8 +161,9 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         model: LinearClassifier,
         handles: Mapping[str, Floats],
         key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
-        w, b = drawing.dragged_line(model.w, handles)
+        w, b = drawing.dragged_line(view, model.w, handles)
         return {"w": w, "b": b}
 
     def quiz(self, ctx: Context) -> Quiz:
@@ -178,14 +183,14 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
 
 
 def _landscape(ctx: Context, staircase: bool) -> Plot:
-    """The criterion, or the count of mistakes, over w₁ and w₂ at the present b."""
+    """The criterion, or the count of mistakes, over the first two weights, holding the rest."""
     weights, rows = ctx.after.weights, weight_space.sample(ctx.data.N)
     path = weight_space.path_taken(ctx.trail, ctx.previous.state.weights, weights)[:, :2]
     square = weight_space.frame(np.vstack([path, np.zeros(2)]))
     box = ctx.view.filling(square)
     tx = ctx.data.t[rows, None] * ctx.data.augmented[rows]
     w1, w2 = weight_space.grid(box, weight_space.samples(ctx.view, len(rows)))
-    ty = w1[..., None] * tx[:, 0] + (w2[..., None] * tx[:, 1] + weights[2] * tx[:, 2])
+    ty = w1[..., None] * tx[:, 0] + (w2[..., None] * tx[:, 1] + tx[:, 2:] @ weights[2:])
     ground: list[Mark] = []
     if staircase:
         counts = (ty <= 0).sum(axis=-1, keepdims=True)
@@ -201,18 +206,22 @@ def _landscape(ctx: Context, staircase: bool) -> Plot:
     for n in ctx.after.touched:
         style: dict[str, Any] = {"role": Role.ACTIVE, "dash": "dashed", "width": 1}
         legend = f"y = 0 at point {ctx.number(n)}"
-        ground.append(
-            drawing.line(Viewport(box), ctx.data.X[n], weights[2], legend=legend, **style)
-        )
-    caption += f" The bias is held at b = {show(weights[2])}.{weight_space.sample_note(ctx.data.N)}"
-    return weight_space.plot(square, ground, path, ("w₁", "w₂"), caption)
+        x = ctx.data.augmented[n]
+        rest = float(x[2:] @ weights[2:])
+        ground.append(drawing.line(Viewport(box), x[:2], rest, legend=legend, **style))
+    if ctx.data.p == 2:
+        caption += f" The bias is held at b = {show(weights[2])}."
+    caption += " The other weights are held as they are." * (ctx.data.p > 2)
+    names = ("w", "b") if ctx.data.p == 1 else ("w₁", "w₂")
+    caption += weight_space.sample_note(ctx.data.N)
+    return weight_space.plot(square, ground, path, names, caption)
 
 
 def _arrows(ctx: Context) -> Iterator[Mark]:
     """w, and its update tip to tail: from the origin if that is in view, shrunk to fit."""
     box = ctx.view.box
     low, high = np.array([box.left, box.bottom]), np.array([box.right, box.top])
-    new, old = ctx.after.weights[:-1], ctx.previous.state.weights[:-1]
+    new, old = (ctx.view.matrix @ s.weights[:-1] for s in (ctx.after, ctx.previous.state))
     longest = max(np.hypot(*new), np.hypot(*old))
     if longest == 0:
         return

@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import Expression, exp, ln, num, sqrt, total
+from algorithms.core.arithmetic import Expression, exp, ln, num, sqrt, squared_distance, total
 from algorithms.core.arrays import Floats
+from algorithms.core.drawing import MOST_STICKS
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.views import Curve, Matrix, Plot
+from algorithms.core.viewport import Viewport
+from algorithms.core.views import Curve, Matrix, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState
 from algorithms.presenters.kmeans import KMEANS_CODE, KMeansPresenter
-from algorithms.presenters.least_squares import MOST_STICKS, describe_residual
+from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.least_squares_views import residual_plot
 from algorithms.presenters.working import SHORT, loss_change
 from algorithms.textbook import rbf
@@ -35,6 +37,8 @@ NETWORK = r"\sum_j w_j\, \varphi\left(\frac{\|x - m_j\|}{\sigma}\right) + b"
 
 
 class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: RBFNetwork) -> tuple[str, ...]:
         return (
             "place M centres",
@@ -64,6 +68,9 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
         return own.get(ctx.after.phase) or KMEANS_CODE[ctx.after.phase]
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
+        if ctx.view.plane is not None:
+            yield from _among_many_inputs(ctx)
+            return
         box, xs, model = ctx.view.box, ctx.view.curve_xs, ctx.model
         M, weighted = len(model.w), bool(model.w.any() or model.b)
         floor = box.bottom + 0.05 * (box.top - box.bottom)
@@ -99,11 +106,13 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
                 yield Handle(foot, f"Drag sideways to move centre {j + 1}", role=j, key=f"move {j}")
 
     def insides(self, ctx: Context) -> InsideViews:
-        return {
-            "Design matrix": lambda: _matrix(ctx),
-            "Basis functions": lambda: _unweighted(ctx),
-            "Residuals": lambda: residual_plot(ctx),
-        }
+        offered: InsideViews = {"Design matrix": lambda: _matrix(ctx)}
+        if ctx.data.p == 1:
+            offered["Basis functions"] = lambda: _unweighted(ctx)
+        return offered | {"Residuals": lambda: residual_plot(ctx)}
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield Pictures("Centres", ctx.after.centres)
 
     def summary(self, ctx: Context) -> str:
         return f"{count(len(ctx.model.w), 'centre')}, σ = {show(ctx.algorithm.sigma)}"
@@ -112,11 +121,28 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
         return describe_residual(ctx, row)
 
     def drag(
-        self, algorithm: RBFNetwork, model: RBFModel, handles: Mapping[str, Floats], key: str
+        self,
+        algorithm: RBFNetwork,
+        model: RBFModel,
+        handles: Mapping[str, Floats],
+        key: str,
+        view: Viewport,
     ) -> dict[str, Any]:
-        centres = model.centres.copy()
-        centres[int(key.split()[-1])] = handles[key][0]
+        centres, j = model.centres.copy(), int(key.split()[-1])
+        centres[j] = handles[key][0] if view.plane is None else view.moved(centres[j], handles[key])
         return {"centres": centres, "w": model.w, "b": model.b}
+
+
+def _among_many_inputs(ctx: Context) -> Iterator[Mark]:
+    yield from drawing.regression(ctx)
+    if ctx.after.touched:
+        yield drawing.chosen_points(ctx, "n", rows=ctx.after.touched[::-1])
+    places = ctx.view.project(ctx.model.centres, ctx.model.output(ctx.model.centres))
+    for j, place in enumerate(places):
+        names = (f"m{subscript(j + 1)}",) if len(places) <= MOST_NAMED else ()
+        yield Dots(place[None], "diamond", 16, names, legend="centre", key=f"centre {j}")
+        if ctx.algorithm.centres == len(places):
+            yield Handle(place, f"Drag to move centre {j + 1}", key=f"move {j}")
 
 
 def _start(ctx: Context) -> Explanation:
@@ -148,10 +174,13 @@ def _clustering(ctx: Context) -> Explanation:
 def _design(ctx: Context) -> Explanation:
     assert ctx.after.row is not None
     first, n = ctx.after.touched[0], ctx.after.touched[-1]
-    x, centres, sigma = ctx.data.X[n, 0], ctx.after.centres[:, 0], ctx.algorithm.sigma
-    j = int(np.abs(x - centres).argmin())
-    alpha, (formula, phi) = abs(x - centres[j]) / sigma, FORMULAS[ctx.algorithm.basis]
-    distance = num(max(x, centres[j])) - min(x, centres[j])
+    x, centres, sigma = ctx.data.X[n], ctx.after.centres, ctx.algorithm.sigma
+    lengths = np.hypot.reduce(x - centres, axis=1, initial=0)
+    j = int(lengths.argmin())
+    alpha, (formula, phi) = lengths[j] / sigma, FORMULAS[ctx.algorithm.basis]
+    distance = num(max(x[0], centres[j, 0])) - min(x[0], centres[j, 0])
+    if ctx.data.p > 1:
+        distance = sqrt(squared_distance(x, centres[j])) if ctx.data.p <= 3 else num(lengths[j])
     value = phi(num(alpha)) if alpha or ctx.algorithm.basis != "thin-plate" else num(0)
     lines = (
         work(
@@ -174,7 +203,8 @@ def _design(ctx: Context) -> Explanation:
     rows = f"row {ctx.number(n)}" if first == n else f"rows {ctx.number(first)} to {ctx.number(n)}"
     text = (
         f"A row of Φ holds every basis function's value at one point. Point {ctx.number(n)}, at "
-        f"x = {show(x)}, is nearest to centre {j + 1}, which gives it {show(ctx.after.row[j])}."
+        f"x = {show_point(x)}, is nearest to centre {j + 1}, which gives it "
+        f"{show(ctx.after.row[j])}."
     )
     return Explanation(f"Fill {rows}", text, 2, lines)
 

@@ -14,7 +14,7 @@ from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.views import Column, Curve, Plot
+from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show
 from algorithms.learners.rvm import RelevanceMachine, RelevanceState, RVMRegression
 from algorithms.presenters.smo.marks import MARGIN, bump, vectors
@@ -26,6 +26,8 @@ TRACKED = 64  # how many points' precisions are remembered at each step
 
 
 class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Machine) -> tuple[str, ...]:
         regression = algorithm.task == "regress"
         return (
@@ -87,13 +89,16 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         return rvm.well_determined, rvm.next_alpha, rvm.posterior_gradient
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        if ctx.data.task == "regress":
-            xs, curve = ctx.view.curve_xs, drawing.fitted_curve(ctx.view, ctx.model)
-            y, spread = curve.xy[:, 1], 2 * ctx.model.deviation(xs[:, None])
-            yield drawing.band(xs, y - spread, y + spread, legend="± 2 deviations", key="band")
-            yield curve
+        if ctx.data.task == "regress" and not drawing.shows_curve(ctx.view):
+            yield from drawing.regression(ctx)
+        elif ctx.data.task == "regress":
+            X = ctx.view.curve_inputs
+            y, spread = ctx.model.output(X), 2 * ctx.model.deviation(X)
+            low, high = (drawing.curve(ctx.view, y + side * spread)[:, 1] for side in (-1, 1))
+            yield drawing.band(ctx.view.curve_xs, low, high, legend="± 2 deviations", key="band")
+            yield drawing.fitted_curve(ctx.view, ctx.model)
         else:
-            y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+            y = ctx.view.grid(ctx.model)
             yield from drawing.regions(ctx.view, y, 2.0)  # tanh(y/2) is 2p − 1
             odds = (-math.log(9), math.log(9))
             yield Contour(ctx.view.box, y, odds, legend="probability 0.9", key="odds", **MARGIN)
@@ -113,6 +118,9 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
             "Weights": lambda: _weights(ctx),
         }
         return own | super().insides(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        yield drawing.point_pictures(ctx, "Relevance vectors", ctx.model.support)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         kept = np.isin(np.arange(ctx.data.N), ctx.model.support).astype(np.intp)

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role, Segments
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
 from algorithms.core.views import Plot
 
 TITLE = "Weight space"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import Expression, num, total
+from algorithms.core.arithmetic import Expression, dot, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
@@ -86,12 +86,12 @@ def loss_change(ctx: StepContext[Any, Any, Any]) -> str:
 def output_at(ctx: DescentContext, n: int) -> Working:
     """y_n before this step, for a model with one output."""
     x, old = features(ctx.data, ctx.algorithm.degree)[n], ctx.previous.state.weights.coefficients
-    numbers = total([*(num(w) * v for w, v in zip(old[1:], x[1:], strict=True)), old[0]])
+    numbers = dot(old[1:], x[1:]) + old[0] if len(x) > 1 else num(old[0])
     formula = r"\tilde{w}^\top \tilde{x}_n"
     return work(
         f"y_{{{ctx.number(n)}}}",
         formula,
-        numbers if len(x) <= FEW else None,
+        numbers if len(x) <= FEW or ctx.data.p > 2 else None,
         x @ old,
         given={r"\tilde{w}": tilde(old), r"\tilde{x}_n": tilde(x)},
     )

@@ -28,7 +28,7 @@ class Activation(NamedTuple):
 ACTIVATIONS = {
     "tanh": Activation(np.tanh, lambda z: 1 - z**2),
     "sigmoid": Activation(sigmoid, lambda z: z * (1 - z)),
-    "relu": Activation(lambda a: np.maximum(a, 0), np.sign),
+    "relu": Activation(lambda a: np.maximum(a, 0), np.sign),  # z is 0 or positive: slope 0 or 1
 }
 
 

@@ -1,5 +1,6 @@
 """Sequential minimal optimisation (SMO), for the dual of a support vector machine.
 
+    y(x) = Σ a_n t_n k(x, x_n) + b
     maximise  D = Σ a_n − ½ ΣΣ a_n a_m t_n t_m k_nm    with  0 ≤ a_n ≤ C  and  Σ a_n t_n = 0
 
 Two multipliers move at a time: a_i t_i rises by δ and a_j t_j falls by δ, which keeps the sum.
@@ -8,6 +9,9 @@ Along that line D is a parabola with its top at
     δ = (E_j − E_i) / η        η = k_ii + k_jj − 2 k_ij
 
 E_n = Σ_m a_m t_m k_nm − t_n is the error at point n, leaving out b, which cancels in E_j − E_i.
+
+D is at its top when no pair can move and gain. That is what the Karush–Kuhn–Tucker (KKT)
+conditions say: t·y ≥ 1 where a = 0, t·y = 1 where 0 < a < C, and t·y ≤ 1 where a = C.
 
 The multipliers a, the labels t = ±1 and the errors E each hold N numbers, and the kernel matrix K
 is N × N. Regression and the ν machines take the same steps, from other starting errors.

@@ -151,6 +151,7 @@ def data_commands(classes: ClassBar, type_point: Callable[[], None]) -> Iterator
             group="task",
         )
     yield Command("type point", "Data", "Type a point", type_point, "T", apart=True)
+    yield Command("add column", "Data", "Add a column", bench.add_column)
     yield Command(
         "standardise",
         "Data",

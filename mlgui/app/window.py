@@ -32,6 +32,7 @@ from mlgui.panels.data import DataPanel
 from mlgui.panels.dock import Dock
 from mlgui.panels.inside.panel import InsidePanel
 from mlgui.panels.layouts import Layouts
+from mlgui.panels.pad import PadDialog
 from mlgui.panels.points import PointsPanel
 from mlgui.panels.progress import ProgressPanel
 from mlgui.panels.status import StatusBar
@@ -67,6 +68,7 @@ class Window(QMainWindow):
         panels = self.algorithm, self.data, self.step, self.inside, self.progress, self.points
         self.docks = {panel.title: Dock(panel) for panel in panels}
 
+        self.pad: PadDialog | None = None
         self.view = view = SceneView(self.centre, self.inside)
         self.layouts = layouts = Layouts(self, self.centre, self.docks)
         self.commands = commands = Commands(self)
@@ -102,6 +104,7 @@ class Window(QMainWindow):
         self.centre.hovered.connect(self.status.point_at)
         self.step.code.clicked.connect(commands["code"].trigger)
         self.algorithm.set_values.clicked.connect(lambda: self.by_hand.open())
+        self.data.columns.draw.clicked.connect(self._open_pad)
         self.inside.viewer.edge_clicked.connect(self.by_hand.edit_weight)
         layouts.changed.connect(self._on_layout)
         for signal in (bench.changed, bench.selected, self.tool_state.changed):
@@ -146,6 +149,11 @@ class Window(QMainWindow):
     def _type_point(self) -> None:
         self.layouts.reveal(self.points.title)
         self.points.type_point()
+
+    def _open_pad(self) -> None:
+        self.pad = self.pad or PadDialog(self.bench, self.tool_state, self)
+        self.pad.show()
+        self.pad.raise_()
 
     def _on_layout(self) -> None:
         self.commands.canvas_on_show = on_show = self.layouts.canvas_on_show

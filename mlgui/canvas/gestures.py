@@ -72,15 +72,18 @@ class MovePoints(Gesture):
         super().__init__(canvas, press)
         points = self.bench.points
         rows = points.rows(list(self.bench.selection) if id in self.bench.selection else [id])
-        self._ids, self._from = points.ids[rows], points.xy[rows]
-        self._held = points.xy[points.rows([id])[0]]
+        self._shown = shown = canvas.shown
+        self._rows = rows = rows[shown.setup.complete[rows]]
+        self._ids, self._from = points.ids[rows], shown.xy[rows]
+        self._held = shown.xy[points.rows([id])[0]]
 
     def drag(self, pixel: Floats) -> None:
         to = self.canvas.place(self.canvas.mapping.pixels(self._held) + pixel - self.press.pixel)
         # Rounding takes off only the dust of the subtraction, so 1.2 + 0.1 stays 1.3.
         places = self.canvas.tidy(self._from + (to - self._held), extra_places=8)
         label = "Move point" if len(self._ids) == 1 else "Move points"
-        self.bench.edit_points(lambda points: points.moved(self._ids, places), label)
+        moved = self._shown.moved_rows(self._rows, places)
+        self.bench.edit_points(lambda points: points.moved(self._ids, moved), label)
 
 
 class Band(Gesture):
@@ -90,7 +93,7 @@ class Band(Gesture):
     def release(self, pixel: Floats) -> None:
         self.canvas.show_band(None)
         low, high = np.sort([self.press.pixel, pixel], axis=0)
-        pixels = self.canvas.mapping.pixels(self.bench.points.xy)
+        pixels = self.canvas.mapping.pixels(self.canvas.shown.xy)
         inside = self.bench.points.ids[((pixels >= low) & (pixels <= high)).all(axis=1)]
         self.bench.select([*inside, *(self.bench.selection if self.press.adding else ())])
 
@@ -110,8 +113,10 @@ class Grab(Gesture):
         start = self.canvas.mapping.pixels(self._handle.xy)
         places = self._places | {key: self.canvas.place(start + pixel - self.press.pixel)}
         self.canvas.hold_handles(places)
-        handles = {name: frame.scaling.apply(xy) for name, xy in places.items()}
-        init = presenter_for(frame.algorithm).drag(frame.algorithm, frame.model, handles, key)
+        view, presenter = frame.viewport, presenter_for(frame.algorithm)
+        if view.plane is None:
+            places = {name: frame.scaling.apply(xy) for name, xy in places.items()}
+        init = presenter.drag(frame.algorithm, frame.model, places, key, view)
         self.bench.set_model(init, "Drag the model")
 
     def release(self, pixel: Floats) -> None:
@@ -140,9 +145,9 @@ class Spray(Gesture):
 
     def _puff(self) -> None:
         scatter = np.random.default_rng().normal(scale=BRUSH["spray"] / 2, size=(2, 2))
-        places = self.canvas.place(self._pixel + scatter)
+        places = self.canvas.rows_at(self._pixel + scatter)
         if self.canvas.tool_state.snap:  # points piled on one crossing would pass for a single one
-            taken = (self.bench.points.xy == places[:, None]).all(axis=2).any(axis=1)
+            taken = (self.bench.points.values == places[:, None]).all(axis=2).any(axis=1)
             places = np.unique(places[~taken], axis=0)
         if len(places):
             self.bench.edit_points(lambda points: points.added(places, self.label), "Spray")
@@ -165,7 +170,7 @@ class Brush(Gesture):
             self.bench.edit_points(lambda points: points.relabelled(ids, self.label), "Relabel")
 
     def _under(self, start: Floats, end: Floats) -> Ints:
-        offsets, along = self.canvas.mapping.pixels(self.bench.points.xy) - start, end - start
+        offsets, along = self.canvas.mapping.pixels(self.canvas.shown.xy) - start, end - start
         share = np.clip(offsets @ along / max(float(along @ along), 1e-9), 0, 1)
         distances = np.hypot(*(offsets - share[:, None] * along).T)
         under: Ints = self.bench.points.ids[distances <= BRUSH[self._tool]]
@@ -192,8 +197,8 @@ def begin(canvas: RunPlot, press: Press) -> Gesture:
         return Grab(canvas, press, handle)
 
     def place(gesture: Gesture) -> None:
-        xy = canvas.place(press.pixel)
-        bench.edit_points(lambda points: points.added(xy, gesture.label), "Add point")
+        row = canvas.rows_at(press.pixel)
+        bench.edit_points(lambda points: points.added(row, gesture.label), "Add point")
 
     def select(_: Gesture) -> None:
         clicked = frozenset(() if id is None else (id,))

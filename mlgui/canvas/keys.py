@@ -71,7 +71,7 @@ class Keys(QObject):
         elif key in (Key.Key_Return, Key.Key_Enter):
             self._click(other=shift, adding=control)
         elif key == Key.Key_N and not control:
-            self._hop(canvas.setup.points.xy, back=shift)
+            self._hop(canvas.shown.xy, back=shift)
         elif key == Key.Key_H and not control:
             if not self._hop(np.reshape([h.xy for h in canvas.handles()], (-1, 2)), back=shift):
                 canvas.bench.said.emit(NO_HANDLES, False)

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core import marks
 from algorithms.core.data import sort_classes
+from algorithms.core.drawing import TARGET_ROLES
 from algorithms.core.marks import Box, ColourRole, Mark, Role
-from algorithms.core.wording import shortened
+from algorithms.core.wording import shortened, show
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
-from mlgui.document.experiment import Setup
+from mlgui.document.axes import CanvasView
 from mlgui.theme import font, look
 
 UNIT = Box(0, 1, 0, 1)
@@ -48,8 +49,12 @@ def entries_of(drawn: Iterable[Mark]) -> dict[str, Mark]:
     return {mark.legend: sample(mark) for mark in drawn if mark.legend}
 
 
-def point_entries(setup: Setup) -> dict[str, Mark]:
-    entries: dict[str, Mark] = {}
+def point_entries(shown: CanvasView) -> dict[str, Mark]:
+    setup, entries = shown.setup, dict[str, Mark]()
+    if setup.task == "regress" and setup.p and not shown.shows_target and setup.training.any():
+        t, name = setup.table[setup.training, -1], shortened(setup.names[-1], 20)
+        for value, role in zip((t.min(), t.max()), TARGET_ROLES, strict=True):
+            entries[f"{name} = {show(value)}"] = marks.Dots(MIDDLE, size=10, role=role)
     if setup.task == "classify":
         points = setup.points
         present = sort_classes(

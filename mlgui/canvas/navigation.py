@@ -11,7 +11,13 @@ GRID_PIXELS = 36  # the least distance between grid lines
 
 
 def fitting(xy: Floats) -> Box:
-    return box_around(xy, 0.12) if len(xy) else EMPTY
+    drawn = xy[~np.isnan(xy).any(axis=1)]
+    return box_around(drawn, 0.12) if len(drawn) else EMPTY
+
+
+def on_a_line(box: Box) -> Box:
+    """A number line moves only sideways, and has room above it for curves."""
+    return box._replace(bottom=-0.55, top=1.1)
 
 
 def suits_one_scale(box: Box) -> bool:

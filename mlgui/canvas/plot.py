@@ -18,11 +18,12 @@ from mlgui.canvas.symbols import is_raster
 from mlgui.theme import font, look
 
 
-class Axis(pg.AxisItem):
+class TickAxis(pg.AxisItem):
     """Labels with as many figures as it takes to tell the ticks apart, and no hidden factor."""
 
     whole = False  # for steps and counts
     logarithmic = False  # the plot holds the values' logarithms
+    unit = 1.0  # the value that a length of 1 on the plot stands for
 
     def paint(self, painter: QPainter, *details: Any) -> None:
         if not is_raster(painter):  # an SVG would keep the picture's clipping, and lose the ticks
@@ -55,7 +56,7 @@ class Axis(pg.AxisItem):
         if self.logarithmic:
             digits = 4 if spacing >= 1 else 1 - int(np.floor(np.log10(spacing)))
             return [_tidied(f"{10.0 ** min(value, 308):.{digits}g}") for value in values]
-        values = [value + 0.0 for value in values]  # which turns −0 into 0
+        values, spacing = [value * self.unit + 0.0 for value in values], spacing * self.unit
         places = max(0, -int(np.floor(np.log10(spacing) + 1e-9)))
         largest = max(map(abs, values), default=0)
         if spacing >= 1e6 or largest < 1e-3:
@@ -99,7 +100,7 @@ class MarkPlot(pg.GraphicsView):
         self.view = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.view.disableAutoRange()
         self.axes = {
-            side: Axis(side, linkView=self.view, maxTickLength=4) for side in ("left", "bottom")
+            side: TickAxis(side, linkView=self.view, maxTickLength=4) for side in ("left", "bottom")
         }
         self._grid = QGraphicsGridLayout()
         self._grid.setContentsMargins(2, 6, 10, 3)

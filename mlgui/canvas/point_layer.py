@@ -8,10 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.drawing import TARGET_ROLES, target_shares
 from algorithms.core.marks import Role, Tint
 from mlgui.canvas.painters import rgb
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp_each
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
 from mlgui.theme import look
 
@@ -28,12 +30,12 @@ def _plain_size(count: int) -> float:
 
 
 def paint_points(
-    plot: PlotPainter, setup: Setup, tint: Tint | None = None, size: float = 0
+    plot: PlotPainter, shown: CanvasView, tint: Tint | None = None, size: float = 0
 ) -> None:
     """Shape and colour by class or cluster; held-out points are hollow."""
-    points = setup.points
-    pixels = plot.pixels(points.xy)
-    shapes, colours = _appearance(setup, tint)
+    setup, points = shown.setup, shown.setup.points
+    pixels = plot.pixels(shown.xy)
+    shapes, colours = _appearance(setup, _by_target(shown) or tint)
     hollow = setup.held
     size = size or round(2 * point_size(len(points))) / 2
     paper = QColor(look.theme.paper).rgba()
@@ -51,6 +53,16 @@ def paint_points(
     stamp_each(plot.painter, pixels.take(rows, axis=0), list(map(symbol, distinct.tolist())), which)
 
 
+def _by_target(shown: CanvasView) -> Tint | None:
+    """Where neither axis is the target, colour is."""
+    setup = shown.setup
+    if setup.task != "regress" or shown.shows_target or not setup.training.any():
+        return None
+    t = setup.table[:, -1]
+    shares = np.nan_to_num(target_shares(t, t[setup.training]))
+    return Tint(setup.points.ids, shares, TARGET_ROLES)
+
+
 def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
     points = setup.points
     if setup.task == "classify":
@@ -63,7 +75,7 @@ def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
         rows, shares = _matched(points.ids, tint)
         grey = rgb([Role.GUIDE])
         colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.roles) - grey) / LEVELS + grey)
-        if setup.task != "classify":
+        if setup.task == "cluster" or (setup.task == "regress" and setup.p == 1):
             numbers = np.array([role % 16 if isinstance(role, int) else 0 for role in tint.roles])
             shared = shares @ np.ones(len(numbers)) > 0
             shapes[rows] = numbers[shares.argmax(axis=1)] * shared
@@ -104,12 +116,13 @@ class PointLayer:
         self._tint: Tint | None = None
         self._picture = QPixmap()
 
-    def paint(self, plot: PlotPainter, setup: Setup, tint: Tint | None) -> None:
+    def paint(self, plot: PlotPainter, shown: CanvasView, tint: Tint | None) -> None:
+        setup = shown.setup
         if not is_raster(plot.painter):
-            paint_points(plot, setup, tint)
+            paint_points(plot, shown, tint)
             return
         ratio = pixel_ratio(plot.painter)
-        what = setup.points, setup.task, setup.held_out
+        what = setup.points, setup.task, setup.held_out, shown.axes
         key = (*what, plot.box, plot.rect, ratio, look.theme, look.scale)
         if key != self._key or not _alike(tint, self._tint):
             self._key, self._tint = key, tint
@@ -120,5 +133,5 @@ class PointLayer:
                 return
             with QPainter(self._picture) as painter:
                 painter.translate(-plot.rect.topLeft())
-                paint_points(PlotPainter(plot.box, plot.rect, painter), setup, tint)
+                paint_points(PlotPainter(plot.box, plot.rect, painter), shown, tint)
         plot.painter.drawPixmap(plot.rect.topLeft(), self._picture)

@@ -9,7 +9,9 @@ from mlgui.canvas.painters import is_crowd, over_points, paint_marks
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.point_layer import PointLayer, point_size
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
+from mlgui.engine.messages import Frame
 from mlgui.theme import look
 
 REACH = 9  # pixels within which the pointer is on a point or a handle
@@ -22,8 +24,12 @@ class PointsPlot(MarkPlot):
         self._layer = PointLayer()
 
     @property
-    def setup(self) -> Setup:
+    def shown(self) -> CanvasView:
         raise NotImplementedError
+
+    @property
+    def setup(self) -> Setup:
+        return self.shown.setup
 
     @property
     def selection(self) -> frozenset[int]:
@@ -31,28 +37,45 @@ class PointsPlot(MarkPlot):
 
     def fitting_view(self) -> tuple[Box, bool]:
         """A box round the points, and whether both axes should share one scale."""
-        box = navigation.fitting(self.setup.points.xy)
-        return box, self.setup.task != "regress" and navigation.suits_one_scale(box)
+        shown = self.shown
+        box = navigation.fitting(shown.xy)
+        unlike = shown.shows_target or shown.is_line
+        return box, not unlike and navigation.suits_one_scale(box)
+
+    def set_box(self, box: Box, square: bool | None = None) -> None:
+        line = self.shown.is_line
+        super().set_box(navigation.on_a_line(box) if line else box, False if line else square)
+
+    def name_axes(self, frame: Frame | None) -> None:
+        """Above a number line the upright axis measures the frame's curves."""
+        shown, above = self.shown, frame.above if frame else None
+        axis, unit = self.axes["left"], above.unit if above and shown.is_line else 1.0
+        if axis.unit != unit:
+            axis.unit, axis.picture = unit, None
+            axis.update()
+            self._size_axes()
+        self.set_labels(shown.names[0], above.title if above and shown.is_line else shown.names[1])
 
     def point_at(self, pixel: Floats) -> int | None:
-        points = self.setup.points
-        distances = np.hypot(*(self.mapping.pixels(points.xy) - pixel).T)
-        near = len(points) and distances.min() <= REACH * look.scale
-        return int(points.ids[distances.argmin()]) if near else None
+        distances = np.nan_to_num(
+            np.hypot(*(self.mapping.pixels(self.shown.xy) - pixel).T), nan=np.inf
+        )
+        near = len(distances) and distances.min() <= REACH * look.scale
+        return int(self.setup.points.ids[distances.argmin()]) if near else None
 
     def draw(self, plot: PlotPainter) -> None:
         marks = [mark for mark in (*self.marks, *self.overlay) if not isinstance(mark, Handle)]
         count = len(self.setup.points)
         paint_marks(plot, (mark for mark in marks if not over_points(mark, count)))
         self.draw_grid(plot)
-        self._layer.paint(plot, self.setup, next((m for m in marks if isinstance(m, Tint)), None))
+        self._layer.paint(plot, self.shown, next((m for m in marks if isinstance(m, Tint)), None))
         above = (mark for mark in marks if over_points(mark, count))
         paint_marks(plot, sorted(above, key=lambda mark: not is_crowd(mark)))
         if self.selection:
             points = self.setup.points
             rows, size = points.rows(list(self.selection)), point_size(count) / look.scale + 8
             labels = (str(rows[0] + 1),) if len(rows) == 1 else ()
-            rings = Dots(points.xy[rows], "ring", size, labels, role=Role.ACCENT, width=2.5)
+            rings = Dots(self.shown.xy[rows], "ring", size, labels, role=Role.ACCENT, width=2.5)
             paint_marks(plot, [rings])
 
     def draw_grid(self, plot: PlotPainter) -> None:

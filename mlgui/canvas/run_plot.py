@@ -12,7 +12,7 @@ from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.points_plot import REACH, PointsPlot
 from mlgui.canvas.transition import Transition
-from mlgui.document.experiment import Setup
+from mlgui.document.axes import CanvasView
 from mlgui.session.run_client import RunClient
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
@@ -43,11 +43,15 @@ class RunPlot(PointsPlot):
         bench.selected.connect(self.redraw)
         bench.player.changed.connect(self.redraw)  # at full quality, once it is at rest
         tool_state.changed.connect(self._on_change)
+        client.framed.connect(self._name_above)
         self._on_change()
 
     @property
-    def setup(self) -> Setup:
-        return self.client.experiment.setup_at(self.bench.player.step)
+    def shown(self) -> CanvasView:
+        view, setup = self.bench.view, self.client.experiment.setup_at(self.bench.player.step)
+        if setup.columns != view.setup.columns:  # this side is on its way out
+            return view
+        return view.on(setup)
 
     @property
     def selection(self) -> frozenset[int]:
@@ -84,6 +88,10 @@ class RunPlot(PointsPlot):
             spacing = navigation.grid_spacing(self.mapping.scale)
             xy = np.round(xy / spacing) * spacing
         return self.tidy(xy)
+
+    def rows_at(self, pixels: Floats) -> Floats:
+        """Whole rows of the table, for new points at these pixels."""
+        return self.shown.new_rows(self.place(pixels), self.tool_state.target)
 
     def tidy(self, xy: Floats, extra_places: int = 0) -> Floats:
         return navigation.rounded(xy, self.mapping.scale, extra_places)
@@ -154,7 +162,9 @@ class RunPlot(PointsPlot):
         marks: list[Mark] = []
         if self._picked:
             marks.append(
-                Dots(points.xy[points.rows(self._picked)], "ring", 24, role=Role.ACTIVE, width=3)
+                Dots(
+                    self.shown.xy[points.rows(self._picked)], "ring", 24, role=Role.ACTIVE, width=3
+                )
             )
         if self.pointer is not None:
             at = self.mapping.units(self.pointer)[None]
@@ -167,9 +177,13 @@ class RunPlot(PointsPlot):
 
     def _on_change(self) -> None:
         self._drop_picks()
-        self.set_labels(*self.setup.axis_names)
+        self.name_axes(self.client.frame)
         self.viewport().setCursor(CURSORS.get(self.tool_state.tool, Qt.CursorShape.CrossCursor))
         self.redraw()
+
+    def _name_above(self) -> None:
+        if self.client.frame is not None and self.client.frame.above is not None:
+            self.name_axes(self.client.frame)
 
     def _drop_picks(self) -> None:
         self._picked = []

@@ -55,6 +55,7 @@ class ToolState(QObject):
         super().__init__(parent)
         self.tool = "point"
         self.label = 0
+        self.target = 0.0  # of new points in regression, where neither axis is the target
         self.snap = False
         # While a question is being asked, the Choose tool's clicks go here, as pixels.
         self.answer: Callable[[PointsPlot, Floats], None] | None = None

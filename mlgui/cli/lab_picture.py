@@ -12,7 +12,7 @@ STEP_MS = 350
 
 
 def asks_for_a_run(args: Namespace) -> bool:
-    for_runs = "algorithm", "held_out", "select", *options.data_names()
+    for_runs = "algorithm", "held_out", "select", "axes", *options.data_names()
     return any(getattr(args, name) not in (None, False) for name in for_runs)
 
 

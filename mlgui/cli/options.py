@@ -73,13 +73,19 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add("--standardize", action="store_true", help="give each column mean 0 and deviation 1")
     add("--no-standardize", action="store_true", help="never do so, even where a default needs it")
     add("--components", action="store_true", help="use the first two principal components")
+    add("--categories", action="store_true", help="also use text with few values, as 0/1 columns")
+    add(
+        "--missing",
+        choices=("skip", "fill"),
+        help="skip rows with gaps (the default), or fill them",
+    )
     add("--sample", metavar="N", help="use N random rows, the same ones each time")
     add = parser.add_argument_group("layout of the file (worked out unless given)").add_argument
     add("--separator", metavar="MARK", help=f"{', '.join(SEPARATORS)}, or any one character")
     add("--decimal", metavar="MARK", help="the decimal mark: point or comma")
     add("--dates", choices=DATE_ORDERS, help="how to read 01/02/2024")
     add("--header", choices=("yes", "no"), help="whether the table has a row of names")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
+    add("--sheet", metavar="NAME", help="one of a file's tables, by name or position")
     add("--variables", choices=("columns", "rows"), help="rows, if each line holds one variable")
     add("--na", metavar="WORD,...", help="the words for a missing value, in place of the usual")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")

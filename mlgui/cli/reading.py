@@ -15,7 +15,7 @@ from mlgui.document.points import Points
 from mlgui.document.presets import Preset, find_preset
 from mlgui.files import MOST_BYTES
 from mlgui.scenes import is_scene
-from mlgui.tables.canvas import flattened, task_of, with_named_target
+from mlgui.tables.canvas import points_of, task_of, with_named_target
 from mlgui.tables.cells import Heading, typed
 from mlgui.tables.dataset import Dataset
 from mlgui.tables.formats.delimited import split
@@ -60,6 +60,8 @@ def plan(args: Namespace, task: Task | None) -> Plan:
         target=args.target,
         no_label=args.no_label,
         components=args.components,
+        categories=args.categories,
+        fill=args.missing == "fill",
         standardise=options.standardizes(args),
     )
     if args.file is not None and is_scene(Path(args.file)):
@@ -93,13 +95,17 @@ def dataset_like(args: Namespace, training: Plan, file: str) -> Dataset:
 
 
 def canvas_points(args: Namespace, task: Task | None) -> tuple[Points, Task, tuple[str, ...]]:
-    """The columns that the canvas would show, the mode that suits them, and the notes."""
+    """The table as the window holds it, the mode that suits it, and the notes."""
     planned = plan(args, task)
     if task is None and not (args.no_label or args.columns):
         planned = with_named_target(planned)
-    shown = dataset(args, flattened(planned))
+    shown = dataset(args, planned)
     with naming(args.file):
-        return shown.points(), task or task_of(planned), shown.notes
+        return (
+            points_of(planned, shown, args.sample is not None),
+            task or task_of(planned),
+            shown.notes,
+        )
 
 
 def _source(file: str) -> Source:
@@ -124,7 +130,7 @@ def _column_keys(text: str, table: Table) -> tuple[str, ...]:
 def _preset(
     preset: Preset, selection: Selection, task: Task | None, as_shown: bool
 ) -> tuple[Table, Selection]:
-    """A preset as a table, and by default the columns that the canvas would show."""
+    """A preset as a table, and by default the columns that the window would start with."""
     if task == "classify" and task not in preset.tasks and selection.label is None:
         raise InputError(
             f"The preset {preset.id} has no classes, and a classifier needs them. "
@@ -132,17 +138,22 @@ def _preset(
         )
     if preset.shape is None:
         table = replace(read_table(preset.path), notes=(f"{preset.title}. {preset.credit}",))
-        if as_shown and not selection.components and (selection.label or selection.target) is None:
+        usual = not selection.components and (selection.label or selection.target) is None
+        if as_shown and usual and preset.columns:
             x, y = preset.columns
             selection = replace(selection, columns=(x, y))
             if task == "regress" and not selection.no_label:
                 selection = replace(selection, columns=(x,), target=y)
+        if "classify" in preset.tasks and table.columns[-1].kind == "number":
+            last = replace(table.columns[-1], role="answer")
+            table = replace(table, columns=(*table.columns[:-1], last))
         return table, selection
     points = preset.recipe().points()
-    cells: list[Sequence[Cell]] = points.xy.T.tolist()
-    headings = [Heading("x"), Heading("t", role="" if task == "cluster" else "answer")]
+    cells: list[Sequence[Cell]] = points.values.T.tolist()
+    *inputs, target = preset.names or ("x", "t")
+    headings = [*map(Heading, inputs), Heading(target, role="" if task == "cluster" else "answer")]
     if "classify" in preset.tasks:
-        headings = [Heading("x1"), Heading("x2"), Heading("class")]
+        headings = [*(Heading(f"x{k + 1}") for k in range(len(cells))), Heading("class")]
         cells.append([points.classes[k] for k in points.labels])
     table = Table(format="a preset", columns=(), places=range(1, len(points) + 1))
     return typed(table, headings, cells), selection

@@ -14,6 +14,7 @@ from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
 from mlgui.cli.output import ProgressLine, print_notes, say_if_past_the_end
 from mlgui.cli.scenes import named_scene, scene_from
+from mlgui.document.axes import named
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.points import Points
 from mlgui.document.saved import SavedScene
@@ -41,6 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--step", type=int, metavar="N", help="by default the last; a GIF runs from 0 to it")
     add("--window", action="store_true", help="draw the whole window")
     add("--inside", metavar="TITLE", help="an Inside view: alone, or in its place with --window")
+    add("--axes", metavar="A,B", help="two columns to draw, or pc1,pc2, or fisher1,fisher2")
     add("--select", type=int, metavar="N", help="select a point, counting from 1")
     add("--size", default="1440x900", metavar="WxH", help="of the window, in pixels")
 
@@ -89,7 +91,14 @@ def _picture(args: Namespace, size: tuple[int, int], ending: str) -> bytes | str
     if args.lab is not None:
         return draw_lab(args, size, ending)
     draw = _draw_window if args.window or args.inside else _draw_canvas
-    return draw(subject_of(args), args, size, ending)
+    saved = subject_of(args)
+    if args.axes is not None:
+        setup = saved.scene.experiments[0].setup
+        from mlgui.tables.formats.delimited import split
+
+        axes = named(setup, split(args.axes, ","))
+        saved = replace(saved, view_state=replace(saved.view_state, axes=axes, box=None))
+    return draw(saved, args, size, ending)
 
 
 def _draw_canvas(
@@ -101,7 +110,9 @@ def _draw_canvas(
     from mlgui.export.pictures import STILLS
     from mlgui.export.run_picture import RunPicture
 
-    with closing(RunPicture(saved.scene, QSize(*size) - QSize(*CHROME))) as picture:
+    with closing(
+        RunPicture(saved.scene, QSize(*size) - QSize(*CHROME), saved.view_state.axes)
+    ) as picture:
         if saved.view_state.box is not None:
             picture.view = saved.view_state.box, saved.view_state.equal_scales
         picture.show(saved.step)

@@ -44,21 +44,13 @@ def ending(experiment: Experiment, notes: tuple[str, ...]) -> FinishedRun:
     everything = _dataset(setup).noting(*notes)
     return FinishedRun(
         segment.prepared.training.step(last.state.replace(index=trace.head)),
-        everything.rows(np.flatnonzero(~held)),
+        everything.rows(np.flatnonzero(setup.training)),
         everything.rows(np.flatnonzero(held)) if held.any() else None,
         experiment.validated(END),
     )
 
 
 def experiment_of(algorithm: Algorithm[Any, Any], training: Dataset, init: Any) -> Experiment:
-    """Refuses a run that a scene could not repeat."""
-    wanted = 1 if algorithm.task == "regress" else 2
-    if len(training.columns) != wanted:
-        remedy = "--columns A" if wanted == 1 else "--columns A,B or --components"
-        raise InputError(
-            f"A scene holds the {count(wanted, 'feature')} that the canvas shows, and these data "
-            f"have {len(training.columns):,}. Choose with {remedy}, or leave out --save."
-        )
     setup = Setup.of(training.points(), algorithm.id, **algorithm.values())
     return Experiment(setup, init)
 
@@ -85,8 +77,8 @@ def _finished(experiment: Experiment) -> Trace:
 
 
 def _dataset(setup: Setup) -> Dataset:
-    points, names = setup.points, setup.axis_names
+    names = setup.names[: setup.p]
     if setup.task == "regress":
-        return Dataset(columns=names[:1], X=points.xy[:, :1], targets=points.xy[:, 1])
-    labels = tuple(points.classes[k] for k in points.labels)
-    return Dataset(columns=names, X=points.xy, labels=labels)
+        return Dataset(columns=names, X=setup.X, targets=setup.table[:, -1])
+    labels = tuple(setup.points.classes[k] for k in setup.points.labels)
+    return Dataset(columns=names, X=setup.X, labels=labels)

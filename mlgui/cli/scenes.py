@@ -1,6 +1,7 @@
 """The scene that a command line describes, or names."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from algorithms.core.data import Task
@@ -32,6 +33,8 @@ def described(args: Namespace, algorithm: str | None) -> SavedScene:
 
         points, task, notes = canvas_points(args, task)
     setup = Setup.of(points, algorithm or first_for(task), **options.settings(args))
+    if recipe is not None:
+        setup = replace(setup, held_out=preset.held_out)
     scene = Scene((Experiment(setup),), recipe)
     return SavedScene(scene, notes=notes)
 

@@ -56,12 +56,13 @@ class SelfTest:
     def checks(self) -> Iterator[tuple[str, Callable[[], None]]]:
         yield "load the font and the icon", self.load_font_and_icon
         yield "typeset a formula", self.typeset
+        yield "show the code", self.show_code
         for id in ALGORITHMS:
             yield f"train {id}", partial(self.train, id)
-        yield "show the code", self.show_code
         yield "load every preset", self.load_presets
         yield "read a spreadsheet", self.read_spreadsheet
         yield "read text in an old encoding", self.read_old_text
+        yield "read a MATLAB file", self.read_matlab
         yield "export a picture", self.export_pictures
         yield "export an animation", self.export_animation
         yield "open every lab", self.open_labs
@@ -130,6 +131,13 @@ class SelfTest:
     def read_old_text(self) -> None:
         path = self.folder / "leaves.csv"
         path.write_text("\n".join(",".join(map(str, row)) for row in (HEADER, *ROWS)), "cp1252")
+        self._learn_from(path)
+
+    def read_matlab(self) -> None:
+        from scipy.io import savemat
+
+        path = self.folder / "leaves.mat"
+        savemat(path, {"X": [row[:2] for row in ROWS], "y": [row[2] for row in ROWS]})
         self._learn_from(path)
 
     def export_pictures(self) -> None:

@@ -3,7 +3,6 @@
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from algorithms.core.errors import InputError, unknown
@@ -42,9 +41,8 @@ def run(args: Namespace) -> int:
     grid, folds = _grid(args.grid, base, fixed), FOLDS.clean("--folds", args.folds)
     dataset = reading.dataset(args, reading.plan(args, base.task))
     sample = Sample.of(base.task, dataset.X, dataset.y)
-    if dataset.components is not None:
-        standardised = dataset.components.standardised
-        sample = replace(sample, original=dataset.original, standardised=standardised)
+    if dataset.original is not None:
+        sample = sample.made_from(dataset.original, dataset.components, dataset.categories)
     fold, cells = folds_of(sample, folds), cells_of(grid)
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]
 

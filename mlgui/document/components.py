@@ -1,5 +1,6 @@
-"""The first two principal components, for showing many columns on a flat canvas."""
+"""The first two principal components, for training on in place of many columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,6 +10,8 @@ import numpy as np
 from algorithms.core.arrays import Bools, Floats, Frozen, Ints
 from algorithms.core.errors import InputError
 from algorithms.core.scaling import Scaling
+from mlgui.document.directions import principal_directions
+from mlgui.document.gaps import filled, usual_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +20,12 @@ class Components(Frozen):
     directions: Floats  # 2 × p, each of length 1
     shares: Floats  # of the total variance
     standardised: bool
+    usual: Floats  # p: what stands in for a gap
 
     @classmethod
-    def fit(cls, X: Floats, standardise: bool) -> Self:
+    def fit(cls, X: Floats, standardise: bool, categories: Sequence[str] = ()) -> Self:
+        usual = usual_values(X, categories)
+        X = filled(X, usual)
         if min(X.shape) < 2 or (X[0] == X).all():
             raise InputError(
                 "Principal components need two or more columns and points that differ. "
@@ -28,14 +34,8 @@ class Components(Frozen):
         scaling = Scaling.of(X)
         if not standardise:
             scaling = Scaling(scaling.means, np.ones(X.shape[1]))
-        _, lengths, directions = np.linalg.svd(scaling.apply(X), full_matrices=False)
-        directions = directions[:2]
-        # A direction's sign is arbitrary, so fix it: its largest entry is positive.
-        signs = np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])
-        variances = (lengths / lengths[0]) ** 2
-        return cls(
-            scaling, directions * signs[:, None], variances[:2] / variances.sum(), standardise
-        )
+        directions, shares = principal_directions(scaling.apply(X))
+        return cls(scaling, directions, shares, standardise, usual)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -43,21 +43,22 @@ class Components(Frozen):
         return f"PC1 ({first:.0%} of variance)", f"PC2 ({second:.0%} of variance)"
 
     def apply(self, X: Floats) -> Floats:
-        return self.scaling.apply(X) @ self.directions.T
+        return self.scaling.apply(filled(X, self.usual)) @ self.directions.T
 
 
 @dataclass(frozen=True, eq=False)
 class Projection(Frozen):
-    """The table behind points that are principal components, so that those can be fitted again."""
+    """The table behind the points' first two columns, if those are principal components."""
 
     ids: Ints  # N, rising
     X: Floats  # N × p
     training: Bools  # N: the rows that the components are fitted to
     standardised: bool
+    categories: tuple[str, ...] = ()
 
     @cached_property
     def components(self) -> Components:
-        return Components.fit(self.X[self.training], self.standardised)
+        return Components.fit(self.X[self.training], self.standardised, self.categories)
 
     def rows_behind(self, ids: Ints, xy: Floats) -> Floats:
         """The rows of the points now at `xy`. Moving or adding one happens within the plane."""

@@ -1,18 +1,22 @@
 """An experiment: points, an algorithm, and whatever the user did while it ran."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.core.algorithm import Algorithm
-from algorithms.core.arrays import Bools
+from algorithms.core.arrays import Bools, Floats
 from algorithms.core.data import Task, prepare
+from algorithms.core.errors import unknown
 from algorithms.core.parameters import AUTO, Parameter, Real
 from algorithms.core.state import State
+from algorithms.core.wording import subscript
 from algorithms.registry import create, find
+from mlgui.document.gaps import filled, usual_values
 from mlgui.document.points import Points
 
 END = 2**62  # a step beyond the end of any run
@@ -32,9 +36,9 @@ def form_parameters(algorithm: str) -> dict[str, Parameter]:
     return {name: parameter for name, parameter in declared.items() if name != "standardize"}
 
 
-def form_values(algorithm: Algorithm[Any, Any]) -> dict[str, Any]:
-    """Their values, with numbers for "auto". Those are the same for one column as for two."""
-    resolved = algorithm.resolved(2)
+def form_values(algorithm: Algorithm[Any, Any], inputs: int) -> dict[str, Any]:
+    """Their values, with the numbers that "auto" stands for with so many inputs."""
+    resolved = algorithm.resolved(max(inputs, 1))
     return {name: getattr(resolved, name) for name in form_parameters(algorithm.id)}
 
 
@@ -52,13 +56,46 @@ class Setup:
     @classmethod
     def of(cls, points: Points, algorithm: str, /, **parameters: Any) -> Self:
         learner = create(algorithm, **parameters)
-        setup = cls(points, algorithm, form_values(learner))
+        setup = cls(points, algorithm, {}).with_parameters(parameters)
         if learner.standardize != AUTO:
             return replace(setup, standardise=bool(learner.standardize))
         return setup.standardised_as(bool(setup._why_standardise(learner)))
 
     def learner(self) -> Algorithm[Any, Any]:
         return create(self.algorithm, **self.parameters, standardize=self.standardise)
+
+    def with_parameters(self, given: Mapping[str, Any]) -> Self:
+        """Those left out take their defaults."""
+        return replace(self, parameters=form_values(create(self.algorithm, **given), self.p))
+
+    @property
+    def chosen_parameters(self) -> dict[str, Any]:
+        """With "auto" again for each number that it stood for."""
+        learner = create(self.algorithm)
+        usual = form_values(learner, self.p)
+        return {
+            name: AUTO if getattr(learner, name) == AUTO and value == usual[name] else value
+            for name, value in self.parameters.items()
+        }
+
+    def with_points(self, points: Points) -> Self:
+        """A default that follows the number of inputs follows it here too."""
+        setup = replace(self, points=points)
+        return setup if setup.p == self.p else setup.with_parameters(self.chosen_parameters)
+
+    def using(self, inputs: Collection[int]) -> Points:
+        """The points with these columns as inputs. The target stays what it is."""
+        target = self.columns[self.p :]
+        points = self.points.using({*inputs, *target} if inputs else ())
+        return replace(points, target=target[0]) if target and points is not self.points else points
+
+    def inputs_named(self, names: Iterable[str]) -> list[int]:
+        """By name, or by position in the table from 1."""
+        known = {str(k + 1): k for k in range(len(self.column_names))}
+        known |= {name: k for k, name in enumerate(self.column_names)}
+        for name in set(names) - known.keys():
+            raise unknown("column", name, self.column_names[:30])
+        return [known[name] for name in names]
 
     def standardised_as(self, on: bool) -> Self:
         """It goes on being automatic only if this is what "auto" would have chosen."""
@@ -79,7 +116,7 @@ class Setup:
     def with_data(self, points: Points) -> Self:
         """On quite other points. A tick by hand stays, and a refusal was of the old points only."""
         automatic = self.automatic or not self.standardise
-        return replace(self, points=points.refitted(self.held_out), automatic=automatic)
+        return replace(self.with_points(points.refitted(self.held_out)), automatic=automatic)
 
     @cached_property
     def reason(self) -> str:
@@ -89,35 +126,101 @@ class Setup:
         return self._why_standardise(create(self.algorithm, **others))
 
     def _own_values(self) -> bool:
-        defaults = form_values(create(self.algorithm))
+        defaults = form_values(create(self.algorithm), self.p)
         with_units = self.learner().parameters_with_units()
         return any(self.parameters[name] != defaults[name] for name in with_units)
 
     def _why_standardise(self, learner: Algorithm[Any, Any]) -> str:
-        xy, labels = self.points.xy[~self.held], self.points.labels[~self.held]
-        if len(xy) < 2 or (self.task == "classify" and np.ptp(labels) == 0):
+        X, labels = self.X[self.training], self.points.labels[self.training]
+        if len(X) < 2 or not self.p or (self.task == "classify" and np.ptp(labels) == 0):
             return ""  # too few to tell, as while the first class is being drawn
         if self.task == "regress":
-            return learner.why_standardize(prepare("regress", xy[:, :1], xy[:, 1]))
-        return learner.why_standardize(prepare("cluster", xy))
+            return learner.why_standardize(prepare("regress", X, self.table[self.training, -1]))
+        return learner.why_standardize(prepare(self.task, X, labels))
 
     @cached_property
     def task(self) -> Task:
         return find(self.algorithm).task
 
     @cached_property
+    def columns(self) -> tuple[int, ...]:
+        """Those of the table that are in use: the inputs and then, in regression, the target."""
+        used, target = self.points.used, self.points.target
+        if self.task != "regress" or target is None:
+            return used
+        return (*(k for k in used if k != target), target)
+
+    @property
+    def p(self) -> int:
+        return len(self.columns) - (self.task == "regress")
+
+    @cached_property
+    def raw(self) -> Floats:
+        """The columns in use, with their gaps."""
+        values = self.points.values
+        every = self.columns == tuple(range(values.shape[1]))
+        return values if every else values[:, self.columns]
+
+    @cached_property
+    def complete(self) -> Bools:
+        """Which points take part. A target is never made up."""
+        needed = self.raw[:, self.p :] if self.points.fill else self.raw
+        return np.asarray(~np.isnan(needed).any(axis=1))
+
+    @cached_property
     def held(self) -> Bools:
         """Which points are held out."""
-        return self.points.held_out(self.held_out)
+        return self.points.held_out(self.held_out) & self.complete
+
+    @cached_property
+    def training(self) -> Bools:
+        return self.complete & ~self.held
+
+    @cached_property
+    def table(self) -> Floats:
+        """The columns in use, with gaps filled from the training rows. A skipped row is all NaN."""
+        if not np.isnan(self.raw).any():
+            return self.raw
+        table = filled(self.raw, usual_values(self.raw[self.training], self.categories))
+        return np.where(self.complete[:, None], table, np.nan)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(self.points.columns[k].category for k in self.columns)
+
+    @property
+    def X(self) -> Floats:
+        return self.table[:, : self.p]
+
+    @cached_property
+    def y(self) -> NDArray[Any] | None:
+        """Each point's target, or the name of its class."""
+        if self.task == "classify":
+            return np.array(self.points.classes, dtype=object)[self.points.labels]
+        return self.table[:, -1] if self.task == "regress" else None
 
     @cached_property
     def watches_held_out(self) -> bool:
         return self.learner().watches_validation
 
+    @cached_property
+    def column_names(self) -> tuple[str, ...]:
+        """Of every column of the table, in use or not."""
+        columns = self.points.columns
+        target = self.columns[-1] if self.task == "regress" else len(columns)
+        lone = len(columns) - (target < len(columns)) == 1
+        return tuple(
+            column.name or ("t" if k == target else "x" + subscript(k + (k < target)) * (not lone))
+            for k, column in enumerate(columns)
+        )
+
     @property
-    def axis_names(self) -> tuple[str, str]:
-        usual = ("x", "t") if self.task == "regress" else ("x₁", "x₂")
-        return self.points.axes[0] or usual[0], self.points.axes[1] or usual[1]
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.column_names[k] for k in self.columns)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the copies of the table that it has cached."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 @dataclass(frozen=True, eq=False)

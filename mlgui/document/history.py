@@ -6,7 +6,7 @@ from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 
 MOST_ENTRIES = 500
-MOST_POINTS_KEPT = 5_000_000  # about 160 MB
+MOST_NUMBERS_KEPT = 40_000_000  # 320 MB
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,15 @@ class History:
     def record(self, before: Snapshot) -> None:
         self.past.append(before)
         self.future.clear()
-        sizes = [len(entry.scene.experiments[0].setup_at(END).points) for entry in self.past]
-        while len(sizes) > MOST_ENTRIES or sum(sizes) > MOST_POINTS_KEPT:
+        points = [entry.scene.experiments[0].setup_at(END).points for entry in self.past]
+        # An edit that left the points alone shares them with the next.
+        sizes = [
+            0
+            if later is not None and own.values is later.values
+            else own.values.size + 2 * len(own)
+            for own, later in zip(points, [*points[1:], None], strict=True)
+        ]
+        while len(sizes) > MOST_ENTRIES or sum(sizes) > MOST_NUMBERS_KEPT:
             del self.past[0], sizes[0]
 
     def undo(self, now: Snapshot) -> Snapshot:

@@ -1,8 +1,11 @@
 """The user's points. Every edit returns a new value, which is all that undo needs."""
 
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from string import ascii_uppercase
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,29 +14,59 @@ from algorithms.core.arrays import Bools, Floats, Frozen, Ints, as_numbers
 from algorithms.core.errors import InputError
 from mlgui.document.components import Projection
 
-MOST_POINTS = 100_000
+MOST_POINTS, MOST_COLUMNS, MOST_CELLS = 100_000, 2_000, 12_000_000
 MOST_CLASSES = 16
 GOLDEN = (5**0.5 - 1) / 2
 
 
+class Feature(NamedTuple):
+    """A column of numbers in the table."""
+
+    name: str = ""  # empty where it came with none
+    used: bool = True
+    category: str = ""  # for a 0/1 column, the column of text that it comes from
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(
+            f"There are {columns:,} columns, and the window holds {MOST_COLUMNS:,}. Use fewer "
+            "(--columns), or train with 'mlgui run'."
+        )
+    if rows > most_rows(columns):
+        wide = f" of {columns:,} columns" * (most_rows(columns) < MOST_POINTS)
+        raise InputError(
+            f"There are {rows:,} rows, and the window holds {most_rows(columns):,} points{wide}. "
+            f"Use fewer, or a random sample (--sample {most_rows(columns)})."
+        )
+
+
+def most_rows(columns: int) -> int:
+    return min(MOST_POINTS, MOST_CELLS // max(columns, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Points(Frozen):
-    xy: Floats = field(default_factory=lambda: np.empty((0, 2)))  # in regression, (x, t)
+    values: Floats = field(default_factory=lambda: np.empty((0, 2)))  # N × C; NaN for a gap
     labels: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # positions in `classes`
     ids: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # rising, and never reused
     classes: tuple[str, ...] = ("A", "B")
-    axes: tuple[str, str] = ("", "")  # the columns' names, where they came with any
+    columns: tuple[Feature, ...] = (Feature(), Feature())  # C
     next_id: int = 0
-    projection: Projection | None = None  # if the axes are principal components
+    projection: Projection | None = None
+    target: int | None = None  # the column that regression predicts; or else the last one used
+    fill: bool = False  # whether gaps are filled, rather than their rows skipped
+    image: tuple[int, int] | None = None  # its rows and columns, if the first columns are pixels
 
     @classmethod
     def of(
         cls,
-        xy: ArrayLike,
+        values: ArrayLike,
         labels: ArrayLike = 0,
         classes: tuple[str, ...] | None = None,
-        axes: tuple[str, str] = ("", ""),
+        names: Sequence[str] = (),
     ) -> Self:
+        """`values` has a row for each point."""
         if classes is None:
             classes = tuple(ascii_uppercase[: max(2, int(np.max(labels, initial=0)) + 1)])
         if len(classes) > MOST_CLASSES:
@@ -41,7 +74,29 @@ class Points(Frozen):
                 f"There are {len(classes)} classes, and the canvas can tell {MOST_CLASSES} apart. "
                 "Choose another label column, or merge some classes."
             )
-        return cls(classes=classes, axes=axes).added(xy, labels)
+        width = np.shape(values)[1] if np.ndim(values) == 2 else 2
+        columns = tuple(map(Feature, names or [""] * width))
+        return cls(np.empty((0, width)), classes=classes, columns=columns).added(values, labels)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def used(self) -> tuple[int, ...]:
+        return tuple(k for k, column in enumerate(self.columns) if column.used)
+
+    @cached_property
+    def pixel_range(self) -> tuple[float, float]:
+        """The values of a blank pixel and of a full one."""
+        pixels = self.values[:, : math.prod(self.image or (0,))]
+        known = pixels[~np.isnan(pixels)]
+        return (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """Equal for points whose numbers mean the same, so that a model of one suits the other."""
+        return self.used, len(self.columns), self.target, self.fill
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -63,21 +118,24 @@ class Points(Frozen):
         training = ~self.held_out(held_out)
         if np.array_equal(self.ids[training], old.ids[old.training]):
             return self
-        new = Projection(self.ids, old.rows_behind(self.ids, self.xy), training, old.standardised)
+        X = old.rows_behind(self.ids, self.values[:, :2])
+        new = replace(old, ids=self.ids, X=X, training=training)
         try:
-            return replace(
-                self, xy=new.components.apply(new.X), axes=new.components.names, projection=new
-            )
+            values = np.column_stack([new.components.apply(X), self.values[:, 2:]])
+            names = zip(self.columns, new.components.names, strict=False)
+            columns = *(column._replace(name=name) for column, name in names), *self.columns[2:]
+            return replace(self, values=values, columns=columns, projection=new)
         except InputError:  # too few training points to have components, or to learn from
             return self
 
-    def added(self, xy: ArrayLike, labels: ArrayLike) -> Self:
-        new = as_numbers(xy, "The point").reshape(-1, 2)
-        if len(self) + len(new) > MOST_POINTS:
-            raise InputError(f"The canvas holds up to {MOST_POINTS:,} points. Erase some first.")
+    def added(self, values: ArrayLike, labels: ArrayLike) -> Self:
+        new = _checked(values).reshape(-1, len(self.columns))
+        if len(self) and len(self) + len(new) > (most := most_rows(len(self.columns))):
+            raise InputError(f"The canvas holds up to {most:,} points. Erase some first.")
+        check_size(*new.shape)
         return replace(
             self,
-            xy=np.vstack([self.xy, new]),
+            values=np.vstack([self.values, new]),
             labels=np.r_[self.labels, np.broadcast_to(np.asarray(labels, np.intp), len(new))],
             ids=np.r_[self.ids, self.next_id + np.arange(len(new))],
             next_id=self.next_id + len(new),
@@ -87,13 +145,38 @@ class Points(Frozen):
         keep = ~np.isin(self.ids, ids)
         if keep.all():
             return self
-        return replace(self, xy=self.xy[keep], labels=self.labels[keep], ids=self.ids[keep])
+        return replace(self, values=self.values[keep], labels=self.labels[keep], ids=self.ids[keep])
 
-    def moved(self, ids: ArrayLike, xy: ArrayLike) -> Self:
-        """`xy` holds the new places in the order of the rows."""
-        places = self.xy.copy()
-        places[self.rows(ids)] = as_numbers(xy, "The point")
-        return self if np.array_equal(places, self.xy) else replace(self, xy=places)
+    def moved(self, ids: ArrayLike, values: ArrayLike) -> Self:
+        """`values` holds the new rows, in the order of the old."""
+        rows, new = self.rows(ids), _checked(values).reshape(-1, len(self.columns))
+        if np.array_equal(self.values[rows], new, equal_nan=True):
+            return self
+        table = self.values.copy()
+        table[rows] = new
+        return replace(self, values=table)
+
+    def using(self, used: Collection[int]) -> Self:
+        if not used:
+            raise InputError("A learner needs a column to learn from. Tick another one first.")
+        columns = (column._replace(used=k in used) for k, column in enumerate(self.columns))
+        return self if set(used) == set(self.used) else replace(self, columns=tuple(columns))
+
+    def with_new_column(self, before: int | None = None) -> Self:
+        """Of zeros: at the end, or in front of the column `before`."""
+        check_size(len(self), len(self.columns) + 1)
+        k = len(self.columns) if before is None else before
+        return replace(
+            self,
+            values=np.insert(self.values, k, 0, axis=1),
+            columns=(*self.columns[:k], Feature(), *self.columns[k:]),
+            target=None if self.target is None else self.target + (self.target >= k),
+            projection=self.projection if k >= 2 else None,
+        )
+
+    def with_column_named(self, k: int, name: str) -> Self:
+        column = self.columns[k]._replace(name=name.strip())
+        return replace(self, columns=(*self.columns[:k], column, *self.columns[k + 1 :]))
 
     def relabelled(self, ids: ArrayLike, label: int) -> Self:
         labels = np.where(np.isin(self.ids, ids), label, self.labels)
@@ -127,3 +210,10 @@ class Points(Frozen):
         if name in self.classes:
             raise InputError(f"There is already a class called {name}. Choose another name.")
         return name
+
+
+def _checked(values: ArrayLike) -> Floats:
+    """Numbers of a usable size, among which NaN is a gap."""
+    numbers = np.array(values, dtype=float)
+    as_numbers(np.where(np.isnan(numbers), 0, numbers), "The point")
+    return numbers

@@ -1,8 +1,11 @@
 """Ready-made points."""
 
 import csv
-from dataclasses import dataclass
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -40,10 +43,10 @@ class Recipe:
             return _real_points(preset)
         size, noise = SIZE.clean("size", self.size), NOISE.clean("noise", self.noise)
         rng = np.random.default_rng(SEED.clean("seed", self.seed))
-        xy, labels = preset.shape(rng, size, noise)
+        values, labels = preset.shape(rng, size, noise)
         order = rng.permutation(size)
         # Two decimals, so that the table shows exactly the numbers that the algorithm uses.
-        return Points.of(np.round(xy[order], 2) + 0.0, labels[order])
+        return Points.of(np.round(values[order], 2) + 0.0, labels[order], names=preset.names)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,12 @@ class Preset:
     shape: shapes.Shape | None  # None for real data, which are in resources/data
     size: int
     noise: float = 0.0
-    columns: tuple[str, ...] = ()  # of real data: the two that the canvas shows
+    columns: tuple[str, ...] = ()  # of real data: those in use at first, if not all
     credit: str = ""  # of real data
+    names: tuple[str, ...] = ()  # of generated columns
+    axes: tuple[int | str, ...] = ()  # what the canvas opens on
+    held_out: float = 0.0  # a fraction, where the training score would say nothing
+    image: tuple[int, int] | None = None
 
     def recipe(self) -> Recipe:
         return Recipe(self.id, self.size, self.noise)
@@ -67,13 +74,15 @@ class Preset:
 
 def _real_points(preset: Preset) -> Points:
     with preset.path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    xy = [[float(row[name]) for name in preset.columns] for row in rows]
-    axes = preset.columns[0], preset.columns[1]
-    if "species" not in rows[0]:
-        return Points.of(xy, axes=axes)
-    classes, labels = np.unique([row["species"] for row in rows], return_inverse=True)
-    return Points.of(xy, labels, tuple(classes.tolist()), axes)
+        names, *rows = csv.reader(file)
+    if "classify" in preset.tasks:
+        classes, labels = np.unique([row[-1] for row in rows], return_inverse=True)
+        values = np.array([row[:-1] for row in rows], dtype=float)
+        points = Points.of(values, labels, tuple(classes.tolist()), names[:-1])
+    else:
+        points = Points.of(np.array(rows, dtype=float), names=names)
+    used = [names.index(name) for name in preset.columns] or points.used
+    return replace(points.using(used), image=preset.image)
 
 
 PRESETS = {
@@ -95,6 +104,24 @@ PRESETS = {
         Preset("sinc", "Sinc", CURVE, shapes.curve(lambda x: 2 * np.sinc(x)), 60, 0.15),
         Preset("step", "Step", CURVE, shapes.curve(np.sign), 50, 0.12),
         Preset(
+            "houses",
+            "House prices",
+            CURVE,
+            shapes.houses,
+            40,
+            0.3,
+            names=("size (m²)", "distance to school (km)", "price (thousands)"),
+        ),
+        Preset(
+            "distractors",
+            "Two useful columns of 30",
+            LABELLED,
+            shapes.distractors,
+            120,
+            0.3,
+            axes=(0, 1),
+        ),
+        Preset(
             "iris",
             "Iris flowers",
             LABELLED,
@@ -114,6 +141,25 @@ PRESETS = {
             "and Gorman (CC0).",
         ),
         Preset(
+            "wine",
+            "Wines",
+            LABELLED,
+            None,
+            178,
+            axes=(0, 6),
+            credit="Analysed by M. Forina and others; from the UCI Machine Learning Repository.",
+        ),
+        Preset(
+            "digits",
+            "Handwritten digits",
+            LABELLED,
+            None,
+            1797,
+            held_out=0.25,
+            image=(8, 8),
+            credit="Published by E. Alpaydin (1998); from the UCI Machine Learning Repository.",
+        ),
+        Preset(
             "faithful",
             "Old Faithful",
             ("cluster", "regress"),
@@ -130,3 +176,10 @@ def find_preset(id: str) -> Preset:
     if id not in PRESETS:
         raise unknown("preset", id, PRESETS)
     return PRESETS[id]
+
+
+@cache
+def suggestions(preset: str) -> dict[str, dict[str, Any]]:
+    """By algorithm, the parameters that suit a preset better than the defaults do."""
+    every = tomllib.loads(resource("suggestions.toml").read_text("utf-8"))
+    return dict(every.get(preset, {}))

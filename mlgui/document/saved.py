@@ -14,6 +14,7 @@ class ViewState:
     inside: str = ""  # the title of an Inside view; "" for the first
     speed: float = 0.0  # steps a second; 0 for automatic
     keep_fitted: bool = False
+    axes: tuple[int | str, ...] = ()  # see `document.axes`; none for the usual ones
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,12 @@ class Scene:
     @classmethod
     def of_preset(cls, preset: str, algorithm: str, /, **parameters: Any) -> Self:
         recipe = find_preset(preset).recipe()
-        return cls((Experiment(Setup.of(recipe.points(), algorithm, **parameters)),), recipe)
+        setup = Setup.of(recipe.points(), algorithm, **parameters)
+        return cls((Experiment(replace(setup, held_out=find_preset(preset).held_out)),), recipe)
+
+    @property
+    def usual_axes(self) -> tuple[int | str, ...]:
+        return find_preset(self.recipe.preset).axes if self.recipe else ()
 
     def restarted(
         self,

@@ -1,4 +1,4 @@
-"""The generated data sets. Each takes (chance, size, noise) and gives (xy, labels)."""
+"""The generated data sets. Each takes (chance, size, noise) and gives (rows, labels)."""
 
 from collections.abc import Callable
 
@@ -99,6 +99,21 @@ def outliers(rng: Generator, size: int, noise: float) -> Drawing:
     strays = np.arange(size) % 20 == 3
     centres[strays] = [-4.2, -2.2]
     return _jitter(rng, centres, 0.2 + 1.6 * noise), labels
+
+
+def houses(rng: Generator, size: int, noise: float) -> Drawing:
+    """Larger houses tend to be further out, so distance alone seems to raise the price."""
+    area = np.round(_spread(rng, size, 50, 200))
+    distance = np.round(0.3 + 0.02 * (area - 50) + 3 * rng.random(size), 1)
+    price = np.round(_jitter(rng, 80 + 2 * area - 25 * distance, 50 * noise))
+    return np.column_stack([area, distance, price]), np.zeros(size, np.intp)
+
+
+def distractors(rng: Generator, size: int, noise: float) -> Drawing:
+    """Two columns tell the classes apart. The other 28 are the same noise for both."""
+    labels = _taking_turns(size)
+    useful = _jitter(rng, np.array([[-1.0, -1.0], [1.0, 1.0]])[labels], 0.4 + 1.5 * noise)
+    return np.column_stack([useful, rng.standard_normal((size, 28))]), labels
 
 
 def curve(function: Callable[[Floats], Floats]) -> Shape:

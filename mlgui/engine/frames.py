@@ -9,15 +9,18 @@ import numpy as np
 from algorithms.core import metrics
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box, Field, Mark
-from algorithms.core.presenter import Quiz, StepContext, Viewport
+from algorithms.core.marks import Box
+from algorithms.core.presenter import Quiz, StepContext
+from algorithms.core.viewport import Viewport
 from algorithms.core.views import Plot, remap_classes
 from algorithms.registry import presenter_for
+from mlgui.engine.canvas_marks import canvas_marks
 from mlgui.engine.listings import listing
 from mlgui.engine.messages import FINE, Frame, FrameRequest, RunProgress
 from mlgui.engine.prepared import PreparedRun
+from mlgui.engine.table_views import table_views
 from mlgui.engine.trace import Segment, Trace
-from mlgui.engine.units import in_user_units, mapped_box, standardised_note
+from mlgui.engine.units import standardised_note
 
 Context = StepContext[Any, Any, Any]
 UNDO_STANDARDISING = "Untick Standardise, under Data, to train on the numbers as they are."
@@ -42,6 +45,7 @@ def make_frame(
         and prepared.setup.reason
     ):
         notes = (f"{prepared.setup.reason} {UNDO_STANDARDISING}", *notes)
+    marks, above = canvas_marks(ctx, prepared, request.slice_name, request.above)
     frame = Frame(
         progress,
         request,
@@ -61,13 +65,12 @@ def make_frame(
         restart_note=(segment.note if opening else "") or caveat,
         metrics=metrics.in_user_units(ctx.metrics, prepared.training.scaling, step - state.index),
         choosable=ctx.algorithm.choosable(ctx.data, state) if state.status == "running" else 0,
-        marks=tuple(for_canvas(mark, prepared) for mark in presenter.marks(ctx)),
+        marks=marks,
+        above=above,
         upcoming=_upcoming(trace, step, request) if at_rest else (),
         pseudocode=presenter.pseudocode(ctx.algorithm),
         summary=presenter.summary(ctx),
-        units=standardised_note(prepared.scaling, prepared.setup.axis_names)
-        if standardised
-        else "",
+        units=standardised_note(prepared.scaling, prepared.setup.names) if standardised else "",
         curves=presenter.plotted(ctx),
     )
     if in_full:
@@ -77,7 +80,7 @@ def make_frame(
 
 def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) -> Frame:
     request, presenter = frame.request, presenter_for(ctx.algorithm)
-    insides = presenter.insides(ctx)
+    insides = table_views(ctx, prepared, request.selected) | presenter.insides(ctx)
     inside = request.inside if request.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and request.inside is not None else None
     return replace(
@@ -98,11 +101,8 @@ def context_at(trace: Trace, step: int, request: FrameRequest) -> tuple[Segment,
     segment, before, after = trace.at(step)
     if after is None or segment.prepared is None:
         return segment, None
-    view = Viewport(
-        mapped_box(request.box, segment.prepared.scaling.apply),
-        request.resolution,
-        request.inside_aspect,
-    )
+    shown = Viewport(request.box, request.resolution, request.inside_aspect, request.plane)
+    view = segment.prepared.viewport(shown)
     found = np.flatnonzero(after.data.ids == (-1 if request.selected is None else request.selected))
     selected = int(found[0]) if len(found) else None
     ctx: Context = StepContext(
@@ -120,14 +120,6 @@ def _trail(trace: Trace, segment: Segment, step: int, ctx: Context) -> Floats:
     latest = [now] if ctx.before is None else [presenter.track(ctx.previous), now]
     tracks = [*trace.record.tracks(segment.origin, step + 1 - len(latest)), *latest]
     return np.array([track for track in tracks if track is not None and track.shape == now.shape])
-
-
-def for_canvas(mark: Mark, prepared: PreparedRun) -> Mark:
-    if isinstance(mark, Field):
-        mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
-    if prepared.setup.standardise:
-        mark = in_user_units(mark, prepared.scaling)
-    return remap_classes(mark, prepared.roles)
 
 
 def _without_spoilers(frame: Frame, quiz: Quiz) -> Frame:

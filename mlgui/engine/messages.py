@@ -1,17 +1,21 @@
 """What the window asks the trainer, and what comes back."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.explanation import Explanation, Working
 from algorithms.core.marks import Box, Mark
 from algorithms.core.model import Model
+from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
+from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, View
 from mlgui.document.experiment import Experiment, SavedStep
 from mlgui.engine.listings import Listing
 from mlgui.engine.metric_log import Series
+from mlgui.engine.units import in_learner_units
 
 COARSE, FINE = 96, 256  # samples along each side of a field, while moving and at rest
 
@@ -22,6 +26,9 @@ class FrameRequest:
 
     step: int = 0
     box: Box = Box(-4, 4, -3, 3)  # noqa: RUF009
+    plane: Plane | None = None  # in the user's units
+    slice_name: str = ""  # what the legend says of it
+    above: str = ""  # the title of what is drawn above a number line; "" for the first
     resolution: int = FINE
     inside: str | None = None  # the title of an Inside view; "" for the first; None for none
     inside_aspect: float = 1.25  # the width of its plot over the height
@@ -75,6 +82,12 @@ class RunProgress:
     series: Series | None = None  # None when it has not changed enough to send again
 
 
+class AboveLine(NamedTuple):
+    titles: tuple[str, ...]  # of what could be drawn above the number line
+    title: str  # of what is
+    unit: float  # the value that a height of 1 stands for
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """Everything shown for one step. Marks and the RMSE are in the user's units."""
@@ -89,7 +102,7 @@ class Frame:
     algorithm: Algorithm[State, Model] | None = None
     state: State | None = None  # at rest only
     model: Model | None = None
-    scaling: Scaling = field(default_factory=lambda: Scaling.identity(2))  # of the canvas's axes
+    scaling: Scaling = field(default_factory=lambda: Scaling.identity(2))  # of every column
     model_scaling: Scaling | None = None  # the same, as the library holds it
     held_out: str = "held out"  # what those points' scores may be called
     phase: str = ""
@@ -103,6 +116,7 @@ class Frame:
     choosable: int = 0
 
     marks: tuple[Mark, ...] = ()
+    above: AboveLine | None = None
     explanation: Explanation | None = None
     upcoming: tuple[Working, ...] = ()  # the next step's working, to be typeset in advance
     pseudocode: tuple[str, ...] = ()
@@ -116,6 +130,11 @@ class Frame:
     insides: tuple[str, ...] = ()
     inside: str = ""
     view: View | None = None
+
+    @property
+    def viewport(self) -> Viewport:
+        """As the presenter had it."""
+        return in_learner_units(Viewport(self.request.box, plane=self.request.plane), self.scaling)
 
     def completed_from(self, earlier: "Frame | None") -> "Frame":
         """A frame made for the canvas alone leaves the panels showing what they did."""

@@ -1,6 +1,6 @@
 """A setup made ready for training: the split, the scaling and the algorithm itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,7 +13,10 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.marks import ColourRole
 from algorithms.core.scaling import Scaling
+from algorithms.core.viewport import Viewport
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
+from mlgui.engine.units import in_learner_units
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +30,19 @@ class PreparedRun:
         points = setup.points
         if not len(points):
             raise InputError("There are no points yet. Click the canvas, or pick some under Data.")
-        train, test = np.flatnonzero(~setup.held), np.flatnonzero(setup.held)
+        if not setup.p:
+            raise InputError(
+                "Regression needs an input besides the target. Add a column under Points, or tick "
+                "another under Data."
+            )
+        if not setup.complete.any():
+            raise InputError("Every row has a gap. Under Data, tick Fill gaps or untick a column.")
+        train, test = np.flatnonzero(setup.training), np.flatnonzero(setup.held)
         if not len(train):
             raise InputError("Every point is held out. Lower Held out, or add more points.")
 
         def part(rows: Ints) -> tuple[Any, Any]:
-            if setup.task == "regress":
-                return points.xy[rows, :1], points.xy[rows, 1]
-            names = np.array(points.classes, dtype=object)
-            return points.xy[rows], names[points.labels[rows]] if setup.task == "classify" else None
+            return setup.X[rows], None if setup.y is None else setup.y[rows]
 
         validation = part(test) if len(test) else None
         data = prepare(
@@ -53,9 +60,16 @@ class PreparedRun:
 
     @cached_property
     def scaling(self) -> Scaling:
-        """Of both canvas axes, so of the target too in regression."""
-        scaling = self.training.scaling
-        return Scaling.identity(2) if scaling is None else scaling.target_as_last()
+        """Of all the columns in use, so of the target too in regression."""
+        scaling, width = self.training.scaling, len(self.setup.columns)
+        return Scaling.identity(width) if scaling is None else scaling.target_as_last()
+
+    def viewport(self, shown: Viewport) -> Viewport:
+        """The canvas's view, for a presenter."""
+        plane = shown.plane
+        if len(self.setup.columns) != (2 if plane is None else len(plane.origin)):
+            plane = CanvasView.of(self.setup).plane  # what was asked for is of other columns
+        return in_learner_units(replace(shown, plane=plane), self.scaling)
 
     @cached_property
     def roles(self) -> dict[int, ColourRole]:

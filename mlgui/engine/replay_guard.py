@@ -12,9 +12,11 @@ import numpy as np
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Frozen
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import StepContext, Viewport
+from algorithms.core.presenter import StepContext
 from algorithms.core.state import State
-from algorithms.registry import presenter_for
+from algorithms.core.viewport import Viewport
+from algorithms.registry import marks_for, presenter_for
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import SavedStep
 from mlgui.engine.prepared import PreparedRun
 
@@ -132,13 +134,15 @@ def usable(saved_step: SavedStep, prepared: PreparedRun) -> bool:
                 return False
             if state.status == "running":
                 prepared.algorithm.next(prepared.data, state)
-        view = Viewport(box_around(prepared.scaling.apply(prepared.setup.points.xy)), 8)
+        shown = CanvasView.of(prepared.setup)
+        box = box_around(shown.xy[prepared.setup.complete])
+        view = prepared.viewport(Viewport(box, 8, plane=shown.plane))
         ctx: StepContext[Any, Any, Any] = StepContext(
             prepared.algorithm, prepared.data, saved_step.before, saved_step.after, view
         )
         presenter = presenter_for(prepared.algorithm)
         presenter.explain(ctx)
-        list(presenter.marks(ctx))
+        list(marks_for(ctx))
     except Exception:
         return False
     return True

@@ -21,7 +21,10 @@ ENDINGS = {
 def scores(frame: Frame, setup: Setup) -> list[str]:
     """The training score, then the held-out one."""
     held = np.count_nonzero(setup.held)
-    sets = [("", "", len(setup.points) - held), ("validation_", f"{frame.held_out}: ", held)]
+    sets = [
+        ("", "", np.count_nonzero(setup.training)),
+        ("validation_", f"{frame.held_out}: ", held),
+    ]
     words = []
     for prefix, name, size in sets:
         metrics = {
@@ -34,7 +37,9 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
             words.append(f"{name}{int(metrics['errors']):,} of {size:,} wrong")
         elif "rmse" in metrics:
             rmse = float(
-                snap_to_zero(metrics["rmse"], np.abs(setup.points.xy[:, 1]).max(initial=0))
+                snap_to_zero(
+                    metrics["rmse"], np.abs(setup.table[setup.complete, -1]).max(initial=0)
+                )
             )
             words.append(f"{name}RMSE {show(rmse)}")
         elif curve is not None:
@@ -47,12 +52,14 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     """The model's value at a place on the canvas."""
     if frame.model is None or frame.algorithm is None or frame.request.hide_next_step:
         return ""
-    x = frame.scaling.apply(xy)[None]
+    plane = frame.request.plane
+    point = frame.scaling.apply(xy if plane is None else plane.lift(xy))
+    x = point[None, : frame.model.p]
     with np.errstate(all="ignore"):
         if frame.algorithm.task != "regress":
             text = presenter_for(frame.algorithm).readout(frame.model, x)
             return text + (" (standardised)" if setup.standardise and "=" in text else "")
-        y = frame.scaling.undo(np.array([0.0, frame.model.output(x[:, :1])[0]]))[1]
+        y = frame.scaling.undo(np.append(x, frame.model.output(x)))[-1]
     return f"y(x) = {show(y)}"
 
 

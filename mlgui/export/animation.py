@@ -14,6 +14,7 @@ from PySide6.QtGui import QImage
 from algorithms.core.marks import Box
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.transition import between
+from mlgui.document.axes import Axis
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
@@ -50,6 +51,7 @@ class AnimationJob:
     selection: frozenset[int]
     theme: Theme
     scale: float
+    axes: tuple[Axis, ...]
 
     @classmethod
     def of(cls, centre: Centre) -> Self:
@@ -57,12 +59,14 @@ class AnimationJob:
         size = size.scaled(size.boundedTo(LARGEST), Qt.AspectRatioMode.KeepAspectRatio)
         bench, view = centre.bench, (centre.canvas.box, centre.canvas.square)
         pixels = size.width(), size.height()
-        return cls(bench.scene, pixels, view, bench.selection, look.theme, look.scale)
+        return cls(
+            bench.scene, pixels, view, bench.selection, look.theme, look.scale, bench.view.axes.keys
+        )
 
     def make(self) -> ExportTask:
         application(offscreen=True)
         look.apply(self.theme, self.scale)
-        picture = RunPicture(self.scene, QSize(*self.size))
+        picture = RunPicture(self.scene, QSize(*self.size), self.axes)
         picture.view = self.view
         picture.select(self.selection)
         try:

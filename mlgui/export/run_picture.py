@@ -11,7 +11,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Box
 from mlgui.canvas.legend import Legend, entries_of, point_entries
 from mlgui.canvas.points_plot import PointsPlot
-from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.axes import Axis, CanvasAxes, CanvasView
+from mlgui.document.experiment import END, Experiment
 from mlgui.document.scene import Scene
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import Frame, FrameRequest, RunProgress
@@ -29,39 +30,43 @@ GAP, HEADING = 8, 22  # pixels: between two sides, and for each line of a side's
 class FramePlot(PointsPlot):
     """One run, at the step last asked for."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, axes: CanvasAxes) -> None:
         super().__init__()
-        self.trace, self.step = Trace(experiment), 0
+        self.trace, self.step, self.canvas_axes = Trace(experiment), 0, axes
         self.selected: frozenset[int] = frozenset()
         self.legend, self.page = Legend(sizes_itself=False), QWidget()
         self.page.setLayout(column(self, self.legend, spacing=0))
         self.page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
     @property
-    def setup(self) -> Setup:
-        return self.trace.experiment.setup_at(self.step)
+    def shown(self) -> CanvasView:
+        setup = self.trace.experiment.setup_at(self.step)
+        return CanvasView.selecting(self.canvas_axes, setup, self.selected)
 
     @property
     def selection(self) -> frozenset[int]:
         return self.selected & set(self.setup.points.ids.tolist())
 
     def make_frame(self) -> Frame:
-        request = FrameRequest(self.step, self.box)
+        shown = self.shown
+        request = FrameRequest(self.step, self.box, shown.plane, shown.slice_name, shown.above)
         if len(self.selection) == 1:
             request = replace(request, selected=min(self.selection))
         with np.errstate(all="ignore"):
             frame = make_frame(self.trace, request, RunProgress(0, 0))
         self.set_marks(frame.marks)
-        self.legend.show_entries(point_entries(self.setup) | entries_of(frame.marks))
+        self.name_axes(frame)
+        self.legend.show_entries(point_entries(shown) | entries_of(frame.marks))
         return frame
 
 
 class RunPicture:
-    def __init__(self, scene: Scene, size: QSize) -> None:
+    def __init__(self, scene: Scene, size: QSize, axes: tuple[Axis, ...] = ()) -> None:
         """`size` is of all the sides together."""
         application(offscreen=True)
         look.prepare()
-        self.plots = [FramePlot(experiment) for experiment in scene.experiments]
+        fitted = CanvasAxes.of(scene.experiments[0].setup_at(END), axes or scene.usual_axes)
+        self.plots = [FramePlot(experiment, fitted) for experiment in scene.experiments]
         self.frames: list[Frame] = []
         self.step, self.size = 0, size
         self.view: tuple[Box, bool] | None = None  # and whether its scales are equal
@@ -101,7 +106,7 @@ class RunPicture:
         while rows < (rows := max(LEGEND_ROWS, *(plot.legend.rows_needed for plot in self.plots))):
             for plot in self.plots:
                 plot.legend.set_rows(rows)
-                plot.set_labels(*plot.setup.axis_names)
+                plot.name_axes(self.frames[0] if self.frames else None)
             QApplication.processEvents()
             if self.view is None:
                 self.view = self.plots[0].fitting_view()

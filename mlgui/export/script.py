@@ -81,7 +81,8 @@ def _script(calls: list[Call]) -> list[str]:
         "",
         "import algorithms",
         "",
-        *remark("The axes are {} and {}.".format(*setup.axis_names)),
+        *remark(f"The columns are {', '.join(setup.names)}."),
+        *remark("Gaps have been filled from the training rows." * setup.points.fill),
         *_points(setup, ids, edited),
     ]
     for old, call in pairwise([None, *calls]):
@@ -101,13 +102,9 @@ def _shifted(old: PreparedRun, new: PreparedRun) -> bool:
 
 
 def _arrays(setup: Setup, ids: bool) -> dict[str, Any]:
-    points = setup.points
-    arrays: dict[str, Any] = {"X": points.xy}
-    if setup.task == "regress":
-        arrays = {"X": points.xy[:, :1], "y": points.xy[:, 1]}
-    elif setup.task == "classify":
-        arrays["y"] = np.array(points.classes, dtype=object)[points.labels]
-    return arrays | ({"ids": points.ids} if ids else {})
+    """Of the rows that take part."""
+    arrays = {"X": setup.X, "y": setup.y, "ids": setup.points.ids if ids else None}
+    return {name: values[setup.complete] for name, values in arrays.items() if values is not None}
 
 
 def _points(setup: Setup, ids: bool, edited: bool) -> list[str]:
@@ -124,9 +121,10 @@ def _points(setup: Setup, ids: bool, edited: bool) -> list[str]:
 
 
 def _edits(old: Setup, new: Setup, ids: bool) -> list[str]:
-    kept = np.isin(old.points.ids, new.points.ids)
+    old_ids, new_ids = (setup.points.ids[setup.complete] for setup in (old, new))
+    kept = np.isin(old_ids, new_ids)
     count = int(kept.sum())
-    if not count or not np.array_equal(old.points.ids[kept], new.points.ids[:count]):
+    if not count or not np.array_equal(old_ids[kept], new_ids[:count]):
         return _points(new, ids, edited=True)
     lines = [] if kept.all() else listing("erased = ", np.flatnonzero(~kept))
     before = _arrays(old, ids)
@@ -143,7 +141,7 @@ def _edits(old: Setup, new: Setup, ids: bool) -> list[str]:
 
 
 def _preparation(call: Call) -> list[str]:
-    held = np.flatnonzero(call.setup.held)
+    held = np.flatnonzero(call.setup.held[call.setup.complete])
     return listing("held_out = np.isin(np.arange(len(X)), ", held, ")") if len(held) else []
 
 

@@ -35,22 +35,26 @@ def points_csv(setup: Setup, model: Model | None) -> ExportTask:
     """`model` takes and gives the user's units."""
     yield "Predicting", None
     points = setup.points
-    usual = ("x", "t") if setup.task == "regress" else ("x1", "x2")
-    columns: Columns = [(points.axes[k] or usual[k], points.xy[:, k]) for k in (0, 1)]
+    plain = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+    columns: Columns = [
+        (points.columns[k].name or name.translate(plain), values)
+        for k, name, values in zip(setup.columns, setup.names, setup.table.T, strict=True)
+    ]
     if _labelled(setup):
         columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
     added = [] if model is None else _predictions(setup, model)
     if setup.held_out:
-        added.append(("set", np.where(setup.held, "held out", "training")))
+        added.append(("set", np.where(setup.held[setup.complete], "held out", "training")))
+    columns = [(name, values[setup.complete]) for name, values in columns]
     columns += [(FROM_MODEL + name, values) for name, values in added]
     cells = zip(*(values.tolist() for _, values in columns), strict=True)
     return as_csv([[name for name, _ in columns], *cells])
 
 
 def _predictions(setup: Setup, model: Model) -> Columns:
-    X = setup.points.xy
+    X = setup.X[setup.complete]
     if setup.task == "regress":
-        return [("prediction", model.predict(X[:, :1]))]
+        return [("prediction", model.predict(X))]
     clusters = isinstance(model, Clusterer)  # which the window counts from 1
     columns: Columns = [
         ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))
@@ -103,11 +107,13 @@ def libsvm_labels(setup: Setup) -> dict[str, str]:
 def points_libsvm(setup: Setup) -> ExportTask:
     yield "Writing the points", None
     points, labels = setup.points, libsvm_labels(setup)
+    answers = [labels.get(points.classes[k], 0) for k in points.labels.tolist()]
     if setup.task == "regress":
-        return "".join(f"{t!r} 1:{x!r}\n" for x, t in points.xy.tolist())
+        answers = setup.table[:, -1].tolist()
     return "".join(
-        f"{labels.get(points.classes[k], 0)} 1:{x!r} 2:{y!r}\n"
-        for k, (x, y) in zip(points.labels.tolist(), points.xy.tolist(), strict=True)
+        " ".join([str(answers[n]), *(f"{j}:{x!r}" for j, x in enumerate(setup.X[n].tolist(), 1))])
+        + "\n"
+        for n in np.flatnonzero(setup.complete).tolist()
     )
 
 

@@ -1,8 +1,11 @@
 """The Algorithm panel: which learner, and its parameters."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from algorithms.registry import ALGORITHMS, find
 from mlgui.document.experiment import form_parameters
-from mlgui.document.presets import find_preset
+from mlgui.document.presets import find_preset, suggestions
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
@@ -25,12 +28,19 @@ class AlgorithmPanel(Panel):
         self.set_values = Button(
             "Set its values…", style="link", help="Type exact starting values, as in an exercise."
         )
+        self.settings = Button(
+            "Use the suggested settings",
+            lambda: bench.restart_with(self._suggested(), "Use the suggested settings"),
+            style="link",
+            help="Parameters that suit these points better than the defaults do.",
+        )
         self.form = Form({})
         self._shown = ""
         self._page = column(
             self.chooser,
             self.summary,
             row(self.suggestion, None),
+            row(self.settings, None),
             self.form,
             row(self.set_values, None),
             None,
@@ -53,6 +63,16 @@ class AlgorithmPanel(Panel):
             self._use_form(Form(form_parameters(algorithm.id)))
         self.suggestion.setVisible(recipe is None or recipe.preset != algorithm.preset)
         self.form.show_values(setup.parameters)
+        self.settings.setVisible(self._suggested() != setup.parameters)
+
+    def _suggested(self) -> Mapping[str, Any]:
+        setup, recipe = self.bench.setup, self.bench.scene.recipe
+        own = suggestions(recipe.preset).get(setup.algorithm) if recipe else None
+        return (
+            setup.with_parameters({**setup.parameters, **own}).parameters
+            if own
+            else setup.parameters
+        )
 
     def _use_form(self, form: Form) -> None:
         self._page.replaceWidget(self.form, form)

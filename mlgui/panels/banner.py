@@ -30,7 +30,7 @@ class Banner(Text):
         if not self.text():
             return
         canvas, reach = self._canvas, CLEARANCE * look.scale
-        pixels = canvas.mapping.pixels(canvas.setup.points.xy)
+        pixels = canvas.mapping.pixels(canvas.shown.xy)
         x, y = (pixels[canvas.mapping.visible(pixels, 0)] + canvas.pos().toTuple()).T
 
         def hidden(place: QRect) -> int:

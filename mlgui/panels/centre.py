@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame
 from algorithms.core.marks import Box
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.tools import ToolState
-from mlgui.document.points import Points
+from mlgui.document.experiment import Setup
+from mlgui.panels.axes_bar import AxesBar
 from mlgui.panels.pane import Pane
 from mlgui.panels.transport import Transport
 from mlgui.panels.widgets import Text, column, row
@@ -28,8 +29,9 @@ class Centre(QFrame):
         self.transport = Transport(bench)
         self.notice = Text(style="alert")  # unlike a banner, it stays for as long as it is true
         self._row = row(spacing=8)
-        layout = column(self._row, self.notice, self.transport, spacing=2, margin=6)
-        layout.setStretch(0, 1)
+        self.axes_bar = AxesBar(bench, tool_state)
+        layout = column(self.axes_bar, self._row, self.notice, self.transport, spacing=2, margin=6)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.fitted = True  # until the user moves the view or a point, it follows the window's size
         self._showing_all = True
@@ -37,9 +39,10 @@ class Centre(QFrame):
         self._refit.timeout.connect(self._keep_views)
         self._after_drag = QTimer(self, singleShot=True, interval=200)
         self._after_drag.timeout.connect(self._match_legends)
-        self._known = bench.points
+        self._known = bench.setup
         bench.runs.clients_changed.connect(self._match_clients)
         bench.replaced.connect(self.fit)
+        bench.turned.connect(self.fit)
         bench.said.connect(self.say)
         bench.edited.connect(self._on_edit)
         self._match_clients()
@@ -68,7 +71,7 @@ class Centre(QFrame):
 
     def fit(self) -> None:
         self.canvas.fit()
-        self.fitted, self._known = True, self.bench.points
+        self.fitted, self._known = True, self.bench.setup
 
     def show_box(self, box: Box, square: bool) -> None:
         self.fitted = False
@@ -117,11 +120,11 @@ class Centre(QFrame):
     def _keep_views(self) -> None:
         """A canvas that shrinks, as for a comparison, must not lose sight of points."""
         first = self.panes[0].canvas
-        cropped = self._showing_all and not first.in_use and _hidden(first, self.bench.points)
+        cropped = self._showing_all and not first.in_use and _hidden(first, self.bench.setup)
         self.fit() if self.fitted or cropped else self._link(first)
 
     def _link(self, leader: Canvas) -> None:
-        self.fitted, self._showing_all = False, not _hidden(leader, self.bench.points)
+        self.fitted, self._showing_all = False, not _hidden(leader, self.bench.setup)
         for pane in self.panes:
             if pane.canvas is not leader:
                 pane.canvas.set_box(leader.box, leader.square)
@@ -130,16 +133,19 @@ class Centre(QFrame):
         """A point typed or brought back outside the view is brought into it."""
         for pane in self.panes:
             pane.clear_message()
-        points, known, self._known = self.bench.points, self._known, self.bench.points
-        if points is known:
+        setup, known, self._known = self.bench.setup, self._known, self.bench.setup
+        if setup.points is known.points:
+            return
+        if (setup.columns, setup.points.layout) != (known.columns, known.points.layout):
+            self.fit()
             return
         self.fitted = False
-        hidden = _hidden(self.canvas, points)
+        hidden = _hidden(self.canvas, setup)
         self._showing_all = not hidden
         if not self.canvas.in_use and hidden > _hidden(self.canvas, known):
             self.fit()
 
 
-def _hidden(canvas: Canvas, points: Points) -> int:
-    mapping = canvas.mapping
-    return int((~mapping.visible(mapping.pixels(points.xy), 0)).sum())
+def _hidden(canvas: Canvas, setup: Setup) -> int:
+    mapping, xy = canvas.mapping, canvas.bench.view.on(setup).xy[setup.complete]
+    return int((~mapping.visible(mapping.pixels(xy), 0)).sum())

@@ -5,7 +5,7 @@ from html import escape
 from itertools import groupby
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QFontDatabase, QHideEvent
+from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from algorithms.core.marks import Role
@@ -17,7 +17,7 @@ from mlgui.panels.widgets import Button, column, describe, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
-WIDTH, PIXELS = 600, 12
+WIDTH, PIXELS, SMALLEST = 600, 12, 10
 NO_CODE = "There is no step to show the code of yet."
 
 
@@ -28,6 +28,7 @@ class CodePanel(Panel):
         super().__init__(bench)
         self.page = QTextBrowser()
         self.page.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.page.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
         describe(self.page, "Code", "The functions that this step ran.")
         self.whole = Button(
             "Whole file", self.refresh, help="Show all of the file that they are in."
@@ -48,9 +49,16 @@ class CodePanel(Panel):
         listings = frame.code if frame else ()
         if self.whole.isChecked():
             listings = tuple(first._replace(source=first.whole_file) for first in listings[:1])
-        if self._shown != (shown := (listings, look.theme, look.scale)):
+        lines = [line for listing in listings for line in listing.source.splitlines()]
+        # A letter is about 0.6 of its size across. The type shrinks a little to fit the lines in.
+        fitting = (self.width() - 30) / (0.6 * max(map(len, lines), default=1))
+        pixels = round(min(max(fitting - 0.5, SMALLEST * look.scale), PIXELS * look.scale))
+        if self._shown != (shown := (listings, look.theme, pixels)):
             self._shown = shown
-            self.page.setHtml("".join(_html(listings)) or NO_CODE)
+            self.page.setHtml("".join(_html(listings, pixels)) or NO_CODE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.stale()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._want(False)
@@ -61,13 +69,13 @@ class CodePanel(Panel):
                 client.want(code=code)
 
 
-def _html(listings: tuple[Listing, ...]) -> Iterator[str]:
+def _html(listings: tuple[Listing, ...], pixels: int) -> Iterator[str]:
     family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-    size = f"font-size: {round(PIXELS * look.scale)}px"
+    size = f"font-size: {pixels}px"
     for file, own in groupby(listings, key=lambda listing: listing.file):
         source = _coloured("\n".join(listing.source for listing in own))
         yield f'<p style="color: {look.theme.quiet}; {size}; font-weight: 600">{escape(file)}</p>'
-        style = f"font-family: '{family}', monospace; {size}; white-space: pre-wrap"
+        style = f"font-family: '{family}', monospace; {size}"
         yield f'<pre style="{style}">{source}</pre>'
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from algorithms.core.scaling import badly_scaled
 from algorithms.core.wording import count
 from mlgui.document.experiment import HELD_OUT
 from mlgui.document.presets import NOISE, PRESETS, SIZE, find_preset
+from mlgui.panels.columns import ColumnsForm
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form, check_box
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
@@ -32,9 +32,11 @@ class DataPanel(Panel):
             "boundary stay in your units.",
         )
         self.advice = Text(style="warning")
+        self.columns = ColumnsForm(bench)
         page = column(
             row(self.chooser, self.redraw, spacing=2),
-            *(self.credit, self.recipe, self.split, self.standardise, self.advice, None),
+            *(self.columns, self.recipe, self.split, self.standardise, self.advice),
+            *(self.credit, None),
             margin=9,
         )
         self.setLayout(column(scrolling(page)))
@@ -63,7 +65,9 @@ class DataPanel(Panel):
             self.recipe.show_values({"size": recipe.size, "noise": recipe.noise})
         self.split.show_values({"held_out": round(100 * setup.held_out, 9)})
         self.standardise.setChecked(setup.standardise)
-        unwieldy = not setup.standardise and size > 3 and badly_scaled(setup.points.xy)
+        self.columns.show_setup(setup)
+        # Advice is for a run whose own values have kept "auto" from helping.
+        unwieldy = not setup.standardise and size > 3 and bool(setup.reason)
         self.advice.say(
             "These points are far from unit size. Standardising should help." * unwieldy
         )

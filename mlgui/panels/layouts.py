@@ -17,7 +17,7 @@ from mlgui.theme import look
 Area = Qt.DockWidgetArea
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
-WIDEST = 0.45  # of the window, for a side panel
+WIDEST, NARROWER = 0.45, 0.3  # of the window: for a side panel, and for one that is not alone
 Undo = Callable[[], None]
 
 
@@ -189,10 +189,16 @@ class Layouts(QObject):
         for dock in covered:
             dock.hide()
         if own is not None:
+            above = [dock for dock in spared if not dock.isHidden()]
+            if above and on_side(own):
+                window.splitDockWidget(above[-1], own, DOWN)
             own.show()
             room = window.screen().size().width() if self.presenting else window.width()
-            width = min(layout.width * look.scale, max(WIDEST * room, layout.width / 2))
-            window.resizeDocks([own], [round(width)], ACROSS)
+            others = sum(isinstance(other, SidePanel) for other in self._applied) + self.presenting
+            widest = (WIDEST if spared or not others else NARROWER) * room
+            width = min(layout.width * look.scale, max(widest, layout.width / 2))
+            window.resizeDocks([*above, own], [round(width)] * (len(above) + 1), ACROSS)
+            window.resizeDocks([*above, own], [window.height() // 2] * (len(above) + 1), DOWN)
 
         def undo() -> None:
             if own is not None:

@@ -89,7 +89,7 @@ class Pane(QWidget):
             for text, mark in kept.items()
             if text in now or text.split(" (")[0] not in renamed
         } | now
-        self.legend.show_entries(point_entries(setup) | self._entries, afresh)
+        self.legend.show_entries(point_entries(self.canvas.shown) | self._entries, afresh)
         if not self.heading.isHidden():
             self.score.say(side_scores(frame, setup) if frame else "")
 

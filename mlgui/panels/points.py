@@ -13,6 +13,7 @@ from mlgui.panels.widgets import Button, column, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, look
 
+MOST_MEASURED = 16  # columns; the rest go by their headings
 MOST_RANGES = 500  # Qt is too slow at a selection in more pieces, so the table then shows none
 
 
@@ -30,7 +31,11 @@ class PointsPanel(Panel):
             style="link",
             help="Enter exact coordinates; Tab moves on.",
         )
-        self.heading_extra = _right_aligned(self.add)
+        self.widen = Button(
+            "Add a column", bench.add_column, "table-column-plus-after", "small", "Add an input."
+        )
+        self.heading_extra = QWidget()
+        self.heading_extra.setLayout(row(None, self.add, self.widen))
         self.setLayout(column(self.table, margin=4))
         self._mirroring = False
         self._sized: tuple[object, ...] = ()
@@ -91,8 +96,12 @@ class PointsPanel(Panel):
         measure = self.table.fontMetrics().horizontalAdvance
         top = max(0, self.table.rowAt(0))
         rows = range(top, min(top + 8, model.rowCount()))
-        for c, title in enumerate(titles):
-            texts = [title, "0000", *(model.data(model.index(r, c)) for r in rows)]
+        for c, title in enumerate(titles if afresh else titles[:MOST_MEASURED]):
+            texts = [
+                title,
+                "0000",
+                *(model.data(model.index(r, c)) for r in (rows if c < MOST_MEASURED else ())),
+            ]
             self._widths[c] = max(self._widths[c], min(max(map(measure, texts)) + 12, 130))
         self._spread_columns()
 
@@ -135,9 +144,3 @@ class PointsPanel(Panel):
             self._from_canvas()
             if rows := self._selected_rows():
                 self.table.scrollTo(self.model.index(rows[0], 0))
-
-
-def _right_aligned(button: Button) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(row(None, button))
-    return holder

@@ -12,6 +12,7 @@ from algorithms.core.views import Column
 from algorithms.core.wording import shortened, show
 from mlgui.canvas.tools import ToolState
 from mlgui.document.experiment import Setup
+from mlgui.document.gaps import usual_values
 from mlgui.document.points import Points
 from mlgui.panels.widgets import tip
 from mlgui.session.workbench import Workbench
@@ -23,7 +24,8 @@ Role = Qt.ItemDataRole
 DISPLAY, EDIT, TOOLTIP = map(int, (Role.DisplayRole, Role.EditRole, Role.ToolTipRole))
 ALIGNMENT, FONT = int(Role.TextAlignmentRole), int(Role.FontRole)
 BACKGROUND, FOREGROUND = int(Role.BackgroundRole), int(Role.ForegroundRole)
-NUMBER, X, Y, CLASS = range(4)
+NUMBER = 0
+FEW = 8  # columns of numbers; more would push the class and the results out of sight
 MOST_PINNED = 12
 TOP = QModelIndex()
 
@@ -48,8 +50,31 @@ class PointsModel(QAbstractTableModel):
         return self.setup.points
 
     @property
-    def own_columns(self) -> int:
-        return CLASS + (self.setup.task == "classify")
+    def value_columns(self) -> range:
+        """Where the numbers of the columns in use are."""
+        width = len(self.setup.columns)
+        first = 1 if width <= FEW else 1 + (self.setup.task == "classify") + len(self._columns)
+        return range(first, first + width)
+
+    @property
+    def class_column(self) -> int | None:
+        width = len(self.setup.columns)
+        return None if self.setup.task != "classify" else 1 + width * (width <= FEW)
+
+    @property
+    def result_columns(self) -> range:
+        """Where the algorithm's own are."""
+        width = len(self.setup.columns)
+        first = 1 + (self.setup.task == "classify") + width * (width <= FEW)
+        return range(first, first + len(self._columns))
+
+    @property
+    def typed_columns(self) -> list[int]:
+        """In the order in which they are typed."""
+        return [*self.value_columns, *filter(None, [self.class_column])]
+
+    def next_to_type(self) -> int:
+        return next(column for column in self.value_columns if column not in self._draft)
 
     @property
     def drafting(self) -> bool:
@@ -64,7 +89,10 @@ class PointsModel(QAbstractTableModel):
         """While a cell is being edited, rows keep their places and its text is left alone."""
         frame, old = self.bench.frame, self.setup
         self.setup = self.bench.setup
-        self._columns = frame.columns if frame else ()
+        if not (editing and len(old.columns) > FEW):  # or the cell being typed in would shift
+            self._columns = frame.columns if frame else ()
+        if self.setup.columns != old.columns:
+            self._draft = {}
         self._touched = frame.touched if frame else ()
         if editing and np.array_equal(self.points.ids[: len(old.points)], old.points.ids):
             self.order = np.r_[self.order, np.arange(len(old.points), len(self.points))]
@@ -72,12 +100,12 @@ class PointsModel(QAbstractTableModel):
             self.order = self._sorted(pin=not editing and self.points is old.points)
         self._reshape()
         rows, columns = self._shape
-        first = self.own_columns if editing else 0
+        changed = self.result_columns if editing else range(columns)
         if (headings := self._wanted_headings()) != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-        if first < columns:
-            self.dataChanged.emit(self.index(0, first), self.index(rows - 1, columns - 1))
+        if changed:
+            self.dataChanged.emit(self.index(0, changed[0]), self.index(rows - 1, changed[-1]))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = max(column, NUMBER), order == Qt.SortOrder.DescendingOrder
@@ -95,13 +123,15 @@ class PointsModel(QAbstractTableModel):
         return self._headings[section][role == TOOLTIP] if section < len(self._headings) else None
 
     def _wanted_headings(self) -> list[tuple[str, str]]:
-        own = [
-            ("n", "The point's number; ∘ marks a held-out point"),
-            *((name, f"{name}: double-click a cell to type it") for name in self.setup.axis_names),
-            ("class", "Type a class's name, or a new one"),
-        ][: self.own_columns]
         scaled = ", in standardised units" * self.setup.standardise
-        headings = own + [(column.title, column.help + scaled) for column in self._columns]
+        placed = {NUMBER: ("n", "The point's number; ∘ marks a held-out point")}
+        for k, name in zip(self.value_columns, self.setup.names, strict=True):
+            placed[k] = name, f"{name}: double-click a cell to type it"
+        for k, result in zip(self.result_columns, self._columns, strict=True):
+            placed[k] = result.title, result.help + scaled
+        if self.class_column:
+            placed[self.class_column] = "class", "Type a class's name, or a new one"
+        headings = [placed[k] for k in range(len(placed))]
         column, descending = self._sorting
         if column < len(headings) and self._sorting != (NUMBER, False):
             title, help = headings[column]
@@ -110,9 +140,8 @@ class PointsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return (
-            flags | Qt.ItemFlag.ItemIsEditable if X <= index.column() < self.own_columns else flags
-        )
+        typed = index.column() in self.value_columns or index.column() == self.class_column
+        return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, EDIT):
@@ -124,7 +153,9 @@ class PointsModel(QAbstractTableModel):
             if self.points.ids[self.order[index.row()]] not in self._touched[:200]:
                 return None
             return font(12, bold=True) if role == FONT else QColor(look.theme.active_wash)
-        if role == FOREGROUND and (not is_point or self.setup.held[self.order[index.row()]]):
+        if role == FOREGROUND and (
+            not is_point or not self.setup.training[self.order[index.row()]]
+        ):
             return QColor(look.theme.quiet)
         return None
 
@@ -133,59 +164,59 @@ class PointsModel(QAbstractTableModel):
         if not text or text == self._text(row, column, exact=True):
             return False
         try:
-            typed = text if column == CLASS else read_number(text)
+            typed = text if column == self.class_column else read_number(text)
         except ValueError:
             problem = f"“{text[:30]}” is not a number. Type one such as 2, −0.5 or 1/3."
             self.bench.said.emit(problem, True)
             return False
         if row < len(self.order):
-            n = self.order[row]
-            self._put(int(self.points.ids[n]), self._cells(n) | {column: typed})
+            self._put(int(self.order[row]), {column: typed})
         else:
             self._draft[column] = typed
-            if X in self._draft and Y in self._draft:
+            if self._draft.keys() >= set(self.value_columns):
                 cells, self._draft = self._draft, {}
                 self._put(None, cells)
         return True
 
-    def _cells(self, n: int) -> dict[int, Any]:
-        x, y = self.points.xy[n]
-        return {X: x, Y: y, CLASS: self.points.classes[self.points.labels[n]]}
+    def _put(self, n: int | None, cells: dict[int, Any]) -> None:
+        """Into row `n`, or else as a new point."""
+        old, columns = self.points, dict(zip(self.value_columns, self.setup.columns, strict=True))
+        values = usual_values(old.values, ()) if n is None else old.values[n].copy()
+        for column in cells.keys() & columns.keys():
+            values[columns[column]] = cells[column]
+        label = min(self.tool_state.label, len(old.classes) - 1) if n is None else old.labels[n]
+        name = cells.get(self.class_column or -1, old.classes[label])
+        same = [known for known in old.classes if known.casefold() == name.casefold()]
+        name = name if name in old.classes or len(same) != 1 else same[0]
 
-    def _put(self, id: int | None, cells: dict[int, Any]) -> None:
         def edit(points: Points) -> Points:
-            name = cells.get(
-                CLASS, points.classes[min(self.tool_state.label, len(points.classes) - 1)]
-            )
-            same = [known for known in points.classes if known.casefold() == name.casefold()]
-            name = name if name in points.classes or len(same) != 1 else same[0]
             points = points if name in points.classes else points.with_new_class(name)
-            xy, label = [cells[X], cells[Y]], points.classes.index(name)
-            if id is None:
-                return points.added(xy, label)
-            return points.moved([id], xy).relabelled([id], label)
+            if n is None:
+                return points.added(values, points.classes.index(name))
+            ids = old.ids[[n]]
+            return points.moved(ids, values).relabelled(ids, points.classes.index(name))
 
-        self.bench.edit_points(edit, "Add point" if id is None else "Type a point")
+        self.bench.edit_points(edit, "Add point" if n is None else "Type a point")
 
     def _text(self, row: int, column: int, exact: bool) -> str:
         if row >= len(self.order):
             typed = self._draft.get(column, "new" if column == NUMBER else "")
             return typed if isinstance(typed, str) else f"{typed:.15g}"
-        n = int(self.order[row])
+        n, setup = int(self.order[row]), self.setup
         if column == NUMBER:
-            return f"{n + 1} ∘" if self.setup.held[n] else str(n + 1)
-        if column < self.own_columns:
-            cell = self._cells(n)[column]
-            if isinstance(cell, str):
-                return cell
-            return (
-                repr(float(cell)).removesuffix(".0") if exact else f"{cell:.11g}".replace("-", "−")
-            )
-        if column - self.own_columns >= len(self._columns):
+            return f"{n + 1} ∘" if setup.held[n] else str(n + 1)
+        if column == self.class_column:
+            return self.points.classes[int(self.points.labels[n])]
+        if column in self.value_columns:
+            k = self.value_columns.index(column)
+            if np.isnan(cell := float(setup.raw[n, k])):
+                return "" if exact else f"({show(setup.table[n, k])})" if setup.complete[n] else "?"
+            return repr(cell).removesuffix(".0") if exact else f"{cell:.11g}".replace("-", "−")
+        if column not in self.result_columns:
             return ""
-        if self.setup.held[n]:
-            return "held out" if column == self.own_columns else ""
-        extra, id = self._columns[column - self.own_columns], self.points.ids[n]
+        if not setup.training[n]:
+            return ("held out" if setup.held[n] else "skipped") * (column == self.result_columns[0])
+        extra, id = self._columns[self.result_columns.index(column)], self.points.ids[n]
         place = int(np.searchsorted(extra.ids, id))
         if place == len(extra.ids) or extra.ids[place] != id:
             return ""
@@ -194,12 +225,15 @@ class PointsModel(QAbstractTableModel):
     def _sorted(self, pin: bool) -> Ints:
         column, descending = self._sorting
         keys: Floats = np.arange(len(self.points), dtype=float)
-        if column in (X, Y):
-            keys = self.points.xy[:, column - X]
-        elif CLASS == column < self.own_columns:
+        if column in self.value_columns:
+            keys = self.setup.table[:, self.value_columns.index(column)]
+        elif column == self.class_column:
             keys = self.points.labels.astype(float)
-        elif self.own_columns <= column < self.own_columns + len(self._columns):
-            extra, keys = self._columns[column - self.own_columns], np.full(len(keys), np.nan)
+        elif column in self.result_columns:
+            extra, keys = (
+                self._columns[self.result_columns.index(column)],
+                np.full(len(keys), np.nan),
+            )
             keys[self.points.rows(extra.ids)] = extra.values[np.isin(extra.ids, self.points.ids)]
         order = np.argsort(-keys if descending else keys, kind="stable")
         if pin and 0 < len(self._touched) <= MOST_PINNED:
@@ -208,7 +242,7 @@ class PointsModel(QAbstractTableModel):
         return order
 
     def _wanted_shape(self) -> tuple[int, int]:
-        return len(self.points) + 1, self.own_columns + len(self._columns)
+        return len(self.points) + 1, 1 + len(self.typed_columns) + len(self._columns)
 
     def _reshape(self) -> None:
         """Grows or shrinks at the far end, since a reset would close the cell being edited."""

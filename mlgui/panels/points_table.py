@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlgui.panels.points_model import NUMBER, Index, PointsModel, X, Y
+from mlgui.panels.points_model import NUMBER, Index, PointsModel
 from mlgui.panels.widgets import ARROW_KEYS, TextField
 
 Move = QAbstractItemView.CursorAction
@@ -59,7 +59,9 @@ class PointsTable(QTableView):
     def type_point(self) -> None:
         self._browsing = False
         self.setFocus()
-        self.setCurrentIndex(self.points.index(self.points.rowCount() - 1, X))
+        self.setCurrentIndex(
+            self.points.index(self.points.rowCount() - 1, self.points.next_to_type())
+        )
         self.edit(self.currentIndex())
 
     def follow(self) -> None:
@@ -85,10 +87,8 @@ class PointsTable(QTableView):
         """While points are being added, Enter goes on to the next, and Escape stops."""
         super().closeEditor(editor, hint)
         if hint == Ending.SubmitModelCache and self._adding:
-            half_typed = self.points.drafting and self.currentIndex().column() == X
-            self.setCurrentIndex(
-                self.points.index(self.points.rowCount() - 1, Y if half_typed else X)
-            )
+            last = self.points.rowCount() - 1
+            self.setCurrentIndex(self.points.index(last, self.points.next_to_type()))
         elif hint == Ending.RevertModelCache:
             self._stop_typing()
         self._adding &= hint in (Ending.EditNextItem, Ending.EditPreviousItem)
@@ -126,7 +126,9 @@ class PointsTable(QTableView):
 
     def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab runs along the cells that can be typed in, then on to the next point."""
-        now = self.currentIndex()
-        if action == Move.MoveNext and now.column() >= self.points.own_columns - 1:
-            return self.points.index(min(now.row() + 1, self.points.rowCount() - 1), X)
+        now, typed = self.currentIndex(), self.points.typed_columns
+        if action == Move.MoveNext and now.column() in typed[:-1]:
+            return self.points.index(now.row(), typed[typed.index(now.column()) + 1])
+        if action == Move.MoveNext and now.column() > NUMBER:
+            return self.points.index(min(now.row() + 1, self.points.rowCount() - 1), typed[0])
         return super().moveCursor(action, modifiers)

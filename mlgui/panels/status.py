@@ -61,6 +61,7 @@ class StatusBar(QStatusBar):
             return
         side, xy = self._hover
         frame = self.bench.clients[side].frame
-        place = f"({xy[0]:.12g}, {xy[1]:.12g})".replace("-", "−")
+        place = f"{xy[0]:.12g}" if self.bench.view.is_line else f"({xy[0]:.12g}, {xy[1]:.12g})"
+        place = place.replace("-", "−") + ", in the slice" * self.bench.view.is_slice
         value = readout(frame, self.bench.setup_of(side), xy) if frame else ""
         self.pointer.say(f"{place}: {value}" if value else place)

@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from algorithms.core.explanation import Working
 from algorithms.core.wording import unbroken
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
+from mlgui.panels.full_working import FullWorkingDialog
 from mlgui.panels.pseudocode import Pseudocode
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.panels.working import WorkingView
@@ -52,8 +54,13 @@ class StepPanel(Panel):
         self.units = Text(style="small")
         self.working = WorkingView(typesetter)
         self.pause_hint = Text(style="quiet")
+        self.in_full = Button(
+            "Show every number…", self._open_in_full, style="link", help="Those behind the dots."
+        )
+        self.in_full.hide()
+        self._typesetter = typesetter
         parts = (self.heading, self.ending, self.aside, self.sentence, self.pseudocode, self.units)
-        self._page = column(*parts, self.working, self.pause_hint, None, margin=9)
+        self._page = column(*parts, self.working, self.in_full, self.pause_hint, None, margin=9)
         self.area = scrolling(self._page)
         self.setLayout(column(self.area))
         self.code = Button("Code", style="link", help="Show the functions that this step ran.")
@@ -86,6 +93,7 @@ class StepPanel(Panel):
         self.pause_hint.say(
             "Pause to see this step's numbers." * (player.playing and player.draft_quality)
         )
+        self.in_full.setVisible(not player.draft_quality and bool(self._elided()))
         self.working.show_working(explanation.working, not player.draft_quality, frame.upcoming)
         self._fit()
 
@@ -93,7 +101,18 @@ class StepPanel(Panel):
         self._loosen()
         self._fit()
 
+    def _elided(self) -> list[Working]:
+        explanation = self.bench.frame.explanation if self.bench.frame else None
+        return [line for line in explanation.working if line.in_full] if explanation else []
+
+    def _open_in_full(self) -> None:
+        self.bench.player.pause()
+        if lines := self._elided():
+            inputs = self.bench.setup.names[: self.bench.setup.p]
+            FullWorkingDialog(lines, inputs, self._typesetter, self.window()).open()
+
     def _show_nothing(self, frame: Frame | None) -> None:
+        self.in_full.hide()
         for text in (self.aside, self.units, self.pause_hint, self.ending):
             text.say("")
         self.heading.say("Nothing to train yet" if frame else "")

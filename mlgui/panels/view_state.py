@@ -24,11 +24,13 @@ class SceneView:
             inside=bench.client.request.inside or "",
             speed=bench.player.speed,
             keep_fitted=bench.keep_fitted,
+            axes=bench.view.axes.keys if len(bench.setup.columns) != 2 else (),
         )
 
     def restore(self, view_state: ViewState) -> None:
         bench = self.centre.bench
         bench.set_focus(view_state.focus)
+        bench.set_axes(view_state.axes)
         bench.player.set_speed(view_state.speed if view_state.speed in SPEEDS else AUTO)
         self.inside.choose(view_state.inside)
         if view_state.keep_fitted:  # from the next edit on, so that the saved step stays on screen

@@ -1,10 +1,10 @@
 """Small widgets that the panels share. None of them reads its text as markup."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QScrollArea,
     QSizePolicy,
     QStyle,
@@ -240,3 +242,37 @@ def scrolling(layout: QBoxLayout, name: str = "") -> QScrollArea:
         area.setProperty("prose", True)
         keep_keys(area, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
     return area
+
+
+class CheckList(QListWidget):
+    """It reports each tick, and shows only what it is then told to."""
+
+    toggled = Signal(object)  # the key of a row
+
+    def __init__(self, name: str, help: str, rows: int) -> None:
+        """It scrolls beyond so many `rows`."""
+        super().__init__()
+        self._keys: list[Any] = []
+        self._most = rows + 0.5  # half a row shows that there are more
+        self.setUniformItemSizes(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFrameShape(self.Shape.NoFrame)
+        describe(self, name, help)
+        keep_keys(self, Qt.Key.Key_Space)
+        self.itemChanged.connect(lambda item: self.toggled.emit(self._keys[self.row(item)]))
+
+    def offer(self, options: Mapping[Any, str], ticked: Collection[Any]) -> None:
+        self._keys = list(options)
+        self.blockSignals(True)
+        while self.count() > len(options):
+            self.takeItem(len(options))
+        for place, (key, text) in enumerate(options.items()):
+            item = self.item(place) or QListWidgetItem(self)
+            item.setText(text)
+            item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
+        self.blockSignals(False)
+        self.setFixedHeight(
+            round(min(len(options), self._most) * max(self.sizeHintForRow(0), 0)) + 2
+        )

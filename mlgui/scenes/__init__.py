@@ -8,7 +8,7 @@ FORMAT = "mlgui scene"
 VERSION = 2
 SUFFIX = ".mlgui"
 MOST_STEPS = 2_000_000_000
-MOST_POINTS_IN_ALL = 20_000_000  # over every edit of the points, as each is held in memory
+MOST_NUMBERS_IN_ALL = 80_000_000  # over every edit of the points, as each is held in memory
 
 _SIGNATURE = re.compile(rb'"format"\s*:\s*"mlgui scene"')
 

@@ -12,9 +12,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Box
 from algorithms.core.parameters import SEED
 from algorithms.core.state import State
-from algorithms.registry import create
 from mlgui import __version__
-from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup, form_values
+from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup
 from mlgui.document.points import Points
 from mlgui.document.presets import NOISE, SIZE, Recipe, find_preset
 from mlgui.document.saved import SavedScene, ViewState
@@ -93,11 +92,13 @@ def _check_nesting(root: dict[str, Any]) -> None:
 
 
 def _saved(root: dict[str, Any], version: int) -> SavedScene:
-    stored = checked(root, schema.Scene)
+    stored = checked(version_1.with_tables(root) if version == 1 else root, schema.Scene)
     point_sets = edits.decoded(stored.points)
     experiments = [_experiment(run, point_sets, f"runs[{k}]") for k, run in enumerate(stored.runs)]
     if len({experiment.setup.task for experiment in experiments}) > 1:
         raise Damaged("runs", "must be two algorithms for the same task")
+    if len({experiment.setup.points.layout for experiment in experiments}) > 1:
+        raise Damaged("runs", "must both use the same columns")
     intact = stored.checksum == checksum(root["points"] + root["runs"])
     notes = []
     if intact:
@@ -123,6 +124,8 @@ def _experiment(run: schema.Run, point_sets: list[Points], place: str) -> Experi
         setup = _setup(change.setup, point_sets, f"{here}.setup")
         if (setup.task, setup.standardise) != (first.task, first.standardise):
             raise Damaged(f"{here}.setup", "must keep the run's task and standardising")
+        if setup.points.layout != first.points.layout:
+            raise Damaged(f"{here}.setup", "must keep the run's columns")
         changes.append(Intervention(change.at, setup, change.label, change.init, change.choice))
     return Experiment(first, run.init, tuple(changes))
 
@@ -130,11 +133,11 @@ def _experiment(run: schema.Run, point_sets: list[Points], place: str) -> Experi
 def _setup(stored: schema.Setup, point_sets: list[Points], place: str) -> Setup:
     if stored.points >= len(point_sets):
         raise Damaged(f"{place}.points", f"must be below {len(point_sets):,}")
+    setup = Setup(point_sets[stored.points], stored.algorithm, {}, stored.held_out)
     try:
-        values = form_values(create(stored.algorithm, **stored.parameters))
+        setup = setup.with_parameters(stored.parameters)
     except InputError as error:
         raise Damaged(place, f"cannot be used. {str(error).rstrip('.?')}") from None
-    setup = Setup(point_sets[stored.points], stored.algorithm, values, stored.held_out)
     return setup.standardised_as(stored.standardise)
 
 
@@ -171,7 +174,13 @@ def _view_state(view: schema.View, runs: int) -> ViewState:
         raise Damaged("view.focus", f"must be below {runs}")
     box = view.box and _drawable(Box(*map(float, view.box)))
     return ViewState(
-        box, view.equal_scales, view.focus, view.inside, float(view.speed), view.keep_fitted
+        box,
+        view.equal_scales,
+        view.focus,
+        view.inside,
+        float(view.speed),
+        view.keep_fitted,
+        view.axes if len(view.axes) == 2 else (),
     )
 
 

@@ -6,36 +6,56 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from algorithms.core.arrays import LARGEST
 from mlgui.document.experiment import HELD_OUT
+from mlgui.document.points import MOST_COLUMNS
 from mlgui.scenes import MOST_STEPS
 
 Id = Annotated[int, Meta(ge=0, le=2**53)]  # beyond which other programs' JSON numbers lose digits
 Whole = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 Step = Annotated[int, Meta(ge=0, le=MOST_STEPS)]
 Finite = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Side = Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
 Number = float | Literal["inf", "-inf", "nan"]
+
+
+class Packed(Struct):
+    """Many numbers, as little-endian doubles, compressed by zlib and written in base 64."""
+
+    packed: bytes
+
+
+Cells = list[Finite | None] | Packed  # row by row; null is a gap
 
 
 class Table(Struct):
     """What principal components were made from."""
 
     ids: list[Id]
-    cells: list[Finite]
+    cells: Cells
     held_out: list[Whole]
     standardised: bool
+    categories: tuple[str, ...] = ()
+
+
+class Column(Struct):
+    name: str
+    used: bool = True
+    category: str = ""
 
 
 class PointSet(Struct):
     """The difference from the point set before."""
 
     classes: tuple[str, ...]
-    axes: tuple[str, str]
+    columns: Annotated[list[Column], Meta(min_length=1, max_length=MOST_COLUMNS)]
     next_id: Id
     erased: list[Whole]
     ids: list[Id]
-    x: list[Finite]
-    y: list[Finite]
+    values: Cells
     labels: list[Id]
     table: Table | UnsetType | None = UNSET
+    target: Id | None = None
+    fill: bool = False
+    image: tuple[Side, Side] | None = None
 
 
 class Setup(Struct):
@@ -81,6 +101,7 @@ class View(Struct):
     inside: str = ""
     speed: Number = 0.0
     keep_fitted: bool = False
+    axes: tuple[Id | str, ...] = ()
 
 
 class Header(Struct):

@@ -1,13 +1,17 @@
-"""Converts format 1, whose states were stored under the names of the classes of the time.
+"""Converts format 1, whose points had two columns, and whose states were stored by class name.
 
-Nothing else differs between the formats. Whatever is not as format 1 wrote it is passed on as it
-is, for the reader to refuse.
+Nothing else differs between the formats. Whatever is not as format 1 wrote it is refused, here or
+by the reader.
 """
 
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+
+from mlgui.scenes.schema import Finite
+from mlgui.schema import Damaged, checked
 
 KINDS = {
     "PerceptronState": "perceptron",
@@ -33,6 +37,27 @@ PART_KINDS = {
     "descent": {"weights": "polynomial"},
     "network": {"last": "update", "previous": "update", "best": "best epoch"},
 }
+
+
+class PointSets(Struct):
+    points: list[dict[str, Any]]
+
+
+class Pairs(Struct):
+    axes: tuple[str, str]
+    x: list[Finite]
+    y: list[Finite]
+
+
+def with_tables(root: dict[str, Any]) -> dict[str, Any]:
+    tables = []
+    for k, points in enumerate(checked(root, PointSets).points):
+        pairs = checked(points, Pairs, f"points[{k}]")
+        if len(pairs.x) != len(pairs.y):
+            raise Damaged(f"points[{k}]", "must have as many x as y")
+        values = np.column_stack([pairs.x, pairs.y]).ravel().tolist()
+        tables.append(points | {"columns": [{"name": n} for n in pairs.axes], "values": values})
+    return root | {"points": tables}
 
 
 def converted(state: Any) -> Any:

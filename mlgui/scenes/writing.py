@@ -10,7 +10,7 @@ from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import SavedScene
 from mlgui.files import MOST_BYTES, write_whole
-from mlgui.scenes import FORMAT, MOST_POINTS_IN_ALL, VERSION, edits, states
+from mlgui.scenes import FORMAT, MOST_NUMBERS_IN_ALL, VERSION, edits, states
 from mlgui.scenes.text import checksum, laid_out, plain
 
 
@@ -30,7 +30,7 @@ def scene_text(saved: SavedScene) -> str:
 def _content(saved: SavedScene, with_states: bool) -> dict[str, Any]:
     places: dict[Points, int] = {}
     runs = [_run(experiment, places, with_states) for experiment in saved.scene.experiments]
-    if sum(map(len, places)) > MOST_POINTS_IN_ALL:
+    if sum(map(edits.numbers_held, places)) > MOST_NUMBERS_IN_ALL:
         raise _too_large()
     points, recipe = list(edits.encoded(places)), saved.scene.recipe
     return {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from mlgui.document.axes import Axis, CanvasAxes, CanvasView
 from mlgui.document.experiment import END, Setup
 from mlgui.document.history import History, Snapshot
 from mlgui.document.points import Points
@@ -24,6 +25,7 @@ class StashedScene(NamedTuple):
 
     snapshot: Snapshot
     history: History
+    axes: tuple[Axis, ...]
 
 
 class LiveScene(QObject):
@@ -33,6 +35,7 @@ class LiveScene(QObject):
     replaced = Signal()  # by quite other points, so the view should fit them
     framed = Signal()  # of the side in focus
     selected = Signal()
+    turned = Signal()  # the canvas has other axes
     closing = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning
 
@@ -48,10 +51,18 @@ class LiveScene(QObject):
         self.selection: frozenset[int] = frozenset()  # ids
         self.keep_fitted = False
         self._gesture: Snapshot | None = None
+        self.wanted_axes: tuple[Axis, ...] = ()
+        self._axes: tuple[object, CanvasAxes] | None = None  # with what they were fitted for
+        self._view: tuple[object, CanvasView] | None = None
+        self._shared_axes: CanvasAxes | None = None
         self.runs.follow(scene.experiments)
         self._shown = self.setup
         self.runs.framed.connect(self._on_frame)
         self.player.moved.connect(self._on_move)
+        self.changed.connect(self._share_view)
+        self.selected.connect(self._share_view)
+        self.replaced.connect(self.refit_axes)
+        self._share_view()
 
     @property
     def clients(self) -> list[RunClient]:
@@ -73,6 +84,28 @@ class LiveScene(QObject):
     @property
     def points(self) -> Points:
         return self.setup.points
+
+    @property
+    def view(self) -> CanvasView:
+        """The axes are fitted again only for other columns or settings, not for each edit."""
+        setup, wanted = self.setup, self.wanted_axes or self.scene.usual_axes
+        first = self.scene.experiments[0].setup
+        key = self.wanted_axes, setup.points.layout, setup.task, setup.held_out, first.standardise
+        if self._axes is None or self._axes[0] != key:
+            self._axes = key, CanvasAxes.of(replace(setup, standardise=first.standardise), wanted)
+        made_for = self._axes[1], setup, self.selection
+        if self._view is None or self._view[0] != made_for:
+            self._view = made_for, CanvasView.selecting(*made_for)
+        return self._view[1]
+
+    def set_axes(self, axes: tuple[Axis, ...]) -> None:
+        """The run is untouched: only its picture changes."""
+        self.wanted_axes = axes
+        self.changed.emit()
+
+    def refit_axes(self) -> None:
+        self._axes = None
+        self._share_view()
 
     def setup_of(self, side: int) -> Setup:
         return self.scene.experiments[side].setup_at(self.player.step)
@@ -102,6 +135,8 @@ class LiveScene(QObject):
         self.player.pause()
         self.select(())
         self.replacing.emit()
+        if scene.experiments[0].setup.points is not self.points:
+            self.wanted_axes, self._axes = (), None
         self._commit(scene, step, label, self.keep_fitted and step == 0)
         self.history.past[-1] = replace(self.history.past[-1], replaces=True)
         self._forget_earlier_curves()
@@ -117,19 +152,19 @@ class LiveScene(QObject):
         return self._stashed.snapshot if self._stashed else Snapshot(self.scene, self.player.step)
 
     def stash_and_show(self, scene: Scene) -> None:
-        self._stashed = self._stashed or StashedScene(self.own, self.history)
-        self._swap(Snapshot(scene, 0), History())
+        self._stashed = self._stashed or StashedScene(self.own, self.history, self.wanted_axes)
+        self._swap(Snapshot(scene, 0), History(), ())
 
     def unstash(self) -> None:
         if self._stashed is not None:
             stashed, self._stashed = self._stashed, None
             self._swap(*stashed)
 
-    def _swap(self, snapshot: Snapshot, history: History) -> None:
+    def _swap(self, snapshot: Snapshot, history: History, axes: tuple[Axis, ...]) -> None:
         """Replaces everything, undo's history too."""
         self.player.pause()
         self.select(())
-        self.history, self.keep_fitted = history, False
+        self.history, self.keep_fitted, self.wanted_axes, self._axes = history, False, axes, None
         self._show(snapshot.scene, snapshot.step, to_end=False)
         self._forget_earlier_curves()
         self.replaced.emit()
@@ -160,6 +195,16 @@ class LiveScene(QObject):
             for client in self.clients:
                 client.want(selected=min(selection) if len(selection) == 1 else None)
             self.selected.emit()
+
+    def _share_view(self) -> None:
+        view = self.view
+        wanted = {"plane": view.plane, "slice_name": view.slice_name, "above": view.above}
+        for client in self.clients:
+            if any(getattr(client.request, name) != value for name, value in wanted.items()):
+                client.want(**wanted)
+        before, self._shared_axes = self._shared_axes, view.axes
+        if before is not None and not before.looks_like(view.axes):
+            self.turned.emit()
 
     def _origin(self) -> Snapshot:
         return self._gesture or Snapshot(self.scene, self.player.step)

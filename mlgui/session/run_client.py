@@ -84,7 +84,8 @@ class RunClient(QObject):
         """During a drag, frames of the last few experiments are still better than none."""
         if experiment is self.experiment:
             return
-        related = experiment.setup.algorithm == self.experiment.setup.algorithm
+        new, old = experiment.setup, self.experiment.setup
+        related = (new.algorithm, new.points.layout) == (old.algorithm, old.points.layout)
         if experiment.setup.standardise != self.experiment.setup.standardise:
             self.earlier_curves = []  # their losses are in other units
         self.experiment, self.serial, self._furthest = experiment, next(_serials), 0

@@ -58,7 +58,8 @@ class Runs(QObject):
         client = RunClient(number, self.link, experiment, self)
         client.framed.connect(lambda: self.framed.emit(client))
         client.progressed.connect(self.progressed)
-        client.want(box=(self.clients or [client])[0].request.box)
+        first = (self.clients or [client])[0].request
+        client.want(box=first.box, plane=first.plane, slice_name=first.slice_name)
         return client
 
     def _deliver(self, reply: Frame | RunProgress | StatesReply) -> None:

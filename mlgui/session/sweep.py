@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Box
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
 from mlgui.engine.messages import COARSE, FINE
 from mlgui.engine.studies.grid import Grid, cells_of
@@ -38,6 +39,7 @@ class SweepPlan:
     grid: Grid
     fold: Ints
     box: Box
+    shown: CanvasView
 
     @cached_property
     def cells(self) -> list[dict[str, Any]]:
@@ -46,7 +48,7 @@ class SweepPlan:
     @property
     def view(self) -> Viewport:
         """Fewer pictures are larger, and need finer samples."""
-        return Viewport(self.box, FINE if len(self.cells) <= 12 else COARSE)
+        return Viewport(self.box, FINE if len(self.cells) <= 12 else COARSE, plane=self.shown.plane)
 
 
 class Sweep(QObject):

@@ -1,6 +1,6 @@
 """The edits that a user can make. Every gesture comes here and leaves as a new scene."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, wraps
@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Choice
-from algorithms.registry import create, find, first_for
+from algorithms.registry import find, first_for
 from mlgui.document.comparisons import ComparisonPreset
-from mlgui.document.experiment import END, Experiment, form_values
+from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.history import Snapshot
 from mlgui.document.points import Points
 from mlgui.document.presets import Recipe, find_preset
@@ -75,7 +75,7 @@ class Workbench(LiveScene):
     @reported
     def set_parameter(self, name: str, value: Any) -> None:
         setup = self.setup
-        values = form_values(create(setup.algorithm, **{**setup.parameters, name: value}))
+        values = setup.with_parameters({**setup.parameters, name: value}).parameters
         if values == setup.parameters:
             return
         parameter = find(setup.algorithm).parameters()[name]
@@ -117,6 +117,26 @@ class Workbench(LiveScene):
             scene = self.scene.restarted(lambda setup: replace(setup, points=points), init={})
             self._commit(scene, 0, "Rename class", self.keep_fitted)
 
+    @reported
+    def edit_columns(self, edit: Callable[[Points], Points], label: str) -> None:
+        """A model of other inputs cannot carry on."""
+        latest = self.scene.experiments[self.focus].setup_at(END).points
+        if (points := edit(latest)) is latest:
+            return
+        scene = self.scene.restarted(lambda setup: setup.with_points(points), init={})
+        recipe = self.scene.recipe if points.values is latest.values else None
+        self._commit(replace(scene.reconsidered(), recipe=recipe), 0, label, self.keep_fitted)
+
+    def use_inputs(self, inputs: Collection[int]) -> None:
+        self.edit_columns(
+            lambda points: replace(self.setup, points=points).using(inputs), "Choose columns"
+        )
+
+    def add_column(self) -> None:
+        """An input, so it goes before a target."""
+        before = self.setup.columns[-1] if self.setup.task == "regress" else None
+        self.edit_columns(lambda points: points.with_new_column(before), "Add a column")
+
     def restart(self) -> None:
         """From the beginning, with the latest points and parameters and nothing set by hand."""
         scene = self.scene.restarted(lambda setup: setup, init={})
@@ -133,13 +153,17 @@ class Workbench(LiveScene):
         )
         self._branch(scene, 0, label, True)
 
+    def restart_with(self, parameters: Mapping[str, Any], label: str) -> None:
+        self.player.pause()
+        self._restart(partial(replace, parameters=parameters), label, self.focus)
+
     def set_algorithm(self, id: str) -> None:
         if id == self.setup.algorithm:
             return
-        self._remembered[self.setup.algorithm] = self.setup.parameters
-        values = self._remembered.get(id) or form_values(create(id))
+        self._remembered[self.setup.algorithm] = self.setup.chosen_parameters
+        values = self._remembered.get(id, {})
         scene = self.scene.restarted(
-            lambda s: replace(s, algorithm=id, parameters=values), self.focus
+            lambda s: replace(s, algorithm=id).with_parameters(values), self.focus
         )
         if find(id).task != self.setup.task:
             scene = replace(scene, experiments=(scene.experiments[self.focus],))
@@ -159,7 +183,9 @@ class Workbench(LiveScene):
     def use_recipe(self, recipe: Recipe) -> None:
         old, points = self.scene.recipe, recipe.points()
         if old is not None and old.preset == recipe.preset:
-            scene = self.scene.restarted(lambda setup: replace(setup, points=points), init={})
+            if len(points.columns) == len(self.points.columns):  # the ticked columns stay
+                points = replace(points, columns=self.points.columns, target=self.points.target)
+            scene = self.scene.restarted(lambda setup: setup.with_points(points), init={})
             self.replacing.emit()
             self._commit(replace(scene, recipe=recipe), 0, "Change the points", self.keep_fitted)
         else:
@@ -271,5 +297,12 @@ class Workbench(LiveScene):
 
 
 def _with_points(scene: Scene, points: Points, recipe: Recipe | None) -> Scene:
-    fresh = scene.restarted(lambda setup: setup.with_data(points), init={})
+    """A preset that holds points out does so only for as long as it is on the canvas."""
+    old, new = (find_preset(r.preset).held_out if r else 0.0 for r in (scene.recipe, recipe))
+
+    def change(setup: Setup) -> Setup:
+        held_out = new if setup.held_out == old else setup.held_out
+        return replace(setup, held_out=held_out).with_data(points)
+
+    fresh = scene.restarted(change, init={})
     return replace(fresh.reconsidered(), recipe=recipe)

@@ -5,8 +5,9 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.core.errors import InputError
-from algorithms.core.marks import Box, Mark
+from algorithms.core.marks import Mark
 from algorithms.core.parameters import Whole
+from algorithms.core.viewport import Viewport
 from mlgui.document.experiment import Setup
 from mlgui.engine.studies.resampler import Overlay, Resampler, ResampleRequest
 from mlgui.panels.centre import Centre
@@ -62,6 +63,7 @@ class BiasVarianceStrip(QWidget):
         self.link.replied.connect(self._receive)
         self.link.lost.connect(self._on_loss)
         self.bench.changed.connect(self._on_change)
+        self.bench.selected.connect(self._on_view)  # a slice goes through the selected point
         look.changed.connect(self._size_afresh)
         self._size_afresh()
 
@@ -124,15 +126,15 @@ class BiasVarianceStrip(QWidget):
             self._soon.start()
             return
         self._fitting = True
-        self.link.send(self._box())
+        self.link.send(self._viewport())
         self.link.send(ResampleRequest(self._serial, self.bench.setup, self.resamples, self.seed))
 
-    def _box(self) -> Box:
-        return self.centre.canvas.box
+    def _viewport(self) -> Viewport:
+        return Viewport(self.centre.canvas.box, plane=self.bench.view.plane)
 
     def _on_view(self) -> None:
         if self._fitting or self.overlay is not None:
-            self.link.send(self._box())
+            self.link.send(self._viewport())
 
     def _receive(self, overlay: Overlay) -> None:
         if overlay.serial != self._serial:

@@ -1,10 +1,15 @@
-"""Which mode a table suits, and which of its columns the canvas shows."""
+"""Which mode a table suits, and the table as the window holds it."""
 
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.core.data import Task
+from mlgui.document.points import MOST_CELLS, MOST_COLUMNS, Feature, Points, most_rows
+from mlgui.tables.categories import is_category, numeric_columns
+from mlgui.tables.dataset import Dataset, labelled
 from mlgui.tables.layout import quoted
-from mlgui.tables.plan import Plan
+from mlgui.tables.plan import Plan, numbers_of
 
 _TARGET_NAMES = {"t", "target", "response"}
 
@@ -25,13 +30,29 @@ def task_of(plan: Plan) -> Task:
     return "classify" if plan.answer is not None and len(plan.answer.classes) > 1 else "cluster"
 
 
-def flattened(plan: Plan) -> Plan:
-    """Only the columns that are drawn, so that a gap in another one costs no point."""
-    shown = plan.features[: 1 if plan.answer is not None and plan.numeric else 2]
-    if plan.components is not None or shown == plan.features:
-        return plan
-    note = (
-        f"The canvas shows {' and '.join(quoted(column.name) for column in shown)} of the "
-        f"{len(plan.features):,} features. Use --columns or --components for others."
+def points_of(plan: Plan, dataset: Dataset, sampled: bool) -> Points:
+    """With the columns and rows that training leaves out too, so that they can be ticked in."""
+    points, table, answer = dataset.points(), plan.table, plan.answer
+    if dataset.components is not None or dataset.table_rows is None:
+        return points
+    rows, target = dataset.table_rows, [answer] if answer is not None and plan.numeric else []
+    labels = answer.labels if answer is not None and not plan.numeric else None
+    if not sampled and len(table) <= most_rows(len(points.columns)):
+        rows = np.array([n for n in range(len(table)) if labels is None or labels[n] is not None])
+    used = {column.position for column in (*plan.features, *([answer] if answer else []))}
+    spare = [c for c in table.columns if c.position not in used and c.doubt is None]
+    room = min(MOST_COLUMNS, MOST_CELLS // len(rows)) - len(points.columns)
+    spare = numeric_columns([c for c in spare if c.kind != "text" or is_category(c)][:room])[:room]
+    inputs = [*plan.features, *spare]
+    # The file's order, unless the features were asked for in another, or are pixels.
+    positions = [column.position for column in plan.features]
+    if positions == sorted(positions) and points.image is None:
+        inputs.sort(key=lambda column: column.position)
+    columns = [*inputs, *target]
+    values, titles = numbers_of(columns, columns)
+    features = (
+        Feature(title, column not in spare, column.category[0] if column.category else "")
+        for column, title in zip(columns, titles, strict=True)
     )
-    return replace(plan, features=shown, notes=(*plan.notes, note))
+    whole = labelled(values[rows], None if labels is None else [labels[n] or "" for n in rows])
+    return replace(whole, columns=tuple(features), fill=plan.fill, image=points.image)

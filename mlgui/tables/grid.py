@@ -19,7 +19,7 @@ from mlgui.tables.headings import (
     heading_of,
     numbered_header,
 )
-from mlgui.tables.layout import check_size, quoted
+from mlgui.tables.layout import Ambiguous, check_size, quoted
 from mlgui.tables.numbers import number
 from mlgui.tables.table import Table
 
@@ -52,6 +52,10 @@ def tabulate(grid: Grid, table: Table) -> Table:
     declared = given.header is not False and orange_headers.declarations(grid.rows, given.separator)
     if declared and all(heading.nominal for heading in declared[0]):
         return _of_categories(grid, replace(table, format="Orange table"), *declared)
+    if not declared and (width := _width_in_words(grid)):
+        headed = _words_have_header(grid, width) if given.header is None else given.header
+        names = [heading_of(cell) if headed else Heading() for cell in grid.rows[0][:width]]
+        return _of_categories(grid, table, names, int(headed))
     pattern = _pattern(grid)
     if declared:
         headings, start = declared
@@ -103,6 +107,29 @@ def tabulate(grid: Grid, table: Table) -> Table:
     return typed(table, [*headings, *[Heading()] * width][: len(cells)], cells)
 
 
+def _width_in_words(grid: Grid) -> int:
+    """The width of a table with no numbers, or 0. Unlike in prose, its words repeat in columns."""
+    rows = spread(grid.rows)
+    if len(rows) < 3 or any(cell != "" and is_value(cell) for row in rows for cell in row):
+        return 0
+    width = extent(rows[0])
+    alike = [row[:width] for row in rows if extent(row) == width]
+    repeating = sum(len(set(column)) < len(column) for column in zip(*alike, strict=True))
+    return width if width > 1 and 2 * len(alike) > len(rows) and 2 * repeating >= width else 0
+
+
+def _words_have_header(grid: Grid, width: int) -> bool:
+    first, *below = grid.rows
+    again = sum(any(row[j : j + 1] == first[j : j + 1] for row in below) for j in range(width))
+    if 0 < 2 * again <= width:
+        raise Ambiguous(
+            f"Line {grid.places[0]} may be a header, but some of its words come again below it. "
+            "Say whether it is one (--header yes or no).",
+            "header",
+        )
+    return not again
+
+
 def _of_categories(grid: Grid, table: Table, headings: list[Heading], start: int) -> Table:
     """With no numbers to show where the table is, every row below the headings belongs to it."""
     rows = dict(zip(grid.places[start:], grid.rows[start:], strict=True))
@@ -112,7 +139,7 @@ def _of_categories(grid: Grid, table: Table, headings: list[Heading], start: int
     cells = [
         [row[j] if j < len(row) else "" for row in rows.values()] for j in range(len(headings))
     ]
-    layout = replace(table.layout, header=True, transposed=False)
+    layout = replace(table.layout, header=start > 0, transposed=False)
     table = replace(table, places=list(rows), misshapen=misshapen, layout=layout)
     return typed(table, headings, cells)
 
@@ -216,7 +243,11 @@ def _is_remark(row: Row, pattern: Pattern) -> bool:
 def _looks_transposed(grid: Grid, start: int, pattern: Pattern) -> bool:
     rows = len(grid.rows) - start
     unbroken = pattern.values[-1] == pattern.width - 1 and pattern.width - len(pattern.values) <= 1
-    if not (unbroken and 2 <= rows <= 4 and len(pattern.values) > 2 * rows + 1):
+    # As an exercise prints it: x: 1 2 3, and y: 2 4 6 beneath.
+    named = all(re.fullmatch(r"\w+ ?[:=]", str(row[0])) for row in grid.rows[start:])
+    if not (
+        unbroken and 2 <= rows <= 4 and len(pattern.values) > (rows if named else 2 * rows + 1)
+    ):
         return False
     return not all(
         number(row[extent(row) - 1]) in (-1, 0, 1) for row in grid.rows[start:]

@@ -36,6 +36,14 @@ class Ambiguous(InputError):
         self.option = option
 
 
+class Several(InputError):
+    """The file holds more than one table, and `sheet` must name one."""
+
+    def __init__(self, message: str, sheets: list[str]) -> None:
+        super().__init__(message)
+        self.sheets = tuple(sheets)
+
+
 def check_size(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise InputError(
@@ -58,3 +66,11 @@ def quoted(text: object) -> str:
 def listed(names: list[str], most: int = 8) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(name[:40] for name in names[:most]) + rest
+
+
+def sheet_named(key: str, names: list[str]) -> str:
+    by_key = {str(k): name for k, name in enumerate(names, 1)}
+    by_key |= {name.casefold(): name for name in names}
+    if key.casefold() not in by_key:
+        raise InputError(f"There is no sheet {quoted(key)}. Choose from: {listed(names, 20)}.")
+    return by_key[key.casefold()]

@@ -33,11 +33,14 @@ def read_like(training: Plan, source: Source, layout: TableLayout | None = None)
 
 
 def _matched(training: Plan, table: Table) -> Plan:
-    partners, features = _partners(training, table), []
+    partners, features, unseen = _partners(training, table), [], set[str]()
     for column in training.features:
         partner = partners.get(_source(training, column))
         if partner is not None and column.category is not None:
+            unseen |= partner.classes - _source(training, column).classes
             partner = partner.indicator(column.category[1])
+        elif partner is not None:
+            partner = partner.truth or partner
         if partner is None:
             raise InputError(
                 f"The training file's column {quoted(column.name)} is missing here. Give the test "
@@ -50,8 +53,12 @@ def _matched(training: Plan, table: Table) -> Plan:
                 "Write it the same way in both."
             )
         features.append(partner)
-    answer = partners.get(training.answer) if training.answer else None
+    answer = partners.get(_source(training, training.answer)) if training.answer else None
+    answer = (answer.truth or answer) if answer and training.numeric else answer
     notes = []
+    if unseen:
+        values = listed(sorted(map(quoted, unseen)))
+        notes.append(f"The training file has no category {values}, so it got 0 in every column.")
     if training.answer and not answer:
         notes.append(f"There is no {quoted(training.answer.name)} to compare the predictions with.")
     if table.sparse and len(table.columns) > len(training.table.columns):
@@ -69,15 +76,16 @@ def _matched(training: Plan, table: Table) -> Plan:
 def _partners(training: Plan, table: Table) -> dict[TableColumn, TableColumn | None]:
     """Each training column's counterpart: by name where both files have names, else by order."""
     ours = training.table.columns
+    answer = training.answer and _source(training, training.answer)
     sources = list(dict.fromkeys(_source(training, column) for column in training.features))
     if table.sparse and training.table.sparse:
         theirs = {column.name: column for column in table.columns}
         zeros = np.zeros(len(table))
         return {c: theirs.get(c.name) or replace(c, values=zeros) for c in ours}
     if _has_names(table) and _has_names(training.table):
-        return {c: table.named(c.name) for c in (*sources, training.answer) if c}
-    used = [c for c in ours if c in sources or c is training.answer]
-    for columns in (ours, [c for c in ours if c is not training.answer], used, sources):
+        return {c: table.named(c.name) for c in (*sources, answer) if c}
+    used = [c for c in ours if c in sources or c is answer]
+    for columns in (ours, [c for c in ours if c is not answer], used, sources):
         if len(columns) == len(table.columns):
             return dict(zip(columns, table.columns, strict=True))
     raise InputError(
@@ -88,7 +96,7 @@ def _partners(training: Plan, table: Table) -> dict[TableColumn, TableColumn | N
 
 def _source(training: Plan, feature: TableColumn) -> TableColumn:
     """The file's own column that a feature comes from."""
-    return feature if feature.category is None else training.table.column(feature.category[0])
+    return next(c for c in training.table.columns if c.position == feature.position)
 
 
 def _has_names(table: Table) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -26,40 +27,42 @@ class Plan:
     numeric: bool  # the answer is a target, not a label
     notes: tuple[str, ...] = ()
     components: Components | None = None
+    fill: bool = False
     doubt: Ambiguous | None = None  # about the choice of columns; raised only if they are used
-    training: "Plan | None" = None  # for a test file: where its dates are counted from
+    training: "Plan | None" = None  # for a test file: what its dates and gaps go by
 
     def dataset(self) -> Dataset:
         """The rows that have a value in every chosen column. May raise Ambiguous."""
         if self.doubt is not None:
             raise self.doubt
-        answer, training = self.answer, self.training or self
+        answer, training, p = self.answer, self.training or self, len(self.features)
         measured = [*self.features, *([answer] if answer and self.numeric else [])]
-        originals = [*training.features, training.answer]
-        origins = [_origin(column) for column in originals[: len(measured)]]
-        values = np.column_stack(
-            [_values(c) - day for c, day in zip(measured, origins, strict=True)]
-        )
-        titles = [_title(c, day) for c, day in zip(measured, origins, strict=True)]
-        lacking = dict(zip(measured, ~(np.abs(values.T) <= LARGEST), strict=True))
+        values, titles = numbers_of(measured, [*training.features, training.answer])
+        gaps = dict(zip(measured, np.isnan(values.T), strict=True))
+        lacking = {column: gaps[column] for column in measured[p if self.fill else 0 :]}
         notes = [*self.table.notes, *self.notes, *dict.fromkeys(c.note for c in measured if c.note)]
         if answer and not self.numeric:
             lacking[answer] = np.array([label is None for label in answer.labels])
             notes += [*_lookalikes(answer), *_perhaps_a_class(answer)]
-        skipped: Bools = np.any(list(lacking.values()), axis=0)
+        skipped: Bools = np.any([np.zeros(len(values), bool), *lacking.values()], axis=0)
         problems = self._skipping_notes(lacking, skipped)
         if skipped.all():
             raise InputError(
                 " ".join(["No row has a value in every chosen column.", *problems])
                 + " Choose other columns (--columns)."
             )
-        p, kept = len(self.features), np.flatnonzero(~skipped)
+        kept = np.flatnonzero(~skipped)
         dataset = Dataset(
             columns=tuple(titles[:p]),
             X=values[kept, :p],
+            table_rows=kept,
+            categories=tuple(c.category[0] if c.category else "" for c in self.features),
             skipped=int(skipped.sum()) + len(self.table.misshapen),
             notes=(*notes, *problems),
         )
+        if holes := [c for c in self.features if gaps[c][kept].any()]:
+            source = dataset if self.training is None else training.dataset()
+            dataset = dataset.filled_from(source).noting(*self._unread_notes(holes, gaps))
         if answer and self.numeric:
             dataset = replace(dataset, answer=titles[p], targets=values[kept, p])
         elif answer:
@@ -70,32 +73,73 @@ class Plan:
         return dataset if self.components is None else dataset.projected(self.components)
 
     def with_components(self, standardise: bool) -> Self:
-        return replace(self, components=Components.fit(self.dataset().X, standardise))
+        dataset = self.dataset()
+        return replace(
+            self, components=Components.fit(dataset.raw, standardise, dataset.categories)
+        )
 
     def _skipping_notes(self, lacking: dict[TableColumn, Bools], skipped: Bools) -> list[str]:
         table, notes = self.table, []
         if skipped.any():
-            names = listed([quoted(column.name) for column, rows in lacking.items() if rows.any()])
+            names = listed(
+                [
+                    *dict.fromkeys(
+                        quoted(_source_name(c)) for c, rows in lacking.items() if rows.any()
+                    )
+                ]
+            )
             places = _places(table, [table.places[row] for row in np.flatnonzero(skipped).tolist()])
             notes.append(
                 f"Skipped {count(skipped.sum(), 'row')} with no value for {names}: {places}."
             )
-        for column, rows in lacking.items():
-            unread = (
-                row for row in np.flatnonzero(rows).tolist() if column.text(row) not in NO_NUMBER
-            )
-            if len(notes) < 4 and (row := next(unread, None)) is not None:
-                fault = "is not a date" if column.kind == "date" else "is not a number"
-                if not math.isnan(column.values[row]):
-                    fault = "is too large"
-                where = f"{_places(table, [table.places[row]])}, column {quoted(column.name)}"
-                notes.append(f"{quoted(column.text(row))} ({where}) {fault}.")
+            costs = {
+                _source_name(column): int(rows.sum())
+                for column, rows in lacking.items()
+                if rows.any()
+            }
+            if len(costs) > 1:
+                worst = max(costs, key=costs.__getitem__)
+                notes.append(
+                    f"{quoted(worst)} costs most: {count(costs[worst], 'row')}. Leave it out with "
+                    "--columns, or use --missing fill."
+                )
+        notes += self._unread_notes(list(lacking), lacking)
         if table.misshapen:
             notes.append(
                 f"Skipped {count(len(table.misshapen), 'row')} with too many or too few cells: "
                 f"{_places(table, list(table.misshapen))}."
             )
         return notes
+
+    def _unread_notes(
+        self, columns: list[TableColumn], gaps: dict[TableColumn, Bools]
+    ) -> list[str]:
+        """On the first few cells that hold something, but nothing usable."""
+        table, notes = self.table, list[str]()
+        for column in columns:
+            rows = np.flatnonzero(gaps[column]).tolist()
+            unread = (row for row in rows if column.text(row) not in NO_NUMBER)
+            if len(notes) < 3 and (row := next(unread, None)) is not None:
+                fault = "is not a date" if column.kind == "date" else "is not a number"
+                if not math.isnan(column.values[row]):
+                    fault = "is too large"
+                where = f"{_places(table, [table.places[row]])}, column {quoted(column.name)}"
+                notes.append(f"{quoted(column.text(row))} ({where}) {fault}.")
+        return notes
+
+
+def numbers_of(
+    columns: Sequence[TableColumn], originals: Sequence[TableColumn | None]
+) -> tuple[Floats, list[str]]:
+    """Their values, with NaN for each gap, and their titles. Dates count as in `originals`."""
+    origins = [_origin(column) for column in originals[: len(columns)]]
+    values = np.column_stack([_values(c) - day for c, day in zip(columns, origins, strict=True)])
+    values[~(np.abs(values) <= LARGEST)] = np.nan
+    return values, [_title(column, day) for column, day in zip(columns, origins, strict=True)]
+
+
+def _source_name(column: TableColumn) -> str:
+    return column.category[0] if column.category else column.name
 
 
 def _values(column: TableColumn) -> Floats:

@@ -10,10 +10,11 @@ from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.scaling import badly_scaled
 from algorithms.core.wording import count
-from mlgui.document.points import MOST_CLASSES, MOST_POINTS, Points
+from mlgui.document.points import MOST_CLASSES, Points, most_rows
 from mlgui.files import load
-from mlgui.tables.canvas import task_of, with_named_target
-from mlgui.tables.layout import Ambiguous, TableLayout, quoted
+from mlgui.tables.canvas import points_of, task_of, with_named_target
+from mlgui.tables.categories import MOST_VALUES
+from mlgui.tables.layout import Ambiguous, Several, TableLayout, quoted
 from mlgui.tables.plan import Plan
 from mlgui.tables.reading import read_table
 from mlgui.tables.selection import Selection, plan_for
@@ -25,7 +26,7 @@ TEXT_OPTIONS = frozenset({"separator", "decimal", "header", "transposed"})
 
 _FLAG = (
     r"--(?:columns|label|target|no-label|sample|separator|decimal|dates|header|sheet|variables|"
-    r"encoding|na)\b"
+    r"encoding|na|missing|categories)\b"
 )
 
 
@@ -35,28 +36,18 @@ class Choices:
 
     layout: TableLayout = field(default_factory=TableLayout)
     task: Task | None = None
-    x: int | None = None
-    y: int | None = None  # in regression, the target
-    label: int | None = None
+    answer: int | None = None  # the label, or the target
+    toggled: frozenset[int] = frozenset()  # the columns that the user has ticked or unticked
+    fill: bool = False
     components: bool = False
     standardise: bool = False
 
     def without_columns(self) -> Self:
-        return replace(self, x=None, y=None, label=None, components=False)
+        return replace(self, answer=None, toggled=frozenset(), components=False)
 
-    def with_column(self, role: str, position: int) -> Self:
-        """One axis swaps with the other; a role that loses its column is worked out again."""
-        roles = {"x": self.x, "y": self.y, "label": self.label}
-        for other, held in roles.items():
-            if other != role and held == position != NO_COLUMN:
-                swapped = "label" not in (role, other) and roles[role] != NO_COLUMN
-                roles[other] = roles[role] if swapped else None
-        roles[role] = position
-        task = self.task
-        if task != "regress" and roles["label"] != self.label:
-            task = "classify" if roles["label"] else "cluster"
-        label = NO_COLUMN if roles["label"] is None else roles["label"]
-        return replace(self, task=task, x=roles["x"], y=roles["y"], label=label)
+    def with_answer(self, position: int) -> Self:
+        task = self.task if self.task == "regress" else "classify" if position else "cluster"
+        return replace(self, task=task, answer=position, toggled=self.toggled - {position})
 
 
 @dataclass(frozen=True)
@@ -71,6 +62,7 @@ class Excerpt:
     position: int
     title: str
     numeric: bool
+    usable: bool  # as an input: it holds numbers, or a few categories
     cells: tuple[str, ...]  # the first few; none for a column far to the right
 
 
@@ -81,7 +73,9 @@ class Preview:
     sheets: tuple[str, ...] = ()
     columns: tuple[Excerpt, ...] = ()
     places: tuple[int, ...] = ()  # of the rows shown
-    features: int = 0  # how many columns could give principal components
+    inputs: frozenset[int] = frozenset()  # the columns in use
+    features: int = 0  # how many columns of numbers they make
+    gaps: bool = False
     points: Points | None = None
     sampled: bool = False
     badly_scaled: bool = False
@@ -122,6 +116,8 @@ class Previewer:
         if not options and re.search(_FLAG, str(error)):
             options = TEXT_OPTIONS | ({"encoding"} if isinstance(self._source, bytes) else set())
         given = {name for name, value in vars(choices.layout).items() if value is not None}
+        if isinstance(error, Several):
+            return Preview(choices, frozenset({"sheet", *given}), error.sheets)
         return Preview(choices, options | given, self._offered.sheets)
 
 
@@ -149,6 +145,7 @@ def _preview(table: Table, ask: PreviewRequest) -> Preview:
                 column.position,
                 column.title,
                 column.kind != "text",
+                column.kind != "text" or len(column.classes) <= MOST_VALUES,
                 tuple(_cell(column.text(n)) for n in rows if k < SHOWN_COLUMNS),
             )
             for k, column in enumerate(table.columns)
@@ -158,10 +155,11 @@ def _preview(table: Table, ask: PreviewRequest) -> Preview:
     try:
         choices = _with_answer(table, preview.choices, ask.mode)
         preview = replace(preview, choices=choices)
-        if ask.choices.label is None and choices.task == "classify":
+        if ask.choices.answer is None and choices.task == "classify":
             _ask_which_label(table)
         plan = _plan(table, choices)
-        preview = replace(preview, choices=_with_axes(plan, choices), features=len(plan.features))
+        inputs = frozenset(column.position for column in plan.features)
+        preview = replace(preview, inputs=inputs, features=len(plan.features))
         return _with_points(preview, plan)
     except InputError as error:
         return _refused(preview, error)
@@ -200,32 +198,29 @@ def _with_answer(table: Table, choices: Choices, mode: Task) -> Choices:
     with suppress(InputError):  # the user is then asked to choose
         answer = plan_for(table, Selection(), task).answer
         found = answer.position if answer else NO_COLUMN
-    if task == "regress":
-        others = (c.position for c in table.columns[::-1] if c.kind == "number")
-        spare = next((position for position in others if position != choices.x), NO_COLUMN)
-        y = choices.y or (spare if found in (NO_COLUMN, choices.x) else found)
-        return replace(choices, task=task, y=y, label=NO_COLUMN, components=False)
-    return replace(choices, task=task, label=found if choices.label is None else choices.label)
+    return replace(choices, task=task, answer=found if choices.answer is None else choices.answer)
 
 
 def _plan(table: Table, choices: Choices) -> Plan:
-    """With every column of numbers as a feature."""
     columns = {column.position: column for column in table.columns}
-    regress = choices.task == "regress"
-    answer = columns.get((choices.y if regress else choices.label) or NO_COLUMN)
+    answer, regress = columns.get(choices.answer or NO_COLUMN), choices.task == "regress"
     if answer is None and regress:
         raise InputError("Regression needs two columns of numbers. Choose another mode.")
-    if answer is None:
-        return plan_for(table, Selection(no_label=True))
-    named = Selection(target=answer.name) if regress else Selection(label=answer.name)
-    return replace(plan_for(table, named), answer=answer)
-
-
-def _with_axes(plan: Plan, choices: Choices) -> Choices:
-    spare = (c.position for c in plan.features if c.position not in (choices.x, choices.y))
-    x = choices.x or next(spare, None) or plan.features[0].position
-    y = next(spare, NO_COLUMN) if choices.y is None else choices.y
-    return replace(choices, x=x, y=NO_COLUMN if y == x else y)
+    name = answer.name if answer else None
+    selection = Selection(target=name) if regress else Selection(label=name, no_label=not name)
+    selection = replace(selection, fill=choices.fill)
+    usual: set[int] = set()
+    try:
+        plan = plan_for(table, selection)
+        usual = {column.position for column in plan.features}
+    except InputError:
+        if not choices.toggled:
+            raise
+    if choices.toggled:
+        if not (ticked := sorted((usual ^ choices.toggled) & columns.keys())):
+            raise InputError("No column is ticked. Tick one to learn from.")
+        plan = plan_for(table, replace(selection, columns=tuple(columns[k].name for k in ticked)))
+    return plan
 
 
 def _with_points(preview: Preview, plan: Plan) -> Preview:
@@ -238,21 +233,18 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
             f"can tell {MOST_CLASSES} classes apart. Choose another label, or another mode."
         )
     plan = replace(plan, doubt=None)  # the controls show which columns were chosen
-    if choices.components:
-        scales = plan.dataset().X
-        plan = plan.with_components(choices.standardise)
-    else:
-        columns = {column.position: column for column in (*plan.table.columns, *plan.features)}
-        axes = (choices.x,) if plan.numeric else (choices.x, choices.y)
-        plan = replace(plan, features=tuple(columns[k] for k in axes if k in columns and k))
     whole = replace(plan, notes=()).dataset()
-    dataset = whole.sample()
-    points = dataset.points()
-    if not choices.components:
-        scales = points.xy
-    summary = count(len(dataset), "point")
-    if len(whole) > MOST_POINTS:
-        summary = f"A sample of {summary}"
+    scales, gaps = whole.X, whole.original is not None or len(whole) < len(plan.table)
+    if choices.components:
+        plan = plan.with_components(choices.standardise)
+        whole = replace(plan, notes=()).dataset()
+    dataset = whole.sample(most_rows(len(whole.columns) + plan.numeric))
+    sampled = len(dataset) < len(whole)
+    points = points_of(plan, dataset, sampled)
+    summary = "A sample of " * sampled + count(len(dataset), "point")
+    summary += f" with {count(len(dataset.columns), 'input')}" * (
+        len(dataset.columns) + plan.numeric != 2
+    )
     if dataset.labels is not None:
         summary += f" in {count(len(set(dataset.labels)), 'class', 'classes')}"
     if dataset.skipped:
@@ -265,7 +257,8 @@ def _with_points(preview: Preview, plan: Plan) -> Preview:
         preview,
         options=preview.options | ({"na"} if words_missing and not plan.numeric else set()),
         points=points,
-        sampled=len(whole) > MOST_POINTS,
+        sampled=sampled,
+        gaps=gaps,
         badly_scaled=len(points) > 3 and badly_scaled(scales),
         summary=summary,
         notes=tuple(notes),

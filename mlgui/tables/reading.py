@@ -13,7 +13,7 @@ import chardet
 
 from algorithms.core.errors import InputError
 from mlgui.files import check_length, load
-from mlgui.tables.formats import arff, delimited, libsvm, records, tuples
+from mlgui.tables.formats import archives, arff, arrays, delimited, libsvm, records, tuples
 from mlgui.tables.layout import TableLayout, quoted
 from mlgui.tables.table import Table
 
@@ -24,16 +24,16 @@ _USUAL_ENCODINGS = (
     *("cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
     *("ascii", "mac-roman"),
 )
+ZIP = b"PK\x03\x04"
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or protected Office file. Save it as plain xlsx or CSV",
-    b"\x1f\x8b": "a gzip archive. Unpack it first",
     b"BZh9": "a bzip2 archive. Unpack it first",
     b"\xfd7zXZ": "an xz archive. Unpack it first",
     b"%PDF": "a PDF document. Copy its table and paste it, or save it as CSV",
     b"\x89PNG": "a picture. Open a table of numbers instead",
     b"\xff\xd8\xff": "a picture. Open a table of numbers instead",
-    b"\x93NUMPY": "a NumPy array. Save it as CSV with numpy.savetxt",
-    b"MATLAB 5": "a MATLAB file. Save it as CSV with writematrix",
+    b"MATLAB 7.3": "a MATLAB 7.3 file. Save it again with the option '-v7'",
+    b"\x1f\x8b": "an archive inside an archive. Unpack it first",
     b"PAR1": "a Parquet file. Save it as CSV",
 }
 
@@ -44,10 +44,35 @@ def read_table(source: Source, layout: TableLayout | None = None) -> Table:
     check_length(len(content))
     if isinstance(content, str):
         return _from_text(content, layout)
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(b"\x1f\x8b"):
+        return _from_bytes(archives.gunzipped(content), layout)
+    names = archives.members(content) if content.startswith(ZIP) else []
+    if names and not {"xl/workbook.xml", "content.xml"} & set(names) and not _are_arrays(names):
+        name = archives.table_among(names, layout.sheet)
+        table = _from_bytes(archives.member(content, name), replace(layout, sheet=None))
+        if len(names) == 1:
+            return table
+        return replace(table, sheets=tuple(names), layout=replace(table.layout, sheet=name))
+    return _from_bytes(content, layout)
+
+
+def _are_arrays(names: list[str]) -> bool:
+    return bool(names) and all(name.endswith(".npy") for name in names)
+
+
+def _from_bytes(content: bytes, layout: TableLayout) -> Table:
+    if content.startswith(b"\x93NUMPY"):
+        return arrays.read_npy(content, layout)
+    if content.startswith(b"MATLAB 5"):
+        return arrays.read_mat(content, layout)
+    if content.startswith(ZIP) and _are_arrays(names := archives.members(content)):
+        return arrays.read_npz(content, names, layout)
+    if content.startswith(ZIP):
         from mlgui.tables.formats import spreadsheet
 
         return spreadsheet.read(content, layout)
+    if content[257:262] == b"ustar":
+        raise InputError("This is a tar archive. Unpack it first, and open the table inside.")
     for signature, what in _NOT_TABLES.items():
         if content.startswith(signature):
             raise InputError(f"This is {what}.")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.data import Task, sort_classes
+from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from mlgui.document.points import MOST_CLASSES
-from mlgui.tables.layout import Ambiguous, check_size, listed, quoted
+from mlgui.tables.categories import is_category, numeric_columns
+from mlgui.tables.layout import Ambiguous, listed, quoted
 from mlgui.tables.plan import Plan
 from mlgui.tables.table import Table, TableColumn
 
@@ -34,6 +35,8 @@ class Selection:
     target: str | None = None
     no_label: bool = False
     components: bool = False  # use the features' first two principal components
+    categories: bool = False  # also use the text columns that have few values
+    fill: bool = False  # fill gaps, rather than skip their rows
     standardise: bool = False  # before finding the components
 
 
@@ -44,6 +47,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         raise InputError("A column is chosen twice. Name each feature once.")
     indexes = [c for c in table.columns if _is_index(c, table)]
     free = [c for c in table.columns if c not in chosen and c not in indexes and c.role != "aside"]
+    free = [c for c in free if not _holds_fractions(c)]
     answer, why = _answer(table, selection, task, free, bool(chosen))
     doubt = _rival_label(table, answer, why, task, free)
     if answer in chosen:
@@ -61,17 +65,30 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
             _check_classes(answer)
     elif not selection.no_label:
         notes.append("No column was taken as a label. Use --label to name one.")
-    if not chosen:
+    if chosen:  # declared categories that are written as numbers are used as those
+        coded = [c for c in chosen if c.declared and len(c.distinct) == len(c.classes)]
+        chosen = [new for c in chosen for new in ([c] if c in coded else numeric_columns([c]))]
+    else:
         others = [c for c in free if c is not answer]
         chosen = _features(table, others, indexes, 1 if numeric else 2)
         doubt = doubt or _doubtful_first(table, chosen, indexes, numeric)
-        categories = [] if chosen else [c for c in others if c.declared and c.role != "answer"]
-        notes += _left_out(table, [*chosen, *categories, answer], indexes)
-        if categories:
-            chosen = _indicators(categories, len(table))
+        categories = [c for c in others if is_category(c) and not c.truth]
+        if categories and not chosen and len(table.columns) > 1:
             notes.append("The file has only categories, so each became columns of 0 and 1.")
+        elif not selection.categories:
+            categories = []
+        chosen += [*categories, *(c for c in others if c.truth and not c.role)]
+        notes += _left_out(table, [*chosen, answer], indexes)
+        chosen = numeric_columns(sorted(chosen, key=lambda column: column.position))
+    if numeric and answer is not None:
+        answer = answer.truth or answer
     if not chosen:
         besides = f" besides {quoted(answer.name)}" if answer else ""
+        for column in filter(_holds_fractions, table.columns):
+            raise InputError(
+                f"Column {quoted(column.name)} holds what may be fractions, dates or pairs. If "
+                "they are fractions, write them as decimals."
+            )
         raise InputError(
             f"There is no column of numbers{besides} to learn from. Check the separator "
             "(--separator) and the decimal mark (--decimal), or choose the columns (--columns)."
@@ -85,6 +102,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         numeric=numeric,
         notes=tuple(notes),
         doubt=doubt,
+        fill=selection.fill,
     )
     return plan.with_components(selection.standardise) if selection.components else plan
 
@@ -112,6 +130,8 @@ def _rival_label(
     if why == ONLY_TEXT and numeric[-1].position > label.position:
         unlike_the_rest = not all(map(_few_whole_numbers, numeric))
         rival = numeric[-1] if task == "classify" or unlike_the_rest else None
+        if not _few_whole_numbers(numeric[-1]) and free[0] is numeric[0] and task == "classify":
+            rival = numeric[0] if len(numeric[0].distinct) == 2 else None
     elif why == LAST and label.kind == "number" and len(label.distinct) > FEW:
         rival = numeric[0]
     if rival is None or not _few_whole_numbers(rival) or len(rival.distinct) < 2:
@@ -150,15 +170,11 @@ def _are_identifiers(column: TableColumn, table: Table) -> bool:
     return bool(np.median(values) > max(1e5, 1000 * largest) and np.mean(values % 100 == 0) < 0.5)
 
 
-def _indicators(categories: list[TableColumn], rows: int) -> list[TableColumn]:
-    """One column for each value, or one in all where there are only two."""
-    values = {column: sort_classes(column.classes) for column in categories}
-    check_size(rows, sum(map(len, values.values())))
-    return [
-        column.indicator(value)
-        for column, own in values.items()
-        for value in (own[1:] if len(own) == 2 else own)
-    ]
+def _holds_fractions(column: TableColumn) -> bool:
+    if column.kind != "text" or column.declared:
+        return False
+    numbers = all(re.fullmatch(r"-?[\d.]+(/\d+)?", name) for name in column.classes)
+    return numbers and any("/" in name for name in column.classes)
 
 
 def _answer(
@@ -265,7 +281,7 @@ def _is_index(column: TableColumn, table: Table) -> bool:
         and column is table.columns[0]
         and not column.role
     ):
-        return _counts_rows(column) or _are_identifiers(column, table)
+        return _counts_rows(column, from_any=True) or _are_identifiers(column, table)
     unique = called_so and (unnamed or len(column.distinct) == len(table))
     return unique and column.whole and not column.role
 
@@ -283,9 +299,13 @@ def _features(
     return sorted(features, key=lambda column: column.position)
 
 
-def _counts_rows(column: TableColumn) -> bool:
+def _counts_rows(column: TableColumn, from_any: bool = False) -> bool:
     values = column.values
-    return len(values) >= 4 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return (
+        len(values) >= 4
+        and (from_any or values[0] in (0, 1))
+        and bool((np.diff(values) == 1).all())
+    )
 
 
 def _left_out(
@@ -293,8 +313,16 @@ def _left_out(
 ) -> list[str]:
     reasons = {"number": "set aside by the file", "date": "dates", "text": "text"}
     taken = set(used)
+
+    def reason(column: TableColumn) -> str:
+        return (
+            "fractions? Write them as decimals"
+            if _holds_fractions(column)
+            else reasons[column.kind]
+        )
+
     unused = [
-        f"{c.name[:20]} ({'an index' if c in indexes else reasons[c.kind]})"
+        f"{c.name[:20]} ({'an index' if c in indexes else reason(c)})"
         for c in table.columns
         if c not in taken
     ]

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -62,6 +62,14 @@ class TableColumn:
     @cached_property
     def classes(self) -> frozenset[str]:
         return frozenset(label for label in self.labels if label is not None)
+
+    @cached_property
+    def truth(self) -> "TableColumn | None":
+        """As 1 and 0, if it holds only True and False."""
+        if self.kind != "text" or not {c.casefold() for c in self.classes} <= {"true", "false"}:
+            return None
+        ones = [math.nan if x is None else float(x.casefold() == "true") for x in self.labels]
+        return replace(self, kind="number", values=np.array(ones), cells=None)
 
     def indicator(self, value: str) -> "TableColumn":
         """1 where this column has the value, and 0 where it has another."""

@@ -276,7 +276,9 @@ def test_every_handle_moves_the_model(id):
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     assert handles
     for key, xy in handles.items():
-        init = presenter.drag(m.algorithm, m.model, handles | {key: xy + np.array([0.3, 0.2])}, key)
+        init = presenter.drag(
+            m.algorithm, m.model, handles | {key: xy + np.array([0.3, 0.2])}, key, m.view
+        )
         dragged = list(algorithms.create(id, max_steps=1).steps(X, y, init=init))
         assert not same(dragged[0].model, m.model)
         present(dragged, 0)

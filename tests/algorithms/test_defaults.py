@@ -149,7 +149,8 @@ def test_starting_values_are_in_the_users_units():
     assert next(create("svc").steps(PEOPLE, BOUGHT, init=init)).model.scaling is None
 
 
-@pytest.mark.parametrize("preset", [id for id, preset in PRESETS.items() if preset.shape])
+# A preset with named columns, such as the houses, has their real units.
+@pytest.mark.parametrize("preset", [id for id, p in PRESETS.items() if p.shape and not p.names])
 def test_no_synthetic_preset_is_standardised(preset):
     for size in (PRESETS[preset].size, 20, 2000):
         for task in PRESETS[preset].tasks:
@@ -257,3 +258,12 @@ def test_covariances_too_large_to_hold_are_refused_before_they_are_made(id):
         assert tracemalloc.get_traced_memory()[1] < 10 * X.nbytes
     finally:
         tracemalloc.stop()
+
+
+def test_logistic_regression_hears_one_tiny_column_that_tells_the_classes_apart():
+    rng = np.random.default_rng(0)
+    y = np.arange(200) % 2
+    X = np.column_stack([rng.normal(size=(200, 3)), (y + rng.normal(0, 0.2, 200)) / 1000])
+    assert np.mean(create("logistic").fit(X, y).predict(X) == y) > 0.95
+    X[:, 3] = rng.normal(size=200) / 1000
+    assert create("logistic").fit(X, y).scaling is None

@@ -130,11 +130,9 @@ def test_a_preset_is_the_same_on_the_canvas_and_in_a_command(preset):
     options.add_set_argument(parser)
     args = parser.parse_args(["--preset", preset.id])
     for task in preset.tasks:
-        shown, used = (
-            scene_from(args, first_for(task)).experiments[0].setup.points,
-            reading.plan(args, task).dataset().points(),
-        )
-        assert shown.xy.tolist() == used.xy.tolist()
+        setup = scene_from(args, first_for(task)).experiments[0].setup
+        shown, used = setup.points, reading.plan(args, task).dataset().points()
+        assert setup.table.tolist() == used.values.tolist()
         assert shown.labels.tolist() == used.labels.tolist()
 
 

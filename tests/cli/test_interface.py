@@ -8,7 +8,8 @@ import pytest
 
 DATA = (
     "--preset --columns --label --target --no-label --standardize --no-standardize --components "
-    "--sample --separator --decimal --dates --header --sheet --variables --na --encoding"
+    "--sample --separator --decimal --dates --header --sheet --variables --na --encoding "
+    "--categories --missing"
 )
 FLAGS = {
     "": f"{DATA} --algorithm --set --play --version",
@@ -17,7 +18,7 @@ FLAGS = {
     "run": f"{DATA} --set --init --test --trace --save --json",
     "sweep": f"{DATA} --grid --set --folds --json",
     "render": f"{DATA} --set -o --step --window --lab --lesson --page --inside --select --size "
-    "--held-out",
+    "--held-out --axes",
     "self-test": "",
 }
 RUN = "algorithm params status message notes steps metrics model predictions"
@@ -70,8 +71,8 @@ def test_keys_of_a_run_its_trace_and_its_scene(mlgui):
     scene = json.loads(Path("a.mlgui").read_text())
     has_just(scene, "format version saved_by checksum step view recipe points runs")
     assert (scene["format"], scene["version"]) == ("mlgui scene", 2)
-    has_just(scene["view"], "box equal_scales focus inside speed keep_fitted")
-    has_just(scene["points"][0], "classes axes next_id erased ids x y labels")
+    has_just(scene["view"], "box equal_scales focus inside speed keep_fitted axes")
+    has_just(scene["points"][0], "classes columns next_id erased ids values labels")
     has_just(scene["runs"][0], "setup init interventions states")
     has_just(scene["runs"][0]["setup"], "algorithm parameters points held_out standardise")
     has_just(scene["runs"][0]["states"][0], "step before after")

@@ -42,7 +42,6 @@ def test_a_comparison_reports_both_runs_with_their_interventions(mlgui, tmp_path
 def test_what_a_scene_cannot_do_is_refused(mlgui, tmp_path):
     (tmp_path / "wide.csv").write_text("1,2,3,a\n4,5,7,b\n")
     (tmp_path / "bad.mlgui").write_text("{")
-    assert "--columns A,B" in mlgui("run", "svc", "wide.csv", "--save", "a.mlgui").refusal
     assert "holds the data" in mlgui("run", "svc", "wide.csv", "--save", "wide.csv").refusal
     assert "Cannot write" in mlgui("run", "svc", "--preset", "xor", "--save", "no/a.mlgui").refusal
     assert "Leave out --set" in mlgui("run", "bad.mlgui", "--set", "C=1").refusal
@@ -64,7 +63,7 @@ def test_a_scene_is_drawn_at_its_own_step(mlgui, tmp_path, qapp):
 @pytest.mark.parametrize(
     ("text", "flags", "task", "axes", "size"),
     [
-        ("a,b,c,kind\n1,2,,x\n3,4,5,y\n,1,1,y\n", [], "classify", ("a", "b"), 2),
+        ("a,b,c,kind\n1,2,,x\n3,4,5,y\n,1,1,y\n", ["--columns=a,b"], "classify", ("a", "b"), 2),
         ("a,b\n1.5,2.5\n3,4.5\n", [], "cluster", ("a", "b"), 2),
         ("a,b\n1.5,2.5\n3,4.5\n", ["--target", "a"], "regress", ("b", "a"), 2),
         ("x,t\n1.5,2.5\n3,4.5\n", [], "regress", ("x", "t"), 2),
@@ -77,7 +76,7 @@ def test_a_file_opens_in_the_mode_that_suits_it(tmp_path, text, flags, task, axe
     window.add_arguments(parser)
     saved = described(parser.parse_args([str(tmp_path / "a.csv"), *flags]), None)
     setup = saved.scene.experiments[0].setup
-    assert (setup.task, setup.points.axes, len(setup.points)) == (task, axes, size)
+    assert (setup.task, setup.names, setup.complete.sum()) == (task, axes, size)
     assert ("Skipped 1 row" in " ".join(saved.notes)) == (task == "classify")
 
 

@@ -77,7 +77,7 @@ def test_an_answer_cannot_be_read_from_what_the_model_says_of_the_points(page):
 def test_the_steeper_line_of_the_hinge_lesson():
     page = LESSONS["hinge-loss"].pages[0]
     points = page.scene.setup.points
-    agreement = (2 * points.labels - 1) * (points.xy[:, 0] - 2)
+    agreement = (2 * points.labels - 1) * (points.values[:, 0] - 2)
     assert page.met({"answer": np.maximum(1 - agreement, 0).sum()})
     assert "perceptron" in page.remark({"answer": np.maximum(-agreement, 0).sum()})
 
@@ -106,6 +106,6 @@ def test_the_lessons_cover_every_topic_and_algorithm():
 def test_the_svm_that_the_rvm_lesson_quotes():
     page = LESSONS["rvm"].pages[-1]
     points = page.scene.setup.points
-    model = create("svc").fit(points.xy, points.labels)
-    assert (model.predict(points.xy) != points.labels).sum() == 1
+    model = create("svc").fit(points.values, points.labels)
+    assert (model.predict(points.values) != points.labels).sum() == 1
     assert f"keeps {len(model.support)} of these points and makes one error" in as_text(page.text)

@@ -12,8 +12,8 @@ SQUARE = Points.of([[0, 0], [1, 0], [0, 1], [1, 1]], [0, 1, 1, 0])
 def test_ids_survive_erasing_and_are_never_reused():
     points = SQUARE.erased([1, 3]).added([5, 5], 1)
     assert points.ids.tolist() == [0, 2, 4]
-    assert points.moved([2], [7, 8]).xy.tolist() == [[0, 0], [7, 8], [5, 5]]
-    assert SQUARE.xy.tolist() == [[0, 0], [1, 0], [0, 1], [1, 1]]
+    assert points.moved([2], [7, 8]).values.tolist() == [[0, 0], [7, 8], [5, 5]]
+    assert SQUARE.values.tolist() == [[0, 0], [1, 0], [0, 1], [1, 1]]
 
 
 def test_an_edit_that_changes_nothing_is_no_edit():
@@ -51,11 +51,11 @@ def test_removing_a_class_keeps_the_others_points_in_their_classes():
 def test_presets_follow_their_seed_size_and_noise(id):
     points = Recipe(id, 50, 0.3, seed=1).points()
     assert len(points) == 50
-    assert np.array_equal(points.xy, Recipe(id, 50, 0.3, seed=1).points().xy)
-    assert not np.array_equal(points.xy, Recipe(id, 50, 0.3, seed=2).points().xy)
-    assert not np.array_equal(points.xy, Recipe(id, 50, 0.6, seed=1).points().xy)
+    assert np.array_equal(points.values, Recipe(id, 50, 0.3, seed=1).points().values)
+    assert not np.array_equal(points.values, Recipe(id, 50, 0.3, seed=2).points().values)
+    assert not np.array_equal(points.values, Recipe(id, 50, 0.6, seed=1).points().values)
 
 
 def test_the_separable_preset_is_separable_at_any_noise():
     points = Recipe("separable", 500, 1.0).points()
-    assert separable(points.xy, 2.0 * points.labels - 1)
+    assert separable(points.values, 2.0 * points.labels - 1)

@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import InputError, create
 from algorithms.core.marks import Box, Path
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
 from algorithms.registry import ALGORITHMS
 from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
@@ -28,14 +28,14 @@ BOX = Box(-6, 6, -5, 5)
 
 def setup_of(algorithm, preset=None, every=1, **parameters):
     points = find_preset(preset or ALGORITHMS[algorithm].preset).recipe().points()
-    kept = Points.of(points.xy[::every], points.labels[::every], points.classes)
+    kept = Points.of(points.values[::every], points.labels[::every], points.classes)
     return Setup.of(kept, algorithm, **parameters)
 
 
 def overlay_of(setup, resamples):
     replies = []
     runner = Inline(Resampler, replies.append)
-    runner.send(BOX)
+    runner.send(Viewport(BOX))
     runner.send(ResampleRequest(1, setup, resamples, 0))
     return replies[-1]
 
@@ -118,7 +118,7 @@ def test_every_algorithm_can_be_swept_and_resampled(id):
 def test_held_out_points_take_no_part_in_a_sweep():
     setup = replace(setup_of("logistic"), held_out=0.3)
     held = setup.points.held_out(0.3)
-    assert np.array_equal(Sample.on_canvas(setup).X, setup.points.xy[~held])
+    assert np.array_equal(Sample.on_canvas(setup).X, setup.points.values[~held])
 
 
 def test_the_curves_and_the_split_of_the_error_agree_with_scikit_learn():
@@ -181,8 +181,8 @@ def test_clusters_that_differ_only_in_their_numbering_do_not_vary():
         refits.append(bootstrap.refit(create("kmeans", seed=k), sample, rows, [*refits, None][0]))
     assert len({tuple(r.fitted.model.predict(X)) for r in refits}) > 2
     assert bootstrap.bias_variance(sample, refits).variance == 0
-    corner = np.array([0.0, 80.0])
-    assert len({r.edges(corner, corner).argmax(axis=-1)[0].tobytes() for r in refits}) == 1
+    corners = Viewport(Box(0, 80, 0, 80), resolution=2)
+    assert len({r.edges(corners).argmax(axis=-1)[0].tobytes() for r in refits}) == 1
 
 
 def test_only_a_perfect_score_is_written_as_one():

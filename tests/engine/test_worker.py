@@ -35,8 +35,9 @@ def running(pid):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_worker_ends_when_the_window_is_killed():
     script = (
-        "from mlgui.engine.typeset import Compositor; from mlgui.engine.worker import Worker\n"
-        "w = Worker(Compositor, lambda _: print(w.process.pid, flush=True)); w.send('x'); input()"
+        "from mlgui.engine.typeset import TypesetService; from mlgui.engine.worker import Worker\n"
+        "w = Worker(TypesetService, lambda _: print(w.process.pid, flush=True)); w.send('x'); "
+        "input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as parent:

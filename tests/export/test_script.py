@@ -39,7 +39,7 @@ def reproduced(scene):
     assert names["step"].metrics == step.metrics
     assert (names["step"].index, names["step"].status) == (step.index, step.status)
     if experiment.setup.task == "regress":
-        z = segment.prepared.scaling.apply(segment.prepared.setup.points.xy)
+        z = segment.prepared.scaling.apply(segment.prepared.setup.points.values)
         z[:, 1] = own.model.predict(z[:, :1])
         np.testing.assert_allclose(names["predictions"], segment.prepared.scaling.undo(z)[:, 1])
     return text
@@ -110,7 +110,7 @@ def test_stretches_with_nothing_to_train_are_passed_over():
 
 def test_text_stays_text():
     nasty = '\'"""\\\nraise SystemExit\r1/0\x00\u2028#'
-    points = Points.of([[0, 1], [2, 2]], [0, 1], ("A", nasty), axes=(nasty, "coding: rot13"))
+    points = Points.of([[0, 1], [2, 2]], [0, 1], ("A", nasty), names=(nasty, "coding: rot13"))
     scene = Scene((Experiment(Setup.of(points, "perceptron")),))
     text = reproduced(edited(scene, 1, lambda p: p.added([[3, 3]], 1), label=nasty))
     assert not any(isinstance(node, ast.Raise) for node in ast.walk(ast.parse(text.encode())))

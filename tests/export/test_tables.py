@@ -42,7 +42,7 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
     text, metrics = exported(setup)
     data, points = read_back(text, setup.task), setup.points
     assert data.X.shape[1] == (1 if setup.task == "regress" else 2)
-    np.testing.assert_array_equal(data.points().xy, points.xy)
+    np.testing.assert_array_equal(data.points().values, points.values)
     held = [row for row in rows_of(text) if row["model: set"] == "held out"]
     if setup.task == "classify":
         assert data.labels == tuple(points.classes[k] for k in points.labels)
@@ -50,7 +50,7 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
         assert wrong == metrics["validation_errors"]
     elif setup.task == "regress":
         misses = [float(row["t"]) - float(row["model: prediction"]) for row in held]
-        spread = points.xy[~points.held_out(0.3), 1].std()
+        spread = points.values[~points.held_out(0.3), 1].std()
         assert np.sqrt(np.mean(np.square(misses))) == pytest.approx(
             metrics["validation_rmse"] * spread
         )
@@ -61,14 +61,14 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
 def test_no_cell_is_a_formula_and_the_names_come_back():
     names = ("=1+1", "-", "+cmd", "@A1", "'=x", 'a;=b,"c"', "-1", "é")
     xy = np.random.default_rng(0).normal(size=(32, 2))
-    points = Points.of(xy, np.arange(32) % 8, names, axes=("=SUM(A:A)", "-depth (m)"))
+    points = Points.of(xy, np.arange(32) % 8, names, names=("=SUM(A:A)", "-depth (m)"))
     text, _ = exported(Setup.of(points, "gaussian-bayes"))
     for row in csv.reader(StringIO(text.removeprefix("\ufeff"))):
         for cell in row:
             if cell.startswith(tuple("=+-@")):
                 float(cell)
     back = read_back(text, "classify").points()
-    assert back.axes == points.axes
+    assert back.names == points.names
     assert [back.classes[k] for k in back.labels] == [names[k] for k in points.labels]
 
 
@@ -76,7 +76,7 @@ def test_metrics_hold_every_step_of_a_long_run():
     slow = {"solver": "gd", "rate": 1e-4, "max_steps": 700}
     scene = Scene.of_preset("moons", "logistic", **slow)
     points = scene.experiments[0].setup.points
-    steps = list(algorithms.create("logistic", **slow).steps(points.xy, points.labels))
+    steps = list(algorithms.create("logistic", **slow).steps(points.values, points.labels))
     rows = rows_of(finish(metrics_csv(scene.experiments[0])))
     assert len(rows) == 701
     assert [(int(row["step"]), row["phase"], int(row["errors"])) for row in rows] == [
@@ -90,7 +90,7 @@ def test_metrics_follow_interventions_in_the_users_units():
     scene, _ = scene.intervened(2, lambda s: s, "=Reset")
     rows = rows_of(finish(metrics_csv(scene.experiments[0])))
     assert [row["intervention"] for row in rows] == [""] * 3 + ["'=Reset"] + [""] * 5
-    t = scene.experiments[0].setup.points.xy[:, 1]
+    t = scene.experiments[0].setup.points.values[:, 1]
     assert float(rows[0]["rmse"]) == pytest.approx(t.std())  # the start predicts the mean
 
 

@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from algorithms.registry import first_for
+from mlgui.document.experiment import Setup
+from mlgui.document.points import MOST_POINTS
 from mlgui.engine.reader import Reader
-from mlgui.tables import preview as module
 from mlgui.tables.layout import TableLayout
 from mlgui.tables.preview import NO_COLUMN, Choices, PreviewRequest, for_window
 
@@ -17,13 +19,19 @@ def shown(source, mode="classify", **choices):
     return preview
 
 
-def test_only_a_gap_in_a_column_on_show_costs_a_point():
-    preview = shown(FLOWERS, "regress")
-    assert (preview.choices.task, preview.points.axes) == ("classify", ("a (cm)", "b"))
-    assert preview.points.xy.tolist() == [[1.5, 20], [2.5, 40], [0.5, 35]]
+def in_use(preview):
+    setup = Setup(preview.points, first_for(preview.choices.task), {})
+    return setup.table[setup.complete]
+
+
+def test_only_a_gap_in_a_column_in_use_costs_a_point():
+    preview = shown(FLOWERS, "regress", toggled=frozenset({4}))
+    assert (preview.choices.task, preview.inputs) == ("classify", {2, 3})
+    assert in_use(preview).tolist() == [[1.5, 20], [2.5, 40], [0.5, 35]]
     assert preview.summary == "3 points in 2 classes; 1 row skipped"
     assert "line 4" in " ".join(preview.notes)
-    assert shown(FLOWERS, x=4, y=3).points.xy.tolist() == [[3.5, 40], [1.5, 10], [2.25, 35]]
+    other = shown(FLOWERS, toggled=frozenset({2}))
+    assert in_use(other).tolist() == [[40, 3.5], [10, 1.5], [35, 2.25]]
 
 
 @pytest.mark.parametrize(
@@ -38,21 +46,25 @@ def test_only_a_gap_in_a_column_on_show_costs_a_point():
 )
 def test_the_mode_suits_the_table(text, mode, task):
     preview = shown(text, mode)
-    assert (preview.choices.task, preview.points.xy.tolist()) == (task, [[1.5, 2.5], [3.5, 4.25]])
+    assert (preview.choices.task, preview.points.values.tolist()) == (
+        task,
+        [[1.5, 2.5], [3.5, 4.25]],
+    )
 
 
 def test_any_choice_of_columns_gives_those_columns_or_a_reason():
     values = {1: [1, 2, 3], 2: [1.5, 2.5, 0.5], 3: [20, 40, 35], 4: [7.5, 3.5, 2.25]}
     text = "id,a,b,c,kind\n1,1.5,20,7.5,x\n2,2.5,40,3.5,y\n3,0.5,35,2.25,x\n"
     for task in ("classify", "regress", "cluster"):
-        start = shown(text, task=task).choices
-        for role in ("x", "y") if task == "regress" else ("x", "y", "label"):
-            for position in values:
-                preview = shown(text, **vars(start.with_column(role, position)))
-                got = preview.choices
-                assert getattr(got, role) == position and len({got.x, got.y, got.label}) == 3
-                assert preview.points.xy.T.tolist() == [values[got.x], values[got.y]]
-    assert "needs classes" in shown(text, task="classify", label=NO_COLUMN).problem
+        start = shown(text, task=task)
+        for position in values.keys() - {start.choices.answer}:
+            preview = shown(text, task=task, toggled=frozenset({position}))
+            assert preview.inputs == start.inputs ^ {position}
+            columns = sorted(preview.inputs) + [4] * (task == "regress")
+            assert in_use(preview).T.tolist() == [values[k] for k in columns]
+    assert in_use(shown(text, task="regress", answer=2))[:, -1].tolist() == values[2]
+    assert "No column is ticked" in shown(text, toggled=frozenset({2, 3, 4})).problem
+    assert "needs classes" in shown(text, task="classify", answer=NO_COLUMN).problem
     assert shown("1.5\n2.5\n", task="regress").problem
 
 
@@ -62,14 +74,17 @@ def test_components_match_the_eigenvectors():
     plain, scaled = (shown(text, components=True, standardise=on) for on in (False, True))
     assert plain.features == 3 and plain.badly_scaled
     for preview, matrix in ((plain, np.cov(X.T, bias=True)), (scaled, np.corrcoef(X.T))):
-        assert preview.points.xy.var(axis=0) == pytest.approx(np.linalg.eigvalsh(matrix)[:0:-1])
+        assert preview.points.values.var(axis=0) == pytest.approx(np.linalg.eigvalsh(matrix)[:0:-1])
 
 
 def test_an_ambiguous_table_gives_no_points_until_it_is_answered():
     text = "a;b\n1,234;2\n3,456;4\n"
     asked = shown(text)
     assert (asked.points, asked.question) == (None, "decimal") and "1234" in asked.problem
-    assert shown(text, layout=TableLayout(decimal=",")).points.xy[:, 0].tolist() == [1.234, 3.456]
+    assert shown(text, layout=TableLayout(decimal=",")).points.values[:, 0].tolist() == [
+        1.234,
+        3.456,
+    ]
 
 
 def test_a_bad_choice_leaves_the_controls_that_can_undo_it():
@@ -81,9 +96,9 @@ def test_a_bad_choice_leaves_the_controls_that_can_undo_it():
 
 
 def test_too_many_rows_are_sampled_and_too_many_classes_refused():
-    rows = [f"{n}.5,{n % 7}.25,c{n % 20}" for n in range(module.MOST_POINTS + 5)]
+    rows = [f"{n}.5,{n % 7}.25,c{n % 20}" for n in range(MOST_POINTS + 5)]
     preview = shown("\n".join(rows))
-    assert preview.sampled and len(preview.points) == module.MOST_POINTS
+    assert preview.sampled and len(preview.points) == MOST_POINTS
     assert preview.choices.task == "cluster"
     assert "20 different values" in shown("\n".join(rows[:60]), task="classify").problem
 
@@ -96,6 +111,6 @@ def test_flags_are_taken_out_of_the_readers_words():
 def test_every_public_file_can_be_opened_as_it_is(public_data):
     sizes = {path.name: shown(path) for path in public_data.glob("[!.]*") if path.suffix != ".md"}
     assert {name: preview.problem for name, preview in sizes.items() if preview.problem} == {}
-    assert sizes["penguins.csv"].summary == "342 points in 3 classes; 2 rows skipped"
-    assert sizes["heart_scale"].summary == "270 points in 2 classes"
+    assert sizes["penguins.csv"].summary == "342 points with 5 inputs in 3 classes; 2 rows skipped"
+    assert sizes["heart_scale"].summary == "270 points with 13 inputs in 2 classes"
     assert sizes["faithful.csv"].summary == "272 points"

@@ -62,7 +62,7 @@ def test_the_text_is_strict_json_and_an_edit_stores_only_what_changed(text):
     content = json.loads(text, parse_constant=pytest.fail)
     assert content["runs"][0]["interventions"][-1]["setup"]["parameters"]["C"] == "inf"
     assert (content["points"][1]["erased"], content["points"][1]["ids"][-1]) == ([3], 16)
-    assert len(content["points"][1]["x"]) <= 3
+    assert len(content["points"][1]["values"]) <= 2 * 3
 
 
 @pytest.mark.parametrize("id", ALGORITHMS)
@@ -104,7 +104,7 @@ changes = st.one_of(
 
 @given(st.lists(changes, max_size=10), st.tuples(st.text(), st.text()))
 def test_any_history_of_points_comes_back(history, axes):
-    points = Points.of([[0, 1], [2, 3], [4, 5]], [0, 1, 1], axes=axes)
+    points = Points.of([[0, 1], [2, 3], [4, 5]], [0, 1, 1], names=axes)
     scene = Scene((Experiment(Setup.of(points, "perceptron")),))
     for k, (name, *arguments) in enumerate(history):
         try:
@@ -200,7 +200,7 @@ def test_a_scene_is_never_written_too_large_to_open(saved, text, monkeypatch):
     monkeypatch.setattr(writing, "MOST_BYTES", len(text) - 1)
     assert not reopened(saved).scene.experiments[0].saved_steps
     for module in (edits, writing):
-        monkeypatch.setattr(module, "MOST_POINTS_IN_ALL", 20)
+        monkeypatch.setattr(module, "MOST_NUMBERS_IN_ALL", 20)
     with pytest.raises(InputError, match="Restart without interventions"):
         scene_text(saved)
     with pytest.raises(InputError, match="add up to more than 20"):
@@ -218,7 +218,7 @@ def test_a_preset_stays_a_preset_and_no_points_are_a_scene_too():
     assert reopened(SavedScene(scene)).scene.recipe == scene.recipe
     empty = Scene((Experiment(Setup.of(Points(), "gmm")),))
     points = reopened(with_states(empty, 0)).scene.experiments[0].setup_at(END).points
-    assert (points.xy.shape, points.labels.dtype) == ((0, 2), np.intp)
+    assert (points.values.shape, points.labels.dtype) == ((0, 2), np.intp)
 
 
 def test_the_manuals_example_opens_and_its_checksum_rule_is_true(text, pytestconfig):

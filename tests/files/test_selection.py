@@ -57,7 +57,6 @@ def test_columns_by_name_or_position():
         ({"columns": ("z",)}, r"a \(1\), b \(2\), c \(3\)"),
         ({"columns": ("a", "1")}, "twice"),
         ({"columns": ("a",), "label": "a"}, "both a feature"),
-        ({"columns": ("c",), "label": "a"}, "holds text, such as 'u'"),
         ({"no_label": True}, "--no-label"),
     ],
 )
@@ -104,7 +103,7 @@ def test_a_canvas_too_full_is_offered_a_seeded_sample():
     big = Dataset(columns=("x",), X=np.arange(N)[:, None], targets=2.0 * np.arange(N))
     with pytest.raises(InputError, match="--sample 100000"):
         big.points()
-    xy = big.sample().points().xy
+    xy = big.sample().points().values
     assert len(np.unique(xy[:, 0])) == 100_000
     assert (xy[:, 1] == 2 * xy[:, 0]).all()
     assert big.sample(9).X.tolist() == big.sample(9).X.tolist() != big.sample(9, seed=1).X.tolist()
@@ -160,6 +159,9 @@ def test_real_presets(id, sizes, means):
     preset = PRESETS[id]
     points = Recipe(id, 10, 0.5, 3).points()
     assert np.bincount(points.labels).tolist() == sizes
-    assert points.xy.mean(axis=0) == pytest.approx(means, abs=5e-4)
-    assert (len(points), points.axes) == (preset.size, preset.columns)
+    assert points.values[:, points.used].mean(axis=0) == pytest.approx(means, abs=5e-4)
+    assert (len(points), tuple(points.names[k] for k in points.used)) == (
+        preset.size,
+        preset.columns,
+    )
     assert preset.credit

@@ -96,9 +96,9 @@ def test_means_what_it_meant():
     assert [(c.at, c.choice) for c in svm.interventions] == [(2, (0, 2)), (5, None), (8, None)]
     last = svm.setup_at(END)
     assert (last.parameters["C"], last.held_out, last.standardise) == (float("inf"), 0.2, True)
-    assert (last.points.classes, last.points.axes) == (("<b>ü & é", "猫"), ("height (cm)", ""))
+    assert (last.points.classes, last.points.names) == (("<b>ü & é", "猫"), ("height (cm)", ""))
     assert last.points.ids.tolist() == [0, 1, 2, *range(4, 17)]
-    assert last.points.xy[[0, 4, -1]].tolist() == [[-0.73, 1.8], [0.25, -1.5], [2, 2]]
+    assert last.points.values[[0, 4, -1]].tolist() == [[-0.73, 1.8], [0.25, -1.5], [2, 2]]
     assert last.points.ids[last.points.held_out(0.2)].tolist() == [4, 9, 12]
 
     (run,) = read_scene(FOLDER / "perceptron.mlgui").scene.experiments

@@ -22,8 +22,8 @@ def test_clicks_place_points_and_each_is_one_undo(launch):
     user.click((2, -1), RIGHT)
     slip = [user.pixel((0, 2)) + QPoint(dx, dx) for dx in (0, 2, 4)]
     user.drag_pixels(user.canvas.viewport(), slip)
-    assert user.points.xy == pytest.approx(np.array([[-1, 1], [2, -1], [0, 2]]), abs=0.02)
-    assert np.array_equal(user.points.xy, user.points.xy.round(2))
+    assert user.points.values == pytest.approx(np.array([[-1, 1], [2, -1], [0, 2]]), abs=0.02)
+    assert np.array_equal(user.points.values, user.points.values.round(2))
     assert user.points.labels.tolist() == [0, 1, 0]
     assert user.banner == ""
     user.undo()
@@ -41,7 +41,7 @@ def test_spray_erase_relabel_and_clear(launch):
     assert len(user.points) == 4
     user.command("snap")
     user.drag((0, 0), (0.3, 0), (0.6, 0), (0.9, 0))
-    assert 4 < len(user.points) == len(np.unique(user.points.xy, axis=0))
+    assert 4 < len(user.points) == len(np.unique(user.points.values, axis=0))
     user.undo()
 
     user.command("relabel")
@@ -66,7 +66,7 @@ def test_a_selection_moves_together_and_shows_in_the_table(launch):
     rows = user.window.points.table.selectionModel().selectedRows()
     assert sorted(index.row() for index in rows) == [2, 3]
     user.drag((1, -1), (0.8, -1), (0.5, -0.5))
-    assert user.points.xy[2:] == pytest.approx(np.array([[0.5, -0.5], [1.5, 1.5]]), abs=0.02)
+    assert user.points.values[2:] == pytest.approx(np.array([[0.5, -0.5], [1.5, 1.5]]), abs=0.02)
     assert len(user.bench.history.past) == 1
     user.key(Key.Key_Delete)
     assert user.points.ids.tolist() == [0, 1]
@@ -77,7 +77,7 @@ def test_snap_pan_zoom_and_fit(launch):
     user.command("snap")
     user.click((1.2, -1.9))
     user.click((-2.8, 2.1))
-    assert user.points.xy.tolist() == [[1, -2], [-3, 2]]
+    assert user.points.values.tolist() == [[1, -2], [-3, 2]]
 
     left = user.canvas.box.left
     user.drag((0, 0), (0.5, 0), (1, 0))
@@ -137,7 +137,9 @@ def test_held_out_points_are_hollow_and_scored_apart(launch):
         user.window.status.state_line.text()
     )
     picture = user.canvas.viewport().grab().toImage()
-    lightness = np.array([picture.pixelColor(user.pixel(xy)).lightness() for xy in user.points.xy])
+    lightness = np.array(
+        [picture.pixelColor(user.pixel(xy)).lightness() for xy in user.points.values]
+    )
     assert np.median(lightness[held]) > 240 > 150 > np.median(lightness[~held])
 
 

@@ -16,7 +16,7 @@ def covered(user):
     banner = user.window.centre.pane.banner
     corner = user.canvas.mapTo(banner.parentWidget(), QPoint())
     assert banner.isVisible() and banner.parentWidget().rect().contains(banner.geometry())
-    shown = filter(user.canvas.mapping.rect.contains, map(user.pixel, user.points.xy))
+    shown = filter(user.canvas.mapping.rect.contains, map(user.pixel, user.points.values))
     return sum(banner.geometry().contains(corner + pixel) for pixel in shown)
 
 

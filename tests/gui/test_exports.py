@@ -133,7 +133,7 @@ def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeyp
     with Image.open(export(user, "animation", tmp_path / "run.gif")) as gif:
         assert gif.width == user.window.centre.pane.width()
         first = np.array(gif.convert("RGB"))
-        at = user.pixel(user.points.xy[user.points.xy[:, 1].argmin()])
+        at = user.pixel(user.points.values[user.points.values[:, 1].argmin()])
         paper = QColor(look.theme.paper).getRgb()[:3]
         assert tuple(first[0, 0]) == paper != (255, 255, 255)
         # The same view: under the caption, a point is where it is on the canvas.

@@ -89,7 +89,7 @@ def test_two_copies_share_settings_and_keep_their_work_through_ctrl_c_and_a_kill
 
     sizes.append(first.ask("draw(), len(bench.points)")[1])
     written = "window.files.recovery._written"  # on a slow machine, it may be of the first drawing
-    first.until(f"{written} and {written}[0].scene is bench.scene and not window.files.scribe.busy")
+    first.until(f"{written} and {written}[0].scene is bench.scene and not window.files.writer.busy")
     assert second.ask("len(window.files.recovery.orphans())") == 0
     first.process.kill()  # the window alone
     assert first.ending() == -signal.SIGKILL

@@ -43,11 +43,11 @@ def test_points_are_placed_moved_selected_and_erased_without_a_mouse(launch):
     user.key(Key.Key_Return)
     user.key(Key.Key_Up, SHIFT)
     user.key(Key.Key_Return, SHIFT)
-    assert user.points.xy.tolist() == [[0, 0], [2, 0], [2, 1]]
+    assert user.points.values.tolist() == [[0, 0], [2, 0], [2, 1]]
     assert user.points.labels.tolist() == [0, 0, 1]
 
     drag(user, Key.Key_Right, Key.Key_Up)
-    assert user.points.xy[2].tolist() == [3, 2]
+    assert user.points.values[2].tolist() == [3, 2]
     assert len(user.bench.history.past) == 4
 
     user.key(Key.Key_M)
@@ -57,7 +57,7 @@ def test_points_are_placed_moved_selected_and_erased_without_a_mouse(launch):
     user.key(Key.Key_Return, CONTROL)
     assert user.bench.selection == {0, 1}
     drag(user, Key.Key_Down)
-    assert user.points.xy.tolist() == [[0, -1], [2, -1], [3, 2]]
+    assert user.points.values.tolist() == [[0, -1], [2, -1], [3, 2]]
 
     user.key(Key.Key_Up, SHIFT)
     drag(user, *[Key.Key_Up] * 3, *[Key.Key_Right] * 2)  # a box, from the background

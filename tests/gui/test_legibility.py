@@ -11,7 +11,7 @@ from algorithms.core.arithmetic import num, total
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Role
 from algorithms.core.views import Graph, Matrix, Surface
-from mlgui.canvas.plot import Axis
+from mlgui.canvas.plot import TickAxis
 from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.typeset import typeset
@@ -110,7 +110,7 @@ def test_a_long_bracket_wraps_instead_of_shrinking(qapp):
 
 @pytest.mark.parametrize("span", [(-760, -470), (5.6, 75), (-5.9, -1.5), (0.31, 0.69)])
 def test_a_short_axis_still_has_two_numbers(qapp, span):
-    ((_, ticks),) = Axis("left").tickValues(*span, 70)
+    ((_, ticks),) = TickAxis("left").tickValues(*span, 70)
     assert 2 <= len(ticks) <= 5
 
 

@@ -86,17 +86,17 @@ def test_a_replaced_drawing_outlives_the_window(start, how):
     user.key(Key.Key_N, CTRL)
     for xy in DRAWING:
         user.click(xy)
-    drawn = user.points.xy.tolist()
+    drawn = user.points.values.tolist()
     REPLACEMENTS[how](user)
     back_to_window(user)
-    assert user.points.xy.tolist() != drawn
+    assert user.points.values.tolist() != drawn
     user.window.files.leave()
 
     later = start()
     later.window.files.find_unsaved(restore=True)
     assert later.bench.scene.recipe is not None  # it waits, and does not take the first screen
     assert recover_replaced(later).startswith("3 points, replaced ")
-    assert later.points.xy.tolist() == drawn
+    assert later.points.values.tolist() == drawn
     assert later.window.windowHandle().title() == "Untitled* – mlgui"
 
 

@@ -56,7 +56,7 @@ def hebb():
 def test_it_is_drawn_scored_plotted_and_saved(hebb, launch):
     user = launch("hebb")
     user.key(Key.Key_End)
-    X, t = user.points.xy, 2 * user.points.labels - 1
+    X, t = user.points.values, 2 * user.points.labels - 1
     errors = np.count_nonzero(np.sign(X @ (t @ X)) != t)
     assert f"{errors} of 100 wrong" in user.window.status.state_line.text()
     assert any(isinstance(mark, Contour) for mark in user.canvas.marks)

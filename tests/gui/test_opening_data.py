@@ -44,19 +44,20 @@ def test_a_dropped_file_is_previewed_asked_about_and_opened(launch, tmp_path):
     user.wait()
     assert dialog.focusWidget() is dialog.take
     assert {"<i>a: 2 points", "b: 2 points"} <= {t.text() for t in dialog.key.findChildren(QLabel)}
-    assert dialog.summary.text() == "4 points in 2 classes; 1 row skipped"
+    assert dialog.summary.text() == "4 points with 3 inputs in 2 classes; 1 row skipped"
     assert dialog.form.advice.isVisible() and dialog.form.components.isVisible()
-    user.pick(dialog.form.choosers["x"], "pay")
+    user.tick(dialog.form.inputs, 2)
     user.press(dialog.form.standardise)
     user.press(dialog.take)
     answer(user, Answer.Discard)
 
     setup = user.bench.setup
     assert (setup.task, setup.standardise) == ("classify", True)
-    assert (user.points.axes, user.points.classes) == (("pay", "<b>height (cm)"), ("<i>a", "b"))
-    assert user.points.xy.tolist() == [[52000, 150], [48000, 160], [58000, 165], [50500, 180]]
+    assert (setup.names, user.points.classes) == (("<b>height (cm)", "pay"), ("<i>a", "b"))
+    rows = setup.X[setup.complete].tolist()
+    assert rows == [[150, 52000], [160, 48000], [165, 58000], [180, 50500]]
     box = user.canvas.box
-    assert 40_000 < box.left < 48_000 and 180 < box.top < 200
+    assert 40_000 < box.bottom < 48_000 and 180 < box.right < 200
     assert "1 row skipped" in user.banner
     assert user.window.windowHandle().title() == "people.csv – mlgui"
     assert user.window.files.document.path is None  # Save must never write over the data
@@ -77,7 +78,7 @@ def test_pasted_cells_are_one_edit_that_keeps_a_suitable_algorithm(launch, tmp_p
     clipboard.clear()
     assert showing(user, QMessageBox) is None and user.window.isWindowModified()
     assert user.bench.setup.algorithm == "svr"
-    assert user.points.xy.tolist() == [[1, 10.5], [2, 20], [3, 30], [4, 45]]
+    assert user.points.values.tolist() == [[1, 10.5], [2, 20], [3, 30], [4, 45]]
     user.undo()
     assert user.bench.scene is before
     user.window.files.open(tmp_path / "gone.csv")

@@ -17,7 +17,7 @@ def test_an_exam_question_can_be_typed_into_the_table(launch):
         QTest.keyClicks(QApplication.focusWidget(), cell)
         user.key(Key.Key_Tab)
     user.key(Key.Key_Escape)
-    assert user.points.xy.tolist() == [[1, 2], [2, 0], [-1, -0.5], [0, -20.5]]
+    assert user.points.values.tolist() == [[1, 2], [2, 0], [-1, -0.5], [0, -20.5]]
     assert user.points.labels.tolist() == [1, 1, 0, 0]
     assert user.canvas.box.bottom < -20.5
 
@@ -28,7 +28,7 @@ def test_an_exam_question_can_be_typed_into_the_table(launch):
         QTest.keyClicks(QApplication.focusWidget(), letter)
     user.key(Key.Key_Return)
     assert "“two” is not a number" in user.banner
-    assert user.points.xy[1].tolist() == [2, 0]
+    assert user.points.values[1].tolist() == [2, 0]
 
 
 def test_every_control_reaches_the_model(launch):

@@ -32,7 +32,7 @@ class Walker:
     def somewhere(self):
         """A handle, a point or the background."""
         places = [mark.xy for mark in self.user.canvas.marks if isinstance(mark, Handle)]
-        places += list(self.user.points.xy[self.rng.permutation(len(self.user.points))[:6]])
+        places += list(self.rng.permutation(self.bench.view.xy)[:6])
         box = self.user.canvas.box
         places += list(self.rng.uniform(box[::2], box[1::2], (4, 2)))
         pixel = np.clip(self.user.canvas.mapping.pixels(self.one_of(places)), -2000, 2000)
@@ -97,13 +97,25 @@ class Walker:
         ids += ["erase selection", "add class", "remove class", "class 2", "faster", "zoom out"]
         self.user.window.commands[self.one_of(ids)].trigger()
 
+    def columns(self):
+        setup, bar = self.bench.setup, self.user.window.centre.axes_bar
+        inputs = [k for k in range(len(setup.points.columns)) if k not in setup.columns[setup.p :]]
+        self.one_of(
+            [
+                self.bench.add_column,
+                lambda: self.bench.use_inputs([k for k in inputs if self.rng.random() < 0.6]),
+                lambda: bar.isVisible() and QTest.keyClick(bar.up, Key.Key_Down),
+                lambda: bar.across.isVisible() and QTest.keyClick(bar.across, Key.Key_Up),
+            ]
+        )()
+
     def focus(self):
         self.one_of(self.user.window.centre.panes).name.click()
 
     def act(self):
         often = [self.click, self.transport] * 4 + [self.drag, self.undo, self.parameter] * 2
         rare = [self.tool, self.scrub, self.algorithm, self.data, self.command, self.focus]
-        self.one_of(often + rare)()
+        self.one_of([*often, *rare, self.columns])()
         QApplication.processEvents()
 
 

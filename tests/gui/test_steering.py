@@ -163,7 +163,7 @@ def test_a_burst_of_edits_ends_on_the_newest(launch):
         user.click((x, 2.5), wait=False)
     user.wait()
     names = np.array(user.points.classes)[user.points.labels]
-    assert same(user.frame.model, find("svc")().fit(user.points.xy, names.tolist()))
+    assert same(user.frame.model, find("svc")().fit(user.points.values, names.tolist()))
 
 
 def test_comparing_shares_points_view_and_transport(launch):

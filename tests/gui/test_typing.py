@@ -24,7 +24,7 @@ def test_enter_goes_on_to_the_next_point_and_the_keys_come_back(launch):
     user = launch(scene_of())
     user.key(Key.Key_T)
     write(user, "1", TAB, "2", TAB, "B", ENTER, "-3", ENTER, "4", ENTER, "5", TAB, "-6", ENTER)
-    assert user.points.xy.tolist() == [[1, 2], [-3, 4], [5, -6]]
+    assert user.points.values.tolist() == [[1, 2], [-3, 4], [5, -6]]
     assert (user.points.labels.tolist(), user.points.classes) == ([1, 0, 0], ("A", "B"))
     user.key(Key.Key_Right)
     assert user.step == 1
@@ -47,7 +47,7 @@ def test_typing_reaches_the_point_meant_however_the_rows_are_ordered(launch):
     user.key(Key.Key_Right)  # which puts point 1 in the top row
     assert (model.order[0], user.bench.selection) == (0, {5})
     write(user, "8", ENTER)
-    assert user.points.xy.tolist() == [*EXAM[0], [-9, 8]]
+    assert user.points.values.tolist() == [*EXAM[0], [-9, 8]]
 
 
 def test_what_is_typed_counts_when_a_button_is_clicked(launch):
@@ -63,7 +63,7 @@ def test_what_is_typed_counts_when_a_button_is_clicked(launch):
     user.key(Key.Key_T)
     write(user, "3", TAB, "3")
     user.press(transport.forward)
-    assert user.points.xy[-1].tolist() == [3, 3]
+    assert user.points.values[-1].tolist() == [3, 3]
 
     for leaving in (["7", ESCAPE], [ENTER]):
         user.key(Key.Key_Home)

@@ -119,8 +119,8 @@ def test_components_are_fitted_without_the_held_out_points_or_the_fold(launch):
 
     held = user.bench.setup.held
     oracle = np.abs(PCA(2).fit(X[~held]).transform(X))
-    assert np.abs(user.points.xy) == pytest.approx(oracle)
-    assert np.abs(reopened.experiments[0].setup.points.xy) == pytest.approx(oracle)
+    assert np.abs(user.points.values) == pytest.approx(oracle)
+    assert np.abs(reopened.experiments[0].setup.points.values) == pytest.approx(oracle)
     fold = np.arange(np.count_nonzero(~held)) < 5
     _, scored = Sample.on_canvas(user.bench.setup).split(fold)
     oracle = PCA(2).fit(X[~held][~fold]).transform(X[~held][fold])

@@ -50,6 +50,8 @@ class Reader:
         value = self.atom()
         if not self.take("^"):
             return value
+        if self.take(r"\top"):  # a vector written on its side
+            return value[0]
         exponent = self.atom()
         return (
             np.linalg.matrix_power(value, int(exponent)) if np.ndim(value) == 2 else value**exponent
@@ -100,6 +102,11 @@ def check_working(line, extreme=False):
     Only on `extreme` data may numbers have been left out for not giving the result.
     """
     assert extreme or not line.withheld, f"the numbers do not give {line.latex()}"
+    if line.in_full:
+        assert r"\cdots" in line.latex() or r"\ddots" in line.latex()
+        assert any(np.array_equal(line.value, part) for part in line.in_full.values())
+        return
+    assert r"\cdots" not in " ".join([*line.numbers, line.result])
     if not line.result:
         return
     shown = np.ravel(by_hand(line.result))

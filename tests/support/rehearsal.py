@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.registry import create
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import LabScene
 from mlgui.course.practice.answers import number_in
-from mlgui.document.experiment import END, form_values
+from mlgui.document.experiment import END
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import FrameRequest, RunProgress
 from mlgui.engine.trace import Trace
@@ -89,7 +88,7 @@ class BenchRehearsal(Rehearsal):
         if name == "standardise":
             self._show(self.scene.restarted(lambda s: replace(s, standardise=value), init={}), 0)
             return
-        values = form_values(create(self.setup.algorithm, **{**self.setup.parameters, name: value}))
+        values = self.setup.with_parameters({**self.setup.parameters, name: value}).parameters
         if name == "seed":
             self._show(self.scene.restarted(lambda s: replace(s, parameters=values)), 0)
         else:
@@ -100,6 +99,10 @@ class BenchRehearsal(Rehearsal):
 
     def set_points(self, points):
         self._carry_on(lambda setup: replace(setup, points=points))
+
+    def use_inputs(self, inputs):
+        points = self.setup.using(inputs)
+        self._show(self.scene.restarted(lambda setup: setup.with_points(points), init={}), 0)
 
     def choose(self, ids):
         self._show(*self.scene.intervened(self.step, lambda s: s, "", choice=ids), fitted=False)

@@ -5,8 +5,12 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from algorithms.core.drawing import box_around
-from algorithms.core.presenter import StepContext, Viewport
-from algorithms.registry import presenter_for
+from algorithms.core.presenter import StepContext
+from algorithms.core.viewport import Viewport
+from algorithms.registry import first_for, presenter_for
+from mlgui.document.axes import CanvasView
+from mlgui.document.experiment import Setup
+from mlgui.document.points import Points
 from mlgui.document.presets import PRESETS, Recipe
 
 
@@ -14,12 +18,11 @@ def preset_data(task, preset, size=None):
     """(X, y) from a preset, as `steps` takes them for this task."""
     recipe = PRESETS[preset].recipe()
     points = Recipe(preset, size or recipe.size, recipe.noise).points()
-    if task == "regress":
-        return points.xy[:, :1], points.xy[:, 1]
-    return points.xy, np.array(points.classes)[points.labels] if task == "classify" else None
+    setup = Setup(points, first_for(task), {})
+    return setup.X, np.array(setup.y.tolist()) if task != "cluster" else None
 
 
-def context(steps, index, selected=None, resolution=24):
+def context(steps, index, selected=None, resolution=24, axes=()):
     """The presenter for a list of steps, and its moment at one of them."""
     step = steps[index]
     index, data = step.index, step.data
@@ -28,7 +31,12 @@ def context(steps, index, selected=None, resolution=24):
     tracks = [presenter.track(earlier) for earlier in steps[max(0, index - 20) : index + 1]]
     trail = np.empty((0, 0)) if tracks[-1] is None else np.array(tracks)
     before = steps[index - 1].state if index else None
-    view = Viewport(box_around(xy), resolution)
+    if xy.shape[1] == 2:
+        view = Viewport(box_around(xy), resolution)
+    else:
+        setup = Setup(Points.of(xy, data.labels), first_for(data.task), {})
+        shown = CanvasView.of(setup, axes)
+        view = Viewport(box_around(shown.xy), resolution, plane=shown.plane)
     return presenter, StepContext(
         step.algorithm, data, before, step.state, view, lambda: trail, selected
     )

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.points import Feature
 from mlgui.document.presets import Recipe, find_preset
 from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
@@ -50,7 +51,9 @@ def eventful_scene():
     """Two runs, with every kind of intervention."""
     one = small_scene("svc", "moons", C=5)
     first = one.experiments[0].setup
-    points = replace(first.points, classes=("<b>ü & é", "猫"), axes=("height (cm)", ""))
+    points = replace(
+        first.points, classes=("<b>ü & é", "猫"), columns=(Feature("height (cm)"), Feature())
+    )
     first = replace(first, points=points, held_out=0.2, standardise=True, automatic=False)
     rival = replace(Setup.of(points, "perceptron"), held_out=0.2, standardise=True, automatic=False)
     scene = Scene((Experiment(first), Experiment(rival, {"w": [1.0, -2.0], "b": 0.5})))

@@ -108,6 +108,13 @@ class User:
         QTest.keyClick(view, Key.Key_Return)
         self.wait()
 
+    def tick(self, boxes, row):
+        """Clicks a box in a list of them."""
+        boxes.scrollToItem(boxes.item(row))
+        place = boxes.visualItemRect(boxes.item(row))
+        QTest.mouseClick(boxes.viewport(), LEFT, pos=QPoint(8, place.center().y()))
+        self.wait()
+
     def type(self, field, text):
         QTest.mouseClick(field, LEFT)
         field.selectAll()

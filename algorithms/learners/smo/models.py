@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.model import INTERNAL, Classifier, Model, Regressor
+from algorithms.core.plane import Plane
 from algorithms.numerics.kernels import Expansion
 
 
@@ -22,6 +23,9 @@ class KernelModel(Model):
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.expansion.grid(xs, ys)
+
+    def slice(self, plane: Plane, xs: Floats, ys: Floats) -> Floats:
+        return self.expansion.slice(plane, xs, ys)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -11,7 +11,7 @@ from algorithms.core.arithmetic import num
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter
-from algorithms.core.views import Column, Curve
+from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_apart
 from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, SQUARED
 from algorithms.learners.backprop.models import NetworkModel
@@ -21,6 +21,7 @@ from algorithms.learners.backprop.training import Backpropagation
 from algorithms.presenters.backprop import views, working
 from algorithms.presenters.backprop.passes import PHASES, explain_pass
 from algorithms.presenters.backprop.working import Context
+from algorithms.presenters.cluster_marks import numbered
 from algorithms.textbook import backprop, descent
 from algorithms.textbook.descent import GROWTH
 
@@ -47,6 +48,8 @@ MOST_RINGS = 128
 
 
 class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Backpropagation) -> tuple[str, ...]:
         passes: tuple[str, ...] = ("values forward, errors back: gradient g",)
         if algorithm.detail == "layer":
@@ -96,11 +99,13 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         return phases.get(ctx.after.phase, (backprop,))
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        if ctx.data.task == "regress":
-            yield drawing.residuals(ctx, ctx.model.output(ctx.data.X))
+        if ctx.data.task == "regress" and ctx.view.plane is not None:
+            yield from drawing.regression(ctx)
+        elif ctx.data.task == "regress":
+            yield drawing.residuals(ctx, ctx.outputs)
             yield drawing.fitted_curve(ctx.view, ctx.model)
         else:
-            y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+            y = ctx.view.grid(ctx.model)
             yield from drawing.regions(ctx.view, y, 0.8 if ctx.algorithm.loss == "squared" else 3)
         rows, places = list(ctx.after.touched), drawing.places(ctx)
         if 1 < len(rows) <= min(MOST_RINGS, ctx.data.N - 1):
@@ -118,6 +123,10 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         if len(ctx.after.w) <= MOST_NEWTON_WEIGHTS:
             offered["Hessian"] = lambda: views.hessian(ctx)
         return offered | super().insides(ctx)
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        title = "The first layer's units" if ctx.algorithm.hidden else "Weights"
+        yield replace(numbered(title, ctx.model.weights[0].T), signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield from super().columns(ctx)

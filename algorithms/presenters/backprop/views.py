@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, ColourRole, Dots, Mark, Path, Role
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
 from algorithms.core.views import Graph, Matrix, Plot
 from algorithms.core.wording import show, subscript
 from algorithms.learners.backprop.losses import SOFTMAX, SQUARED
@@ -26,19 +26,21 @@ MOVING = 128  # a view no finer than this is a frame of a playing run
 def graph(ctx: Context) -> Graph:
     box, side = ctx.view.box, 20 if ctx.view.resolution <= MOVING else 48
     xs, ys = np.linspace(box.left, box.right, side), np.linspace(box.bottom, box.top, side)
-    regress = ctx.data.task == "regress"
-    grid = xs[:, None] if regress else np.column_stack([np.tile(xs, side), np.repeat(ys, side)])
+    curves = _along_one_axis(ctx)
+    xy = np.column_stack([xs, 0 * xs] if curves else [np.tile(xs, side), np.repeat(ys, side)])
     maps = tuple(
-        values.T[:MOST_UNITS_DRAWN].reshape(-1, *((side,) if regress else (side, side)))
-        for values in _shades(ctx, ctx.model.network.forward(grid))
+        values.T[:MOST_UNITS_DRAWN].reshape(-1, *((side,) if curves else (side, side)))
+        for values in _shades(ctx, ctx.model.network.forward(_inputs(ctx, xy)))
     )
     weights = tuple(W[:MOST_UNITS_DRAWN, :MOST_UNITS_DRAWN] for W in ctx.model.weights)
     names: list[tuple[str, ...]] = [() for _ in maps]
-    names[0] = ("x",) if regress else tuple(f"x{subscript(i + 1)}" for i in range(ctx.data.p))
+    names[0] = (
+        ("x",) if ctx.data.p == 1 else tuple(f"x{subscript(i + 1)}" for i in range(ctx.data.p))
+    )
     names[-1] = ("y",) if len(maps[-1]) == 1 else tuple(map(str, ctx.data.classes))
     caption = (
         "Each square is a unit's output over the canvas. Bold lines are large weights. "
-        f"{'Dashes' if regress else 'Stripes and dashes'} are negative."
+        f"{'Dashes' if curves else 'Stripes and dashes'} are negative."
     )
     lit, backward = None, ctx.after.phase in ("error", "backward")
     if ctx.after.phase in PHASES:
@@ -49,13 +51,21 @@ def graph(ctx: Context) -> Graph:
         lit = {"forward": p.layer, "backward": p.layer + 1}.get(ctx.after.phase)
         what = "errors δ, on their way back" if backward else "values, on their way forward"
         caption = f"The numbers are point {ctx.number(p.row)}'s {what}."
-    if max(W.shape[1] for W in ctx.model.weights) > MOST_UNITS_DRAWN:
+    if max(max(W.shape) for W in ctx.model.weights) > MOST_UNITS_DRAWN:
         caption += f" Only the first {MOST_UNITS_DRAWN} units of a layer are drawn."
     roles: tuple[ColourRole, ColourRole] = (
         (0, 1) if len(ctx.data.classes) <= 2 else (Role.GUIDE, Role.ACCENT)
     )
     shown = tuple(layer[:MOST_UNITS_DRAWN] for layer in names)
     return Graph(weights, maps, shown, roles, lit, backward, caption=caption)
+
+
+def _along_one_axis(ctx: Context) -> bool:
+    return ctx.view.is_line or (ctx.data.task == "regress" and drawing.shows_curve(ctx.view))
+
+
+def _inputs(ctx: Context, xy: Floats) -> Floats:
+    return ctx.view.lift(xy)[..., : ctx.data.p]
 
 
 def _shades(ctx: Context, z: list[Floats]) -> Iterator[Floats]:
@@ -110,7 +120,7 @@ def bent_plane(ctx: Context, layer: int) -> Plot:
         own = points[ctx.data.labels[some] == k]
         marks.append(Dots(own, "class", 7, role=k, key=f"class {k}"))
 
-    caption = f"The points and {'the x axis' if regress else 'a grid over them'}, as "
+    caption = f"The points and {'the x axis' if _along_one_axis(ctx) else 'a grid over them'}, as "
     if units > 2:
         caption += (
             f"2 of the {units} units of hidden layer {layer} see them. With a layer of two, as in "
@@ -126,11 +136,13 @@ def bent_plane(ctx: Context, layer: int) -> Plot:
 def _grid_lines(ctx: Context) -> Floats:
     """Straight lines across the points: lines × samples × p."""
     box = drawing.box_around(drawing.places(ctx))
-    if ctx.data.task == "regress":
-        return np.linspace(box.left, box.right, 200)[None, :, None]
+    if _along_one_axis(ctx):
+        return _inputs(ctx, np.linspace([box.left, 0], [box.right, 0], 200))[None]
     across, along = np.meshgrid(np.linspace(0, 1, 9), np.linspace(0, 1, 80), indexing="ij")
     unit = np.concatenate([np.stack([across, along], -1), np.stack([along, across], -1)])
-    return np.asarray(unit * [box.right - box.left, box.top - box.bottom] + [box.left, box.bottom])
+    return _inputs(
+        ctx, unit * [box.right - box.left, box.top - box.bottom] + [box.left, box.bottom]
+    )
 
 
 def hessian(ctx: Context) -> Matrix:

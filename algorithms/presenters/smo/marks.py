@@ -21,12 +21,12 @@ def margin(ctx: Context) -> Iterator[Mark]:
     assert isinstance(ctx.algorithm, MarginMachine)
     if ctx.algorithm.is_flat(ctx.data, ctx.after) or ctx.model.rho == 0:
         return
-    y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+    y = ctx.view.grid(ctx.model)
     yield from drawing.regions(ctx.view, y)
     levels = ctx.algorithm.kkt_status(ctx.data, ctx.after).levels
     if len(levels) == 1 or levels[0] > levels[1]:  # the ν-SVM starts with no margin
         yield Contour(ctx.view.box, y, (-1.0, 1.0), legend="margin", key="margin", **MARGIN)
-        if ctx.model.w is not None:
+        if ctx.model.w is not None and ctx.view.plane is None:  # a slice would widen it
             yield from _width(ctx, ctx.model.w)
 
 
@@ -51,7 +51,7 @@ def _width(ctx: Context, w: Floats) -> Iterator[Mark]:
 
 
 def outline(ctx: Context) -> Iterator[Mark]:
-    y = ctx.model.grid(ctx.view.xs, ctx.view.ys)
+    y = ctx.view.grid(ctx.model)
     highest = float(ctx.algorithm.outputs(ctx.data, ctx.after, ctx.model).max())
     scale = max(highest, 0.1 * abs(ctx.model.b), ctx.model.edge) or 1.0
     inside = np.where(y > 0, 0.35 + 0.65 * np.tanh(y / scale), 0.0)
@@ -61,20 +61,22 @@ def outline(ctx: Context) -> Iterator[Mark]:
 
 
 def tube(ctx: Context) -> Iterator[Mark]:
+    if not drawing.shows_curve(ctx.view):
+        yield from drawing.regression(ctx)
+        return
     xs, epsilon = ctx.view.curve_xs, ctx.model.epsilon
-    curve = drawing.fitted_curve(ctx.view, ctx.model)
-    y = curve.xy[:, 1]
-    yield drawing.band(xs, y - epsilon, y + epsilon, 0.1, legend="ε-tube", key="tube")
-    for side in (-1, 1):
-        yield Path(np.column_stack([xs, y + side * epsilon]), key=f"edge {side}", **MARGIN)
-    yield curve
-
+    y = ctx.model.output(ctx.view.curve_inputs)
+    low, high = (drawing.curve(ctx.view, y + side * epsilon) for side in (-1, 1))
+    yield drawing.band(xs, low[:, 1], high[:, 1], 0.1, legend="ε-tube", key="tube")
+    for side, edge in ((-1, low), (1, high)):
+        yield Path(edge, key=f"edge {side}", **MARGIN)
+    yield drawing.fitted_curve(ctx.view, ctx.model)
     problem = ctx.algorithm.problem(ctx.data)
     residuals = ctx.data.t - ctx.algorithm.outputs(ctx.data, ctx.after, ctx.model)
     slack = residuals - np.clip(residuals, -epsilon, epsilon)
     outside = np.abs(slack) > ctx.algorithm.tolerance(problem, ctx.after)
     points = drawing.places(ctx)[outside]
-    edges = points - np.outer(slack[outside], [0, 1])
+    edges = ctx.view.project(ctx.data.X, ctx.data.t - slack)[outside]
     yield Segments(points, edges, role=Role.ACCENT, width=1.2, legend="slack ξ")
 
 
@@ -109,9 +111,9 @@ def bump(ctx: StepContext[Any, Any, Any], row: int) -> Iterator[Mark]:
     legend = f"kernel of point {ctx.number(row)}"
     style: dict[str, Any] = {"role": Role.ACCENT, "width": 2, "dash": "dotted", "legend": legend}
     box = ctx.view.box
-    if ctx.data.task == "regress":
+    if ctx.view.is_line or (ctx.data.task == "regress" and drawing.shows_curve(ctx.view)):
         xs = ctx.view.curve_xs
-        values = k(xs[:, None])
+        values = k(ctx.view.curve_inputs)
         values = values / (np.abs(values).max() or 1.0)
         height = (box.top - box.bottom) / 5  # only its shape is meant, along the foot of the view
         foot = box.bottom + height * (0.1 - min(values.min(), 0))
@@ -119,7 +121,7 @@ def bump(ctx: StepContext[Any, Any, Any], row: int) -> Iterator[Mark]:
         yield drawing.band(xs, np.full(len(xs), foot), top, 0.2, role=Role.ACCENT)
         yield Path(np.column_stack([xs, top]), **style)
         return
-    values = k.grid(ctx.view.xs, ctx.view.ys)
+    values = ctx.view.grid(k)
     if whole.kernel.name == "rbf":
         yield Field(box, values[..., None], (Role.ACCENT,), opacity=0.7)
     else:  # it covers the whole plane, and shading it would muddy the classes' colours

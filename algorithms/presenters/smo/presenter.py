@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark
-from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
-from algorithms.core.views import Column, Curve
+from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, Quiz, curves_above
+from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show
 from algorithms.learners.smo.models import OneClassModel
 from algorithms.learners.smo.solver import SupportVectorMachine
@@ -38,6 +39,8 @@ PLACES = {
 
 
 class SVMPresenter(Presenter[Machine, DualState, Any]):
+    any_columns = True
+
     def pseudocode(self, algorithm: Machine) -> tuple[str, ...]:
         ending = "update b and the errors E", "stop when no pair violates KKT"
         return CHOOSE_AND_MOVE[algorithm.solver] + ending
@@ -66,9 +69,7 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
     def code(self, ctx: Context) -> Code:
         if ctx.before is None or ctx.after.phase == "start":
             return (smo,)
-        if (
-            ctx.after.phase != "pair"
-        ):  # a set is solved by conjugate gradients, until KKT holds in it
+        if ctx.after.phase != "pair":  # a set is solved by conjugate gradients
             return smo.candidates, smo.most_violating_pair, Subproblem.solve
         step = smo.curvature, smo.best_step, smo.limits, smo.clip_step
         return *step, smo.move_pair, smo.update_errors
@@ -97,6 +98,16 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         if ctx.data.task != "cluster":
             offered["Losses"] = views.hinge_loss if ctx.data.task == "classify" else views.tube_loss
         return {title: partial(view, ctx) for title, view in offered.items()} | super().insides(ctx)
+
+    def above_line(self, ctx: Context) -> LineViews:
+        y = ctx.model.output(ctx.view.curve_inputs)
+        return {"y(x)": lambda: curves_above(ctx.view, y, "y(x)")}
+
+    def pictures(self, ctx: Context) -> Iterator[Pictures]:
+        if ctx.model.w is not None:
+            yield Pictures("Weights", ctx.model.w[None], signed=True)
+        largest_first = ctx.model.support[np.argsort(-np.abs(ctx.model.a), kind="stable")]
+        yield drawing.point_pictures(ctx, "Support vectors", largest_first)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         ids, N, a = ctx.data.ids, ctx.data.N, ctx.after.a

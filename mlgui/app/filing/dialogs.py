@@ -14,7 +14,10 @@ from mlgui.theme import icon, look
 Answer = QMessageBox.StandardButton
 Act = Callable[[], object]
 SCENES = f"Scenes (*{SUFFIX})"
-DATA = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.tab *.json *.jsonl *.libsvm *.svm"
+DATA = (
+    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.arff *.tab *.json *.jsonl *.libsvm *.svm "
+    "*.mat *.npy *.npz *.gz *.zip"
+)
 SYMBOLS = {
     "backButton": "arrow-left",
     "forwardButton": "arrow-right",

@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSettings, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.errors import InputError
+from algorithms.core.wording import count
 from mlgui.app.filing.dialogs import (
     ask_about_conflict,
     ask_to_quit,
@@ -81,9 +83,11 @@ class Files(QObject):
 
     # Opening.
 
-    def new(self) -> None:
+    def new(self, inputs: int | None = None) -> None:
+        """Unless told, with the two columns that the canvas shows whole."""
         setup = self.bench.own.scene.experiments[0].setup
-        scene = Scene((Experiment(Setup.of(Points(), setup.algorithm)),))
+        width = 2 if inputs is None else inputs + (setup.task == "regress")
+        scene = Scene((Experiment(Setup.of(Points.of(np.empty((0, width))), setup.algorithm)),))
         self.unless_unsaved(lambda: self.show(SavedScene(scene), Document(scene), "New"))
 
     def choose_file(self) -> None:
@@ -316,6 +320,10 @@ class Files(QObject):
         commands.add(
             [
                 Command("new", "File", "New", self.new, "Ctrl+N"),
+                *(
+                    Command(f"new {p}", "File/New with", count(p, "input"), partial(self.new, p))
+                    for p in (1, 2, 3)
+                ),
                 Command("open", "File", "Open…", self.choose_file, "Ctrl+O"),
             ],
             ORDER,

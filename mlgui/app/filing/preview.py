@@ -13,7 +13,6 @@ from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from mlgui.app.filing.preview_form import OPTIONS, PreviewForm
 from mlgui.app.filing.preview_views import ClassKey, FirstRows, PreviewPlot
-from mlgui.document.points import MOST_POINTS
 from mlgui.panels.widgets import Text, column, row, scrolling
 from mlgui.tables.preview import Choices, Preview, PreviewRequest
 
@@ -103,7 +102,9 @@ class PreviewDialog(QDialog):
             button.setText(text)
             button.setAccessibleDescription(reply.problem)
             button.setVisible(bool(text))
-        self.take.setText(f"Open a sample of {MOST_POINTS:,}" if reply.sampled else "Open")
+        self.take.setText(
+            f"Open a sample of {len(reply.points or ()):,}" if reply.sampled else "Open"
+        )
         self.take.setEnabled(reply.points is not None)
         if reply.question:
             self.answers[0].setFocus()
@@ -136,10 +137,11 @@ class PreviewDialog(QDialog):
     def _choose(self, name: str, value: Any) -> None:
         if name == "task":
             self.choices = replace(self.choices.without_columns(), task=value)
-        elif name in ("x", "y", "label") and self.preview is not None:
-            # What is on show is pinned, or changing one column could move the others.
-            shown = self.choices if self.reading else self.preview.choices
-            self.choices = replace(shown, layout=self.choices.layout).with_column(name, value)
+        elif name == "answer" and self.preview is not None:
+            task = self.choices.task or self.preview.choices.task
+            self.choices = replace(self.choices, task=task).with_answer(value)
+        elif name == "toggled":
+            self.choices = replace(self.choices, toggled=self.choices.toggled ^ {value})
         else:
             self.choices = replace(self.choices, **{name: value})
         self._ask()

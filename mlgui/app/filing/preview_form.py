@@ -1,14 +1,14 @@
-"""The preview's controls: how the file is laid out, and which columns go on the canvas."""
+"""The preview's controls: how the file is laid out, and which columns are learnt from."""
 
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from mlgui.app.menus import MODES
 from mlgui.panels.form import check_box
-from mlgui.panels.widgets import Chooser, Text
+from mlgui.panels.widgets import CheckList, Chooser, Text
 from mlgui.tables.layout import DATE_ORDERS, SEPARATORS, TableLayout
 from mlgui.tables.preview import NO_COLUMN, Preview
 
@@ -41,10 +41,8 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
 }
 HELP = {
     "task": "Whether to learn classes, a number, or clusters from these points.",
-    "x": "The column along the horizontal axis.",
-    "y": "The column along the vertical axis. In regression it is the target.",
-    "label": "The column that gives each point's class.",
-    "sheet": "Which of the workbook's sheets to read.",
+    "answer": "The column that gives each point's class, or the number to predict.",
+    "sheet": "Which of the file's tables to read.",
     "separator": "What stands between one cell and the next.",
     "decimal": "Whether one and a half is written 1.5 or 1,5.",
     "dates": "Whether 01/02/2024 is in February or in January.",
@@ -66,12 +64,18 @@ class PreviewForm(QWidget):
         rows.setContentsMargins(0, 2, 0, 0)
         rows.setFieldGrowthPolicy(rows.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.choosers: dict[str, Chooser] = {}
-        rows.addRow(Text("On the canvas", "heading"))
-        for name, title in (("task", "Mode"), ("x", "x"), ("y", "y"), ("label", "Label")):
+        rows.addRow(Text("To learn from", "heading"))
+        for name, title in (("task", "Mode"), ("answer", "Label")):
             self._add(name, title, partial(self.chosen.emit, name))
+        self.inputs = CheckList(
+            "Inputs", "The columns to learn from. Data can change them later.", 6
+        )
+        self.inputs.toggled.connect(partial(self.chosen.emit, "toggled"))
+        self.fill = check_box("Fill gaps", "With the training rows' mean, or commonest category.")
+        self.fill.clicked.connect(lambda on: self.chosen.emit("fill", on))
         self.components = check_box(
             "First two principal components",
-            "Show the two directions in which all the columns of numbers vary most.",
+            "Learn only from the two directions in which the inputs vary most.",
         )
         self.standardise = check_box(
             "Standardise",
@@ -81,12 +85,19 @@ class PreviewForm(QWidget):
         self.advice = Text(style="warning")
         self.heading = Text("In the table", "heading")
         self.heading.setContentsMargins(0, 10, 0, 0)
-        for widget in (self.components, self.standardise, self.advice, self.heading):
+        for widget in (
+            self.inputs,
+            self.fill,
+            self.components,
+            self.standardise,
+            self.advice,
+            self.heading,
+        ):
             rows.addRow(widget)
         for name, (title, _) in OPTIONS.items():
             self._add(name, title, partial(self.laid_out.emit, name))
             rows.setRowVisible(self.choosers[name], False)
-        for widget in (self.components, self.heading):
+        for widget in (self.fill, self.components, self.heading):
             widget.hide()
         self.components.clicked.connect(lambda on: self.chosen.emit("components", on))
         self.standardise.clicked.connect(lambda on: self.chosen.emit("standardise", on))
@@ -111,17 +122,17 @@ class PreviewForm(QWidget):
         numeric = {c.position: every[c.position] for c in preview.columns if c.numeric}
         none, regress = {NO_COLUMN: "None"}, choices.task == "regress"
         choosers["task"].offer({task: task.title() for task in MODES}, choices.task)
-        choosers["x"].offer(numeric, None if choices.components else choices.x)
-        choosers["y"].offer(numeric if regress else numeric | none, choices.y)
-        choosers["label"].offer(none | every, choices.label)
-        for name in ("task", "x", "y", "label"):
+        choosers["answer"].offer(numeric if regress else none | every, choices.answer)
+        label = self._rows.labelForField(choosers["answer"])
+        assert isinstance(label, QLabel)
+        label.setText("Target" if regress else "Label")
+        for name in ("task", "answer"):
             choosers[name].setEnabled(bool(every))
-        for k, name in enumerate("xy", 1):
-            if choices.components:
-                choosers[name].offer({None: f"Principal component {k}"})
-                choosers[name].setEnabled(False)
-        self._rows.setRowVisible(choosers["label"], not regress)
-        self.components.setVisible(not regress and (preview.features > 2 or choices.components))
+        usable = (c.position for c in preview.columns if c.usable and c.position != choices.answer)
+        self.inputs.offer({k: every[k] for k in usable}, preview.inputs)
+        self.fill.setVisible(preview.gaps or choices.fill)
+        self.fill.setChecked(choices.fill)
+        self.components.setVisible(preview.features > 2 or choices.components)
         self.components.setChecked(choices.components)
         self.standardise.setChecked(choices.standardise)
         advice = "These columns are far from unit size. Standardising should help."

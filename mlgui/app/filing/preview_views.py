@@ -1,5 +1,7 @@
 """The preview's views: the first rows of the table, and the points that they give."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -14,9 +16,12 @@ from PySide6.QtWidgets import (
 
 from algorithms.core.marks import Dots
 from algorithms.core.wording import count
+from algorithms.registry import first_for
 from mlgui.canvas.navigation import fitting
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.symbols import class_icon
+from mlgui.document.axes import CanvasView
+from mlgui.document.experiment import Setup
 from mlgui.panels.widgets import Text, column, describe, row
 from mlgui.tables.preview import Preview
 from mlgui.theme import look
@@ -43,8 +48,8 @@ class FirstRows(QTableWidget):
 
     def show_preview(self, preview: Preview) -> None:
         choices, shown = preview.choices, [excerpt for excerpt in preview.columns if excerpt.cells]
-        roles = {} if choices.components else {choices.x: "x axis", choices.y: "y axis"}
-        roles[choices.label] = "label"
+        roles = dict.fromkeys(preview.inputs, "input")
+        roles[choices.answer or 0] = "target" if choices.task == "regress" else "label"
         self.clear()
         self.setRowCount(len(preview.places))
         self.setColumnCount(len(shown))
@@ -62,7 +67,7 @@ class FirstRows(QTableWidget):
                 item.setTextAlignment(side)
                 if role:
                     item.setBackground(QColor(look.theme.accent_wash))
-                elif not (choices.components and excerpt.numeric):
+                else:
                     item.setForeground(QColor(look.theme.quiet))
                 self.setItem(n, k, item)
         self.resizeColumnsToContents()
@@ -81,8 +86,14 @@ class ClassKey(QWidget):
     def show_preview(self, preview: Preview) -> None:
         points, layout = preview.points, self.layout()
         assert isinstance(layout, QBoxLayout)
-        labelled = points is not None and bool(preview.choices.label)
-        sizes = np.bincount(points.labels) if points is not None and labelled else np.zeros(0, int)
+        labelled = (
+            points is not None
+            and bool(preview.choices.answer)
+            and preview.choices.task != "regress"
+        )
+        sizes = np.zeros(0, int)
+        if points is not None and labelled:
+            sizes = np.bincount(points.labels[Setup(points, first_for("cluster"), {}).complete])
         for k in range(len(self._rows), len(sizes)):
             symbol, text = QLabel(), Text(wrap=False)
             symbol.setPixmap(class_icon(k).pixmap(13))
@@ -106,10 +117,13 @@ class PreviewPlot(MarkPlot):
         self.setVisible(points is not None)
         if points is None:
             return
-        some = np.random.default_rng(0).permutation(len(points))[:MOST_SKETCHED]
-        xy, labels = points.xy[some], points.labels[some]
+        setup = Setup(points, first_for(preview.choices.task or "cluster"), {})
+        some = np.random.default_rng(0).permutation(np.flatnonzero(setup.complete))[:MOST_SKETCHED]
+        setup = replace(setup, points=points.erased(np.setdiff1d(points.ids, points.ids[some])))
+        shown = CanvasView.of(setup)
+        xy, labels = shown.xy, setup.points.labels
         self.set_marks(
             tuple(Dots(xy[labels == k], "class", 6.0, role=k) for k in np.unique(labels).tolist())
         )
-        self.set_labels(*points.axes)
-        self.set_box(fitting(points.xy))
+        self.set_labels(*shown.names)
+        self.set_box(fitting(xy))

@@ -16,6 +16,7 @@ from mlgui.course.lesson_view.runner import LessonRunner
 from mlgui.course.lessons.lesson import BenchScene
 from mlgui.course.lessons.prose import parse_prose
 from mlgui.course.practice.answers import FORMS, number_in
+from mlgui.panels.columns import ColumnsForm
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import (
     Button,
@@ -68,10 +69,11 @@ class PageView(QWidget):
         self.pages = Chooser("Page", runner.turn)
         self.pages.setMinimumContentsLength(10)
 
+        self.columns = ColumnsForm(runner.bench)
         self._body = column(
             *(self.heading, self.text, self.slip, self.task, self.goals),
             row(self.answer, self.check),
-            *(self.form, self.remark, self.hint, self.done),
+            *(self.columns, self.form, self.remark, self.hint, self.done),
             row(self.ask_hint, self.show_me, None, self.again, spacing=10),
             None,
             spacing=8,
@@ -120,7 +122,7 @@ class PageView(QWidget):
             known = {**find(scene.setup.algorithm).parameters(), "standardise": STANDARDISE}
         else:
             known = dict(scene.lab.parameters())
-        return {name: replace(known[name], rare=False) for name in scene.controls}
+        return {name: replace(known[name], rare=False) for name in scene.controls if name in known}
 
     def _values(self) -> Mapping[str, Any]:
         """Of the page's controls; none once the student has changed to another algorithm."""
@@ -146,6 +148,10 @@ class PageView(QWidget):
         runner = self.runner
         assert runner.lesson is not None
         page, facts, values = runner.page, runner.facts, self._values()
+        if "columns" in page.scene.controls and values:
+            self.columns.show_setup(runner.bench.setup)
+        else:
+            self.columns.hide()
         self.form.setVisible(bool(values and self.form.entries))
         if values:
             self.form.show_values(values)

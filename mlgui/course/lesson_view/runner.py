@@ -1,5 +1,6 @@
 """Runs a lesson: sets each page's scene, watches it, and says when the task is met."""
 
+from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -136,6 +137,9 @@ class LessonRunner(QObject):
     def set_points(self, points: Points) -> None:
         self.bench.edit_points(lambda _: points, "Change a point")
 
+    def use_inputs(self, inputs: Collection[int]) -> None:
+        self.bench.use_inputs(inputs)
+
     def choose(self, ids: tuple[int, ...]) -> None:
         self.bench.choose(ids)
 
@@ -162,6 +166,7 @@ class LessonRunner(QObject):
 
     def _set_bench(self, scene: BenchScene) -> None:
         self.bench.stash_and_show(scene.scene)
+        self.bench.set_axes(scene.axes)
         self.bench.set_keep_fitted(scene.keep_fitted)
         self.bench.player.seek(END if scene.keep_fitted else scene.step)
         self._tool_state.set(tool=scene.tool, snap=scene.snap)

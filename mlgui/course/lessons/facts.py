@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.model import INTERNAL
 from mlgui.course.labs import Lab
 from mlgui.document.experiment import Experiment
@@ -22,26 +23,25 @@ def facts_of(frame: Frame, experiment: Experiment, given: Points) -> dict[str, A
         "points": len(setup.points),
         "changed": points_changed(given, setup.points),
         "chosen": sum(change.choice is not None for change in done),
-        "xy": setup.points.xy,
+        "xy": setup.table,
+        "inputs": setup.p,
         "standardise": setup.standardise,
         **{f"set.{name}": value for name, value in setup.parameters.items()},
         **frame.metrics,
     }
     if (model := frame.model) is None:
         return facts
-    inputs = 1 if setup.task == "regress" else 2
+    own = model.for_user(frame.model_scaling, ())
 
-    def output(*place: float) -> Any:
-        """At a place, or else at every point."""
-        xy = np.array([(*place, 0.0)[:2]]) if place else setup.points.xy
-        y = model.output(frame.scaling.apply(xy)[:, :inputs])
-        if setup.task == "regress":
-            y = frame.scaling.undo(np.column_stack([y, y]))[:, 1]
-        return y[0] if place else y
+    def inputs(place: tuple[float, ...]) -> Floats:
+        """A place, or else every point."""
+        return (
+            np.array([(*place, *[0.0] * setup.p)[: setup.p]]) if place else setup.X[setup.complete]
+        )
 
-    facts["y"] = output
-    if probabilities := getattr(model, "probabilities", None):
-        facts["p"] = lambda *place: probabilities(frame.scaling.apply(np.array([place])))[0, -1]
+    facts["y"] = lambda *place: own.decision(inputs(place))[0 if place else ...]
+    if probabilities := getattr(own, "probabilities", None):
+        facts["p"] = lambda *place: probabilities(inputs(place))[0, -1]
     for field in fields(model):
         if field.metadata != INTERNAL:
             facts[f"model.{field.name}"] = getattr(model, field.name)
@@ -61,6 +61,8 @@ def facts_of_lab(lab: Lab) -> dict[str, Any]:
 def points_changed(before: Points, after: Points) -> int:
     """How many were added, erased, moved or relabelled."""
     kept, old, new = np.intersect1d(before.ids, after.ids, return_indices=True)
-    moved = (before.xy[old] != after.xy[new]).any(axis=1)
+    if len(before.columns) != len(after.columns):
+        return max(len(before), len(after))
+    moved = (before.values[old] != after.values[new]).any(axis=1)
     relabelled = before.labels[old] != after.labels[new]
     return len(before) + len(after) - 2 * len(kept) + int((moved | relabelled).sum())

@@ -11,6 +11,7 @@ from mlgui.course.lessons.conditions import Condition, Facts
 from mlgui.course.lessons.facts import points_changed
 from mlgui.course.lessons.prose import Prose
 from mlgui.course.lessons.script import Action
+from mlgui.document.axes import Axis
 from mlgui.document.experiment import Setup, form_parameters
 from mlgui.document.scene import Scene
 
@@ -26,6 +27,7 @@ class BenchScene:
     tool: str = "move"
     snap: bool = False
     view: Box | None = None  # by default it fits the points
+    axes: tuple[Axis, ...] = ()
     controls: tuple[str, ...] = ()  # the parameters that the student may change
     edits: int = 0  # how many points the student may change
 
@@ -45,9 +47,11 @@ class BenchScene:
         changed = [
             parameter.label
             for name, parameter in form_parameters(given.algorithm).items()
-            if now.parameters[name] != given.parameters[name] and name not in self.controls
+            if now.chosen_parameters[name] != given.chosen_parameters[name]
+            and name not in self.controls
         ]
         changed += ["Held out"] * (now.held_out != given.held_out)
+        changed += ["Columns"] * (now.columns != given.columns and "columns" not in self.controls)
         if "standardise" not in self.controls:
             changed += ["Standardise"] * (now.standardise != given.standardise)
         return f"This task keeps “{changed[0]}” as it was given." if changed else ""

@@ -21,6 +21,7 @@ from mlgui.course.lessons.prose import parse_prose
 from mlgui.course.lessons.schema import BenchKeys, LabKeys, LessonKeys, PageKeys, PointKeys
 from mlgui.course.lessons.script import parse_script
 from mlgui.course.topics import TOPICS
+from mlgui.document.axes import named
 from mlgui.document.experiment import HELD_OUT, Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
@@ -198,6 +199,9 @@ def _bench_scene(table: Table) -> BenchScene:
         changes = {key: table[key] for key in ("size", "noise", "seed") if key in table}
         recipe = replace(preset.recipe(), **changes)
     points = recipe.points() if recipe else _points(table["points"])
+    if "columns" in table:
+        whole = Setup.of(points, table["algorithm"])
+        points = whole.using(whole.inputs_named(table["columns"]))
     # A page's words are about its numbers, so nothing is standardised unless it says so.
     parameters = {"standardize": table.get("standardise", False), **table["set"]}
     setup = replace(
@@ -210,7 +214,8 @@ def _bench_scene(table: Table) -> BenchScene:
     return BenchScene(
         Scene((Experiment(setup, table.get("model") or None),), recipe),
         view=_view(table["view"]) if "view" in table else None,
-        controls=_names(table, "controls", [*setup.parameters, "standardise"]),
+        axes=named(setup, table["axes"]) if "axes" in table else (),
+        controls=_names(table, "controls", [*setup.parameters, "standardise", "columns"]),
         **{key: table[key] for key in shown if key in table},
     )
 
@@ -223,12 +228,16 @@ def _view(given: Any) -> Box:
 
 
 def _points(given: Any) -> Points:
-    """A list of pairs, or a table of such lists by class."""
+    """A list of rows, or a table of such lists by class."""
     classes = given if isinstance(given, dict) else {"A": given}
     groups = [as_numbers(rows, "points") for rows in classes.values()]
-    if not groups or any(group.size and group.shape[1:] != (2,) for group in groups):
-        raise InputError("Each point must be a pair, as in points = { A = [[0, 1], [2, 3]] }.")
-    groups = [group.reshape(-1, 2) for group in groups]
+    shapes = {group.shape[1:] for group in groups if group.size} or {(2,)}
+    if not groups or len(shapes) > 1 or len(shape := shapes.pop()) != 1:
+        raise InputError(
+            "Each point must be a pair, as in points = { A = [[0, 1], [2, 3]] }, or they must all "
+            "be lists of another one length."
+        )
+    groups = [group.reshape(-1, *shape) for group in groups]
     labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
     spare = [name for name in "AB" if name not in classes]
     return Points.of(np.vstack(groups), labels, (*classes, *spare)[: max(2, len(classes))])

@@ -54,6 +54,8 @@ class BenchKeys(PointKeys, total=False):
     controls: list[Any]
     edits: Count
     view: list[Any]
+    columns: list[str]
+    axes: list[str]
 
 
 class LabKeys(TypedDict, total=False):

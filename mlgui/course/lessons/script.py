@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from algorithms.core.errors import InputError, unknown
+from algorithms.core.wording import count
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.document.experiment import END
 from mlgui.document.points import Points
 
-NUMBER, WHOLE = r"(-?\d+(?:\.\d+)?)", r"(\d{1,9})"
+NUMBER, WHOLE = r"-?\d+(?:\.\d+)?", r"(\d{1,9})"
 # Each verb's pattern, and an example for when it does not match.
 VERBS = {
     "end": ("", "end"),
@@ -19,8 +21,9 @@ VERBS = {
     "set": (r"(\S+) (.+)", "set C 10"),
     "model": (r"(\{.*\})", 'model {"w": [1, 0], "b": 0}'),
     "choose": (rf"{WHOLE}(?: {WHOLE})?", "choose 1 4"),
-    "add": (rf"{NUMBER} {NUMBER}(?: (.+))?", "add 1.5 2 B"),
-    "move": (rf"{WHOLE} {NUMBER} {NUMBER}", "move 3 1.5 2"),
+    "add": (rf"({NUMBER}(?: .+)?)", "add 1.5 2 B"),
+    "move": (rf"{WHOLE} ({NUMBER}(?: {NUMBER})*)", "move 3 1.5 2"),
+    "columns": (r"(\d+(?: \d+)*)", "columns 1 2"),
     "erase": (WHOLE, "erase 3"),
     "answer": (r"(.+)", "answer 1/2"),
     "expect": (r"(.+)", "expect errors = 0"),
@@ -37,6 +40,7 @@ class Desk(Protocol):
     def set(self, name: str, value: Any) -> None: ...
     def set_model(self, init: dict[str, Any]) -> None: ...
     def set_points(self, points: Points) -> None: ...
+    def use_inputs(self, inputs: Collection[int]) -> None: ...
     def choose(self, ids: tuple[int, ...]) -> None: ...
     def answer(self, text: str) -> None: ...
 
@@ -61,14 +65,16 @@ class Action:
                 desk.set_model(_value(fields))
             case "choose", *numbers:
                 desk.choose(tuple(_id(desk.points, n) for n in numbers))
-            case "add", x, y, *name:
-                classes = desk.points.classes
-                if name and name[0] not in classes:
-                    raise unknown("class", name[0], classes)
-                label = classes.index(name[0]) if name else 0
-                desk.set_points(desk.points.added([float(x), float(y)], label))
-            case "move", n, x, y:
-                desk.set_points(desk.points.moved([_id(desk.points, n)], [float(x), float(y)]))
+            case "add", text:
+                classes, (values, name) = desk.points.classes, _row(desk.points, text)
+                if name and name not in classes:
+                    raise unknown("class", name, classes)
+                desk.set_points(desk.points.added(values, classes.index(name) if name else 0))
+            case "move", n, text:
+                values = _row(desk.points, text)[0]
+                desk.set_points(desk.points.moved([_id(desk.points, n)], values))
+            case "columns", text:
+                desk.use_inputs([int(number) - 1 for number in text.split()])
             case "erase", n:
                 desk.set_points(desk.points.erased([_id(desk.points, n)]))
             case "answer", text:
@@ -97,6 +103,15 @@ def _value(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         return text
+
+
+def _row(points: Points, text: str) -> tuple[list[float], str]:
+    """A number for each column, and whatever follows them."""
+    width = len(points.columns)
+    words = text.split(" ", width)
+    if len(words) < width or not all(re.fullmatch(NUMBER, word) for word in words[:width]):
+        raise InputError(f"Cannot read '{text}' as a point. Give {count(width, 'number')}.")
+    return list(map(float, words[:width])), "".join(words[width:])
 
 
 def _id(points: Points, number: str) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Dots, Ellipse, Mark, Role
 from mlgui.course.practice.answers import near_enough, written
-from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, PreviewRequest
-from mlgui.document.points import Points
+from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, Prompt
+from mlgui.document.axes import CanvasView
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Prediction:
     guesses: list[Mark] = field(default_factory=list)
 
     @property
-    def ask(self) -> PreviewRequest | None:
+    def ask(self) -> Prompt | None:
         waiting = self.hidden.asks[len(self.results) :] if self.hidden else ()
         return waiting[0] if waiting and not self.revealed else None
 
@@ -33,12 +33,12 @@ class Prediction:
         yours = written(typed.reshape(ask.value.shape), 6, fractions=False)
         self._mark(right, f"It is {answer}." if right else f"It is {answer}, not {yours}.")
 
-    def mark_pick(self, ask: Pick, objection: str, points: Points) -> None:
+    def mark_pick(self, ask: Pick, objection: str, shown: CanvasView) -> None:
         same = set(self.picked) == set(ask.ids)
-        own = " and ".join(str(points.rows([id])[0] + 1) for id in ask.ids)
+        own = " and ".join(str(shown.setup.points.rows([id])[0] + 1) for id in ask.ids)
         own = f"point{'s' * (len(ask.ids) > 1)} {own}"
         if not same:
-            self.guesses.append(self._picks(points))
+            self.guesses.append(self._picks(shown))
         self.picked = []
         other = f"{objection or 'That would do.'} This run takes {own}."
         self._mark(not objection, f"It takes {own}." if same else other)
@@ -52,15 +52,15 @@ class Prediction:
         # No coordinates, since they may be the next thing asked for.
         self._mark(right, f"The step puts {ask.name} at the middle of the dashed ring.")
 
-    def marks(self, points: Points) -> tuple[Mark, ...]:
+    def marks(self, shown: CanvasView) -> tuple[Mark, ...]:
         """What the canvas shows of the question and the answers so far."""
-        marks, ask = [*self.guesses, *([self._picks(points)] if self.picked else [])], self.ask
+        marks, ask = [*self.guesses, *([self._picks(shown)] if self.picked else [])], self.ask
         if self.hidden and (isinstance(ask, Compute) or (isinstance(ask, Place) and ask.ringed)):
             marks += self.hidden.rings
         return tuple(marks)
 
-    def _picks(self, points: Points) -> Mark:
-        return _crosses(points.xy[points.rows(self.picked)], "your pick")
+    def _picks(self, shown: CanvasView) -> Mark:
+        return _crosses(shown.xy[shown.setup.points.rows(self.picked)], "your pick")
 
     def _mark(self, right: bool, words: str) -> None:
         self.results.append(right)

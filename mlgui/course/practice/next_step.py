@@ -12,13 +12,14 @@ from algorithms.core.arrays import Floats
 from algorithms.core.drawing import chosen_points
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Explanation, Working
-from algorithms.core.marks import Box, Dots, Mark, Role
-from algorithms.core.presenter import StepContext, Viewport
+from algorithms.core.marks import Dots, Mark, Role
+from algorithms.core.presenter import StepContext
 from algorithms.core.state import State
-from algorithms.registry import presenter_for
-from mlgui.engine.frames import Context, for_canvas
+from algorithms.core.viewport import Viewport
+from algorithms.registry import marks_for, presenter_for
+from mlgui.engine.canvas_marks import for_canvas
+from mlgui.engine.frames import Context
 from mlgui.engine.prepared import PreparedRun
-from mlgui.engine.units import mapped_box
 
 MOST_TYPED = 6  # numbers in one answer
 SPARE = 6  # figures
@@ -76,12 +77,12 @@ class Compute:
         return latex(np.squeeze(value), digits)
 
 
-PreviewRequest = Pick | Place | Compute
+Prompt = Pick | Place | Compute
 
 
 @dataclass(frozen=True, eq=False)
 class HiddenStep:
-    asks: tuple[PreviewRequest, ...]
+    asks: tuple[Prompt, ...]
     explanation: Explanation
     rings: tuple[Mark, ...]  # round the points that it uses
 
@@ -89,30 +90,30 @@ class HiddenStep:
 class QuestionMaker:
     """Takes the step after `state` out of sight."""
 
-    def __init__(self, stage: PreparedRun, state: State, box: Box, scale: Floats) -> None:
-        """`box` is the canvas's, and `scale` its pixels for each unit."""
-        self._stage, self._box, self._scale = stage, box, np.abs(scale)
-        self._presenter = presenter_for(stage.algorithm)
-        view = Viewport(mapped_box(box, stage.scaling.apply), resolution=8)
-        after = stage.algorithm.next(stage.data, state)
-        self._next: Context = StepContext(stage.algorithm, stage.data, state, after, view)
+    def __init__(self, prepared: PreparedRun, state: State, shown: Viewport, scale: Floats) -> None:
+        """`shown` is the canvas's, and `scale` its pixels for each unit."""
+        self._prepared, self._box, self._scale = prepared, shown.box, np.abs(scale)
+        self._presenter = presenter_for(prepared.algorithm)
+        view = prepared.viewport(replace(shown, resolution=8))
+        after = prepared.algorithm.next(prepared.data, state)
+        self._next: Context = StepContext(prepared.algorithm, prepared.data, state, after, view)
         self._now = replace(self._next, before=None, after=state)
 
     def hidden_step(self) -> HiddenStep:
-        m, presenter = self._next, self._presenter
-        explanation, touched = presenter.explain(m), m.after.touched
-        choosable = m.algorithm.choosable(m.data, m.before)
-        asks: list[PreviewRequest] = []
-        if (prompt := presenter.quiz(m).pick) and 0 < choosable == len(touched):
-            asks.append(Pick(prompt, tuple(m.data.ids[list(touched)].tolist())))
+        ctx, presenter = self._next, self._presenter
+        explanation, touched = presenter.explain(ctx), ctx.after.touched
+        choosable = ctx.algorithm.choosable(ctx.data, ctx.before)
+        asks: list[Prompt] = []
+        if (prompt := presenter.quiz(ctx).pick) and 0 < choosable == len(touched):
+            asks.append(Pick(prompt, tuple(ctx.data.ids[list(touched)].tolist())))
         if not (choosable and touched):  # or it may simply go to a point drawn at random
             asks += self._farthest_move()
-        asks += _unspoilt(_computations(explanation.working, m.metrics.values()))
-        numbers = tuple(str(m.number(row)) for row in touched[:2])
+        asks += _unspoilt(_computations(explanation.working, ctx.metrics.values()))
+        numbers = tuple(str(ctx.number(row)) for row in touched[:2])
         ring = replace(
-            chosen_points(m), legend="next step", role=Role.ACCENT, width=3, labels=numbers
+            chosen_points(ctx), legend="next step", role=Role.ACCENT, width=3, labels=numbers
         )
-        rings = [for_canvas(ring, self._stage)] if 0 < len(touched) <= 2 else []
+        rings = [for_canvas(ring, self._prepared)] if 0 < len(touched) <= 2 else []
         return HiddenStep(tuple(asks), explanation, tuple(rings))
 
     def objection(self, ids: tuple[int, ...]) -> str:
@@ -121,15 +122,15 @@ class QuestionMaker:
         if set(ids) == set(own.data.ids[list(own.after.touched)].tolist()):
             return ""  # even where its gain is so small that a user's choice would be refused
         try:
-            after = own.algorithm.next(own.data, own.before, self._stage.rows(ids))
+            after = own.algorithm.next(own.data, own.before, self._prepared.rows(ids))
         except InputError as error:
             return str(error).rsplit(". ", 1)[0].rstrip(".") + "."  # without "Choose another"
         return self._presenter.objection(replace(own, after=after), own)
 
     def _farthest_move(self) -> list[Place]:
         before, after = self._landmarks(self._now), self._landmarks(self._next)
-        m, box, found = self._next, self._box, []
-        on_a_point = for_canvas(chosen_points(m), self._stage)
+        ctx, box, found = self._next, self._box, []
+        on_a_point = for_canvas(chosen_points(ctx), self._prepared)
         assert isinstance(on_a_point, Dots)
         for key, mark in after.items():
             (x, y), old = (xy := mark.xy[0]), before.get(key)
@@ -140,24 +141,25 @@ class QuestionMaker:
                     self._name(mark, after.values()),
                     xy,
                     np.clip(0.45 * move, LEAST_REACH, MOST_REACH) / self._scale,
-                    sideways=m.data.task == "regress" and old is not None and old.xy[0, 1] == y,
+                    sideways=ctx.view.is_line
+                    or (ctx.data.task == "regress" and old is not None and old.xy[0, 1] == y),
                     ringed=not np.isclose(on_a_point.xy[:, 0], x, rtol=1e-12, atol=0).any(),
                 )
                 found.append((move, place))
         return [max(found, key=lambda pair: pair[0])[1]] if found else []
 
-    def _landmarks(self, m: Context) -> dict[str, Dots]:
+    def _landmarks(self, ctx: Context) -> dict[str, Dots]:
         """The single dots that keep their identity from step to step: centres and means."""
         return {
             mark.key: placed
-            for mark in self._presenter.marks(m)
+            for mark in marks_for(ctx)
             if isinstance(mark, Dots) and mark.key and len(mark.xy) == 1 and mark.shape != "ring"
-            if isinstance(placed := for_canvas(mark, self._stage), Dots)
+            if isinstance(placed := for_canvas(mark, self._prepared), Dots)
         }
 
     def _name(self, mark: Dots, marks: Iterable[Dots]) -> str:
         """With its class, if a dot in a class's colour shares its place."""
-        name, setup = mark.labels[0] if mark.labels else f"the {mark.legend}", self._stage.setup
+        name, setup = mark.labels[0] if mark.labels else f"the {mark.legend}", self._prepared.setup
         for other in marks if setup.task == "classify" else ():
             if isinstance(other.role, int) and np.array_equal(other.xy, mark.xy):
                 return f"{name} (class {setup.points.classes[other.role]})"
@@ -169,7 +171,7 @@ def _computations(working: Sequence[Working], scores: Iterable[float]) -> list[C
     waiting = [
         Compute(line, _as_shown(line, line.value))
         for line in working
-        if line.numbers and line.value is not None
+        if line.numbers and line.value is not None and not line.in_full
         if line.value.size <= MOST_TYPED and np.isfinite(line.value).all()
     ]
     # A closing line that only adds up the score is not the step itself.

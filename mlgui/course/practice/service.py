@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Box
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State
+from algorithms.core.viewport import Viewport
 from mlgui.course.practice.next_step import HiddenStep, QuestionMaker
 from mlgui.document.experiment import Setup
 from mlgui.engine.prepared import PreparedRun
@@ -20,7 +20,7 @@ class QuestionRequest:
     setup: Setup
     scaling: Scaling | None
     state: State
-    box: Box
+    shown: Viewport
     scale: Floats
 
 
@@ -29,7 +29,7 @@ Reply = HiddenStep | str | None  # the questions, the objection to a pick, or a 
 
 
 class QuestionService(Service):
-    _examiner: QuestionMaker
+    _maker: QuestionMaker
 
     def answer(self, message: tuple[int, QuestionRequest | Picked]) -> Iterator[tuple[int, Reply]]:
         ticket, request = message
@@ -43,7 +43,7 @@ class QuestionService(Service):
 
     def _reply(self, request: QuestionRequest | Picked) -> Reply:
         if not isinstance(request, QuestionRequest):
-            return self._examiner.objection(request)
-        stage = PreparedRun.of(request.setup, request.scaling)
-        self._examiner = QuestionMaker(stage, request.state, request.box, request.scale)
-        return self._examiner.hidden_step()
+            return self._maker.objection(request)
+        prepared = PreparedRun.of(request.setup, request.scaling)
+        self._maker = QuestionMaker(prepared, request.state, request.shown, request.scale)
+        return self._maker.hidden_step()

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.arrays import Floats
+from algorithms.core.viewport import Viewport
 from mlgui.canvas.points_plot import PointsPlot
 from mlgui.course.practice.marking import Prediction
 from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place
@@ -114,7 +115,13 @@ class Predictor(QObject):
             self.step, mapping = frame.step + 1, self.centre.canvas.mapping
             setup = client.experiment.setup_at(frame.step)
             self._send(
-                QuestionRequest(setup, frame.model_scaling, frame.state, mapping.box, mapping.scale)
+                QuestionRequest(
+                    setup,
+                    frame.model_scaling,
+                    frame.state,
+                    Viewport(mapping.box, plane=self.bench.view.plane),
+                    mapping.scale,
+                )
             )
 
     def _clear(self, notice: Notice, at: tuple[int, int] | None = None) -> None:
@@ -139,7 +146,7 @@ class Predictor(QObject):
         elif reply is None:
             self._clear(FAILED, self._at)
         elif isinstance(ask := self.prediction.ask, Pick):
-            self.prediction.mark_pick(ask, reply, self.bench.points)
+            self.prediction.mark_pick(ask, reply, self.bench.view)
             self._marked()
 
     def _click(self, canvas: PointsPlot, pixel: Floats) -> None:
@@ -162,7 +169,7 @@ class Predictor(QObject):
         self.reveal() if self.prediction.ask is None else self._announce()
 
     def _announce(self) -> None:
-        marks = self.prediction.marks(self.bench.points)
+        marks = self.prediction.marks(self.bench.view)
         for pane in self.centre.panes:
             pane.show_overlay(marks if pane is self.centre.pane else ())
         self.changed.emit()

@@ -2,7 +2,7 @@
 
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
-from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, PreviewRequest
+from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, Prompt
 from mlgui.course.practice_view.predictor import WAITING, Predictor
 from mlgui.course.practice_view.widgets import NumberBoxes, PracticePage, discard
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
@@ -31,7 +31,7 @@ class StepPage(PracticePage):
         self.hint = Button("Put the numbers in", self._give_hint, style="link")
         self.give_up = Button("Show the step", predictor.reveal, style="link")
         self._slot = column()
-        self._ask: PreviewRequest | None = None
+        self._ask: Prompt | None = None
         self._hinted = False
         self._leading = False  # whether the user is waiting on this page, so it may take the focus
         said = (self.heading, self.sentence, self.units, self.done, self.verdict)
@@ -110,7 +110,7 @@ class StepPage(PracticePage):
             return "Next step" if predictor.prediction.revealed else "Show the step"
         return "Check" if self.entry else ""
 
-    def _take_up(self, ask: PreviewRequest | None) -> None:
+    def _take_up(self, ask: Prompt | None) -> None:
         self._ask, self._hinted = ask, False
         self.complaint.say("")
         if self.entry is not None:

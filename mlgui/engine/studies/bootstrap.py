@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.drawing import leads
+from algorithms.core.scaling import Scaling
+from algorithms.core.viewport import Viewport
 from algorithms.core.wording import show
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, fit
 from mlgui.engine.studies.validation import percent
+from mlgui.engine.units import in_learner_units
 
 OUTLINED = 0.9  # the share of its points inside the outline that stands for a lone cluster
 
@@ -29,13 +32,20 @@ class Refit:
     level: float | None = None  # the score along a lone cluster's outline
     order: Ints | None = None  # its clusters, in the order of the first refit's
 
-    def curve(self, xs: Floats) -> Floats:
-        scaling = self.fitted.scaling
-        return scaling.undo_target(self.fitted.model.output(scaling.apply(xs[:, None])))
+    def curve(self, view: Viewport) -> Floats:
+        """In the user's units, as `view` is."""
+        return self.fitted.model.decision(view.curve_inputs)
 
-    def edges(self, xs: Floats, ys: Floats) -> Floats:
-        """len(ys) × len(xs) × regions: positive inside a region, and zero on its boundary."""
-        y = self.fitted.model.grid(*self.fitted.scaling.apply(np.column_stack([xs, ys])).T)
+    def edges(self, view: Viewport, level: float = 0.0) -> Floats:
+        """len(ys) × len(xs) × regions: positive inside a region, and zero on its boundary.
+
+        In regression the one region is where y is above `level`.
+        """
+        scaling = self.fitted.scaling.target_as_last()
+        if view.plane is not None and len(view.plane.origin) > len(scaling.means):
+            scaling = Scaling.identity(len(view.plane.origin))  # a regression left unscaled
+        y = self.fitted.scaling.undo_target(in_learner_units(view, scaling).grid(self.fitted.model))
+        y = y - level
         if y.ndim == 2:
             return y[..., None]
         if self.level is not None:

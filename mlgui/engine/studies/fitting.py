@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import partial
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from mlgui.document.components import Components
 from mlgui.document.experiment import Setup
+from mlgui.document.gaps import filled, usual_values
 from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.worker import report_fault
 
@@ -31,8 +33,9 @@ class Sample:
     X: Floats  # N × p
     y: NDArray[Any]  # N
     watched: "Sample | None" = None  # for early stopping; never trained on, and never scored
-    original: Floats | None = None  # N × p, if X holds principal components
-    standardised: bool = False  # whether those are of standardised columns
+    original: Floats | None = None  # N × p, if X holds principal components or filled gaps
+    components: Literal["", "plain", "standardised"] = ""  # of what columns, if it holds those
+    categories: tuple[str, ...] = ()  # as `usual_values` takes them
 
     @classmethod
     def of(cls, task: Task, X: Floats, y: Any) -> Self:
@@ -43,18 +46,21 @@ class Sample:
     @classmethod
     def on_canvas(cls, setup: Setup) -> Self:
         """The training points. Held-out ones serve early stopping, as they do in the run."""
-        data = PreparedRun.of(setup).data
+        PreparedRun.of(setup)  # which refuses points that cannot be trained on
         points, held = setup.points, setup.held
-        X, y = points.xy, np.zeros(len(points))
-        if setup.task == "regress":
-            X, y = points.xy[:, :1], points.xy[:, 1]
-        elif data.classes:
-            y = np.array(points.classes, dtype=object)[points.labels]
-        whole = cls(setup.task, X, y)
-        if (projection := points.projection) is not None and setup.task != "regress":
-            original = projection.rows_behind(points.ids, points.xy)
-            whole = replace(whole, original=original, standardised=projection.standardised)
-        return replace(whole.rows(~held), watched=whole.rows(held) if held.any() else None)
+        whole = cls(setup.task, setup.X, np.zeros(len(points)) if setup.y is None else setup.y)
+        if (projection := points.projection) is not None and setup.columns[: setup.p] == (0, 1):
+            original = projection.rows_behind(points.ids, points.values[:, :2])
+            whole = whole.made_from(original, projection.components, projection.categories)
+        elif points.fill:
+            whole = whole.made_from(setup.raw[:, : setup.p], None, setup.categories[: setup.p])
+        return replace(whole.rows(setup.training), watched=whole.rows(held) if held.any() else None)
+
+    def made_from(
+        self, original: Floats, components: Components | None, categories: tuple[str, ...]
+    ) -> Self:
+        kind: Any = components and ("standardised" if components.standardised else "plain")
+        return replace(self, original=original, components=kind or "", categories=categories)
 
     def __len__(self) -> int:
         return len(self.X)
@@ -64,17 +70,21 @@ class Sample:
         return replace(self, X=self.X[rows], y=self.y[rows], original=original)
 
     def split(self, scored: Bools) -> tuple[Self, Self]:
-        """The points to train on, and those to score. Components are of the first alone."""
+        """The points to train on, and those to score. Whatever is fitted sees the first alone."""
         train, test = self.rows(~scored), self.rows(scored)
         if train.original is None:
             return train, test
-        components = Components.fit(train.original, self.standardised)
-        return train._projected(components), test._projected(components)
+        make: Callable[[Floats], Floats]
+        if self.components:
+            make = Components.fit(train.original, self.components != "plain", self.categories).apply
+        else:
+            make = partial(filled, usual=usual_values(train.original, self.categories))
+        return train._remade(make), test._remade(make)
 
-    def _projected(self, components: Components) -> Self:
+    def _remade(self, make: Callable[[Floats], Floats]) -> Self:
         assert self.original is not None
-        watched = None if self.watched is None else self.watched._projected(components)
-        return replace(self, X=components.apply(self.original), watched=watched)
+        watched = None if self.watched is None else self.watched._remade(make)
+        return replace(self, X=make(self.original), watched=watched)
 
     def watching(self) -> Self:
         """With some of its own points set aside for early stopping, unless it has others."""

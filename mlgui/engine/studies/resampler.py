@@ -1,7 +1,7 @@
 """The service behind Bias and variance: it keeps the refits, and draws them for any view."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
@@ -9,7 +9,10 @@ import numpy as np
 from contourpy import contour_generator
 
 from algorithms.core.arrays import Floats
+from algorithms.core.drawing import box_around, shows_curve
 from algorithms.core.marks import Box, Mark, Path, Role
+from algorithms.core.viewport import Viewport
+from algorithms.core.wording import show
 from mlgui.document.experiment import Setup
 from mlgui.engine.studies.bootstrap import Refit, in_words, refit, resample
 from mlgui.engine.studies.fitting import Sample, reason_for
@@ -31,7 +34,7 @@ class ResampleRequest:
 @dataclass(frozen=True, eq=False)
 class Overlay:
     serial: int
-    box: Box
+    box: Box  # that it was drawn for
     done: int  # how many resamples have been tried
     marks: tuple[Mark, ...] = ()
     words: str = ""
@@ -74,20 +77,20 @@ class _Work:
 
 
 class Resampler(Service):
-    """Takes a `ResampleRequest` to begin, and a `Box` whenever the view moves."""
+    """Takes a `ResampleRequest` to begin, and a `Viewport` whenever the view moves."""
 
     def __init__(self) -> None:
         self._work: _Work | None = None
-        self._box = Box(0, 1, 0, 1)
+        self._view = Viewport(Box(0, 1, 0, 1))
         self._drawn: list[tuple[Floats, list[Mark]]] = []  # each refit's values in this box
         self._owed = False
         self._next = 0.0
 
-    def answer(self, message: ResampleRequest | Box) -> Iterator[Overlay]:
+    def answer(self, message: ResampleRequest | Viewport) -> Iterator[Overlay]:
         if isinstance(message, ResampleRequest):
             self._work = _Work(message)
         else:
-            self._box = message
+            self._view = message
         self._drawn, self._owed, self._next = [], True, 0.0
         yield from ()
 
@@ -112,33 +115,33 @@ class Resampler(Service):
         words, trouble = "", work.trouble()
         if work.sample is not None and work.refits:
             try:
-                marks = self._marks(work.refits, work.sample.task == "regress")
+                marks = self._marks(work.refits, work.sample)
             except Exception as error:
                 trouble = reason_for(error)
             words = in_words(work.sample, work.refits)
-        return Overlay(work.study.serial, self._box, work.done, tuple(marks), words, trouble)
+        return Overlay(work.study.serial, self._view.box, work.done, tuple(marks), words, trouble)
 
-    def _marks(self, refits: list[Refit], curves: bool) -> list[Mark]:
-        xs, ys = (
-            np.linspace(low - MARGIN * (high - low), high + MARGIN * (high - low), samples)
-            for low, high, samples in (
-                (*self._box[:2], RESOLUTION * (4 if curves else 1)),
-                (*self._box[2:], RESOLUTION),
-            )
-        )
+    def _marks(self, refits: list[Refit], sample: Sample) -> list[Mark]:
+        corners = np.reshape(self._view.box, (2, 2)).T
+        view = replace(self._view, box=box_around(corners, MARGIN), resolution=RESOLUTION)
+        curves = sample.task == "regress" and shows_curve(view)
+        level = float(sample.y.mean()) if sample.task == "regress" else 0.0
+        xs, ys = view.curve_xs if curves else view.xs, view.ys
 
         def paths(values: Floats, **style: Any) -> list[Mark]:
             lines = [np.column_stack([xs, values])] if curves else _boundaries(xs, ys, values)
             return [Path(line, **style) for line in lines if np.isfinite(line).all()]
 
         for one in refits[len(self._drawn) :]:
-            values: Any = one.curve(xs) if curves else one.edges(xs, ys).astype(np.float32)
+            values: Any = one.curve(view) if curves else one.edges(view, level).astype(np.float32)
             own = paths(values, role=Role.ACCENT, width=1, opacity=0.4, legend="fit to a resample")
             self._drawn.append((values, own))
         stack = np.array([values for values, _ in self._drawn])
         # The median changes sign just where the vote does, and gives a smooth line there.
         middle = stack.mean(axis=0) if curves else np.median(stack, axis=0)
         legend = "their mean" if curves else "their mean vote"
+        if sample.task == "regress" and not curves:
+            legend = f"their median, where y = {show(level)}"
         thin = [mark for _, own in self._drawn for mark in own]
         return thin + paths(middle, role=Role.ACTIVE, width=2.5, dash="dashed", legend=legend)
 

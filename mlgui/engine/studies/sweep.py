@@ -10,14 +10,15 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Mark
 from algorithms.core.metrics import Score
-from algorithms.core.presenter import StepContext, Viewport
+from algorithms.core.presenter import StepContext
+from algorithms.core.viewport import Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
-from mlgui.engine.frames import Context, for_canvas
+from mlgui.engine.canvas_marks import canvas_marks
+from mlgui.engine.frames import Context
 from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.studies.fitting import AnyAlgorithm, Fit, Sample, Tick, fit, reason_for
 from mlgui.engine.studies.validation import fit_folds, measure, score_of
-from mlgui.engine.units import mapped_box
 from mlgui.engine.worker import Service
 
 
@@ -93,17 +94,17 @@ def _pictured(setup: Setup, sample: Sample, fold: Ints, shown: Viewport) -> Resu
 
     def as_the_canvas_would() -> Fit:
         prepared = PreparedRun.of(setup)
-        algorithm, data, scaling = prepared.algorithm, prepared.data, prepared.scaling
+        algorithm, data = prepared.algorithm, prepared.data
         before, after = None, algorithm.first(data)
         while after.status == "running":
             before, after = after, algorithm.next(data, after)
         last, presenter = Step(algorithm, data, after), presenter_for(algorithm)
         fitted = Fit.of(prepared.training.step(after))
-        view = Viewport(mapped_box(shown.box, scaling.apply), shown.resolution)
-        m: Context = StepContext(algorithm, data, before, after, view)
+        view = prepared.viewport(shown)
+        ctx: Context = StepContext(algorithm, data, before, after, view)
         if (track := presenter.track(last)) is not None:
-            m = replace(m, make_trail=lambda: track[None])
-        marks.extend(for_canvas(mark, prepared) for mark in presenter.marks(m))
+            ctx = replace(ctx, make_trail=lambda: track[None])
+        marks.extend(canvas_marks(ctx, prepared)[0])
         return fitted
 
     result = assess(setup.learner(), sample, fold, as_the_canvas_would)

@@ -6,17 +6,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
-from algorithms.core.presenter import ASPECT_SLACK
-from algorithms.core.views import Graph, Matrix, Plot, Surface, View
+from algorithms.core.viewport import ASPECT_SLACK
+from algorithms.core.views import Gallery, Graph, Matrix, Plot, Surface, View
 from algorithms.core.wording import unbroken
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
 from mlgui.panels.dock import Panel
+from mlgui.panels.inside.gallery import GalleryView
 from mlgui.panels.inside.graph import GraphView
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.surface import SurfaceView
 from mlgui.panels.small_plot import SmallPlot
-from mlgui.panels.widgets import Chooser, Text, column
+from mlgui.panels.widgets import Chooser, Text, column, scrolling
 from mlgui.session.workbench import Workbench
 
 
@@ -29,9 +30,11 @@ class Viewer(QWidget):
         super().__init__()
         self.plot, self.matrix = plot or MarkPlot(), MatrixView()
         self.graph, self.surface = GraphView(), SurfaceView()
+        self.gallery = GalleryView()
+        self._pictures = scrolling(column(self.gallery, None, margin=4))
         self.stack = QStackedWidget()
         self.stack.setMinimumHeight(90)
-        for widget in (self.plot, self.matrix, self.graph, self.surface):
+        for widget in (self.plot, self.matrix, self.graph, self.surface, self._pictures):
             self.stack.addWidget(widget)
         self.legend = Legend()
         self.caption = Text(style="small")
@@ -63,6 +66,9 @@ class Viewer(QWidget):
         elif isinstance(view, Surface):
             self.stack.setCurrentWidget(self.surface)
             self.surface.show_surface(view)
+        elif isinstance(view, Gallery):
+            self.stack.setCurrentWidget(self._pictures)
+            self.gallery.show_gallery(view)
 
 
 def _counts(mark: Mark) -> bool:
@@ -84,6 +90,7 @@ class InsidePanel(Panel):
         self._shown = ""
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
+        self.viewer.gallery.picked.connect(lambda id: bench.select([id]))
         self.viewer.plot.view.sigResized.connect(self._ask_for_aspect)
 
     def choose(self, title: str) -> None:

@@ -19,7 +19,6 @@ from mlgui.theme import font, look
 
 HEIGHT = 0.65  # of the box, against its width
 NUMBERS = 46  # pixels kept for the numbers on the upright axis
-MOST_POINTS = 600
 TURNS = {
     Qt.Key.Key_Left: (-15, 0),
     Qt.Key.Key_Right: (15, 0),
@@ -71,8 +70,9 @@ class SurfaceView(QWidget):
         surface = self.surface
         if surface is None:
             return
-        dots = np.empty((0, 3)) if surface.points is None else surface.points[:MOST_POINTS]
-        everything = np.vstack([surface.mesh.reshape(-1, 3), dots, *surface.paths])
+        dots = np.empty((0, 3)) if surface.points is None else surface.points
+        parts = (surface.mesh, dots, *surface.paths, *(own for own, _ in surface.patches))
+        everything = np.vstack([part.reshape(-1, 3) for part in parts])
         low, high = everything.min(axis=0), everything.max(axis=0)
         span = np.where(high > low, high - low, 1.0)
 
@@ -84,7 +84,11 @@ class SurfaceView(QWidget):
             self._paint_floor(painter)
             rough = self.rough or self._grip is not None
             solid = thinned(surface) if rough else surface
-            paint_solid(painter, self.size(), solid, seen(solid.mesh), seen(dots), rough)
+            paint_solid(painter, self.size(), solid, seen, rough)
+            if surface.sticks is not None:
+                painter.setPen(look.theme.colour(Role.ACTIVE, 0.7))
+                ends = seen(surface.sticks)[..., :2].reshape(-1, 4)
+                painter.drawLines([QLineF(*line) for line in ends.tolist()])
             painter.setPen(QPen(look.theme.colour(Role.MODEL), 1.6))
             for path in surface.paths:
                 painter.drawPolyline(polygon(seen(path)[:, :2]))
@@ -94,10 +98,11 @@ class SurfaceView(QWidget):
         """From the cube −1..1 to x, y and the distance from the eye, in pixels."""
         cos, sin = math.cos(self.azimuth), math.sin(self.azimuth)
         level, tilt = math.cos(self.elevation), math.sin(self.elevation)
+        height = 1 if self.surface and self.surface.cube else HEIGHT
         across = cos, -sin, 0
-        down = -sin * tilt, -cos * tilt, -HEIGHT * level
-        away = sin * level, cos * level, -HEIGHT * tilt
-        left, reach = NUMBERS * look.scale, HEIGHT * level + 1.42 * tilt
+        down = -sin * tilt, -cos * tilt, -height * level
+        away = sin * level, cos * level, -height * tilt
+        left, reach = NUMBERS * look.scale, height * level + 1.42 * tilt
         size = min((self.width() - left - 6) / 2.84, (self.height() - 16) / (2 * reach))
         middle = (self.width() + left - 6) / 2, self.height() / 2, 0
         pixels: Floats = cube @ (size * np.array([across, down, away]).T) + middle

@@ -68,10 +68,10 @@ class TileGrid(QScrollArea):
     def _fill(self, layout: QGridLayout, plan: SweepPlan) -> None:
         parameters = find(plan.setup.algorithm).parameters()
         headings = [[caption(parameters[n], v) for v in values] for n, values in plan.grid.items()]
-        shown = thinned(plan.setup)
+        shown = thinned(plan.shown)
         for k, cell in enumerate(plan.cells):
             name = ", ".join(caption(parameters[n], value) for n, value in reversed(cell.items()))
-            tile = Tile(name, plan.setup, shown)
+            tile = Tile(name, plan.shown, shown)
             tile.clicked.connect(lambda _=False, k=k: self.picked.emit(k))
             tile.installEventFilter(self)
             self.tiles.append(tile)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from algorithms.core.errors import InputError
 from algorithms.registry import find
-from mlgui.document.experiment import END, Setup, form_values
+from mlgui.document.experiment import END, Setup
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import idle_notes
 from mlgui.engine.studies.sweep import leaders, score_in
@@ -129,7 +129,10 @@ class SweepDialog(QDialog):
         self._notes = [*idle_notes(algorithm, grid), *fold_notes(sample, folds)]
         if sample.watched is not None and not setup.watches_held_out:
             self._notes.append("The held-out points are in no fold, so they can still test it.")
-        return SweepPlan(setup, grid, fold, framing(setup, TALLEST, WIDEST))
+        shown = replace(self.bench.view, row=None)
+        if shown.is_slice:
+            self._notes.append(f"Each picture is a {shown.slice_name}.")
+        return SweepPlan(setup, grid, fold, framing(shown, TALLEST, WIDEST), shown)
 
     def _use(self, plan: SweepPlan | None) -> None:
         if plan is not self.sweep.plan:
@@ -145,7 +148,9 @@ class SweepDialog(QDialog):
         plan, result = self.sweep.plan, self.sweep.results.get(number)
         if plan is None or result is None or result.error:
             return
-        parameters = form_values(replace(plan.setup.learner(), **plan.cells[number]))
+        parameters = plan.setup.with_parameters(
+            {**plan.setup.parameters, **plan.cells[number]}
+        ).parameters
         run = self.bench.scene.experiments[self.bench.focus]
         if run.init or run.interventions or run.setup.parameters != parameters:
             self.bench.adopt(parameters, "Adopt a cell of the sweep")

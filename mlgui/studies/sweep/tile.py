@@ -14,7 +14,7 @@ from mlgui.canvas import navigation
 from mlgui.canvas.painters import over_points, paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.point_layer import paint_points, point_size
-from mlgui.document.experiment import Setup
+from mlgui.document.axes import CanvasView
 from mlgui.engine.studies.sweep import Result
 from mlgui.engine.studies.validation import score_text
 from mlgui.panels.widgets import describe
@@ -25,10 +25,12 @@ TALLEST, WIDEST = 0.8, 2.2  # a picture's width over its height
 MOST_DRAWN = 1500  # points, or marks of one kind: more would be slow, and only blot the picture
 
 
-def framing(setup: Setup, *shapes: float) -> Box:
+def framing(shown: CanvasView, *shapes: float) -> Box:
     """A box round the points that shows true angles in a picture of any of these shapes."""
-    box = navigation.fitting(setup.points.xy)
-    if setup.task == "regress" or not navigation.suits_one_scale(box):
+    box = navigation.fitting(shown.xy)
+    if shown.is_line:
+        return navigation.on_a_line(box)
+    if shown.shows_target or not navigation.suits_one_scale(box):
         return box
     width, height = box.right - box.left, box.top - box.bottom
     dx = max(0, height * max(shapes) - width) / 2
@@ -36,9 +38,10 @@ def framing(setup: Setup, *shapes: float) -> Box:
     return Box(box.left - dx, box.right + dx, box.bottom - dy, box.top + dy)
 
 
-def thinned(setup: Setup) -> Setup:
-    ids = np.random.default_rng(0).permutation(setup.points.ids)
-    return replace(setup, points=setup.points.erased(ids[MOST_DRAWN:]))
+def thinned(shown: CanvasView) -> CanvasView:
+    points = shown.setup.points
+    ids = np.random.default_rng(0).permutation(points.ids)
+    return shown.on(replace(shown.setup, points=points.erased(ids[MOST_DRAWN:])))
 
 
 def miniature(drawn: Iterable[Mark], rings: bool) -> Iterator[Mark]:
@@ -60,10 +63,10 @@ def miniature(drawn: Iterable[Mark], rings: bool) -> Iterator[Mark]:
 
 
 class Tile(QAbstractButton):
-    def __init__(self, name: str, setup: Setup, shown: Setup) -> None:
-        """`shown` is `setup`, `thinned`."""
+    def __init__(self, name: str, whole: CanvasView, shown: CanvasView) -> None:
+        """`shown` is `whole`, `thinned`."""
         super().__init__()
-        self.name, self.setup, self.shown = name, setup, shown
+        self.name, self.whole, self.shown = name, whole, shown
         self.result: Result | None = None
         self.best = self.in_use = False
         self._picture = QPixmap()
@@ -152,11 +155,11 @@ class Tile(QAbstractButton):
             drawn = list(miniature(result.marks, rings=place.height() > 120 * look.scale))
             tint = next((mark for mark in drawn if isinstance(mark, marks.Tint)), None)
             share = min(0.7, 0.25 + place.height() / look.scale / 520)
-            size = max(2, round(2 * share * point_size(len(self.shown.points))) / 2)
+            size = max(2, round(2 * share * point_size(len(self.shown.setup.points))) / 2)
             with QPainter(self._picture) as painter, np.errstate(all="ignore"):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 rect = QRectF(0, 0, place.width(), place.height())
-                plot = PlotPainter(framing(self.setup, shape), rect, painter)
+                plot = PlotPainter(framing(self.whole, shape), rect, painter)
                 paint_marks(plot, (mark for mark in drawn if not over_points(mark)))
                 paint_points(plot, self.shown, tint, size)
                 paint_marks(plot, filter(over_points, drawn))

@@ -178,8 +178,9 @@ def _separator(lines: Sequence[str], layout: TableLayout) -> str:
         candidates.remove(",")
     trials = {mark: _trial(lines, mark) for mark in candidates}
     most = max(good for good, _ in trials.values())
-    if not most:
-        return " "
+    if not most:  # nothing but words, so the rows' lengths are all there is to go by
+        even = (m for m in candidates if 2 * sum(m in line for line in lines) > len(lines))
+        return next(even, " ")
     return min((m for m in candidates if 2 * trials[m][0] > most), key=lambda m: trials[m][1])
 
 

@@ -17,7 +17,14 @@ from algorithms.core.errors import InputError
 from mlgui.tables.cells import is_value, spread
 from mlgui.tables.grid import Grid, tabulate
 from mlgui.tables.headings import extent
-from mlgui.tables.layout import MOST_UNPACKED_BYTES, TableLayout, check_size, listed, quoted
+from mlgui.tables.layout import (
+    MOST_UNPACKED_BYTES,
+    TableLayout,
+    check_size,
+    listed,
+    quoted,
+    sheet_named,
+)
 from mlgui.tables.numbers import Cell
 from mlgui.tables.table import Table
 
@@ -42,7 +49,7 @@ def read(content: bytes, layout: TableLayout) -> Table:
         if layout.sheet is None:
             wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
         else:
-            wanted = [_sheet_named(layout.sheet, names)]
+            wanted = [sheet_named(layout.sheet, names)]
         name, grid = _first_with_a_table(book, wanted)
         if kind == "xlsx":
             _check_formulas(content, name, grid)
@@ -143,14 +150,6 @@ def _check_ods(xml: bytes) -> None:
     parser = expat.ParserCreate()
     parser.StartElementHandler = opened
     parser.Parse(xml, True)
-
-
-def _sheet_named(key: str, names: list[str]) -> str:
-    by_key = {str(k): name for k, name in enumerate(names, 1)}
-    by_key |= {name.casefold(): name for name in names}
-    if key.casefold() not in by_key:
-        raise InputError(f"There is no sheet {quoted(key)}. Choose from: {listed(names, 20)}.")
-    return by_key[key.casefold()]
 
 
 def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, Grid]:

@@ -64,7 +64,9 @@ def test_the_criterion_follows_a_drag_all_the_way_round():
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     for angle in np.arange(0, 6.2, 0.7):
         arm = np.array([np.cos(angle), np.sin(angle)])
-        init = presenter.drag(Fisher(), m.model, handles | {"head": m.model.centre + arm}, "head")
+        init = presenter.drag(
+            Fisher(), m.model, handles | {"head": m.model.centre + arm}, "head", m.view
+        )
         start = next(Fisher().steps(X, y, init=init))
         assert start.metrics["criterion"] == pytest.approx(criterion(X, y, arm))
         assert start.metrics["criterion"] < m.metrics["criterion"]

@@ -195,6 +195,6 @@ def test_a_dragged_fit_passes_through_every_handle(degree):
     presenter, m = context(list(LinearRegression(degree=degree).steps(*LINE)), -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     handles["through 0"] = handles["through 0"] + [0.1, 2]
-    init = presenter.drag(m.algorithm, m.model, handles, "through 0")
+    init = presenter.drag(m.algorithm, m.model, handles, "through 0", m.view)
     x, y = np.array(list(handles.values())).T
     assert next(m.algorithm.steps(*LINE, init=init)).model.predict(x) == pytest.approx(y)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from algorithms.core.drawing import box_around
+from algorithms.core.viewport import Viewport
 from algorithms.registry import ALGORITHMS
 from mlgui.course.practice.next_step import Compute, Pick, Place, QuestionMaker
 from mlgui.document.experiment import Setup
@@ -17,11 +18,11 @@ SQUARE = [[0, 0], [2, 0], [0, 2], [3, 3], [4, 1]], [0, 0, 0, 1, 1]
 
 
 def examiners(setup, steps=1, init=None):
-    stage, box = PreparedRun.of(setup), box_around(setup.points.xy)
+    stage, box = PreparedRun.of(setup), box_around(setup.points.values)
     scale = np.array([700 / (box.right - box.left), -450 / (box.top - box.bottom)])
     state = stage.algorithm.first(stage.data, init)
     while state.status == "running" and state.index < steps:
-        yield QuestionMaker(stage, state, box, scale)
+        yield QuestionMaker(stage, state, Viewport(box), scale)
         state = stage.algorithm.next(stage.data, state)
 
 

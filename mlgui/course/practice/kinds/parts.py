@@ -14,7 +14,7 @@ from algorithms.core.arithmetic import Expression, Term, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
-from algorithms.core.presenter import Viewport
+from algorithms.core.viewport import Viewport
 from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.answers import as_fraction, tidied
 

@@ -1,0 +1,193 @@
+"""NumPy's .npy and .npz, and MATLAB's .mat. Nothing in them is ever unpickled."""
+
+import io
+import math
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.core.errors import InputError
+from mlgui.tables.cells import Heading, typed
+from mlgui.tables.formats import archives
+from mlgui.tables.layout import (
+    MOST_UNPACKED_BYTES,
+    Several,
+    TableLayout,
+    check_size,
+    listed,
+    sheet_named,
+)
+from mlgui.tables.table import Table, TableColumn
+
+Arrays = Mapping[str, NDArray[Any]]
+ANSWERS = ("y", "t", "label", "target", "class")  # how the names of labels and targets begin
+COMPRESSED = 15  # the tag of such a part of a .mat file
+
+
+def read_npy(content: bytes, layout: TableLayout) -> Table:
+    return _table({"": _array(content)}, "NumPy array", layout)
+
+
+def read_npz(content: bytes, names: list[str], layout: TableLayout) -> Table:
+    arrays = {name.removesuffix(".npy"): _array(archives.member(content, name)) for name in names}
+    return _table(arrays, "NumPy arrays", layout)
+
+
+def read_mat(content: bytes, layout: TableLayout) -> Table:
+    from scipy.io import loadmat, whosmat
+
+    with _refusing_damage("MATLAB"):
+        _check_unpacked(content)
+        file: Any = io.BytesIO(content)
+        shapes = {n: s for n, s, kind in whosmat(file) if kind not in ("struct", "object")}
+        for shape in shapes.values():
+            check_size(math.prod(shape), 1)
+        found = loadmat(file, variable_names=list(shapes))
+        arrays = {name: _plain(found[name]) for name in shapes}
+    return _table(arrays, "MATLAB arrays", layout)
+
+
+@contextmanager
+def _refusing_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # the readers have no one kind of error
+        raise InputError(f"This {kind} file is damaged or cut short. Save it again.") from None
+
+
+def _check_unpacked(content: bytes) -> None:
+    order, at, room = "<" if content[126:128] == b"IM" else ">", 128, MOST_UNPACKED_BYTES
+    while at + 8 <= len(content):
+        tag, size = struct.unpack_from(order + "II", content, at)
+        if tag == COMPRESSED:
+            room -= len(zlib.decompressobj().decompress(content[at + 8 : at + 8 + size], room + 1))
+        if room < 0:
+            raise archives.too_large()
+        at += 8 + size
+
+
+def _plain(value: Any) -> NDArray[Any]:
+    """Without MATLAB's own containers: sparse matrices, and cells of text."""
+    array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
+    if array.dtype == object and all(np.size(cell) == 1 for cell in array.flat):
+        return np.array([np.ravel(cell)[0] for cell in array.flat]).reshape(array.shape)
+    return array
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    with _refusing_damage("NumPy"):
+        file, form = io.BytesIO(content), np.lib.format
+        old = form.read_magic(file) == (1, 0)
+        shape, _, dtype = (form.read_array_header_1_0 if old else form.read_array_header_2_0)(file)
+        if dtype.hasobject:
+            raise InputError(
+                "This holds Python objects, and reading them could run code. Save plain numbers, "
+                "as with numpy.save(name, X.astype(float))."
+            )
+        if math.prod(shape) * dtype.itemsize > len(content):
+            raise ValueError("it is shorter than it says")
+        check_size(math.prod(shape), 1)
+        return np.asarray(np.load(io.BytesIO(content), allow_pickle=False))
+
+
+def _table(arrays: Arrays, kind: str, layout: TableLayout) -> Table:
+    """Each matrix makes a table with the lists of its length; so do lists that have no matrix."""
+    usable = {
+        n: a for n, a in arrays.items() if a.size and (a.dtype.kind in "biufUS" or a.dtype.names)
+    }
+    usable = {name: array for name, array in usable.items() if array.size > 1 or array.dtype.names}
+    lists = {
+        n: a.ravel()
+        for n, a in usable.items()
+        if max(a.shape, default=0) == a.size and not a.dtype.names
+    }
+    groups: dict[str, dict[str, NDArray[Any]]] = {}
+    for name, matrix in usable.items():
+        if name not in lists:
+            own = _with_lists(name, matrix, lists, layout.transposed)
+            groups[", ".join(own)] = own
+    for size in [] if groups else dict.fromkeys(map(len, lists.values())):
+        own = {name: values for name, values in lists.items() if len(values) == size}
+        groups[", ".join(own)] = own
+    if not groups:
+        raise InputError("It holds no array of real numbers. Save the table as a plain matrix.")
+    sheets = list(groups)
+    if layout.sheet is None and len(sheets) > 1:
+        choices = listed([f"{k}: {sheet}" for k, sheet in enumerate(sheets, 1)])
+        raise Several(f"It holds several tables ({choices}). Say which to read (--sheet).", sheets)
+    first = {sheet.split(", ")[0]: sheet for sheet in sheets}
+    sheet = (
+        sheets[0]
+        if layout.sheet is None
+        else first.get(layout.sheet) or sheet_named(layout.sheet, sheets)
+    )
+    return _joined(groups[sheet], kind, layout, sheet, tuple(sheets))
+
+
+def _with_lists(
+    name: str, matrix: NDArray[Any], lists: Arrays, transposed: bool | None
+) -> dict[str, NDArray[Any]]:
+    """MATLAB's users often put the points in columns, which the length of their labels shows."""
+    lengths = {len(values) for values in lists.values()}
+    if transposed is None:
+        transposed = matrix.ndim == 2 and len(matrix) not in lengths and matrix.shape[1] in lengths
+    matrix = matrix.T if transposed and matrix.ndim == 2 else matrix
+    own = {other: values for other, values in lists.items() if len(values) == len(matrix)}
+    # Of y and yval, X goes with the first and Xval with the second.
+    matching = {other: values for other, values in own.items() if other[1:] == name[1:]}
+    return {name: matrix} | (matching or own)
+
+
+def _joined(
+    arrays: Arrays, kind: str, layout: TableLayout, sheet: str, sheets: tuple[str, ...]
+) -> Table:
+    parts = [part for name, array in arrays.items() for part in _columns(name, array)]
+    rows = len(parts[0][1])
+    several = len(sheets) > 1
+    table = Table(
+        format=kind,
+        columns=(),
+        places=range(1, rows + 1),
+        place_name="row",
+        layout=TableLayout(decimal=".", na=layout.na),
+        sheets=sheets if several else (),
+    )
+    answers = [name for name, _ in parts if name in arrays and name.lower().startswith(ANSWERS)]
+    columns = []
+    for position, (name, values) in enumerate(parts, 1):
+        role: Any = (
+            "answer" if name in answers[-1:] and any(a.ndim > 1 for a in arrays.values()) else ""
+        )
+        if values.dtype.kind in "US" or layout.na is not None:
+            cells = [cell.strip() for cell in values.astype(str).tolist()]
+            column = typed(table, [Heading(name, role=role)], [cells]).columns[0]
+        else:
+            column = TableColumn(
+                name=name, position=0, kind="number", values=values.astype(float), role=role
+            )
+        columns.append(
+            replace(column, name=name or f"column {position}", position=position, named=bool(name))
+        )
+    said = TableLayout(sheet=sheet if several else None, transposed=bool(layout.transposed))
+    return replace(table, columns=tuple(columns), layout=said)
+
+
+def _columns(name: str, array: NDArray[Any]) -> list[tuple[str, NDArray[Any]]]:
+    if array.dtype.names:
+        return [part for own in array.dtype.names for part in _columns(own, array.ravel()[own])]
+    check_size(len(array), array.size // len(array))
+    if array.ndim == 1:
+        return [(name, array)]
+    flat = array.reshape(len(array), -1).T
+    if array.ndim == 3:
+        names = [f"pixel_{i}_{j}" for i, j in np.ndindex(array.shape[1:])]
+        return list(zip(names, flat, strict=True))
+    return [(name and f"{name}{k}", values) for k, values in enumerate(flat, 1)]

@@ -179,6 +179,8 @@ class Look(QObject):
         if not self._styled:
             self._styled = True
             self._set_style_sheet()
+            # The first style sheet gives menus, tables and dialogs the system's fonts back.
+            _application().setFont(font())
 
     def apply(self, theme: Theme = LIGHT, scale: float = 1.0) -> None:
         if (theme, scale) != (self.theme, self.scale):

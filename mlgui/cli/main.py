@@ -1,8 +1,10 @@
 """The entry point: finds the command, runs it, and turns refusals into exit codes."""
 
 import argparse
+import errno
 import io
 import os
+import stat
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -54,11 +56,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("Interrupted.", INTERRUPTED)
     except MemoryError:
         return _fail("There is not enough memory for this. Use fewer points or columns.")
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except OSError as error:
+        closed = _is_closed_pipe(error)
         _drop_output()
+        if closed:
+            return PIPE_CLOSED
         return _fail(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")
     return code
 
@@ -70,6 +72,11 @@ def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS.keys() - {DEFAULT} else DEFAULT
     if name == DEFAULT and (meant := _misspelt_command(words)):
         return _fail(f"There is no command or file {words[0]!r}. Did you mean 'mlgui {meant}'?")
+    if any(word.removeprefix("--init=").startswith("'{") for word in words):
+        return _fail(
+            "Single quotes do not hold JSON together in this shell. Put the JSON in a file, and "
+            "give the file's name in its place."
+        )
     parser = _parser(name)
     with ending_at_once(), starting_up():
         from algorithms.core.errors import InputError
@@ -115,7 +122,16 @@ def _guard_streams() -> None:
         if stream is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a file or a pipe in an old code page, which has no Greek.
+            settled = stream.isatty() or os.getenv("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if settled else "utf-8", errors="backslashreplace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument."""
+    if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

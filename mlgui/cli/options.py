@@ -1,13 +1,18 @@
 """The arguments that several commands share."""
 
+import json
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import AUTO, STANDARDIZE
+from mlgui.files import load
 from mlgui.tables.layout import DATE_ORDERS, SEPARATORS
 
 UNDO_STANDARDISING = "--no-standardize trains on the numbers as they are."
+INIT_EXAMPLE = '{"w": [1, 0], "b": 0}'
 
 
 def add_json_argument(parser: ArgumentParser) -> None:
@@ -35,6 +40,42 @@ def settings(args: Namespace) -> dict[str, str]:
     return found | _standardizing(args, found.get("standardize"))
 
 
+def add_init_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--init",
+        metavar="JSON",
+        help=f"starting values, such as {INIT_EXAMPLE}, or a file that holds them",
+    )
+
+
+def starting_values(args: Namespace) -> dict[str, Any] | None:
+    """What --init gives. Every shell has its own way with quotes, but all can name a file."""
+    if args.init is None:
+        return None
+    text: str | bytes = args.init
+    problem = "Put it in a file and name that, or quote it for your shell."
+    if not args.init.lstrip().startswith(("{", "[")):
+        try:
+            text = load(Path(args.init))
+        except InputError as error:
+            raise InputError(
+                f"--init takes a JSON object, or a file that holds one. {args.init}: {error}"
+            ) from None
+        problem = f"{args.init} does not hold one."
+    try:
+        values = json.loads(text)  # which also reads the UTF-16 that PowerShell writes
+    except json.JSONDecodeError as error:
+        values, place = None, f"line {error.lineno}, column {error.colno}"
+        problem += f" It goes wrong at {place}."
+    except (ValueError, RecursionError):
+        values = None
+    if not isinstance(values, dict):
+        raise InputError(
+            f"--init takes a JSON object of the model's fields, such as {INIT_EXAMPLE}. {problem}"
+        )
+    return values
+
+
 def standardizes(args: Namespace) -> bool:
     """Whether standardising was asked for, rather than refused or left to the algorithm."""
     given = settings(args) if "set" in args else _standardizing(args, None)
@@ -50,7 +91,8 @@ def _standardizing(args: Namespace, by_set: str | None) -> dict[str, str]:
 
 def refuse_overwriting(output: str, *inputs: str | None) -> None:
     for given in filter(None, inputs):
-        if Path(output).exists() and Path(given).exists() and Path(output).samefile(given):
+        # JSON given in place of a file may be too long for a name, and Path.exists would raise.
+        if all(map(os.path.exists, (output, given))) and Path(output).samefile(given):
             raise InputError(f"{output} holds the data being read. Write to another file.")
 
 

@@ -1,6 +1,5 @@
 """`mlgui run`: trains one algorithm to the end and reports the result."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,9 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
-    parser.add_argument(
-        "--init", metavar="JSON", help="""starting values, such as '{"w": [1, 0], "b": 0}'"""
-    )
+    options.add_init_argument(parser)
     parser.add_argument("--test", metavar="FILE", help="also score and predict these points")
     parser.add_argument("--trace", metavar="OUT.jsonl", help="write one line of JSON for each step")
     parser.add_argument("--save", metavar="OUT.mlgui", help="save the finished run as a scene")
@@ -42,7 +39,7 @@ def run(args: Namespace) -> int:
     if args.trace and args.save and Path(args.trace).resolve() == Path(args.save).resolve():
         raise InputError(f"--trace and --save both name {args.save}. Give each its own file.")
     algorithm = create(args.algorithm, **options.settings(args))
-    init = None if args.init is None else _starting_values(args.init)
+    init = options.starting_values(args)
     plan = reading.plan(args, algorithm.task)
     training = reading.dataset(args, plan)
     test = None if args.test is None else reading.dataset_like(args, plan, args.test)
@@ -60,10 +57,10 @@ def run(args: Namespace) -> int:
     prepared, states = algorithm.begin(X, y, init=init, validation=validation)
     steps: Steps = map(prepared.step, states)
     if args.save is not None:
-        options.refuse_overwriting(args.save, args.file, args.test)
+        options.refuse_overwriting(args.save, args.file, args.test, args.init)
         experiment = scene_runs.experiment_of(prepared.algorithm, training, init)
     if args.trace is not None:
-        options.refuse_overwriting(args.trace, args.file, args.test)
+        options.refuse_overwriting(args.trace, args.file, args.test, args.init)
         steps = _traced(steps, Path(args.trace))
     last = _last(steps)
     report = _report(last, training)
@@ -92,19 +89,6 @@ def _run_scene(saved: SavedScene, as_object: bool) -> int:
     if as_object:
         print_json(reports[0] | ({"comparison": reports[1]} if len(reports) > 1 else {}))
     return 0
-
-
-def _starting_values(text: str) -> dict[str, Any]:
-    try:
-        values = json.loads(text)
-    except (ValueError, RecursionError):
-        values = None
-    if not isinstance(values, dict):
-        raise InputError(
-            "--init takes a JSON object of the model's fields. Put it in quotes, as in "
-            """--init '{"w": [1, 0], "b": 0}'."""
-        )
-    return values
 
 
 def _traced(steps: Steps, path: Path) -> Steps:

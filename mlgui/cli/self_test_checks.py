@@ -10,7 +10,15 @@ from zipfile import ZipFile
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QFontInfo, QImage, QImageReader, QPainter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QMenu,
+    QMenuBar,
+    QStatusBar,
+    QTableView,
+    QWidget,
+)
 
 from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.app.export_job import ExportJob
@@ -83,6 +91,13 @@ class SelfTest:
 
     def load_font_and_icon(self) -> None:
         expect(QFontInfo(font()).family() == font().family(), f"{font().family()} is missing.")
+        lacking = {
+            type(widget).__name__
+            for widget in self.window.findChildren(QWidget)
+            if isinstance(widget, QMenuBar | QMenu | QStatusBar | QTableView | QHeaderView)
+            and widget.font().family() != font().family()
+        }
+        expect(not lacking, f"These have the system's font: {', '.join(sorted(lacking))}.")
         expect(not self.window.windowIcon().pixmap(64).isNull(), "The icon is missing.")
         play, pause = (icon(name).pixmap(24).toImage() for name in ("play", "pause"))
         expect(play != pause, "The buttons' symbols are missing.")

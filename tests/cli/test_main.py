@@ -51,7 +51,6 @@ def test_ctrl_c_ends_quietly(mlgui, monkeypatch):
     assert mlgui("list") == (130, "", "mlgui: Interrupted.\n")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe differently")
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
@@ -59,6 +58,41 @@ def test_a_closed_pipe_ends_quietly():
     done = subprocess.run(command, cwd=ROOT, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_redirected_output_is_utf_8_whatever_the_system_prefers():
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": ""}
+    command = [sys.executable, "main.py", "list"]
+    listed = subprocess.check_output(command, cwd=ROOT, env=os.environ | legacy)
+    assert "ν" in listed.decode("utf-8")
+
+
+START = '{"w": [1, -2], "b": 0.5}'
+PERCEPTRON = "run", "perceptron", "--preset", "separable", "--json"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_starting_values_may_be_in_a_file(mlgui, encoding):
+    Path("my start.json").write_text(START + "\r\n", encoding)
+    from_file = mlgui(*PERCEPTRON, "--init", "my start.json").json
+    assert from_file == mlgui(*PERCEPTRON, "--init", START).json != mlgui(*PERCEPTRON).json
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["'{w:", "[1,", "0],", "b:", "0}'"], "Put the JSON in a file"),  # as cmd passes it on
+        (["{w: [1, 0], b: 0}"], "Put it in a file"),  # and Windows PowerShell
+        (["absent.json"], "absent.json: There is no such file"),
+        (["bad.json"], "bad.json does not hold one. It goes wrong at line 2, column 1"),
+        (["good.json", "--trace", "good.json"], "Write to another file"),
+    ],
+)
+def test_starting_values_that_cannot_be_read_say_what_to_do(mlgui, words, said):
+    Path("bad.json").write_text('{"w": [1, 0],\nb: 0}')
+    Path("good.json").write_text(START)
+    assert said in mlgui(*PERCEPTRON, "--init", *words).refusal
+    assert Path("good.json").read_text() == START
 
 
 def test_a_windowed_build_has_no_streams(monkeypatch):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,9 +18,11 @@ from mlgui.export.latex import as_document, working_latex
 from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
+from mlgui.export.web_page import page_of, picture_size
 from mlgui.export.work import ExportTask, Outcome
 from mlgui.files import write_whole
 from mlgui.panels.centre import Centre
+from mlgui.theme import LIGHT
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 FOLDER = "export/folder"
@@ -56,6 +59,11 @@ class ExportActions(QObject):
 
     def animation(self) -> None:
         self._in_background("run", {".gif": "GIF animation"}, AnimationJob.of(self.centre).make)
+
+    def web_page(self) -> None:
+        size = picture_size(len(self.bench.clients))
+        job = replace(AnimationJob.of(self.centre), size=size, theme=LIGHT, scale=1.0)
+        self._in_background("run", {".html": "Web page"}, partial(job.make, page_of))
 
     def script(self) -> None:
         work = partial(script, self.bench.client.experiment)

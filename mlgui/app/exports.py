@@ -86,6 +86,7 @@ class Exports(QObject):
             yield row(f"export {name}", text=f"{text}…", act=save, keys=keys, enabled=shown)
         for name, text, act, enabled in (
             ("animation", "Run as an animated GIF…", exporting.animation, free),
+            ("web page", "Run as a web page…", exporting.web_page, free),
             ("script", "Run as a Python script…", exporting.script, free),
             ("metrics", "Metrics of every step as CSV…", exporting.metrics, free),
             ("points", "Points and predictions as CSV…", exporting.points, free),

@@ -21,7 +21,7 @@ from mlgui.document.saved import SavedScene
 from mlgui.export.work import ExportTask, finish
 from mlgui.files import write_whole
 
-ENDINGS = (".png", ".svg", ".pdf", ".gif")
+ENDINGS = (".png", ".svg", ".pdf", ".gif", ".html")
 SIDE = Whole("Each side of the picture", least=400, most=6000, help="")
 MOST_ANIMATED = 1920 * 1200  # pixels; every frame is held in memory
 CHROME = 24, 132  # pixels of a window, across and down, that are not its canvas's
@@ -39,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--held-out", metavar="PERCENT", help="points kept from training")
     add = parser.add_argument_group("picture").add_argument
     add("-o", dest="output", metavar="OUT", required=True, help=f"ending in {', '.join(ENDINGS)}")
-    add("--step", type=int, metavar="N", help="by default the last; a GIF runs from 0 to it")
+    add(
+        "--step", type=int, metavar="N", help="by default the last; a GIF or HTML runs from 0 to it"
+    )
     add("--window", action="store_true", help="draw the whole window")
     add("--inside", metavar="TITLE", help="an Inside view: alone, or in its place with --window")
     add("--axes", metavar="A,B", help="two columns to draw, or pc1,pc2, or fisher1,fisher2")
@@ -68,7 +70,8 @@ def run(args: Namespace) -> int:
     ending = output.suffix.lower()
     if ending not in ENDINGS:
         raise InputError(
-            f"Cannot tell a picture format from {output.name}. End it in .png, .svg, .pdf or .gif."
+            f"Cannot tell a picture format from {output.name}. End it in .png, .svg, .pdf, .gif or "
+            ".html."
         )
     if args.step is not None and args.step < 0:
         raise InputError("--step counts from 0, the starting state. Give 0 or more.")
@@ -76,6 +79,11 @@ def run(args: Namespace) -> int:
     size = SIDE.clean("--size", width), SIDE.clean("--size", height)
     if ending == ".gif" and size[0] * size[1] > MOST_ANIMATED:
         raise InputError("That is too large for an animation. Give --size 1920x1200 or less.")
+    if ending == ".html" and (args.lab or args.lesson or args.window or args.inside):
+        raise InputError(
+            "The HTML player shows a run. Leave out --lab, --lesson, --window and --inside, or "
+            "choose a picture format."
+        )
     options.refuse_overwriting(args.output, args.file, args.algorithm)
     with ending_at_once():
         content = _picture(args, size, ending)
@@ -109,10 +117,12 @@ def _draw_canvas(
     from mlgui.export.animation import animation_of
     from mlgui.export.pictures import STILLS
     from mlgui.export.run_picture import RunPicture
+    from mlgui.export.web_page import page_of, picture_size
 
-    with closing(
-        RunPicture(saved.scene, QSize(*size) - QSize(*CHROME), saved.view_state.axes)
-    ) as picture:
+    room = QSize(*size) - QSize(*CHROME)
+    if ending == ".html":
+        room = QSize(*picture_size(len(saved.scene.experiments)))
+    with closing(RunPicture(saved.scene, room, saved.view_state.axes)) as picture:
         if saved.view_state.box is not None:
             picture.view = saved.view_state.box, saved.view_state.equal_scales
         picture.show(saved.step)
@@ -123,7 +133,7 @@ def _draw_canvas(
         say_if_past_the_end(args.step, picture.step)
         if ending in STILLS:
             return STILLS[ending](picture.figure())
-        return _finished(animation_of(picture))
+        return _finished(page_of(picture) if ending == ".html" else animation_of(picture))
 
 
 def _draw_window(

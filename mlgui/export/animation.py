@@ -32,11 +32,11 @@ GLIDE_MS, FIRST_MS, LAST_MS, WHOLE_MS = 60, 1000, 2500, 9000
 LARGEST = QSize(1280, 800)  # of all the canvases together, when exported from the window
 
 
-def steps_shown(last: int) -> list[int]:
+def steps_shown(last: int, most: int = MOST_STEPS) -> list[int]:
     """Every step of a short run. Of a long one, most from early on, when most changes."""
-    if last < MOST_STEPS:
+    if last < most:
         return list(range(last + 1))
-    k = np.arange(MOST_STEPS)
+    k = np.arange(most)
     skipped = (last - k[-1]) * (k / k[-1]) ** 3
     return [int(step) for step in k + np.round(skipped)]
 
@@ -63,7 +63,8 @@ class AnimationJob:
             bench.scene, pixels, view, bench.selection, look.theme, look.scale, bench.view.axes.keys
         )
 
-    def make(self) -> ExportTask:
+    def make(self, export: Callable[[RunPicture], ExportTask] | None = None) -> ExportTask:
+        """A GIF, unless `export` makes something else of the finished run."""
         application(offscreen=True)
         look.apply(self.theme, self.scale)
         picture = RunPicture(self.scene, QSize(*self.size), self.axes)
@@ -74,7 +75,7 @@ class AnimationJob:
                 yield f"Training step {step:,}", None
             picture.show(END)
             picture.require_models()
-            return (yield from animation_of(picture))
+            return (yield from (export or animation_of)(picture))
         finally:
             picture.close()
 

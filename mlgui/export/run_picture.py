@@ -15,7 +15,7 @@ from mlgui.document.axes import Axis, CanvasAxes, CanvasView
 from mlgui.document.experiment import END, Experiment
 from mlgui.document.scene import Scene
 from mlgui.engine.frames import make_frame
-from mlgui.engine.messages import Frame, FrameRequest, RunProgress
+from mlgui.engine.messages import FINE, Frame, FrameRequest, RunProgress
 from mlgui.engine.scores import side_name, side_scores
 from mlgui.engine.trace import Trace
 from mlgui.export.figure import Caption, Figure
@@ -34,6 +34,7 @@ class FramePlot(PointsPlot):
         super().__init__()
         self.trace, self.step, self.canvas_axes = Trace(experiment), 0, axes
         self.selected: frozenset[int] = frozenset()
+        self.resolution = FINE
         self.legend, self.page = Legend(sizes_itself=False), QWidget()
         self.page.setLayout(column(self, self.legend, spacing=0))
         self.page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -49,7 +50,9 @@ class FramePlot(PointsPlot):
 
     def make_frame(self) -> Frame:
         shown = self.shown
-        request = FrameRequest(self.step, self.box, shown.plane, shown.slice_name, shown.above)
+        request = FrameRequest(
+            self.step, self.box, shown.plane, shown.slice_name, shown.above, self.resolution
+        )
         if len(self.selection) == 1:
             request = replace(request, selected=min(self.selection))
         with np.errstate(all="ignore"):

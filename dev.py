@@ -8,6 +8,7 @@ python dev.py reference      remake docs/parameters.md from the declarations
 python dev.py pictures       remake the manual's pictures, or only those named
 python dev.py freeze         build dist/mlgui/, which needs no Python, and an archive of it
 python dev.py verify [WAY]   install as a user would (frozen, wheel, git), and run self-test
+python dev.py verify windows [STEP]   try the Windows build under Wine (self-test, tests, freeze)
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
@@ -62,6 +63,7 @@ PROGRAMS = {
     "xvfb-run": ("xvfb xauth", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "objdump": ("binutils", "binutils", "binutils"),
     "git": ("git", "git", "git"),
+    "wine": ("wine wine64 fonts-dejavu-core", "wine dejavu-sans-fonts", "wine ttf-dejavu"),
 }
 VIRTUAL_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24")
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
@@ -229,8 +231,11 @@ def freeze(arguments: list[str]) -> int:
 
 
 def verify(arguments: list[str]) -> int:
-    prepare(programs=("xvfb-run", "git"))
     screen = VIRTUAL_SCREEN if sys.platform == "linux" else ()
+    if arguments[:1] == ["windows"]:
+        prepare(programs=("xvfb-run", "objdump", "wine"))
+        return call(*screen, PYTHON, "packaging/wine.py", *arguments[1:])
+    prepare(programs=("xvfb-run", "git"))
     return call(*screen, PYTHON, "packaging/verify.py", *arguments)
 
 

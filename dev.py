@@ -26,7 +26,17 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+# Windows allows a path 259 characters, and PySide6 needs 176 of them beneath the checkout.
+LONGEST_ROOT = 75
+
+
+def venv_folder(root: Path, windows: bool) -> Path:
+    if windows and len(str(root)) > LONGEST_ROOT:
+        return Path.home() / ".venvs" / f"mlgui-{hashlib.sha256(bytes(root)).hexdigest()[:8]}"
+    return root / ".venv"
+
+
+VENV = venv_folder(ROOT, os.name == "nt")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 
@@ -74,7 +84,7 @@ PIP_FAILURES = (
     ("Long Path|too long", "The folder's path is too long. Move it nearer the top of the disk."),
     (
         "Permission denied|Access is denied",
-        "It may not write in .venv. Delete that first.",
+        f"It may not write in {VENV}. Delete that first.",
     ),
     (
         "Retrying|Connection|ProxyError|SSLError|[Tt]imed out",
@@ -129,7 +139,7 @@ def install_system_packages(missing: list[tuple[str, str, str]]) -> bool:
 
 
 def make_venv(extra: str | None) -> None:
-    """Creates .venv, or brings it up to date when the pinned versions have changed."""
+    """Creates VENV, or brings it up to date when the pinned versions have changed."""
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
@@ -142,10 +152,10 @@ def make_venv(extra: str | None) -> None:
     # One that another Python made is no use, least of all if that Python is why it failed.
     usable = shutil.which("pip", path=BIN) and venv_version() == sys.version_info[:2]
     if not usable and not set_up(sys.executable, "-m", "venv", "--clear", str(VENV)):
-        sys.exit("Could not create .venv. On Debian or Ubuntu: sudo apt-get install python3-venv")
+        sys.exit(f"Could not create {VENV}. On Debian or Ubuntu: sudo apt-get install python3-venv")
     pinned = sys.version_info[:2] <= NEWEST_PINNED
     kind = "pinned" if pinned else "newest suitable"
-    print(f"Installing the {kind} packages into .venv ...", file=sys.stderr, flush=True)
+    print(f"Installing the {kind} packages into {VENV} ...", file=sys.stderr, flush=True)
     options = ["--only-binary", ":all:", *["-c", "constraints.txt"] * pinned]
     command = [PYTHON, "-m", "pip", "install", "--quiet", *options, *wanted]
     pip = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")

@@ -1,4 +1,7 @@
-"""Builds dist/mlgui/ and an archive of it. Run it as `python dev.py freeze`."""
+"""Builds dist/mlgui/ and an archive of it. Run it as `python dev.py freeze`.
+
+A name given as an argument is a subfolder of build/ and dist/, to keep two systems' builds apart.
+"""
 
 import filecmp
 import platform
@@ -14,7 +17,7 @@ from PySide6.QtGui import QImageReader
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
-WORK, DIST = ROOT / "build", ROOT / "dist"
+WORK, DIST = Path(ROOT, "build", *sys.argv[1:]), Path(ROOT, "dist", *sys.argv[1:])
 ICON = ROOT / "resources" / "icon.svg"
 MOST_MEGABYTES = 250
 
@@ -27,10 +30,19 @@ def draw_icon() -> None:
         sys.exit(f"Could not draw {ICON}: {reader.errorString()}.")
 
 
-def strip_python(folder: Path) -> None:
-    """A Python built from source is mostly debugging symbols. Stripping damages some wheels."""
-    files = [*folder.rglob("libpython3*.so*"), *folder.rglob("lib-dynload/*.so")]
-    subprocess.run(["strip", "--strip-debug", *files], check=True)
+def strip_symbols(folder: Path) -> None:
+    """They are for debuggers. Qt's libraries are left as they came, as the notices say."""
+    for library in sorted(folder.rglob("*.so*")):
+        if library.is_symlink() or not {"PySide6", "shiboken6"}.isdisjoint(library.parts):
+            continue
+        lean = library.with_name(f"{library.name}.lean")
+        # strip misaligns some wheels' libraries, so each must still load.
+        commands = ["strip", "--strip-unneeded", "-o", str(lean), str(library)], ["ldd", str(lean)]
+        results = (subprocess.run(command, capture_output=True) for command in commands)
+        sound = all(done.returncode == 0 and not done.stderr for done in results)
+        if sound and lean.stat().st_size < library.stat().st_size:
+            lean.replace(library)
+        lean.unlink(missing_ok=True)
 
 
 def link_twins(folder: Path) -> None:
@@ -56,7 +68,7 @@ def pack(folder: Path) -> Path:
 
 
 def main() -> None:
-    WORK.mkdir(exist_ok=True)
+    WORK.mkdir(parents=True, exist_ok=True)
     for old in (*DIST.glob("mlgui-*-*-*.tar.gz"), *DIST.glob("mlgui-*-*-*.zip")):
         old.unlink()
     draw_icon()
@@ -70,10 +82,8 @@ def main() -> None:
     shutil.copy(ROOT / "LICENSE", folder)
     shutil.copy(WORK / notices.NAME, folder)
     if sys.platform == "linux":
-        strip_python(folder)
         link_twins(folder)
-        shutil.copy(HERE / "mlgui.desktop", folder)
-        shutil.copy(ICON, folder / "mlgui.svg")
+        strip_symbols(folder)
     if (size := megabytes(folder)) >= MOST_MEGABYTES:
         sys.exit(
             f"{folder} is {size:.0f} MB, and must be under {MOST_MEGABYTES}. "

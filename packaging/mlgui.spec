@@ -1,6 +1,7 @@
 """What PyInstaller puts in the frozen app. freeze.py runs this."""
 
 import sys
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,17 +18,21 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 import notices  # noqa: E402
 
 from mlgui import __version__  # noqa: E402
+from mlgui.file_type import MIME_TYPE  # noqa: E402
 
 # Libraries name these in code that mlgui never reaches.
 UNUSED = [
     *(f"PySide6.Qt{part}" for part in ("Network", "DBus", "Test", "UiTools", "Qml", "Quick")),
     *(f"scipy.{part}" for part in ("stats", "signal", "ndimage", "integrate", "interpolate")),
     *(f"scipy.{part}" for part in ("cluster", "datasets", "odr")),
+    "scipy.io._fast_matrix_market._fmm_core",
     *(f"PIL._{part}" for part in ("avif", "webp", "imagingft", "imagingcms", "imagingtk")),
     *("pyqtgraph.examples", "pyqtgraph.opengl"),
     *("tkinter", "readline", "curses", "sqlite3", "ssl", "setuptools", "pydoc_data"),
     *("sklearn", "threadpoolctl", "pytest", "hypothesis", "mypy", "rich", "matplotlib"),
 ]
+LEXERS = {f"pygments.lexers{name}" for name in ("", "._mapping", ".python", ".special")}
+UNUSED += sorted(set(collect_submodules("pygments.lexers")) - LEXERS)
 if find_spec("_md5"):  # Python's own hashes will do, and OpenSSL's are 5 MB
     UNUSED.append("_hashlib")
 OPENGL = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
@@ -44,6 +49,37 @@ OF_THE_DESKTOP = tuple(
     for name in group
 )
 TYPESETTING = ["ziamath", "ziafont", "latex2mathml"]  # PyInstaller has no hooks for these
+
+IDENTIFIER, SCENE = "org.mlgui.app", "org.mlgui.scene"
+TABLES = ["public.comma-separated-values-text", "public.tab-separated-values-text"]
+INFO_PLIST = {
+    "LSMinimumSystemVersion": "13.0",
+    "LSApplicationCategoryType": "public.app-category.education",
+    "NSHighResolutionCapable": True,
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": SCENE,
+            "UTTypeDescription": "mlgui scene",
+            "UTTypeConformsTo": ["public.json"],
+            "UTTypeTagSpecification": {
+                "public.filename-extension": ["mlgui"],
+                "public.mime-type": MIME_TYPE,
+            },
+        }
+    ],
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": name,
+            "CFBundleTypeRole": role,
+            "LSHandlerRank": rank,
+            "LSItemContentTypes": types,
+        }
+        for name, role, rank, types in (
+            ("mlgui scene", "Editor", "Owner", [SCENE]),
+            ("Table", "Viewer", "Alternate", TABLES),  # for Open With, and drops on the Dock
+        )
+    ],
+}
 
 
 def modules_of(package: str) -> list[str]:
@@ -80,18 +116,26 @@ binaries = [entry for entry in analysis.binaries if is_needed(Path(entry[0]))]
 
 sources = [source for _, source, _ in (*analysis.scripts, *analysis.pure, *binaries) if source]
 (WORK / notices.NAME).write_text(notices.gather(sources), "utf-8")
-datas.append((notices.NAME, str(WORK / notices.NAME), "DATA"))
+if sys.platform == "darwin":  # elsewhere freeze.py puts it beside the program
+    datas.append((notices.NAME, str(WORK / notices.NAME), "DATA"))
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="mlgui",
-    icon=str(WORK / "icon.png") if sys.platform != "linux" else None,
-    # On Windows the commands need a console to print to. A double click hides it.
-    console=sys.platform != "darwin",
-    hide_console="hide-early" if sys.platform == "win32" else None,
-)
-folder = COLLECT(program, binaries, datas, name="mlgui")
+icon = str(WORK / "icon.png")
+program = partial(EXE, PYZ(analysis.pure), analysis.scripts, exclude_binaries=True)
+if sys.platform == "win32":
+    # Windows gives a program a console always or never. The icon shows which one to click.
+    programs = [
+        program(name="mlgui-window", console=False, icon=icon),
+        program(name="mlgui", console=True, hide_console="hide-early", icon="NONE"),
+    ]
+else:
+    programs = [program(name="mlgui", console=sys.platform != "darwin")]
+folder = COLLECT(*programs, binaries, datas, name="mlgui")
 if sys.platform == "darwin":
-    BUNDLE(folder, name="mlgui.app", icon=str(WORK / "icon.png"), version=__version__)
+    BUNDLE(
+        folder,
+        name="mlgui.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier=IDENTIFIER,
+        info_plist=INFO_PLIST,
+    )

@@ -1,6 +1,7 @@
 """Installs mlgui each way a user can, outside the checkout, and runs its self-test there.
 
-Run it as `python dev.py verify [frozen] [wheel] [git]`. `frozen` tries the archive in dist/.
+Run it as `python dev.py verify [frozen] [wheel] [git]`. `frozen` tries the archive in dist/,
+or in the folder that MLGUI_DIST names. For `verify windows`, see wine.py.
 """
 
 import json
@@ -12,8 +13,10 @@ import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 ROOT = Path(__file__).resolve().parent.parent
+DIST = ROOT / os.getenv("MLGUI_DIST", "dist")
 PATIENCE = 900  # seconds for any one command
 NOT_SOURCE = shutil.ignore_patterns(".*", "__pycache__", "build", "dist")
 
@@ -36,9 +39,9 @@ def installed(folder: Path, program: str) -> Path:
 
 
 def from_archive(folder: Path) -> Path:
-    archives = [*ROOT.glob("dist/mlgui-*-*-*.tar.gz"), *ROOT.glob("dist/mlgui-*-*-*.zip")]
+    archives = [*DIST.glob("mlgui-*-*-*.tar.gz"), *DIST.glob("mlgui-*-*-*.zip")]
     if not archives:
-        sys.exit("There is no archive in dist/. Run: python dev.py freeze")
+        sys.exit(f"There is no archive in {DIST}. Run: python dev.py freeze")
     if archives[0].suffix == ".zip":
         shutil.unpack_archive(archives[0], folder)
     else:
@@ -63,6 +66,19 @@ def from_git(folder: Path) -> Path:
     return installed(folder, "mlgui")
 
 
+def windowed(program: Path) -> Path:
+    """On Windows, the program beside this one that has no console."""
+    if sys.platform != "win32":
+        return program
+    window = program.with_name("mlgui-window.exe")
+    for path, wanted in ((window, 2), (program.with_suffix(".exe"), 3)):  # GUI, console
+        content = path.read_bytes()
+        header = int.from_bytes(content[0x3C:0x40], "little")
+        if content[header + 92] != wanted:
+            sys.exit(f"{path.name} is built for subsystem {content[header + 92]}, not {wanted}.")
+    return window
+
+
 def try_out(program: Path, folder: Path) -> None:
     """From an empty folder that is also home, with no Python on the path."""
     home = folder / "empty home"
@@ -75,7 +91,7 @@ def try_out(program: Path, folder: Path) -> None:
     # The font and shader caches are the system's doing, not ours.
     environment |= {"PATH": str(home), "HOME": str(home), "XDG_CACHE_HOME": str(folder / "cache")}
 
-    def mlgui(*words: str, output: int | None = None) -> bytes:
+    def mlgui(program: Path, *words: str, output: int | IO[str] = sys.stdout) -> bytes:
         return subprocess.run(
             [program, *words],
             cwd=home,
@@ -85,10 +101,10 @@ def try_out(program: Path, folder: Path) -> None:
             timeout=PATIENCE,
         ).stdout
 
-    mlgui("self-test")
+    mlgui(windowed(program), "self-test")
     # Only a hard margin calls on scipy.optimize, the part of scipy with most to leave behind.
     hard_margin = "run svc --preset xor --set kernel=linear --set C=inf --json"
-    status = json.loads(mlgui(*hard_margin.split(), output=subprocess.PIPE))["status"]
+    status = json.loads(mlgui(program, *hard_margin.split(), output=subprocess.PIPE))["status"]
     if status != "infeasible":
         sys.exit(f"No line separates XOR, but 'mlgui {hard_margin}' ended as {status}.")
     if sys.platform == "linux" and (left := [str(path) for path in home.rglob("*")]):

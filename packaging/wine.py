@@ -32,7 +32,7 @@ TESTS = (
     "tests/engine/test_worker.py",
     "tests/gui/test_faults.py",
     "tests/cli/test_main.py",
-    "tests/cli/test_desktop.py",
+    "tests/cli/test_associate.py",
     "tests/files/test_atomic.py",
     "tests/files/test_formats.py",
     "tests/files/test_scenes.py",
@@ -64,7 +64,7 @@ STEPS = {
     "tests": [([*PYTEST, *TESTS], 20)],
     "freeze": [
         (["packaging/freeze.py", "windows"], 20),
-        (["packaging/verify.py", "frozen", "--from", "dist/windows"], 15),
+        (["packaging/verify.py", "frozen"], 15),
     ],
 }
 
@@ -79,6 +79,7 @@ def environment() -> dict[str, str]:
         # No installer or debugger may wait for a click, and nothing goes in the desktop's menus.
         "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
         "WINEPATH": ";".join(map(as_windows_path, (PYTHON, PYTHON / "Library" / "bin"))),
+        "MLGUI_DIST": "dist/windows",
         "PYTHONPYCACHEPREFIX": as_windows_path(WORK / "bytecode"),
     }
 

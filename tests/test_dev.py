@@ -109,3 +109,14 @@ def test_the_true_cause_is_given_when_pip_fails(pip, output, cause):
     said = str(ending.value)
     assert said.startswith(output) and cause in said
     assert ("network" in said) == ("Retrying" in output)
+
+
+def test_a_deep_checkout_on_windows_keeps_its_packages_where_their_paths_fit(monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: Path("/Users", "a" * 20))
+    longest = len("/Lib/site-packages/") + 151  # of the files in PySide6 6.11's wheel
+    roots = [Path("/", "d" * length) for length in range(10, 200)]
+    folders = [dev.venv_folder(root, windows=True) for root in roots]
+    assert max(len(str(folder)) for folder in folders) + longest < 260
+    assert len(set(folders)) == len(roots)
+    assert folders[0] == roots[0] / ".venv"
+    assert dev.venv_folder(roots[-1], windows=False) == roots[-1] / ".venv"

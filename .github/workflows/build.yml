@@ -10,9 +10,6 @@ on:
 permissions:
   contents: read
 
-env:
-  PYTHONUTF8: "1"
-
 jobs:
   test:
     strategy:
@@ -37,13 +34,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build needs a C library as new as its builder's, so that is an old one.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux build needs a C library as new as its builder's, so that is Debian 12's.
+          - os: ubuntu-24.04
+            container: python:3.11-bookworm
+          - os: windows-latest
+          - os: macos-latest
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
           cache: pip
@@ -57,3 +60,27 @@ jobs:
             dist/*.tar.gz
             dist/*.zip
           if-no-files-found: error
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, freeze]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+      TAG: ${{ github.ref_name }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: mlgui-*
+          path: archives
+          merge-multiple: true
+      - name: Check that there are three archives of the tagged version
+        run: test "$(find archives -name "mlgui-${TAG#v}-*" | wc -l)" -eq 3
+      - name: Attach them to the release
+        run: |
+          gh release view "$TAG" || gh release create "$TAG" --verify-tag --generate-notes
+          gh release upload "$TAG" archives/* --clobber

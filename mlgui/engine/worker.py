@@ -1,5 +1,6 @@
 """Runs a service in a process of its own, or inline behind the same interface."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
@@ -18,7 +19,7 @@ from traceback import format_exception
 from typing import Any, Protocol
 
 SMALL = 2000  # bytes
-POLITENESS = 5
+POLITENESS, BELOW_NORMAL = 5, 0x4000  # the second is its like on Windows
 GRACE = 0.2  # seconds for a thread to notice that the process has gone
 _started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 
@@ -142,8 +143,11 @@ def _spawn(service: Callable[[], Service]) -> tuple[SpawnProcess, Connection]:
     with _holding_interrupts():
         process.start()
     far_end.close()
-    if sys.platform != "win32" and process.pid:
-        with suppress(OSError):  # when cores are short, the window comes first
+    # When cores are short, the window comes first.
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(process.sentinel), BELOW_NORMAL)
+    elif process.pid:
+        with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + POLITENESS)
     return process, pipe
 
@@ -174,7 +178,12 @@ def report_fault(error: Exception) -> None:
 def _holding_interrupts() -> Iterator[None]:
     """A child inherits this, and so is deaf to Ctrl+C even while it loads."""
     if sys.platform == "win32":
-        yield
+        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
+        ignore(None, True)
+        try:
+            yield
+        finally:
+            ignore(None, False)
         return
     resource_tracker.ensure_running()  # which would let them through again
     usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

@@ -26,13 +26,23 @@ def test_a_worker_answers_and_reports_its_own_death():
 
 
 def running(pid):
+    if sys.platform == "win32":
+        import _winapi
+
+        try:
+            process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError:
+            return False
+        waited = _winapi.WaitForSingleObject(process, 0)
+        _winapi.CloseHandle(process)
+        return waited == _winapi.WAIT_TIMEOUT
     try:
         return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
     except OSError:
         return False
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.skipif(sys.platform == "darwin", reason="reads /proc")
 def test_the_worker_ends_when_the_window_is_killed():
     script = (
         "from mlgui.engine.typeset import TypesetService; from mlgui.engine.worker import Worker\n"

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 
@@ -10,9 +9,7 @@ import pytest
 from PySide6.QtCore import QByteArray, QSettings
 
 from tests.support.filing import settings_in
-from tests.support.live import AS_ANYONE, ROOT, Live
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals to process groups")
+from tests.support.live import AS_ANYONE, KILL, KILLED, ROOT, WINDOWS, Live
 
 FAULT = "window.faults.dialog and window.faults.dialog.details.toPlainText()"
 EXPORT = "window.exports.exporting"
@@ -46,7 +43,7 @@ def test_errors_and_killed_workers_are_survived_and_closing_ends_all_work(start,
     app.ask("1 / 0")
     assert "ZeroDivisionError" in app.until(FAULT)
     app.ask("bench.runs.link.send('not a message that the trainer knows')")
-    app.until(f"'mlgui/engine/trainer.py' in ({FAULT})")
+    app.until(f"os.path.join('mlgui', 'engine', 'trainer.py') in ({FAULT})")
     log = (home / ".config/mlgui/errors.log").read_text("utf-8")
     assert "ZeroDivisionError" in log
     assert "trainer.py" in log
@@ -54,7 +51,7 @@ def test_errors_and_killed_workers_are_survived_and_closing_ends_all_work(start,
 
     app.until("window.settled")
     for worker in app.ask("workers()"):
-        os.kill(worker, signal.SIGKILL)
+        os.kill(worker, KILL)
     app.ask("bench.player.seek(3)")
     app.until("window.settled and bench.frame.step == 3")
     assert app.ask("len(bench.points), bench.frame.problem") == (size, "")
@@ -92,13 +89,13 @@ def test_two_copies_share_settings_and_keep_their_work_through_ctrl_c_and_a_kill
     first.until(f"{written} and {written}[0].scene is bench.scene and not window.files.writer.busy")
     assert second.ask("len(window.files.recovery.orphans())") == 0
     first.process.kill()  # the window alone
-    assert first.ending() == -signal.SIGKILL
+    assert first.ending() == KILLED
 
     # The last edit is too new to have been autosaved, and the sweep's worker is still loading.
     second.ask("window.commands['sweep'].trigger()")
     second.until("window.studies.sweep.sweep.running")
     sizes.append(second.ask("draw(), draw(), bench.player.play(), len(bench.points)")[-1])
-    second.signal_all(signal.SIGINT)
+    second.press_ctrl_c()
     assert second.ending() == 130
 
     third, facts = start(), "window.files.document.name, len(bench.points)"
@@ -117,24 +114,30 @@ def test_ctrl_c_while_qt_is_loading():
         "from mlgui.cli.main import main; main([])"
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, timeout=60)
-    assert (done.returncode, done.stderr) == (130, b"mlgui: Interrupted.\n")
+    assert (done.returncode, done.stderr.splitlines()) == (130, [b"mlgui: Interrupted."])
 
 
 def test_a_read_only_home_costs_only_what_would_have_been_remembered(start, home):
-    if os.geteuid() == 0 and not shutil.which(AS_ANYONE[0]):
+    root = not WINDOWS and os.geteuid() == 0
+    if root and not shutil.which(AS_ANYONE[0]):
         pytest.skip("root may write anywhere")
-    home.chmod(0o555)
-    app = start(prefix=AS_ANYONE if os.geteuid() == 0 else ())
+    # Windows ignores a folder's mode, so there read-only files stand in the way.
+    in_the_way = [home / ".config", home / "a.mlgui"] if WINDOWS else []
+    for path in in_the_way:
+        path.touch()
+    for path in in_the_way or [home]:
+        path.chmod(0o555)
+    app = start(prefix=AS_ANYONE if root else ())
     app.ask("draw(), window.appearance.set_theme('dark')")
     app.until("'Autosave is not working' in window.centre.notice.text()")
     app.ask(f"window.files.save_to(Path({str(home / 'a.mlgui')!r}))")
-    app.until("'Permission denied' in banner()")
+    app.until(f"{'read-only' if WINDOWS else 'Permission denied'!r} in banner()")
     app.ask(f"window.files.save_to(Path({str(home.parent / 'a.mlgui')!r}))")
     app.until("'Saved' in banner()")
     assert not app.ask(FAULT)
     app.tell("window.close()")
     assert app.ending() == 0
-    assert not list(home.iterdir())
+    assert sorted(home.iterdir()) == in_the_way
 
 
 KEYS = "window/geometry", "window/docks", "view/theme", "files/recent", "export/folder"

@@ -14,6 +14,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 # Without these capabilities, root too must obey a folder's permissions.
 AS_ANYONE = "setpriv", "--bounding-set=-dac_override,-fowner", "--inh-caps=-all"
+WINDOWS = sys.platform == "win32"
+KILL = signal.SIGTERM if WINDOWS else signal.SIGKILL  # on Windows, this too cannot be caught
+KILLED = 1 if WINDOWS else -KILL  # the exit code after Popen.kill
 
 
 class Live:
@@ -26,8 +29,10 @@ class Live:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             start_new_session=True,
+            creationflags=subprocess.CREATE_NO_WINDOW if WINDOWS else 0,  # a console of its own
         )
 
     def tell(self, expression):
@@ -47,9 +52,12 @@ class Live:
             time.sleep(0.1)
         return value
 
-    def signal_all(self, number):
-        """As a terminal sends Ctrl+C: to the workers too."""
-        os.killpg(self.process.pid, number)
+    def press_ctrl_c(self):
+        """As a terminal sends it: to the workers too."""
+        if WINDOWS:  # where it can be sent only from inside the console
+            self.tell("os.kill(0, signal.CTRL_C_EVENT)")
+        else:
+            os.killpg(self.process.pid, signal.SIGINT)
 
     def ending(self):
         """The exit code, once every process that shares its standard error has gone."""
@@ -60,21 +68,38 @@ class Live:
     def end(self):
         if self.process.returncode is None:
             with suppress(ProcessLookupError):
-                self.signal_all(signal.SIGKILL)
-            self.process.communicate()
+                self.process.kill() if WINDOWS else os.killpg(self.process.pid, KILL)
+            self.process.communicate(timeout=60)
+
+
+def _lines():
+    """On Windows a thread that waits on standard input stops the others from loading libraries."""
+    with os.fdopen(os.dup(0), "rb", buffering=0) as pipe, suppress(BrokenPipeError):
+        while True:
+            if WINDOWS:
+                import _winapi
+                import msvcrt
+
+                while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0]:
+                    time.sleep(0.01)
+            if not (line := pipe.readline()):
+                return
+            yield line.decode()
 
 
 def _obey():
     import multiprocessing
 
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QSettings, QTimer
 
     from mlgui.app import launch
     from mlgui.cli.main import main
 
     orders, run = queue.SimpleQueue(), launch.run_until_closed
-    lines = open(os.dup(0), buffering=1)  # noqa: PTH123, SIM115
-    threading.Thread(target=lambda: [orders.put(line) for line in lines], daemon=True).start()
+    if WINDOWS:  # where Qt asks the system for this folder, whatever the environment says
+        folder = str(Path(os.environ["HOME"], ".config"))
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    threading.Thread(target=lambda: [orders.put(line) for line in _lines()], daemon=True).start()
 
     def listening(app, window):
         names = {
@@ -84,6 +109,8 @@ def _obey():
             "draw": lambda: window.bench.edit_points(lambda p: p.added([[1, 2]], 0), "Add"),
             "workers": lambda: [child.pid for child in multiprocessing.active_children()],
             "Path": Path,
+            "os": os,
+            "signal": signal,
         }
 
         def answer():

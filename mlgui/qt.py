@@ -2,12 +2,24 @@
 
 import os
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QEvent, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.errors import InputError
 from mlgui import __version__
+
+
+class Application(QApplication):
+    file_opened = Signal(object)  # a path. macOS sends a double-clicked file so, not as an argument
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def application(offscreen: bool = False) -> QApplication:
@@ -26,7 +38,8 @@ def application(offscreen: bool = False) -> QApplication:
     # Qt shares each stroke among threads, which costs several times the stroke itself.
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     sys.setswitchinterval(0.001)  # so that a request to the worker does not wait out a paint
-    app = QApplication(["mlgui"])
+    # macOS reports each argument as an opened file too, and Qt drops those that it was told of.
+    app = Application(["mlgui", *sys.argv] if sys.platform == "darwin" else ["mlgui"])
     app.setApplicationName("mlgui")
     app.setApplicationVersion(__version__)
     return app

@@ -1,5 +1,6 @@
 """The look: the only place where a role or a class becomes a colour."""
 
+import os
 from dataclasses import dataclass
 
 import qtawesome
@@ -170,6 +171,7 @@ class Look(QObject):
             self._prepared = True
             for path in sorted(resource("fonts").glob("*.otf")):
                 QFontDatabase.addApplicationFont(str(path))
+            _load_icons()
             QApplication.setStyle("Fusion")
             QApplication.setWindowIcon(QIcon(str(resource("icon.svg"))))
             self._tell_qt()
@@ -219,6 +221,15 @@ def icon(name: str, role: ColourRole = Role.MODEL) -> QIcon:
     colours = {"color": look.theme.colour(role), "color_disabled": look.theme.disabled}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
     return made
+
+
+def _load_icons() -> None:
+    """Given this folder, qtawesome would install its twelve fonts in Windows, for good."""
+    if folder := os.environ.pop("LOCALAPPDATA", None):
+        try:
+            icon("play")
+        finally:
+            os.environ["LOCALAPPDATA"] = folder
 
 
 def _application() -> QApplication:

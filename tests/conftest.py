@@ -15,6 +15,13 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
+def qapp_cls():
+    from mlgui.qt import Application
+
+    return Application
+
+
+@pytest.fixture(scope="session")
 def public_data():
     """The folder of public data sets, which are not part of the repository."""
     folder = os.environ.get("MLGUI_PUBLIC_DATA")

@@ -90,6 +90,8 @@ class Focus(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._on_move)
+        # macOS would stop only at text fields and lists, unless its keyboard navigation is on.
+        app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Panels and forms come and go, so the order is worked out when Tab is pressed."""

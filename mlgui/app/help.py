@@ -14,6 +14,7 @@ from mlgui.canvas import keys
 from mlgui.canvas.tools import TOOLS
 from mlgui.document.experiment import Setup
 from mlgui.document.presets import find_preset
+from mlgui.keyboard import native_keys
 from mlgui.panels.commands import MENUS, Command, Commands
 from mlgui.panels.widgets import column
 from mlgui.reference import meaning
@@ -22,7 +23,11 @@ from mlgui.theme import look
 
 Rows = list[tuple[str, str]]
 
-MOUSE = [("Wheel", "Zoom"), ("Middle button", "Pan, with any tool")]
+MOUSE = [
+    ("Wheel or pinch", "Zoom"),
+    ("Middle button", "Pan, with any tool"),
+    ("Two fingers", "Pan, or zoom with Ctrl. On Windows, up and down always zooms"),
+]
 ELSEWHERE = {
     "In the panels": [
         ("Tab or Shift+Tab", "The next control, or the one before"),
@@ -102,13 +107,14 @@ class HelpDialog(QDialog):
             **_menu_keys(commands),
             **ELSEWHERE,
         }
+        page = "".join(
+            f"<h3>{name}</h3>{_table((_bold(key), escape(does)) for key, does in rows)}"
+            for name, rows in sections.items()
+            if rows
+        )
         self._show(
             "Tools and shortcuts",
-            "".join(
-                f"<h3>{name}</h3>{_table((_bold(key), escape(does)) for key, does in rows)}"
-                for name, rows in sections.items()
-                if rows
-            ),
+            native_keys(page),
         )
 
     def show_about(self) -> None:

@@ -13,6 +13,7 @@ from mlgui.app.class_bar import ClassBar
 from mlgui.app.exporting import ExportActions
 from mlgui.app.exports import Exports
 from mlgui.app.faults import ErrorReporter
+from mlgui.app.filing.desktop import Desktop
 from mlgui.app.filing.files import Files
 from mlgui.app.focus import Focus
 from mlgui.app.help import HelpDialog
@@ -84,6 +85,7 @@ class Window(QMainWindow):
 
         self.focus = Focus(self, self.centre, commands)
         self.files = Files(self, view, layouts, commands, settings)
+        self.desktop = Desktop(self.centre, commands, self.files.open)
         self.by_hand = ValuesEditor(bench, commands, self)
         self.code = CodeView(bench, layouts, commands)
         exporting = ExportActions(self.centre, settings, self.files.folder)

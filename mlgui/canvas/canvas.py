@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from algorithms.core.arrays import Floats
-from mlgui.canvas import gestures, tools
+from mlgui.canvas import gestures, tools, touchpad
 from mlgui.canvas.run_plot import RunPlot
 from mlgui.session.run_client import RunClient
 from mlgui.session.workbench import Workbench
@@ -50,8 +50,16 @@ class Canvas(RunPlot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
-            self.zoom(0.85 ** (event.angleDelta().y() / 120), _pixel(event))
+            touchpad.scroll(self, event)
             self.point_to(_pixel(event), keyed=False)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        if self._gesture is None:
+            touchpad.gesture(self, event)
+        event.accept()
+        return True
 
     def leaveEvent(self, event: QEvent) -> None:
         self.point_to(None, keyed=False)

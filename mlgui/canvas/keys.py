@@ -8,6 +8,7 @@ from algorithms.core.arrays import Floats
 from mlgui.canvas import navigation
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.gestures import Press
+from mlgui.keyboard import latin_key, native_keys
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
@@ -48,7 +49,7 @@ class Keys(QObject):
     def focus_in(self, event: QFocusEvent) -> None:
         if event.reason() in BY_KEY:
             self._go(self._snapped(self._at))
-            self._canvas.bench.said.emit(HINT, False)
+            self._canvas.bench.said.emit(native_keys(HINT), False)
 
     def focus_out(self) -> None:
         self._let_go()
@@ -57,7 +58,7 @@ class Keys(QObject):
 
     def handle(self, event: QKeyEvent) -> bool:
         """Whether the key was one of the cursor's."""
-        canvas, key = self._canvas, event.key()
+        canvas, key = self._canvas, latin_key(event)
         shift = bool(event.modifiers() & Modifier.ShiftModifier)
         control = bool(event.modifiers() & Modifier.ControlModifier)
         if key == Key.Key_Control or not control:

@@ -35,6 +35,7 @@ COMMANDS = {
     "run": Subcommand("run", "train an algorithm and print the result"),
     "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),
     "render": Subcommand("render", "draw a step of a run as a picture, without a display"),
+    "associate": Subcommand("associate", "have a double-clicked scene open in this mlgui"),
     "self-test": Subcommand("self_test", "check that this copy of mlgui works"),
 }
 
@@ -148,3 +149,7 @@ def _fail(message: str, code: int = REFUSED) -> int:
     with suppress(OSError):
         print(f"mlgui: {printable(message)}", file=sys.stderr)
     return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

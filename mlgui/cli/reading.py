@@ -119,7 +119,7 @@ def naming(file: str | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{file}: {error}" if file else str(error)) from None
+        raise InputError(f"{file}: {error}" if file else str(error)) from error
 
 
 def _column_keys(text: str, table: Table) -> tuple[str, ...]:

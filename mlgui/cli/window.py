@@ -1,14 +1,25 @@
 """`mlgui`: opens the window."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from algorithms.core.errors import InputError
+from algorithms.registry import find
 from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_scene
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import start_early
+from mlgui.file_type import FROM_DESKTOP
 from mlgui.startup import starting_up
+from mlgui.tables.layout import Ambiguous, Several
+
+if TYPE_CHECKING:
+    from mlgui.app.window import Window
+
+CHOOSING = "columns", "label", "target", "no_label", "categories", "sample"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,12 +27,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--algorithm", metavar="ID", help="the algorithm to start with")
     options.add_set_argument(parser)
     parser.add_argument("--play", action="store_true", help="start training at once")
+    parser.add_argument(
+        FROM_DESKTOP, action="store_true", help="if FILE is refused, say so in the window"
+    )
 
 
 @ending_at_once()  # until the window is there to take Ctrl+C itself
 def run(args: Namespace) -> int:
-    scene_file = named_scene(args, args.file, "algorithm")
-    saved = scene_file or described(args, args.algorithm)
+    refusal = None
+    try:
+        scene_file = named_scene(args, args.file, "algorithm")
+        saved = scene_file or described(args, args.algorithm)
+    except InputError as error:
+        unheard = args.from_desktop or sys.__stderr__ is None
+        if not (unheard or _is_question(error, args)):
+            raise
+        scene_file, saved, refusal = None, described(_without_data(args), args.algorithm), error
 
     with starting_up():
         start_early(Trainer)
@@ -32,14 +53,59 @@ def run(args: Namespace) -> int:
         app = application()
         window = Window(saved.scene, settings=user_settings())
         window.show()
-    if args.file is not None and Path(args.file).is_file():
+    if refusal is not None:
+        _take_up(refusal, args, window)
+    elif args.file is not None and Path(args.file).is_file():
         window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
     else:
         window.centre.tell(*saved.notes)
     asked_for = args.file or args.preset or args.algorithm or args.set or args.play
     window.files.find_unsaved(restore=not asked_for)
-    if args.play:
+    if args.play and refusal is None:
         window.bench.player.play()
-    elif scene_file is None and not window.centre.pane.banner.text():
+    elif scene_file is None and refusal is None and not window.centre.pane.banner.text():
         window.show_hint()
     return run_until_closed(app, window)
+
+
+def _is_question(error: InputError, args: Namespace) -> bool:
+    """Whether the preview could settle it. A mistake in the flags is for the command line."""
+    from mlgui.qt import has_display
+    from mlgui.tables.preview import for_window
+
+    if args.file is None or not Path(args.file).is_file() or not has_display():
+        return False
+    if isinstance(error.__cause__, Ambiguous | Several):
+        return True
+    flagged = any(getattr(args, name) for name in options.data_names() if name != "file")
+    return not flagged and error.__cause__ is not None and for_window(str(error)) != str(error)
+
+
+def _without_data(args: Namespace) -> Namespace:
+    parser = ArgumentParser()
+    options.add_data_arguments(parser)
+    return Namespace(**vars(args) | vars(parser.parse_args([])))
+
+
+def _take_up(refusal: InputError, args: Namespace, window: "Window") -> None:
+    from mlgui.cli.reading import layout
+    from mlgui.tables.preview import Choices, for_window
+
+    if not _is_question(refusal, args):
+        window.centre.warn(for_window(str(refusal)) or str(refusal))
+        return
+    choices = Choices(
+        layout(args),
+        find(args.algorithm).task if args.algorithm else None,
+        fill=args.missing == "fill",
+        components=args.components,
+        standardise=options.standardizes(args),
+    )
+    importer = window.files.importer
+    importer.preview(Path(args.file).absolute(), choices)
+    if importer.dialog is None:  # it has already said why it cannot read the file
+        return
+    if unused := ["--" + name.replace("_", "-") for name in CHOOSING if getattr(args, name)]:
+        window.centre.warn(f"The preview's choices take the place of {', '.join(unused)}.")
+    if args.play:
+        importer.dialog.taken.connect(lambda _: window.bench.player.play())

@@ -7,11 +7,14 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from mlgui.panels.latin_shortcuts import LatinShortcuts
 from mlgui.panels.widgets import literal, tip
 from mlgui.theme import icon, look
 
 MENUS = ("&File", "&Edit", "&Data", "&Run", "&View", "&Learn", "&Help")
 CALM_MS = 120  # between two looks at the commands during a drag
+# macOS keeps these in the application's menu. Left to guess, Qt would also move any "Options".
+ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Commands(QObject):
         self._later = QTimer(self, singleShot=True, interval=CALM_MS)
         self._later.timeout.connect(self.refresh)
         look.changed.connect(self._restyle)
+        LatinShortcuts(window)
 
     def __getitem__(self, id: str) -> QAction:
         return self.actions[id]
@@ -58,6 +62,7 @@ class Commands(QObject):
         if path not in self._menus:
             parent, _, title = path.rpartition("/")
             submenu = self._menus[path] = QMenu(title, self.menu(parent, order))
+            submenu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
             submenu.aboutToShow.connect(self.refresh)
             self._insert(parent, submenu.menuAction(), order, apart)
         return self._menus[path]
@@ -77,6 +82,7 @@ class Commands(QObject):
             action.setToolTip(tip(f"{named}. {row.help}" if row.help else named))
             action.setCheckable(row.checked is not None)
             action.setIconVisibleInMenu(False)
+            action.setMenuRole(ROLES.get(row.id, QAction.MenuRole.NoRole))
             action.triggered.connect(lambda _=False, row=row: self._run(row))
             if row.icon:
                 action.setIcon(icon(row.icon))

@@ -24,12 +24,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mlgui.keyboard import native_keys
 from mlgui.theme import icon, look
 
 
 def tip(text: str) -> str:
     """A tooltip that wraps, and shows any markup in it as the text it is."""
-    return f"<qt>{escape(text)}</qt>" if text else ""
+    return f"<qt>{escape(native_keys(text))}</qt>" if text else ""
 
 
 def literal(text: str) -> str:
@@ -39,7 +40,7 @@ def literal(text: str) -> str:
 
 def describe(widget: QWidget, name: str, help: str = "") -> None:
     widget.setAccessibleName(name)
-    widget.setAccessibleDescription(help)
+    widget.setAccessibleDescription(native_keys(help))
     widget.setToolTip(tip(help or name))
 
 

@@ -12,13 +12,14 @@ DATA = (
     "--categories --missing"
 )
 FLAGS = {
-    "": f"{DATA} --algorithm --set --play --version",
+    "": f"{DATA} --algorithm --set --play --from-desktop --version",
     "list": "--json",
     "data": f"{DATA} --json",
     "run": f"{DATA} --set --init --test --trace --save --json",
     "sweep": f"{DATA} --grid --set --folds --json",
     "render": f"{DATA} --set -o --step --window --lab --lesson --page --inside --select --size "
     "--held-out --axes",
+    "associate": "--remove",
     "self-test": "",
 }
 RUN = "algorithm params status message notes steps metrics model predictions"

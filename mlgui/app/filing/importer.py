@@ -20,7 +20,7 @@ from mlgui.session.link import ServiceLink
 
 if TYPE_CHECKING:
     from mlgui.app.filing.preview import PreviewDialog
-    from mlgui.tables.preview import Preview
+    from mlgui.tables.preview import Choices, Preview
 
 SMALL_SCENE = 1_000_000  # bytes; read sooner than a process could start
 ENDED = "Reading was ended by the system, perhaps for lack of memory. Try a smaller file."
@@ -64,12 +64,14 @@ class Importer(QObject):
         else:
             self._take(source)
 
-    def preview(self, source: Path | str) -> None:
+    def preview(self, source: Path | str, choices: "Choices | None" = None) -> None:
         from mlgui.app.filing.preview import PreviewDialog
 
         self._abandon()
         task = self.bench.own.scene.experiments[0].setup.task
-        self.dialog = dialog = PreviewDialog(source, task, self.link.send, self.centre.window())
+        self.dialog = dialog = PreviewDialog(
+            source, task, self.link.send, self.centre.window(), choices
+        )
         dialog.finished.connect(self._rest)
         dialog.taken.connect(lambda preview: self._use(preview, source))
         name = source.name if isinstance(source, Path) else "The pasted text"

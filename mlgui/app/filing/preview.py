@@ -27,12 +27,13 @@ class PreviewDialog(QDialog):
         task: Task,
         send: Callable[[PreviewRequest], object],
         parent: QWidget,
+        choices: Choices | None = None,
     ) -> None:
         super().__init__(parent)
         self._send, self._task, self._source = send, task, source
         self._sent_source = False
         self._asked: Choices | None = None
-        self.choices = Choices()
+        self.choices = self._first = choices or Choices()
         self.preview: Preview | None = None
 
         self.form, self.cells, self.sketch = PreviewForm(), FirstRows(), PreviewPlot()
@@ -108,7 +109,7 @@ class PreviewDialog(QDialog):
         self.take.setEnabled(reply.points is not None)
         if reply.question:
             self.answers[0].setFocus()
-        elif answered or asked == Choices():
+        elif answered or asked == self._first:
             self.take.setFocus()
 
     def _ask(self) -> None:

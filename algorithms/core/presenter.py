@@ -18,7 +18,7 @@ from algorithms.core.metrics import meaning
 from algorithms.core.model import Classifier, Regressor, winners
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.viewport import Viewport
-from algorithms.core.views import Column, Curve, Matrix, Pictures, View
+from algorithms.core.views import Column, Curve, Pictures, View
 from algorithms.core.wording import show
 
 A = TypeVar("A", bound=Algorithm[Any, Any])
@@ -136,9 +136,7 @@ class Presenter(ABC, Generic[A, S, M]):
         return ()
 
     def insides(self, ctx: StepContext[A, S, M]) -> InsideViews:
-        """The Inside views, the most telling first."""
-        if isinstance(ctx.model, Classifier):
-            return {"Confusion matrix": lambda: confusion(ctx.step)}
+        """The Inside views, the most telling first. A classifier's confusion matrix follows."""
         return {}
 
     def columns(self, ctx: StepContext[A, S, M]) -> Iterable[Column]:
@@ -215,28 +213,3 @@ def curves_above(view: Viewport, heights: Floats, legend: str) -> Iterator[Mark]
         xy = np.column_stack([view.curve_xs, column])
         role = k if heights.ndim == 2 else Role.MODEL
         yield Path(xy, role=role, width=2, legend="" if k else legend, key=f"{legend} {k}")
-
-
-def confusion(step: Step[Any, Any]) -> Matrix:
-    """Counts by true and predicted class; held-out points have rows of their own."""
-    names = tuple(map(str, step.data.classes))
-    K = len(names)
-
-    def counts(data: Data) -> Floats:
-        known = data.labels >= 0
-        cells = data.labels[known] * K + winners(step.model.output(data.X))[known]
-        return np.bincount(cells, minlength=K * K).reshape(K, K).astype(float)
-
-    values, rows = counts(step.data), names
-    if step.data.validation is not None:
-        values = np.vstack([values, counts(step.data.validation)])
-        kind = "validation" if step.algorithm.watches_validation else "held out"
-        rows += tuple(f"{name}, {kind}" for name in names)
-    return Matrix(
-        values,
-        rows,
-        names,
-        row_title="true class",
-        column_title="predicted class",
-        caption="Each row counts the points of one true class by what the model calls them.",
-    )

@@ -36,6 +36,11 @@ class Matrix(View):
     filled_rows: int | None = None  # rows from here on are drawn empty
 
 
+@dataclass(frozen=True, eq=False)
+class Matrices(View):
+    parts: Mapping[str, Matrix]  # by title
+
+
 def rows_around(row: int, N: int, most: int = 12) -> range:
     """The rows of a long matrix to show: as many as fit with their numbers written in."""
     first = max(0, min(row - most // 2, N - most))

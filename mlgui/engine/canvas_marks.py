@@ -12,24 +12,32 @@ from algorithms.core.model import Classifier, winners
 from algorithms.core.presenter import StepContext
 from algorithms.core.views import remap_classes
 from algorithms.registry import marks_for, presenter_for
+from mlgui.document.judging import Judging
 from mlgui.engine.messages import AboveLine
 from mlgui.engine.prepared import PreparedRun
+from mlgui.engine.threshold import DecisionRule
 from mlgui.engine.units import in_user_units
 
 Context = StepContext[Any, Any, Any]
 
 
 def canvas_marks(
-    ctx: Context, prepared: PreparedRun, slice_name: str = "", above: str = ""
+    ctx: Context,
+    prepared: PreparedRun,
+    slice_name: str = "",
+    above: str = "",
+    judging: Judging | None = None,
 ) -> tuple[tuple[Mark, ...], AboveLine | None]:
     marks, line = list(marks_for(ctx)), None
+    if rule := DecisionRule.of(ctx, judging):
+        marks = list(rule.redrawn(marks, ctx))
     if ctx.view.is_line:
         curves, line = _above_line(ctx, above)
         marks = [_number_line(ctx), *marks, *curves]
     if slice_name:
         marks = _named_slice(marks, slice_name)
     if ctx.data.p > 2 and isinstance(ctx.model, Classifier):
-        xy = ctx.view.project(inputs(ctx)[mistakes(ctx)[0]])
+        xy = ctx.view.project(inputs(ctx)[mistakes(ctx, rule)[0]])
         legend = f"wrong, going by all {ctx.data.p:,} inputs"
         marks.append(Dots(xy, "cross", 9 if len(xy) > 100 else 13, width=1.2, legend=legend))
     return tuple(for_canvas(mark, prepared) for mark in marks), line
@@ -58,9 +66,10 @@ def outputs(ctx: Context) -> Floats:
     return np.concatenate([ctx.outputs, y])
 
 
-def mistakes(ctx: Context) -> tuple[Ints, Ints]:
+def mistakes(ctx: Context, rule: DecisionRule | None = None) -> tuple[Ints, Ints]:
     """The rows of `inputs` that the model gets wrong, and what it calls every row."""
-    held, called = ctx.data.validation, winners(outputs(ctx))
+    held, y = ctx.data.validation, outputs(ctx)
+    called = winners(y) if rule is None else rule.calls(inputs(ctx), y)
     labels = ctx.data.labels if held is None else np.r_[ctx.data.labels, held.labels]
     return np.flatnonzero(called != labels), called
 

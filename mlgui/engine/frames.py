@@ -15,6 +15,7 @@ from algorithms.core.viewport import Viewport
 from algorithms.core.views import Plot, remap_classes
 from algorithms.registry import presenter_for
 from mlgui.engine.canvas_marks import canvas_marks
+from mlgui.engine.judge import confusion_view, judge, threshold_columns
 from mlgui.engine.listings import listing
 from mlgui.engine.messages import FINE, Frame, FrameRequest, RunProgress
 from mlgui.engine.prepared import PreparedRun
@@ -45,7 +46,7 @@ def make_frame(
         and prepared.setup.reason
     ):
         notes = (f"{prepared.setup.reason} {UNDO_STANDARDISING}", *notes)
-    marks, above = canvas_marks(ctx, prepared, request.slice_name, request.above)
+    marks, above = canvas_marks(ctx, prepared, request.slice_name, request.above, request.judging)
     frame = Frame(
         progress,
         request,
@@ -81,6 +82,7 @@ def make_frame(
 def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) -> Frame:
     request, presenter = frame.request, presenter_for(ctx.algorithm)
     insides = table_views(ctx, prepared, request.selected) | presenter.insides(ctx)
+    insides |= confusion_view(ctx, prepared, request.judging, frame.held_out)
     inside = request.inside if request.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and request.inside is not None else None
     return replace(
@@ -89,11 +91,14 @@ def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) 
         description="" if ctx.selected is None else presenter.describe(ctx, ctx.selected),
         verdict=_verdict(ctx) if judged and ctx.before is not None else "",
         touched=tuple(ctx.data.ids[list(ctx.after.touched)].tolist()),
-        columns=tuple(presenter.columns(ctx)) if request.columns else (),
+        columns=(*presenter.columns(ctx), *threshold_columns(ctx, request.judging))
+        if request.columns
+        else (),
         code=tuple(filter(None, map(listing, presenter.code(ctx)))) if request.code else (),
         insides=tuple(insides),
         inside=inside,
         view=None if view is None else remap_classes(view, prepared.roles),
+        judgement=judge(ctx, prepared, request.judging, frame.held_out),
     )
 
 
@@ -131,6 +136,7 @@ def _without_spoilers(frame: Frame, quiz: Quiz) -> Frame:
         description="",
         upcoming=(),
         view=frame.view and blank,
+        judgement=None,
     )
 
 

@@ -13,6 +13,8 @@ from algorithms.core.state import State, Status
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, View
 from mlgui.document.experiment import Experiment, SavedStep
+from mlgui.document.judging import Judging
+from mlgui.engine.judgement import Judgement
 from mlgui.engine.listings import Listing
 from mlgui.engine.metric_log import Series
 from mlgui.engine.units import in_learner_units
@@ -35,6 +37,7 @@ class FrameRequest:
     columns: bool = False
     code: bool = False
     selected: int | None = None  # a point's id
+    judging: Judging | None = None
     patience: float = 0.25  # seconds of training before answering with the step reached
     hide_next_step: bool = False  # without whatever would give the next step away
 
@@ -130,6 +133,7 @@ class Frame:
     insides: tuple[str, ...] = ()
     inside: str = ""
     view: View | None = None
+    judgement: Judgement | None = None
 
     @property
     def viewport(self) -> Viewport:
@@ -153,4 +157,5 @@ FOR_THE_PANELS = (
     "insides",
     "inside",
     "view",
+    "judgement",
 )

@@ -45,6 +45,8 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
         elif curve is not None:
             units = " (standardised)" if setup.standardise else ""
             words.append(f"{name}{curve.label} {show(metrics[curve.metric], 5)}{units}")
+    if frame.judgement is not None and frame.judgement.rule.threshold is not None and words:
+        words[0] = f"by its own rule: {words[0]}"
     return words
 
 
@@ -58,7 +60,11 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     with np.errstate(all="ignore"):
         if frame.algorithm.task != "regress":
             text = presenter_for(frame.algorithm).readout(frame.model, x)
-            return text + (" (standardised)" if setup.standardise and "=" in text else "")
+            text += " (standardised)" if setup.standardise and "=" in text else ""
+            if (judged := frame.judgement) is not None and judged.rule.threshold is not None:
+                called = judged.rule.calls(x, judged.rule.model.output(x))[0]
+                text += f"; {judged.classes[called]} at the threshold"
+            return text
         y = frame.scaling.undo(np.append(x, frame.model.output(x)))[-1]
     return f"y(x) = {show(y)}"
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from mlgui.document.axes import Axis, CanvasAxes, CanvasView
 from mlgui.document.experiment import END, Setup
 from mlgui.document.history import History, Snapshot
+from mlgui.document.judging import Judging
 from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
@@ -26,6 +27,7 @@ class StashedScene(NamedTuple):
     snapshot: Snapshot
     history: History
     axes: tuple[Axis, ...]
+    judging: Judging | None
 
 
 class LiveScene(QObject):
@@ -36,6 +38,7 @@ class LiveScene(QObject):
     framed = Signal()  # of the side in focus
     selected = Signal()
     turned = Signal()  # the canvas has other axes
+    judging_changed = Signal()
     closing = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning
 
@@ -50,6 +53,8 @@ class LiveScene(QObject):
         self.focus = 0  # the side that the docks show
         self.selection: frozenset[int] = frozenset()  # ids
         self.keep_fitted = False
+        self.judging: Judging | None = None
+        self._judged: object = None  # whose scores the threshold was chosen for
         self._gesture: Snapshot | None = None
         self.wanted_axes: tuple[Axis, ...] = ()
         self._axes: tuple[object, CanvasAxes] | None = None  # with what they were fitted for
@@ -62,6 +67,7 @@ class LiveScene(QObject):
         self.changed.connect(self._share_view)
         self.selected.connect(self._share_view)
         self.replaced.connect(self.refit_axes)
+        self.replaced.connect(self._drop_threshold)
         self._share_view()
 
     @property
@@ -102,6 +108,12 @@ class LiveScene(QObject):
         """The run is untouched: only its picture changes."""
         self.wanted_axes = axes
         self.changed.emit()
+
+    def set_judging(self, judging: Judging | None) -> None:
+        """Opens the Judge panel, or with None closes it. The run is untouched."""
+        self.judging, self._judged = judging, self._scores_source()
+        self._share_view()
+        self.judging_changed.emit()
 
     def refit_axes(self) -> None:
         self._axes = None
@@ -152,15 +164,19 @@ class LiveScene(QObject):
         return self._stashed.snapshot if self._stashed else Snapshot(self.scene, self.player.step)
 
     def stash_and_show(self, scene: Scene) -> None:
-        self._stashed = self._stashed or StashedScene(self.own, self.history, self.wanted_axes)
-        self._swap(Snapshot(scene, 0), History(), ())
+        self._stashed = self._stashed or StashedScene(
+            self.own, self.history, self.wanted_axes, self.judging
+        )
+        self._swap(Snapshot(scene, 0), History(), (), None)
 
     def unstash(self) -> None:
         if self._stashed is not None:
             stashed, self._stashed = self._stashed, None
             self._swap(*stashed)
 
-    def _swap(self, snapshot: Snapshot, history: History, axes: tuple[Axis, ...]) -> None:
+    def _swap(
+        self, snapshot: Snapshot, history: History, axes: tuple[Axis, ...], judging: Judging | None
+    ) -> None:
         """Replaces everything, undo's history too."""
         self.player.pause()
         self.select(())
@@ -168,6 +184,7 @@ class LiveScene(QObject):
         self._show(snapshot.scene, snapshot.step, to_end=False)
         self._forget_earlier_curves()
         self.replaced.emit()
+        self.set_judging(judging)
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -197,14 +214,25 @@ class LiveScene(QObject):
             self.selected.emit()
 
     def _share_view(self) -> None:
+        if self._judged != self._scores_source():
+            self._drop_threshold()
         view = self.view
-        wanted = {"plane": view.plane, "slice_name": view.slice_name, "above": view.above}
+        shared = {"plane": view.plane, "slice_name": view.slice_name, "above": view.above}
         for client in self.clients:
+            judging = self.judging and self.judging.for_side(client is self.client)
+            wanted = shared | {"judging": judging}
             if any(getattr(client.request, name) != value for name, value in wanted.items()):
                 client.want(**wanted)
         before, self._shared_axes = self._shared_axes, view.axes
         if before is not None and not before.looks_like(view.axes):
             self.turned.emit()
+
+    def _drop_threshold(self) -> None:
+        if self.judging is not None:
+            self.set_judging(replace(self.judging, threshold=None))
+
+    def _scores_source(self) -> object:
+        return self.focus, self.setup.algorithm, self.points.layout, self.points.classes
 
     def _origin(self) -> Snapshot:
         return self._gesture or Snapshot(self.scene, self.player.step)

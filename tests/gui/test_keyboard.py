@@ -147,7 +147,7 @@ def test_the_table_is_sorted_and_a_matrix_read_without_a_mouse(launch):
     window.activateWindow()
     window.inside.chooser.setFocus()
     user.key(Key.Key_Tab)
-    matrix = window.inside.viewer.matrix
+    matrix = window.inside.viewer.matrices.views[0]
     assert matrix.hasFocus()
     user.key(Key.Key_Down, times=3)
     assert matrix.accessibleDescription() == "row B, column A: 2"

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
 from algorithms.core.viewport import ASPECT_SLACK
-from algorithms.core.views import Gallery, Graph, Matrix, Plot, Surface, View
+from algorithms.core.views import Gallery, Graph, Matrices, Matrix, Plot, Surface, View
 from algorithms.core.wording import unbroken
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
 from mlgui.panels.dock import Panel
 from mlgui.panels.inside.gallery import GalleryView
 from mlgui.panels.inside.graph import GraphView
+from mlgui.panels.inside.matrices import MatricesView
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.surface import SurfaceView
 from mlgui.panels.small_plot import SmallPlot
@@ -36,6 +37,8 @@ class Viewer(QWidget):
         self.stack.setMinimumHeight(90)
         for widget in (self.plot, self.matrix, self.graph, self.surface, self._pictures):
             self.stack.addWidget(widget)
+        self.matrices = MatricesView()
+        self.stack.addWidget(self.matrices)
         self.legend = Legend()
         self.caption = Text(style="small")
         self.caption.setContentsMargins(5, 2, 5, 2)
@@ -60,6 +63,9 @@ class Viewer(QWidget):
         elif isinstance(view, Matrix):
             self.stack.setCurrentWidget(self.matrix)
             self.matrix.show_matrix(view)
+        elif isinstance(view, Matrices):
+            self.stack.setCurrentWidget(self.matrices)
+            self.matrices.show_matrices(view)
         elif isinstance(view, Graph):
             self.stack.setCurrentWidget(self.graph)
             self.graph.show_graph(view)

@@ -245,13 +245,11 @@ def _looks_transposed(grid: Grid, start: int, pattern: Pattern) -> bool:
     unbroken = pattern.values[-1] == pattern.width - 1 and pattern.width - len(pattern.values) <= 1
     # As an exercise prints it: x: 1 2 3, and y: 2 4 6 beneath.
     named = all(re.fullmatch(r"\w+ ?[:=]", str(row[0])) for row in grid.rows[start:])
-    if not (
-        unbroken and 2 <= rows <= 4 and len(pattern.values) > (rows if named else 2 * rows + 1)
-    ):
+    least = max(rows + 1, 3) if named else 2 * rows + 2
+    if not (unbroken and rows <= 4 and len(pattern.values) >= least):
         return False
-    return not all(
-        number(row[extent(row) - 1]) in (-1, 0, 1) for row in grid.rows[start:]
-    )  # labels
+    labelled = all(number(row[extent(row) - 1]) in (-1, 0, 1) for row in grid.rows[start:])
+    return rows == 1 or not labelled  # nothing can be learnt from one point
 
 
 def _transposed(grid: Grid) -> Grid:

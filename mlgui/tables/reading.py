@@ -106,6 +106,11 @@ def _from_text(text: str, layout: TableLayout) -> Table:
         raise InputError("There is nothing in it. Give a table with one point on each line.")
     if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.I):
         raise InputError("This is a web page or XML. Download the raw file, or save it as CSV.")
+    if text.startswith("# Created by Octave") and text.count("\n# name: ") > 1:
+        raise InputError(
+            "This is Octave's text format, with several variables. Save it again with the option "
+            "'-v7'."
+        )
     layout = replace(layout, sheet=None)
     lines = text.split("\n")
     if layout.separator is None and (points := tuples.rows_of(text, layout)):

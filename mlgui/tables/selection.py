@@ -63,7 +63,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         notes.append(f"The {'target' if numeric else 'label'} is {quoted(answer.name)}{why}.")
         if task == "classify":
             _check_classes(answer)
-    elif not selection.no_label:
+    elif not selection.no_label and len(table.columns) > 1:
         notes.append("No column was taken as a label. Use --label to name one.")
     if chosen:  # declared categories that are written as numbers are used as those
         coded = [c for c in chosen if c.declared and len(c.distinct) == len(c.classes)]

@@ -86,9 +86,14 @@ def test_gaps_are_filled_from_the_training_file_alone():
         saved(savemat, {"X": sparse.csc_array(X.T), "y": Y}, do_compression=True),
         gzip.compress(saved(np.savetxt, np.column_stack([X, Y]), delimiter=",")),
         gzip.compress(saved(savemat, {"X": X, "t": np.array(list("1221"), dtype=object)})),
+        saved(savemat, {"data": {"X": X, "y": Y, "about": {"by": "us"}, "none": []}}),
+        saved(savemat, {"X": X, "T": np.eye(2)[Y - 1]}),
+        saved(savemat, {"inputs": X.T, "targets": np.eye(2)[Y - 1].T}),
+        saved(np.savez, x=X, y_train=np.eye(3)[Y]),
+        saved(sparse.save_npz, sparse.csr_array(np.column_stack([X, Y]))),
         zipped({"d/a.npz": saved(np.savez, X=X, y=Y), "README.txt": "Hello", "__MACOSX/._a": "x"}),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_arrays_and_archives_give_the_table(content):
     dataset = plan(content, "classify").dataset()
@@ -107,6 +112,42 @@ def test_several_tables_are_a_question():
     )
 
 
+@pytest.mark.parametrize("inputs", [X, X[:, 0]], ids=["matrix", "list"])
+@pytest.mark.parametrize(
+    "names",
+    ["train_images train_labels test_images test_labels", "x_train t_train x_val t_val"],
+)
+def test_training_and_test_arrays_of_one_length_are_kept_apart(inputs, names):
+    names = names.split()
+    content = saved(np.savez, **dict(zip(names, (inputs, Y, inputs + 1, 3 - Y), strict=True)))
+    for sheet, values, labels in ((names[0], inputs, "1221"), (names[2], inputs + 1, "2112")):
+        dataset = plan(content, "classify", sheet=sheet).dataset()
+        assert dataset.X.tolist() == values.reshape(4, -1).tolist()
+        assert dataset.labels == tuple(labels)
+
+
+def test_a_list_is_not_the_answer_for_its_first_letter():
+    content = saved(np.savez, data=X, target=Y, time=[9, 8, 9, 8], year=[1, 1, 2, 2])
+    assert plan(content, "classify").dataset().answer == "target"
+
+
+def test_points_are_not_given_the_labels_of_other_points():
+    content = saved(savemat, {"Xtr": X, "ytr": Y, "Xte": X + 0.5})
+    assert plan(content, sheet="Xte").table.columns[-1].name == "Xte3"
+
+
+@pytest.mark.parametrize("text", ["0, 1, 2, 6, 7, 1", "0 1 2 6 7 1", "x: 0 1 2 6 7 1"])
+def test_one_line_of_numbers_is_a_number_line(text):
+    training = plan(text, "cluster")
+    assert training.dataset().X.tolist() == [[0], [1], [2], [6], [7], [1]]
+    assert "--label" not in " ".join(training.dataset().notes)
+
+
+def test_one_line_of_a_test_file_is_one_point():
+    training = plan("a,b,c,d\n1,2,3,4.5\n5,6,7,8.5", "cluster")
+    assert read_like(training, "4,3,2,7").X.tolist() == [[4, 3, 2, 7]]
+
+
 def test_a_stack_of_images_has_pixels_for_columns():
     images = np.arange(3 * 4 * 5).reshape(3, 4, 5)
     points = plan(saved(np.savez, images=images, y=[0, 1, 0]), "classify").dataset().points()
@@ -122,8 +163,10 @@ def test_a_stack_of_images_has_pixels_for_columns():
         (gzip.compress(b"1,2\n" * 99)[:-9], "cut short"),
         (saved(np.save, X * 1j), "no array of real numbers"),
         (b"MATLAB 7.3 MAT-file", "-v7"),
+        (b"# Created by Octave 8\n# name: A\n 1 2\n 3 4\n\n# name: B\n 5 6\n 7 8\n", "-v7"),
+        (saved(sparse.save_npz, sparse.coo_array((10**6, 10**6))), "can be read"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_refusals(content, said):
     with pytest.raises(InputError, match=said):

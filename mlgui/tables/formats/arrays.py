@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
@@ -26,7 +27,12 @@ from mlgui.tables.layout import (
 from mlgui.tables.table import Table, TableColumn
 
 Arrays = Mapping[str, NDArray[Any]]
-ANSWERS = ("y", "t", "label", "target", "class")  # how the names of labels and targets begin
+# The names of labels and targets, such as y, ytrain, test_t and labels, but not year or time.
+ANSWER = re.compile(
+    r"(.*[_.])?[yt]([\d_].*|tr|te|trn|tst|train.*|test.*|val.*)?|.*(label|target|class).*", re.I
+)
+SPLIT = re.compile(r"train|test|val(?!ue)", re.I)
+SPARSE = {"data", "format", "shape"}  # among the arrays that scipy.sparse.save_npz writes
 COMPRESSED = 15  # the tag of such a part of a .mat file
 
 
@@ -36,7 +42,9 @@ def read_npy(content: bytes, layout: TableLayout) -> Table:
 
 def read_npz(content: bytes, names: list[str], layout: TableLayout) -> Table:
     arrays = {name.removesuffix(".npy"): _array(archives.member(content, name)) for name in names}
-    return _table(arrays, "NumPy arrays", layout)
+    if arrays.keys() > SPARSE:
+        return _table({"": _sparse(content)}, "SciPy sparse matrix", layout)
+    return _table(_with_classes(arrays, first=0), "NumPy arrays", layout)
 
 
 def read_mat(content: bytes, layout: TableLayout) -> Table:
@@ -45,12 +53,12 @@ def read_mat(content: bytes, layout: TableLayout) -> Table:
     with _refusing_damage("MATLAB"):
         _check_unpacked(content)
         file: Any = io.BytesIO(content)
-        shapes = {n: s for n, s, kind in whosmat(file) if kind not in ("struct", "object")}
+        shapes = {n: s for n, s, kind in whosmat(file) if kind != "object"}
         for shape in shapes.values():
             check_size(math.prod(shape), 1)
         found = loadmat(file, variable_names=list(shapes))
-        arrays = {name: _plain(found[name]) for name in shapes}
-    return _table(arrays, "MATLAB arrays", layout)
+        arrays = dict(part for name in shapes for part in _fields(name, found[name]))
+    return _table(_with_classes(arrays, first=1), "MATLAB arrays", layout)
 
 
 @contextmanager
@@ -74,8 +82,27 @@ def _check_unpacked(content: bytes) -> None:
         at += 8 + size
 
 
+def _fields(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
+    """A struct gives each array inside it, as data.X."""
+    if not value.dtype.names:
+        yield name, _plain(value)
+    elif value.size == 1:
+        for field in value.dtype.names:
+            yield from _fields(f"{name}.{field}", value[field].item())
+
+
+def _sparse(content: bytes) -> NDArray[Any]:
+    from scipy.sparse import load_npz
+
+    with _refusing_damage("NumPy"):
+        return _plain(load_npz(io.BytesIO(content)))
+
+
 def _plain(value: Any) -> NDArray[Any]:
-    """Without MATLAB's own containers: sparse matrices, and cells of text."""
+    """Without the containers: sparse matrices, and MATLAB's cells of text."""
+    check_size(math.prod(value.shape), 1)
+    if hasattr(value, "check_format"):
+        value.check_format()  # filling in trusts the indices
     array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
     if array.dtype == object and all(np.size(cell) == 1 for cell in array.flat):
         return np.array([np.ravel(cell)[0] for cell in array.flat]).reshape(array.shape)
@@ -98,6 +125,26 @@ def _array(content: bytes) -> NDArray[Any]:
         return np.asarray(np.load(io.BytesIO(content), allow_pickle=False))
 
 
+def _with_classes(arrays: Arrays, first: int) -> Arrays:
+    """Answers in 1-of-K coding become class numbers, counted as the file's own language counts."""
+    decoded = dict(arrays)
+    for name, a in arrays.items():
+        coded = a.ndim == 2 and a.dtype.kind in "biuf" and min(a.shape) > 1
+        if coded and len(arrays) > 1 and ANSWER.fullmatch(name) and np.isin(a, (0, 1)).all():
+            for axis in (0, 1):
+                if (a.sum(axis=axis) == 1).all():
+                    decoded[name] = a.argmax(axis=axis) + first
+    return decoded
+
+
+def _split(name: str) -> str:
+    """What the names of one set of points share: "train" in train_images, or "2" in X2 and y2."""
+    if found := SPLIT.search(name):
+        return found[0].lower()
+    short = re.fullmatch(r"[xyt]_?(\d+|tr|te|trn|tst)", name, re.I)
+    return short[1].lower() if short else ""
+
+
 def _table(arrays: Arrays, kind: str, layout: TableLayout) -> Table:
     """Each matrix makes a table with the lists of its length; so do lists that have no matrix."""
     usable = {
@@ -110,12 +157,16 @@ def _table(arrays: Arrays, kind: str, layout: TableLayout) -> Table:
         if max(a.shape, default=0) == a.size and not a.dtype.names
     }
     groups: dict[str, dict[str, NDArray[Any]]] = {}
-    for name, matrix in usable.items():
-        if name not in lists:
-            own = _with_lists(name, matrix, lists, layout.transposed)
-            groups[", ".join(own)] = own
-    for size in [] if groups else dict.fromkeys(map(len, lists.values())):
-        own = {name: values for name, values in lists.items() if len(values) == size}
+    matrices = {name: array for name, array in usable.items() if name not in lists}
+    for name, matrix in matrices.items():
+        # The test labels may be as many as the training points, and are still not theirs.
+        others = set(map(_split, matrices)) - {_split(name)}
+        free = {other: values for other, values in lists.items() if _split(other) not in others}
+        own = _with_lists(name, matrix, free, layout.transposed)
+        groups[", ".join(own)] = own
+    sets = {name: (len(a), SPLIT.search(name) and _split(name)) for name, a in lists.items()}
+    for which in [] if groups else dict.fromkeys(sets.values()):
+        own = {name: values for name, values in lists.items() if sets[name] == which}
         groups[", ".join(own)] = own
     if not groups:
         raise InputError("It holds no array of real numbers. Save the table as a plain matrix.")
@@ -160,7 +211,7 @@ def _joined(
         layout=TableLayout(decimal=".", na=layout.na),
         sheets=sheets if several else (),
     )
-    answers = [name for name, _ in parts if name in arrays and name.lower().startswith(ANSWERS)]
+    answers = [name for name, _ in parts if name in arrays and ANSWER.fullmatch(name)]
     columns = []
     for position, (name, values) in enumerate(parts, 1):
         role: Any = (
@@ -190,4 +241,5 @@ def _columns(name: str, array: NDArray[Any]) -> list[tuple[str, NDArray[Any]]]:
     if array.ndim == 3:
         names = [f"pixel_{i}_{j}" for i, j in np.ndindex(array.shape[1:])]
         return list(zip(names, flat, strict=True))
-    return [(name and f"{name}{k}", values) for k, values in enumerate(flat, 1)]
+    stem = name + "_" * name[-1:].isdigit()
+    return [(name and f"{stem}{k}", values) for k, values in enumerate(flat, 1)]

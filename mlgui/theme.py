@@ -106,6 +106,7 @@ QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton[look="link"] {{ color: {accent}; padding: 1px -5px; background: transparent; }}
 QToolButton[look="link"]:focus {{ border-color: transparent; text-decoration: underline; }}
+QToolButton[look="link"]:disabled {{ color: {border}; }}
 QToolButton[look="link"]:checked {{ border-color: transparent; }}
 QToolButton[look="side"] {{ border-color: {faint}; }}
 QToolButton[look="side"]:checked {{ border-color: {accent}; }}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QPoint, QSettings
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -34,6 +34,7 @@ from mlgui.panels.dock import Dock
 from mlgui.panels.inside.panel import InsidePanel
 from mlgui.panels.layouts import Layouts
 from mlgui.panels.pad import PadDialog
+from mlgui.panels.placing import TITLE_BAR
 from mlgui.panels.points import PointsPanel
 from mlgui.panels.progress import ProgressPanel
 from mlgui.panels.status import StatusBar
@@ -153,7 +154,13 @@ class Window(QMainWindow):
         self.points.type_point()
 
     def _open_pad(self) -> None:
-        self.pad = self.pad or PadDialog(self.bench, self.tool_state, self)
+        if self.pad is None:
+            self.pad = PadDialog(self.bench, self.tool_state, self)
+            self.pad.addActions(self.commands.menu("Run").actions())
+            # Low and to the right, so that the canvas and Play stay in sight.
+            size, right = self.pad.sizeHint(), self.centre.geometry().right()
+            corner = QPoint(right - size.width(), self.height() - size.height() - TITLE_BAR)
+            self.pad.move(self.mapToGlobal(corner))
         self.pad.show()
         self.pad.raise_()
 

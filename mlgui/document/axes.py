@@ -13,7 +13,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
 from algorithms.core.wording import shortened
-from mlgui.document.directions import fisher_directions, principal_directions
+from mlgui.document.directions import component_name, fisher_directions, principal_directions
 from mlgui.document.experiment import Setup
 from mlgui.document.gaps import usual_values
 
@@ -101,8 +101,9 @@ class CanvasAxes(Frozen):
         size = scaling.deviations if setup.standardise else np.ones(p)
         Z, derived = (X - scaling.means) / size, {}
         if COMPONENTS.keys() & set(keys):
-            for key, direction, share in zip(COMPONENTS, *principal_directions(Z), strict=True):
-                derived[key] = direction, f"{key.upper()} ({share:.0%} of variance)"
+            directions, shares = principal_directions(Z)
+            for k, key in enumerate(COMPONENTS):
+                derived[key] = directions[k], component_name(k + 1, shares[k])
         if fisher := FISHER.keys() & set(keys):
             directions = fisher_directions(Z, setup.points.labels[setup.training])
             derived |= {key: (w, FISHER[key]) for key, w in zip(FISHER, directions, strict=False)}

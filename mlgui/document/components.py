@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Bools, Floats, Frozen, Ints
 from algorithms.core.errors import InputError
 from algorithms.core.scaling import Scaling
-from mlgui.document.directions import principal_directions
+from mlgui.document.directions import component_name, principal_directions
 from mlgui.document.gaps import filled, usual_values
 
 
@@ -40,7 +40,7 @@ class Components(Frozen):
     @property
     def names(self) -> tuple[str, str]:
         first, second = self.shares
-        return f"PC1 ({first:.0%} of variance)", f"PC2 ({second:.0%} of variance)"
+        return component_name(1, first), component_name(2, second)
 
     def apply(self, X: Floats) -> Floats:
         return self.scaling.apply(filled(X, self.usual)) @ self.directions.T

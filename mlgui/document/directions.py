@@ -1,5 +1,7 @@
 """Directions through many columns that are worth looking along. The points are centred."""
 
+import math
+
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
@@ -17,6 +19,13 @@ def principal_directions(Z: Floats) -> tuple[Floats, Floats]:
         variances, columns = np.linalg.eigh(Z.T @ Z)
         variances, rows = variances[::-1].clip(0), columns.T[::-1]
     return _upright(rows[:2]), variances[:2] / (variances.sum() or 1.0)
+
+
+def component_name(number: int, share: float) -> str:
+    """A share is never rounded to none or all of the variance unless it is that."""
+    nearest_end = min(share, 1 - share)
+    places = 0 if not 1e-9 < nearest_end < 0.01 else -math.floor(math.log10(100 * nearest_end))
+    return f"PC{number} ({share:.{places}%} of variance)"
 
 
 def fisher_directions(Z: Floats, labels: Ints) -> Floats:

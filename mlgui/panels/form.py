@@ -22,8 +22,11 @@ from mlgui.panels.widgets import (
     row,
     tip,
 )
+from mlgui.theme import look
 
 NOTCHES = 200
+NARROWEST, WIDEST, PADDING = 68, 120, 22  # of a field, in pixels
+FIGURES = 6  # shown of a value such as 1/3, which is kept in full
 OWN_SHARES = "own shares"
 
 
@@ -94,6 +97,7 @@ class Entry(QWidget):
             kept = self.parameter.text(self.value)
             self.complaint.say(f"{error} It stays {kept}.")
             field.setText(kept)
+            field.setCursorPosition(0)
             return
         self.complaint.say("")
         field.setText(self.parameter.text(value))
@@ -148,7 +152,7 @@ class TypedEntry(Entry):
         super().__init__(name, parameter)
         self.field = self.text_field()
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(68)
+        self.field.setFixedWidth(NARROWEST)
         heading = row(Text(self.title), self.field)
         heading.setStretch(0, 1)
         layout = column(heading, spacing=1)
@@ -182,7 +186,7 @@ class TypedEntry(Entry):
     def show_value(self, value: Any) -> None:
         super().show_value(value)
         if not self.field.isModified():
-            self.field.setText("∞" if value == math.inf else self.parameter.text(value))
+            self._write(value)
         if self.infinite is not None:
             self.infinite.setChecked(value == math.inf)
             self._finite = self._finite if value == math.inf else value
@@ -192,6 +196,14 @@ class TypedEntry(Entry):
             self.slider.blockSignals(True)
             self.slider.setValue(round(share * self.slider.maximum()))
             self.slider.blockSignals(False)
+
+    def _write(self, value: Any) -> None:
+        """The field grows to fit, since a number that has lost its start reads as another."""
+        rounded = float(f"{value:.{FIGURES}g}") if isinstance(value, float) and value % 1 else value
+        text = "∞" if value == math.inf else self.parameter.text(rounded)
+        needed = self.field.fontMetrics().horizontalAdvance(text) + PADDING
+        self.field.setFixedWidth(min(max(needed, NARROWEST), round(WIDEST * look.scale)))
+        self.field.setText(text)
 
     def _at(self) -> float:
         """The slider's value, rounded to one that is easy to use on paper."""

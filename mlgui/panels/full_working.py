@@ -19,6 +19,7 @@ Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
 SYMBOLS = {"eta": "η", "delta": "δ", "Delta": "Δ", "sum": "Σ", "varphi": "φ", "mu": "μ", "top": "ᵀ"}
 SYMBOLS |= {"sigma": "σ", "alpha": "α", "lambda": "λ", "pi": "π", "det": "det ", "Phi": "Φ"}
+LOWERED = str.maketrans("0123456789nijk", "₀₁₂₃₄₅₆₇₈₉ₙᵢⱼₖ")
 
 
 def in_plain_text(latex: str) -> str:
@@ -26,6 +27,7 @@ def in_plain_text(latex: str) -> str:
     text = re.sub(r"\\tilde\{(\w)\}", "\\1\N{COMBINING TILDE}", latex)
     text = re.sub(r"\\bar\{(\\?\w+)\}", r"mean \1", text)
     text = re.sub(r"\^?\\([A-Za-z]+)", lambda found: SYMBOLS.get(found[1], ""), text)
+    text = re.sub(r"_(\{[\dnijk]+\}|[\dnijk])", lambda found: found[1].translate(LOWERED), text)
     return re.sub(r"[{}\\]", "", text).replace("^2", "²")
 
 
@@ -101,3 +103,6 @@ class FullWorkingDialog(QDialog):
         line, _, self._shown = self._tables[k]
         self.line.show_working([line])
         self.table.setModel(self._shown)
+        header = self.table.horizontalHeader()
+        for k in range(header.count()):
+            header.resizeSection(k, max(header.sectionSizeHint(k), header.defaultSectionSize()))

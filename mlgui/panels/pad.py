@@ -15,7 +15,7 @@ from mlgui.document.gaps import usual_values
 from mlgui.document.handwriting import as_pixels
 from mlgui.engine.messages import Frame
 from mlgui.panels.inside.gallery import picture
-from mlgui.panels.widgets import Button, Text, column, describe, row
+from mlgui.panels.widgets import Button, Chooser, Text, column, describe, row
 from mlgui.session.throttle import Throttle
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
@@ -31,6 +31,7 @@ class Pad(QWidget):
         super().__init__()
         self.strokes: list[Floats] = []
         self.setFixedSize(SIDE, SIDE)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
         describe(self, "Drawing pad", "Draw with the left button. The right one clears.")
 
@@ -78,17 +79,27 @@ class PadDialog(QDialog):
         self.pad, self.seen = Pad(), QLabel()
         self.seen.setFixedSize(SMALL, SMALL)
         self.verdict, self.scores = Text(style="title"), Text(style="quiet")
-        self.add = Button("Add as a point", self._add, help="In the current class.", style="link")
+        self.add = Button("Add as a point", self._add, style="link")
+        self.label = Chooser("Class", lambda k: tool_state.set(label=k), "Of the point to add.")
         self.values: Floats | None = None  # the drawing, as a row of the table
         side = column(Text("The model sees", "small"), self.seen, self.verdict, self.scores, None)
         side.addStrut(round(170 * look.scale))
-        buttons = row(Button("Clear", self.pad.clear, style="link"), None, self.add)
+        buttons = row(Button("Clear", self.pad.clear, style="link"), None, self.label, self.add)
         self.setLayout(column(row(self.pad, side, spacing=12), buttons, margin=12))
         self._reading = Throttle(self._read, bench.player, 150, self)
         self.pad.drawn.connect(self._on_drawing)
         bench.changed.connect(self._on_drawing)
         bench.framed.connect(self._reading.ask)
+        for signal in (bench.changed, tool_state.changed):
+            signal.connect(self._offer_classes)
+        self._offer_classes()
         self._read()
+        self.pad.setFocus()  # on Clear, Space would wipe the drawing rather than play
+
+    def _offer_classes(self) -> None:
+        names = {k: f"Class {shortened(n, 20)}" for k, n in enumerate(self.bench.points.classes)}
+        self.label.offer(names, self._tool_state.label)
+        self.label.setVisible(self.bench.setup.task == "classify")
 
     def _on_drawing(self) -> None:
         points, self.values = self.bench.points, None

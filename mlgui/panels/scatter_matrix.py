@@ -50,14 +50,18 @@ class ScatterMatrixDialog(QDialog):
         erased = np.random.default_rng(0).permutation(setup.points.ids)[MOST_POINTS:]
         self._setup = replace(setup, points=setup.points.erased(erased))
         self._columns = setup.columns[: setup.p], setup.columns  # across, and up
-        self._first = [0, 0]
+        # It opens on the page that has the canvas's own pair.
+        self._first = [
+            own.index(key) // SIDE * SIDE if isinstance(key, int) and key in own else 0
+            for own, key in zip(self._columns, bench.view.axes.keys, strict=True)
+        ]
         self.plots: dict[tuple[int, int], PairPlot] = {}
         self.pages = []
         for way, name in enumerate(("Columns across", "Columns up")):
             chooser = Chooser(name, partial(self._turn, way))
             names = [shortened(setup.column_names[k], 20) for k in self._columns[way]]
             last = {k: names[k : k + SIDE][-1] for k in range(0, len(names), SIDE)}
-            chooser.offer({k: f"{name}: {names[k]} to {last[k]}" for k in last}, 0)
+            chooser.offer({k: f"{name}: {names[k]} to {last[k]}" for k in last}, self._first[way])
             chooser.setVisible(len(setup.columns) > SIDE)
             self.pages.append(chooser)
         sample = f" They show {MOST_POINTS} of the points." * bool(len(erased))

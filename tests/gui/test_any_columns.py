@@ -122,7 +122,11 @@ def test_the_axes_change_the_picture_and_not_the_run(launch, quick_type):
     move = user.points.values[n] - before[n]
     assert move.any() and move == pytest.approx(move @ theirs.components_.T @ theirs.components_)
 
+    user.bench.set_axes((1, 12))
+    user.wait()
     user.press(bar.matrix)
+    assert (1, 12) in bar.dialog.plots
+    user.pick(bar.dialog.pages[1], bar.dialog.pages[1].itemText(0))
     user.press(bar.dialog.plots[1, 4])
     assert user.bench.view.names == ("malic acid", "magnesium")
     user.bench.select([7])
@@ -207,12 +211,47 @@ def test_digits_are_learnt_and_a_drawn_one_is_read(launch, quick_type, title):
     assert read == list(DIGITS)
 
 
+def test_the_pad_plays_on_space_and_adds_to_the_class_it_names(launch, quick_type):
+    points = replace(Points.of(np.eye(16)[:4], [0, 1, 0, 1]), image=(4, 4))
+    user = launch(Scene((Experiment(Setup.of(points, "perceptron")),)))
+    user.press(user.window.data.columns.draw)
+    dialog = user.window.pad
+    dialog.activateWindow()
+    user.qtbot.waitUntil(dialog.isActiveWindow)
+    user.drag_pixels(dialog.pad, [QPoint(50, 30), QPoint(60, 170)])
+    user.key(Key.Key_Space, wait=False)
+    assert user.bench.player.playing and len(dialog.pad.strokes) == 1
+    user.bench.player.pause()
+    drawn = dialog.values
+    user.pick(dialog.label, "Class B")
+    user.press(dialog.add)
+    assert (user.points.labels[-1], user.points.values[-1].tolist()) == (1, drawn.tolist())
+
+
+@pytest.mark.parametrize(("gamma", "text"), [(1 / 64, "0.015625"), (1 / 3, "0.333333")])
+def test_a_long_value_is_seen_from_its_start(launch, quick_type, gamma, text):
+    user = launch(scene(np.eye(2), [0, 1], "svc", gamma=gamma))
+    field = user.window.algorithm.form.entries["gamma"].field
+    field.grab()  # a field scrolls as it is painted
+    assert field.text() == text and field.cursorPositionAt(QPoint(9, 9)) == 0
+    assert user.bench.setup.parameters["gamma"] == gamma
+
+
+def test_a_small_share_of_the_variance_is_not_called_none():
+    values = np.vstack([np.diag([100, 2, 1]), -np.diag([100, 2, 1])])
+    names = CanvasView.of(Setup.of(Points.of(values), "kmeans"), ("pc1", "pc2")).names
+    assert names == ("PC1 (99.95% of variance)", "PC2 (0.04% of variance)")
+
+
 def test_long_working_opens_in_full(launch):
     values = np.random.default_rng(0).integers(-5, 5, (6, 12))
     user = launch(scene(values, [0, 1] * 3, order="cyclic"))
     user.key(Key.Key_Right)
     user.press(user.window.step.in_full)
     dialog = user.window.findChild(FullWorkingDialog)
+    header = dialog.table.horizontalHeader()
+    assert dialog.chooser.currentText() == "y₁: w; xₙ; terms of the sum"
+    assert header.sectionSize(2) > header.fontMetrics().horizontalAdvance("terms of the sum")
     user.pick(dialog.chooser, dialog.chooser.itemText(dialog.chooser.count() - 1))
     before, x, after = dialog.table.model().values.T
     assert x.tolist() == [*values[0], 1] and after.tolist() == (before - x).tolist()

@@ -33,6 +33,9 @@ def run_until_closed(app: QApplication, window: Window) -> int:
         signal.set_wakeup_fd(-1)
     sys.excepthook = sys.__excepthook__
     window.files.keep_unsaved()
+    # A window still on show would lose the focus while Python takes it apart, and crash.
+    for widget in app.topLevelWidgets():
+        widget.hide()
     for link in window.findChildren(ServiceLink):
         link.close()
     return code

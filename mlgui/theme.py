@@ -129,7 +129,8 @@ QTableView {{ background: {paper}; border: none; selection-background-color: {ac
     selection-color: {text}; gridline-color: {border}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
-QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {quiet};
+QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {quiet};
     border-radius: 2px; background: {paper}; }}
 QTableCornerButton::section, QHeaderView {{ border: none; }}
 QTableCornerButton::section, QAbstractScrollArea::corner, QHeaderView {{ background: {paper}; }}

@@ -39,7 +39,9 @@ def canvas_marks(
     if ctx.data.p > 2 and isinstance(ctx.model, Classifier):
         xy = ctx.view.project(inputs(ctx)[mistakes(ctx, rule)[0]])
         legend = f"wrong, going by all {ctx.data.p:,} inputs"
-        marks.append(Dots(xy, "cross", 9 if len(xy) > 100 else 13, width=1.2, legend=legend))
+        # A crowd of full-sized crosses would blot out the classes beneath.
+        size, width = (4, 0.6) if len(xy) > 400 else (9 if len(xy) > 100 else 13, 1.2)
+        marks.append(Dots(xy, "cross", size, width=width, legend=legend))
     return tuple(for_canvas(mark, prepared) for mark in marks), line
 
 

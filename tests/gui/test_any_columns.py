@@ -24,6 +24,7 @@ from mlgui.export.work import finish
 from mlgui.panels.full_working import FullWorkingDialog
 from mlgui.scenes.reading import scene_from_text
 from mlgui.scenes.writing import scene_text
+from mlgui.theme import DARK
 from tests.support.user import Key
 
 # Strokes on the pad, as a hand would make them.
@@ -235,6 +236,17 @@ def test_a_long_value_is_seen_from_its_start(launch, quick_type, gamma, text):
     field.grab()  # a field scrolls as it is painted
     assert field.text() == text and field.cursorPositionAt(QPoint(9, 9)) == 0
     assert user.bench.setup.parameters["gamma"] == gamma
+
+
+def test_an_empty_box_shows_in_the_dark(launch, quick_type):
+    user = launch(Scene.of_preset("iris", "perceptron"))
+    boxes = user.window.data.columns.list
+    user.command("theme dark")
+    image = boxes.viewport().grab().toImage()
+    user.command("theme light")
+    assert boxes.item(0).checkState() == Qt.CheckState.Unchecked
+    middle = boxes.visualItemRect(boxes.item(0)).center().y()
+    assert DARK.quiet in {image.pixelColor(x, middle).name() for x in range(8)}
 
 
 def test_a_small_share_of_the_variance_is_not_called_none():

@@ -240,6 +240,14 @@ def ln(x: Term) -> Expression:
     return _call(np.log, r"\ln\left(#0\right)", x)
 
 
+def log2(x: Term) -> Expression:
+    return _call(np.log2, r"\log_2\left(#0\right)", x)
+
+
+def absolute(x: Term) -> Expression:
+    return _call(np.abs, r"\left|#0\right|", x)
+
+
 def tanh(x: Term) -> Expression:
     return _call(np.tanh, r"\tanh\left(#0\right)", x)
 

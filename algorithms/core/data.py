@@ -23,6 +23,7 @@ from algorithms.core.arrays import (
 )
 from algorithms.core.errors import InputError
 from algorithms.core.scaling import Scaling
+from algorithms.core.wording import subscript
 
 T = TypeVar("T")
 Task = Literal["classify", "regress", "cluster"]
@@ -32,6 +33,7 @@ Task = Literal["classify", "regress", "cluster"]
 class Data(Frozen):
     task: Task
     X: Floats  # N × p
+    column_names: tuple[str, ...] = ()  # only for showing; there may be none
     t: Floats  # N: real targets; or +1 for classes[1] and −1 for every other class
     labels: Ints  # N: positions in `classes`; −1 for a held-out label that training never saw
     classes: tuple[Any, ...] = ()
@@ -50,6 +52,11 @@ class Data(Frozen):
     @property
     def p(self) -> int:
         return int(self.X.shape[1])
+
+    def column_name(self, j: int) -> str:
+        if self.column_names:
+            return self.column_names[j]
+        return "x" + subscript(j + 1) * (self.p > 1)
 
     @cached_property
     def augmented(self) -> Floats:
@@ -91,6 +98,13 @@ class Data(Frozen):
         """Like `cached`, but kept only until it is asked for with other objects `given`."""
         kept: tuple[tuple[object, ...], T] | None = self._cache.get(key)
         if kept is None or not all(map(is_, kept[0], given)):
+            kept = self._cache[key] = given, make()
+        return kept[1]
+
+    def recent(self, key: Hashable, given: Hashable, make: Callable[[], T]) -> T:
+        """Like `latest`, for a `given` that need only be equal."""
+        kept: tuple[Hashable, T] | None = self._cache.get(key)
+        if kept is None or kept[0] != given:
             kept = self._cache[key] = given, make()
         return kept[1]
 

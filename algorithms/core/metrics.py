@@ -61,6 +61,10 @@ def _sse(model: Any, X: Floats, y: None) -> float:
     return float(np.sum((X - centres[model.predict(X)]) ** 2))
 
 
+def _reconstruction_error(model: Any, X: Floats, y: None) -> float:
+    return float(np.sum((X - model.inverse_transform(model.transform(X))) ** 2))
+
+
 ERRORS = Metric("errors", "errors", "points", comparable=True)
 BEST_STEP = Metric("best_step", "best", "step")
 ACCURACY = Score("accuracy", "accuracy", "share", True, better="higher", total=_right)
@@ -88,8 +92,24 @@ SCORES = (
         total=_outside,
         caution="A wider outline leaves fewer points outside, so look for two scores that agree.",
     ),
+    Score(
+        "noise_fraction",
+        "share of noise",
+        "share",
+        better="lower",
+        total=_outside,
+        caution="A wider radius always leaves less noise, so look at the clusters too.",
+    ),
+    Score(
+        "reconstruction_error",
+        "reconstruction error",
+        better="lower",
+        total=_reconstruction_error,
+        caution="More components always lower the error, so look for where its fall slows.",
+    ),
 )
-DECLARED = {metric.name: metric for metric in (ERRORS, BEST_STEP, *SCORES)}
+LEFT_OUT_RMSE = Metric("loo_rmse", "leave-one-out RMSE", "target")
+DECLARED = {metric.name: metric for metric in (ERRORS, BEST_STEP, LEFT_OUT_RMSE, *SCORES)}
 
 
 def meaning(name: str) -> Metric:

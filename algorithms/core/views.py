@@ -14,6 +14,17 @@ class View:
 
 
 @dataclass(frozen=True, eq=False)
+class Slider:
+    """Pressing or dragging in a plot sets a parameter to the value whose place is nearest."""
+
+    name: str
+    places: Floats  # n, along the axis
+    values: tuple[Any, ...]  # n
+    upright: bool = False  # whether the axis is y
+    of_model: bool = False  # whether it is a field of the model that is set, and no parameter
+
+
+@dataclass(frozen=True, eq=False)
 class Plot(View):
     marks: tuple[Mark, ...]
     box: Box
@@ -21,6 +32,9 @@ class Plot(View):
     y_label: str = ""
     square: bool = False  # the same scale on both axes; more than `box` may then show
     whole_x: bool = False  # x counts steps or points, so its ticks are whole numbers
+    log_x: bool = False  # the marks hold log₁₀ x
+    x_names: tuple[str, ...] | None = None  # in place of numbers, at x = 1, 2, ...
+    slider: Slider | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +72,19 @@ class Graph(View):
     roles: tuple[ColourRole, ColourRole]  # for negative and for positive values
     lit: int | None = None  # the gap that this step worked on
     backward: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class TreeDiagram(View):
+    """Boxes joined from the top down. Each field has an entry for each, a parent's first."""
+
+    parents: tuple[int, ...]  # −1 for the root
+    branches: tuple[str, ...]  # written on the line from its parent
+    lines: tuple[tuple[str, str], ...]  # written in it
+    details: tuple[str, ...]  # shown under the pointer
+    shares: Floats  # n × K: how it is coloured
+    roles: tuple[ColourRole, ...]  # K
+    lit: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,13 @@ class TickAxis(pg.AxisItem):
 
     whole = False  # for steps and counts
     logarithmic = False  # the plot holds the values' logarithms
+    names: tuple[str, ...] | None = None  # in place of numbers, at 1, 2, ...
     unit = 1.0  # the value that a length of 1 on the plot stands for
+
+    def write_as(self, names: tuple[str, ...] | None, logarithmic: bool) -> None:
+        if (names, logarithmic) != (self.names, self.logarithmic):
+            self.names, self.logarithmic, self.picture = names, logarithmic, None
+            self.update()
 
     def paint(self, painter: QPainter, *details: Any) -> None:
         if not is_raster(painter):  # an SVG would keep the picture's clipping, and lose the ticks
@@ -46,6 +52,8 @@ class TickAxis(pg.AxisItem):
         return [(max(spacing, 1) if self.whole or decades else spacing, 0)]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.names is not None:
+            return [(1, list(range(1, len(self.names) + 1)))]
         low, high = sorted((low, high))
         return [
             (step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1)[:99] * step).tolist())
@@ -53,6 +61,8 @@ class TickAxis(pg.AxisItem):
         ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.names is not None:
+            return [self.names[int(value) - 1] for value in values]
         if self.logarithmic:
             digits = 4 if spacing >= 1 else 1 - int(np.floor(np.log10(spacing)))
             return [_tidied(f"{10.0 ** min(value, 308):.{digits}g}") for value in values]

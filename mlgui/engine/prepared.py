@@ -48,6 +48,7 @@ class PreparedRun:
         data = prepare(
             setup.task, *part(train), validation, ids=points.ids[train], numbers=train + 1
         )
+        data = replace(data, column_names=setup.names[: setup.p])
         return cls(setup, setup.learner().training(data, Init({}, scaling=scaling)))
 
     @property

@@ -65,6 +65,10 @@ class Reader:
             return self.closed(self.sum(), r"\right)")
         if token == r"\left\|":
             return np.linalg.norm(self.closed(self.sum(), r"\right\|"))
+        if token == r"\left|":
+            return np.abs(self.closed(self.sum(), r"\right|"))
+        if token == r"\log":
+            return np.log2(self.closed(self.closed(None, "_"), "2") or self.atom())
         if token == r"\frac":
             return self.atom() / self.atom()
         if token in (r"\min", r"\max"):

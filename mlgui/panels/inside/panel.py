@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
 from algorithms.core.viewport import ASPECT_SLACK
-from algorithms.core.views import Gallery, Graph, Matrices, Matrix, Plot, Surface, View
+from algorithms.core.views import Gallery, Graph, Matrices, Matrix, Plot, Surface, TreeDiagram, View
 from algorithms.core.wording import unbroken
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
@@ -16,7 +16,9 @@ from mlgui.panels.inside.gallery import GalleryView
 from mlgui.panels.inside.graph import GraphView
 from mlgui.panels.inside.matrices import MatricesView
 from mlgui.panels.inside.matrix import MatrixView
+from mlgui.panels.inside.slider import PlotSlider
 from mlgui.panels.inside.surface import SurfaceView
+from mlgui.panels.inside.tree import TreeView
 from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import Chooser, Text, column, scrolling
 from mlgui.session.workbench import Workbench
@@ -39,6 +41,9 @@ class Viewer(QWidget):
             self.stack.addWidget(widget)
         self.matrices = MatricesView()
         self.stack.addWidget(self.matrices)
+        self.tree = TreeView()
+        self.stack.addWidget(self.tree)
+        self.slider = PlotSlider(self.plot)
         self.legend = Legend()
         self.caption = Text(style="small")
         self.caption.setContentsMargins(5, 2, 5, 2)
@@ -54,7 +59,9 @@ class Viewer(QWidget):
         entries = entries_of(view.marks) if isinstance(view, Plot) else {}
         self.legend.show_entries(entries, afresh)
         self.legend.setVisible(bool(entries))
+        self.slider.offer(view.slider if isinstance(view, Plot) else None)
         if isinstance(view, Plot):
+            self.plot.axes["bottom"].write_as(view.x_names, view.log_x)
             self.stack.setCurrentWidget(self.plot)
             self.plot.set_labels(view.x_label, view.y_label)
             self.plot.axes["bottom"].whole = view.whole_x or any(map(_counts, view.marks))
@@ -69,6 +76,9 @@ class Viewer(QWidget):
         elif isinstance(view, Graph):
             self.stack.setCurrentWidget(self.graph)
             self.graph.show_graph(view)
+        elif isinstance(view, TreeDiagram):
+            self.stack.setCurrentWidget(self.tree)
+            self.tree.show_tree(view)
         elif isinstance(view, Surface):
             self.stack.setCurrentWidget(self.surface)
             self.surface.show_surface(view)
@@ -97,6 +107,7 @@ class InsidePanel(Panel):
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
         self.viewer.gallery.picked.connect(lambda id: bench.select([id]))
+        self.viewer.slider.steer(bench)
         self.viewer.plot.view.sigResized.connect(self._ask_for_aspect)
 
     def choose(self, title: str) -> None:

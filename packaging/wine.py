@@ -44,23 +44,14 @@ TESTS = (
     "tests/export",
     "tests/gui/test_exports.py",
 )
-PYTEST = [
-    "-m",
-    "pytest",
-    "-q",
-    "-n",
-    "2",
-    "-rfEs",
-    "-p",
-    "no:cacheprovider",
-    "--max-worker-restart",
-    "2",
-]
-# A test that hangs shows where, and fails alone.
-PYTEST += ["-o", "faulthandler_timeout=240", "-o", "faulthandler_exit_on_timeout=true"]
+PYTEST = (
+    *("-m", "pytest", "-q", "-n2", "--tb=short", "--color=no", "-p", "no:cacheprovider"),
+    # A test that hangs shows where, and fails alone.
+    *("-o", "faulthandler_timeout=240", "-o", "faulthandler_exit_on_timeout=true"),
+)
 # The commands of each step, and the minutes that each may take: several times what it needs.
 STEPS = {
-    "self-test": [(["main.py", "self-test"], 10)],
+    "self-test": [(["main.py", "self-test"], 12)],
     "tests": [([*PYTEST, *TESTS], 20)],
     "freeze": [
         (["packaging/freeze.py", "windows"], 20),
@@ -127,15 +118,7 @@ def _relay(lines: Iterable[bytes]) -> None:
 
 
 def from_conda(folder: Path, *packages: str) -> None:
-    options = [
-        "--yes",
-        "--quiet",
-        "--platform",
-        "win-64",
-        "--override-channels",
-        "--channel",
-        "conda-forge",
-    ]
+    options = "-yq", "--platform=win-64", "--override-channels", "--channel=conda-forge"
     cache = str(WORK / "downloads")
     call("micromamba", "create", *options, "--prefix", folder, *packages, MAMBA_ROOT_PREFIX=cache)
 

@@ -1,6 +1,5 @@
 """Runs a service in a process of its own, or inline behind the same interface."""
 
-import ctypes
 import gc
 import multiprocessing
 import os
@@ -8,9 +7,8 @@ import pickle
 import signal
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing import resource_tracker
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.context import SpawnProcess
 from queue import SimpleQueue
@@ -18,8 +16,9 @@ from threading import Thread
 from traceback import format_exception
 from typing import Any, Protocol
 
+from mlgui.engine import processes
+
 SMALL = 2000  # bytes
-POLITENESS, BELOW_NORMAL = 5, 0x4000  # the second is its like on Windows
 GRACE = 0.2  # seconds for a thread to notice that the process has gone
 _started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 
@@ -140,15 +139,8 @@ def _spawn(service: Callable[[], Service]) -> tuple[SpawnProcess, Connection]:
     context = multiprocessing.get_context("spawn")
     pipe, far_end = context.Pipe()
     process = context.Process(target=_serve, args=(service, far_end), daemon=True)
-    with _holding_interrupts():
-        process.start()
+    processes.start(process)
     far_end.close()
-    # When cores are short, the window comes first.
-    if sys.platform == "win32":
-        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(process.sentinel), BELOW_NORMAL)
-    elif process.pid:
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + POLITENESS)
     return process, pipe
 
 
@@ -172,25 +164,6 @@ def _serve(make: Callable[[], Service], pipe: Connection) -> None:
 def report_fault(error: Exception) -> None:
     """Has an unforeseen error shown and logged, from either process, without raising it."""
     sys.excepthook(type(error), error, error.__traceback__)
-
-
-@contextmanager
-def _holding_interrupts() -> Iterator[None]:
-    """A child inherits this, and so is deaf to Ctrl+C even while it loads."""
-    if sys.platform == "win32":
-        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
-        ignore(None, True)
-        try:
-            yield
-        finally:
-            ignore(None, False)
-        return
-    resource_tracker.ensure_running()  # which would let them through again
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _end_with_parent() -> None:

@@ -95,6 +95,8 @@ def test_two_copies_share_settings_and_keep_their_work_through_ctrl_c_and_a_kill
     second.ask("window.commands['sweep'].trigger()")
     second.until("window.studies.sweep.sweep.running")
     sizes.append(second.ask("draw(), draw(), bench.player.play(), len(bench.points)")[-1])
+    # A window left on show can crash Python as it ends.
+    second.ask("bool(__import__('atexit').register(lambda: window.isVisible() and os._exit(9)))")
     second.press_ctrl_c()
     assert second.ending() == 130
 

@@ -98,6 +98,7 @@ class Recovery(QObject):
         """Writes the work as it is now, for the next launch to find."""
         if not self._closed:
             self._closed = True
+            self._timer.stop()
             self._writer.do(partial(self._store, self._unsaved(), self._claimed))
             self._let_go()
 
@@ -118,9 +119,11 @@ class Recovery(QObject):
         if work is None:
             _remove(self._slot)
         else:
-            with suppress(OSError):
+            locked = False
+            with suppress(OSError):  # with no folder, asking for the lock makes Qt warn on Windows
                 self._folder.mkdir(parents=True, exist_ok=True)
-            if not (self._lock.isLocked() or self._lock.tryLock(0)):
+                locked = self._lock.isLocked() or self._lock.tryLock(0)
+            if not locked:
                 raise InputError(f"Cannot write in {self._folder}.")
             # Never the old scene with the new name, or Save would replace the wrong file.
             if _origin_of(self._slot) != work[1]:

@@ -121,7 +121,12 @@ class Window(QMainWindow):
     def settled(self) -> bool:
         """Whether the picture is final: nothing is being trained, typeset or moved."""
         animated = any(pane.canvas.transition.running for pane in self.centre.panes)
-        return self.bench.player.settled and self.typesetter.idle and not animated
+        return (
+            self.bench.player.settled
+            and self.typesetter.idle
+            and self.studies.judge.idle
+            and not animated
+        )
 
     def show_hint(self) -> None:
         self.centre.pane.say(HINT, seconds=0)

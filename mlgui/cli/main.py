@@ -34,6 +34,7 @@ COMMANDS = {
     "data": Subcommand("data", "show how a data file is read"),
     "run": Subcommand("run", "train an algorithm and print the result"),
     "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),
+    "compare": Subcommand("compare", "cross-validate several algorithms on the same folds"),
     "render": Subcommand("render", "draw a step of a run as a picture, without a display"),
     "associate": Subcommand("associate", "have a double-clicked scene open in this mlgui"),
     "self-test": Subcommand("self_test", "check that this copy of mlgui works"),

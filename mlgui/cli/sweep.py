@@ -8,12 +8,13 @@ from typing import Any
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.wording import count
 from algorithms.registry import create
-from mlgui.cli import options, reading
-from mlgui.cli.output import ProgressLine, print_json, print_notes, print_table
-from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample
+from mlgui.cli import cross_validation, options
+from mlgui.cli.cross_validation import entry, number, remark
+from mlgui.cli.output import print_json, print_notes, print_table
+from mlgui.engine.studies.assessment import Result, leaders, score_in, verdict
+from mlgui.engine.studies.fitting import AnyAlgorithm
 from mlgui.engine.studies.grid import Grid, cells_of, idle_notes, read_values
-from mlgui.engine.studies.sweep import Result, assess, leaders, score_in
-from mlgui.engine.studies.validation import FOLDS, USUAL_FOLDS, fold_notes, folds_of
+from mlgui.engine.studies.validation import fold_notes
 
 MOST_CELLS = 10_000
 
@@ -29,50 +30,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a parameter and the values to try; repeat it for every combination",
     )
     options.add_set_argument(parser)
-    parser.add_argument(
-        "--folds", default=USUAL_FOLDS, metavar="K", help=f"{USUAL_FOLDS} unless given"
-    )
+    cross_validation.add_folds_argument(parser)
     options.add_json_argument(parser)
 
 
 def run(args: Namespace) -> int:
     fixed = options.settings(args)
     base = create(args.algorithm, **fixed)
-    grid, folds = _grid(args.grid, base, fixed), FOLDS.clean("--folds", args.folds)
-    dataset = reading.dataset(args, reading.plan(args, base.task))
-    sample = Sample.of(base.task, dataset.X, dataset.y)
-    if dataset.original is not None:
-        sample = sample.made_from(dataset.original, dataset.components, dataset.categories)
-    fold, cells = folds_of(sample, folds), cells_of(grid)
+    grid = _grid(args.grid, base, fixed)
+    data, cells = cross_validation.read_folded(args, base.task), cells_of(grid)
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]
-
-    results: dict[int, Result] = {}
-    with ProgressLine() as progress:
-
-        def tick() -> None:
-            if progress.due:
-                progress.show(f"cell {len(results) + 1:,} of {len(cells):,}")
-
-        for k, algorithm in enumerate(algorithms):
-            results[k] = assess(algorithm, sample, fold, tick=tick)
+    results = cross_validation.assess_all(algorithms, data, "cell")
 
     best, score = leaders(results), score_in(results.values())
-    notes = [*dataset.notes, *fold_notes(sample, folds), *idle_notes(base, grid)]
+    notes = [*data.notes, *fold_notes(data.sample, data.folds), *idle_notes(base, grid)]
     if reasons := [result.reason for result in results.values() if result.reason]:
         which = "" if len(reasons) == len(cells) else f"{len(reasons):,} of {len(cells):,} cells: "
         notes.append(f"{which}{reasons[0]} {options.UNDO_STANDARDISING}")
-    if any(algorithm.watches_validation for algorithm in algorithms):
-        notes.append(f"Early stopping watched 1 in {WATCHED_SHARE} of each fit's own points.")
+    notes.append(cross_validation.early_stopping_note(algorithms))
     if len(best) > 1:
-        notes.append(f"{len(best):,} cells share the best score, and the first is given.")
+        first = ", and the first is given" * args.json
+        notes.append(f"{len(best):,} cells share the best score{first}.")
     notes.append(score.caution if score else "Every cell failed, so there is no best.")
     notes = list(filter(None, notes))
 
     if not args.json:
-        _print_results(base, cells, results, folds)
+        _print_results(base, cells, results, data.folds)
         print_notes(notes)
         return 0
-    entries = [_entry(cell, results[k]) for k, cell in enumerate(cells)]
+    entries = [{"params": cell} | entry(results[k]) for k, cell in enumerate(cells)]
     print_json(
         {
             "algorithm": base.id,
@@ -80,7 +66,7 @@ def run(args: Namespace) -> int:
             "better": score and score.better,
             "results": entries,
             "best": entries[best[0]] if best else None,
-            "folds": fold,
+            "folds": data.fold,
             "notes": notes,
         }
     )
@@ -103,21 +89,14 @@ def _grid(texts: list[str], base: AnyAlgorithm, fixed: Mapping[str, str]) -> Gri
     return grid
 
 
-def _entry(cell: Mapping[str, Any], result: Result) -> dict[str, Any]:
-    said = {"error": result.error, "note": result.note}
-    entry = {"params": cell, "train": result.train, "validation": result.validation}
-    return entry | {key: text for key, text in said.items() if text}
-
-
 def _print_results(
     base: AnyAlgorithm, cells: list[dict[str, Any]], results: Mapping[int, Result], folds: int
 ) -> None:
-    best, score = leaders(results)[:1], score_in(results.values())
+    best, score = leaders(results), score_in(results.values())
     rows = [[*cells[0], "train", "validation", ""]]
     for k, result in results.items():
         values = [base.parameters()[name].text(value) for name, value in cells[k].items()]
-        scores = ["-" if x is None else f"{x:.6g}" for x in (result.train, result.validation)]
-        remark = ["best" * (k in best), result.error and f"failed: {result.error}", result.note]
-        rows.append([*values, *scores, "; ".join(filter(None, remark))])
+        scores = map(number, (result.train, result.validation))
+        rows.append([*values, *scores, remark(result, verdict(k, best))])
     measured = f": {score.label} ({score.better} is better)" if score else ""
     print_table(f"{base.title}{measured}, {count(folds, 'fold')}", rows)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from algorithms.core.marks import Box
+from mlgui.document.judging import Judging
 from mlgui.document.scene import Scene
 
 
@@ -15,6 +16,7 @@ class ViewState:
     speed: float = 0.0  # steps a second; 0 for automatic
     keep_fitted: bool = False
     axes: tuple[int | str, ...] = ()  # see `document.axes`; none for the usual ones
+    judging: Judging | None = None
 
 
 @dataclass(frozen=True)

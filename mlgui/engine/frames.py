@@ -91,7 +91,7 @@ def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) 
         description="" if ctx.selected is None else presenter.describe(ctx, ctx.selected),
         verdict=_verdict(ctx) if judged and ctx.before is not None else "",
         touched=tuple(ctx.data.ids[list(ctx.after.touched)].tolist()),
-        columns=(*presenter.columns(ctx), *threshold_columns(ctx, request.judging))
+        columns=(*presenter.columns(ctx), *threshold_columns(ctx, prepared, request.judging))
         if request.columns
         else (),
         code=tuple(filter(None, map(listing, presenter.code(ctx)))) if request.code else (),

@@ -51,14 +51,17 @@ def confusion_view(
     return {"Confusion matrix": partial(matrices, judging or Judging())}
 
 
-def threshold_columns(ctx: Context, judging: Judging | None) -> Iterator[Column]:
-    """For the Points table, so that the curves can be checked by hand."""
+def threshold_columns(
+    ctx: Context, prepared: PreparedRun, judging: Judging | None
+) -> Iterator[Column]:
+    """For the Points table, held-out rows too, so that the curves can be checked by hand."""
     if (rule := DecisionRule.of(ctx, judging)) is None:
         return
-    X, y, ids, names = ctx.data.X, ctx.outputs, ctx.data.ids, tuple(map(str, ctx.data.classes))
+    ids = np.r_[ctx.data.ids, prepared.setup.points.ids[prepared.setup.held]]
+    order, names = np.argsort(ids), tuple(map(str, ctx.data.classes))
+    ids, X, y = ids[order], inputs(ctx)[order], outputs(ctx)[order]
     help = f"The score for {names[rule.positive]}, which is compared with the threshold"
     yield Column("score", help, ids, rule.scores(X, y))
     if rule.threshold is not None:
-        yield Column(
-            "at threshold", "The class that the threshold gives", ids, rule.calls(X, y), names
-        )
+        help = "The class that the threshold gives"
+        yield Column("at threshold", help, ids, rule.calls(X, y), names)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Ints
+from algorithms.core.metrics import VALIDATION
 from algorithms.core.views import Matrices, Matrix
 from algorithms.core.wording import count
 from mlgui.engine.evaluation import Counts, Ranking
@@ -56,13 +57,16 @@ class Judgement:
             caption="Each row counts the points of one true class by what the model calls them.",
         )
 
-    def readings(self) -> dict[str, float]:
-        """By the names that lessons use."""
-        found = {}
-        for prefix, part in zip(("", "validation_"), self.parts, strict=False):
-            found[f"{prefix}precision"] = part.counts.precision.value
-            found[f"{prefix}recall"] = part.counts.recall.value
-            found[f"{prefix}false_positives"] = part.counts.fp
-            found[f"{prefix}false_negatives"] = part.counts.fn
-            found[f"{prefix}area"] = part.ranking.area()
-        return found
+
+def readings(judgement: Judgement | None) -> dict[str, float | str | None]:
+    """By the names that lessons use. All are there, with None for any that has no value."""
+    names = "precision", "recall", "false_positives", "false_negatives", "area"
+    parts, threshold = (judgement.parts, judgement.rule.threshold) if judgement else ((), None)
+    found: dict[str, float | str | None] = {"threshold": "own" if threshold is None else threshold}
+    for k, prefix in enumerate(("", VALIDATION)):
+        found |= dict.fromkeys(prefix + name for name in names)
+        for part in parts[k : k + 1]:
+            own = part.counts
+            values = own.precision.value, own.recall.value, own.fp, own.fn, part.ranking.area()
+            found |= {prefix + name: value for name, value in zip(names, values, strict=True)}
+    return found

@@ -214,8 +214,8 @@ class PointsModel(QAbstractTableModel):
             return repr(cell).removesuffix(".0") if exact else f"{cell:.11g}".replace("-", "−")
         if column not in self.result_columns:
             return ""
-        if not setup.training[n]:
-            return ("held out" if setup.held[n] else "skipped") * (column == self.result_columns[0])
+        if not setup.training[n] and column == self.result_columns[0]:
+            return "held out" if setup.held[n] else "skipped"
         extra, id = self._columns[self.result_columns.index(column)], self.points.ids[n]
         place = int(np.searchsorted(extra.ids, id))
         if place == len(extra.ids) or extra.ids[place] != id:

@@ -25,6 +25,7 @@ class SceneView:
             speed=bench.player.speed,
             keep_fitted=bench.keep_fitted,
             axes=bench.view.axes.keys if len(bench.setup.columns) != 2 else (),
+            judging=bench.judging,
         )
 
     def restore(self, view_state: ViewState) -> None:
@@ -33,6 +34,7 @@ class SceneView:
         bench.set_axes(view_state.axes)
         bench.player.set_speed(view_state.speed if view_state.speed in SPEEDS else AUTO)
         self.inside.choose(view_state.inside)
+        bench.set_judging(view_state.judging)
         if view_state.keep_fitted:  # from the next edit on, so that the saved step stays on screen
             bench.keep_fitted = True
             bench.changed.emit()

@@ -14,6 +14,7 @@ from algorithms.core.parameters import SEED
 from algorithms.core.state import State
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup
+from mlgui.document.judging import TITLES, Judging
 from mlgui.document.points import Points
 from mlgui.document.presets import NOISE, SIZE, Recipe, find_preset
 from mlgui.document.saved import SavedScene, ViewState
@@ -172,6 +173,7 @@ def _recipe(stored: Any) -> Recipe | None:
 def _view_state(view: schema.View, runs: int) -> ViewState:
     if view.focus >= runs:
         raise Damaged("view.focus", f"must be below {runs}")
+    own = view.judging
     box = view.box and _drawable(Box(*map(float, view.box)))
     return ViewState(
         box,
@@ -181,6 +183,7 @@ def _view_state(view: schema.View, runs: int) -> ViewState:
         float(view.speed),
         view.keep_fitted,
         view.axes if len(view.axes) == 2 else (),
+        Judging(own.view, own.positive, own.threshold) if own and own.view in TITLES else None,
     )
 
 

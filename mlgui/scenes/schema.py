@@ -94,6 +94,12 @@ class Recipe(Struct):
     seed: Any
 
 
+class Judging(Struct):
+    view: str = ""
+    positive: str = ""
+    threshold: Annotated[float, Meta(ge=-1e301, le=1e301)] | None = None
+
+
 class View(Struct):
     box: tuple[Number, Number, Number, Number] | None = None
     equal_scales: bool = True
@@ -102,6 +108,7 @@ class View(Struct):
     speed: Number = 0.0
     keep_fitted: bool = False
     axes: tuple[Id | str, ...] = ()
+    judging: Judging | None = None
 
 
 class Header(Struct):

@@ -157,6 +157,11 @@ class Workbench(LiveScene):
         self.player.pause()
         self._restart(partial(replace, parameters=parameters), label, self.focus)
 
+    def setup_for(self, id: str) -> Setup:
+        """What choosing this other algorithm would train."""
+        values = self._remembered.get(id, {})
+        return replace(self.setup, algorithm=id).with_parameters(values).reconsidered()
+
     def set_algorithm(self, id: str) -> None:
         if id == self.setup.algorithm:
             return

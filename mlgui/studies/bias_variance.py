@@ -13,8 +13,9 @@ from mlgui.engine.studies.resampler import Overlay, Resampler, ResampleRequest
 from mlgui.panels.centre import Centre
 from mlgui.panels.pane import Pane
 from mlgui.panels.widgets import Button, ElidedLabel, Text, column, describe, row
+from mlgui.session.batch import ENDED
 from mlgui.session.link import ServiceLink
-from mlgui.session.sweep import ENDED, same_but_for
+from mlgui.session.sweep import same_but_for
 from mlgui.theme import font, look
 
 RESAMPLES = Whole(

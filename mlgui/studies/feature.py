@@ -1,4 +1,4 @@
-"""The commands for Sweep and for Bias and variance, which are loaded when first used."""
+"""The commands for Judge, Sweep, and Bias and variance, which are loaded when first used."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from mlgui.export.figure import Figure
 from mlgui.panels.centre import Centre
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.studies.judge.feature import Judge
 from mlgui.theme import look
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Studies(QObject):
         super().__init__(centre)
         self._centre, self._layouts, self._commands = centre, layouts, commands
         self._offer_export = offer_export
+        self.judge = Judge(centre.bench, layouts, commands, offer_export)
         self.sweep: SweepDialog | None = None
         self.bias_variance: BiasVarianceStrip | None = None
         commands.add(
@@ -41,7 +43,6 @@ class Studies(QObject):
                     "Sweep…",
                     self._open_sweep,
                     help="Try many values of one or two parameters, and cross-validate each.",
-                    apart=True,
                 ),
                 Command(
                     "bias and variance",

@@ -17,6 +17,7 @@ FLAGS = {
     "data": f"{DATA} --json",
     "run": f"{DATA} --set --init --test --trace --save --json",
     "sweep": f"{DATA} --grid --set --folds --json",
+    "compare": f"{DATA} --algorithms --folds --json",
     "render": f"{DATA} --set -o --step --window --lab --lesson --page --inside --select --size "
     "--held-out --axes",
     "associate": "--remove",
@@ -72,7 +73,7 @@ def test_keys_of_a_run_its_trace_and_its_scene(mlgui):
     scene = json.loads(Path("a.mlgui").read_text())
     has_just(scene, "format version saved_by checksum step view recipe points runs")
     assert (scene["format"], scene["version"]) == ("mlgui scene", 2)
-    has_just(scene["view"], "box equal_scales focus inside speed keep_fitted axes")
+    has_just(scene["view"], "box equal_scales focus inside speed keep_fitted axes judging")
     has_just(scene["points"][0], "classes columns next_id erased ids values labels")
     has_just(scene["runs"][0], "setup init interventions states")
     has_just(scene["runs"][0]["setup"], "algorithm parameters points held_out standardise")

@@ -16,10 +16,11 @@ from mlgui.document.experiment import Setup
 from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
 from mlgui.engine.studies import bootstrap
+from mlgui.engine.studies.assessment import Result, assess, leaders
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import read_values, suggested_values, usual_names
 from mlgui.engine.studies.resampler import Resampler, ResampleRequest
-from mlgui.engine.studies.sweep import Result, Sweeper, SweepRequest, assess, leaders
+from mlgui.engine.studies.sweep import assess_cell
 from mlgui.engine.studies.validation import SCORES, folds_of, percent
 from mlgui.engine.worker import Inline
 
@@ -103,7 +104,7 @@ def test_every_algorithm_can_be_swept_and_resampled(id):
     setup = replace(setup_of(id, every=2, **quick), standardise=True, held_out=0.2)
     sample = Sample.on_canvas(setup)
     fold = folds_of(sample, 2)
-    [(_, pictured)] = Sweeper().answer(SweepRequest(setup, {0: {}}, fold, Viewport(BOX, 24)))
+    pictured = assess_cell(setup, sample, fold, Viewport(BOX, 24))
     plain = assess(create(id, **quick, standardize=True), sample, fold)
     assert not pictured.error and pictured.marks
     assert (pictured.train, pictured.validation) == pytest.approx(

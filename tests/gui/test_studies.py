@@ -54,7 +54,8 @@ def test_a_cell_is_adopted_as_one_undo_by_mouse_or_keyboard(launch):
     user.type(dialog.choices.fields[1], "0.01, 100")
     tiles = finish(user, dialog)
     scores = [tile.result.validation for tile in tiles]
-    assert [tile.best for tile in tiles] == [k == np.argmax(scores) for k in range(4)]
+    assert [bool(tile.verdict) for tile in tiles] == [score == max(scores) for score in scores]
+    assert np.argmax([tile.standing for tile in tiles]) == np.argmax(scores)
     picture = tiles[1].grab().toImage()
     assert picture != tiles[0].grab().toImage()
 
@@ -94,7 +95,7 @@ def test_failures_and_bad_input_are_said_in_place_and_no_picture_outlives_its_po
     user.type(dialog.choices.fields[0], "7, 5, 2")
     too_many, too_many_for_a_fold, good = finish(user, dialog)
     assert "6" in too_many.result.error and "fold 1" in too_many_for_a_fold.result.error
-    assert good.best and good.result.train == pytest.approx(8 / 3)
+    assert good.verdict == "best" and good.result.train == pytest.approx(8 / 3)
     assert "2 failed" in dialog.state_line.text()
     click(user, too_many)
     assert not user.bench.history.past and too_many.result.error in dialog.account.text()

@@ -53,6 +53,7 @@ class BenchRehearsal(Rehearsal):
 
     def __init__(self, page):
         self.page, self.given, self.trace = page, page.scene, None
+        self.judging = page.scene.judging
         self._show(self.given.scene, self.given.step)
 
     @property
@@ -71,7 +72,8 @@ class BenchRehearsal(Rehearsal):
     def frame(self):
         self.seek(self.target)
         with np.errstate(all="ignore"):
-            return make_frame(self.trace, FrameRequest(self.step, resolution=8), RunProgress(0, 0))
+            request = FrameRequest(self.step, resolution=8, judging=self.judging)
+            return make_frame(self.trace, request, RunProgress(0, 0))
 
     def readings(self):
         return facts_of(self.frame, self.scene.experiments[0], self.given.setup.points)
@@ -93,6 +95,9 @@ class BenchRehearsal(Rehearsal):
             self._show(self.scene.restarted(lambda s: replace(s, parameters=values)), 0)
         else:
             self._carry_on(lambda s: replace(s, parameters=values))
+
+    def set_threshold(self, threshold):
+        self.judging = replace(self.judging, threshold=threshold)
 
     def set_model(self, init):
         self._carry_on(lambda setup: setup, init)

@@ -1,6 +1,7 @@
 """Runs a lesson: sets each page's scene, watches it, and says when the task is met."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,6 +16,7 @@ from mlgui.course.lessons.script import Action
 from mlgui.course.practice.answers import number_in
 from mlgui.course.progress import CourseProgress
 from mlgui.document.experiment import END
+from mlgui.document.judging import Judging
 from mlgui.document.points import Points
 from mlgui.panels.view_state import SceneView
 
@@ -143,6 +145,9 @@ class LessonRunner(QObject):
     def choose(self, ids: tuple[int, ...]) -> None:
         self.bench.choose(ids)
 
+    def set_threshold(self, threshold: float) -> None:
+        self.bench.set_judging(replace(self.bench.judging or Judging(), threshold=threshold))
+
     def answer(self, text: str) -> None:
         self.typed = text.strip()
         self._mark()
@@ -171,6 +176,7 @@ class LessonRunner(QObject):
         self.bench.player.seek(END if scene.keep_fitted else scene.step)
         self._tool_state.set(tool=scene.tool, snap=scene.snap)
         self._inside.choose(scene.inside)
+        self.bench.set_judging(scene.judging)
         self._centre.pane.clear_message()
         if scene.view is not None:
             canvas = self._centre.canvas

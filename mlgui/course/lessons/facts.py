@@ -10,6 +10,7 @@ from algorithms.core.model import INTERNAL
 from mlgui.course.labs import Lab
 from mlgui.document.experiment import Experiment
 from mlgui.document.points import Points
+from mlgui.engine.judgement import readings
 from mlgui.engine.messages import Frame
 
 
@@ -29,6 +30,7 @@ def facts_of(frame: Frame, experiment: Experiment, given: Points) -> dict[str, A
         **{f"set.{name}": value for name, value in setup.parameters.items()},
         **frame.metrics,
     }
+    facts |= readings(frame.judgement)
     if (model := frame.model) is None:
         return facts
     own = model.for_user(frame.model_scaling, ())

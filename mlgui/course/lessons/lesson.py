@@ -13,6 +13,7 @@ from mlgui.course.lessons.prose import Prose
 from mlgui.course.lessons.script import Action
 from mlgui.document.axes import Axis
 from mlgui.document.experiment import Setup, form_parameters
+from mlgui.document.judging import Judging
 from mlgui.document.scene import Scene
 
 
@@ -24,6 +25,7 @@ class BenchScene:
     step: int = 0
     keep_fitted: bool = False
     inside: str = ""
+    judging: Judging | None = None
     tool: str = "move"
     snap: bool = False
     view: Box | None = None  # by default it fits the points

@@ -23,6 +23,7 @@ from mlgui.course.lessons.script import parse_script
 from mlgui.course.topics import TOPICS
 from mlgui.document.axes import named
 from mlgui.document.experiment import HELD_OUT, Experiment, Setup
+from mlgui.document.judging import TITLES, Judging
 from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
 from mlgui.document.scene import Scene
@@ -210,10 +211,13 @@ def _bench_scene(table: Table) -> BenchScene:
     )
     if table.get("tool", "move") not in TOOLS:
         raise unknown("tool", table["tool"], TOOLS)
+    if table.get("judge", "") not in ("", *TITLES):
+        raise unknown("way of judging", table["judge"], TITLES)
     shown = ("step", "keep_fitted", "inside", "tool", "snap", "edits")
     return BenchScene(
         Scene((Experiment(setup, table.get("model") or None),), recipe),
         view=_view(table["view"]) if "view" in table else None,
+        judging=Judging(table["judge"]) if table.get("judge") else None,
         axes=named(setup, table["axes"]) if "axes" in table else (),
         controls=_names(table, "controls", [*setup.parameters, "standardise", "columns"]),
         **{key: table[key] for key in shown if key in table},

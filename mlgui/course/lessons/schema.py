@@ -49,6 +49,7 @@ class BenchKeys(PointKeys, total=False):
     step: Count
     keep_fitted: bool
     inside: str
+    judge: str
     tool: str
     snap: bool
     controls: list[Any]

@@ -25,6 +25,7 @@ VERBS = {
     "move": (rf"{WHOLE} ({NUMBER}(?: {NUMBER})*)", "move 3 1.5 2"),
     "columns": (r"(\d+(?: \d+)*)", "columns 1 2"),
     "erase": (WHOLE, "erase 3"),
+    "threshold": (rf"({NUMBER})", "threshold 0.2"),
     "answer": (r"(.+)", "answer 1/2"),
     "expect": (r"(.+)", "expect errors = 0"),
 }
@@ -42,6 +43,7 @@ class Desk(Protocol):
     def set_points(self, points: Points) -> None: ...
     def use_inputs(self, inputs: Collection[int]) -> None: ...
     def choose(self, ids: tuple[int, ...]) -> None: ...
+    def set_threshold(self, threshold: float) -> None: ...
     def answer(self, text: str) -> None: ...
 
 
@@ -77,6 +79,8 @@ class Action:
                 desk.use_inputs([int(number) - 1 for number in text.split()])
             case "erase", n:
                 desk.set_points(desk.points.erased([_id(desk.points, n)]))
+            case "threshold", value:
+                desk.set_threshold(float(value))
             case "answer", text:
                 desk.answer(text)
 

@@ -71,16 +71,23 @@ def score_of(fitted: Fit, sample: Sample) -> Score:
     if sample.task != "cluster":
         return SCORES[sample.task == "regress"]
     offered = fitted.model.scores(prepare("cluster", fitted.model.inputs(sample.X[:1])))
-    return next(score for score in SCORES if score.name in offered)
+    for score in SCORES:
+        if score.name in offered:
+            return score
+    raise InputError(
+        "This algorithm has no score for points that it has not seen, so it cannot be "
+        "cross-validated. Judge it by its picture, or choose another."
+    )
 
 
-def measure(score: Score, parts: list[tuple[Fit, Sample]]) -> float:
-    """The score over all the parts' points together, each judged by its own part's fit."""
+def measure_each(score: Score, parts: list[tuple[Fit, Sample]]) -> tuple[float, tuple[float, ...]]:
+    """The score of all the parts' points together, and of each part. Each has its own fit."""
     with np.errstate(all="ignore"):
-        total = sum(score.total(fitted.model, part.X, part.y) for fitted, part in parts)
-    if not math.isfinite(total):
+        totals = [score.total(fitted.model, part.X, part.y) for fitted, part in parts]
+    if not math.isfinite(sum(totals)):
         raise InputError(f"The {score.label} is too large to work out. Try a simpler model.")
-    return score.pooled(total, sum(len(part) for _, part in parts))
+    sizes = [len(part) for _, part in parts]
+    return score.pooled(sum(totals), sum(sizes)), tuple(map(score.pooled, totals, sizes))
 
 
 def fit_folds(

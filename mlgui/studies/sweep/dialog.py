@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from algorithms.core.errors import InputError
 from algorithms.registry import find
 from mlgui.document.experiment import END, Setup
+from mlgui.engine.studies.assessment import leaders, score_in, standings, verdict
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.grid import idle_notes
-from mlgui.engine.studies.sweep import leaders, score_in
 from mlgui.engine.studies.validation import fold_notes, folds_of
 from mlgui.panels.widgets import (
     Button,
@@ -132,7 +132,7 @@ class SweepDialog(QDialog):
         shown = replace(self.bench.view, row=None)
         if shown.is_slice:
             self._notes.append(f"Each picture is a {shown.slice_name}.")
-        return SweepPlan(setup, grid, fold, framing(shown, TALLEST, WIDEST), shown)
+        return SweepPlan(setup, grid, sample, fold, framing(shown, TALLEST, WIDEST), shown)
 
     def _use(self, plan: SweepPlan | None) -> None:
         if plan is not self.sweep.plan:
@@ -164,20 +164,24 @@ class SweepDialog(QDialog):
     def _refresh(self) -> None:
         sweep, tiles = self.sweep, self.board.tiles
         best, current = leaders(sweep.results), self.bench.setup.parameters
+        colours = standings(sweep.results)
         for k, cell in enumerate(sweep.plan.cells if sweep.plan else ()):
             in_use = all(current.get(name) == value for name, value in cell.items())
-            tiles[k].show_state(sweep.results.get(k), k in best[:1], in_use)
+            tiles[k].show_state(sweep.results.get(k), verdict(k, best), in_use, colours.get(k, 0))
 
         score = score_in(sweep.results.values())
         scores = f"{score.label} ({score.better} is better)" if score else "score"
         key = f"Under each picture, the {scores} in training, then cross-validated in bold."
+        key += " The deeper the colour, the better the bold score."
         self.key.say(key if tiles else "")
         if self._noticed is not None:
             self.account.setText(self._noticed.account)
         else:
             lead = "Best so far" if sweep.waiting else "Best"
             words = [f"{lead} · {tiles[k].account}" for k in best[:1]]
-            words += [f"It ties with {len(best) - 1} more."] * (len(best) > 1)
+            words += [f"It ties with {len(best) - 1} more, so prefer the simplest."] * (
+                len(best) > 1
+            )
             words += [*self._notes, score.caution if score else ""] if tiles else []
             self.account.setText(" ".join(filter(None, words)))
         self._show_progress()

@@ -15,9 +15,10 @@ from mlgui.canvas.painters import over_points, paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.point_layer import paint_points, point_size
 from mlgui.document.axes import CanvasView
-from mlgui.engine.studies.sweep import Result
+from mlgui.engine.studies.assessment import Result
 from mlgui.engine.studies.validation import score_text
 from mlgui.panels.widgets import describe
+from mlgui.studies.colours import score_colour
 from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
@@ -68,7 +69,7 @@ class Tile(QAbstractButton):
         super().__init__()
         self.name, self.whole, self.shown = name, whole, shown
         self.result: Result | None = None
-        self.best = self.in_use = False
+        self.verdict, self.in_use, self.standing = "", False, 0.0
         self._picture = QPixmap()
         self._key: tuple[object, ...] = ()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -96,9 +97,13 @@ class Tile(QAbstractButton):
             return "", ""
         return score_text(result.score, result.train), score_text(result.score, result.validation)
 
-    def show_state(self, result: Result | None, best: bool = False, in_use: bool = False) -> None:
-        if (result, best, in_use) != (self.result, self.best, self.in_use) or not self.toolTip():
-            self.result, self.best, self.in_use = result, best, in_use
+    def show_state(
+        self, result: Result | None, verdict: str = "", in_use: bool = False, standing: float = 0
+    ) -> None:
+        """`standing` runs from 0 for the worst score to 1 for the best."""
+        state = result, verdict, in_use, standing
+        if state != (self.result, self.verdict, self.in_use, self.standing) or not self.toolTip():
+            self.result, self.verdict, self.in_use, self.standing = state
             badges = "".join(f", {word}" for word in self._badges())
             describe(self, self.name + badges, self.account)
             usable = result is not None and not result.error
@@ -120,8 +125,9 @@ class Tile(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            wash = theme.accent_wash if self.best else theme.paper
-            painter.setBrush(QColor(theme.warning_wash if failed else wash))
+            painter.setBrush(QColor(theme.warning_wash if failed else theme.paper))
+            painter.drawRoundedRect(card, 5, 5)
+            painter.setBrush(score_colour(self.standing))
             painter.drawRoundedRect(card, 5, 5)
             if result is not None and failed:
                 painter.setFont(font(10.5))
@@ -131,8 +137,8 @@ class Tile(QAbstractButton):
                 painter.drawPixmap(above.topLeft(), self._drawn(result, above))
                 self._write_scores(painter, strip.adjusted(5, 0, -5, 0))
                 self._write_badges(painter, above)
-            edge = theme.accent if self.best or self.underMouse() else theme.faint
-            width = 2 if self.best or self.in_use or self.hasFocus() else 1
+            edge = theme.accent if self.verdict or self.underMouse() else theme.faint
+            width = 2 if self.verdict or self.in_use or self.hasFocus() else 1
             if self.in_use:
                 edge = theme.active
             painter.setPen(QPen(QColor(theme.text if self.hasFocus() else edge), width))
@@ -141,7 +147,7 @@ class Tile(QAbstractButton):
 
     def _badges(self) -> list[str]:
         unfinished = self.result is not None and bool(self.result.note)
-        shown = {"best": self.best, "in use": self.in_use, "at limit": unfinished}
+        shown = {self.verdict: bool(self.verdict), "in use": self.in_use, "at limit": unfinished}
         return [word for word, on in shown.items() if on]
 
     def _drawn(self, result: Result, place: QRectF) -> QPixmap:
@@ -185,12 +191,12 @@ class Tile(QAbstractButton):
             face = font(11, bool(bold))
             overflow = QFontMetricsF(face).horizontalAdvance(" ".join(texts)) / place.width()
             painter.setFont(font(11 / max(1, overflow), bool(bold)))
-            painter.setPen(QColor(look.theme.text if bold else look.theme.quiet))
+            painter.setPen(QColor(look.theme.text))
             painter.drawText(place, side | Align.AlignVCenter, text)
 
     def _write_badges(self, painter: QPainter, place: QRectF) -> None:
         theme, face = look.theme, font(10, True)
-        colours = {"best": theme.accent, "in use": theme.active, "at limit": theme.quiet}
+        colours = {self.verdict: theme.accent, "in use": theme.active, "at limit": theme.quiet}
         painter.setFont(face)
         left, top, height = place.left() + 2, place.top() + 2, 14 * look.scale
         for word in self._badges():

@@ -35,6 +35,7 @@ class Theme:
     warning: str
     warning_wash: str
     classes: tuple[str, ...]
+    regions: tuple[str, ...] = ()  # solid colours for the classes' regions, in place of a tint
 
     def colour(self, role: ColourRole, opacity: float = 1.0) -> QColor:
         if isinstance(role, Role):
@@ -85,8 +86,13 @@ DARK = Theme(
     warning="#ffc57d",
     warning_wash="#42321b",
     classes=(
-        *("#3d9fe0", "#f0a91a", "#1fbf92", "#f07a2a", "#9ad6f7", "#dc94bb", "#9a8cf0", "#bbbb44"),
+        *("#62b8f2", "#ffc966", "#3fd9ab", "#f5854a", "#b5e2fa", "#dc94bb", "#9a8cf0", "#bbbb44"),
         *("#d0699c", "#66ccbb", "#55aa66", "#c777bb", "#ddcc77", "#88aadd", "#ee8899", "#bbbbbb"),
+    ),
+    # A faint orange on a dark ground is brown, so that region is far brighter than a tint.
+    regions=(
+        *("#1a528f", "#cc6c1f", "#0f6b55", "#8f2b2b", "#3d6f8a", "#7a4566", "#473d94", "#55611f"),
+        *("#752a50", "#266b63", "#266133", "#6b3366", "#6e6b3d", "#3d5280", "#873d4d", "#555a63"),
     ),
 )
 
@@ -122,6 +128,14 @@ QLabel[look="small"] {{ color: {quiet}; font-size: {small}px; }}
 QLabel[look="note"], QLabel[look="alert"] {{ border-radius: 6px; padding: 6px 9px; }}
 QLabel[look="note"] {{ background: {accent_wash}; }}
 QLabel[look="alert"] {{ background: {warning_wash}; color: {warning}; }}
+QComboBox {{ background: {paper}; border: 1px solid {border}; border-radius: 4px;
+    padding: 2px 4px; combobox-popup: 0; }}
+QComboBox:hover, QComboBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down {{ border: none; width: {arrow}px; }}
+QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {border}; outline: none; }}
+QComboBox QAbstractItemView::item {{ padding: 3px 4px; }}
+QComboBox QAbstractItemView::item:selected {{ background: {accent_wash}; color: {text}; }}
+QComboBox::down-arrow {{ image: url("{arrow_file}"); width: {small}px; height: {small}px; }}
 QLineEdit {{ background: {paper}; border: 1px solid {border}; border-radius: 4px;
     padding: 2px 4px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -205,7 +219,8 @@ class Look(QObject):
 
     def _set_style_sheet(self) -> None:
         sizes = {"title": round(15 * self.scale), "small": round(11 * self.scale)}
-        _application().setStyleSheet(STYLE.format(**vars(self.theme), **sizes))
+        arrow = {"arrow": round(18 * self.scale), "arrow_file": resource("arrow.svg").as_posix()}
+        _application().setStyleSheet(STYLE.format(**vars(self.theme), **sizes, **arrow))
 
 
 look = Look()

@@ -1,4 +1,4 @@
-"""The theme, reduced motion and presenter mode."""
+"""The theme, reduced motion, and the size of type."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,22 +9,25 @@ from PySide6.QtWidgets import QApplication
 
 from mlgui.panels.centre import Centre
 from mlgui.panels.commands import Command, Commands
-from mlgui.panels.layouts import FullScreen, Layouts
+from mlgui.panels.presenting.mode import PresenterMode
 from mlgui.theme import DARK, LIGHT, look
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 HALL_SCALE = 1.6  # on a screen 900 pixels high
-PRESENTING = FullScreen("This step", 345)
 ORDER = 40
 
 
 class Appearance(QObject):
     def __init__(
-        self, centre: Centre, layouts: Layouts, commands: Commands, settings: QSettings | None
+        self,
+        centre: Centre,
+        presenter: PresenterMode,
+        commands: Commands,
+        settings: QSettings | None,
     ) -> None:
-        super().__init__(layouts)
-        self._centre, self._layouts, self._settings = centre, layouts, settings
-        self.presenting = False
+        super().__init__(presenter)
+        self._centre, self._presenter, self._settings = centre, presenter, settings
+        presenter.switching.connect(self._apply)
         # With no settings the window is being drawn to a file, which should not vary by desktop.
         self.theme = self._recall("theme", "system" if settings else "light")
         self.theme = self.theme if self.theme in THEMES else "system"
@@ -50,23 +53,6 @@ class Appearance(QObject):
                 help="Pictures jump instead of gliding, and panels instead of sliding.",
                 checked=lambda: not centre.animated,
             ),
-            Command(
-                "present",
-                "View",
-                "Presenter mode",
-                self.toggle_presenting,
-                "F5",
-                help="Full screen and large type. Page Up and Page Down step.",
-                checked=lambda: self.presenting,
-            ),
-            Command(
-                "stop presenting",
-                "View",
-                "Leave presenter mode",
-                self.toggle_presenting,
-                "Esc",
-                shown=lambda: self.presenting,
-            ),
         ]
         commands.menu("View/Theme", ORDER, apart=True)
         commands.add((replace(row, anywhere=True) for row in rows), ORDER)
@@ -78,15 +64,12 @@ class Appearance(QObject):
         self._remember("theme", name)
         self._apply()
 
+    @property
+    def presenting(self) -> bool:
+        return self._presenter.on
+
     def toggle_presenting(self) -> None:
-        self.presenting = not self.presenting
-        self._centre.transport.show_only_position(self.presenting)
-        self._apply()
-        if self.presenting:
-            self._layouts.hold(PRESENTING)
-            self._centre.pane.say("Page Down and Page Up step, Space plays, Esc leaves.", seconds=4)
-        else:
-            self._layouts.release(PRESENTING)
+        self._presenter.toggle()
 
     def _apply(self) -> None:
         dark_desktop = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -250,4 +250,16 @@ def view_commands(centre: Centre, docks: Mapping[str, Dock], layouts: Layouts) -
             dock.toggle_floating,
             checked=dock.isFloating,
         )
+    for name, dock in docks.items():
+        for id, menu, alone in (
+            ("swap", "Swap with the canvas", False),
+            ("enlarge", "Enlarge a panel", True),
+        ):
+            yield Command(
+                f"{id} {name}",
+                f"View/{menu}",
+                name,
+                partial(layouts.toggle_enlarged, dock, alone),
+                "I" * (name == "Inside" and not alone),
+            )
     yield Command("reset layout", "View", "Put the panels back", layouts.reset)

@@ -36,7 +36,9 @@ from mlgui.panels.layouts import Layouts
 from mlgui.panels.pad import PadDialog
 from mlgui.panels.placing import TITLE_BAR
 from mlgui.panels.points import PointsPanel
+from mlgui.panels.presenting.mode import PresenterMode
 from mlgui.panels.progress import ProgressPanel
+from mlgui.panels.simple import SimpleLayout
 from mlgui.panels.status import StatusBar
 from mlgui.panels.step import StepPanel
 from mlgui.panels.view_state import SceneView
@@ -92,8 +94,10 @@ class Window(QMainWindow):
         exporting = ExportActions(self.centre, settings, self.files.folder)
         self.exports = Exports(exporting, self.progress, self.inside, commands)
         self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
+        self.simple = SimpleLayout(self.centre, layouts, commands, settings)
+        self.presenter = PresenterMode(self.centre, self.docks, layouts, commands)
         self._add_course()
-        self.appearance = Appearance(self.centre, layouts, commands, settings)
+        self.appearance = Appearance(self.centre, self.presenter, commands, settings)
         self.help, self.faults = (
             HelpDialog(bench, commands, self),
             ErrorReporter(bench, settings, self),
@@ -113,6 +117,7 @@ class Window(QMainWindow):
         for signal in (bench.changed, bench.selected, self.tool_state.changed):
             signal.connect(self._on_change)
         layouts.restore(settings)
+        self.simple.restore()
         look.finish()
         self._on_change()
         self.centre.canvas.setFocus()
@@ -153,6 +158,7 @@ class Window(QMainWindow):
         self.course = Course(self.view, *shared, self.labs, self.typesetter, progress)
         self.course.questions_chosen.connect(self.practice.open)
         self.course.lesson_started.connect(self.practice.close)  # pages refer to what it covers
+        self.course.lesson_started.connect(lambda: self.simple.set_on(False))
 
     def _type_point(self) -> None:
         self.layouts.reveal(self.points.title)

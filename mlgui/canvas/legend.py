@@ -1,6 +1,6 @@
 """The line under the canvas that says what each mark is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,12 +41,28 @@ def sample(mark: Mark) -> Mark:
     if isinstance(mark, marks.Hatch):
         return replace(mark, box=UNIT, values=np.ones((2, 2)))
     if isinstance(mark, marks.Field):
-        return marks.Area(SQUARE, role=mark.roles[-1], opacity=0.3)
+        return marks.Field(
+            Box(0.1, 0.9, 0.2, 0.8), np.ones((2, 2, 1)), mark.roles[-1:], role=mark.roles[-1]
+        )
     return marks.Area(SQUARE, role=mark.role, opacity=max(mark.opacity, 0.25))
 
 
 def entries_of(drawn: Iterable[Mark]) -> dict[str, Mark]:
     return {mark.legend: sample(mark) for mark in drawn if mark.legend}
+
+
+def merged(sides: Sequence[dict[str, Mark]]) -> dict[str, Mark]:
+    """One legend for two canvases. A name that they draw differently is listed for each."""
+    entries = {}
+    for side, own in zip(("left", "right"), sides, strict=False):
+        for text, mark in own.items():
+            alike = all(_look_of(other.get(text, mark)) == _look_of(mark) for other in sides)
+            entries[text if alike else f"{text}, {side}"] = mark
+    return entries
+
+
+def _look_of(mark: Mark) -> tuple[object, ...]:
+    return type(mark), mark.role, getattr(mark, "dash", ""), getattr(mark, "shape", "")
 
 
 def point_entries(shown: CanvasView) -> dict[str, Mark]:

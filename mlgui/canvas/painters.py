@@ -60,7 +60,11 @@ def _rgb(roles: tuple[ColourRole, ...], theme: Theme) -> Floats:
 
 def shaded_image(strengths: Floats, roles: Iterable[ColourRole], opacity: float) -> QImage:
     """rows × columns × K strengths, the first row at the bottom, as a translucent picture."""
-    colours = rgb(roles)[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
+    return _mixed_image(strengths, rgb(roles), opacity)
+
+
+def _mixed_image(strengths: Floats, colours: Floats, opacity: float) -> QImage:
+    colours = colours[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
     weights = (np.column_stack([colours, np.full(len(colours), 255)]) * opacity).astype(np.float32)
     rows, columns, K = strengths.shape
     mixed = strengths[::-1].reshape(-1, K).astype(np.float32, copy=False) @ weights
@@ -74,8 +78,18 @@ def _corners(plot: PlotPainter, box: Box) -> Floats:
     return plot.pixels(np.array([[box.left, box.top], [box.right, box.bottom]]))
 
 
+def _field_image(mark: marks.Field) -> QImage:
+    regions, classes = look.theme.regions, [role for role in mark.roles if isinstance(role, int)]
+    if not regions or len(classes) < len(mark.roles):
+        return shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
+    colours = [QColor(regions[role % len(regions)]) for role in classes]
+    table = np.array([(c.red(), c.green(), c.blue()) for c in colours], float)
+    # It rises quickly through the dim shades, in which hues are lost.
+    return _mixed_image(mark.strengths * (2 - mark.strengths), table, mark.opacity)
+
+
 def _field(plot: PlotPainter, mark: marks.Field) -> None:
-    image = shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
+    image = _field_image(mark)
     corners = _corners(plot, mark.box)
     if np.abs(corners).max() < FAR:
         plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

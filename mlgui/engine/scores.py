@@ -1,5 +1,7 @@
 """A frame's scores, values and ending in words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.core.arrays import Floats
@@ -18,12 +20,27 @@ ENDINGS = {
 }
 
 
+class Score(NamedTuple):
+    points: str  # which they are, unless they are the training points
+    before: str
+    value: str
+    after: str = ""
+    share: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.points}: " * bool(self.points) + self.before + self.value + self.after
+
+
 def scores(frame: Frame, setup: Setup) -> list[str]:
+    return list(map(str, score_parts(frame, setup)))
+
+
+def score_parts(frame: Frame, setup: Setup) -> list[Score]:
     """The training score, then the held-out one."""
     held = np.count_nonzero(setup.held)
     sets = [
         ("", "", np.count_nonzero(setup.training)),
-        ("validation_", f"{frame.held_out}: ", held),
+        ("validation_", frame.held_out, held),
     ]
     words = []
     for prefix, name, size in sets:
@@ -34,19 +51,23 @@ def scores(frame: Frame, setup: Setup) -> list[str]:
         }
         curve = next((curve for curve in frame.curves if curve.metric in metrics), None)
         if "errors" in metrics:
-            words.append(f"{name}{int(metrics['errors']):,} of {size:,} wrong")
+            wrong = int(metrics["errors"])
+            right = (
+                1000 * (int(size) - wrong) // max(int(size), 1) / 10
+            )  # rounded down: 100% means all
+            words.append(Score(name, "", f"{wrong:,}", f" of {size:,} wrong", f"{right:g}% right"))
         elif "rmse" in metrics:
             rmse = float(
                 snap_to_zero(
                     metrics["rmse"], np.abs(setup.table[setup.complete, -1]).max(initial=0)
                 )
             )
-            words.append(f"{name}RMSE {show(rmse)}")
+            words.append(Score(name, "RMSE ", show(rmse)))
         elif curve is not None:
             units = " (standardised)" if setup.standardise else ""
-            words.append(f"{name}{curve.label} {show(metrics[curve.metric], 5)}{units}")
+            words.append(Score(name, f"{curve.label} ", show(metrics[curve.metric], 5), units))
     if frame.judgement is not None and frame.judgement.rule.threshold is not None and words:
-        words[0] = f"by its own rule: {words[0]}"
+        words[0] = words[0]._replace(points="by its own rule")
     return words
 
 

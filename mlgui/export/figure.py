@@ -52,9 +52,11 @@ class Figure:
         origin = centre.panes[0].pos()
 
         def place(widget: QWidget) -> QPoint:
-            return widget.mapTo(centre, QPoint()) - origin
+            return widget.mapTo(centre.canvases, QPoint()) - origin
 
-        parts = [(place(w), w) for pane in centre.panes for w in (pane.canvas, pane.legend)]
+        legend = centre.legend if len(centre.panes) > 1 else centre.pane.legend
+        drawn: list[QWidget] = [*(pane.canvas for pane in centre.panes), legend]
+        parts = [(place(w), w) for w in drawn]
         headings = [
             Caption(
                 QRect(pane.x() - origin.x(), place(w).y(), pane.width(), w.height()),
@@ -65,7 +67,7 @@ class Figure:
             for w in (pane.name, pane.score)
             if not pane.heading.isHidden()
         ]
-        size = centre.panes[0].geometry().united(centre.panes[-1].geometry()).size()
+        size = centre.canvases.size() - QSize(0, origin.y())
         return cls(size, tuple(parts), tuple(headings))
 
     def titled(self, title: str) -> Self:

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from algorithms.registry import ALGORITHMS, find
-from mlgui.document.experiment import form_parameters
+from mlgui.document.experiment import Setup, form_parameters
 from mlgui.document.presets import find_preset, suggestions
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.workbench import Workbench
+
+FEW = 4  # controls, above which the summary makes way for them
+
+
+def offer_algorithms(chooser: Chooser, setup: Setup) -> None:
+    peers = {id: kind.title for id, kind in ALGORITHMS.items() if kind.task == setup.task}
+    chooser.offer(peers, setup.algorithm)
 
 
 class AlgorithmPanel(Panel):
@@ -54,8 +61,7 @@ class AlgorithmPanel(Panel):
         algorithm = find(setup.algorithm)
         if algorithm.id != self._shown:
             self._shown = algorithm.id
-            peers = {id: kind.title for id, kind in ALGORITHMS.items() if kind.task == setup.task}
-            self.chooser.offer(peers, algorithm.id)
+            offer_algorithms(self.chooser, setup)
             self.set_values.setVisible(bool(algorithm.starts_from))
             self.summary.say(algorithm.summary)
             self.suggestion.setText(f"Try it on: {find_preset(algorithm.preset).title}")
@@ -79,6 +85,9 @@ class AlgorithmPanel(Panel):
         self.form.hide()
         self.form.deleteLater()
         self.form = form
+        crowded = sum(not entry.parameter.rare for entry in form.entries.values()) > FEW
+        self._page.removeWidget(self.summary)
+        self._page.insertWidget(self._page.count() - 1 if crowded else 1, self.summary)
         form.edited.connect(self.bench.set_parameter)
         form.held.connect(self.bench.hold)
 

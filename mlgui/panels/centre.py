@@ -2,16 +2,19 @@
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from algorithms.core.marks import Box
 from mlgui.canvas.canvas import Canvas
+from mlgui.canvas.legend import Legend, merged
 from mlgui.canvas.tools import ToolState
 from mlgui.document.experiment import Setup
 from mlgui.panels.axes_bar import AxesBar
 from mlgui.panels.pane import Pane
+from mlgui.panels.scoreboard import ScoreColumn
 from mlgui.panels.transport import Transport
 from mlgui.panels.widgets import Text, column, row
+from mlgui.session.throttle import Throttle
 from mlgui.session.workbench import Workbench
 
 LEGEND_ROWS = 2  # at least, so that the entries of most steps come and go without moving the plot
@@ -30,9 +33,24 @@ class Centre(QFrame):
         self.notice = Text(style="alert")  # unlike a banner, it stays for as long as it is true
         self._row = row(spacing=8)
         self.axes_bar = AxesBar(bench, tool_state)
-        layout = column(self.axes_bar, self._row, self.notice, self.transport, spacing=2, margin=6)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.legend = Legend(sizes_itself=False)  # of both sides, in a comparison
+        self.legend.need_changed.connect(self._match_legends)
+        self.canvases = QFrame()
+        self.canvases.setObjectName("card")
+        canvases = column(self.axes_bar, self._row, self.legend, spacing=2)
+        canvases.setStretch(1, 1)
+        self.canvases.setLayout(canvases)
+        self.scores = ScoreColumn()
+        self._presented = False
+        self._large = column(self.canvases, spacing=0)  # or a panel that has taken their place
+        middle = row(self._large, self.scores, spacing=2)
+        middle.setStretch(0, 1)
+        self._column = column(middle, self.notice, self.transport, spacing=2, margin=6)
+        self._column.setStretch(0, 1)
+        self.setLayout(self._column)
+        pace = Throttle(self._show_scores, bench.player, 120, self)
+        bench.framed.connect(pace.ask)
+        bench.changed.connect(pace.ask)
         self.fitted = True  # until the user moves the view or a point, it follows the window's size
         self._showing_all = True
         self._refit = QTimer(self, singleShot=True, interval=0)
@@ -57,6 +75,29 @@ class Centre(QFrame):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.canvas.setFocus()  # as a focus proxy, it would be a second stop for Tab
+
+    def add_above(self, widget: QWidget) -> None:
+        self._column.insertWidget(0, widget)
+
+    def add_below(self, widget: QWidget) -> None:
+        """Between the canvas and the transport."""
+        self._column.insertWidget(self._column.indexOf(self.transport), widget)
+
+    def show_large(self, body: QWidget, heading: QWidget | None = None) -> None:
+        """Whatever was there has already been given another parent."""
+        if heading is not None:
+            self._large.addWidget(heading)
+            heading.show()
+        self._large.addWidget(body, 1)
+        body.show()
+
+    def set_presented(self, presented: bool, with_run: bool) -> None:
+        """When presented, the scores are in a headline."""
+        self.fitted |= self._showing_all and presented != self._presented
+        self._presented = presented
+        self.transport.for_run.setVisible(with_run)
+        self._show_scores()
+        self._match_legends()
 
     def say(self, text: str, warning: bool = False) -> None:
         self.pane.say(text, warning)
@@ -92,17 +133,29 @@ class Centre(QFrame):
             pane.deleteLater()
         for client in self.bench.clients[len(self.panes) :]:
             self._add(Pane(self.bench, client, self.tool_state))
-        self._match_legends()
+        self.legend.setVisible(len(self.panes) > 1)
+        self.fitted |= self._showing_all  # so that the points fill a canvas of another shape
+        self._show_scores()
+        self._merge_legends()
         self._refit.start()
 
+    def _show_scores(self) -> None:
+        self.scores.setVisible(len(self.panes) == 1 and not self._presented)
+        if not self.scores.isHidden():
+            self.scores.show_frame(self.bench.frame, self.bench.setup)
+
+    def _merge_legends(self) -> None:
+        if len(self.panes) > 1:
+            self.legend.show_entries(merged([pane.legend.entries for pane in self.panes]))
+        self._match_legends()
+
     def _match_legends(self) -> None:
-        """Both sides get the same height, and so the same view. Nothing shifts under a drag."""
+        """Nothing shifts under a drag."""
         if any(pane.canvas.in_use for pane in self.panes):
             self._after_drag.start()
             return
-        rows = max(LEGEND_ROWS, *(pane.legend.rows_needed for pane in self.panes))
-        for pane in self.panes:
-            pane.legend.set_rows(rows)
+        legend = self.legend if len(self.panes) > 1 else self.panes[0].legend
+        legend.set_rows(max(1 if self._presented else LEGEND_ROWS, legend.rows_needed))
 
     def _add(self, pane: Pane) -> None:
         canvas = pane.canvas
@@ -110,7 +163,7 @@ class Centre(QFrame):
         canvas.navigated.connect(lambda: self._link(canvas))
         canvas.hovered.connect(lambda xy: self.hovered.emit(canvas, xy))
         canvas.view.sigResized.connect(self._on_resize)
-        pane.legend.need_changed.connect(self._match_legends)
+        pane.legend.need_changed.connect(self._merge_legends)
         self.panes.append(pane)
         self._row.addWidget(pane, 1)
 

@@ -11,7 +11,7 @@ from mlgui.panels.latin_shortcuts import LatinShortcuts
 from mlgui.panels.widgets import literal, tip
 from mlgui.theme import icon, look
 
-MENUS = ("&File", "&Edit", "&Data", "&Run", "&View", "&Learn", "&Help")
+MENUS = ("&File", "&Edit", "&Data", "&Run", "&View", "&Present", "&Learn", "&Help")
 CALM_MS = 120  # between two looks at the commands during a drag
 # macOS keeps these in the application's menu. Left to guess, Qt would also move any "Options".
 ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}

@@ -1,5 +1,7 @@
 """A dock with a plain heading, and the base of the panels that follow the run."""
 
+from functools import cached_property, partial
+
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QEnterEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QWidget
@@ -15,6 +17,7 @@ class Panel(QFrame):
 
     title = ""
     throttle_interval = 110  # ms
+    worth_enlarging = False  # if so, the buttons that do it are always on show
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -38,35 +41,47 @@ class Panel(QFrame):
 
 class Dock(QDockWidget):
     closed = Signal()
+    enlarging = Signal(bool)  # asked to take the canvas's place, alone or not, or to give it back
 
     def __init__(self, panel: Panel, discreet: bool = True) -> None:
         """While a `discreet` one is docked, its buttons show only under the pointer."""
         super().__init__(panel.title)
         self.panel, self.discreet = panel, discreet
-        self._seen = False
+        self._seen = self._large = False
         self.setObjectName(panel.title)
         self.setWidget(panel)
         self.buttons = [
             Button(f"Float or dock {panel.title}", self.toggle_floating, "dock-window", "small"),
             Button(f"Close {panel.title}", self.close, "close", "small"),
         ]
-        for button in self.buttons:
-            button.setIconSize(QSize(14, 14))
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does this by keyboard
+        swap, enlarge = partial(self.enlarging.emit, False), partial(self.enlarging.emit, True)
+        self.swap = Button(f"Swap {panel.title} with the canvas", swap, "swap-horizontal", "small")
+        self.enlarge = Button(f"Enlarge {panel.title}", enlarge, "arrow-expand", "small")
+        self.put_back = Button(f"Put {panel.title} back", swap, "arrow-collapse", "small")
+        self.heading = _heading(
+            panel.title, panel.heading_extra, self.swap, self.enlarge, *self.buttons, self.put_back
+        )
+        for button in (self.swap, self.enlarge, *self.buttons):
             keep_room(button)
-        heading = row(Text(panel.title, "heading", wrap=False), spacing=2)
-        if panel.heading_extra is not None:
-            heading.addSpacing(6)
-            heading.addWidget(panel.heading_extra, 100)
-        heading.addStretch(1)
-        for button in self.buttons:
-            heading.addWidget(button)
-        heading.setContentsMargins(9, 1, 4, 3)
-        heading.addStrut(24)
-        bar = QWidget()
-        bar.setLayout(heading)
-        self.setTitleBarWidget(bar)
+        self.put_back.hide()
+        self.setTitleBarWidget(self.heading)
         self.topLevelChanged.connect(lambda: self._show_buttons(False))
+
+    @cached_property
+    def _canvas_heading(self) -> QWidget:
+        back = partial(self.enlarging.emit, False)
+        return _heading("Canvas", None, Button("Swap back", back, "swap-horizontal", "small"))
+
+    def hold_canvas(self, canvas: QWidget | None) -> None:
+        """While it holds the canvas, its own heading and panel are in the canvas's place."""
+        self._large = canvas is not None
+        heading = self._canvas_heading if self._large else self.heading
+        self.setTitleBarWidget(heading)
+        self.setWidget(canvas or self.panel)
+        for widget in (heading, canvas or self.panel):
+            widget.show()
+        self.put_back.setVisible(self._large)
+        self._show_buttons(False)
 
     def toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())
@@ -108,4 +123,26 @@ class Dock(QDockWidget):
 
     def _show_buttons(self, pointed_at: bool) -> None:
         for button in self.buttons:
-            button.setVisible(pointed_at or self.isFloating() or not self.discreet)
+            button.setVisible(
+                (pointed_at or self.isFloating() or not self.discreet) and not self._large
+            )
+        for button in (self.swap, self.enlarge):
+            button.setVisible((pointed_at or self.panel.worth_enlarging) and not self._large)
+
+
+def _heading(title: str, extra: QWidget | None, *buttons: Button) -> QWidget:
+    layout = row(Text(title, "heading", wrap=False), spacing=0)
+    if extra is not None:
+        layout.addSpacing(8)
+        layout.addWidget(extra, 100)
+        layout.addSpacing(2)
+    layout.addStretch(1)
+    for button in buttons:
+        button.setIconSize(QSize(14, 14))
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does this by keyboard
+        layout.addWidget(button)
+    layout.setContentsMargins(9, 1, 2, 3)
+    layout.addStrut(24)
+    bar = QWidget()
+    bar.setLayout(layout)
+    return bar

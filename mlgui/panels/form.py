@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QWidget
 
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Choice, ChoiceOrShares, Flag, Parameter, Real, Whole
@@ -126,9 +126,21 @@ class ChoiceEntry(Entry):
         self.chooser = Chooser(self.title, self._chosen, parameter.help)
         self.field = self.text_field()
         self.field.setPlaceholderText("one for each class: 0.3, 0.7")
-        self.setLayout(
-            column(Text(self.title), self.chooser, self.field, self.complaint, spacing=3)
+        # The list goes beside its name if there is room for its longest choice.
+        self.chooser.setMinimumWidth(
+            min(self.chooser.width_for(self.options), round(190 * look.scale))
         )
+        layout = QFormLayout(self)
+        layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.setHorizontalSpacing(6)
+        name = Text(self.title, wrap=False)
+        name.setMinimumWidth(max(name.sizeHint().width(), round(76 * look.scale)))
+        layout.addRow(name, self.chooser)
+        layout.addRow(self.field)
+        layout.addRow(self.complaint)
 
     def show_value(self, value: Any) -> None:
         super().show_value(value)
@@ -152,7 +164,7 @@ class TypedEntry(Entry):
         super().__init__(name, parameter)
         self.field = self.text_field()
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(NARROWEST)
+        self.field.setFixedWidth(round(NARROWEST * look.scale))
         heading = row(Text(self.title), self.field)
         heading.setStretch(0, 1)
         layout = column(heading, spacing=1)
@@ -202,7 +214,9 @@ class TypedEntry(Entry):
         rounded = float(f"{value:.{FIGURES}g}") if isinstance(value, float) and value % 1 else value
         text = "∞" if value == math.inf else self.parameter.text(rounded)
         needed = self.field.fontMetrics().horizontalAdvance(text) + PADDING
-        self.field.setFixedWidth(min(max(needed, NARROWEST), round(WIDEST * look.scale)))
+        self.field.setFixedWidth(
+            min(max(needed, round(NARROWEST * look.scale)), round(WIDEST * look.scale))
+        )
         self.field.setText(text)
 
     def _at(self) -> float:

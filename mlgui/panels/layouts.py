@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
 from mlgui.panels import placing
+from mlgui.panels.centre import Centre
+from mlgui.panels.dock import Dock
 from mlgui.theme import look
 
 Area = Qt.DockWidgetArea
@@ -29,18 +31,27 @@ class WindowLayout:
 
 @dataclass(frozen=True, eq=False)
 class FullScreen(WindowLayout):
-    """No bars, and one dock beside the canvas."""
+    """The whole screen, with no bars."""
 
     rank = 0
-    dock: str
-    width: int
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement(WindowLayout):
+    """Only these docks, in a column on either side. Of several, the last one held counts."""
+
+    rank = 1
+    right: tuple[Dock, ...] = ()
+    width: int = 0
+    left: tuple[Dock, ...] = ()
+    first_height: Callable[[int], int] | None = None  # of the first on the right, at a width
 
 
 @dataclass(frozen=True, eq=False)
 class SidePanel(WindowLayout):
     """The docks on one side make way: for `dock`, or else for the canvas."""
 
-    rank = 1
+    rank = 2
     side: Qt.DockWidgetArea
     dock: QDockWidget | None = None  # once the user has moved it elsewhere, it displaces nothing
     width: int = 0
@@ -50,28 +61,47 @@ class SidePanel(WindowLayout):
 
 
 @dataclass(frozen=True, eq=False)
+class Enlarged(WindowLayout):
+    """A dock's panel and the canvas swap places, until the layout changes in any other way."""
+
+    rank = 3
+    dock: Dock
+    alone: bool = False  # no dock is shown, and so no canvas
+
+
+@dataclass(frozen=True, eq=False)
 class CentreView(WindowLayout):
     """A widget in the place of the canvas and of the docks that describe its run."""
 
-    rank = 2
+    rank = 4
     widget: QWidget
     close: Callable[[], None]  # asks the holder to release it
 
 
 class Layouts(QObject):
     changed = Signal()
+    resetting = Signal()
 
-    def __init__(
-        self, window: QMainWindow, centre: QWidget, docks: Mapping[str, QDockWidget]
-    ) -> None:
+    def __init__(self, window: QMainWindow, centre: Centre, docks: Mapping[str, Dock]) -> None:
         super().__init__(window)
         self._window, self._centre, self._docks = window, centre, docks
         self._held: list[WindowLayout] = []
         self._applied: dict[WindowLayout, Undo] = {}
-        self._covered: dict[WindowLayout, list[QDockWidget]] = {}
-        self._displaced: set[QDockWidget] = set()
-        self._sizes: dict[QDockWidget, QSize] = {}  # from before any layout was held
+        self._covered: dict[WindowLayout, list[Dock]] = {}
+        self._displaced: set[Dock] = set()
+        self._sizes: dict[Dock, QSize] = {}  # from before any layout was held
+        self._known: set[Dock] = set()
         window.setCentralWidget(centre)
+        for dock in docks.values():
+            self._listen_to(dock)
+
+    @property
+    def window(self) -> QMainWindow:
+        return self._window
+
+    @property
+    def enlarged(self) -> Dock | None:
+        return next((each.dock for each in self._applied if isinstance(each, Enlarged)), None)
 
     @property
     def presenting(self) -> bool:
@@ -83,6 +113,19 @@ class Layouts(QObject):
 
     def holds(self, layout: WindowLayout) -> bool:
         return layout in self._held
+
+    def applies(self, layout: WindowLayout) -> bool:
+        return layout in self._applied
+
+    def exchange(self, old: WindowLayout | None, new: WindowLayout | None) -> None:
+        self._held = [layout for layout in self._held if layout is not old]
+        self._update() if new is None else self.hold(new)
+
+    def toggle_enlarged(self, dock: Dock, alone: bool) -> None:
+        back = self.enlarged is dock
+        self._shrink()
+        if not back and self.canvas_on_show:
+            self.hold(Enlarged(dock, alone))
 
     def hold(self, layout: WindowLayout) -> None:
         if not self._held:
@@ -109,7 +152,9 @@ class Layouts(QObject):
 
     def reset(self) -> None:
         """Puts the user's own docks back where they first were."""
-        self._undo_from(SidePanel.rank)
+        self.resetting.emit()
+        self._shrink()
+        self._undo_from(Arrangement.rank)
         placing.arrange(self._window, self._docks)
         self._update()
 
@@ -123,9 +168,25 @@ class Layouts(QObject):
         if settings is not None:
             placing.remember(self._window, settings)
 
+    def _listen_to(self, dock: QDockWidget | None) -> None:
+        if isinstance(dock, Dock) and dock not in self._known:
+            self._known.add(dock)
+            dock.enlarging.connect(lambda alone: self.toggle_enlarged(dock, alone))
+            dock.closed.connect(lambda: self._shrink() if self.enlarged is dock else None)
+
+    def _shrink(self) -> None:
+        self.release(*(layout for layout in self._held if isinstance(layout, Enlarged)))
+
     def _update(self) -> None:
         mode = "presenting" if self.presenting else "windowed"
         wanted = [layout for layout in self._held if layout.when in ("always", mode)]
+        outdone = [layout for layout in wanted if isinstance(layout, Arrangement)][:-1]
+        wanted = [layout for layout in wanted if layout not in outdone]
+        if set(wanted) != set(self._applied):
+            over = [layout for layout in self._applied if isinstance(layout, Enlarged)]
+            wanted, self._held = (
+                [x for x in group if x not in over] for group in (wanted, self._held)
+            )
         changing = set(wanted) ^ set(self._applied)
         if changing:
             self._undo_from(min(layout.rank for layout in changing) + 1)
@@ -144,26 +205,27 @@ class Layouts(QObject):
 
     def _apply(self, layout: WindowLayout) -> Undo:
         if isinstance(layout, FullScreen):
-            return self._full_screen(layout)
+            return self._full_screen()
+        if isinstance(layout, Arrangement):
+            return self._arrangement(layout)
+        if isinstance(layout, Enlarged):
+            return self._enlarged(layout)
         if isinstance(layout, SidePanel):
             return self._side_panel(layout)
         assert isinstance(layout, CentreView)
         return self._centre_view(layout)
 
-    def _full_screen(self, layout: FullScreen) -> Undo:
-        window, kept = self._window, self._docks[layout.dock]
+    def _full_screen(self) -> Undo:
+        window = self._window
         docks, state = window.saveState(), window.windowState()
         bars = (
             window.menuBar(),
             window.statusBar(),
             *window.findChildren(QToolBar, options=CHILDREN),
         )
-        for widget in (*bars, *self._docks.values()):
-            widget.setVisible(widget is kept)
-        kept.setFloating(False)
-        window.addDockWidget(Area.RightDockWidgetArea, kept)
+        for bar in bars:
+            bar.hide()
         window.showFullScreen()
-        window.resizeDocks([kept], [round(layout.width * look.scale)], ACROSS)
 
         def undo() -> None:
             for bar in bars:
@@ -173,8 +235,49 @@ class Layouts(QObject):
 
         return undo
 
+    def _arrangement(self, layout: Arrangement) -> Undo:
+        window, state, shown = self._window, self._window.saveState(), layout.left + layout.right
+        for dock in self._docks.values():
+            dock.hide()
+        for dock in shown:
+            self._listen_to(dock)
+        room = window.screen().size() if self.presenting else window.size()
+        width = round(layout.width * max(look.scale, room.width() / 1100))
+        first = layout.first_height and layout.first_height(width)
+        placing.stack(window, Area.LeftDockWidgetArea, layout.left, QSize(width, room.height()))
+        placing.stack(
+            window, Area.RightDockWidgetArea, layout.right, QSize(width, room.height()), first
+        )
+
+        def undo() -> None:
+            for dock in shown:
+                dock.hide()
+            window.restoreState(state)
+
+        return undo
+
+    def _enlarged(self, layout: Enlarged) -> Undo:
+        window, centre, dock = self._window, self._centre, layout.dock
+        state = window.saveState()
+        dock.hold_canvas(centre.canvases)
+        centre.show_large(dock.panel, dock.heading)
+        dock.show()
+        for other in window.findChildren(QDockWidget, options=CHILDREN) if layout.alone else ():
+            other.hide()
+        # Or Qt would pass the focus to some button, which Space would then press.
+        (centre.canvas if centre.canvas.isVisible() else window).setFocus()
+
+        def undo() -> None:
+            dock.hold_canvas(None)
+            centre.show_large(centre.canvases)
+            window.restoreState(state)
+            centre.canvas.setFocus()
+
+        return undo
+
     def _side_panel(self, layout: SidePanel) -> Undo:
         window, own = self._window, layout.dock
+        self._listen_to(own)
         if own is not None and window.dockWidgetArea(own) == Area.NoDockWidgetArea:
             window.addDockWidget(layout.side, own)
 

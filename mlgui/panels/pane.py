@@ -8,9 +8,10 @@ from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.keys import Keys
 from mlgui.canvas.legend import Legend, entries_of, point_entries
 from mlgui.canvas.tools import ToolState
-from mlgui.engine.scores import side_name, side_scores
+from mlgui.engine.scores import side_name
 from mlgui.panels.banner import Banner
-from mlgui.panels.widgets import Button, ElidedLabel, column, row
+from mlgui.panels.scoreboard import ScoreLine
+from mlgui.panels.widgets import Button, column, row
 from mlgui.session.run_client import RunClient
 from mlgui.session.throttle import Throttle
 from mlgui.session.workbench import Workbench
@@ -26,9 +27,9 @@ class Pane(QWidget):
         self.name = Button("", self._take_focus, style="side", help="Show this side in the panels.")
         self.name.setCheckable(True)
         self.name.setMinimumWidth(60)
-        self.score = ElidedLabel()
+        self.score = ScoreLine(20)
         self.heading = QWidget()
-        self.heading.setLayout(column(row(self.name, None), row(self.score, margin=3), spacing=0))
+        self.heading.setLayout(column(row(self.name, None), row(self.score, margin=2), spacing=0))
         self.setLayout(column(self.heading, self.canvas, self.legend, spacing=0))
 
         self.banner = Banner(self.canvas, self)
@@ -64,6 +65,7 @@ class Pane(QWidget):
     def _on_change(self) -> None:
         setups = [self.bench.setup_of(k) for k in range(len(self.bench.scene.experiments))]
         self.heading.setVisible(len(setups) > 1)
+        self.legend.setVisible(len(setups) == 1)  # two sides share one
         if self.client.number < len(setups) > 1:
             name = side_name(setups[self.client.number], setups[1 - self.client.number])
             self.name.setText(name)
@@ -91,7 +93,7 @@ class Pane(QWidget):
         } | now
         self.legend.show_entries(point_entries(self.canvas.shown) | self._entries, afresh)
         if not self.heading.isHidden():
-            self.score.say(side_scores(frame, setup) if frame else "")
+            self.score.show_frame(frame, setup)
 
     def _show_banner(self) -> None:
         """A run that merely ends says so in This step and the status bar; a failure, here too."""

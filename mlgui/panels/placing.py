@@ -1,9 +1,9 @@
 """Where the window and its docks go: the usual layout, and the one in the settings."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
 Area = Qt.DockWidgetArea
@@ -43,6 +43,28 @@ def arrange(window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:
         along, other = (across, down) if area == Area.BottomDockWidgetArea else (down, across)
         window.resizeDocks(group, [round(breadth)] * 2, other)
         window.resizeDocks(group, [round(length) for length in lengths], along)
+
+
+def stack(
+    window: QMainWindow,
+    side: Qt.DockWidgetArea,
+    docks: Sequence[QDockWidget],
+    room: QSize,
+    first: int | None = None,
+) -> None:
+    """In a column. They share its height, but for the `first`'s if that is given."""
+    if not docks:
+        return
+    for dock in docks:
+        dock.setFloating(False)
+        window.addDockWidget(side, dock)
+        dock.show()
+    heights = [room.height() // len(docks)] * len(docks)
+    if first and len(docks) > 1:
+        first = min(first, round(0.55 * room.height()))
+        heights = [first] + [(room.height() - first) // (len(docks) - 1)] * (len(docks) - 1)
+    window.resizeDocks(list(docks), [room.width()] * len(docks), Qt.Orientation.Horizontal)
+    window.resizeDocks(list(docks), heights, Qt.Orientation.Vertical)
 
 
 def restore(

@@ -43,6 +43,7 @@ class ProgressPanel(Panel):
         self.setLayout(column(self.plot, self.legend, spacing=0, margin=4))
         bench.runs.progressed.connect(self.stale)
         bench.framed.connect(self.stale)
+        bench.player.changed.connect(self.stale)
 
     def refresh(self) -> None:
         frame = self.bench.frame
@@ -86,7 +87,8 @@ class ProgressPanel(Panel):
         if frame is None or not _measures(frame, curve, self.bench.frame):
             return
         alone = len(self.bench.clients) == 1
-        if client is self.bench.client and not client.request.hide_next_step:
+        past_only = client.request.hide_next_step or self.bench.player.future_hidden
+        if client is self.bench.client and not past_only:
             for earlier in client.earlier_curves:
                 xy = earlier.get(curve.metric, np.empty((0, 2)))
                 yield Path(
@@ -102,7 +104,7 @@ class ProgressPanel(Panel):
             role = HELD_OUT_ROLE if held_out and alone else SIDE_ROLES[client.number]
             style: dict[str, Any] = {"role": role, "dash": "dashed" if held_out else "solid"}
             xy = client.curve(metric)
-            if client.request.hide_next_step:
+            if past_only:
                 xy = xy[xy[:, 0] <= frame.step]
             now = np.array([[frame.step, frame.metrics[metric]]])
             width = SIDE_WIDTHS[client.number]
@@ -135,6 +137,8 @@ class ProgressPanel(Panel):
             return Segments(ends[0], ends[1], width=1, **style)
 
         changes = [change.at + 1 for change in self.bench.client.experiment.interventions]
+        if self.bench.player.future_hidden:
+            changes = [step for step in changes if step <= self.bench.player.step]
         return [
             uprights(changes, role=Role.GUIDE, dash="dashed", opacity=0.6),
             uprights([self.bench.player.step], role=Role.ACTIVE),

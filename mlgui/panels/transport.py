@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStyle, QToolTip, QWidget
 from algorithms.core.marks import Role
 from mlgui.document.experiment import END, Intervention
 from mlgui.panels.form import Slider, check_box
-from mlgui.panels.widgets import Button, Chooser, ElidedLabel, describe, row, tip
+from mlgui.panels.widgets import Button, Chooser, ElidedLabel, describe, keep_room, row, tip
 from mlgui.session.player import SPEEDS
 from mlgui.session.workbench import Workbench
 from mlgui.theme import font, icon, look
@@ -99,9 +99,15 @@ class Transport(QWidget):
             button.setIconSize(QSize(28, 28) if button is self.play else QSize(19, 19))
         self._shown: object = None  # what the controls last showed
         self._length: int | None = None  # in characters, of the number of steps
-        self._controls = (*buttons, self.speed, self.keep_fitted)
+        self._only_position = self._simple = False
+        self._buttons = buttons
         parts = (self.timeline, self.counter, self.speed, self.keep_fitted)
-        self.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
+        self.for_run = QWidget()
+        self.for_run.setLayout(row(row(*buttons, spacing=1), *parts, spacing=7))
+        self._row = row(self.for_run, spacing=10)
+        for widget in (self.timeline, self.for_run):
+            keep_room(widget)
+        self.setLayout(self._row)
         self.setContentsMargins(2, 0, 4, 0)
 
         self.timeline.valueChanged.connect(self._scrub)
@@ -115,9 +121,22 @@ class Transport(QWidget):
         look.changed.connect(self._restyle)
         self._restyle()
 
+    def add(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
+
     def show_only_position(self, only: bool) -> None:
-        for control in self._controls:
-            control.setVisible(not only)
+        self._only_position = only
+        self._show_parts()
+
+    def set_simple(self, simple: bool) -> None:
+        self._simple = simple
+        self._show_parts()
+
+    def _show_parts(self) -> None:
+        for button in self._buttons:
+            button.setVisible(not self._only_position or button is self.play)
+        for control in (self.speed, self.keep_fitted):
+            control.setVisible(not (self._only_position or self._simple))
 
     def _scrub(self, step: int) -> None:
         if self.timeline.isSliderDown():
@@ -154,7 +173,11 @@ class Transport(QWidget):
             self.timeline.setPageStep(max(1, head // 10))
             self.timeline.setValue(player.step)
             self.timeline.blockSignals(False)
-        self.counter.say(f"step {player.step:,} of {head:,}" + "+" * (not player.complete))
+        total = f" of {head:,}" + "+" * (not player.complete)
+        if player.future_hidden:
+            head, total = player.step, " of ?"
+        self.timeline.setVisible(not player.future_hidden)
+        self.counter.say(f"step {player.step:,}{total}")
         if (length := max(3, len(f"{head:,}"))) != self._length:
             self._length = length
             widest = "step  of +" + "00" * length

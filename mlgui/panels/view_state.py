@@ -14,14 +14,16 @@ class SceneView:
     inside: InsidePanel
 
     def state(self) -> ViewState:
+        """Of the user's own scene, which is not the one on screen during a lesson."""
+        return ViewState() if self.centre.bench.stashed else self.on_screen()
+
+    def on_screen(self) -> ViewState:
         bench, canvas = self.centre.bench, self.centre.canvas
-        if bench.stashed:  # what is on screen is a lesson's view, not the user's
-            return ViewState()
         return ViewState(
             box=None if self.centre.fitted else canvas.box,
             equal_scales=canvas.square,
             focus=bench.focus,
-            inside=bench.client.request.inside or "",
+            inside=self.inside.chosen,
             speed=bench.player.speed,
             keep_fitted=bench.keep_fitted,
             axes=bench.view.axes.keys if len(bench.setup.columns) != 2 else (),

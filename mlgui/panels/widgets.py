@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QToolButton,
     QVBoxLayout,
@@ -117,6 +118,10 @@ class Button(QToolButton):
             look.changed.connect(self._restyle)
             self._restyle()
 
+    def set_symbol(self, symbol: str) -> None:
+        self._symbol = symbol
+        self._restyle()
+
     def _restyle(self) -> None:
         self.setIcon(icon(self._symbol))
 
@@ -131,6 +136,7 @@ class Chooser(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(24)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         describe(self, name, help)
         keep_keys(self, Qt.Key.Key_Space)
         self.activated.connect(lambda index: act(list(self._options)[index]))
@@ -144,10 +150,13 @@ class Chooser(QComboBox):
         if index != self.currentIndex():  # Qt would repaint even for no change
             self.setCurrentIndex(index)
 
+    def width_for(self, options: Mapping[Any, str]) -> int:
+        widest = max(map(self.fontMetrics().horizontalAdvance, options.values()), default=0)
+        return widest + round(32 * look.scale)
+
     def showPopup(self) -> None:
         """The list is as wide as its longest choice, however narrow the box."""
-        widest = max(map(self.fontMetrics().horizontalAdvance, self._options.values()), default=0)
-        self.view().setMinimumWidth(widest + round(44 * look.scale))
+        self.view().setMinimumWidth(self.width_for(self._options) + round(12 * look.scale))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

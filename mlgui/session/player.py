@@ -33,6 +33,7 @@ class Player(QObject):
         self.target = 0
         self.playing = False
         self.speed = AUTO
+        self.future_hidden = False  # nothing then tells how long the run is
         self.held = False  # during a drag, a playing run waits
         self.frame_ms = 16  # no screen needs pictures faster than this
         self._interacting = False
@@ -69,7 +70,15 @@ class Player(QObject):
 
     @property
     def rate(self) -> float:
+        if self.future_hidden:  # it gathers speed, since a steady pace would tell the length
+            return self.speed or max(1.0, self.step / 2)
         return self.speed or max(1.0, self.head / AUTO_SECONDS)
+
+    @property
+    def position(self) -> int:
+        """The step to count from. Quick key presses add up even before their frames come."""
+        ahead = self.playing or self.target == END
+        return self.step if ahead else min(self.target, self.head if self.complete else END)
 
     @property
     def draft_quality(self) -> bool:
@@ -103,10 +112,10 @@ class Player(QObject):
         self.pause() if self.playing or self.finishing else self.play()
 
     def forward(self) -> None:
-        self.seek(self._from() + 1)
+        self.seek(self.position + 1)
 
     def back(self) -> None:
-        self.seek(self._from() - 1)
+        self.seek(self.position - 1)
 
     def seek(self, step: int) -> None:
         """Pauses, and goes to a step."""
@@ -129,6 +138,10 @@ class Player(QObject):
             self._tick()
         self.changed.emit()
 
+    def set_future_hidden(self, hidden: bool) -> None:
+        self.future_hidden = hidden
+        self.changed.emit()
+
     def begin_interaction(self) -> None:
         """Something is being dragged: draw coarsely until it stops."""
         was_interacting, self._interacting = self._interacting, True
@@ -140,11 +153,6 @@ class Player(QObject):
     @property
     def _interval(self) -> int:
         return max(self.frame_ms, round(1000 / self.rate) if self.rate <= SLOW * 15 else 0)
-
-    def _from(self) -> int:
-        """Quick key presses add up even before their frames come."""
-        ahead = self.playing or self.target == END
-        return self.step if ahead else min(self.target, self.head if self.complete else END)
 
     def _come_to_rest(self) -> None:
         if not self.playing and not all(client.current for client in self.clients):

@@ -38,19 +38,21 @@ def test_a_run_that_reaches_its_limit_leaves_the_picture_clear(launch, quick_typ
     assert user.frame.message in user.window.step.ending.text()
 
 
-def test_both_sides_show_the_same_range_whatever_their_legends_need(launch, quick_type):
+def test_both_sides_show_the_same_range_over_one_legend(launch, quick_type):
     user = launch("perceptron")
     user.command("compare")
-    left, right = user.window.centre.panes
+    (left, right), legend = user.window.centre.panes, user.window.centre.legend
     for count in (6, 30):
         right.show_overlay(entries(count))
         user.wait()
-        assert left.legend.rows_needed < 3 <= right.legend.rows_needed
+        assert legend.rows_needed >= 2 and legend.isVisible()
+        assert not left.legend.isVisible() and not right.legend.isVisible()
+        assert list(legend.entries) == list(left.legend.entries | right.legend.entries)
         assert left.canvas.box == pytest.approx(right.canvas.box, abs=0.02)
         assert left.canvas.height() == right.canvas.height()
-    *shown, rest = right.legend.shown()
-    assert right.legend.rows_needed == MOST_ROWS
-    assert rest == f"and {len(right.legend.entries) - len(shown)} more"
+    *shown, rest = legend.shown()
+    assert legend.rows_needed == MOST_ROWS
+    assert rest == f"and {len(legend.entries) - len(shown)} more"
 
 
 def test_the_legend_follows_the_classes_and_waits_for_a_drag_to_end(launch, quick_type, qtbot):

@@ -76,7 +76,7 @@ def test_the_canvas_in_every_format(launch, tmp_path):
     user.wait()
     both = texts(export(user, "canvas", tmp_path / "both.svg"))
     assert "Perceptron" in both
-    assert both.count("B (t = +1)") == 2
+    assert both.count("B (t = +1)") == 1
     assert sorted(p.name for p in tmp_path.iterdir()) == ["a.pdf", "a.png", "a.svg", "both.svg"]
 
 

@@ -47,7 +47,7 @@ class GraphView(QWidget):
         assert self.graph is not None
         sizes = _sizes(self.graph)
         height, measure = self.height() - 10, QFontMetricsF(font(11)).horizontalAdvance
-        side = min(44 * look.scale, 0.88 * height / max(sizes), 0.42 * self.width() / len(sizes))
+        side = min(64 * look.scale, 0.88 * height / max(sizes), 0.42 * self.width() / len(sizes))
         left, right = (
             min(max(map(measure, self.graph.names[k]), default=0), WIDEST_NAME * look.scale)
             for k in (0, -1)

@@ -94,6 +94,7 @@ def _counts(mark: Mark) -> bool:
 class InsidePanel(Panel):
     title = "Inside"
     throttle_interval = 190
+    worth_enlarging = True
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -109,6 +110,10 @@ class InsidePanel(Panel):
         self.viewer.gallery.picked.connect(lambda id: bench.select([id]))
         self.viewer.slider.steer(bench)
         self.viewer.plot.view.sigResized.connect(self._ask_for_aspect)
+
+    @property
+    def chosen(self) -> str:
+        return self._wanted.get(self.bench.setup.algorithm, "")
 
     def choose(self, title: str) -> None:
         self._wanted[self.bench.setup.algorithm] = title
@@ -131,9 +136,8 @@ class InsidePanel(Panel):
         self.stale() if self.isVisible() else self._ask()
 
     def _ask(self) -> None:
-        title = self._wanted.get(self.bench.setup.algorithm, "")
         for client in self.bench.clients:
-            wanted = title if client is self.bench.client and self.isVisible() else None
+            wanted = self.chosen if client is self.bench.client and self.isVisible() else None
             if client.request.inside != wanted:
                 client.want(inside=wanted)
 

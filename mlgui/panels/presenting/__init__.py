@@ -1,0 +1,1 @@
+"""Presenter mode: the headline, sliders, views and pen that a class sees."""

@@ -1,0 +1,217 @@
+"""Decides what stands round the canvas in presenter mode, and on a deck's page."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QSize, Signal
+from PySide6.QtWidgets import QWidget
+
+from mlgui.panels.centre import Centre
+from mlgui.panels.commands import Command, Commands
+from mlgui.panels.dock import Dock
+from mlgui.panels.layouts import Arrangement, Enlarged, FullScreen, Layouts
+from mlgui.panels.presenting.controls import ControlStrip
+from mlgui.panels.presenting.headline import Headline
+from mlgui.panels.presenting.pen import Pen
+from mlgui.panels.widgets import Button, Text, row
+from mlgui.theme import look
+
+VIEWS = ("This step", "Inside", "Progress", "Points")
+FULL_SCREEN = FullScreen()
+WIDTH, TEXT_WIDTH = 345, 270  # of the column beside the canvas; of a page's own column
+HINT = "Page Down and Page Up step, Space plays, X changes the view, Esc leaves."
+ORDER = 10
+
+
+@dataclass(frozen=True)
+class Slide:
+    """What is shown with the canvas."""
+
+    views: tuple[str, ...] = VIEWS[:1]
+    large: str = ""  # the view that has swapped places with the canvas
+    controls: tuple[str, ...] | None = None  # None for the usual sliders
+    title: str = ""  # for the headline
+    text: Dock | None = None
+    text_height: Callable[[int], int] | None = None  # that it would like, at a width
+    text_alone: bool = False
+    counter: str = ""
+
+
+class PresenterMode(QObject):
+    switching = Signal()  # `on` has changed, and the layout is about to
+    switched = Signal()
+
+    def __init__(
+        self, centre: Centre, docks: Mapping[str, Dock], layouts: Layouts, commands: Commands
+    ) -> None:
+        super().__init__(centre)
+        self._centre, self._docks, self._layouts, self._commands = centre, docks, layouts, commands
+        self._bench = centre.bench
+        self.on = False
+        self._page: Slide | None = None
+        self._own = {1: Slide(), 2: Slide(())}  # by the number of sides: two need the whole width
+        self._arrangement: Arrangement | None = None
+        self.headline, self.controls = Headline(self._bench), ControlStrip(self._bench)
+        self.counter = Text(style="quiet", wrap=False)
+        self.buttons: dict[str, Button] = {}
+        self.pen = Pen(layouts.window, self.buttons.values())
+        commands.add(self._rows(), ORDER)
+        self.buttons["views"] = Button("Views", self._list_views, "view-dashboard-outline", "small")
+        for id in ("hide future", "pointer", "pen", "wipe", "stop presenting"):
+            self.buttons[id] = self._button_for(id)
+        self.tools = QWidget()
+        self.tools.setLayout(row(*self.buttons.values(), self.counter, spacing=3))
+        self.tools.hide()
+        centre.add_above(self.headline)
+        centre.add_below(self.controls)
+        centre.transport.add(self.tools)
+        self._bench.runs.clients_changed.connect(self._on_sides)
+        self._bench.player.moved.connect(lambda: self.pen.set_blank(False))
+
+    @property
+    def slide(self) -> Slide:
+        return self._page or self._own[len(self._bench.clients)]
+
+    def toggle(self) -> None:
+        self.on, large = not self.on, self._layouts.enlarged
+        self.pen.take("")
+        if self.on and self._page is None and large is not None and large.objectName() in VIEWS:
+            self._own[len(self._bench.clients)] = Slide((large.objectName(),), large.objectName())
+        self.switching.emit()
+        self._layouts.hold(FULL_SCREEN) if self.on else self._layouts.release(FULL_SCREEN)
+        self._arrange()
+        self._centre.pane.say(HINT * (self.on and self._page is None), seconds=4)
+        self.switched.emit()
+
+    def show_page(self, page: Slide | None) -> None:
+        """A page is laid out in the window too, not only in presenter mode."""
+        if page is not None or self._page is not None:
+            self._page = page
+            self._arrange()
+
+    def _change(self, views: tuple[str, ...]) -> None:
+        enlarged = self._layouts.enlarged
+        large = enlarged.objectName() if enlarged else ""
+        slide = replace(self.slide, views=views, large=large * (large in views))
+        if self._page is None:
+            self._own[len(self._bench.clients)] = slide
+        else:
+            self._page = slide
+        self._arrange()
+
+    def _on_sides(self) -> None:
+        if self.on and self._page is None:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        slide = self.slide if self.on or self._page else None
+        with_run = slide is not None and not slide.text_alone
+        old, self._arrangement = self._arrangement, self._arranged(slide) if slide else None
+        self._layouts.exchange(old, self._arrangement)
+        if slide and slide.text and slide.text_alone:
+            self._layouts.hold(Enlarged(slide.text, alone=True))
+        elif slide and slide.large in slide.views:
+            self._layouts.hold(Enlarged(self._docks[slide.large]))
+        self.headline.show_title(slide.title if slide and with_run else None)
+        self.controls.show_controls(slide.controls if slide and with_run else ())
+        self._centre.set_presented(slide is not None, with_run or slide is None)
+        self._centre.transport.show_only_position(self.on)
+        self.counter.say(slide.counter if slide else "")
+        self.tools.setVisible(self.on)
+        for id, button in self.buttons.items():
+            button.setIconSize(QSize(17, 17) * look.scale)
+            button.setVisible(with_run or id not in ("views", "hide future"))
+        self.pen.wipe()
+        self._commands.refresh()
+
+    def _arranged(self, slide: Slide) -> Arrangement:
+        views = tuple(self._docks[name] for name in slide.views)
+        if slide.text is None or slide.text_height is None:
+            return Arrangement(views, WIDTH)
+        if len(views) > 1:
+            return Arrangement(views, TEXT_WIDTH, left=(slide.text,))
+        return Arrangement((slide.text, *views), WIDTH, first_height=slide.text_height)
+
+    def _next_view(self) -> None:
+        choices = [*((name,) for name in VIEWS), ()]
+        place = choices.index(self.slide.views) if self.slide.views in choices else -1
+        self._change(choices[(place + 1) % len(choices)])
+
+    def _toggle_view(self, name: str) -> None:
+        self._change(tuple(v for v in VIEWS if (v in self.slide.views) != (v == name)))
+
+    def _list_views(self) -> None:
+        menu, button = self._commands.menu("Present/Views"), self.buttons["views"]
+        menu.popup(button.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
+
+    def _escape(self) -> None:
+        if self.pen.blank:
+            self.pen.set_blank(False)
+        else:
+            self.pen.take("") if self.pen.tool else self.toggle()
+
+    def _button_for(self, id: str) -> Button:
+        action, command = self._commands[id], self._commands.rows[id]
+        button = Button(command.text, action.trigger, command.icon, "small")
+        button.setToolTip(action.toolTip())
+        button.setCheckable(action.isCheckable())
+        action.toggled.connect(button.setChecked)
+        return button
+
+    def _rows(self) -> Iterator[Command]:
+        player, pen = self._bench.player, self.pen
+        row = partial(Command, menu="Present", anywhere=True)
+        tool = partial(row, enabled=lambda: self.on)
+        view = partial(Command, menu="Present/Views", enabled=lambda: self.on or bool(self._page))
+        yield row(
+            "present",
+            text="Presenter mode",
+            act=self.toggle,
+            keys="F5 Shift+F5",  # a clicker's button sends either
+            help="Full screen and large type. Page Up and Page Down step.",
+            checked=lambda: self.on,
+        )
+        yield row(
+            "stop presenting",
+            text="Leave presenter mode",
+            act=self._escape,
+            keys="Esc",
+            icon="fullscreen-exit",
+            shown=lambda: self.on,
+        )
+        yield row(
+            "hide future",
+            text="Hide what is to come",
+            act=lambda: player.set_future_hidden(not player.future_hidden),
+            keys="Q",
+            icon="eye-off-outline",
+            help="Hides the run's length and the rest of its curve.",
+            checked=lambda: player.future_hidden,
+        )
+        yield view("next view", text="Next view", act=self._next_view, keys="X")
+        for name in VIEWS:
+            yield view(
+                f"view {name}",
+                text=name,
+                act=partial(self._toggle_view, name),
+                checked=partial(lambda name: name in self.slide.views, name),
+                apart=name == VIEWS[0],
+            )
+        for id, key, symbol, help in (
+            ("pointer", "O", "circle-double", "A large dot follows the mouse."),
+            ("pen", "D", "draw", "Draw on the screen. A right click takes a stroke back."),
+        ):
+            yield tool(
+                id,
+                text=id.capitalize(),
+                act=partial(lambda id: pen.take("" if pen.tool == id else id), id),
+                keys=key,
+                icon=symbol,
+                help=help,
+                checked=partial(lambda id: pen.tool == id, id),
+            )
+        yield tool("wipe", text="Wipe the drawing", act=pen.wipe, keys="W", icon="eraser")
+        yield tool(
+            "blank", text="Blank the screen", act=lambda: pen.set_blank(not pen.blank), keys="B ."
+        )

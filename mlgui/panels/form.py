@@ -136,9 +136,9 @@ class ChoiceEntry(Entry):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.setHorizontalSpacing(6)
-        name = Text(self.title, wrap=False)
-        name.setMinimumWidth(max(name.sizeHint().width(), round(76 * look.scale)))
-        layout.addRow(name, self.chooser)
+        label = Text(self.title, wrap=False)
+        label.setMinimumWidth(max(label.sizeHint().width(), round(76 * look.scale)))
+        layout.addRow(label, self.chooser)
         layout.addRow(self.field)
         layout.addRow(self.complaint)
 

@@ -122,10 +122,10 @@ if sys.platform == "darwin":  # elsewhere freeze.py puts it beside the program
 icon = str(WORK / "icon.png")
 program = partial(EXE, PYZ(analysis.pure), analysis.scripts, exclude_binaries=True)
 if sys.platform == "win32":
-    # Windows gives a program a console always or never. The icon shows which one to click.
+    # Windows gives a program a console always or never.
     programs = [
         program(name="mlgui-window", console=False, icon=icon),
-        program(name="mlgui", console=True, hide_console="hide-early", icon="NONE"),
+        program(name="mlgui", console=True, hide_console="hide-early", icon=icon),
     ]
 else:
     programs = [program(name="mlgui", console=sys.platform != "darwin")]

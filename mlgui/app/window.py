@@ -157,6 +157,7 @@ class Window(QMainWindow):
         self.practice = Practice(self.centre, *shared, self.typesetter, progress)
         self.course = Course(self.view, *shared, self.labs, self.typesetter, progress)
         self.course.questions_chosen.connect(self.practice.open)
+        self.practice.lesson_chosen.connect(self.course.start_named)
         self.course.lesson_started.connect(self.practice.close)  # pages refer to what it covers
         self.course.lesson_started.connect(lambda: self.simple.set_on(False))
 

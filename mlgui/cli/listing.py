@@ -7,8 +7,10 @@ from algorithms.core.algorithm import Algorithm
 from algorithms.registry import ALGORITHMS
 from mlgui.cli.options import add_json_argument
 from mlgui.cli.output import print_json, print_table
+from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
+from mlgui.course.practice.catalogue import KINDS
 from mlgui.document.presets import PRESETS
 
 
@@ -25,6 +27,8 @@ def run(args: Namespace) -> int:
         "presets": [{"id": preset.id, "title": preset.title} for preset in PRESETS.values()],
         "labs": [{"id": lab.id, "title": lab.title} for lab in LABS.values()],
         "lessons": [{"id": id, "title": lesson.title} for id, lesson in course_lessons().items()],
+        "derivations": [{"id": id, "title": d.title} for id, d in course_derivations().items()],
+        "questions": [{"id": id, "title": kind.title} for id, kind in KINDS.items()],
     }
     if args.json:
         print_json(catalogue)

@@ -30,7 +30,7 @@ class Subcommand(NamedTuple):
 DEFAULT = "window"  # the command that runs when none is named
 COMMANDS = {
     DEFAULT: Subcommand("window", "open the window"),
-    "list": Subcommand("listing", "list the algorithms, presets, labs and lessons"),
+    "list": Subcommand("listing", "list the algorithms, presets and the course's parts"),
     "data": Subcommand("data", "show how a data file is read"),
     "run": Subcommand("run", "train an algorithm and print the result"),
     "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),

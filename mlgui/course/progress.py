@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from msgspec import Meta
 from PySide6.QtCore import QLockFile
@@ -18,6 +19,7 @@ from mlgui.schema import Damaged, checked
 
 VERSION = 1
 RECENT = 20  # how many of a topic's latest marks are kept in order
+GAPS = (1, 3, 7, 14, 30)  # days from one review of a topic to the next
 PATIENCE_MS = 200  # for another copy's lock; after that, the change is saved with the next
 STALE_MS = 10_000  # a lock as old as this was left behind
 
@@ -73,6 +75,27 @@ class CourseProgress:
             marks["recent"] = [*marks["recent"], bool(right)][-RECENT:]
 
         self._change(count_it)
+
+    def reviews(self) -> dict[str, date]:
+        """When each weak topic is next due, the soonest first."""
+        days = {t: date.fromisoformat(r["due"]) for t, r in self._current.get("review", {}).items()}
+        return dict(sorted(days.items(), key=lambda pair: pair[1]))
+
+    def due(self, today: date | None = None) -> list[str]:
+        return [topic for topic, day in self.reviews().items() if day <= (today or date.today())]
+
+    def schedule(self, topic: str, right: bool, today: date | None = None) -> None:
+        """A miss brings a topic back tomorrow. Each success when it is due lengthens the gap."""
+        today = today or date.today()
+
+        def plan(stored: Stored) -> None:
+            reviews = stored.setdefault("review", {})
+            passed = reviews.pop(topic, {"passed": len(GAPS)})["passed"] + 1 if right else 0
+            if passed < len(GAPS):
+                reviews[topic] = {"due": str(today + timedelta(GAPS[passed])), "passed": passed}
+
+        if not right or topic in self.due(today):
+            self._change(plan)
 
     def sync(self) -> None:
         """Takes in what another copy has added, and saves whatever is still unsaved."""
@@ -191,7 +214,13 @@ class _Marks(TypedDict):
     recent: list[bool]
 
 
+class _Review(TypedDict):
+    due: date
+    passed: Annotated[int, Meta(ge=0)]
+
+
 class _Keys(TypedDict):
+    review: NotRequired[dict[str, _Review]]
     pages: dict[str, list[str]]
     labs: list[str]
     practice: dict[str, _Marks]

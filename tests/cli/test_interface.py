@@ -45,7 +45,7 @@ def test_commands(mlgui):
 
 def test_keys_of_list_data_and_sweep(mlgui):
     listed = mlgui("list", "--json").json
-    has_just(listed, "algorithms presets labs lessons")
+    has_just(listed, "algorithms presets labs lessons derivations questions")
     for kind, entries in listed.items():
         has_just(entries[0], "id title task params" if kind == "algorithms" else "id title")
 

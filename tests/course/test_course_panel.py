@@ -70,7 +70,7 @@ def test_answers_controls_hints_and_demonstrations(launch):
     user = launch()
     _, page, runner = opened(user, "least-squares", 1)
     progress = user.window.course.progress
-    for typed, remark in [("1 + 1", "not a number"), ("1,27", "origin"), ("7", "7 is not it")]:
+    for typed, remark in [("1 + x", "not a number"), ("1,27", "origin"), ("7", "7 is not it")]:
         user.type(page.answer, typed)
         assert remark in page.remark.text() and not runner.met
     user.type(page.answer, "4/5")

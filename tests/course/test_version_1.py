@@ -12,7 +12,7 @@ import pytest
 from algorithms.core.marks import Box
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons, read_lesson
-from mlgui.course.practice import exam
+from mlgui.course.practice import catalogue
 from mlgui.course.progress import CourseProgress, Record
 from tests.support.rehearsal import rehearse
 
@@ -48,7 +48,7 @@ def test_a_student_who_had_finished_keeps_every_tick(tmp_path):
         assert progress.pages_done(id) == set(titles)
         assert set(titles) <= {page.title for page in course_lessons()[id].pages}
     assert all(id in LABS and progress.visited(id) for id in before["labs"])
-    assert before["practice"].keys() <= exam.KINDS.keys()
+    assert before["practice"].keys() <= set(catalogue.examined_topics())
     assert progress.record("em") == Record(1, 1, (True, False))
     progress.mark("em", True)
     before["practice"]["em"] = {"right": 2, "wrong": 1, "recent": [True, False, True]}
@@ -63,4 +63,4 @@ def test_labs_keep_the_defaults_and_readings_that_lessons_rely_on():
 
 def test_the_number_on_a_printed_question_still_gives_that_question():
     for topic, answers in stored("answers.json").items():
-        assert [part.answer_text for part in exam.question(topic, 7).parts] == answers
+        assert [part.answer_text for part in catalogue.question(topic, 7).parts] == answers

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlgui.course.answers import number_in
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import LabScene
-from mlgui.course.practice.answers import number_in
 from mlgui.document.experiment import END
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import FrameRequest, RunProgress

@@ -1,4 +1,4 @@
-"""The course at a glance: each topic's lessons, labs and questions, and what has been done."""
+"""The course at a glance: what there is to do in each topic, and what has been done."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.marks import Role
 from algorithms.core.wording import count
+from mlgui.course.derivations.exercise import levels_of
+from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.lesson_view.runner import LessonRunner
 from mlgui.course.lessons.lesson import LabScene, Lesson
 from mlgui.course.lessons.reading import course_lessons
-from mlgui.course.practice.exam import KINDS
+from mlgui.course.practice.catalogue import examined_topics
+from mlgui.course.practice.exam import REVIEW
 from mlgui.course.topics import TOPICS, Topic
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.theme import icon, look
@@ -21,6 +24,7 @@ from mlgui.theme import icon, look
 
 class Contents(QWidget):
     lab_chosen = Signal(str)
+    derivation_chosen = Signal(str)
     questions_chosen = Signal(str)  # their topic
 
     def __init__(self, runner: LessonRunner) -> None:
@@ -32,7 +36,11 @@ class Contents(QWidget):
         self.lessons: dict[str, tuple[Button, Text]] = {}
         self.labs: dict[str, tuple[Button, Text]] = {}
         self.questions: dict[str, tuple[Button, Text]] = {}
-        page = column(column(self.total, row(self.resume, None)), spacing=0, margin=10)
+        self.derivations: dict[str, tuple[Button, Text]] = {}
+        self.review = Button("", partial(self.questions_chosen.emit, REVIEW), style="link")
+        page = column(
+            column(self.total, row(self.resume, None), row(self.review, None)), spacing=0, margin=10
+        )
         for part, topics in groupby(TOPICS.values(), lambda topic: topic.part):
             page.addSpacing(14)
             page.addWidget(Text(part, "title"))
@@ -65,7 +73,15 @@ class Contents(QWidget):
                 entries.append(entry)
                 labs += self._new_labs(lesson)
         entries += labs
-        if topic.id in KINDS:
+        for id, derivation in course_derivations().items():
+            if derivation.topic == topic.id:
+                derive = partial(self.derivation_chosen.emit, id)
+                entry, button, tally = _entry(
+                    derivation.title, f"Derive it. {derivation.aim}", derive
+                )
+                self.derivations[id] = button, tally
+                entries.append(entry)
+        if topic.id in examined_topics():
             about = f"Endless exam-style questions: {topic.title}."
             choose = partial(self.questions_chosen.emit, topic.id)
             entry, button, tally = _entry("Exam questions", about, choose)
@@ -123,6 +139,17 @@ class Contents(QWidget):
             visited = self.progress.visited(id)
             button.setIcon(icon("flask-outline", Role.ACCENT if visited else Role.GUIDE))
             tally.say("visited" * visited)
+        due = self.progress.due()
+        self.review.setVisible(bool(due))
+        self.review.setText(f"Review: {count(len(due), 'topic')} due")
+        self.review.setAccessibleName(self.review.text())
+        for id, (button, tally) in self.derivations.items():
+            derivation = course_derivations()[id]
+            levels = levels_of(derivation)
+            done = len(self.progress.pages_done(derivation.lesson.id) & set(levels))
+            button.setIcon(icon("function-variant", Role.ACCENT if done else Role.GUIDE))
+            button.setAccessibleName(f"Derive it: {derivation.title}, {done} of {len(levels)} done")
+            tally.say(f"{done} of {len(levels)}" if done else "derive")
         for id, (button, tally) in self.questions.items():
             record = self.progress.record(id)
             tried = record.right + record.wrong

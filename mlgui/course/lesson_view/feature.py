@@ -18,10 +18,11 @@ from mlgui.panels.view_state import SceneView
 from mlgui.session.typesetter import Typesetter
 
 if TYPE_CHECKING:
+    from mlgui.course.derivations.derivation import Derivation
     from mlgui.course.lesson_view.panel import CoursePanel
     from mlgui.course.lessons.lesson import Lesson
 
-WIDTH = 350
+WIDTH, DERIVATION_WIDTH = 350, 600
 
 
 class Course(QObject):
@@ -92,6 +93,8 @@ class Course(QObject):
         runner.started.connect(self.lesson_started)
         panel = CoursePanel(runner, self._typesetter)
         panel.contents.lab_chosen.connect(self.visit_lab)
+        panel.contents.derivation_chosen.connect(self.derive_named)
+        runner.turned.connect(self._fit)
         panel.contents.questions_chosen.connect(self.questions_chosen)
         return panel
 
@@ -105,6 +108,11 @@ class Course(QObject):
     def _layout(self) -> SidePanel:
         left = Qt.DockWidgetArea.LeftDockWidgetArea
         return SidePanel(left, self.dock, WIDTH, beside_any_centre=True, when="windowed")
+
+    @cached_property
+    def _wide_layout(self) -> SidePanel:
+        """A derivation has long lines, and This step would give them away."""
+        return replace(self._layout, width=DERIVATION_WIDTH, hides=("This step", "Inside"))
 
     def open(self) -> None:
         if self.is_open:
@@ -125,7 +133,7 @@ class Course(QObject):
         self.is_open = False
         self.panel.runner.leave()
         self._present(False)
-        self._layouts.release(self._layout)
+        self._layouts.release(self._layout, self._wide_layout)
         self._layouts.focus_centre()
         self._commands.refresh()
 
@@ -134,11 +142,31 @@ class Course(QObject):
         if self.is_open:
             self.panel.runner.start(lesson, page)
 
+    def start_named(self, lesson: str) -> None:
+        from mlgui.course.lessons.reading import find_lesson
+
+        self.start(find_lesson(lesson))
+
+    def derive(self, derivation: "Derivation") -> None:
+        self.open()
+        if self.is_open:
+            self._hold(self._wide_layout)
+            self.panel.derivation.start(derivation)
+
+    def derive_named(self, derivation: str) -> None:
+        from mlgui.course.derivations.reading import course_derivations
+
+        self.derive(course_derivations()[derivation])
+
     def open_file(self, path: str) -> None:
+        from mlgui.course.derivations.reading import is_derivation, read_derivation
         from mlgui.course.lessons.reading import read_lesson
 
         try:
-            self.start(read_lesson(Path(path)))
+            if is_derivation(Path(path)):
+                self.derive(read_derivation(Path(path)))
+            else:
+                self.start(read_lesson(Path(path)))
         except InputError as error:
             self.open()
             if self.is_open:
@@ -149,6 +177,18 @@ class Course(QObject):
         self.close()
         self._labs.resume(id)
         self._away = True
+
+    def _fit(self) -> None:
+        if self.is_open and not self.panel.derivation.active:
+            self._hold(self._layout)
+
+    def _hold(self, layout: SidePanel) -> None:
+        if not self._layouts.holds(layout):
+            focus = self.panel.focusWidget()
+            self._layouts.release(self._layout, self._wide_layout)
+            self._layouts.hold(layout)
+            if focus is not None and focus.isVisible() and not self._in_lesson():
+                focus.setFocus()
 
     def _toggle(self) -> None:
         if not self.is_open:

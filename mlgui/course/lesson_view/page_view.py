@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from algorithms.core.parameters import Flag, Parameter
 from algorithms.core.wording import unbroken
 from algorithms.registry import find
+from mlgui.course.answers import FORMS, number_in
 from mlgui.course.lab_view.entries import lab_entry
 from mlgui.course.lesson_view.prose_view import ProseView
 from mlgui.course.lesson_view.runner import LessonRunner
 from mlgui.course.lessons.lesson import BenchScene
 from mlgui.course.lessons.prose import parse_prose
-from mlgui.course.practice.answers import FORMS, number_in
 from mlgui.panels.columns import ColumnsForm
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import (

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from algorithms.core.errors import InputError, unknown
+from mlgui.course.answers import number_in
 from mlgui.course.lab_view.feature import Labs
 from mlgui.course.lessons.conditions import Facts
 from mlgui.course.lessons.facts import facts_of, facts_of_lab
 from mlgui.course.lessons.lesson import BenchScene, LabScene, Lesson, Page
 from mlgui.course.lessons.script import Action
-from mlgui.course.practice.answers import number_in
 from mlgui.course.progress import CourseProgress
 from mlgui.document.experiment import END
 from mlgui.document.judging import Judging

@@ -61,7 +61,7 @@ def find_lesson(name: str) -> Lesson:
 
 def read_lesson(path: Path, id: str = "") -> Lesson:
     try:
-        table = _load(path)
+        table = load_toml(path)
         version = table.get("format")
         if type(version) is int and version > FORMAT:
             raise InputError(f"It is in lesson format {version}. Update mlgui to open it.")
@@ -69,17 +69,17 @@ def read_lesson(path: Path, id: str = "") -> Lesson:
             raise InputError(
                 f"It does not say that it is a lesson. Begin it with format = {FORMAT}."
             )
-        _check(table, LessonKeys, "title", "page")
+        check_keys(table, LessonKeys, "title", "page")
         if "topic" in table and table["topic"] not in TOPICS:
             raise unknown("topic", table["topic"], TOPICS)
         pages: list[Page] = []
         for number, entry in enumerate(table["page"], 1):
-            with _at(f"page {number}"):
+            with at(f"page {number}"):
                 pages.append(_page(entry, table.get("scene", {})))
                 if any(page.title == pages[-1].title for page in pages[:-1]):
                     raise InputError("An earlier page has this title. Give each its own.")
     except InputError as error:
-        raise InputError(_placed(path.name, error)) from None
+        raise InputError(placed(path.name, error)) from None
     words = table["title"], table.get("summary", ""), table.get("topic", "")
     return Lesson(id or str(path.resolve()), path, *words, table.get("order", 1), tuple(pages))
 
@@ -88,19 +88,19 @@ class _Placed(InputError):
     """An error whose message begins with a place."""
 
 
-def _placed(place: str, error: InputError) -> str:
+def placed(place: str, error: InputError) -> str:
     return f"{place}{',' if isinstance(error, _Placed) else ':'} {error}"
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise _Placed(_placed(place, error)) from None
+        raise _Placed(placed(place, error)) from None
 
 
-def _load(path: Path) -> Table:
+def load_toml(path: Path) -> Table:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
@@ -117,7 +117,7 @@ def _load(path: Path) -> Table:
         raise InputError(f"{error}. {remedy}") from None
 
 
-def _check(table: Any, keys: type, *required: str) -> None:
+def check_keys(table: Any, keys: type, *required: str) -> None:
     if not isinstance(table, dict):
         raise InputError("This must be a table. Begin each page with [[page]].")
     for key in table:
@@ -134,15 +134,15 @@ def _check(table: Any, keys: type, *required: str) -> None:
 
 def _page(table: Table, shared: Table) -> Page:
     def read(key: str, parse: Callable[[Any], T], default: Any = "") -> T:
-        with _at(key):
+        with at(key):
             return parse(table.get(key, default))
 
-    _check(table, PageKeys, "title", "text")
+    check_keys(table, PageKeys, "title", "text")
     if "task" in table or "goals" in table:
-        _check(table, PageKeys, "task", "goals")
+        check_keys(table, PageKeys, "task", "goals")
     page = Page(
         table["title"],
-        read("scene", lambda own: _scene(own, shared), {}),
+        read("scene", lambda own: read_scene(own, shared), {}),
         **{key: read(key, parse_prose) for key in PROSE},
         goals=read("goals", _goals, {}),
         remarks=read("remarks", _goals, {}),
@@ -162,7 +162,7 @@ def _goals(table: Table) -> tuple[Goal, ...]:
     return tuple(Goal(words, parse_conditions(text)) for words, text in table.items())
 
 
-def _scene(own: Table, shared: Table) -> BenchScene | LabScene:
+def read_scene(own: Table, shared: Table) -> BenchScene | LabScene:
     """The page's own keys, over those of the lesson's [scene] that still apply."""
     kind = "lab" if "lab" in own or ("lab" in shared and "algorithm" not in own) else "algorithm"
     inherited = dict(shared) if kind in shared or not shared.keys() & {"lab", "algorithm"} else {}
@@ -171,10 +171,10 @@ def _scene(own: Table, shared: Table) -> BenchScene | LabScene:
     if kind in inherited and own.get(kind, inherited[kind]) != inherited[kind]:
         inherited = {key: value for key, value in inherited.items() if key not in PARTICULAR}
     keys = LabKeys if kind == "lab" else BenchKeys
-    _check(inherited, keys)
-    _check(own, keys)
+    check_keys(inherited, keys)
+    check_keys(own, keys)
     table = {**inherited, **own, "set": inherited.get("set", {}) | own.get("set", {})}
-    _check(table, keys, kind)
+    check_keys(table, keys, kind)
     return _lab_scene(table) if kind == "lab" else _bench_scene(table)
 
 

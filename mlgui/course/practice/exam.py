@@ -1,61 +1,43 @@
-"""The kinds of question by topic, how a number picks one, and which topic needs work most."""
+"""Which question comes next, and which topic needs work most."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import cycle, islice
-from random import Random
+from collections.abc import Iterator, Sequence
+from itertools import chain, cycle, islice
 
-from mlgui.course.practice.kinds import clusters, gaussians, lines, margins, matrices, network
-from mlgui.course.practice.question import Question
+from mlgui.course.practice.attempt import Attempt
+from mlgui.course.practice.catalogue import all_kinds, examined_topics, kinds_of, question
 from mlgui.course.progress import CourseProgress
 
 LAST_SEED = 999_999
 LATELY = 10  # how many of a topic's latest marks say how well it is known
-
-
-@dataclass(frozen=True)
-class Kind:
-    title: str
-    draft: Callable[[Random], Question | None]  # None when the numbers drawn make a poor question
-
-
-KINDS = {
-    "eigenvectors": Kind("Eigenvalues", matrices.eigenvalues),
-    "linear-regression": Kind("Least squares", lines.least_squares),
-    "gaussian-bayes": Kind("A posterior", gaussians.posterior),
-    "fisher": Kind("Fisher's direction", gaussians.direction),
-    "perceptron": Kind("A perceptron update", lines.update),
-    "backpropagation": Kind("A backpropagation step", network.step),
-    "margin": Kind("w, b and the margin", margins.from_multipliers),
-    "kkt": Kind("KKT states", margins.states),
-    "solvers": Kind("An SMO step", margins.pair_step),
-    "kmeans": Kind("A k-means round", clusters.one_round),
-    "em": Kind("Responsibilities", clusters.responsibilities),
-}
-
-
-def question(topic: str, seed: int) -> Question:
-    chance = Random(f"{topic} {seed}")
-    while (drafted := KINDS[topic].draft(chance)) is None:
-        pass
-    return drafted
+MIXED, REVIEW = "", "due for review"  # in place of a topic
 
 
 def weakest_first(progress: CourseProgress) -> list[str]:
-    """By the share of recent answers that were right. An untried topic counts as a half."""
+    """Those due for review, then by the share of recent answers that were right.
 
-    def strength(topic: str) -> float:
+    An untried topic counts as a half.
+    """
+    due = progress.due()
+
+    def strength(topic: str) -> tuple[bool, float]:
         marks = progress.record(topic).recent[-LATELY:]
-        return (sum(marks) + 1) / (len(marks) + 2)
+        return topic not in due, (sum(marks) + 1) / (len(marks) + 2)
 
-    return sorted(KINDS, key=strength)
+    return sorted(examined_topics(), key=strength)
 
 
 def question_set(topics: Sequence[str], seed: int, size: int) -> list[tuple[str, int]]:
-    """The topics in turn, each with a seed of its own."""
-    turns = enumerate(islice(cycle(topics), size))
-    return [(topic, (seed + k - 1) % LAST_SEED + 1) for k, topic in turns]
+    """Kinds and seeds: the topics in turn, and each of a topic's kinds before any comes again."""
+    chance = random.Random(seed)
+    kinds = {topic: [kind.id for kind in kinds_of(topic)] for topic in topics}
+    turns = {topic: _in_turn(chance.sample(ids, len(ids))) for topic, ids in kinds.items()}
+    chosen = enumerate(islice(cycle(topics), size))
+    return [(next(turns[topic]), (seed + k - 1) % LAST_SEED + 1) for k, topic in chosen]
+
+
+def _in_turn(kinds: list[str]) -> Iterator[str]:
+    return chain(kinds, cycle([kind for kind in kinds if all_kinds()[kind].repeats] or kinds))
 
 
 class QuestionQueue:
@@ -63,34 +45,48 @@ class QuestionQueue:
 
     def __init__(self, progress: CourseProgress) -> None:
         self._progress = progress
-        self.wanted = self.topic = ""  # no topic is a mixture
+        self.wanted = MIXED  # a topic, or REVIEW
+        self.only = ""  # the one kind that is wanted, if there is one
+        self.topic = self.kind = ""
         self.seed = random.randint(1, 9999)
         self.marked = False
+        self._latest: dict[str, str] = {}  # the kind last asked, by topic
         self._seen: set[tuple[str, int]] = set()  # whose answers are known, so they count no more
 
     def following(self) -> tuple[str, int]:
-        """In a mixture, on the weakest topic but the one just asked."""
-        order = weakest_first(self._progress)
-        if self.marked or not self.topic:
-            topic = next(topic for topic in order if topic != self.topic)
+        """In a mixture, on the weakest topic but the one just asked. Its kinds take turns."""
+        order, due = weakest_first(self._progress), self._progress.due()
+        if self.wanted == REVIEW:
+            order = [topic for topic in order if topic in due] or order
+        if self.wanted not in (MIXED, REVIEW):
+            topic = self.wanted
+        elif self.marked or self.topic not in order:
+            topic = next((topic for topic in order if topic != self.topic), order[0])
         else:  # skipping leaves the record as it was, so it goes down the list instead
             topic = order[(order.index(self.topic) + 1) % len(order)]
-        return self.wanted or topic, self.seed % LAST_SEED + 1
+        kinds, record = [kind.id for kind in kinds_of(topic)], self._progress.record(topic)
+        latest = self._latest.get(topic)
+        turn = kinds.index(latest) + 1 if latest else record.right + record.wrong
+        return self.only or kinds[turn % len(kinds)], self.seed % LAST_SEED + 1
 
-    def ask(self, topic: str, seed: int) -> Question:
-        self.topic, self.seed, self.marked = topic, seed, False
-        return question(topic, seed)
+    def ask(self, kind: str, seed: int) -> Attempt:
+        self.kind, self.topic, self.seed, self.marked = kind, all_kinds()[kind].topic, seed, False
+        self._latest[self.topic] = kind
+        return Attempt(question(kind, seed))
 
-    def mark(self, parts: Sequence[bool]) -> str:
-        """Records the answer, and gives the verdict."""
-        right, again = all(parts), (self.topic, self.seed) in self._seen
-        self._seen.add((self.topic, self.seed))
+    def mark(self, attempt: Attempt) -> str:
+        """Records a first try, and gives the verdict on any."""
+        again = attempt.tries == 1 and (self.kind, self.seed) in self._seen
+        if (self.kind, self.seed) not in self._seen:
+            self._progress.mark(self.topic, attempt.right)
+            self._progress.schedule(self.topic, attempt.right)
+        self._seen.add((self.kind, self.seed))
         self.marked = True
-        if not again:
-            self._progress.mark(self.topic, right)
+        if not attempt.finished:
+            return f"✗ {attempt.score} so far. Mend what is crossed, for half its marks."
         record = self._progress.record(self.topic)
         return (
-            ("✓ Right. " if right else f"✗ {sum(parts)} of {len(parts)} parts right. ")
-            + "Only the first try counts. " * again
+            f"{'✓ Right:' if attempt.right else '✗'} {attempt.score}. "
+            + "You have seen this one, so it is not recorded. " * again
             + f"This topic so far: {record.right} of {record.right + record.wrong}."
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Dots, Ellipse, Mark, Role
-from mlgui.course.practice.answers import near_enough, written
+from mlgui.course.answers import near_enough, written
 from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, Prompt
 from mlgui.document.axes import CanvasView
 
@@ -17,6 +17,7 @@ class Prediction:
     results: list[bool] = field(default_factory=list)
     verdict: str = ""  # on the latest answer
     revealed: bool = False
+    missed: bool = False  # whether the number in hand has had its first try
     picked: list[int] = field(default_factory=list)  # ids, until there are enough to mark
     guesses: list[Mark] = field(default_factory=list)
 
@@ -28,10 +29,19 @@ class Prediction:
     def toggle_pick(self, id: int) -> None:
         self.picked = [p for p in self.picked if p != id] + [id] * (id not in self.picked)
 
-    def mark_numbers(self, ask: Compute, typed: Floats) -> None:
+    def mark_numbers(self, ask: Compute, typed: Floats) -> bool:
+        """False if there is to be a second try. Only a first try counts as right."""
         right, answer = near_enough(typed, ask.value), written(ask.value, fractions=False)
         yours = written(typed.reshape(ask.value.shape), 6, fractions=False)
-        self._mark(right, f"It is {answer}." if right else f"It is {answer}, not {yours}.")
+        second, self.missed = self.missed, not (right or self.missed)
+        if self.missed:
+            self.verdict = f"✗ It is not {yours}. Try once more."
+        elif right and second:
+            self.results.append(False)
+            self.verdict = f"✓ Right, at the second try. It is {answer}."
+        else:
+            self._mark(right, f"It is {answer}." if right else f"It is {answer}, not {yours}.")
+        return not self.missed
 
     def mark_pick(self, ask: Pick, objection: str, shown: CanvasView) -> None:
         same = set(self.picked) == set(ask.ids)

@@ -58,10 +58,11 @@ class Compute:
     line: Working
     value: Floats
 
-    def posed(self, hinted: bool) -> Working:
+    def posed(self, hinted: bool, formula: bool = True) -> Working:
         """The bare formula, if its values are given apart and no hint has been asked for."""
         numbers = () if self.line.given and not hinted else self.line.numbers
-        return replace(self.line, numbers=numbers, result="?", value=None)
+        shown = self.line.formula * (formula or hinted)
+        return replace(self.line, formula=shown, numbers=numbers, result="?", value=None)
 
     def givens(self) -> tuple[Working, ...]:
         """As one line, which may break between them."""

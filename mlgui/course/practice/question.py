@@ -1,7 +1,8 @@
 """An exam-style question: what is given, what is asked, and the worked answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Mark
 from algorithms.core.wording import unbroken
-from mlgui.course.practice.answers import along, near_enough, tidied, written
+from mlgui.course.answers import Verdict, along, near_enough, places_for, precision, tidied, written
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,13 @@ class Part:
     kind: Literal["value", "direction", "axis"] = "value"
     options: tuple[str, ...] = ()
     slips: Mapping[str, ArrayLike] = field(default_factory=dict)  # a diagnosis -> what it gives
+    # The answer that follows from the student's own answers to the earlier parts, given in order.
+    # Where the method leaves a choice, it gives the answer for each.
+    follows: Callable[..., ArrayLike] | None = None
+
+    @property
+    def marks(self) -> int:
+        return 1 if self.value.size == 1 else 2
 
     @property
     def value(self) -> Floats:
@@ -48,11 +56,39 @@ class Part:
             return ""
         return next((why for why, v in self.slips.items() if self._agrees(typed, tidied(v))), "")
 
+    def follows_from(self, typed: ArrayLike, earlier: Sequence[Floats]) -> bool:
+        if self.follows is None:
+            return False
+        try:
+            with np.errstate(all="ignore"):
+                expected = np.asarray(self.follows(*earlier), dtype=float)
+        except np.linalg.LinAlgError:  # the student's matrix has no inverse
+            return False
+        if not np.isfinite(expected).all():
+            return False
+        return any(
+            self._agrees(typed, way) for way in tidied(expected).reshape(-1, self.value.size)
+        )
+
     def _agrees(self, typed: ArrayLike, value: Floats) -> bool:
         if self.kind == "value":
             return near_enough(typed, value)
         way = along(typed, value) if np.any(value) else 0
         return way > 0 if self.kind == "direction" else way != 0
+
+
+@dataclass(frozen=True, eq=False)
+class AlgebraPart:
+    """One line of algebra to write."""
+
+    label: str
+    prompt: str
+    posed: Working  # its left side
+    answer_in_full: str  # as it might be typed
+    judge: Callable[[str], Verdict]
+    preview: Callable[[str], Working]  # of what is typed; it raises InputError
+    palette: Sequence[str]  # the symbols that are hard to type
+    marks: int = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +106,9 @@ class Question:
     text: str
     table: Mapping[str, Sequence[float]]  # a row for each quantity and a column for each point
     given: dict[str, ArrayLike]
-    parts: Sequence[Part]
+    parts: Sequence[Part | AlgebraPart]
     solution: Sequence[str | Working]  # sentences, and the working that they introduce
-    figure: Diagram
+    figure: Diagram | None = None
     matrices: Sequence[Working] = ()  # givens that need typesetting
 
     @property
@@ -80,8 +116,18 @@ class Question:
         return unbroken(self.text)
 
     @property
+    def marks(self) -> int:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def precision(self) -> str:
+        """How exact the numbers must be, if any are asked for."""
+        numbers = [p.value for p in self.parts if isinstance(p, Part) and not p.options]
+        return precision(places_for(*numbers)) if numbers else ""
+
+    @property
     def worked_answer(self) -> list[str | Working]:
-        lines = [*self.solution, *filter(None, [self.figure.key])]
+        lines = [*self.solution, *filter(None, [self.figure.key if self.figure else ""])]
         return [unbroken(line) if isinstance(line, str) else line for line in lines]
 
     @property
@@ -93,4 +139,17 @@ class Question:
     @property
     def working(self) -> list[Working]:
         """Everything that is typeset."""
-        return [*self.matrices, *(line for line in self.solution if isinstance(line, Working))]
+        posed = [part.posed for part in self.parts if isinstance(part, AlgebraPart)]
+        return [*self.matrices, *posed, *(w for w in self.solution if isinstance(w, Working))]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of question. Its id and a number fix a question, so a released draft never changes."""
+
+    id: str
+    title: str
+    topic: str  # from resources/topics.toml
+    draft: Callable[[Random], Question | None]  # None when the numbers drawn make a poor question
+    minutes: int = 6  # what a mock paper allows for it
+    repeats: bool = True  # whether another number gives other numbers, so that a set may have two

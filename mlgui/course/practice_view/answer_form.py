@@ -1,90 +1,124 @@
 """The boxes for one question's parts, and then their marks."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
-from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
-from mlgui.course.practice.question import Part
-from mlgui.course.practice_view.widgets import NumberBoxes
-from mlgui.panels.widgets import Chooser, Text, row
+from mlgui.course.practice.attempt import Answer, Attempt
+from mlgui.course.practice.question import AlgebraPart, Part, Question
+from mlgui.course.practice_view.algebra_field import AlgebraField
+from mlgui.course.practice_view.widgets import NumberBoxes, Options
+from mlgui.panels.widgets import Chooser, Text, column, row
+from mlgui.session.typesetter import Typesetter
+
+Entry = Chooser | Options | NumberBoxes | AlgebraField
+LONGEST_LISTED = 36  # characters; longer options would not fit in a drop-down list
 
 
 class AnswerForm(QWidget):
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, question: Question, typesetter: Typesetter) -> None:
         super().__init__()
-        self.parts = parts
-        self.entries = [_entry(part) for part in parts]
-        self.ticks = [Text(wrap=False) for _ in parts]
+        self.parts = parts = question.parts
+        self.entries = [_entry(part, typesetter) for part in parts]
+        self.ticks = [Text(f"[{part.marks}]", "quiet", wrap=False) for part in parts]
         self.remarks = [Text() for _ in parts]
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(1, 1)
-        for k, part in enumerate(parts):
-            grid.addWidget(Text(part.label, wrap=False), 2 * k, 0)
-            grid.addLayout(row(self.entries[k], self.ticks[k]), 2 * k, 1)
-            self.entries[k].setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            grid.addWidget(self.remarks[k], 2 * k + 1, 1)
+        for k, (part, entry, tick) in enumerate(zip(parts, self.entries, self.ticks, strict=True)):
+            tick.setAccessibleName(f"{part.label}: marks available, {part.marks}")
+            if isinstance(entry, AlgebraField | Options):
+                prompt = (
+                    f"{part.label} {part.prompt}"
+                    if isinstance(part, AlgebraPart)
+                    else "Choose one."
+                )
+                heading = row(Text(prompt), tick)
+                heading.setStretch(0, 1)
+                grid.addLayout(column(heading, entry, self.remarks[k]), 2 * k, 0, 1, 2)
+            else:
+                grid.addWidget(Text(part.label, wrap=False), 2 * k, 0)
+                grid.addLayout(row(entry, tick), 2 * k, 1)
+                entry.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+                grid.addWidget(self.remarks[k], 2 * k + 1, 0, 1, 2)
 
     @property
     def fields(self) -> list[QWidget]:
         """In the order that Tab visits them."""
-        return [
-            field
-            for entry in self.entries
-            for field in (entry.boxes if isinstance(entry, NumberBoxes) else (entry,))
-        ]
+        return [field for entry in self.entries for field in _fields(entry)]
 
-    def mark(self, forgiving: bool) -> list[bool]:
-        """An entry that cannot be read raises InputError, unless `forgiving`: then it is wrong."""
-        answers: list[Floats | None] = []
+    def read(self, forgiving: bool) -> list[Answer]:
+        """What must be typed again raises InputError, unless `forgiving`: then it is wrong."""
+        answers: list[Answer] = []
         for entry in self.entries:
             try:
-                answers.append(_read(entry))
+                answers.append(_read(entry, forgiving))
             except InputError:
                 if not forgiving:
                     raise
                 answers.append(None)
-        marks = []
-        for part, typed, tick, remark in zip(
-            self.parts, answers, self.ticks, self.remarks, strict=True
-        ):
-            marks.append(right := typed is not None and part.accepts(typed))
-            tick.say("✓" if right else "✗", "heading" if right else "warning")
-            tick.setAccessibleName(f"{part.label}: {'right' if right else 'wrong'}")
-            why = "" if typed is None else part.diagnosis(typed)
-            remark.say("" if right else f"Answer: {part.answer_in_full}\n{why}".strip(), "warning")
-        self._freeze()
-        return marks
+        return answers
 
-    def _freeze(self) -> None:
+    def show_marks(self, attempt: Attempt) -> None:
+        """The answers are given only once the attempt is finished."""
+        for k, (part, verdict) in enumerate(zip(self.parts, attempt.verdicts, strict=True)):
+            right, good = verdict.outcome == "right", verdict.outcome in ("right", "follows")
+            marks = f"{attempt.earned[k]:g}/{part.marks}"
+            self.ticks[k].say(f"{'✓' if good else '✗'} {marks}", "heading" if good else "warning")
+            self.ticks[k].setAccessibleName(
+                f"{part.label}: {'right' if good else 'wrong'}, {marks}"
+            )
+            answer = f"Answer: {part.answer_in_full}" * (attempt.finished and not right)
+            self.remarks[k].say(
+                f"{answer}\n{verdict.words}".strip(), "quiet" if good else "warning"
+            )
+            if right or attempt.finished:
+                self._freeze(self.entries[k])
+        marked = zip(self.entries, attempt.verdicts, strict=True)
+        if not attempt.finished:
+            _fields(next(entry for entry, v in marked if v.outcome != "right"))[0].setFocus()
+
+    def _freeze(self, entry: Entry) -> None:
         """A list gives way to its choice as text, since a disabled one is too pale to read."""
-        for field in self.fields:
-            if isinstance(field, QLineEdit):
-                field.setReadOnly(True)
-            elif isinstance(field, Chooser):
-                chosen = QLineEdit(field.currentText(), readOnly=True)
-                chosen.setAccessibleName(field.accessibleName())
-                chosen.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-                self._grid.replaceWidget(field, chosen)
-                field.hide()
+        if not isinstance(entry, Chooser):
+            entry.freeze()
+        elif not entry.isHidden():
+            chosen = QLineEdit(entry.currentText(), readOnly=True)
+            chosen.setAccessibleName(entry.accessibleName())
+            chosen.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._grid.replaceWidget(entry, chosen)
+            entry.hide()
 
 
-def _entry(part: Part) -> Chooser | NumberBoxes:
+def _entry(part: Part | AlgebraPart, typesetter: Typesetter) -> Entry:
+    if isinstance(part, AlgebraPart):
+        return AlgebraField(part, typesetter)
     if not part.options:
         return NumberBoxes(part.label, part.value.shape)
+    if max(map(len, part.options)) > LONGEST_LISTED:
+        return Options(part.options)
     chooser = Chooser(part.label, lambda _: None)
     chooser.setPlaceholderText("Choose…")
     chooser.offer(dict(enumerate(part.options)))
     return chooser
 
 
-def _read(entry: Chooser | NumberBoxes) -> Floats:
-    if isinstance(entry, NumberBoxes):
+def _fields(entry: Entry) -> list[QWidget]:
+    if isinstance(entry, NumberBoxes | Options):
+        return [*entry.boxes]
+    return [entry.box if isinstance(entry, AlgebraField) else entry]
+
+
+def _read(entry: Entry, forgiving: bool) -> Answer:
+    if isinstance(entry, AlgebraField):
+        text = entry.read()
+        if not forgiving and (verdict := entry.part.judge(text)).outcome == "again":
+            entry.setFocus()
+            raise InputError(f"{entry.part.label} {verdict.words}")
+        return text
+    if not isinstance(entry, Chooser):
         return entry.read()
     if entry.currentIndex() < 0:
         entry.setFocus()

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 
 from mlgui.course.progress import CourseProgress
 from mlgui.panels.centre import Centre
@@ -15,11 +15,13 @@ from mlgui.session.typesetter import Typesetter
 if TYPE_CHECKING:
     from mlgui.course.practice_view.panel import PracticePanel
 
-WIDTH = 370
+WIDTH = 400
 
 
 class Practice(QObject):
     """The panel takes the place of This step and Inside, and shows the working itself."""
+
+    lesson_chosen = Signal(str)
 
     def __init__(
         self,
@@ -49,6 +51,7 @@ class Practice(QObject):
                 ),
                 row("predict", text="Predict the next step", act=lambda: self._shown().predict()),
                 row("questions", text="Exam questions", act=lambda: self._shown().examine()),
+                row("mock", text="Mock paper", act=lambda: self._shown().sit()),
                 row("worksheet", text="Export a worksheet…", act=self._export),
             ],
             order=20,
@@ -58,7 +61,9 @@ class Practice(QObject):
     def panel(self) -> "PracticePanel":
         from mlgui.course.practice_view.panel import PracticePanel
 
-        return PracticePanel(self._centre, self._typesetter, self._progress)
+        panel = PracticePanel(self._centre, self._typesetter, self._progress)
+        panel.mock.lesson_chosen.connect(self.lesson_chosen)
+        return panel
 
     @cached_property
     def dock(self) -> Dock:
@@ -72,13 +77,14 @@ class Practice(QObject):
 
     def open(self, topic: str | None = None) -> None:
         """A topic opens its questions or, if it has none, the prediction of the run on screen."""
-        from mlgui.course.practice.exam import KINDS
+        from mlgui.course.practice.catalogue import examined_topics
+        from mlgui.course.practice.exam import REVIEW
 
         panel = self._shown()
         if topic is None:
             panel.resume()
         else:
-            panel.examine(topic) if topic in KINDS else panel.predict()
+            panel.examine(topic) if topic in (*examined_topics(), REVIEW) else panel.predict()
 
     def close(self) -> None:
         if self.is_open:

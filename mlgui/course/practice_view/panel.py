@@ -1,8 +1,9 @@
-"""The Practice panel: its two pages, and the switch between them."""
+"""The Practice panel: its pages, and the switch between them."""
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from mlgui.course.practice_view.exam_page import ExamPage
+from mlgui.course.practice_view.mock_page import MockPage
 from mlgui.course.practice_view.predictor import Predictor
 from mlgui.course.practice_view.step_page import StepPage
 from mlgui.course.progress import CourseProgress
@@ -10,6 +11,8 @@ from mlgui.panels.centre import Centre
 from mlgui.panels.dock import Panel
 from mlgui.panels.widgets import Button, row
 from mlgui.session.typesetter import Typesetter
+
+TIME_UP = "The mock paper's time is up. Its report is under Learn ▸ Mock paper."
 
 
 class PracticePanel(Panel):
@@ -22,12 +25,20 @@ class PracticePanel(Panel):
         self.exam = ExamPage(centre.bench, typesetter, progress)
         self.to_step = Button("Next step", self.predict, help="Predict the run on screen.")
         self.to_exam = Button("Questions", self.examine, help="Answer exam-style questions.")
+        self.mock = MockPage(typesetter, progress)
+        self.mock.topic_chosen.connect(self.examine)
+        self.mock.timed_out.connect(self._time_up)
+        self.to_mock = Button("Mock", self.sit, help="Sit a mock paper against the clock.")
         self._pages = QStackedLayout(self)
-        for page, button in ((self.step, self.to_step), (self.exam, self.to_exam)):
+        for page, button in (
+            (self.step, self.to_step),
+            (self.exam, self.to_exam),
+            (self.mock, self.to_mock),
+        ):
             self._pages.addWidget(page)
             button.setCheckable(True)
         self.heading_extra = QWidget()
-        self.heading_extra.setLayout(row(self.to_step, self.to_exam, None, spacing=2))
+        self.heading_extra.setLayout(row(self.to_step, self.to_exam, self.to_mock, None, spacing=2))
 
     def predict(self) -> None:
         self._pages.setCurrentWidget(self.step)
@@ -40,12 +51,23 @@ class PracticePanel(Panel):
         self.predictor.end()
         self._pages.setCurrentWidget(self.exam)
         self.refresh()
-        if topic is not None or self.exam.form is None:
+        if topic is not None or self.exam.view is None:
             self.exam.choose(topic or "")
 
+    def sit(self) -> None:
+        self.predictor.end()
+        self._pages.setCurrentWidget(self.mock)
+        self.refresh()
+
     def resume(self) -> None:
-        self.predict() if self._pages.currentWidget() is self.step else self.examine()
+        if self._pages.currentWidget() is not self.mock:
+            self.predict() if self._pages.currentWidget() is self.step else self.examine()
 
     def refresh(self) -> None:
         self.to_step.setChecked(self._pages.currentWidget() is self.step)
         self.to_exam.setChecked(self._pages.currentWidget() is self.exam)
+        self.to_mock.setChecked(self._pages.currentWidget() is self.mock)
+
+    def _time_up(self) -> None:
+        if not self.mock.isVisible():
+            self.bench.said.emit(TIME_UP, False)

@@ -16,7 +16,9 @@ FIGURE_HEIGHT, ROW_HEIGHT, CELL_WIDTH = 175, 19, 42
 Align = Qt.AlignmentFlag
 
 
-def figure_height(figure: Diagram) -> int:
+def figure_height(figure: Diagram | None) -> int:
+    if figure is None:
+        return 0
     return round(look.scale * (FIGURE_HEIGHT if figure.square else 0.75 * FIGURE_HEIGHT))
 
 
@@ -99,13 +101,15 @@ class Illustration(QWidget):
         self._question, self.solved = question, solved
         rows = (f"{name}: {', '.join(values)}" for name, *values in question.cells)
         self.setAccessibleName("; ".join(rows) or "Figure")
+        self.setVisible(bool(question.figure or question.cells))
         self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (question := self._question) is not None:
             top = QRectF(0, 0, self.width(), figure_height(question.figure))
             with QPainter(self) as painter:
-                paint_figure(painter, top, question.figure, self.solved)
+                if question.figure:
+                    paint_figure(painter, top, question.figure, self.solved)
                 paint_table(painter, top.translated(0, top.height() + 4), question.cells)
 
     def _fit(self) -> None:

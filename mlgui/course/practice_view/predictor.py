@@ -65,8 +65,7 @@ class Predictor(QObject):
 
     def type_in(self, typed: Floats) -> None:
         if isinstance(ask := self.prediction.ask, Compute):
-            self.prediction.mark_numbers(ask, typed)
-            self._marked()
+            self._marked() if self.prediction.mark_numbers(ask, typed) else self._announce()
 
     def reveal(self) -> None:
         """Takes the step, whatever is still unanswered."""

@@ -1,11 +1,15 @@
 """The Next step page: one question at a time about the run on screen."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
+from mlgui.course.answers import places_for, precision
 from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, Prompt
 from mlgui.course.practice_view.predictor import WAITING, Predictor
 from mlgui.course.practice_view.widgets import NumberBoxes, PracticePage, discard
-from mlgui.panels.widgets import Button, Text, column, row, scrolling
+from mlgui.panels.widgets import Button, Text, column, describe, keep_keys, row, scrolling
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
 
@@ -30,6 +34,14 @@ class StepPage(PracticePage):
         self.entry: NumberBoxes | None = None
         self.hint = Button("Put the numbers in", self._give_hint, style="link")
         self.give_up = Button("Show the step", predictor.reveal, style="link")
+        self.from_memory = QCheckBox("Hide the formulas")
+        describe(
+            self.from_memory, "Hide the formulas", "Recall each one, from its name and givens."
+        )
+        self.from_memory.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        keep_keys(self.from_memory, Qt.Key.Key_Space)
+        self.from_memory.toggled.connect(lambda: self.refresh())
+        self.precision = Text(style="small")
         self._slot = column()
         self._ask: Prompt | None = None
         self._hinted = False
@@ -37,7 +49,15 @@ class StepPage(PracticePage):
         said = (self.heading, self.sentence, self.units, self.done, self.verdict)
         posed = (self.given, self.givens, self.prompt, self.keys, self.posed)
         buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
-        asked = (*posed, self._slot, self.complaint, buttons, self.tally)
+        asked = (
+            *posed,
+            self._slot,
+            self.precision,
+            self.complaint,
+            buttons,
+            self.tally,
+            self.from_memory,
+        )
         self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "The working")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
@@ -70,11 +90,18 @@ class StepPage(PracticePage):
         self.units.say(frame.units if frame and hidden else "")
         self.done.show_working(done)
         self.done.setVisible(bool(done))
-        self.verdict.say(predictor.prediction.verdict, "note" if all(results[-1:]) else "alert")
+        self.verdict.say(
+            predictor.prediction.verdict,
+            "alert" if "✗" in predictor.prediction.verdict[:1] else "note",
+        )
         self._show_prompt()
 
         self.posed.setVisible(isinstance(ask, Compute))
-        self.posed.show_working([ask.posed(self._hinted)] if isinstance(ask, Compute) else ())
+        formula = not self.from_memory.isChecked()
+        self.posed.show_working(
+            [ask.posed(self._hinted, formula)] if isinstance(ask, Compute) else ()
+        )
+        self.precision.say(precision(places_for(ask.value)) if isinstance(ask, Compute) else "")
         givens = ask.givens() if isinstance(ask, Compute) else ()
         self.given.say("Given" * bool(givens))
         self.givens.setVisible(bool(givens))

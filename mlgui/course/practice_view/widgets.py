@@ -1,16 +1,16 @@
-"""What both pages of the Practice panel are made of."""
+"""What the pages of the Practice panel are made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QRadioButton, QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
-from mlgui.course.practice.answers import FORMS, LONGEST, read_number
-from mlgui.panels.widgets import describe, keep_keys
+from mlgui.course.answers import FORMS, LONGEST, read_number
+from mlgui.panels.widgets import ARROW_KEYS, Text, column, describe, keep_keys, row
 
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
@@ -44,6 +44,45 @@ class NumberBoxes(QWidget):
                 box.selectAll()
                 raise
         return np.array(values)
+
+    def freeze(self) -> None:
+        for box in self.boxes:
+            box.setReadOnly(True)
+
+
+class Options(QWidget):
+    """A choice among sentences, which wrap."""
+
+    def __init__(self, options: Sequence[str]) -> None:
+        super().__init__()
+        self.boxes = [QRadioButton() for _ in options]
+        layout = column()
+        for box, option in zip(self.boxes, options, strict=True):
+            box.setAccessibleName(option)
+            keep_keys(box, Qt.Key.Key_Space, *ARROW_KEYS)
+            layout.addLayout(line := row(box, _Caption(option, box)))
+            line.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def read(self) -> Floats:
+        chosen = [float(k) for k, box in enumerate(self.boxes) if box.isChecked()]
+        if not chosen:
+            raise InputError("Choose one of the answers.")
+        return np.array(chosen)
+
+    def freeze(self) -> None:
+        for box in self.boxes:
+            box.setEnabled(box.isChecked())
+
+
+class _Caption(Text):
+    def __init__(self, text: str, box: QRadioButton) -> None:
+        super().__init__(text)
+        self._box = box
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._box.click()
+        self._box.setFocus()
 
 
 class PracticePage(QWidget):

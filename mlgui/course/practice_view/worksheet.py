@@ -1,4 +1,4 @@
-"""A set of questions as a PDF: the questions first, then their worked answers on fresh pages."""
+"""A set of questions as a PDF with room to write, or their worked answers as another."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,8 +10,9 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Role
-from mlgui.course.practice.answers import listed
-from mlgui.course.practice.question import Part, Question
+from algorithms.core.wording import count
+from mlgui.course.answers import listed
+from mlgui.course.practice.question import AlgebraPart, Part, Question
 from mlgui.course.practice_view import pictures
 from mlgui.panels.working import arrange, pieces
 from mlgui.session.typesetter import Formula
@@ -20,9 +21,10 @@ from mlgui.theme import LIGHT, font, look
 DPI = 110  # so that the window's 13 pixels are type of about 9 points
 MARGIN, GAP, FIGURE_WIDTH = 70, 8, 250
 FORMULA_SCALE = 0.9
+ROOM = 36  # to work in, for each mark: about 8 mm
 INSTRUCTIONS = (
-    "Give fractions, or decimals to three significant figures. To have an answer marked, choose "
-    "its topic under Learn ▸ Exam questions in mlgui, and type the number in brackets."
+    "To have an answer marked, choose its topic and kind under Learn ▸ Exam questions in mlgui, "
+    "and type its number."
 )
 WRAPPED = Qt.TextFlag.TextWordWrap
 
@@ -34,26 +36,25 @@ class WorksheetItem:
     question: Question
 
 
-def worksheet(entries: Sequence[WorksheetItem], formulas: Mapping[str, Formula]) -> bytes:
+def worksheet(
+    entries: Sequence[WorksheetItem], formulas: Mapping[str, Formula], answers: bool
+) -> bytes:
     """`formulas` holds every piece of the worked answers, already typeset."""
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(file)
-    writer.setTitle("Practice questions")
+    title = "Worked answers" if answers else "Practice questions"
+    writer.setTitle(title)
     writer.setCreator("mlgui")
     writer.setResolution(DPI)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     with _on_paper(), QPainter(writer) as painter:
         pages = _Pages(writer, painter, formulas)
-        pages.say("Practice questions", size=22, bold=True)
-        pages.say(INSTRUCTIONS, Role.GUIDE)
+        pages.say(title, size=22, bold=True)
+        pages.say("" if answers else INSTRUCTIONS, Role.GUIDE)
         for number, entry in enumerate(entries, 1):
-            pages.block(pages.question, number, entry)
-        pages.turn()
-        pages.say("Worked answers", size=22, bold=True)
-        for number, entry in enumerate(entries, 1):
-            pages.block(pages.answer, number, entry)
+            pages.block(pages.answer if answers else pages.question, number, entry)
         pages.number_page()
     return bytes(file.data().data())
 
@@ -76,7 +77,7 @@ class _Pages:
         self._body = QRectF(0, 0, writer.width(), writer.height()).adjusted(
             MARGIN, MARGIN, -MARGIN, -MARGIN
         )
-        self._width = self._body.width() - FIGURE_WIDTH - 2 * GAP  # beside a figure
+        self._width = self._body.width()
         self._y, self._page = self._body.top(), 1
         self._inked = True
 
@@ -85,12 +86,15 @@ class _Pages:
 
         def whole() -> None:
             self._y += 2 * GAP
-            self.say(f"{number}.  {entry.title}  (no. {entry.seed})", size=15, bold=True)
-            figure, top = entry.question.figure, self._y
+            figure, marks = entry.question.figure, count(entry.question.marks, "mark")
+            self._width = self._body.width()
+            self.say(f"{number}.  {entry.title}  (no. {entry.seed}, {marks})", size=14, bold=True)
+            top = self._y
+            self._width -= (FIGURE_WIDTH + 2 * GAP) * bool(figure)
             place = QRectF(
                 self._body.right() - FIGURE_WIDTH, top, FIGURE_WIDTH, pictures.figure_height(figure)
             )
-            if self._inked:
+            if self._inked and figure:
                 pictures.paint_figure(self._painter, place, figure, solved=lay == self.answer)
             lay(entry.question)
             self._y = max(self._y, place.bottom())
@@ -111,23 +115,34 @@ class _Pages:
             if self._inked:
                 pictures.paint_table(self._painter, place, question.cells)
         self.say(listed(question.given))
-        if len(lists := [part.options for part in question.parts if part.options]) > 1:
-            lettered = (f"({chr(97 + k)}) {option}" for k, option in enumerate(lists[0]))
-            self.say("\n".join(lettered), Role.GUIDE)
+        self.say(question.precision, Role.GUIDE)
+        parts = [part for part in question.parts if isinstance(part, Part)]
+        for options in dict.fromkeys(part.options for part in parts):
+            self.say("\n".join(f"({chr(97 + k)}) {text}" for k, text in enumerate(options)))
+        for part in question.parts:
+            if isinstance(part, AlgebraPart):
+                self.say(f"{part.label} {part.prompt}  [{part.marks}]")
+                self._work(part.posed)
+                self._y += ROOM * part.marks
+        self._y += ROOM * sum(part.marks for part in parts)
         self._painter.setFont(font())
         rows = [""]
-        for blank in map(_blank, question.parts):
+        for blank in map(_blank, parts):
             if self._painter.fontMetrics().horizontalAdvance(rows[-1] + blank) > self._width:
                 rows.append("")
             rows[-1] += blank + " " * 5
         for text in rows:
-            self._y += GAP  # room to write in
+            self._y += 2 * GAP
             self.say(text.rstrip(), Role.GUIDE)
 
     def answer(self, question: Question) -> None:
         for line in question.worked_answer:
             self._work(line) if isinstance(line, Working) else self.say(line, Role.GUIDE)
-        results = (f"{part.label}: {part.answer_in_full}" for part in question.parts)
+        results = (
+            f"{part.label}: {part.answer_in_full}"
+            for part in question.parts
+            if isinstance(part, Part) and len(part.answer_text) < 40
+        )
         self.say(";   ".join(text.replace(" ", "\u00a0") for text in results), bold=True)
 
     def say(self, text: str, role: Role = Role.MODEL, size: int = 13, bold: bool = False) -> None:
@@ -173,4 +188,4 @@ class _Pages:
 def _blank(part: Part) -> str:
     rows = np.atleast_2d(part.value)
     spaces = ";  ".join(", ".join(["_" * 7] * len(row)) for row in rows)
-    return f"{part.label}: {spaces}".replace(" ", "\u00a0")
+    return f"{part.label}: {spaces} [{part.marks}]".replace(" ", "\u00a0")

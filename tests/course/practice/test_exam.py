@@ -1,26 +1,32 @@
 """Each kind is answered again from what the student is shown, with none of the product's sums."""
 
 import math
+import tomllib
 from fractions import Fraction
 from functools import cache
 from statistics import NormalDist, mean, pvariance
 
 import numpy as np
 import pytest
+from latex2mathml.converter import convert
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVC
 
 from algorithms.core.marks import Dots, Segments
-from mlgui.course.practice import exam
-from mlgui.course.practice.answers import read_number, written
+from mlgui.course.answers import read_number, written
+from mlgui.course.practice import catalogue, exam
+from mlgui.course.practice.attempt import Attempt
 from mlgui.course.progress import CourseProgress
 from mlgui.course.topics import TOPICS
 from mlgui.engine.typeset import typeset
+from mlgui.locate import resource
 from mlgui.panels.working import formulas
 from tests.support.by_hand import by_hand, check_working
+from tests.support.oracles import ORACLES as MORE_ORACLES
 
 SEEDS = range(1, 41)
-question = cache(exam.question)
+question = cache(catalogue.question)
+CALCULATIONS = [id for id, kind in catalogue.KINDS.items() if kind.repeats]
 
 
 def exact(text):
@@ -138,14 +144,15 @@ ORACLES = {
     "solvers": smo,
     "kmeans": kmeans,
     "em": em,
+    **MORE_ORACLES,
 }
 
 
-@pytest.mark.parametrize("topic", exam.KINDS)
+@pytest.mark.parametrize("topic", CALCULATIONS)
 def test_the_answers_agree_with_an_independent_calculation(topic):
     for seed in SEEDS:
         q = question(topic, seed)
-        shown = as_shown(q) | {"relu": "max(0, a)" in q.text}
+        shown = as_shown(q) | {"relu": "max(0, s)" in q.text}
         assert all(not (shown[name] % 1).any() for name in ("X", "x", "t") if name in shown)
         for part, expected in zip(q.parts, ORACLES[topic](shown), strict=True):
             true, expected = part.value, np.array(expected, dtype=float)
@@ -156,7 +163,7 @@ def test_the_answers_agree_with_an_independent_calculation(topic):
             assert true == pytest.approx(expected, abs=1e-5), (seed, part.label)
 
 
-@pytest.mark.parametrize("topic", exam.KINDS)
+@pytest.mark.parametrize("topic", CALCULATIONS)
 def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(topic):
     for seed in SEEDS:
         q = question(topic, seed)
@@ -169,17 +176,21 @@ def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(top
             assert not part.accepts(wrong), (seed, part.label)
             for slip in part.slips.values():
                 assert part.accepts(slip) != bool(part.diagnosis(slip))
+        for k, part in enumerate(q.parts):
+            # Followed through from right answers, the method must give the right answer.
+            earlier = [each.value for each in q.parts[:k]]
+            assert not part.follows or part.follows_from(part.value, earlier), (seed, part.label)
     assert len({str(as_shown(question(topic, seed))) for seed in SEEDS}) >= 36
-    assert str(as_shown(exam.question(topic, 7))) == str(as_shown(question(topic, 7)))
-    assert topic in TOPICS
+    assert str(as_shown(catalogue.question(topic, 7))) == str(as_shown(question(topic, 7)))
+    assert catalogue.KINDS[topic].topic in TOPICS
 
 
-@pytest.mark.parametrize("topic", exam.KINDS)
+@pytest.mark.parametrize("topic", CALCULATIONS)
 def test_the_figure_holds_what_the_question_gives_and_the_words_hold_no_latex(topic):
     for seed in (*SEEDS, 4392):  # whose posterior is asked for well beyond the last point
         q = question(topic, seed)
-        box = q.figure.box
-        for mark in q.figure.marks:
+        box = q.figure and q.figure.box
+        for mark in q.figure.marks if box else ():
             if isinstance(mark, Dots | Segments) and mark.labels:
                 x = (mark.xy if isinstance(mark, Dots) else mark.end)[:, 0]
                 assert ((box.left < x) & (x < box.right)).all(), (seed, mark.labels)
@@ -189,9 +200,11 @@ def test_the_figure_holds_what_the_question_gives_and_the_words_hold_no_latex(to
 
 
 def test_every_kind_of_working_typesets():
-    for topic in exam.KINDS:
+    for topic in CALCULATIONS:
         for latex in formulas(question(topic, 1).working, numbers=True):
-            assert typeset(latex).width > 0
+            # An unknown command is not an error to the typesetter, which draws its name.
+            assert "\\" not in convert(latex), latex
+        assert typeset(question(topic, 1).working[-1].latex()).width > 0
 
 
 def test_the_weakest_topic_comes_first_and_old_mistakes_are_forgiven():
@@ -200,4 +213,56 @@ def test_the_weakest_topic_comes_first_and_old_mistakes_are_forgiven():
         for right in marks:
             progress.mark(topic, bool(right))
     order = exam.weakest_first(progress)
-    assert (order[:3], order[-1]) == (["em", "fisher", "eigenvectors"], "kkt")
+    assert (order[:3], order[-1]) == (["em", "fisher", "projection"], "kkt")
+
+
+def test_there_are_at_least_thirty_calculations_and_every_topic_has_one():
+    assert len(CALCULATIONS) >= 30
+    assert {catalogue.KINDS[id].topic for id in CALCULATIONS} >= set(TOPICS) - {"evaluation"}
+    assert len(catalogue.KINDS) == sum(len(module.KINDS) for module in catalogue.MODULES)
+
+
+def test_a_why_question_has_one_right_option_and_a_reply_to_each_of_the_others():
+    entries = {
+        e["ask"]: e
+        for each in tomllib.loads(resource("why.toml").read_text("utf-8")).values()
+        for e in each
+    }
+    asked, places = set(), set()
+    for id in catalogue.KINDS.keys() - CALCULATIONS:
+        for seed in range(1, 13):
+            (part,), entry = question(id, seed).parts, entries[question(id, seed).text]
+            replies = {option: part.diagnosis([k]) for k, option in enumerate(part.options)}
+            assert replies == {entry["right"]: "", **entry["wrong"]}
+            asked.add(entry["ask"])
+            places.add(int(part.value))
+    assert asked == set(entries) and places == {0, 1, 2}
+
+
+def test_a_slip_carried_through_costs_only_its_own_marks():
+    q = question("linear-regression", 7)
+    s, w = as_shown(q), 2.0
+    b = s["t"].mean() - w * s["x"].mean()
+    attempt = Attempt(q)
+    attempt.submit([np.array([v]) for v in (w, b, w * s["x₀"] + b)])
+    assert [v.outcome for v in attempt.verdicts] == ["wrong", "follows", "follows"]
+    assert attempt.score == "2 of 3 marks" and not attempt.finished
+    attempt.submit([part.value for part in q.parts])
+    assert attempt.earned == [0.5, 1, 1] and attempt.finished and attempt.right
+
+    guessed = Attempt(q)
+    guessed.submit([np.array([w]), np.array([b + 1]), None], last=True)
+    assert guessed.earned == [0, 0, 0] and guessed.finished
+
+
+@pytest.mark.parametrize("topic", CALCULATIONS)
+def test_no_earlier_answer_can_upset_the_marking_of_a_later_one(topic):
+    q = question(topic, 1)
+    for value in (0.0, -3.0, 1e300):
+        answers = [
+            np.full(1 if p.options else p.value.size, 0 if p.options else value) for p in q.parts
+        ]
+        Attempt(q).submit(answers)
+    blank = Attempt(q)
+    blank.submit([None] * len(q.parts))
+    assert not any(blank.earned)

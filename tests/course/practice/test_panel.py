@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
 from algorithms.core.marks import Path
-from mlgui.course.practice import exam
+from mlgui.course.practice import catalogue
 from mlgui.course.practice.next_step import Compute, Place
 from mlgui.theme import DARK, LIGHT, look
 from tests.support.naming import unnamed
@@ -68,6 +68,14 @@ def test_a_perceptron_step_is_hidden_asked_for_marked_and_revealed(launch):
     assert [column.title for column in user.frame.columns] == ["t"]
     user.click([2, 0])
     assert re.match(r"✗.*Point 2 is already on its own side.*takes point 4", page.verdict.text())
+    answer(user, "11")
+    assert (
+        page.verdict.text() == "✗ It is not 11. Try once more."
+        and "two decimal" in page.precision.text()
+    )
+    assert page.posed.shown[0][0].formula
+    user.press(page.from_memory)
+    assert not page.posed.shown[0][0].formula and page.givens.isVisible()
     answer(user, "10")
     assert page.verdict.text() == "✗ Not quite. It is −10, not 10."
     user.press(page.give_up)
@@ -127,23 +135,29 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
     seed = next(
         s
         for s in range(1, 50)
-        if all(p.diagnosis(*p.slips.values()) for p in exam.question("perceptron", s).parts[1:])
+        if all(
+            p.diagnosis(*p.slips.values()) for p in catalogue.question("perceptron", s).parts[1:]
+        )
     )
     user.type(page.number, str(seed))
-    mistake, w, b = page.question.parts
+    mistake, w, b = page.view.attempt.question.parts
     user.press(page.main)
     assert "Choose an answer" in page.verdict.text() and not page.queue.marked
 
     def fill(values):
-        user.pick(page.form.entries[0], mistake.answer_text)
+        user.pick(page.view.form.entries[0], mistake.answer_text)
         refocus(user)
-        page.form.fields[1].setFocus()
+        page.view.form.fields[1].setFocus()
         answer(user, *(f"{value:g}".replace(".", ",") for value in values))
 
     fill([*next(iter(w.slips.values())), b.value])
-    assert [tick.text() for tick in page.form.ticks] == ["✓", "✗", "✓"]
-    assert "leaves out t" in page.form.remarks[1].text() and page.solution[-1].isVisible()
-    assert page.form.ticks[1].accessibleName() == "new w: wrong" and unnamed(page) == []
+    form = page.view.form
+    assert [tick.text() for tick in form.ticks] == ["✓ 1/1", "✗ 0/2", "✓ 1/1"]
+    assert "leaves out t" in form.remarks[1].text() and "Answer" not in form.remarks[1].text()
+    assert not page.view.solution and form.fields[1].hasFocus() and form.fields[3].isReadOnly()
+    answer(user, "9", "9")
+    assert "Answer" in form.remarks[1].text() and page.view.solution[-1].isVisible()
+    assert form.ticks[1].accessibleName() == "new w: wrong, 0/2" and unnamed(page) == []
     area = page.findChild(QScrollArea)
     user.key(Key.Key_Backtab, times=4)  # past the three boxes
     assert area.hasFocus()
@@ -155,40 +169,54 @@ def test_questions_are_marked_and_recorded_once_and_the_weakest_comes_next(launc
         seed + 1,
         False,
     )
+    assert page.queue.kind == "why-perceptron"
+    user.pick(page.kinds, "A perceptron update")
+    refocus(user)
     user.type(page.number, str(seed))
     fill([*w.value, b.value])
     assert page.verdict.text().startswith("✓") and progress.record("perceptron").recent == (False,)
 
-    assert page.topics.itemText(1) == "A perceptron update · 0 of 1"
+    assert page.topics.itemText(1) == "The perceptron · 0 of 1"
     user.pick(page.topics, "Every topic, weakest first")
     refocus(user)
     assert page.queue.topic == "perceptron"
     user.press(page.skip)
-    assert page.queue.topic == "eigenvectors"
-    answer(user, *(f"{v:g}" for v in np.hstack([part.value for part in page.question.parts])))
-    assert progress.record("eigenvectors").recent == (True,)
+    assert page.queue.topic == "projection"
+    answer(
+        user,
+        *(f"{v:g}" for v in np.hstack([part.value for part in page.view.attempt.question.parts])),
+    )
+    assert progress.record("projection").recent == (True,)
     user.key(Key.Key_Return)
     assert page.queue.topic == "perceptron"
-    user.window.practice.open("rvm")
-    assert user.window.practice.panel.step.isVisible()
 
 
-def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(launch, qtbot, tmp_path):
+def test_a_worksheet_is_the_same_in_the_dark_and_a_bad_path_is_explained(
+    launch, qtbot, tmp_path, quick_type
+):
     user = launch(scene_of(XY, LABELS))
     user.window.practice.open("perceptron")
     page = user.window.practice.panel.exam
 
     def export(path):
         user.press(page.export)
-        QTest.keyClick(page.sizes, Key.Key_Return)  # three questions
+        choices = page.printer.choices
+        assert choices.topics.chosen == ["perceptron"]
+        user.tick(choices.topics.boxes, 0)
+        choices.count.setValue(6)
+        user.press(choices.go)
         page.printer.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         page.printer.dialog.accept()
         qtbot.waitUntil(lambda: not page.printer.busy, timeout=60_000)
         return re.findall(rb"stream\n(.*?)endstream", path.read_bytes(), re.DOTALL)
 
+    (tmp_path / "light-answers.pdf").write_text("mine")
     light = export(tmp_path / "light.pdf")
     assert "saved as" in user.banner
-    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "light.pdf").read_bytes())) == 2
+    assert (tmp_path / "light-answers.pdf").read_text() == "mine"
+    files = [(tmp_path / f"{name}.pdf").read_bytes() for name in ("light", "light-answers-2")]
+    sheet, answers = (len(re.findall(rb"/Type /Page\b", file)) for file in files)
+    assert sheet > answers > 0, "the questions have room to write"
     try:
         look.apply(DARK)
         dark = export(tmp_path / "dark.pdf")

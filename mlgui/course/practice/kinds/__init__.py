@@ -1,1 +1,1 @@
-"""The kinds of question. The answers come from the real algorithms, and the working explains."""
+"""The kinds of question. Where an algorithm gives an answer, the real one is run for it."""

@@ -11,7 +11,7 @@ from algorithms.registry import create
 from mlgui.course.labs.drawing import normal_density
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
 
 def one_round(chance: Random) -> Question | None:
@@ -46,7 +46,16 @@ def one_round(chance: Random) -> Question | None:
         "centres. Give the sum of squared distances from the points to their moved centres too.",
         parts.table_of(X),
         {"m₁": old[0], "m₂": old[1]},
-        (Part("new m₁", new[0]), Part("new m₂", new[1]), Part("SSE", sse, slips=stale)),
+        (
+            Part("new m₁", new[0]),
+            Part("new m₂", new[1]),
+            Part(
+                "SSE",
+                sse,
+                slips=stale,
+                follows=lambda *own: ((X - np.array(own)[clusters]) ** 2).sum(),
+            ),
+        ),
         solution,
         Diagram(
             parts.box_of(X, old),
@@ -77,13 +86,13 @@ def responsibilities(chance: Random) -> Question | None:
     joint = np.array([pi[k] * normal_density(x, m[k], v[k]) for k in range(2)]) * np.sqrt(2 * np.pi)
     solution: list[str | Working] = [
         "E step: Bayes' theorem at each point. The densities' common 1/√(2π) cancels, which "
-        "leaves aₙₖ = πₖ exp(−(xₙ − mₖ)²/2σₖ²)/σₖ."
+        "leaves uₙₖ = πₖ exp(−(xₙ − mₖ)²/2σₖ²)/σₖ."
     ]
     for n in range(3):
         for k in range(2):
             bell = exp(-(num((x[n] - m[k]) ** 2) / (2 * v[k])))
             numbers = num(pi[k]) / sqrt(v[k]) * bell
-            solution.append(worked(f"a_{{{n + 1}{k + 1}}}", "", numbers, joint[k, n]))
+            solution.append(worked(f"u_{{{n + 1}{k + 1}}}", "", numbers, joint[k, n]))
         solution.append(worked(f"q_{{{n + 1}1}}", "", num(joint[0, n]) / total(joint[:, n]), q[n]))
     mean = float(new.means[0, 0])
     solution += [
@@ -109,9 +118,20 @@ def responsibilities(chance: Random) -> Question | None:
         {"π": pi, "m": m, "σ²": v},
         (
             Part("q₁₁, q₂₁, q₃₁", q, slips=slips),
-            Part("new π₁", new.weights[0]),
-            Part("new m₁", mean, slips={"Divide by Σq, not by N.": q @ x / 3}),
+            Part("new π₁", new.weights[0], follows=np.mean),
+            Part(
+                "new m₁",
+                mean,
+                slips={"Divide by Σq, not by N.": q @ x / 3},
+                follows=lambda own, _: own @ x / own.sum(),
+            ),
         ),
         solution,
         Diagram(box, [*curves, *parts.numbered(np.column_stack([x, 0 * x]))], (), ("x", ""), False),
     )
+
+
+KINDS = (
+    Kind("kmeans", "A k-means round", "kmeans", one_round, 8),
+    Kind("em", "Responsibilities", "em", responsibilities, 10),
+)

@@ -9,11 +9,11 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Dots, Mark, Role, Segments
 from algorithms.registry import create
+from mlgui.course.answers import along
 from mlgui.course.labs.drawing import normal_density
-from mlgui.course.practice.answers import along
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
 CLASSES = "Class 1 has t = −1 and class 2 has t = +1."
 UNBIASED = "That divides by N − 1. The maximum-likelihood estimate divides by N."
@@ -47,9 +47,13 @@ def posterior(chance: Random) -> Question | None:
     for j in range(2):
         bell = exp(-((num(at) - m[j]) ** 2) / (2 * v[j])) / sqrt(num(2 * np.pi) * v[j])
         formula = rf"P_{j + 1}\, p(x_0 \mid \omega_{j + 1})"
-        solution.append(worked(f"a_{j + 1}", formula, num(sizes[j]) / len(x) * bell, joint[j]))
+        solution.append(worked(f"u_{j + 1}", formula, num(sizes[j]) / len(x) * bell, joint[j]))
     share = num(joint[1]) / total(joint)
-    solution.append(worked(r"P[\omega_2 \mid x_0]", r"\frac{a_2}{a_1 + a_2}", share, answer))
+    solution.append(worked(r"P[\omega_2 \mid x_0]", r"\frac{u_2}{u_1 + u_2}", share, answer))
+
+    def from_own(m: Floats, v: Floats) -> Floats:
+        weighed = P * np.exp(-((at - m) ** 2) / (2 * v)) / np.sqrt(v)
+        return np.asarray(weighed[1] / weighed.sum())
 
     unhalved = joint * np.exp(-((at - m) ** 2) / (2 * v))
     slips = {
@@ -72,8 +76,13 @@ def posterior(chance: Random) -> Question | None:
         {"x₀": at},
         (
             Part("m₁, m₂", m),
-            Part("σ₁², σ₂²", v, slips={UNBIASED: v * sizes / (sizes - 1)}),
-            Part("P[ω₂ | x₀]", answer, slips=slips),
+            Part(
+                "σ₁², σ₂²",
+                v,
+                slips={UNBIASED: v * sizes / (sizes - 1)},
+                follows=lambda own: v + (m - own) ** 2,
+            ),
+            Part("P[ω₂ | x₀]", answer, slips=slips, follows=from_own),
         ),
         solution,
         Diagram(box, marks, curves, ("x", ""), square=False),
@@ -127,7 +136,7 @@ def direction(chance: Random) -> Question | None:
         (
             Part("m₂ − m₁", m[1] - m[0]),
             Part("C₁ + C₂", S_W, slips=within),
-            Part("w", w, "direction", slips=slips),
+            Part("w", w, "direction", slips=slips, follows=lambda gap, S: np.linalg.solve(S, gap)),
         ),
         solution,
         Diagram(
@@ -147,3 +156,9 @@ def _about_zero(chance: Random, size: int) -> Floats:
     while (offsets := parts.grid_points(chance, -2, 2, size)).sum(axis=0).any():
         pass
     return offsets
+
+
+KINDS = (
+    Kind("gaussian-bayes", "A posterior", "gaussian-bayes", posterior, 8),
+    Kind("fisher", "Fisher's direction", "fisher", direction, 10),
+)

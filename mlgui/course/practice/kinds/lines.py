@@ -10,7 +10,7 @@ from algorithms.core.marks import Dots, Role
 from algorithms.registry import create
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
 
 def update(chance: Random) -> Question | None:
@@ -42,8 +42,18 @@ def update(chance: Random) -> Question | None:
         {"w": w, "b": b, "η": rate},
         (
             Part("first mistake", n, options=tuple(f"point {k}" for k in range(1, 5))),
-            Part("new w", new.w, slips={unsigned: w + rate * X[n]}),
-            Part("new b", new.b, slips={unsigned: b + rate}),
+            Part(
+                "new w",
+                new.w,
+                slips={unsigned: w + rate * X[n]},
+                follows=lambda k: w + rate * t[int(k)] * X[int(k)],
+            ),
+            Part(
+                "new b",
+                new.b,
+                slips={unsigned: b + rate},
+                follows=lambda k, _: b + rate * t[int(k)],
+            ),
         ),
         solution,
         Diagram(
@@ -83,7 +93,11 @@ def least_squares(chance: Random) -> Question | None:
         f"Fit the line y = w x + b that minimises {objective}, and predict the target at x₀.",
         {"x": x.tolist(), "t": t.tolist()},
         {"x₀": at, "λ": penalty} if penalty else {"x₀": at},
-        (Part("w", w, slips=slips), Part("b", b), Part("y(x₀)", y)),
+        (
+            Part("w", w, slips=slips),
+            Part("b", b, follows=lambda w: t.mean() - w * x.mean()),
+            Part("y(x₀)", y, follows=lambda w, b: w * at + b),
+        ),
         (
             "The best line passes through the means, so measure from them.",
             worked(r"\bar{x}", "", total(x) / N, x.mean()),
@@ -102,3 +116,9 @@ def least_squares(chance: Random) -> Question | None:
             square=False,
         ),
     )
+
+
+KINDS = (
+    Kind("linear-regression", "Least squares", "linear-regression", least_squares),
+    Kind("perceptron", "A perceptron update", "perceptron", update),
+)

@@ -11,10 +11,10 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Dots, Mark, Role, Segments
 from algorithms.registry import create
-from mlgui.course.practice.answers import as_fraction, tidied, written
+from mlgui.course.answers import as_fraction, tidied, written
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
 STATES = (
     "a = 0, beyond the margin",
@@ -49,8 +49,8 @@ def from_multipliers(chance: Random) -> Question | None:
         {},
         (
             Part("w", w, slips={"That leaves the labels out of the sum.": a @ X}),
-            Part("b", b, slips=everywhere),
-            Part("margin", margin, slips=slips),
+            Part("b", b, slips=everywhere, follows=lambda own: t[a > 0] - X[a > 0] @ own),
+            Part("margin", margin, slips=slips, follows=lambda own, _: 1 / np.hypot(*own)),
         ),
         (
             "Only the points with a > 0, the support vectors, add to w.",
@@ -92,7 +92,7 @@ def states(chance: Random) -> Question | None:
         {"w": w, "b": b, "C": C},
         (
             *(Part(f"point {n + 1}", places[n], options=STATES) for n in range(6)),
-            Part("Σξ", slack.sum()),
+            Part("Σξ", slack.sum(), follows=lambda *own: (1 - ty)[np.array(own) >= 2].sum()),
         ),
         solution,
         Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY),
@@ -115,6 +115,11 @@ def pair_step(chance: Random) -> Question | None:
     if delta < best - 1e-9 and chance.random() < 0.6:  # most pairs are clipped; even it out
         return None
 
+    def moved(gap: Floats) -> Floats:
+        back = (a[i] if t[i] > 0 else C - a[i]), (C - a[j] if t[j] > 0 else a[j])
+        step = np.clip(gap / curvature, -min(back), min(rooms))
+        return np.array([a[i] + t[i] * step, a[j] - t[j] * step])
+
     p, q = i + 1, j + 1
     unclipped = {
         "That step leaves the box 0 ≤ a ≤ C: clip it.": (a[i] + t[i] * best, a[j] - t[j] * best)
@@ -124,7 +129,10 @@ def pair_step(chance: Random) -> Question | None:
         "the pair i, j. The errors are Eₙ = y(xₙ) − tₙ, and b cancels in their difference.",
         parts.table_of(X, t=t, a=a),
         {"C": C, "i": p, "j": q},
-        (Part("Eⱼ − Eᵢ", E[j] - E[i]), Part("new aᵢ, aⱼ", new[[i, j]], slips=unclipped)),
+        (
+            Part("Eⱼ − Eᵢ", E[j] - E[i]),
+            Part("new aᵢ, aⱼ", new[[i, j]], slips=unclipped, follows=moved),
+        ),
         (
             worked("w", WEIGHTS, _weights(X, t, a), w),
             worked("E_i - b", rf"w^\top x_{p} - t_{p}", parts.dot(w, X[i]) - t[i], E[i]),
@@ -179,3 +187,10 @@ def _margin(w: Floats, b: float, support: Floats) -> list[Mark]:
         parts.line(w, b, role=Role.ACTIVE),
         Dots(support, "ring", 18, width=1),
     ]
+
+
+KINDS = (
+    Kind("margin", "w, b and the margin", "margin", from_multipliers),
+    Kind("kkt", "KKT states", "kkt", states),
+    Kind("solvers", "An SMO step", "solvers", pair_step, 8),
+)

@@ -7,10 +7,10 @@ import numpy as np
 from algorithms.core.arithmetic import num, sqrt
 from algorithms.core.explanation import rule
 from algorithms.core.marks import Role
-from mlgui.course.practice.answers import tidied
+from mlgui.course.answers import tidied
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
 
 def eigenvalues(chance: Random) -> Question | None:
@@ -34,8 +34,19 @@ def eigenvalues(chance: Random) -> Question | None:
         {},
         (
             Part("larger λ", large, slips={"That is the smaller one.": small}),
-            Part("smaller λ", small, slips={"That is the larger one.": large}),
-            Part("eigenvector", vector, "axis", slips={"That is the smaller λ's.": second}),
+            Part(
+                "smaller λ",
+                small,
+                slips={"That is the larger one.": large},
+                follows=lambda own: trace - own,
+            ),
+            Part(
+                "eigenvector",
+                vector,
+                "axis",
+                slips={"That is the smaller λ's.": second},
+                follows=lambda own, _: (b, own - a),
+            ),
         ),
         (
             "The eigenvalues make A − λI singular. With the trace T and the determinant D:",
@@ -61,3 +72,6 @@ def eigenvalues(chance: Random) -> Question | None:
         ),
         [worked("A", "", None, A)],
     )
+
+
+KINDS = (Kind("eigenvectors", "Eigenvalues", "eigenvectors", eigenvalues),)

@@ -12,9 +12,9 @@ from algorithms.core.marks import Box, Dots, Label, Mark, Role, Segments
 from algorithms.registry import create
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import worked
-from mlgui.course.practice.question import Diagram, Part, Question
+from mlgui.course.practice.question import Diagram, Kind, Part, Question
 
-ACTIVATIONS = {"relu": "max(0, a)", "sigmoid": "1/(1 + exp(−a))"}
+ACTIVATIONS = {"relu": "max(0, s)", "sigmoid": "1/(1 + exp(−s))"}
 
 
 def step(chance: Random) -> Question | None:
@@ -49,14 +49,14 @@ def step(chance: Random) -> Question | None:
     for j in range(2):
         k, output = j + 1, larger(0, a[j]) if relu else 1 / (1 + exp(-a[j]))
         solution += [
-            worked(f"a_{k}", rf"u_{k}^\top x + b_{k}", parts.dot(U[:, j], x) + b[j], a[j]),
-            worked(f"z_{k}", f"h(a_{k})", output, z[j]),
+            worked(f"s_{k}", rf"u_{k}^\top x + b_{k}", parts.dot(U[:, j], x) + b[j], a[j]),
+            worked(f"z_{k}", f"h(s_{k})", output, z[j]),
         ]
     solution += [
         worked("y", r"v^\top z + c", parts.dot(v, z) + c, y),
         f"Back, through the weights as they were. Here h′ = {'1' if relu else 'z(1 − z)'}.",
         worked(r"\delta", "y - t", num(y) - t, delta),
-        worked(r"\delta_1", r"h'(a_1)\, v_1 \delta", slope * v[0] * delta, hidden),
+        worked(r"\delta_1", r"h'(s_1)\, v_1 \delta", slope * v[0] * delta, hidden),
         "Each weight moves against its input times the error at its far end.",
         worked("v", r"v - \eta\, \delta z", num(v) - num(rate) * delta * z, new_v, True),
         worked("u_1", r"u_1 - \eta\, \delta_1 x", num(u1) - num(rate) * hidden * x, new_u, True),
@@ -66,20 +66,34 @@ def step(chance: Random) -> Question | None:
     def slips(old: Floats, right: Floats) -> dict[str, Floats]:
         return {"That climbs the gradient: subtract it instead.": 2 * old - right}
 
+    def moved(old: Floats, right: Floats, own_y: Floats) -> Floats:
+        """Every change is in proportion to y − t."""
+        return old + (right - old) * (own_y - t) / delta
+
     too_soon = {
         "That passes the error back through the new v₁. Use the old one.": u1
         + (new_u - u1) * new_v[0] / v[0]
     }
     return Question(
-        f"Hidden unit j gives zⱼ = h(uⱼᵀx + bⱼ), with h(a) = {ACTIVATIONS[activation]}, and the "
+        f"Hidden unit j gives zⱼ = h(uⱼᵀx + bⱼ), with h(s) = {ACTIVATIONS[activation]}, and the "
         "output is y = vᵀz + c. Find y, then take one gradient step of rate η on J = ½(t − y)².",
         {},
         {"x": x, "t": t, "u₁": u1, "b₁": b[0], "u₂": u2, "b₂": b[1], "v": v, "c": c, "η": rate},
         (
             Part("y", y),
-            Part("new v", new_v, slips=slips(v, new_v)),
-            Part("new u₁", new_u, slips=slips(u1, new_u) | too_soon),
-            Part("new b₁", new_b, slips=slips(b[0], new_b)),
+            Part("new v", new_v, slips=slips(v, new_v), follows=lambda own: moved(v, new_v, own)),
+            Part(
+                "new u₁",
+                new_u,
+                slips=slips(u1, new_u) | too_soon,
+                follows=lambda own, _: moved(u1, new_u, own),
+            ),
+            Part(
+                "new b₁",
+                new_b,
+                slips=slips(b[0], new_b),
+                follows=lambda own, *_: moved(b[0], new_b, own),
+            ),
         ),
         solution,
         _diagram(),
@@ -102,3 +116,6 @@ def _diagram() -> Diagram:
         Label(np.array([3.7, 0.55]), "v", role=Role.ACCENT),
     ]
     return Diagram(Box(-0.5, 5.7, -1.4, 1.7), marks, axes=None, square=False)
+
+
+KINDS = (Kind("backpropagation", "A backpropagation step", "backpropagation", step, 10),)

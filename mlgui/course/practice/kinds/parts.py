@@ -15,8 +15,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
 from algorithms.core.viewport import Viewport
+from mlgui.course.answers import as_fraction, tidied
 from mlgui.course.labs.drawing import normal_density
-from mlgui.course.practice.answers import as_fraction, tidied
 
 
 def wholes(chance: Random, low: int, high: int, size: int) -> Floats:
@@ -107,3 +107,15 @@ def bells(
         xy = np.column_stack([across, heights])
         marks += [Path(xy, role=k), Label(xy[heights.argmax()], names[k])]
     return Box(across[0], across[-1], -0.12 * top, 1.3 * top), marks
+
+
+def given(**matrices: Floats) -> list[Working]:
+    return [worked(name, "", None, matrix) for name, matrix in matrices.items()]
+
+
+def covariance(chance: Random) -> Floats:
+    """2 × 2, in whole numbers, with some correlation and a small determinant."""
+    while True:
+        (a, d), b = wholes(chance, 1, 5, 2), chance.choice((-2, -1, 1, 2))
+        if a * d - b * b in (1, 2, 4, 5):
+            return np.array([[a, b], [b, d]])

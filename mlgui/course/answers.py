@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,31 +11,39 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from algorithms.core.wording import show
+from mlgui.course.algebra.evaluation import Values
+from mlgui.course.algebra.parsing import parse
 
-LONGEST = 60
-_PLAIN = str.maketrans("−–,÷⁄×·⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--.//**-0123456789")
-_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
-_TERM = re.compile(
-    rf"(?P<sign>[+-])? ?(?P<digits>{_DECIMAL})?(?:(?:e| ?[*x] ?10\^)(?P<power>[+-]?[0-9]{{1,3}}))?"
-    rf"(?: ?\*? ?(?:√|sqrt) ?(?:(?P<root>{_DECIMAL})|\((?P<bracketed>{_DECIMAL})\)))?"
+LONGEST = 80
+# In 1/2√2 and 1/2×10³, all that follows the stroke is one number.
+BELOW = (
+    r"/ ?([\d.]+ ?\*? ?(?:√|sqrt) ?(?:[\d.]+|\([\d.]+\))"
+    r"|[\d.]+ ?[*×] ?10(?:\^[-−+]?\d+|[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
 )
-FORMS = "Type one number, such as −2, 0.75 (or 0,75), 3/4 or 1/√2."
+MOST_PLACES = 4  # beyond these, significant figures are asked for instead
+FORMS = "Type one number, such as −2, 0.75 (or 0,75), 3/4, 1/√2 or ln(9)/4."
+
+
+class Verdict(NamedTuple):
+    # What cannot be read, or is true but not what was asked, is to be typed again at no cost.
+    outcome: Literal["right", "follows", "wrong", "again"]
+    words: str = ""
 
 
 def read_number(text: str) -> float:
-    """A decimal with a point or a comma, a multiple of a square root, or one over another."""
+    """A number, or arithmetic that comes to one. A comma is a decimal point."""
     if not text.strip():
         raise InputError(f"A box is still empty. {FORMS}")
     if len(text) > LONGEST:
         raise InputError(f"That is too long for a number. {FORMS}")
-    marked = re.sub("([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"^\1", " ".join(text.lower().split()))
-    top, *below = (_term(side.strip()) for side in marked.translate(_PLAIN).split("/"))
-    if below == [0]:
-        raise InputError(f"“{text.strip()}” divides by zero. {FORMS}")
-    value = top / math.prod(below) if len(below) <= 1 else math.nan
-    if not all(map(math.isfinite, (value, *below))):
+    plain = re.sub(r"x(?= ?10)", "*", re.sub(r",(?=\d)", ".", text.lower()))
+    try:
+        value = Values({}, {}).of(parse(re.sub(BELOW, r"/(\1)", plain), {}))
+    except InputError:
+        value = np.array(math.nan)
+    if value.ndim or not np.isfinite(value):
         raise InputError(f"“{text.strip()}” is not a number. {FORMS}")
-    return value
+    return float(value)
 
 
 def number_in(text: str) -> float | None:
@@ -44,21 +53,24 @@ def number_in(text: str) -> float | None:
         return None
 
 
-def _term(text: str) -> float:
-    found = _TERM.fullmatch(text[1:-1] if text[:1] + text[-1:] == "()" else text)
-    root = found and (found["root"] or found["bracketed"])
-    if not found or not (found["digits"] or root):
-        return math.nan
-    size = float(f"{found['sign'] or ''}{found['digits'] or 1}e{found['power'] or 0}")
-    return size * math.sqrt(float(root or 1))
+def places_for(*answers: ArrayLike) -> int:
+    """The decimal places to ask for: two, or as many as keep the smallest from rounding to 0."""
+    sizes = np.abs(np.concatenate([[0.01], *map(np.ravel, answers)]))
+    return math.ceil(-math.log10(sizes[sizes > 0].min()) - 1e-9)
+
+
+def precision(places: int) -> str:
+    words = {2: "two", 3: "three", 4: "four"}
+    wanted = f"{words[places]} decimal places" if places in words else "three significant figures"
+    return f"Give each number exactly, or to {wanted}."
 
 
 def near_enough(typed: ArrayLike, true: ArrayLike) -> bool:
-    """Within 1%, or right to two decimal places where that is within 5%."""
+    """Right to the places asked for, or within 1%, which rounding on the way may cost."""
     typed, true = np.ravel(typed), np.ravel(true)
-    size = np.abs(true)
-    slack = np.maximum(0.01 * size, np.minimum(0.005, 0.05 * size)) * (1 + 1e-9)
-    slack[size == 0] = 0.001  # what rounding on the way may leave
+    size, places = np.abs(true), places_for(true)
+    slack = np.maximum(0.01 * size, 0.5 * 10.0**-places * (places <= MOST_PLACES)) * (1 + 1e-9)
+    slack[size == 0] = 0.001
     # 121 is not 120 rounded, though 1230 may be 1234.
     slack[(typed % 1 == 0) & (true % 1 == 0) & (size >= 1) & (size < 1000)] = 0
     return bool((np.abs(typed - true) <= slack).all())

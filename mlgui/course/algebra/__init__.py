@@ -1,0 +1,1 @@
+"""Typed mathematics: read into a tree, typeset, and evaluated with numpy. None is run as code."""

@@ -1,0 +1,81 @@
+"""The many ways to type one symbol: λ or lambda, m₁ or m_1 or m1, â or ahat."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import product
+
+TILDE, HAT = "\N{COMBINING TILDE}", "\N{COMBINING CIRCUMFLEX ACCENT}"
+ACCENTS = {TILDE: "tilde", HAT: "hat"}
+GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "η": "eta",
+    "θ": "theta", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "π": "pi",
+    "ρ": "rho", "σ": "sigma", "τ": "tau", "φ": "phi", "ω": "omega", "Δ": "Delta", "Φ": "Phi",
+    "ℓ": "ell",
+}  # fmt: skip
+SHORT = {"ε": ("eps", "varepsilon"), "φ": ("varphi",), "ℓ": ("l",)}
+NAME = re.compile(rf"(\w)([{TILDE}{HAT}]?)('?)(?:_(\w+))?")
+RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n", strict=True))
+LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ₙₘᵢⱼₖₛ", "0123456789nmijks", strict=True))
+LOOKALIKES = str.maketrans("−–—÷⁄×⋅∙′’ϕϵµ∑∥", "---//*··''φεμΣ‖")
+LATEX = {
+    r"\\left|\\right|\\[,;! ]|\$": " ",
+    r"\\\|": "‖",
+    r"\\cdot": "·",
+    r"\\times": "*",
+    r"\\top|⊤": "T",
+    r"\\[dt]frac": " frac",
+    r"\\": " ",
+    r"\*\*": "^",
+}
+
+
+def plain(text: str) -> str:
+    """With raised and lowered characters as ^ and _, and without LaTeX's backslashes."""
+    text = unicodedata.normalize("NFD", text).translate(LOOKALIKES).replace("ᵀ", "^T ")
+    for pattern, replacement in LATEX.items():
+        text = re.sub(pattern, replacement, text)
+    text = re.sub(
+        f"[{''.join(RAISED)}]+", lambda m: f"^({''.join(map(RAISED.__getitem__, m[0]))})", text
+    )
+    return re.sub(
+        f"[{''.join(LOWERED)}]+", lambda m: f"_{''.join(map(LOWERED.__getitem__, m[0]))} ", text
+    )
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """Each way to type one of these names, and the name. X does for X̃ unless there is an X."""
+    found = {name: name for name in names}
+    for accented in (True, False):
+        for name in list(dict.fromkeys(found.values())):
+            for spelling in _spelt(name, accented):
+                found.setdefault(spelling, name)
+    return found
+
+
+def as_shown(name: str, index: Iterable[str] = ()) -> str:
+    """In plain text, with its subscript lowered where Unicode can do that."""
+    base, _, own = name.partition("_")
+    lower, subscript = {v: k for k, v in LOWERED.items()}, own + "".join(index)
+    tail = (
+        "".join(map(lower.__getitem__, subscript))
+        if set(subscript) <= set(lower)
+        else f"_{subscript}"
+    )
+    return unicodedata.normalize("NFC", base.replace("'", "′") + tail)
+
+
+def _spelt(name: str, accented: bool) -> list[str]:
+    if not (match := NAME.fullmatch(name)):
+        return []
+    letter, accent, prime, subscript = match.groups()
+    heads = [letter, *filter(None, [GREEK.get(letter)]), *SHORT.get(letter, ())]
+    if accent and accented:
+        word = ACCENTS[accent]
+        forms = ["#" + accent, f"#{word}", f"#_{word}", f"{word}(#)", f"{word}{{#}}", f"{word} #"]
+        forms += [f"{word}{{ #}}", *["#~", "~#"] * (accent == TILDE)]
+        heads = [form.replace("#", head) for form in forms for head in heads]
+    tails = [f"_{subscript}", f"_{{{subscript}}}", subscript] if subscript else [""]
+    return [
+        head + prime + tail for head, tail in product(heads, tails + [t.lower() for t in tails])
+    ]

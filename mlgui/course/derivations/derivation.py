@@ -1,0 +1,128 @@
+"""A derivation, its lines, and the values under which each line holds."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from algorithms.core.explanation import Working
+from mlgui.course.algebra.evaluation import Values
+from mlgui.course.algebra.latex import latex, terms
+from mlgui.course.algebra.parsing import parse
+from mlgui.course.algebra.sampling import sample
+from mlgui.course.algebra.spelling import as_shown
+from mlgui.course.algebra.tree import Node, Symbol, Symbols
+from mlgui.course.lessons.lesson import Lesson
+
+GAP = re.compile("<<(.+?)>>")
+RELATION = re.compile("[=∝]")
+FROM_ONE = re.compile(r"((?:um|[Σ∑])_[({]?[a-z]) ?= ?1")  # the = in a sum's limit is no relation
+TRIALS, SIMPLE_TRIALS = 10, 12
+
+Equation = tuple[Node, Node]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    why: str
+    left: Node
+    right: Node
+    source: str  # of the right side, with << and >> round its gap
+    continues: bool  # whether its left side is that of the line above
+    solves: bool  # whether its left side takes this value from here on
+    assumptions: tuple[Equation, ...]  # symbols, and the values that they take from here on
+    checks: tuple[Equation, ...]
+    # What makes an answer this step, and not just any true line.
+    without: tuple[Node, ...]
+    using: tuple[Node, ...]
+    shorter: bool
+    match: str  # "value", "direction" or "any order"
+    slips: Mapping[str, Node]  # a diagnosis, and the line that it gives
+
+    @property
+    def answer(self) -> str:
+        return self.filled(None)
+
+    @property
+    def gap(self) -> str:
+        """What belongs in the gap. With none marked, that is the whole side."""
+        return found[1] if (found := GAP.search(self.source)) else self.source
+
+    def filled(self, text: str | None) -> str:
+        """The right side with this in its gap, or else with what belongs there."""
+        if not GAP.search(self.source):
+            return text or self.source
+        text = text and RELATION.split(FROM_ONE.sub(r"\1", text))[-1]
+        return GAP.sub(lambda found: f" {{{text}}} " if text else found[1], self.source, count=1)
+
+    def shown(self, right: Node | None = None, whole: bool = False) -> Working:
+        """With another right side, if one is given. `whole` repeats the left side."""
+        first, *rest = terms(right or self.right)
+        relation = r"\propto" if self.match == "direction" else "="
+        if self.continues and not whole:
+            return Working("", "", (f"{relation} {first}", *rest), relation="")
+        return Working(latex(self.left), "", (first, *rest), relation=relation)
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    id: str
+    title: str
+    topic: str
+    order: int  # within the topic
+    aim: str
+    ending: str
+    lesson: Lesson  # of one page, which holds the scene
+    symbols: Symbols
+    sizes: Mapping[str, int]
+    sources: Mapping[str, str]  # the definitions as they were written, by key
+    live: Mapping[str, Node]  # each symbol's value in the scene
+    lines: tuple[Line, ...]
+
+    @cached_property
+    def offered(self) -> dict[str, Symbol]:
+        """The symbols that a student may type."""
+        return {key: symbol for key, symbol in self.symbols.items() if symbol.meaning}
+
+    @cached_property
+    def trials(self) -> list[list[Values]]:
+        """For each random draw, the values that each line is judged at."""
+        return [self.stages(sample(self.symbols, self.sizes, k, False)) for k in range(TRIALS)]
+
+    @cached_property
+    def simple_trials(self) -> list[list[Values]]:
+        draws = range(SIMPLE_TRIALS)
+        return [self.stages(sample(self.symbols, self.sizes, k, True)) for k in draws]
+
+    def stages(self, values: Values) -> list[Values]:
+        """The values at each line, and then those after the last."""
+        stages = []
+        for line in self.lines:
+            for symbol, node in line.assumptions:
+                values = assigned(values, symbol, node)
+            stages.append(values)
+            if line.solves:
+                values = assigned(values, line.left, line.right)
+        return [*stages, values]
+
+    def read(self, text: str, loose: bool = False) -> Node:
+        """A student's formula. A left side and its = may come first. Raises InputError."""
+        return parse(RELATION.split(FROM_ONE.sub(r"\1", text))[-1], self.offered, loose=loose)
+
+    def palette(self) -> list[str]:
+        """The symbols that a keyboard lacks."""
+        names = (as_shown(symbol.name.partition("_")[0]) for symbol in self.offered.values())
+        return list(dict.fromkeys(name for name in names if not name.rstrip("′").isascii()))
+
+    def legend(self) -> dict[str, str]:
+        """Each symbol and its meaning, by key."""
+        return {key: f"{label(symbol)}: {symbol.meaning}" for key, symbol in self.offered.items()}
+
+
+def label(symbol: Symbol) -> str:
+    arguments = f"({', '.join(symbol.parameters)})" if symbol.parameters else ""
+    return as_shown(symbol.name, symbol.letters) + arguments
+
+
+def assigned(values: Values, symbol: Node, node: Node) -> Values:
+    return values.replacing(symbol.text, values.table(node, symbol.index))

@@ -1,0 +1,68 @@
+"""Every kind of question. To add some, give a module in `kinds` a KINDS tuple and list it here."""
+
+from functools import cache
+from random import Random
+
+from mlgui.course.practice.kinds import (
+    clusters,
+    densities,
+    fits,
+    gaussians,
+    geometry,
+    kernels,
+    lines,
+    losses,
+    margins,
+    matrices,
+    network,
+    reasons,
+    variants,
+)
+from mlgui.course.practice.question import Kind, Question
+from mlgui.course.topics import TOPICS
+
+MODULES = (
+    matrices,
+    lines,
+    gaussians,
+    network,
+    margins,
+    clusters,
+    geometry,
+    densities,
+    fits,
+    losses,
+    kernels,
+    variants,
+    reasons,
+)
+KINDS: dict[str, Kind] = {
+    kind.id: kind
+    for topic in TOPICS
+    for module in MODULES
+    for kind in module.KINDS
+    if kind.topic == topic
+}
+
+
+@cache
+def all_kinds() -> dict[str, Kind]:
+    """With one for each derivation. Those are read only when they are first wanted."""
+    from mlgui.course.practice.kinds.derive import kinds
+
+    return KINDS | {kind.id: kind for kind in kinds()}
+
+
+def kinds_of(topic: str) -> list[Kind]:
+    return [kind for kind in all_kinds().values() if kind.topic == topic]
+
+
+def examined_topics() -> list[str]:
+    return list(dict.fromkeys(kind.topic for kind in KINDS.values()))
+
+
+def question(kind: str, seed: int) -> Question:
+    chance, draft = Random(f"{kind} {seed}"), (KINDS.get(kind) or all_kinds()[kind]).draft
+    while (drafted := draft(chance)) is None:
+        pass
+    return drafted

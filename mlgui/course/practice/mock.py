@@ -1,0 +1,72 @@
+"""A mock paper: questions to fill a time, marked only when it is handed in."""
+
+import time
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from mlgui.course.practice.attempt import Answer, Attempt
+from mlgui.course.practice.catalogue import all_kinds, question
+from mlgui.course.practice.exam import question_set
+from mlgui.course.practice.question import Kind
+from mlgui.course.progress import CourseProgress
+
+LENGTHS = 15, 30, 60, 90, 120  # minutes
+SOUND = 0.7  # of a topic's marks; below this it is weak
+CANDIDATES = 200
+
+
+class TopicScore(NamedTuple):
+    topic: str
+    earned: float
+    marks: int
+
+    @property
+    def weak(self) -> bool:
+        return self.earned < SOUND * self.marks
+
+
+class Paper:
+    def __init__(
+        self, topics: Sequence[str], minutes: int, seed: int, clock: Callable[[], float] = time.time
+    ) -> None:
+        """The same topics, length and seed give the same paper."""
+        self.kinds: list[Kind] = []
+        self.attempts: list[Attempt] = []
+        for id, number in question_set(Random(seed).sample(topics, len(topics)), seed, CANDIDATES):
+            kind = all_kinds()[id]
+            if sum(each.minutes for each in self.kinds) + kind.minutes <= minutes:
+                self.kinds.append(kind)
+                self.attempts.append(Attempt(question(id, number)))
+        self.handed_in = False
+        self._clock, self._end = clock, clock() + 60 * minutes
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._end - self._clock(), 0)
+
+    @property
+    def marks(self) -> int:
+        return sum(attempt.question.marks for attempt in self.attempts)
+
+    @property
+    def earned(self) -> float:
+        return sum(sum(attempt.earned) for attempt in self.attempts)
+
+    def hand_in(self, answers: Sequence[Sequence[Answer]], progress: CourseProgress) -> None:
+        self.handed_in = True
+        for kind, attempt, own in zip(self.kinds, self.attempts, answers, strict=True):
+            attempt.submit(own, last=True)
+            progress.mark(kind.topic, attempt.right)
+        for score in self.scores():
+            progress.schedule(score.topic, not score.weak)
+
+    def scores(self) -> list[TopicScore]:
+        """The weakest topic first."""
+        scores: dict[str, TopicScore] = {}
+        for kind, attempt in zip(self.kinds, self.attempts, strict=True):
+            topic, earned, marks = scores.get(kind.topic, (kind.topic, 0.0, 0))
+            scores[topic] = TopicScore(
+                topic, earned + sum(attempt.earned), marks + attempt.question.marks
+            )
+        return sorted(scores.values(), key=lambda score: score.earned / score.marks)

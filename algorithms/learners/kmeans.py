@@ -13,6 +13,7 @@ from algorithms.core.model import Clusterer
 from algorithms.core.parameters import SEED, Real, Whole, declare
 from algorithms.core.state import State
 from algorithms.learners.seeding import SEEDING, check_enough_points, draw, draw_rows, given_centres
+from algorithms.numerics.centres import WidePoints
 from algorithms.textbook import kmeans
 
 
@@ -35,10 +36,19 @@ class KMeansState(State):
     due: str = "assign"  # the next phase, once the seeding is over
 
 
+def _wide(data: Data) -> WidePoints | None:
+    return data.cached("wide", lambda: WidePoints(data.X) if WidePoints.suits(data.X) else None)
+
+
+def nearest_centres(data: Data, centres: Floats) -> Ints:
+    wide = _wide(data)
+    return wide.assign(centres) if wide else kmeans.assign(data.by_column, centres)
+
+
 def clusters_of(data: Data, state: KMeansState) -> Ints:
     """Each point's cluster: as last assigned, or else its nearest centre."""
     if state.clusters is None:
-        return kmeans.assign(data.by_column, state.centres)
+        return nearest_centres(data, state.centres)
     return state.clusters
 
 
@@ -47,10 +57,17 @@ def squared_errors(data: Data, state: KMeansState) -> Floats:
 
 
 def cluster_means(data: Data, clusters: Ints, k: int) -> Floats:
+    """The test for convergence and the update that follows it need the same ones."""
+    return data.latest(("means", k), (clusters,), lambda: _means(data, clusters, k))
+
+
+def _means(data: Data, clusters: Ints, k: int) -> Floats:
     """Measured from a member of each cluster, which loses no digits far from the origin."""
     members = np.zeros(k, dtype=np.intp)
     np.maximum.at(members, clusters, np.arange(data.N))
     origins = data.X[members]
+    if (wide := _wide(data)) and k <= data.p:  # with more clusters, the product is the slower way
+        return origins + wide.means(clusters, origins)
     means: Floats = origins + kmeans.cluster_means(data.X - origins[clusters], clusters, k)
     return means
 
@@ -126,7 +143,7 @@ class KMeans(Algorithm[KMeansState, KMeansModel]):
         return state.then("seed", (n,), centres=np.vstack([state.centres, data.X[n]]))
 
     def _assigned(self, data: Data, state: KMeansState) -> KMeansState:
-        clusters = kmeans.assign(data.by_column, state.centres)
+        clusters = nearest_centres(data, state.centres)
         if not np.bincount(clusters, minlength=self.k).all():
             return state.replace(clusters=clusters, due="relocate")
         state = state.replace(clusters=clusters, due="update")

@@ -207,7 +207,7 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
 
     def _settled(self, data: Data, state: CommitteeState) -> CommitteeState:
         """Ends the run once every machine has ended, as badly as the worst of them."""
-        if any(own.status == "running" for own in state.machines):
+        if any(own.status == "running" for own in reversed(state.machines)):
             return state
         parts = list(zip(self.binary_problems(data), state.machines, strict=True))
         state = state.replace(

@@ -83,6 +83,7 @@ class Dual:
         self._noise_of_each = (
             kernel_cache.precision * np.sqrt(self.diagonal) * math.sqrt(kernel_cache.largest)
         )
+        self._latest: tuple[Floats, Floats, list[ViolatingPair]] | None = None
         self._noise_of_targets = 4 * EPSILON * float(np.abs(targets).max())
 
     def row(self, v: int) -> Floats:
@@ -140,7 +141,15 @@ class Dual:
         return max(self.violating_pairs(a, errors), key=lambda pair: pair.violation)
 
     def violating_pairs(self, a: Floats, errors: Floats) -> list[ViolatingPair]:
-        """The most violating pair of each group."""
+        """The most violating pair of each group. One step's check serves the next one's choice."""
+        if self._latest is not None and self._latest[0] is a and self._latest[1] is errors:
+            return self._latest[2]
+        pairs = self._violating_pairs(a, errors)
+        if not (a.flags.writeable or errors.flags.writeable):
+            self._latest = a, errors, pairs
+        return pairs
+
+    def _violating_pairs(self, a: Floats, errors: Floats) -> list[ViolatingPair]:
         rising, falling = smo.candidates(a, self.signs, errors, self.bound)
         if len(self.members) == 1:
             return [ViolatingPair.among(rising, falling)]

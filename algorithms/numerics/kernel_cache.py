@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
-from algorithms.numerics.kernels import Kernel
+from algorithms.numerics.kernels import NEAR, Kernel
 
 CACHE_BYTES = 128 * 2**20
 PIECE_BYTES = 32 * 2**20
@@ -39,7 +39,7 @@ class KernelCache:
         if kernel.name == "rbf":
             Z = (X - middle) * np.sqrt(kernel.gamma)
             squares, ones = np.einsum("np,np->n", Z, Z), np.ones(len(X))
-            if squares.max() < 200:
+            if squares.max() < NEAR:
                 left = np.column_stack([2 * Z, -squares, ones])
                 self._factors = left, np.vstack([Z.T, ones, -squares]).copy(order="C")
                 self.precision += EPSILON * float(squares.max())

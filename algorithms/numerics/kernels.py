@@ -11,6 +11,8 @@ from algorithms.core.plane import Plane
 from algorithms.textbook import kernels
 
 BLOCK = 200_000  # kernel values worked out at a time
+WIDE = 8  # columns, from which a product is worth its set-up
+NEAR = 200  # the largest γ‖x‖² at which that product keeps its digits
 RANGE = 1e80  # values within this factor of 1 can be squared and summed without overflow
 
 
@@ -30,6 +32,26 @@ class Kernel:
                 values = kernels.polynomial(X, Z, self.gamma, self.coef0, self.degree)
             return np.clip(values, -(RANGE**2), RANGE**2)  # far beyond any accepted point
         return kernels.gaussian(X, Z, self.gamma) if self.name == "rbf" else kernels.linear(X, Z)
+
+    def quick_matrix(self, X: Floats, Z: Floats) -> Floats:
+        """With many columns, the Gaussian's −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² as one product.
+
+        That cancels badly for points that are many kernel widths out, which take the plain way.
+        """
+        if self.name != "rbf" or X.shape[1] < WIDE or not len(Z):
+            return self.matrix(X, Z)
+        middle, root = Z.mean(axis=0), np.sqrt(self.gamma)
+        U, V = (X - middle) * root, (Z - middle) * root
+        u, v = np.einsum("np,np->n", U, U), np.einsum("np,np->n", V, V)
+        exponents = U @ (2 * V.T)
+        exponents -= u[:, None]
+        exponents -= v
+        values: Floats = np.exp(np.minimum(exponents, 0, out=exponents), out=exponents)
+        if (far := ~(u < NEAR)).any():
+            values[far] = self.matrix(X[far], Z)
+        if (far := ~(v < NEAR)).any():
+            values[:, far] = self.matrix(X, Z[far])
+        return values
 
     def diagonal(self, X: Floats) -> Floats:
         """k(x, x) for every point. Refuses points whose kernel values a double cannot hold."""
@@ -72,7 +94,7 @@ class Expansion(Frozen):
         size = max(1, BLOCK // max(1, len(self.weights)))
         for first in range(0, len(X), size):
             block = slice(first, first + size)
-            y[block] = self.kernel.matrix(X[block], self.vectors) @ self.weights
+            y[block] = self.kernel.quick_matrix(X[block], self.vectors) @ self.weights
         return y + self.constant
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:

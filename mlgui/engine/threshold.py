@@ -59,9 +59,10 @@ class DecisionRule:
 
     def outputs(self, X: Floats, y: Floats) -> Floats:
         """In place of `y`, such that the largest wins as usual."""
-        if self.threshold is None:
-            return y
-        scores, threshold = self.scores(X, y), np.float64(self.threshold)
+        return y if self.threshold is None else self._moved(self.scores(X, y), y)
+
+    def _moved(self, scores: Floats, y: Floats) -> Floats:
+        threshold = np.float64(self.threshold)
         # Log odds are far straighter than probabilities between the samples of a picture.
         lead = (
             _log_odds(scores) - _log_odds(threshold) if self.probabilistic else scores - threshold
@@ -78,9 +79,8 @@ class DecisionRule:
         if self.threshold is None:
             yield from marks
             return
-        view, y = ctx.view, ctx.view.grid(self.model)
-        places = np.stack(np.meshgrid(view.xs, view.ys), axis=-1).reshape(-1, 2)
-        moved = self.outputs(view.lift(places), y.reshape(-1, *y.shape[2:])).reshape(y.shape)
+        view, (scores, y) = ctx.view, self._over_view(ctx)
+        moved = self._moved(scores, y.reshape(-1, *y.shape[2:])).reshape(y.shape)
         at_points = self.outputs(ctx.data.X, ctx.outputs)
         lead = at_points if y.ndim == 2 else drawing.leads(at_points).max(axis=1)
         scale = float(np.median(np.abs(lead)))
@@ -95,6 +95,19 @@ class DecisionRule:
         for edge in edges:
             assert isinstance(edge, Contour)
             yield replace(edge, legend="boundary at the threshold", key=f"moved {edge.key}")
+
+    def _over_view(self, ctx: Context) -> tuple[Floats, Floats]:
+        """The scores and the outputs all over the canvas. Moving the threshold changes neither."""
+        view = ctx.view
+        kept: dict[object, tuple[Floats, Floats]] = ctx.data.latest(
+            "scores in view", (ctx.after,), dict
+        )
+        if (key := (view, self.positive)) not in kept:
+            y = view.grid(self.model)
+            places = np.stack(np.meshgrid(view.xs, view.ys), axis=-1).reshape(-1, 2)
+            kept.clear()
+            kept[key] = self.scores(view.lift(places), y.reshape(-1, *y.shape[2:])), y
+        return kept[key]
 
 
 def _log_odds(p: Any) -> Any:

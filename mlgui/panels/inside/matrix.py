@@ -113,7 +113,7 @@ class MatrixView(QWidget):
         left = 4 + line * bool(matrix.row_title) + min(names, self.width() / 3)
         width = min(self.width() - left - 6 - key, 90 * look.scale * columns)
         height = min(self.height() - top - 4, 46 * look.scale * rows)
-        if rows == columns > 8:
+        if rows == columns > 8 and key:
             width = height = min(width, height)
         spare_x, spare_y = self.width() - 6 - key - left - width, self.height() - 4 - top - height
         return QRectF(left + spare_x / 2, top + spare_y / 2, max(width, 1), max(height, 1))

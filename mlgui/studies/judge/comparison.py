@@ -97,7 +97,7 @@ class ComparisonPage(RefittingPage):
         notes += [
             f"{titles[id]}: {r.error or r.note}" for id, r in results.items() if r.error or r.note
         ][:2]
-        self.notes.say(" ".join(notes))
+        self.notes.say("\n".join(notes))
         self.viewer.setMinimumHeight(round(170 * look.scale))
         plot = fold_plot(results, titles, self.bench.setup.algorithm)
         self.viewer.setVisible(plot is not None)

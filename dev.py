@@ -73,8 +73,10 @@ PROGRAMS = {
     "xvfb-run": ("xvfb xauth", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "objdump": ("binutils", "binutils", "binutils"),
     "git": ("git", "git", "git"),
+    "chromium": ("chromium", "chromium", "chromium"),
     "wine": ("wine wine64 fonts-dejavu-core", "wine dejavu-sans-fonts", "wine ttf-dejavu"),
 }
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 VIRTUAL_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1440x900x24")
 INSTALLERS = ("apt-get install -y", "dnf install -y", "pacman -S --needed --noconfirm")
 NEWEST_PINNED = (3, 14)  # the pinned packages have no builds for a later Python
@@ -202,6 +204,8 @@ def test(arguments: list[str]) -> int:
     prepare("dev")
     if sys.platform == "linux" and not shutil.which("Xvfb"):
         install_system_packages([PROGRAMS["xvfb-run"]])  # without it, tests that need X skip
+    if sys.platform == "linux" and not any(map(shutil.which, BROWSERS)):
+        install_system_packages([PROGRAMS["chromium"]])  # for the tests of the HTML player
     return call(PYTHON, "-m", "pytest", "-n", "auto", *arguments)
 
 

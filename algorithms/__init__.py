@@ -8,6 +8,7 @@ The names in `__all__` are public. The modules beneath this package are internal
 
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
+from algorithms.interop import estimator
 from algorithms.learners.backprop.training import MLP, MLPRegression
 from algorithms.learners.bayes import GaussianBayes
 from algorithms.learners.em import GaussianMixture
@@ -47,4 +48,5 @@ __all__ = [
     "Step",
     "TrainingWarning",
     "create",
+    "estimator",
 ]

@@ -37,6 +37,8 @@ from algorithms.presenters.perceptron import PerceptronPresenter
 from algorithms.presenters.rbf import RBFPresenter
 from algorithms.presenters.rvm import RVMPresenter
 from algorithms.presenters.smo.presenter import SVMPresenter
+from algorithms.programs.learner import Program
+from algorithms.programs.presenter import ProgramPresenter
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),
@@ -74,6 +76,8 @@ def register(
 
 
 def find(id: str) -> type[Algorithm[Any, Any]]:
+    if isinstance(id, Program):
+        return id.learner
     if id not in ALGORITHMS:
         raise unknown("algorithm", id, ALGORITHMS)
     return ALGORITHMS[id]
@@ -92,6 +96,8 @@ def create(id: str, /, **parameters: Any) -> Algorithm[Any, Any]:
 def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
+    if isinstance(algorithm.id, Program):
+        return ProgramPresenter()
     return _PRESENTERS.get(algorithm.id) or DefaultPresenter()
 
 

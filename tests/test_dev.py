@@ -36,7 +36,8 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
         for module in modules - {"mlgui", "algorithms", "shiboken6"}
         for name in owners.get(module, ())
     }
-    assert imported == {canonicalize_name(Requirement(r).name) for r in PROJECT["dependencies"]}
+    declared = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["sklearn"]
+    assert imported == {canonicalize_name(Requirement(r).name) for r in declared}
 
 
 @linux_only

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +46,7 @@ class Algorithm(ABC, Generic[S, M]):
     preset: ClassVar[str]  # the data on which its defaults show it best
     starts_from: ClassVar[tuple[str, ...]] = ()  # the model's fields that a user may set by hand
     summed: ClassVar[tuple[str, ...]] = ()  # metrics that add up over several machines
+    carries_on: ClassVar[bool] = True  # whether it can go on from its model after an edit
     target_units_matter: ClassVar[bool] = True  # or else a rescaled target only rescales the fit
 
     standardize: bool | str = declare(AUTO, STANDARDIZE)
@@ -70,6 +71,20 @@ class Algorithm(ABC, Generic[S, M]):
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameters()}
+
+    def given(self) -> dict[str, Any]:
+        """The values that were named when it was made."""
+        return {name: v for name, v in self.values().items() if name in vars(self)["_named"]}
+
+    def __sklearn_tags__(self, *_: Any) -> NoReturn:
+        """Each of scikit-learn's tools begins by asking for this, or for one of those below."""
+        raise TypeError(
+            f"{type(self).__name__} is not a scikit-learn estimator. Use "
+            f"algorithms.estimator({self.id!r}, ...) in its place."
+        )
+
+    __sklearn_clone__ = score = __sklearn_tags__
+    _skl_callbacks = property(__sklearn_tags__)
 
     # What each learner writes.
 

@@ -5,7 +5,10 @@ from typing import Any, Literal, Self
 
 from algorithms.core.arrays import Frozen, freeze
 
-Status = Literal["running", "converged", "limit", "stopped_early", "diverged", "infeasible"]
+Status = Literal[
+    "running", "converged", "limit", "stopped_early", "diverged", "infeasible", "failed"
+]
+BAD_ENDINGS = ("diverged", "infeasible", "failed")  # the last is for a mistake in a user's code
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -113,7 +113,7 @@ class ExportActions(QObject):
         dialog.setNameFilters(list(endings))
         dialog.setDefaultSuffix(next(iter(kinds)))
         dialog.selectFile(
-            f"{self.bench.setup.algorithm.replace('-', '_')}_{name}{next(iter(kinds))}"
+            f"{Path(self.bench.setup.algorithm).stem.replace('-', '_')}_{name}{next(iter(kinds))}"
         )
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings[kind]))
         dialog.open()

@@ -86,9 +86,8 @@ class HelpDialog(QDialog):
         if algorithm.starts_from:
             names = ", ".join(algorithm.starts_from)
             tries.append(f"Run ▸ Set the model's values lets you type its numbers ({names}).")
-        tries.append(
-            "Change a point or a parameter at any step, and training carries on from there."
-        )
+        then = "carries on from there" if algorithm.carries_on else "starts again"
+        tries.append(f"Change a point or a parameter at any step, and training {then}.")
         parameters = [
             (f"{_bold(f'{p.label} {p.symbol}')}<br><i>{name}</i>", escape(meaning(p)))
             for name, p in algorithm.parameters().items()

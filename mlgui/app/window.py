@@ -17,6 +17,7 @@ from mlgui.app.filing.desktop import Desktop
 from mlgui.app.filing.files import Files
 from mlgui.app.focus import Focus
 from mlgui.app.help import HelpDialog
+from mlgui.app.my_code import MyCode
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import ToolState
 from mlgui.course.lab_view.feature import Labs
@@ -91,6 +92,8 @@ class Window(QMainWindow):
         self.desktop = Desktop(self.centre, commands, self.files.open)
         self.by_hand = ValuesEditor(bench, commands, self)
         self.code = CodeView(bench, layouts, commands)
+        self.my_code = MyCode(self.files, layouts, commands)
+        self.code.editor_wanted.connect(self.my_code.toggle)
         exporting = ExportActions(self.centre, settings, self.files.folder)
         self.exports = Exports(exporting, self.progress, self.inside, commands)
         self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
@@ -158,6 +161,9 @@ class Window(QMainWindow):
         self.course = Course(self.view, *shared, self.labs, self.typesetter, progress)
         self.course.questions_chosen.connect(self.practice.open)
         self.practice.lesson_chosen.connect(self.course.start_named)
+        self.course.exercise_chosen.connect(self.my_code.start_exercise)
+        self.course.lesson_started.connect(self.my_code.forget_case)
+        self.my_code.exercise_passed.connect(progress.pass_exercise)
         self.course.lesson_started.connect(self.practice.close)  # pages refer to what it covers
         self.course.lesson_started.connect(lambda: self.simple.set_on(False))
 

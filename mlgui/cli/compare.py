@@ -10,6 +10,7 @@ from algorithms.registry import create
 from mlgui.cli import cross_validation, options
 from mlgui.cli.cross_validation import entry, number, remark
 from mlgui.cli.output import print_json, print_notes, print_table
+from mlgui.code.files import algorithm_named
 from mlgui.engine.studies.assessment import Result, leaders, score_in, verdict
 from mlgui.engine.studies.comparison import comparison_notes
 from mlgui.engine.studies.fitting import AnyAlgorithm
@@ -32,7 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     names = dict(enumerate(_names(args.algorithms)))
-    algorithms = [create(name, **options.settings(args)) for name in names.values()]
+    algorithms = [
+        create(algorithm_named(name), **options.settings(args)) for name in names.values()
+    ]
     _refuse_mixed_tasks(algorithms)
     data = cross_validation.read_folded(args, algorithms[0].task)
     results = cross_validation.assess_all(algorithms, data, "algorithm", balanced=True)

@@ -11,6 +11,7 @@ from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.course.practice.catalogue import KINDS
+from mlgui.document.exercises import exercises
 from mlgui.document.presets import PRESETS
 
 
@@ -29,6 +30,7 @@ def run(args: Namespace) -> int:
         "lessons": [{"id": id, "title": lesson.title} for id, lesson in course_lessons().items()],
         "derivations": [{"id": id, "title": d.title} for id, d in course_derivations().items()],
         "questions": [{"id": id, "title": kind.title} for id, kind in KINDS.items()],
+        "exercises": [{"id": id, "title": each.title} for id, each in exercises().items()],
     }
     if args.json:
         print_json(catalogue)

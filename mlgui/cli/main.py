@@ -36,6 +36,8 @@ COMMANDS = {
     "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),
     "compare": Subcommand("compare", "cross-validate several algorithms on the same folds"),
     "render": Subcommand("render", "draw a step of a run as a picture, without a display"),
+    "exercise": Subcommand("exercise", "write the starter file of a coding exercise"),
+    "check": Subcommand("check", "mark your code, or a folder of files, against an exercise"),
     "associate": Subcommand("associate", "have a double-clicked scene open in this mlgui"),
     "self-test": Subcommand("self_test", "check that this copy of mlgui works"),
 }

@@ -19,6 +19,12 @@ def add_json_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def add_trust_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust-code", action="store_true", help="run the code in a scene; it is not sandboxed"
+    )
+
+
 def add_set_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--set",

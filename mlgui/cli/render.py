@@ -28,7 +28,9 @@ CHROME = 24, 132  # pixels of a window, across and down, that are not its canvas
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("algorithm", nargs="?", metavar="ID", help="the algorithm, or a scene file")
+    parser.add_argument(
+        "algorithm", nargs="?", metavar="ID", help="an algorithm, .py file or scene"
+    )
     parser.add_argument("--lab", metavar="NAME", help="a lab in place of a run; see mlgui list")
     parser.add_argument(
         "--lesson", metavar="NAME", help="a lesson, or a lesson file, in its window"
@@ -36,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--page", type=int, metavar="N", help="of the lesson, counting from 1")
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
+    options.add_trust_argument(parser)
     parser.add_argument("--held-out", metavar="PERCENT", help="points kept from training")
     add = parser.add_argument_group("picture").add_argument
     add("-o", dest="output", metavar="OUT", required=True, help=f"ending in {', '.join(ENDINGS)}")
@@ -131,6 +134,7 @@ def _draw_canvas(
             picture.select(_selection(args.select, picture.plots[0].setup.points))
             picture.show(saved.step)
         say_if_past_the_end(args.step, picture.step)
+        print_notes(frame.message for frame in picture.frames if frame.status == "failed")
         if ending in STILLS:
             return STILLS[ending](picture.figure())
         return _finished(page_of(picture) if ending == ".html" else animation_of(picture))

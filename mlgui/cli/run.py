@@ -9,10 +9,12 @@ from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError
 from algorithms.core.metrics import VALIDATION
 from algorithms.core.wording import count
+from algorithms.programs.learner import Program, ProgramState
 from algorithms.registry import create, find
 from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import ProgressLine, as_json, brief, print_json, print_notes, print_table
 from mlgui.cli.scenes import named_scene
+from mlgui.code.files import algorithm_named
 from mlgui.document.saved import SavedScene
 from mlgui.engine.studies.fitting import WATCHED_SHARE, Sample
 from mlgui.tables.dataset import Dataset
@@ -22,10 +24,11 @@ Steps = Iterator[Step[Any, Any]]
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "algorithm", metavar="ID", help="an algorithm from 'mlgui list', or a scene file"
+        "algorithm", metavar="ID", help="an algorithm from 'mlgui list', a .py file, or a scene"
     )
     options.add_data_arguments(parser)
     options.add_set_argument(parser)
+    options.add_trust_argument(parser)
     options.add_init_argument(parser)
     parser.add_argument("--test", metavar="FILE", help="also score and predict these points")
     parser.add_argument("--trace", metavar="OUT.jsonl", help="write one line of JSON for each step")
@@ -38,7 +41,7 @@ def run(args: Namespace) -> int:
         return _run_scene(saved, args.json)
     if args.trace and args.save and Path(args.trace).resolve() == Path(args.save).resolve():
         raise InputError(f"--trace and --save both name {args.save}. Give each its own file.")
-    algorithm = create(args.algorithm, **options.settings(args))
+    algorithm = create(algorithm_named(args.algorithm), **options.settings(args))
     init = options.starting_values(args)
     plan = reading.plan(args, algorithm.task)
     training = reading.dataset(args, plan)
@@ -57,10 +60,10 @@ def run(args: Namespace) -> int:
     prepared, states = algorithm.begin(X, y, init=init, validation=validation)
     steps: Steps = map(prepared.step, states)
     if args.save is not None:
-        options.refuse_overwriting(args.save, args.file, args.test, args.init)
+        options.refuse_overwriting(args.save, args.file, args.test, args.algorithm, args.init)
         experiment = scene_runs.experiment_of(prepared.algorithm, training, init)
     if args.trace is not None:
-        options.refuse_overwriting(args.trace, args.file, args.test, args.init)
+        options.refuse_overwriting(args.trace, args.file, args.test, args.algorithm, args.init)
         steps = _traced(steps, Path(args.trace))
     last = _last(steps)
     report = _report(last, training)
@@ -126,6 +129,8 @@ def _last(steps: Steps) -> Step[Any, Any]:
 
 def _report(last: Step[Any, Any], training: Dataset) -> dict[str, Any]:
     assert last.training is not None
+    if last.status == "failed" and not last.index:  # a user's code, with no step to report
+        raise InputError(last.message)
     algorithm, scaling = last.training.algorithm, last.training.scaling
     notes = [*training.notes, *last.state.notes]
     report = {
@@ -139,6 +144,8 @@ def _report(last: Step[Any, Any], training: Dataset) -> dict[str, Any]:
         "model": last.model.fields(),
         "predictions": last.model.predict(training.X),
     }
+    if isinstance(last.state, ProgramState) and last.state.printed:
+        report["printed"] = last.state.printed
     if last.training.reason:
         notes.append(f"{last.training.reason} {options.UNDO_STANDARDISING}")
     if scaling is not None:
@@ -165,6 +172,8 @@ def _without_validation(metrics: dict[str, float]) -> dict[str, float]:
 
 def _print_report(report: dict[str, Any]) -> None:
     ending = f"{report['status'].replace('_', ' ')} after {count(report['steps'], 'step')}"
+    if isinstance(report["algorithm"], Program):  # whose loop may have merely run out
+        ending = ending.replace("converged", "finished")
     print_table(f"{find(report['algorithm']).title}: {ending}", [[report["message"]]])
     metrics = report["metrics"]
     own = _without_validation(metrics)
@@ -182,4 +191,5 @@ def _print_report(report: dict[str, Any]) -> None:
         sections["Test points"] = {"predictions": report["test"]["predictions"]}
     for title, values in sections.items():
         print_table(title, ([name, brief(value)] for name, value in values.items()))
+    print_table("Printed", ([line] for line in report.get("printed", "").splitlines()))
     print_notes(report["notes"])

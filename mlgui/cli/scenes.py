@@ -8,6 +8,7 @@ from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.cli import options
+from mlgui.code.files import algorithm_named
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import find_preset
 from mlgui.document.saved import SavedScene
@@ -21,6 +22,7 @@ def scene_from(args: Namespace, algorithm: str | None) -> Scene:
 
 def described(args: Namespace, algorithm: str | None) -> SavedScene:
     """With no data named, the algorithm's suggested preset; with no algorithm, one that suits."""
+    algorithm = algorithm and algorithm_named(algorithm)
     task: Task | None = find(algorithm).task if algorithm else None
     recipe, notes = None, tuple[str, ...]()
     chosen = (args.columns, args.label, args.target, args.sample, args.no_label, args.components)
@@ -39,8 +41,13 @@ def described(args: Namespace, algorithm: str | None) -> SavedScene:
     return SavedScene(scene, notes=notes)
 
 
-def named_scene(args: Namespace, word: str | None, *unwanted: str) -> SavedScene | None:
-    """The scene in the file `word`, if it is one. `unwanted` flags are refused beside it."""
+def named_scene(
+    args: Namespace, word: str | None, *unwanted: str, waits: bool = False
+) -> SavedScene | None:
+    """The scene in the file `word`, if it is one. `unwanted` flags are refused beside it.
+
+    Its code is refused without --trust-code, unless there is a window in which it `waits` for Run.
+    """
     if word is None or word in ALGORITHMS or not is_scene(Path(word)):
         return None
     for name in (*options.data_names(), "set", *unwanted):
@@ -50,4 +57,12 @@ def named_scene(args: Namespace, word: str | None, *unwanted: str) -> SavedScene
 
     from mlgui.scenes.reading import read_scene
 
-    return read_scene(Path(word))
+    saved = read_scene(Path(word))
+    if getattr(args, "trust_code", False):
+        return replace(saved, scene=saved.scene.allowing_code(True))
+    if saved.scene.programs and not waits:
+        raise InputError(
+            f"{word} holds code ({saved.scene.programs[0]}), which would run with your own rights. "
+            "Open the scene in the window to read it, and if you trust it add --trust-code."
+        )
+    return saved

@@ -67,7 +67,8 @@ def _import_everything() -> None:
 
     for package in ("algorithms", "mlgui"):
         for module in walk_packages(import_module(package).__path__, f"{package}."):
-            import_module(module.name)
+            if module.name != "algorithms.estimators":  # which needs scikit-learn, an extra
+                import_module(module.name)
 
 
 def _try_the_window(report: CheckLog, folder: Path) -> None:

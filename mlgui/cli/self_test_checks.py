@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from algorithms.exercises.checking import check
 from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.app.export_job import ExportJob
 from mlgui.app.launch import settle
@@ -27,6 +28,7 @@ from mlgui.app.window import Window
 from mlgui.cli.output import Failure
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
+from mlgui.document.exercises import find_exercise
 from mlgui.document.experiment import END
 from mlgui.document.presets import PRESETS
 from mlgui.document.scene import Scene
@@ -34,6 +36,8 @@ from mlgui.engine.messages import Frame
 from mlgui.export.animation import AnimationJob
 from mlgui.export.figure import Figure
 from mlgui.export.pictures import STILLS
+from mlgui.export.player import mathml
+from mlgui.export.web_page import web_page
 from mlgui.export.work import Outcome
 from mlgui.files import write_whole
 from mlgui.panels.working import formulas
@@ -73,6 +77,8 @@ class SelfTest:
         yield "read a MATLAB file", self.read_matlab
         yield "export a picture", self.export_pictures
         yield "export an animation", self.export_animation
+        yield "export a web page", self.export_web_page
+        yield "run a student's file", self.run_own_code
         yield "open every lab", self.open_labs
         yield "load a lesson", self.load_lesson
 
@@ -178,6 +184,23 @@ class SelfTest:
         expect(not outcomes[0].problem, outcomes[0].problem)
         write_whole(path := self.folder / "run.gif", outcomes[0].content)
         expect(QImageReader(str(path)).imageCount() > 1, "run.gif does not move.")
+
+    def export_web_page(self) -> None:
+        expect("<mfrac>" in mathml(FORMULA), f"Could not write {FORMULA} for a browser.")
+        expect("class Player" in web_page("Self-test", []), "The web page has no player.")
+
+    def run_own_code(self) -> None:
+        """The code runs in a process that the worker starts."""
+        exercise, path = find_exercise("perceptron"), self.folder / "mine.py"
+        write_whole(path, exercise.file(exercise.solution))
+        self.window.bench.open(_suggested(first_for("classify")), "Self-test")
+        self.window.files.open(path)
+        frame, panel = self._finish(), self.window.my_code.panel
+        self.window.commands["my code"].trigger()
+        expect(str(self.window.bench.setup.algorithm) == path.name, panel.verdict.text())
+        expect(frame.step and not frame.metrics["errors"], f"It did not learn. {frame.message}")
+        difference = check(panel.source, exercise.id)
+        expect(difference is None, f"Its check failed: {difference}")
 
     def open_labs(self) -> None:
         try:

@@ -11,6 +11,7 @@ from algorithms.registry import create
 from mlgui.cli import cross_validation, options
 from mlgui.cli.cross_validation import entry, number, remark
 from mlgui.cli.output import print_json, print_notes, print_table
+from mlgui.code.files import algorithm_named
 from mlgui.engine.studies.assessment import Result, leaders, score_in, verdict
 from mlgui.engine.studies.fitting import AnyAlgorithm
 from mlgui.engine.studies.grid import Grid, cells_of, idle_notes, read_values
@@ -20,7 +21,9 @@ MOST_CELLS = 10_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("algorithm", metavar="ID", help="an algorithm from 'mlgui list'")
+    parser.add_argument(
+        "algorithm", metavar="ID", help="an algorithm from 'mlgui list', or a .py file"
+    )
     options.add_data_arguments(parser)
     parser.add_argument(
         "--grid",
@@ -36,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     fixed = options.settings(args)
-    base = create(args.algorithm, **fixed)
+    base = create(algorithm_named(args.algorithm), **fixed)
     grid = _grid(args.grid, base, fixed)
     data, cells = cross_validation.read_folded(args, base.task), cells_of(grid)
     algorithms = [create(base.id, **(fixed | cell)) for cell in cells]

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from algorithms.core.errors import InputError
+from algorithms.programs.outline import CodeError
 from algorithms.registry import find
 from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_scene
+from mlgui.code.files import algorithm_named, is_code
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import start_early
 from mlgui.file_type import FROM_DESKTOP
@@ -24,8 +26,9 @@ CHOOSING = "columns", "label", "target", "no_label", "categories", "sample"
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_data_arguments(parser)
-    parser.add_argument("--algorithm", metavar="ID", help="the algorithm to start with")
+    parser.add_argument("--algorithm", metavar="ID", help="an algorithm, or a .py file")
     options.add_set_argument(parser)
+    options.add_trust_argument(parser)
     parser.add_argument("--play", action="store_true", help="start training at once")
     parser.add_argument(
         FROM_DESKTOP, action="store_true", help="if FILE is refused, say so in the window"
@@ -34,9 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @ending_at_once()  # until the window is there to take Ctrl+C itself
 def run(args: Namespace) -> int:
-    refusal = None
+    refusal, code = None, _code_in(args)
     try:
-        scene_file = named_scene(args, args.file, "algorithm")
+        scene_file = named_scene(args, args.file, "algorithm", waits=True)
         saved = scene_file or described(args, args.algorithm)
     except InputError as error:
         unheard = args.from_desktop or sys.__stderr__ is None
@@ -59,13 +62,32 @@ def run(args: Namespace) -> int:
         window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
     else:
         window.centre.tell(*saved.notes)
-    asked_for = args.file or args.preset or args.algorithm or args.set or args.play
+    if code is not None:
+        window.my_code.open(code.absolute())
+    asked_for = code or args.file or args.preset or args.algorithm or args.set or args.play
     window.files.find_unsaved(restore=not asked_for)
     if args.play and refusal is None:
+        window.bench.player.jump(0 if code else window.bench.player.step)
         window.bench.player.play()
-    elif scene_file is None and refusal is None and not window.centre.pane.banner.text():
+    elif not (scene_file or refusal or code) and not window.centre.pane.banner.text():
         window.show_hint()
     return run_until_closed(app, window)
+
+
+def _code_in(args: Namespace) -> Path | None:
+    """A .py file is the algorithm. One that cannot run is still opened, to be mended."""
+    if is_code(args.file):
+        if args.algorithm:
+            raise InputError(f"{args.file} is an algorithm. Leave out --algorithm.")
+        args.file, args.algorithm = None, args.file
+    if not is_code(args.algorithm):
+        return None
+    path = Path(args.algorithm)
+    try:
+        algorithm_named(args.algorithm)
+    except CodeError:
+        args.algorithm, args.set = None, []
+    return path
 
 
 def _is_question(error: InputError, args: Namespace) -> bool:
@@ -96,7 +118,7 @@ def _take_up(refusal: InputError, args: Namespace, window: "Window") -> None:
         return
     choices = Choices(
         layout(args),
-        find(args.algorithm).task if args.algorithm else None,
+        find(algorithm_named(args.algorithm)).task if args.algorithm else None,
         fill=args.missing == "fill",
         components=args.components,
         standardise=options.standardizes(args),

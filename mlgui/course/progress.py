@@ -64,6 +64,13 @@ class CourseProgress:
         if not self.visited(lab):
             self._change(lambda stored: _include(stored["labs"], lab))
 
+    def passed(self, exercise: str) -> bool:
+        return exercise in self._current.get("exercises", ())
+
+    def pass_exercise(self, exercise: str) -> None:
+        if not self.passed(exercise):
+            self._change(lambda stored: _include(stored.setdefault("exercises", []), exercise))
+
     def record(self, topic: str) -> Record:
         marks = self._current["practice"].get(topic)
         return Record(marks["right"], marks["wrong"], tuple(marks["recent"])) if marks else Record()
@@ -223,6 +230,7 @@ class _Keys(TypedDict):
     review: NotRequired[dict[str, _Review]]
     pages: dict[str, list[str]]
     labs: list[str]
+    exercises: NotRequired[list[str]]
     practice: dict[str, _Marks]
 
 

@@ -38,8 +38,8 @@ def form_parameters(algorithm: str) -> dict[str, Parameter]:
 
 def form_values(algorithm: Algorithm[Any, Any], inputs: int) -> dict[str, Any]:
     """Their values, with the numbers that "auto" stands for with so many inputs."""
-    resolved = algorithm.resolved(max(inputs, 1))
-    return {name: getattr(resolved, name) for name in form_parameters(algorithm.id)}
+    values = algorithm.resolved(max(inputs, 1)).values()
+    return {name: values[name] for name in form_parameters(algorithm.id)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +72,9 @@ class Setup:
     def chosen_parameters(self) -> dict[str, Any]:
         """With "auto" again for each number that it stood for."""
         learner = create(self.algorithm)
-        usual = form_values(learner, self.p)
+        usual, defaults = form_values(learner, self.p), learner.values()
         return {
-            name: AUTO if getattr(learner, name) == AUTO and value == usual[name] else value
+            name: AUTO if defaults[name] == AUTO and value == usual[name] else value
             for name, value in self.parameters.items()
         }
 

@@ -1,6 +1,7 @@
 """A scene as it is saved: with the step on screen, and how it was being looked at."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from algorithms.core.marks import Box
 from mlgui.document.judging import Judging
@@ -19,6 +20,13 @@ class ViewState:
     judging: Judging | None = None
 
 
+class Draft(NamedTuple):
+    """Code in the editor that is in no file of its own."""
+
+    name: str
+    text: str
+
+
 @dataclass(frozen=True)
 class SavedScene:
     scene: Scene
@@ -26,3 +34,4 @@ class SavedScene:
     view_state: ViewState = field(default_factory=ViewState)
     notes: tuple[str, ...] = ()  # what the user should be told on opening it
     digest: str = field(default="", compare=False)  # of the file that it was read from
+    draft: Draft | None = None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from algorithms.programs.learner import Program
 from mlgui.document.experiment import END, Experiment, Intervention, Setup
 from mlgui.document.presets import Recipe, find_preset
 
@@ -24,6 +25,26 @@ class Scene:
     @property
     def usual_axes(self) -> tuple[int | str, ...]:
         return find_preset(self.recipe.preset).axes if self.recipe else ()
+
+    @property
+    def programs(self) -> list[Program]:
+        """The user's own code that it runs."""
+        return [id for run in self.experiments if isinstance(id := run.setup.algorithm, Program)]
+
+    def allowing_code(self, allowed: bool) -> Self:
+        def change(setup: Setup) -> Setup:
+            id = setup.algorithm
+            return (
+                replace(setup, algorithm=id.allowing(allowed)) if isinstance(id, Program) else setup
+            )
+
+        runs = (
+            Experiment(change(run.setup_at(END)))
+            if isinstance(run.setup.algorithm, Program)
+            else run
+            for run in self.experiments
+        )
+        return replace(self, experiments=tuple(runs))
 
     def restarted(
         self,

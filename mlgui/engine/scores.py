@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import show
+from algorithms.programs.model import ProgramModel
 from algorithms.registry import find, presenter_for
 from mlgui.document.experiment import Setup, form_parameters
 from mlgui.engine.messages import Frame
@@ -17,6 +18,7 @@ ENDINGS = {
     "stopped_early": "Stopped early",
     "diverged": "Diverged",
     "infeasible": "No solution",
+    "failed": "Stopped by a mistake",
 }
 
 
@@ -75,6 +77,8 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     """The model's value at a place on the canvas."""
     if frame.model is None or frame.algorithm is None or frame.request.hide_next_step:
         return ""
+    if isinstance(frame.model, ProgramModel) and (frame.model.runs_code or not frame.model.record):
+        return ""  # the window's own process never waits on the user's code
     plane = frame.request.plane
     point = frame.scaling.apply(xy if plane is None else plane.lift(xy))
     x = point[None, : frame.model.p]
@@ -92,6 +96,8 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
 
 def ending(frame: Frame) -> str:
     """How the run ended, if it has."""
+    if isinstance(frame.model, ProgramModel) and frame.status == "converged":
+        return frame.flaw or "Finished"  # its loop may have merely run out
     return frame.flaw or ENDINGS.get(frame.status, "")
 
 

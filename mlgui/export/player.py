@@ -18,6 +18,7 @@ import numpy as np
 
 from algorithms.core.explanation import Working
 from algorithms.core.metrics import VALIDATION, in_user_units
+from algorithms.programs.model import ProgramModel
 from algorithms.registry import find
 from mlgui.engine.messages import COARSE, Frame
 from mlgui.engine.scores import side_name, side_scores
@@ -94,7 +95,10 @@ def _side(plot: FramePlot, frame: Frame) -> Step:
     said = frame.explanation
     if said is None:
         return {"title": "Nothing to train yet", "text": frame.problem}
-    return {
+    own: Step = {}
+    if isinstance(model := frame.model, ProgramModel):
+        own = {"variables": model.variables, "printed": model.printed}
+    return own | {
         "title": said.title,
         "text": said.text,
         "notes": list(filter(None, (frame.message, *frame.notes, frame.units))),

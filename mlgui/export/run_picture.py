@@ -121,6 +121,8 @@ class RunPicture:
         for frame in self.frames:
             if frame.problem:
                 raise InputError(frame.problem)
+            if frame.status == "failed" and not frame.step:
+                raise InputError(frame.message)
 
     def figure(self) -> Figure:
         parts, headings = [], []

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.errors import InputError
+from algorithms.programs.learner import Program, targets
 from algorithms.registry import find
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, Setup
@@ -34,12 +35,37 @@ class Call:
 
 
 def script(experiment: Experiment) -> ExportTask:
+    if isinstance(program := experiment.setup.algorithm, Program):
+        return "\n".join(_own_script(program, PreparedRun.of(experiment.setup))) + "\n"
     trace = Trace(experiment)
     last = max((change.at + 1 for change in experiment.interventions), default=0)
     while trace.head < last and not trace.complete:
         yield f"Replaying step {trace.head:,}", trace.head / last
         trace.extend(last, seconds=0.1)
     return "\n".join(_script(_calls(trace))) + "\n"
+
+
+def _own_script(program: Program, prepared: PreparedRun) -> list[str]:
+    """The user's file, and a call of its `train` on the training points."""
+    data, values = prepared.data, prepared.setup.parameters
+    inputs = {"X": data.X} | ({} if data.task == "cluster" else {"t": targets(data)})
+    arguments = [*inputs, *(f"{name}={literal(values[name])}" for name in program.outline.defaults)]
+    return [
+        program.source.text,
+        "",
+        *remark(f"The run, exported from mlgui {__version__}."),
+        *remark("The points are standardised." * prepared.setup.standardise),
+        "import itertools, random, numpy",
+        "",
+        "random.seed(0)",
+        "numpy.random.seed(0)",
+        *(line for name, v in inputs.items() for line in listing(f"{name} = numpy.array(", v, ")")),
+        *bracketed("steps = train(", arguments, ")"),
+        "steps = [steps] if isinstance(steps, dict) else steps",
+        f"for step in itertools.islice(steps, {prepared.algorithm.max_steps}):",
+        "    pass",
+        "print(step)",
+    ]
 
 
 def _calls(trace: Trace) -> list[Call]:

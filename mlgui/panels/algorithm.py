@@ -14,8 +14,10 @@ from mlgui.session.workbench import Workbench
 FEW = 4  # controls, above which the summary makes way for them
 
 
-def offer_algorithms(chooser: Chooser, setup: Setup) -> None:
-    peers = {id: kind.title for id, kind in ALGORITHMS.items() if kind.task == setup.task}
+def offer_algorithms(chooser: Chooser, setup: Setup, own: str | None = None) -> None:
+    """`own` is the user's code, if there is any."""
+    kinds = map(find, filter(None, [*ALGORITHMS, own, setup.algorithm]))
+    peers = {kind.id: kind.title for kind in kinds if kind.task == setup.task}
     chooser.offer(peers, setup.algorithm)
 
 
@@ -43,6 +45,7 @@ class AlgorithmPanel(Panel):
         )
         self.form = Form({})
         self._shown = ""
+        self._own: str | None = None  # the user's latest code, which stays on offer
         self._page = column(
             self.chooser,
             self.summary,
@@ -61,7 +64,8 @@ class AlgorithmPanel(Panel):
         algorithm = find(setup.algorithm)
         if algorithm.id != self._shown:
             self._shown = algorithm.id
-            offer_algorithms(self.chooser, setup)
+            self._own = next(iter(self.bench.scene.programs), self._own)
+            offer_algorithms(self.chooser, setup, self._own)
             self.set_values.setVisible(bool(algorithm.starts_from))
             self.summary.say(algorithm.summary)
             self.suggestion.setText(f"Try it on: {find_preset(algorithm.preset).title}")

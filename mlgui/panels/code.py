@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from algorithms.core.marks import Role
+from algorithms.programs.learner import Program
 from mlgui.engine.listings import Listing
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.dock import Dock, Panel
@@ -34,8 +35,9 @@ class CodePanel(Panel):
             "Whole file", self.refresh, help="Show all of the file that they are in."
         )
         self.whole.setCheckable(True)
+        self.write = Button("Write your own", style="link", help="Open the editor, under My code.")
         self.heading_extra = QWidget()
-        self.heading_extra.setLayout(row(self.whole, None))
+        self.heading_extra.setLayout(row(self.whole, None, self.write))
         self.setLayout(column(self.page, margin=4))
         self._shown: object = None
         for signal in (bench.framed, bench.changed, look.changed):
@@ -73,13 +75,22 @@ def _html(listings: tuple[Listing, ...], pixels: int) -> Iterator[str]:
     family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
     size = f"font-size: {pixels}px"
     for file, own in groupby(listings, key=lambda listing: listing.file):
-        source = _coloured("\n".join(listing.source for listing in own))
+        source = coloured("\n".join(listing.source for listing in own))
         yield f'<p style="color: {look.theme.quiet}; {size}; font-weight: 600">{escape(file)}</p>'
         style = f"font-family: '{family}', monospace; {size}"
         yield f'<pre style="{style}">{source}</pre>'
 
 
-def _coloured(source: str) -> str:
+def coloured(source: str) -> str:
+    """As HTML."""
+    spans = (
+        f'<span style="color: {colour}">{escape(text)}</span>'
+        for text, colour in coloured_tokens(source)
+    )
+    return "".join(spans)
+
+
+def coloured_tokens(source: str) -> Iterator[tuple[str, str]]:
     from pygments.lexers.python import PythonLexer
     from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
@@ -87,16 +98,15 @@ def _coloured(source: str) -> str:
     roles |= {Comment: Role.GUIDE, String: Role.GUIDE}
     colours = {kind: look.theme.colour(role).name() for kind, role in roles.items()}
     colours[Number] = look.theme.warning
-    spans = []
-    for token, text in PythonLexer(ensurenl=False).get_tokens(source):
+    for token, text in PythonLexer(ensurenl=False, stripnl=False).get_tokens(source):
         kinds = (kind for kind in reversed(token.split()) if kind in colours)
-        colour = colours.get(next(kinds, token), look.theme.text)
-        spans.append(f'<span style="color: {colour}">{escape(text)}</span>')
-    return "".join(spans)
+        yield text, colours.get(next(kinds, token), look.theme.text)
 
 
 class CodeView(QObject):
     """Opens the panel beneath This step, in the place of Inside."""
+
+    editor_wanted = Signal()
 
     def __init__(self, bench: Workbench, layouts: Layouts, commands: Commands) -> None:
         super().__init__(layouts)
@@ -105,6 +115,7 @@ class CodeView(QObject):
         right = Qt.DockWidgetArea.RightDockWidgetArea
         self._layout = SidePanel(right, self.dock, WIDTH, spares=("This step",))
         self.dock.closed.connect(lambda: layouts.release(self._layout))
+        self.panel.write.clicked.connect(self._edit)
         command = Command(
             "code",
             "View",
@@ -117,5 +128,13 @@ class CodeView(QObject):
         commands.add([command], order=20)
 
     def _toggle(self) -> None:
-        layouts = self._layouts
-        layouts.release(self._layout) if layouts.holds(self._layout) else layouts.hold(self._layout)
+        if self._layouts.holds(self._layout):
+            self._layouts.release(self._layout)
+        elif isinstance(self.panel.bench.setup.algorithm, Program):
+            self._edit()
+        else:
+            self._layouts.hold(self._layout)
+
+    def _edit(self) -> None:
+        self._layouts.release(self._layout)
+        self.editor_wanted.emit()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Mark
+from algorithms.core.state import BAD_ENDINGS
 from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.keys import Keys
 from mlgui.canvas.legend import Legend, entries_of, point_entries
@@ -101,7 +102,7 @@ class Pane(QWidget):
         if frame is not None and not (text and warning):
             if frame.problem:
                 text, warning = frame.problem, len(self.canvas.setup.points) > 0
-            elif frame.status in ("diverged", "infeasible"):
+            elif frame.status in BAD_ENDINGS:
                 text, warning = frame.message, True
             elif frame.restart_note:
                 text = frame.restart_note

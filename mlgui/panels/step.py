@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.explanation import Working
+from algorithms.core.state import BAD_ENDINGS
 from algorithms.core.wording import unbroken
 from mlgui.engine.messages import Frame
 from mlgui.panels.dock import Panel
@@ -83,7 +84,7 @@ class StepPanel(Panel):
             self._loosen()
         explanation = frame.explanation
         edited = frame.step > 0 and self.bench.client.experiment.just_changed(frame.step)
-        failed = frame.flaw or frame.status in ("diverged", "infeasible")
+        failed = frame.flaw or frame.status in BAD_ENDINGS
         self.heading.say("After your edit" if edited else explanation.title)
         self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
         self.aside.say(_paragraphs(frame.verdict, frame.description))

@@ -12,12 +12,14 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Box
 from algorithms.core.parameters import SEED
 from algorithms.core.state import State
+from algorithms.programs.learner import Program
+from algorithms.programs.process import Source
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup
 from mlgui.document.judging import TITLES, Judging
 from mlgui.document.points import Points
 from mlgui.document.presets import NOISE, SIZE, Recipe, find_preset
-from mlgui.document.saved import SavedScene, ViewState
+from mlgui.document.saved import Draft, SavedScene, ViewState
 from mlgui.document.scene import Scene
 from mlgui.files import MOST_NESTING, load
 from mlgui.scenes import FORMAT, VERSION, digest, edits, schema, states, version_1
@@ -112,7 +114,14 @@ def _saved(root: dict[str, Any], version: int) -> SavedScene:
     elif any(run.states for run in stored.runs):
         notes = [f"The file has been changed since it was saved. {REPLAYED}"]
     scene = Scene(tuple(experiments), _recipe(stored.recipe) if intact else None)
-    return SavedScene(scene, stored.step, _view_state(stored.view, len(experiments)), tuple(notes))
+    view, draft = _view_state(stored.view, len(experiments)), stored.draft
+    return SavedScene(
+        scene,
+        stored.step,
+        view,
+        tuple(notes),
+        draft=Draft(draft.name, draft.text) if draft else None,
+    )
 
 
 def _experiment(run: schema.Run, point_sets: list[Points], place: str) -> Experiment:
@@ -136,6 +145,9 @@ def _setup(stored: schema.Setup, point_sets: list[Points], place: str) -> Setup:
         raise Damaged(f"{place}.points", f"must be below {len(point_sets):,}")
     setup = Setup(point_sets[stored.points], stored.algorithm, {}, stored.held_out)
     try:
+        if stored.code is not None:
+            source = Source(stored.algorithm, stored.code)
+            setup = replace(setup, algorithm=Program(source, allowed=False, task=stored.task))
         setup = setup.with_parameters(stored.parameters)
     except InputError as error:
         raise Damaged(place, f"cannot be used. {str(error).rstrip('.?')}") from None

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from algorithms.core.arrays import LARGEST
+from algorithms.core.data import Task
 from mlgui.document.experiment import HELD_OUT
 from mlgui.document.points import MOST_COLUMNS
 from mlgui.scenes import MOST_STEPS
@@ -64,6 +65,8 @@ class Setup(Struct):
     points: Id
     held_out: Annotated[float, Meta(ge=0, le=HELD_OUT.most / 100)] = 0.0
     standardise: bool = False
+    code: str | None = None  # the text of the file that `algorithm` names
+    task: Task | None = None
 
 
 class Intervention(Struct):
@@ -111,6 +114,11 @@ class View(Struct):
     judging: Judging | None = None
 
 
+class Draft(Struct):
+    name: str
+    text: str
+
+
 class Header(Struct):
     version: Annotated[int, Meta(ge=1)]
     saved_by: Any = None
@@ -123,6 +131,7 @@ class Scene(Struct):
     view: View = field(default_factory=View)
     recipe: Any = None  # checked apart, likewise
     checksum: Any = None
+    draft: Draft | None = None
 
 
 class Array(Struct):

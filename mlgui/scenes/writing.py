@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core.errors import InputError
+from algorithms.programs.learner import Program
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
@@ -43,7 +44,7 @@ def _content(saved: SavedScene, with_states: bool) -> dict[str, Any]:
         "recipe": recipe and plain(asdict(recipe)),
         "points": points,
         "runs": runs,
-    }
+    } | ({"draft": saved.draft._asdict()} if saved.draft else {})
 
 
 def _run(experiment: Experiment, places: dict[Points, int], with_states: bool) -> dict[str, Any]:
@@ -73,8 +74,11 @@ def _run(experiment: Experiment, places: dict[Points, int], with_states: bool) -
 
 
 def _setup(setup: Setup, places: dict[Points, int]) -> dict[str, Any]:
+    id = setup.algorithm
+    code = {"code": id.source.text, "task": setup.task} if isinstance(id, Program) else {}
     return {
-        "algorithm": setup.algorithm,
+        "algorithm": str(id),
+        **code,
         "parameters": plain(setup.parameters),
         "points": places.setdefault(setup.points, len(places)),
         "held_out": float(setup.held_out),

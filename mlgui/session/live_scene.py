@@ -11,6 +11,7 @@ from mlgui.document.experiment import END, Setup
 from mlgui.document.history import History, Snapshot
 from mlgui.document.judging import Judging
 from mlgui.document.points import Points
+from mlgui.document.saved import Draft
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
 from mlgui.engine.worker import Runner
@@ -39,6 +40,10 @@ class LiveScene(QObject):
     selected = Signal()
     turned = Signal()  # the canvas has other axes
     judging_changed = Signal()
+    rerunning = Signal(
+        object
+    )  # the next edit is to this scene, which would be saved no differently
+    drafted = Signal()
     closing = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning
 
@@ -53,6 +58,7 @@ class LiveScene(QObject):
         self.focus = 0  # the side that the docks show
         self.selection: frozenset[int] = frozenset()  # ids
         self.keep_fitted = False
+        self.draft: Draft | None = None
         self.judging: Judging | None = None
         self._judged: object = None  # whose scores the threshold was chosen for
         self._gesture: Snapshot | None = None
@@ -154,6 +160,14 @@ class LiveScene(QObject):
         self._forget_earlier_curves()
         self.replaced.emit()
 
+    def rerun(self, scene: Scene) -> None:
+        """The same scene with its code run again, or stopped. There is nothing to undo."""
+        self.rerunning.emit(scene)
+        self._show(scene, 0, to_end=False)
+
+    def restart_as(self, scene: Scene, label: str) -> None:
+        self._commit(scene, 0, label)
+
     @property
     def stashed(self) -> bool:
         return self._stashed is not None
@@ -198,6 +212,11 @@ class LiveScene(QObject):
         self.keep_fitted = on
         self.player.seek(END if on else self.player.step)
         self.changed.emit()
+
+    def set_draft(self, draft: Draft | None) -> None:
+        if draft != self.draft:
+            self.draft = draft
+            self.drafted.emit()
 
     def set_focus(self, side: int) -> None:
         if side != self.focus:

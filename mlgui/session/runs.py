@@ -73,14 +73,14 @@ class Runs(QObject):
 
     def _recover(self) -> None:
         self._deaths += 1
-        self._restart(
+        self.restart(
             "Training keeps being ended by the system, perhaps for lack of memory. Your points "
             "are safe: try fewer of them, or a smaller model."
             if self._deaths > 2
             else ""
         )
 
-    def _restart(self, problem: str = "") -> None:
+    def restart(self, problem: str = "") -> None:
         self.link.reset()
         for client in self.clients:
             if problem and client.waiting_since is not None:
@@ -96,11 +96,11 @@ class Runs(QObject):
             return
         waited = monotonic() - min(client.waiting_since or 0 for client in waiting)
         if waited > HOPELESS:
-            self._restart(
+            self.restart(
                 "One step took over a minute, so training was stopped. Your points are safe: "
                 "try fewer of them, or a smaller model."
             )
         elif waited > IMPATIENT and any(client.superseded for client in waiting):
-            self._restart()
+            self.restart()
         elif waited > 0.4:
             self.slow.emit()

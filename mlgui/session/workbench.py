@@ -251,11 +251,14 @@ class Workbench(LiveScene):
         reconsider: bool = False,
     ) -> None:
         origin = self._origin()
-        if self.keep_fitted:
+        runs = origin.scene.experiments if side is None else [origin.scene.experiments[side]]
+        afresh = not all(find(run.setup.algorithm).carries_on for run in runs)
+        if self.keep_fitted or afresh:
             scene, step = origin.scene.restarted(change, side, init, origin.step), 0
         else:
             scene, step = origin.scene.intervened(origin.step, change, label, side, init)
-        self._branch(scene.reconsidered() if reconsider else scene, step, label, self.keep_fitted)
+        to_end = self.keep_fitted or (afresh and (origin.step > 0 or self.player.target > 0))
+        self._branch(scene.reconsidered() if reconsider else scene, step, label, to_end)
 
     def _branch(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
         """Commits an edit made at the step on screen, and says so if later ones are lost."""

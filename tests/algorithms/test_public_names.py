@@ -138,7 +138,7 @@ every_algorithm = pytest.mark.parametrize("id", ALGORITHMS)
 
 def test_the_package_offers_these_names_and_the_manual_lists_them():
     names = {name for name, *_ in PUBLIC.values()}
-    names |= {"create", "Step", "InputError", "TrainingWarning"}
+    names |= {"create", "estimator", "Step", "InputError", "TrainingWarning"}
     assert set(algorithms.__all__) == names
     assert names <= set(re.findall(r"`(\w+)", (DOCS / "library.md").read_text("utf-8")))
     assert issubclass(algorithms.InputError, ValueError)

@@ -12,14 +12,16 @@ DATA = (
     "--categories --missing"
 )
 FLAGS = {
-    "": f"{DATA} --algorithm --set --play --from-desktop --version",
+    "": f"{DATA} --algorithm --set --play --from-desktop --version --trust-code",
     "list": "--json",
     "data": f"{DATA} --json",
-    "run": f"{DATA} --set --init --test --trace --save --json",
+    "run": f"{DATA} --set --init --test --trace --save --json --trust-code",
     "sweep": f"{DATA} --grid --set --folds --json",
     "compare": f"{DATA} --algorithms --folds --json",
     "render": f"{DATA} --set -o --step --window --lab --lesson --page --inside --select --size "
-    "--held-out --axes",
+    "--held-out --axes --trust-code",
+    "exercise": "-o --hints --solution",
+    "check": "--exercise --json",
     "associate": "--remove",
     "self-test": "",
 }
@@ -45,7 +47,7 @@ def test_commands(mlgui):
 
 def test_keys_of_list_data_and_sweep(mlgui):
     listed = mlgui("list", "--json").json
-    has_just(listed, "algorithms presets labs lessons derivations questions")
+    has_just(listed, "algorithms presets labs lessons derivations questions exercises")
     for kind, entries in listed.items():
         has_just(entries[0], "id title task params" if kind == "algorithms" else "id title")
 

@@ -30,8 +30,8 @@ SYMBOLS = {
 
 def choose_to_open(parent: QWidget, folder: Path, then: Callable[[Path], object]) -> QFileDialog:
     # All files come first because data files have any ending, or none.
-    dialog = chooser(parent, "Open a scene or data", folder, then)
-    dialog.setNameFilters(["All files (*)", SCENES, f"Data ({DATA})"])
+    dialog = chooser(parent, "Open a scene, data or code", folder, then)
+    dialog.setNameFilters(["All files (*)", SCENES, f"Data ({DATA})", "Python (*.py)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
     return dialog

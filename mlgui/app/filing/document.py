@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from algorithms.core.errors import InputError
-from mlgui.document.saved import SavedScene
+from mlgui.document.saved import Draft, SavedScene
 from mlgui.document.scene import Scene
 from mlgui.scenes import digest
 from mlgui.scenes.writing import write_scene
@@ -28,6 +28,7 @@ class Document:
     # Since it was safe: whether it has been edited in presenter mode, and outside it.
     edited_presenting: bool = False
     edited_otherwise: bool = False
+    safe_draft: Draft | None = None  # the editor's code, as the scene file has it
 
     @property
     def path(self) -> Path | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QSettings, QTimer
+from PySide6.QtCore import QEvent, QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -25,6 +25,7 @@ from mlgui.app.filing.recent import Recent
 from mlgui.app.filing.recovery import LATER, Recovery, UnsavedWork
 from mlgui.app.filing.replaced import TITLE, Replaced
 from mlgui.app.filing.writer import SceneWriter
+from mlgui.code.files import is_code
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import SavedScene
@@ -39,6 +40,9 @@ ORDER = 20
 
 
 class Files(QObject):
+    code_given = Signal(object)  # the path of a Python file to open
+    scene_opened = Signal(object)  # or recovered
+
     def __init__(
         self,
         window: QWidget,
@@ -68,6 +72,8 @@ class Files(QObject):
         self._add_commands(settings)
         self.bench.replacing.connect(self._on_replacing)
         self.bench.edited.connect(self._on_edit)
+        self.bench.rerunning.connect(self._on_rerun)
+        self.bench.drafted.connect(self._refresh)
         self.bench.closing.connect(self._close)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -78,6 +84,10 @@ class Files(QObject):
 
     @property
     def modified(self) -> bool:
+        return self._drawn_on or self.bench.draft not in (None, self.document.safe_draft)
+
+    @property
+    def _drawn_on(self) -> bool:
         scene = self.bench.own.scene
         return scene is not self.document.safe and (is_work(scene) or bool(self.document.origin))
 
@@ -88,15 +98,17 @@ class Files(QObject):
         setup = self.bench.own.scene.experiments[0].setup
         width = 2 if inputs is None else inputs + (setup.task == "regress")
         scene = Scene((Experiment(Setup.of(Points.of(np.empty((0, width))), setup.algorithm)),))
-        self.unless_unsaved(lambda: self.show(SavedScene(scene), Document(scene), "New"))
+        self.unless_unsaved(lambda: self.show(SavedScene(scene), Document(scene), "New"), True)
 
     def choose_file(self) -> None:
         self.importer.expect(choose_to_open(self.window, self.folder(), self.open))
 
     def open(self, path: Path) -> None:
-        """A scene, or data of any kind."""
+        """A scene, code, or data of any kind."""
         path = path.absolute()
-        if is_scene(path):
+        if is_code(path):
+            self.code_given.emit(path)
+        elif is_scene(path):
             self.unless_unsaved(lambda: self.importer.read_scene(path))
         else:
             self.importer.preview(path)
@@ -105,7 +117,7 @@ class Files(QObject):
         path = path.absolute()
         document = Document(saved.scene, source=path)
         if as_scene:
-            document = Document(saved.scene, Origin(path, saved.digest))
+            document = Document(saved.scene, Origin(path, saved.digest), safe_draft=saved.draft)
         self.show(saved, document, "Open")
         self.recent.add(path)
 
@@ -117,10 +129,10 @@ class Files(QObject):
 
     def _on_table(self, saved: SavedScene, path: Path | None) -> None:
         if path is not None:
-            self.unless_unsaved(lambda: self.opened(saved, path, as_scene=False))
+            self.unless_unsaved(lambda: self.opened(saved, path, as_scene=False), True)
             return
         own = self._own()  # a paste asks no question, so what it replaces is kept
-        lost = self.modified and is_work(own.scene)
+        lost = self._drawn_on and is_work(own.scene)
         self.show(saved, Document(None), "Paste")
         if lost:
             self._keep(own, *saved.notes)
@@ -134,6 +146,8 @@ class Files(QObject):
             self.bench.player.jump(saved.step)
         else:
             self.bench.open(saved.scene, label, saved.step)
+        if document.origin or label == "Recover":
+            self.scene_opened.emit(saved)
         self._view.restore(saved.view_state)
         self._refresh()
         self.centre.tell(*saved.notes)
@@ -191,7 +205,7 @@ class Files(QObject):
                     answers = partial(self.save_as, then), partial(self.save_to, path, then)
                     ask_about_conflict(self.window, path.name, *answers)
                 return
-            document.safe = saved.scene
+            document.safe, document.safe_draft = saved.scene, saved.draft
             if saved.scene is self._scene:
                 document.edited_presenting = document.edited_otherwise = False
             self.recent.add(path)
@@ -202,11 +216,11 @@ class Files(QObject):
 
         self.writer.save(partial(document.write, path, overwrite), saved, written)
 
-    def unless_unsaved(self, then: Act) -> None:
+    def unless_unsaved(self, then: Act, keeps_code: bool = False) -> None:
         """Goes on only once the work is saved or kept, or the user has let it go."""
         document = self.document
         meddled = document.edited_presenting and document.origin is not None
-        if not self.modified:
+        if not (self._drawn_on if keeps_code else self.modified):
             then()
         elif self.writer.busy:
             self._after_saving = then
@@ -215,6 +229,7 @@ class Files(QObject):
             then()
         else:
             what = f"the changes to “{document.name}”" if document.path else "this work as a scene"
+            what += ", with your code," * (self.bench.draft is not None)
             question = (
                 f"Save {what} first?" + " They include what you did while presenting." * meddled
             )
@@ -261,7 +276,8 @@ class Files(QObject):
             self.unless_unsaved(then)
 
     def _own(self) -> SavedScene:
-        return SavedScene(self.bench.own.scene, self.bench.own.step, self._view.state())
+        own = self.bench.own
+        return SavedScene(own.scene, own.step, self._view.state(), draft=self.bench.draft)
 
     def _unsaved(self) -> UnsavedWork | None:
         # What was done while presenting comes back untitled, so Save cannot put it in the file.
@@ -276,6 +292,11 @@ class Files(QObject):
     def _on_replacing(self) -> None:
         if not self.bench.stashed and is_work(self._scene):
             self._replacing = self._own()
+
+    def _on_rerun(self, scene: Scene) -> None:
+        self._homes[scene] = self.document
+        if self.bench.scene is self.document.safe:
+            self.document.safe = scene
 
     def _on_edit(self) -> None:
         before, scene, old = self._scene, self.bench.own.scene, self.document

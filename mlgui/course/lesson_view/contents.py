@@ -18,6 +18,7 @@ from mlgui.course.lessons.reading import course_lessons
 from mlgui.course.practice.catalogue import examined_topics
 from mlgui.course.practice.exam import REVIEW
 from mlgui.course.topics import TOPICS, Topic
+from mlgui.document.exercises import exercises
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.theme import icon, look
 
@@ -25,6 +26,7 @@ from mlgui.theme import icon, look
 class Contents(QWidget):
     lab_chosen = Signal(str)
     derivation_chosen = Signal(str)
+    exercise_chosen = Signal(str)
     questions_chosen = Signal(str)  # their topic
 
     def __init__(self, runner: LessonRunner) -> None:
@@ -35,6 +37,7 @@ class Contents(QWidget):
         self.resume.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.lessons: dict[str, tuple[Button, Text]] = {}
         self.labs: dict[str, tuple[Button, Text]] = {}
+        self.exercises: dict[str, tuple[Button, Text]] = {}
         self.questions: dict[str, tuple[Button, Text]] = {}
         self.derivations: dict[str, tuple[Button, Text]] = {}
         self.review = Button("", partial(self.questions_chosen.emit, REVIEW), style="link")
@@ -81,6 +84,7 @@ class Contents(QWidget):
                 )
                 self.derivations[id] = button, tally
                 entries.append(entry)
+        entries += self._exercises(topic)
         if topic.id in examined_topics():
             about = f"Endless exam-style questions: {topic.title}."
             choose = partial(self.questions_chosen.emit, topic.id)
@@ -89,6 +93,15 @@ class Contents(QWidget):
             self.questions[topic.id] = button, tally
             entries.append(entry)
         return entries
+
+    def _exercises(self, topic: Topic) -> Iterator[QWidget]:
+        for id, exercise in exercises().items():
+            if exercise.topic == topic.id:
+                start = partial(self.exercise_chosen.emit, id)
+                entry, button, tally = _entry("Code it yourself", exercise.title, start)
+                button.setAccessibleName(f"Code it yourself: {exercise.title}")
+                self.exercises[id] = button, tally
+                yield entry
 
     def _new_labs(self, lesson: Lesson) -> Iterator[QWidget]:
         """A lab is listed with the first lesson that uses it."""
@@ -135,6 +148,10 @@ class Contents(QWidget):
             button.setIcon(icon(symbol, Role.ACCENT if done else Role.GUIDE))
             button.setAccessibleName(f"{lessons[id].title}, {done} of {pages} pages done")
             tally.say(f"{done} of {pages}" if done else count(pages, "page"))
+        for id, (button, tally) in self.exercises.items():
+            passed = self.progress.passed(id)
+            button.setIcon(icon("code-tags", Role.ACCENT if passed else Role.GUIDE))
+            tally.say("passed" * passed)
         for id, (button, tally) in self.labs.items():
             visited = self.progress.visited(id)
             button.setIcon(icon("flask-outline", Role.ACCENT if visited else Role.GUIDE))

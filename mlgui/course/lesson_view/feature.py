@@ -29,6 +29,7 @@ class Course(QObject):
     """The panel takes the place of the docks on the left: a page brings its own controls."""
 
     lesson_started = Signal()
+    exercise_chosen = Signal(str)
     questions_chosen = Signal(str)  # their topic
 
     def __init__(
@@ -92,6 +93,8 @@ class Course(QObject):
         runner.turned.connect(self._commands.refresh)
         runner.started.connect(self.lesson_started)
         panel = CoursePanel(runner, self._typesetter)
+        panel.contents.exercise_chosen.connect(lambda _: self.close())  # the editor needs the room
+        panel.contents.exercise_chosen.connect(self.exercise_chosen)
         panel.contents.lab_chosen.connect(self.visit_lab)
         panel.contents.derivation_chosen.connect(self.derive_named)
         runner.turned.connect(self._fit)

@@ -14,6 +14,7 @@ from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
+from algorithms.core.state import BAD_ENDINGS
 from mlgui.document.components import Components
 from mlgui.document.experiment import Setup
 from mlgui.document.gaps import filled, usual_values
@@ -116,7 +117,7 @@ class Fit:
 
     @classmethod
     def of(cls, last: Step[Any, Any]) -> Self:
-        if last.status in ("diverged", "infeasible"):
+        if last.status in BAD_ENDINGS:
             raise InputError(last.message)
         reason = last.training.reason if last.training else ""
         return cls(last.model, last.message if last.status == "limit" else "", reason)

@@ -40,7 +40,7 @@ def idle_notes(algorithm: AnyAlgorithm, grid: Grid) -> list[str]:
     for name in grid:
         parameter = algorithm.parameters()[name]
         for other, wanted in parameter.when.items():
-            if not any(v in wanted for v in grid.get(other, [getattr(algorithm, other)])):
+            if not any(v in wanted for v in grid.get(other, [algorithm.values()[other]])):
                 needed = " or ".join(map(algorithm.parameters()[other].text, wanted))
                 notes.append(
                     f"{parameter.label} ({name}) has no effect unless {other} is {needed}."

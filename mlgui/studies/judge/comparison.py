@@ -45,9 +45,8 @@ class ComparisonPage(RefittingPage):
 
     @property
     def offered(self) -> list[str]:
-        return [
-            id for id, algorithm in ALGORITHMS.items() if algorithm.task == self.bench.setup.task
-        ]
+        ids = dict.fromkeys([*ALGORITHMS, *self.bench.scene.programs])
+        return [id for id in ids if find(id).task == self.bench.setup.task]
 
     @property
     def results(self) -> dict[str, Result]:

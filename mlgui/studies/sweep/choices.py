@@ -99,7 +99,7 @@ class GridForm(QWidget):
         text, name = "", self.names[k]
         if name:
             parameter = self.algorithm.parameters()[name]
-            values = suggested_values(parameter, getattr(self.algorithm, name))
+            values = suggested_values(parameter, self.algorithm.values()[name])
             text = ", ".join(map(parameter.text, values))
         self.fields[k].setText(text)
         self.fields[k].setCursorPosition(0)

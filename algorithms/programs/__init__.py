@@ -1,0 +1,1 @@
+"""A user's own `train` generator, run in another process and stepped like any learner."""

@@ -143,7 +143,7 @@ def test_the_package_offers_these_names_and_the_manual_lists_them():
     assert names <= set(re.findall(r"`(\w+)", (DOCS / "library.md").read_text("utf-8")))
     assert issubclass(algorithms.InputError, ValueError)
     assert issubclass(algorithms.TrainingWarning, UserWarning)
-    statuses = "running converged limit stopped_early diverged infeasible"
+    statuses = "running converged limit stopped_early diverged infeasible failed"
     assert set(get_args(Status)) == set(statuses.split())
 
 

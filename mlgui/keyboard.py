@@ -2,6 +2,7 @@
 
 import re
 import sys
+from string import ascii_uppercase, digits
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -38,10 +39,17 @@ def latin_key(event: QKeyEvent) -> int:
     key = event.key()
     if not 0 < key <= sys.maxunicode:
         return key
-    if SYSTEM == "darwin":
-        place = MAC_KEYS.get(event.nativeVirtualKey(), "")
-    else:
-        place = PC_KEYS.get(event.nativeScanCode() - (0 if SYSTEM == "win32" else 8), "")
+    place = _place(event)
     shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
     for_a_digit = place.isdigit() and not shifted and chr(key) in IN_PLACE_OF_DIGITS
     return ord(place) if for_a_digit or (place and not chr(key).isascii()) else key
+
+
+def _place(event: QKeyEvent) -> str:
+    virtual = event.nativeVirtualKey()
+    if SYSTEM == "darwin":
+        return MAC_KEYS.get(virtual, "")
+    if SYSTEM != "win32":
+        return PC_KEYS.get(event.nativeScanCode() - 8, "")
+    named = chr(virtual) in digits + ascii_uppercase  # as each layout does for its own shortcuts
+    return chr(virtual) if named else PC_KEYS.get(event.nativeScanCode(), "")

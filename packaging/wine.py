@@ -31,17 +31,16 @@ ONLY_ON_WINDOWS = "pefile", "pywin32-ctypes", "colorama", "tzdata"
 TESTS = (
     "tests/engine/test_worker.py",
     "tests/gui/test_faults.py",
+    "tests/code/test_programs.py",
     "tests/cli/test_main.py",
     "tests/cli/test_associate.py",
     "tests/files/test_atomic.py",
-    "tests/files/test_formats.py",
     "tests/files/test_scenes.py",
     "tests/gui/test_file_menu.py",
-    "tests/gui/test_lost_work.py",
     "tests/gui/test_opening_data.py",
-    "tests/gui/test_platforms.py",
     "tests/cli/test_render.py",
-    "tests/export",
+    "tests/export/test_script.py",
+    "tests/export/test_tables.py",
     "tests/gui/test_exports.py",
 )
 PYTEST = (

@@ -20,6 +20,7 @@ from mlgui.document.experiment import END
 from mlgui.document.presets import find_preset
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
+from mlgui.keyboard import native_keys
 from mlgui.panels.dock import Panel
 from mlgui.panels.widgets import Button, ElidedLabel, Text, column, row
 from mlgui.session.link import ServiceLink
@@ -31,7 +32,8 @@ WAITING = (
     "This code is not running. It is no sandbox: Run gives it all your own rights on this "
     "computer, so read it first if it is not yours."
 )
-EDITED = "The canvas does not show this version yet. Press Run (Ctrl+Enter)."
+PRESS_RUN = native_keys("Press Run (Ctrl+Enter)")
+EDITED = f"The canvas does not show this version yet. {PRESS_RUN}."
 
 
 class MyCodePanel(Panel):
@@ -155,7 +157,7 @@ class MyCodePanel(Panel):
     def _status(self, frame: Frame | None, current: bool) -> tuple[str, str]:
         if (side := self._side()) is None:
             return (
-                "Press Run (Ctrl+Enter) to train with this code." * self.verdict.isHidden(),
+                f"{PRESS_RUN} to train with this code." * self.verdict.isHidden(),
                 "quiet",
             )
         program, client = self.bench.setup_of(side).algorithm, self.bench.clients[side]

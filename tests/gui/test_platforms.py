@@ -38,15 +38,15 @@ def key_event(letter, code, modifiers=NONE, kind=QEvent.Type.KeyPress):
 @pytest.mark.parametrize(
     ("letter", "codes", "meant"),
     [  # the codes are from X11, Windows and macOS
-        ("ь", (58, 50, 46), "M"),  # Russian
-        ("т", (57, 49, 45), "N"),
+        ("ь", (58, 0x4D, 46), "M"),  # Russian
+        ("т", (57, 0x4E, 45), "N"),
         ("ъ", (35, 27, 30), "]"),
-        ("π", (33, 25, 35), "P"),  # Greek
-        ("&", (10, 2, 18), "1"),  # French
-        ("ç", (18, 10, 25), "9"),
-        ("a", (24, 16, 12), "A"),  # in the place of Q, but Latin
-        ("[", (14, 6, 23), "["),  # AltGr+5
-        ("-", (20, 12, 27), "-"),
+        ("π", (33, 0x50, 35), "P"),  # Greek
+        ("&", (10, 0x31, 18), "1"),  # French
+        ("ç", (18, 0x39, 25), "9"),
+        ("a", (24, 0x41, 12), "A"),  # in the place of Q, but Latin
+        ("[", (14, 0x35, 23), "["),  # AltGr+5
+        ("-", (20, 0xBD, 27), "-"),
     ],
 )
 def test_a_key_that_is_not_latin_goes_by_its_place(monkeypatch, letter, codes, meant):

@@ -1,6 +1,8 @@
 """The look: the only place where a role or a class becomes a colour."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import qtawesome
@@ -141,6 +143,7 @@ QLineEdit {{ background: {paper}; border: 1px solid {border}; border-radius: 4px
 QLineEdit:focus {{ border-color: {accent}; }}
 QTableView {{ background: {paper}; border: none; selection-background-color: {accent_wash};
     selection-color: {text}; gridline-color: {border}; }}
+QListWidget {{ selection-background-color: {accent_wash}; selection-color: {text}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTableView QLineEdit {{ padding: 0; border-radius: 0; }}
 QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
@@ -205,6 +208,15 @@ class Look(QObject):
             self.theme, self.scale = theme, scale
             self._tell_qt()
             self.changed.emit()
+
+    @contextmanager
+    def borrowed(self, theme: Theme, scale: float) -> Iterator[None]:
+        """For drawing a figure. The window is not told, so the event loop must not turn."""
+        own, self.theme, self.scale = (self.theme, self.scale), theme, scale
+        try:
+            yield
+        finally:
+            self.theme, self.scale = own
 
     def _tell_qt(self) -> None:
         _application().setFont(font())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,12 +12,14 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from algorithms.core.errors import InputError
 from mlgui.app.export_job import ExportJob
+from mlgui.app.figure_dialog import FigureChoices, FigureDialog
 from mlgui.app.filing.dialogs import chooser
 from mlgui.export.animation import AnimationJob
 from mlgui.export.figure import SHARP, Figure
 from mlgui.export.latex import as_document, working_latex
 from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
+from mlgui.export.subjects import CanvasSubject, Subject
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
 from mlgui.export.web_page import page_of, picture_size
 from mlgui.export.work import ExportTask, Outcome
@@ -26,6 +29,7 @@ from mlgui.theme import LIGHT
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 FOLDER = "export/folder"
+Drawn = Callable[[], AbstractContextManager[Figure]]
 
 
 class ExportActions(QObject):
@@ -38,54 +42,94 @@ class ExportActions(QObject):
         self.centre, self.bench = centre, centre.bench
         self._settings, self._usual_folder = settings, usual_folder
         self.dialog: QFileDialog | None = None
+        self.designer: FigureDialog | None = None
+        self._designs: dict[str, FigureChoices] = {}  # so that a set of figures comes out alike
         self.job = ExportJob(self.bench.runner)
         self.job.ended.connect(self._on_outcome)
         self._target, self._note = Path(), ""
         self._folder = "" if settings is None else str(settings.value(FOLDER, ""))
 
-    def save_picture(self, name: str, figure: Callable[[], Figure]) -> None:
+    def save_picture(
+        self, name: str, figure: Drawn, then: Callable[[], object] | None = None
+    ) -> None:
         def save(path: Path) -> None:
             draw = (STILLS | {".png": partial(png, scale=SHARP)}).get(path.suffix.lower())
             if draw is None:
                 self._warn(f"Cannot write {path.name} as a picture. End it in .png, .svg or .pdf.")
             else:
-                self._write(path, draw(figure()))
+                with figure() as drawn:
+                    content = draw(drawn)
+                self._write(path, content)
+            if then is not None:
+                then()
 
         self._ask(name, PICTURES, save)
 
-    def copy_picture(self, figure: Callable[[], Figure]) -> None:
-        QApplication.clipboard().setImage(figure().image(SHARP))
+    def copy_picture(self, figure: Drawn) -> None:
+        with figure() as drawn:
+            image = drawn.image(SHARP)
+        QApplication.clipboard().setImage(image)
         self.bench.said.emit("Copied the picture.", False)
 
+    def design(self, name: str, subject: Subject) -> None:
+        """Asks for a picture's size, type, theme and layers, and then saves or copies it."""
+        dialog = self._open_designer(name, subject, animated=False)
+
+        def figure() -> AbstractContextManager[Figure]:
+            return subject.figure(dialog.chosen)
+
+        dialog.save.clicked.connect(lambda: self.save_picture(name, figure, dialog.accept))
+        dialog.copy.clicked.connect(lambda: self.copy_picture(figure))
+        dialog.copy.clicked.connect(dialog.accept)
+
     def animation(self) -> None:
-        self._in_background("run", {".gif": "GIF animation"}, AnimationJob.of(self.centre).make)
+        subject = CanvasSubject(self.centre, animated=True)
+        dialog = self._open_designer("run", subject, animated=True)
+
+        def save() -> None:
+            job = subject.job(dialog.chosen)
+            dialog.accept()
+            self.in_background("run", {".gif": "GIF animation"}, job.make)
+
+        dialog.save.clicked.connect(save)
+
+    def _open_designer(self, name: str, subject: Subject, animated: bool) -> FigureDialog:
+        self.bench.player.pause()
+        last = self._designs.get(name)
+        dialog = self.designer = FigureDialog(
+            subject, self.bench, animated, last, self.centre.window()
+        )
+        dialog.accepted.connect(lambda: self._designs.__setitem__(name, dialog.choices))
+        dialog.finished.connect(lambda: setattr(self, "designer", None))
+        dialog.open()
+        return dialog
 
     def web_page(self) -> None:
         size = picture_size(len(self.bench.clients))
         job = replace(AnimationJob.of(self.centre), size=size, theme=LIGHT, scale=1.0)
-        self._in_background("run", {".html": "Web page"}, partial(job.make, page_of))
+        self.in_background("run", {".html": "Web page"}, partial(job.make, page_of))
 
     def script(self) -> None:
         work = partial(script, self.bench.client.experiment)
-        self._in_background("run", {".py": "Python script"}, work)
+        self.in_background("run", {".py": "Python script"}, work)
 
     def metrics(self) -> None:
         work = partial(metrics_csv, self.bench.client.experiment)
-        self._in_background("metrics", {".csv": "CSV table"}, work)
+        self.in_background("metrics", {".csv": "CSV table"}, work)
 
     def points(self) -> None:
         frame = self.bench.frame if self.bench.client.current else None
         model = frame.model.for_user(frame.model_scaling, ()) if frame and frame.model else None
         work = partial(points_csv, self.bench.setup, model)
         note = "There is no model yet, so it has no predictions." * (model is None)
-        self._in_background("points", {".csv": "CSV table"}, work, note)
+        self.in_background("points", {".csv": "CSV table"}, work, note)
 
     def libsvm(self) -> None:
         setup = self.bench.setup
         renamed = [f"{k} for {name[:24]}" for name, k in libsvm_labels(setup).items() if k != name]
         note = f"Its labels are {', '.join(renamed)}." if renamed else ""
         work = partial(points_libsvm, setup)
-        self._in_background("points", {".libsvm": "LIBSVM text"}, work, note)
+        self.in_background("points", {".libsvm": "LIBSVM text"}, work, note)
 
     def _latex(self) -> str:
         frame = self.bench.frame
@@ -103,29 +147,36 @@ class ExportActions(QObject):
 
     # Asking where, and writing there.
 
-    def _ask(self, name: str, kinds: Mapping[str, str], act: Callable[[Path], None]) -> None:
+    def _ask(
+        self, name: str, kinds: Mapping[str, str], act: Callable[[Path], None], stem: str = ""
+    ) -> None:
         self.bench.player.pause()
         endings = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
         known = os.path.isdir(self._folder)  # noqa: PTH112 (never raises)
         folder = Path(self._folder) if known else self._usual_folder()
-        dialog = self.dialog = chooser(self.centre.window(), f"Export: {name}", folder, act)
+        parent = self.designer or self.centre.window()
+        dialog = self.dialog = chooser(parent, f"Export: {name}", folder, act)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(endings))
         dialog.setDefaultSuffix(next(iter(kinds)))
-        dialog.selectFile(
-            f"{Path(self.bench.setup.algorithm).stem.replace('-', '_')}_{name}{next(iter(kinds))}"
-        )
+        stem = stem or f"{Path(self.bench.setup.algorithm).stem.replace('-', '_')}_{name}"
+        dialog.selectFile(stem + next(iter(kinds)))
         dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(endings[kind]))
         dialog.open()
 
-    def _in_background(
-        self, name: str, kinds: Mapping[str, str], work: Callable[[], ExportTask], note: str = ""
+    def in_background(
+        self,
+        name: str,
+        kinds: Mapping[str, str],
+        work: Callable[[], ExportTask],
+        note: str = "",
+        stem: str = "",
     ) -> None:
         def start(path: Path) -> None:
             self._target, self._note = path, note
             self.job.start(work)
 
-        self._ask(name, kinds, start)
+        self._ask(name, kinds, start, stem)
 
     def _on_outcome(self, outcome: Outcome) -> None:
         if outcome.problem:

@@ -1,6 +1,7 @@
 """File ▸ Export, and the same offer on each plot."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -9,12 +10,17 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from mlgui.app.exporting import ExportActions
 from mlgui.export.figure import Figure
+from mlgui.export.subjects import CanvasSubject, PanelSubject
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.inside.panel import InsidePanel
 from mlgui.panels.progress import ProgressPanel
 
 Drawn = Callable[[], Figure]
 ORDER = 30
+
+
+def _as_it_stands(figure: Drawn) -> Callable[[], AbstractContextManager[Figure]]:
+    return lambda: nullcontext(figure())
 
 
 class Exports(QObject):
@@ -48,7 +54,7 @@ class Exports(QObject):
         """Gives a plot a context menu for saving and copying it."""
 
         def pop_up(at: QPoint) -> None:
-            drawn = figure or partial(Figure.of, widget)
+            drawn = _as_it_stands(figure or partial(Figure.of, widget))
             menu = QMenu(widget)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Save picture…", lambda: self.exporting.save_picture(name, drawn))
@@ -67,6 +73,10 @@ class Exports(QObject):
         yield "progress", "Progress plot", self.progress, self._progress.chooser.isVisible
         yield "inside", "Inside view", self.inside, self._inside.viewer.stack.isVisible
 
+    def _design(self, name: str) -> None:
+        panels = {"progress": PanelSubject(self._progress), "inside": PanelSubject(self._inside)}
+        self.exporting.design(name, panels.get(name) or CanvasSubject(self.exporting.centre))
+
     def _explained(self) -> bool:
         frame = self.exporting.bench.frame
         return bool(frame and frame.explanation and frame.explanation.working)
@@ -78,11 +88,8 @@ class Exports(QObject):
         def free() -> bool:
             return len(exporting.bench.points) > 0 and not job.running
 
-        for name, text, figure, shown in self._pictures():
-            save, keys = (
-                partial(exporting.save_picture, name, figure),
-                "Ctrl+E" * (name == "canvas"),
-            )
+        for name, text, _, shown in self._pictures():
+            save, keys = partial(self._design, name), "Ctrl+E" * (name == "canvas")
             yield row(f"export {name}", text=f"{text}…", act=save, keys=keys, enabled=shown)
         for name, text, act, enabled in (
             ("animation", "Run as an animated GIF…", exporting.animation, free),
@@ -101,7 +108,7 @@ class Exports(QObject):
         row, exporting = partial(Command, menu="File/Export/Copy"), self.exporting
         for name, text, figure, shown in self._pictures():
             copy, keys = (
-                partial(exporting.copy_picture, figure),
+                partial(exporting.copy_picture, _as_it_stands(figure)),
                 "Ctrl+Shift+C" * (name == "canvas"),
             )
             yield row(f"copy {name}", text=text, act=copy, keys=keys, enabled=shown)

@@ -32,6 +32,7 @@ def run_until_closed(app: QApplication, window: Window) -> int:
         alarm.setEnabled(False)
         signal.set_wakeup_fd(-1)
     sys.excepthook = sys.__excepthook__
+    window.deck_files.keep_unsaved()
     window.files.keep_unsaved()
     # A window still on show would lose the focus while Python takes it apart, and crash.
     for widget in app.topLevelWidgets():

@@ -10,6 +10,7 @@ from mlgui.app import menus
 from mlgui.app.appearance import Appearance
 from mlgui.app.by_hand import ValuesEditor
 from mlgui.app.class_bar import ClassBar
+from mlgui.app.deck_files import DeckFiles
 from mlgui.app.exporting import ExportActions
 from mlgui.app.exports import Exports
 from mlgui.app.faults import ErrorReporter
@@ -24,6 +25,7 @@ from mlgui.course.lab_view.feature import Labs
 from mlgui.course.lesson_view.feature import Course
 from mlgui.course.practice_view.feature import Practice
 from mlgui.course.progress import CourseProgress
+from mlgui.decks.feature import Decks
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
 from mlgui.panels.algorithm import AlgorithmPanel
@@ -100,6 +102,11 @@ class Window(QMainWindow):
         self.simple = SimpleLayout(self.centre, layouts, commands, settings)
         self.presenter = PresenterMode(self.centre, self.docks, layouts, commands)
         self._add_course()
+        self.decks = Decks(view, self.presenter, layouts, commands, self.typesetter)
+        self.deck_files = DeckFiles(self.decks, self.files, exporting, commands, settings)
+        self.decks.entering.connect(self.course.close)
+        self.decks.entering.connect(self.practice.close)
+        self.course.lesson_started.connect(lambda: self.decks.set_mode("away"))
         self.appearance = Appearance(self.centre, self.presenter, commands, settings)
         self.help, self.faults = (
             HelpDialog(bench, commands, self),
@@ -141,7 +148,8 @@ class Window(QMainWindow):
         self.bench.player.moved.connect(self._drop_hint)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close(exporting=self.exports.exporting.job.running):
+        exporting = self.exports.exporting.job.running
+        if not (self.deck_files.may_close() and self.files.may_close(exporting)):
             event.ignore()
             return
         if self.appearance.presenting:

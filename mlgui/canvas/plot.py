@@ -121,7 +121,7 @@ class MarkPlot(pg.GraphicsView):
         self.centralWidget.setLayout(self._grid)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.marks: tuple[Mark, ...] = ()
-        self._labels = ("", "")
+        self.labels = ("", "")
         self._box_asked = Box(0, 1, 0, 1)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # In a PDF, a cached background would be one more bitmap, and shading would be a JPEG.
@@ -171,8 +171,8 @@ class MarkPlot(pg.GraphicsView):
         self.redraw()
 
     def set_labels(self, x: str, y: str) -> None:
-        if (x, y) != self._labels:
-            self._labels = x, y
+        if (x, y) != self.labels:
+            self.labels = x, y
             self._restyle()
 
     def redraw(self) -> None:
@@ -204,7 +204,7 @@ class MarkPlot(pg.GraphicsView):
     def _name_axes(self) -> None:
         """A name longer than its axis loses its middle."""
         metrics, lengths = QFontMetrics(font(12)), (self.view.width(), self.view.height())
-        for side, text, length in zip(("bottom", "left"), self._labels, lengths, strict=True):
+        for side, text, length in zip(("bottom", "left"), self.labels, lengths, strict=True):
             room = round(max(length, 110 * look.scale))
             name = escape(metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room))
             axis = self.axes[side]
@@ -222,9 +222,9 @@ class MarkPlot(pg.GraphicsView):
         ticks = axis.tickValues(low, high, 500)
         texts = [text for step, values in ticks for text in axis.tickStrings(values, 1, step)]
         width = round(
-            (7.5 * max([4, *map(len, texts)]) + 9 + 12 * bool(self._labels[1])) * look.scale
+            (7.5 * max([4, *map(len, texts)]) + 9 + 12 * bool(self.labels[1])) * look.scale
         )
-        height = round((34 if self._labels[0] else 20) * look.scale)
+        height = round((34 if self.labels[0] else 20) * look.scale)
         if (width, height) != (axis.fixedWidth, self.axes["bottom"].fixedHeight):
             axis.setWidth(width)
             self.axes["bottom"].setHeight(height)

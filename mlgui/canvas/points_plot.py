@@ -68,7 +68,7 @@ class PointsPlot(MarkPlot):
         count = len(self.setup.points)
         paint_marks(plot, (mark for mark in marks if not over_points(mark, count)))
         self.draw_grid(plot)
-        self._layer.paint(plot, self.shown, next((m for m in marks if isinstance(m, Tint)), None))
+        self.draw_points(plot, next((m for m in marks if isinstance(m, Tint)), None))
         above = (mark for mark in marks if over_points(mark, count))
         paint_marks(plot, sorted(above, key=lambda mark: not is_crowd(mark)))
         if self.selection:
@@ -77,6 +77,9 @@ class PointsPlot(MarkPlot):
             labels = (str(rows[0] + 1),) if len(rows) == 1 else ()
             rings = Dots(self.shown.xy[rows], "ring", size, labels, role=Role.ACCENT, width=2.5)
             paint_marks(plot, [rings])
+
+    def draw_points(self, plot: PlotPainter, tint: Tint | None) -> None:
+        self._layer.paint(plot, self.shown, tint)
 
     def draw_grid(self, plot: PlotPainter) -> None:
         """Goes just beneath the points."""

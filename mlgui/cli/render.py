@@ -13,7 +13,7 @@ from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
 from mlgui.cli.output import ProgressLine, print_notes, say_if_past_the_end
-from mlgui.cli.scenes import named_scene, scene_from
+from mlgui.cli.scenes import named_deck, named_scene, scene_from
 from mlgui.document.axes import named
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.points import Points
@@ -29,7 +29,7 @@ CHROME = 24, 132  # pixels of a window, across and down, that are not its canvas
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "algorithm", nargs="?", metavar="ID", help="an algorithm, .py file or scene"
+        "algorithm", nargs="?", metavar="ID", help="an algorithm, .py file, scene or deck"
     )
     parser.add_argument("--lab", metavar="NAME", help="a lab in place of a run; see mlgui list")
     parser.add_argument(
@@ -60,6 +60,8 @@ def subject_of(args: Namespace) -> SavedScene:
         )
     if saved := named_scene(args, args.algorithm, "held_out"):
         print_notes(saved.notes)
+        if args.step is None and Path(args.output).suffix.lower() in (".gif", ".html"):
+            return replace(saved, step=END)  # the whole run, as from the window
         return saved if args.step is None else replace(saved, step=args.step)
     scene = scene_from(args, args.algorithm)
     if args.held_out is not None:
@@ -95,6 +97,12 @@ def run(args: Namespace) -> int:
 
 
 def _picture(args: Namespace, size: tuple[int, int], ending: str) -> bytes | str:
+    if deck := named_deck(args, args.algorithm, "held_out", "step", "page", "axes", "select"):
+        from mlgui.decks.web import deck_page
+
+        if ending != ".html":
+            raise InputError("A deck is exported as a web page. End the name in .html.")
+        return _finished(deck_page(deck[0], Path(args.algorithm).stem))
     if args.lesson is not None:
         return draw_lesson(args, size, ending)
     if args.page is not None:

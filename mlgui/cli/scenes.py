@@ -9,6 +9,8 @@ from algorithms.core.errors import InputError
 from algorithms.registry import ALGORITHMS, find, first_for
 from mlgui.cli import options
 from mlgui.code.files import algorithm_named
+from mlgui.decks import is_deck
+from mlgui.decks.deck import Deck
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.presets import find_preset
 from mlgui.document.saved import SavedScene
@@ -41,6 +43,14 @@ def described(args: Namespace, algorithm: str | None) -> SavedScene:
     return SavedScene(scene, notes=notes)
 
 
+def refuse_beside(args: Namespace, word: str, *unwanted: str) -> None:
+    """The flags for data, --set and these, beside a scene or a deck."""
+    for name in (*options.data_names(), "set", *unwanted):
+        if getattr(args, name) not in (None, False, [], word):
+            what = args.file if name == "file" else "--" + name.replace("_", "-")
+            raise InputError(f"{word} holds its own points and settings. Leave out {what}.")
+
+
 def named_scene(
     args: Namespace, word: str | None, *unwanted: str, waits: bool = False
 ) -> SavedScene | None:
@@ -50,19 +60,33 @@ def named_scene(
     """
     if word is None or word in ALGORITHMS or not is_scene(Path(word)):
         return None
-    for name in (*options.data_names(), "set", *unwanted):
-        if getattr(args, name) not in (None, False, [], word):
-            what = args.file if name == "file" else "--" + name.replace("_", "-")
-            raise InputError(f"{word} holds its own points and settings. Leave out {what}.")
+    refuse_beside(args, word, *unwanted)
 
     from mlgui.scenes.reading import read_scene
 
-    saved = read_scene(Path(word))
+    return _trusted(args, word, read_scene(Path(word)), waits)
+
+
+def named_deck(
+    args: Namespace, word: str | None, *unwanted: str, waits: bool = False
+) -> tuple[Deck, bytes] | None:
+    """The same for a deck, with the file's content."""
+    if word is None or not is_deck(word):
+        return None
+    refuse_beside(args, word, *unwanted)
+
+    from mlgui.decks.file import read_deck
+
+    deck, content = read_deck(Path(word))
+    return tuple(replace(p, saved=_trusted(args, word, p.saved, waits)) for p in deck), content
+
+
+def _trusted(args: Namespace, word: str, saved: SavedScene, waits: bool) -> SavedScene:
     if getattr(args, "trust_code", False):
         return replace(saved, scene=saved.scene.allowing_code(True))
     if saved.scene.programs and not waits:
         raise InputError(
             f"{word} holds code ({saved.scene.programs[0]}), which would run with your own rights. "
-            "Open the scene in the window to read it, and if you trust it add --trust-code."
+            "Open it in the window to read it, and if you trust it add --trust-code."
         )
     return saved

@@ -10,7 +10,7 @@ from algorithms.programs.outline import CodeError
 from algorithms.registry import find
 from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
-from mlgui.cli.scenes import described, named_scene
+from mlgui.cli.scenes import described, named_deck, named_scene
 from mlgui.code.files import algorithm_named, is_code
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import start_early
@@ -37,10 +37,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @ending_at_once()  # until the window is there to take Ctrl+C itself
 def run(args: Namespace) -> int:
-    refusal, code = None, _code_in(args)
+    refusal, deck, code = None, None, _code_in(args)
     try:
+        deck = named_deck(args, args.file, "algorithm", "play", waits=True)
         scene_file = named_scene(args, args.file, "algorithm", waits=True)
-        saved = scene_file or described(args, args.algorithm)
+        saved = scene_file or described(_without_data(args) if deck else args, args.algorithm)
     except InputError as error:
         unheard = args.from_desktop or sys.__stderr__ is None
         if not (unheard or _is_question(error, args)):
@@ -58,6 +59,8 @@ def run(args: Namespace) -> int:
         window.show()
     if refusal is not None:
         _take_up(refusal, args, window)
+    elif deck is not None:
+        window.deck_files.show(deck[0], Path(args.file), deck[1])
     elif args.file is not None and Path(args.file).is_file():
         window.files.opened(saved, Path(args.file), as_scene=scene_file is not None)
     else:
@@ -69,7 +72,7 @@ def run(args: Namespace) -> int:
     if args.play and refusal is None:
         window.bench.player.jump(0 if code else window.bench.player.step)
         window.bench.player.play()
-    elif not (scene_file or refusal or code) and not window.centre.pane.banner.text():
+    elif not (scene_file or refusal or code or deck) and not window.centre.pane.banner.text():
         window.show_hint()
     return run_until_closed(app, window)
 

@@ -18,7 +18,9 @@ from mlgui.document.axes import Axis
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
-from mlgui.export.figure import Figure
+from mlgui.export.figure import Figure, title_room
+from mlgui.export.layers import TITLE
+from mlgui.export.palette import ever_coarser, paletted
 from mlgui.export.run_picture import RunPicture
 from mlgui.export.work import ExportTask
 from mlgui.panels.centre import Centre
@@ -30,6 +32,7 @@ MOST_GLIDING_STEPS = 24  # in a run this short, the marks move smoothly from ste
 GLIDE = (0.15, 0.5, 0.85)
 GLIDE_MS, FIRST_MS, LAST_MS, WHOLE_MS = 60, 1000, 2500, 9000
 LARGEST = QSize(1280, 800)  # of all the canvases together, when exported from the window
+AIMED_AT, TOLERANCES = 3_000_000, (0, 6, 9, 13, 18)  # bytes; distances between colours, of 255
 
 
 def steps_shown(last: int, most: int = MOST_STEPS) -> list[int]:
@@ -47,11 +50,12 @@ class AnimationJob:
 
     scene: Scene
     size: tuple[int, int]
-    view: tuple[Box, bool]
+    view: tuple[Box, bool] | None
     selection: frozenset[int]
     theme: Theme
     scale: float
     axes: tuple[Axis, ...]
+    hidden: frozenset[str] | None = None  # layers; if given, `size` includes any title
 
     @classmethod
     def of(cls, centre: Centre) -> Self:
@@ -67,7 +71,9 @@ class AnimationJob:
         """A GIF, unless `export` makes something else of the finished run."""
         application(offscreen=True)
         look.apply(self.theme, self.scale)
-        picture = RunPicture(self.scene, QSize(*self.size), self.axes)
+        titled = self.hidden is not None and TITLE not in self.hidden
+        size = QSize(*self.size) - title_room() * titled
+        picture = RunPicture(self.scene, size, self.axes, self.hidden)
         picture.view = self.view
         picture.select(self.selection)
         try:
@@ -84,6 +90,8 @@ def animation_of(picture: RunPicture) -> ExportTask:
     """Up to the step that it shows."""
 
     def figure() -> Figure:
+        if TITLE in picture.hidden:
+            return picture.figure()
         return captioned(picture.figure(), picture.step, picture.frames)
 
     return animation(picture.plots, picture.show, figure, picture.step)
@@ -138,9 +146,12 @@ def as_pillow(drawn: QImage) -> Image.Image:
 
 
 def packed(frames: list[Image.Image], times: list[int]) -> bytes:
-    from mlgui.export.palette import paletted  # which needs scipy, too slow to load at launch
-
-    first, *rest = paletted(frames)
-    file = BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+    """Shading is most of a GIF's size, so it is banded if need be, but not in the last picture."""
+    smooth = paletted(frames[-1:])
+    for tolerance, reduced in zip(TOLERANCES, ever_coarser(frames, TOLERANCES), strict=True):
+        first, *rest = reduced[:-1] + smooth if tolerance else reduced
+        file = BytesIO()
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+        if file.tell() <= AIMED_AT:
+            break
     return file.getvalue()

@@ -24,6 +24,10 @@ SHARP = 2  # pixels of a bitmap for each of the window's
 CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QScrollArea)
 
 
+def title_room() -> QSize:
+    return QSize(0, round(26 * look.scale))
+
+
 @dataclass(frozen=True)
 class Caption:
     place: QRect
@@ -71,7 +75,7 @@ class Figure:
         return cls(size, tuple(parts), tuple(headings))
 
     def titled(self, title: str) -> Self:
-        down = QPoint(0, round(26 * look.scale))
+        down = QPoint(0, title_room().height())
         lowered = [
             replace(heading, place=heading.place.translated(down)) for heading in self.headings
         ]

@@ -40,9 +40,13 @@ class RecordedRun:
     packed: str  # JSON, gzipped and in base 64
 
 
-def recorded(picture: RunPicture) -> Generator[tuple[str, float | None], None, RecordedRun]:
-    """From step 0 to the step that the picture shows."""
+def recorded(
+    picture: RunPicture, start: int = 0
+) -> Generator[tuple[str, float | None], None, RecordedRun]:
+    """From step 0 to the step that the picture shows. The player opens at `start`."""
     last, numbers = picture.step, steps_shown(picture.step, MOST_STEPS)
+    start = min(start, last)
+    numbers = sorted({*numbers, start})
     for plot in picture.plots:
         plot.resolution = COARSE
     for number in numbers[
@@ -57,7 +61,7 @@ def recorded(picture: RunPicture) -> Generator[tuple[str, float | None], None, R
         steps.append({"number": number, "svg": svg(picture.figure()).decode(), "sides": sides})
     setups = [plot.setup for plot in picture.plots]
     names = [side_name(*pair) for pair in zip(setups, reversed(setups), strict=True)]
-    run = {"names": names, "curves": _curves(picture, names)}
+    run = {"start": start, "names": names, "curves": _curves(picture, names)}
     while len(packed := _packed(run, steps)) > MOST_BYTES and len(steps) > 2:
         steps = [*steps[:-1:2], steps[-1]]
     titles = dict.fromkeys(find(setup.algorithm).title for setup in setups)

@@ -73,6 +73,11 @@ class Centre(QFrame):
     def canvas(self) -> Canvas:
         return self.pane.canvas
 
+    @property
+    def shows_all(self) -> bool:
+        """Whether every point is in view."""
+        return self._showing_all
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.canvas.setFocus()  # as a focus proxy, it would be a second stop for Tab
 

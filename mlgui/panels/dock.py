@@ -43,7 +43,7 @@ class Dock(QDockWidget):
     closed = Signal()
     enlarging = Signal(bool)  # asked to take the canvas's place, alone or not, or to give it back
 
-    def __init__(self, panel: Panel, discreet: bool = True) -> None:
+    def __init__(self, panel: Panel, discreet: bool = True, headed: bool = True) -> None:
         """While a `discreet` one is docked, its buttons show only under the pointer."""
         super().__init__(panel.title)
         self.panel, self.discreet = panel, discreet
@@ -64,6 +64,11 @@ class Dock(QDockWidget):
         for button in (self.swap, self.enlarge, *self.buttons):
             keep_room(button)
         self.put_back.hide()
+        if not headed:
+            self.heading.setParent(self)
+            self.heading.hide()
+            self.heading = QWidget()
+            self.heading.setLayout(row())
         self.setTitleBarWidget(self.heading)
         self.topLevelChanged.connect(lambda: self._show_buttons(False))
 

@@ -311,8 +311,10 @@ class Layouts(QObject):
             self._displaced -= freed
             for dock in freed:
                 dock.show()
+            below = Area.BottomDockWidgetArea  # whose docks were squeezed out of proportion
+            moved = spared | freed | {d for d in self._sizes if window.dockWidgetArea(d) == below}
             if sizes := {
-                dock: size for dock, size in self._sizes.items() if dock in spared | freed
+                d: size for d, size in self._sizes.items() if d in moved and d.isVisible()
             }:
                 window.resizeDocks(list(sizes), [size.width() for size in sizes.values()], ACROSS)
                 window.resizeDocks(list(sizes), [size.height() for size in sizes.values()], DOWN)

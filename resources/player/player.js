@@ -90,7 +90,7 @@
         make("div", { className: "stage" }, this.picture, transport, run.curves.length ? progress : ""),
         make("div", { className: "accounts" }, ...this.accounts));
       new ResizeObserver(() => this.drawCurve()).observe(this.plot);
-      this.show(0);
+      this.show(run.steps.findIndex((step) => step.number >= run.start));
     }
 
     show(place) {

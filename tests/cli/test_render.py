@@ -3,6 +3,10 @@ import re
 import pytest
 from PIL import Image
 
+from mlgui.document.saved import SavedScene
+from mlgui.document.scene import Scene
+from mlgui.scenes.writing import write_scene
+
 SMALL = ("--size", "640x420")
 
 
@@ -41,3 +45,10 @@ def test_a_step_past_the_end_draws_the_last_and_says_so(qapp, mlgui, tmp_path, s
     last = re.fullmatch(r"mlgui: This run ends at step (\d+), .*\n", past.err)[1]
     assert mlgui("render", *subject, "--step", last, "-o", "last.png", *SMALL) == (0, "", "")
     assert (tmp_path / "past.png").read_bytes() == (tmp_path / "last.png").read_bytes()
+
+
+def test_a_gif_of_a_scene_saved_at_its_start_is_the_whole_run(qapp, mlgui, tmp_path):
+    write_scene(tmp_path / "a.mlgui", SavedScene(Scene.of_preset("separable", "perceptron")))
+    assert mlgui("render", "a.mlgui", "-o", "scene.gif", *SMALL) == (0, "", "")
+    assert mlgui("render", "perceptron", "-o", "run.gif", *SMALL).code == 0
+    assert (tmp_path / "scene.gif").read_bytes() == (tmp_path / "run.gif").read_bytes()

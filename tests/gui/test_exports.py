@@ -21,7 +21,7 @@ from mlgui.engine.worker import Worker
 from mlgui.export.animation import MOST_STEPS, steps_shown
 from mlgui.export.figure import Figure
 from mlgui.export.pictures import png, svg
-from mlgui.theme import look
+from mlgui.theme import DARK, LIGHT, look
 from tests.support.filing import Answer, showing
 from tests.support.user import LEFT, Key
 
@@ -34,8 +34,14 @@ def name_file(user, path):
     QTest.keyClick(field, Key.Key_Return)
 
 
-def export(user, what, path):
+def ask_for(user, what):
     user.command(f"export {what}")
+    if (designer := user.window.exports.exporting.designer) is not None:
+        user.press(designer.save)
+
+
+def export(user, what, path):
+    ask_for(user, what)
     name_file(user, path)
     user.qtbot.waitUntil(lambda: not user.window.exports.exporting.job.running, timeout=120_000)
     return path
@@ -78,6 +84,39 @@ def test_the_canvas_in_every_format(launch, tmp_path):
     assert "Perceptron" in both
     assert both.count("B (t = +1)") == 1
     assert sorted(p.name for p in tmp_path.iterdir()) == ["a.pdf", "a.png", "a.svg", "both.svg"]
+
+
+def test_a_figure_has_its_own_size_type_theme_and_layers(launch, quick_type, tmp_path):
+    user = launch(Scene.of_preset("separable", "logistic"))
+    user.key(Key.Key_End)
+    box, exporting = user.canvas.box, user.window.exports.exporting
+    user.command("export canvas")
+    dialog = exporting.designer
+    user.pick(dialog.sizes, "Half a slide")
+    user.pick(dialog.themes, "Dark")
+    names = [dialog.layers.item(k).text() for k in range(dialog.layers.count())]
+    for layer in ("boundary", "scores"):
+        user.tick(dialog.layers, names.index(layer))
+    preview = dialog.preview.image
+    assert preview.size().toTuple() == (640, 640) and look.theme is LIGHT
+    assert preview.pixelColor(1, 1).name() == DARK.paper
+    # The shading reaches the top of this taller picture, and is orange there, not brown.
+    hue, saturation, value, _ = preview.pixelColor(600, 50).getHsvF()
+    assert 20 < 360 * hue < 40 and saturation > 0.7 and value > 0.75
+    user.press(dialog.save)
+    name_file(user, tmp_path / "a.svg")
+    user.wait()
+    written = texts(tmp_path / "a.svg")
+    assert "boundary" not in written and any(text.startswith("0 of 40 wrong") for text in written)
+    sizes = {
+        node.get("font-size") for node in ElementTree.parse(tmp_path / "a.svg").iter(SVG + "text")
+    }
+    assert max(map(float, sizes)) == round(12 * 19 / 13)
+    assert exporting.designer is None and user.frame.request.box == box
+
+    assert "boundary" not in texts(export(user, "canvas", tmp_path / "b.svg"))  # as last time
+    for what, title in (("inside", "Weight space"), ("progress", "step")):
+        assert title in texts(export(user, what, tmp_path / f"{what}.svg"))
 
 
 def test_plots_have_a_context_menu(launch, tmp_path):
@@ -148,7 +187,7 @@ def test_an_animation_is_made_apart_and_can_be_stopped(launch, tmp_path, monkeyp
         user.qtbot.waitUntil(user.window.isHidden)
 
     for stop in (partial(user.press, job.cancel_button), by_menu, quit_anyway):
-        user.command("export animation")
+        ask_for(user, "animation")
         name_file(user, tmp_path / "never.gif")
         user.wait()
         process = job.link.runner.process

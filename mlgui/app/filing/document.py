@@ -41,13 +41,13 @@ class Document:
 
     def write(self, path: Path, overwrite: bool, saved: SavedScene) -> None:
         """Unless told to `overwrite`, refuses a file that somebody else has saved meanwhile."""
-        if not overwrite and self.origin and _digest_of(path) not in ("", self.origin.digest):
+        if not overwrite and self.origin and digest_of(path) not in ("", self.origin.digest):
             raise InputError(CHANGED_ELSEWHERE)
         write_scene(path, saved)
-        self.origin = Origin(path, _digest_of(path))
+        self.origin = Origin(path, digest_of(path))
 
 
-def _digest_of(path: Path) -> str:
+def digest_of(path: Path) -> str:
     """Empty where there is no file to lose."""
     try:
         return digest(path.read_bytes()) if path.is_file() else ""

@@ -26,6 +26,7 @@ from mlgui.app.filing.recovery import LATER, Recovery, UnsavedWork
 from mlgui.app.filing.replaced import TITLE, Replaced
 from mlgui.app.filing.writer import SceneWriter
 from mlgui.code.files import is_code
+from mlgui.decks import is_deck
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.saved import SavedScene
@@ -41,6 +42,7 @@ ORDER = 20
 
 class Files(QObject):
     code_given = Signal(object)  # the path of a Python file to open
+    deck_given = Signal(object)
     scene_opened = Signal(object)  # or recovered
 
     def __init__(
@@ -59,7 +61,7 @@ class Files(QObject):
         self._homes = WeakKeyDictionary({self.bench.scene: self.document})
         self._scene = self.bench.scene  # the user's own, as of the last edit
         self._replacing: SavedScene | None = None  # the work that the edit under way replaces
-        self._leaving = self._orphaned = self._unkept = False
+        self.leaving = self._orphaned = self._unkept = False
         self._after_saving: Act | None = None
         self.writer = SceneWriter(self.bench, self)
         self.writer.idle.connect(self._on_idle)
@@ -108,6 +110,8 @@ class Files(QObject):
         path = path.absolute()
         if is_code(path):
             self.code_given.emit(path)
+        elif is_deck(path.name):
+            self.deck_given.emit(path)
         elif is_scene(path):
             self.unless_unsaved(lambda: self.importer.read_scene(path))
         else:
@@ -240,7 +244,7 @@ class Files(QObject):
         losses = "An export is still being made, and would be lost. " * exporting
         losses += "Some replaced work could not be kept; only Undo brings it back." * self._unkept
         asks = self.modified and self._slots is not None
-        if self._leaving or not (losses or asks):
+        if self.leaving or not (losses or asks):
             return True
         leave = partial(QTimer.singleShot, 0, self, self.leave)
         finish = partial(self.unless_unsaved, leave) if asks else leave
@@ -249,7 +253,7 @@ class Files(QObject):
 
     def leave(self) -> None:
         """Closes the window with no question."""
-        self._leaving = True
+        self.leaving = True
         self.window.close()
 
     def keep_unsaved(self) -> None:

@@ -1,5 +1,6 @@
 """A few of the algorithm's parameters, in a strip under the canvas."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mlgui.document.experiment import Setup, form_parameters
@@ -59,7 +60,7 @@ class ControlStrip(QWidget):
             old.deleteLater()
         self.entries = entries
         for k, (name, entry) in enumerate(entries.items()):
-            self._grid.addWidget(entry, *divmod(k, IN_A_ROW))
+            self._grid.addWidget(entry, *divmod(k, IN_A_ROW), Qt.AlignmentFlag.AlignTop)
             entry.edited.connect(lambda value, name=name: self._bench.set_parameter(name, value))
             entry.held.connect(self._bench.hold)
         for place in range(IN_A_ROW):

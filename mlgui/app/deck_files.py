@@ -210,7 +210,9 @@ class DeckFiles(QObject):
 
     def _export(self) -> None:
         name = Path(self._document.name).stem
-        work = partial(deck_page, self._document.deck, name)
+        runnable = self._decks.stage.runnable
+        deck = tuple(replace(page, saved=runnable(page.saved)) for page in self._document.deck)
+        work = partial(deck_page, deck, name)
         self._exporting.in_background("deck", {".html": "Web page"}, work, stem=name)
 
     def _rows(self) -> Iterator[Command]:

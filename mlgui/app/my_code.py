@@ -117,6 +117,10 @@ class MyCode(QObject):
         source = Source(f"my_{id.replace('-', '_')}.py", exercise.file(exercise.starter, False))
         self._unless_unsaved(lambda: self._load(source))
 
+    def show_source(self, source: Source) -> None:
+        """To be read. It waits for Run."""
+        self._unless_unsaved(lambda: self._load(source))
+
     def open(self, path: Path, run: bool = True) -> None:
         def read() -> None:
             try:

@@ -104,6 +104,7 @@ class Window(QMainWindow):
         self._add_course()
         self.decks = Decks(view, self.presenter, layouts, commands, self.typesetter)
         self.deck_files = DeckFiles(self.decks, self.files, exporting, commands, settings)
+        self.decks.stage.code_waits.connect(lambda source: self.my_code.show_source(source))
         self.decks.entering.connect(self.course.close)
         self.decks.entering.connect(self.practice.close)
         self.course.lesson_started.connect(lambda: self.decks.set_mode("away"))

@@ -120,7 +120,7 @@ class DeckEditor(Panel):
         page, bench = self._document.page, self.bench
         if page is None or not self.isVisible():
             return
-        same = bench.scene is page.saved.scene
+        same = self._stage.saved is not None or bench.scene is page.saved.scene
         if self._stage.changed:
             self.note.say(NOT_KEPT)
         elif not same:

@@ -8,6 +8,7 @@ from html import escape
 
 from PySide6.QtCore import QSize
 
+from algorithms.core.errors import InputError
 from mlgui.course.lessons.prose import QUOTE, Paragraph, Span, parse_prose
 from mlgui.decks.deck import Deck, Page
 from mlgui.decks.picture import is_jpeg
@@ -35,6 +36,10 @@ def deck_page(deck: Deck, title: str) -> ExportTask:
     for number, page in enumerate(deck, 1):
         parts.append(_words(page, number))
         if not page.text_alone:
+            if not all(program.allowed for program in page.saved.scene.programs):
+                raise InputError(
+                    f"Page {number} holds code. Turn to it, read it and press Run first."
+                )
             work = _run(page, parts)
             yield from (
                 (f"Page {number}: {text.lower()}", (number - 1) / len(deck)) for text, _ in work

@@ -6,7 +6,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from mlgui.decks.file import read_deck
+from algorithms.programs.learner import Program
+from algorithms.programs.process import Source
+from mlgui.cli.main import main
+from mlgui.decks.deck import Page
+from mlgui.decks.file import deck_bytes, read_deck
+from mlgui.document.saved import SavedScene
+from mlgui.document.scene import Scene
 from mlgui.locate import resource
 from tests.support.filing import Answer, answer, settings_in, showing, type_path
 from tests.support.user import LEFT, Key, Modifier
@@ -198,3 +204,23 @@ def test_what_is_kept_is_saved_and_never_lost(launch, tmp_path):
     recovered = later.window.decks.document
     assert recovered.modified and len(recovered.deck[3].setup.points) == 41
     assert not later.window.commands["recover deck"].isVisible()  # the other draft is still in use
+
+
+def test_code_in_a_deck_runs_only_when_asked(launch, tmp_path, capsys):
+    ran = tmp_path / "ran"
+    code = f"task = 'classify'\ndef train(X, t):\n    open({str(ran)!r}, 'w').close()\n"
+    code += "    yield {'w': X[0], 'b': 0.0}\n"
+    scene = Scene.of_preset("separable", Program(Source("mine.py", code)))
+    path = tmp_path / "code.mldeck"
+    path.write_bytes(deck_bytes((Page(SavedScene(scene, 1)),) * 2))
+    assert main(["render", str(path), "-o", str(tmp_path / "a.html")]) == 2
+    assert "--trust-code" in capsys.readouterr().err
+    user = launch("fisher")
+    user.window.files.open(path)
+    user.key(Key.Key_End)
+    assert not ran.exists() and user.window.my_code.panel.editor.text == code
+    user.window.my_code.panel.run()
+    user.key(Key.Key_End)
+    assert ran.exists() and not user.window.decks.stage.changed
+    user.key(Key.Key_PageDown)
+    assert user.window.decks.document.number == 1 and user.bench.scene.programs[0].allowed

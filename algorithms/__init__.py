@@ -9,33 +9,51 @@ The names in `__all__` are public. The modules beneath this package are internal
 from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
 from algorithms.interop import estimator
+from algorithms.learners.adaboost import AdaBoost
 from algorithms.learners.backprop.training import MLP, MLPRegression
 from algorithms.learners.bayes import GaussianBayes
+from algorithms.learners.dbscan import DBSCAN
 from algorithms.learners.em import GaussianMixture
 from algorithms.learners.fisher import Fisher
+from algorithms.learners.forest import RandomForest
 from algorithms.learners.gaussian import GaussianML
+from algorithms.learners.gaussian_process import GaussianProcess
+from algorithms.learners.hierarchical import Hierarchical
 from algorithms.learners.kmeans import KMeans
+from algorithms.learners.lasso import Lasso
 from algorithms.learners.least_squares import LinearRegression
 from algorithms.learners.logistic import LogisticRegression
+from algorithms.learners.neighbours import KNN, KNNRegression
+from algorithms.learners.pca import PCA
 from algorithms.learners.perceptron import Perceptron
 from algorithms.learners.rbf import RBFNetwork
 from algorithms.learners.rvm import RVM, RVMRegression
 from algorithms.learners.smo.classification import SVC, NuSVC
 from algorithms.learners.smo.one_class import OneClassSVM
 from algorithms.learners.smo.regression import SVR, NuSVR
+from algorithms.learners.tree import DecisionTree, RegressionTree
 from algorithms.registry import create
 
 __all__ = [
+    "DBSCAN",
+    "KNN",
     "MLP",
+    "PCA",
     "RVM",
     "SVC",
     "SVR",
+    "AdaBoost",
+    "DecisionTree",
     "Fisher",
     "GaussianBayes",
     "GaussianML",
     "GaussianMixture",
+    "GaussianProcess",
+    "Hierarchical",
     "InputError",
     "KMeans",
+    "KNNRegression",
+    "Lasso",
     "LinearRegression",
     "LogisticRegression",
     "MLPRegression",
@@ -45,6 +63,8 @@ __all__ = [
     "Perceptron",
     "RBFNetwork",
     "RVMRegression",
+    "RandomForest",
+    "RegressionTree",
     "Step",
     "TrainingWarning",
     "create",

@@ -7,19 +7,28 @@ freely, since only this table links the two.
 from typing import NamedTuple
 
 from algorithms.core.arrays import Frozen
+from algorithms.learners.adaboost import BoostState
 from algorithms.learners.backprop.optimisers import Update
 from algorithms.learners.backprop.state import BestEpoch, NetworkState
 from algorithms.learners.bayes import BayesState
+from algorithms.learners.dbscan import DensityState
 from algorithms.learners.descent import DescentState
 from algorithms.learners.em import MixtureState
 from algorithms.learners.fisher import FisherState
+from algorithms.learners.forest import ForestState
 from algorithms.learners.gaussian import GaussianState
+from algorithms.learners.gaussian_process import ProcessState
+from algorithms.learners.hierarchical import HierarchyState
 from algorithms.learners.kmeans import KMeansState
+from algorithms.learners.lasso import LassoState
 from algorithms.learners.multiclass import CommitteeState
+from algorithms.learners.neighbours import NeighbourState
+from algorithms.learners.pca import PCAState
 from algorithms.learners.perceptron import PerceptronState
 from algorithms.learners.rbf import RBFState
 from algorithms.learners.rvm import RelevanceState
 from algorithms.learners.smo.state import DualState
+from algorithms.learners.tree import TreeState
 from algorithms.numerics.polynomial import Polynomial
 
 
@@ -129,6 +138,52 @@ FORMS: dict[type[Frozen], Form] = {
         "rbf", centres="centres", w="w", b="b", clustering="clustering", filled="filled", row="row"
     ),
     CommitteeState: _state("committee", machines="machines", members="members", current="current"),
+    NeighbourState: _state(
+        "neighbours",
+        query="query",
+        rows="rows",
+        distances="distances",
+        answer="answer",
+        left_out="left_out",
+        misses="misses",
+    ),
+    TreeState: _state(
+        "tree",
+        given="given",
+        made="made",
+        pruned="pruned",
+        node="node",
+        column="column",
+        threshold="threshold",
+        gain="gain",
+    ),
+    ForestState: _state("forest", grown="grown", out_of_bag="out_of_bag"),
+    BoostState: _state(
+        "boosting",
+        weights="weights",
+        features="features",
+        thresholds="thresholds",
+        signs="signs",
+        errors="errors",
+        alphas="alphas",
+        by_hand="by_hand",
+        due="due",
+    ),
+    LassoState: _state("lasso", coefficients="coefficients", weight="weight", passes="passes"),
+    ProcessState: _state(
+        "process", seen="seen", mean="mean", variance="variance", log_density="log_density"
+    ),
+    PCAState: _state(
+        "components",
+        directions="directions",
+        found="found",
+        turns="turns",
+        covariance_known="covariance_known",
+    ),
+    DensityState: _state(
+        "density", counts="counts", clusters="clusters", frontier="frontier", joined="joined"
+    ),
+    HierarchyState: _state("hierarchy", merges="merges", heights="heights", level="level"),
     Polynomial: _form(
         "polynomial",
         degree="degree",

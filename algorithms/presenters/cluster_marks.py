@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arrays import Floats
-from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import StepContext
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Pictures, Plot
 from algorithms.core.wording import show
+
+COLOURS = 16
 
 
 def cells(view: Viewport, scores: Floats, scale: float, legend: str) -> Iterator[Mark]:
@@ -22,6 +24,12 @@ def cells(view: Viewport, scores: Floats, scale: float, legend: str) -> Iterator
             yield replace(mark, role=Role.GUIDE, width=1, legend=legend)
         else:
             yield replace(mark, opacity=0.5)
+
+
+def tint(ids: Ints, clusters: Ints) -> Tint:
+    """For any number of clusters, which then share colours. A point in none (−1) is grey."""
+    shares = np.eye(COLOURS)[clusters % COLOURS] * (clusters >= 0)[:, None]
+    return Tint(ids, shares, tuple(range(COLOURS)), key="clusters")
 
 
 def numbered(title: str, centres: Floats) -> Pictures:

@@ -35,7 +35,7 @@ def products(ctx: Context) -> Iterator[Mark]:
             yield Hatch(box, np.ones((2, 2)), role=Role.ACTIVE, opacity=0.7, legend="takes away")
 
 
-def handles(ctx: Context) -> Iterator[Handle]:
+def handles(ctx: StepContext[Any, Any, RegressionModel]) -> Iterator[Handle]:
     """As many as there are coefficients, closer towards the ends, where a polynomial is wildest."""
     box, M = ctx.view.box, ctx.algorithm.degree + 1
     left, right = max(box.left, ctx.data.X.min()), min(box.right, ctx.data.X.max())

@@ -3,22 +3,33 @@
 from collections.abc import Mapping
 from typing import Any
 
-from algorithms.registry import ALGORITHMS, find
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel
+
+from algorithms.registry import families, find
 from mlgui.document.experiment import Setup, form_parameters
 from mlgui.document.presets import find_preset, suggestions
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.workbench import Workbench
+from mlgui.theme import font
 
 FEW = 4  # controls, above which the summary makes way for them
 
 
 def offer_algorithms(chooser: Chooser, setup: Setup, own: str | None = None) -> None:
-    """`own` is the user's code, if there is any."""
-    kinds = map(find, filter(None, [*ALGORITHMS, own, setup.algorithm]))
-    peers = {kind.id: kind.title for kind in kinds if kind.task == setup.task}
-    chooser.offer(peers, setup.algorithm)
+    """Each family under a heading, which cannot be chosen. `own` is the user's code, if any."""
+    options: dict[Any, str] = {}
+    for family, ids in families(setup.task, *filter(None, [own, setup.algorithm])).items():
+        options |= {(family,): family} | {id: find(id).title for id in ids}
+    chooser.offer(options, setup.algorithm)
+    items = chooser.model()
+    assert isinstance(items, QStandardItemModel)
+    for place, key in enumerate(options):
+        if isinstance(key, tuple):
+            items.item(place).setFlags(Qt.ItemFlag.NoItemFlags)
+            items.item(place).setFont(font(10, bold=True))
 
 
 class AlgorithmPanel(Panel):

@@ -54,7 +54,9 @@ RESTING_ON_UNITS = [
 def test_only_learners_with_no_default_in_units_are_left_out_of_the_contract():
     left_out = set(ALGORITHMS) - {case.values[0].id for case in RESTING_ON_UNITS}
     supervised = {id for id in left_out if ALGORITHMS[id].task != "cluster"}
-    assert supervised == {"perceptron", "gaussian-bayes", "fisher"}
+    by_order = {"tree", "tree-regression", "forest", "adaboost"}
+    by_distance = {"knn", "knn-regression"}
+    assert supervised == {"perceptron", "gaussian-bayes", "fisher"} | by_order | by_distance
 
 
 @pytest.mark.parametrize("algorithm", RESTING_ON_UNITS)

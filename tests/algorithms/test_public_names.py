@@ -31,6 +31,10 @@ GAUSSIANS = f"covariance=full|isotropic|shared|diagonal floor=0 {STEPS}"
 RELEVANCE = f"{KERNEL} tol=0.01 max_steps=10000"
 DUAL = "dual primal violation support_vectors"
 NU = f"{DUAL} slack_fraction support_fraction"
+NEIGHBOURS = f"k=3 distance=euclidean|manhattan weighting=uniform|distance {STEPS}"
+TESTS = "neighbour vote leave-out score"
+TREE = f"max_depth=100 min_leaf=1 pruning=0 detail=column|threshold|split multiway=true {STEPS}"
+NODES = "features thresholds branches sizes values impurities splits"
 
 # id: class, parameters, model members, metrics beyond the task's, phases of the default run
 PUBLIC = {
@@ -130,6 +134,71 @@ PUBLIC = {
         "weights means covariances probabilities",
         "log_likelihood",
         "E M",
+    ),
+    "knn": ("KNN", NEIGHBOURS, "k query probabilities", "loo_errors", TESTS),
+    "knn-regression": ("KNNRegression", NEIGHBOURS, "k query", "loo_rmse", TESTS),
+    "tree": (
+        "DecisionTree",
+        f"criterion=entropy|gini {TREE}",
+        f"{NODES} probabilities",
+        "impurity leaves",
+        "sweep split",
+    ),
+    "tree-regression": (
+        "RegressionTree",
+        f"criterion=squared {TREE}",
+        NODES,
+        "impurity leaves",
+        "sweep split",
+    ),
+    "forest": (
+        "RandomForest",
+        f"trees=40 max_depth=100 features=0 criterion=entropy|gini min_leaf=1 seed=0 {STEPS}",
+        "importances probabilities",
+        "oob_error",
+        "resample tree",
+    ),
+    "adaboost": (
+        "AdaBoost",
+        f"rounds=30 criterion=error|gini multiclass=ovo|ovr {STEPS}",
+        "alphas features thresholds signs",
+        "loss",
+        "stump reweight",
+    ),
+    "lasso": (
+        "Lasso",
+        f"penalty=1 degree=1 tol=1e-10 {STEPS}",
+        "coefficients",
+        "loss nonzero",
+        "coordinate",
+    ),
+    "gp-regression": (
+        "GaussianProcess",
+        f"{KERNEL} noise=0.1 {STEPS}",
+        "support a noise deviation",
+        "log_evidence",
+        "point",
+    ),
+    "pca": (
+        "PCA",
+        f"components=1 tol=1e-10 {STEPS}",
+        "mean directions variances transform inverse_transform",
+        "explained reconstruction_error",
+        "covariance multiply deflate",
+    ),
+    "dbscan": (
+        "DBSCAN",
+        f"radius=0.6 min_points=4 {STEPS}",
+        "radius cores clusters",
+        "noise_fraction core_fraction clusters",
+        "core seed grow noise",
+    ),
+    "hierarchical": (
+        "Hierarchical",
+        f"k=3 linkage=average|single|complete|ward distance=euclidean|manhattan {STEPS}",
+        "merges heights clusters",
+        "height sse clusters",
+        "merge cut",
     ),
 }
 TASK_METRICS = {"classify": {"errors", "accuracy"}, "regress": {"rmse"}, "cluster": set()}

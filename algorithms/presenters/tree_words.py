@@ -1,0 +1,122 @@
+"""A tree's questions in words, and its impurities as working."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.core.arithmetic import Expression, log2, long_total, num
+from algorithms.core.data import Data
+from algorithms.core.explanation import Working, work
+from algorithms.core.wording import shortened, show
+from algorithms.learners.tree_models import IMPURITIES
+from algorithms.numerics.tree import Tree
+
+LETTERS = {"entropy": "H", "gini": "G", "squared": "E"}
+NAMES = {"entropy": "entropy", "gini": "Gini index", "squared": "mean squared error"}
+FORMULAS = {
+    "entropy": r"-\sum_k p_k \log_2 p_k",
+    "gini": r"1 - \sum_k p_k^2",
+    "squared": r"\frac{1}{N} \sum_n (t_n - \bar{t})^2",
+}
+LONGEST = 24  # letters of a name
+
+
+def attribute(data: Data, column: int, width: int = 2) -> str:
+    """A column's name. Those that come from a category are named like outlook=sunny."""
+    category, sign, _ = data.column_name(column).partition("=")
+    if not sign and width > 2:
+        category += f" to {data.column_name(column + width - 1)}"
+    return shortened(category, LONGEST)
+
+
+def is_category(data: Data, column: int, width: int) -> bool:
+    return width > 2 or ("=" in data.column_name(column) and len(np.unique(data.X[:, column])) == 2)
+
+
+def threshold_text(data: Data, column: int, threshold: float) -> str:
+    """With figures enough to part the same points."""
+    x = data.X[:, column]
+    same = (
+        d for d in range(3, 16) if np.array_equal(x > threshold, x > float(f"{threshold:.{d}g}"))
+    )
+    return show(threshold, next(same, 16))
+
+
+def question(data: Data, column: int, threshold: float, width: int) -> tuple[str, tuple[str, ...]]:
+    """What a node asks, and the answer that leads down each branch."""
+    if not is_category(data, column, width):
+        name = shortened(data.column_name(column), LONGEST)
+        return f"{name} ≤ {threshold_text(data, column, threshold)}", ("yes", "no")
+    values = [
+        shortened(data.column_name(j).partition("=")[2] or data.column_name(j), LONGEST)
+        for j in range(column, column + (width if width > 2 else 1))
+    ]
+    answers = tuple(values) if width > 2 else (f"not {values[0]}", values[0])
+    return attribute(data, column, width), answers
+
+
+def question_at(data: Data, tree: Tree, node: int) -> tuple[str, tuple[str, ...]]:
+    return question(data, tree.features[node], tree.thresholds[node], tree.branches[node])
+
+
+def conditions(data: Data, tree: Tree, node: int) -> list[str]:
+    """What is true of a node's points."""
+    found = []
+    for at, way in tree.path(node):
+        asked, answers = question_at(data, tree, at)
+        if is_category(data, tree.features[at], tree.branches[at]):
+            found.append(f"{asked} is {answers[way]}")
+        else:
+            found.append(" > ".join(asked.rsplit(" ≤ ", 1)) if way else asked)
+    return found
+
+
+def where(data: Data, tree: Tree, node: int) -> str:
+    """As in "the 5 points where outlook is sunny"."""
+    said, size = conditions(data, tree, node), tree.sizes[node]
+    if not said:
+        return f"all {size:,} points"
+    return f"the {size:,} points where {'… and ' * (len(said) > 2)}{' and '.join(said[-2:])}"
+
+
+def prediction(data: Data, tree: Tree, node: int) -> str:
+    if data.task == "regress":
+        value = tree.values[node, 0]
+        return show(value * (abs(value) > 1e-14 * np.abs(data.t).max()))
+    return shortened(data.classes[int(tree.values[node].argmax())], LONGEST)
+
+
+def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
+    N = len(t)
+    if criterion == "squared":
+        mean = t[0] + np.mean(t - t[0])
+        mean *= abs(mean) > 1e-14 * np.abs(t).max()
+        return 1 / num(N) * long_total((t - mean) ** 2, lambda n: (num(t[n]) - mean) ** 2)
+    counts = np.unique(t, return_counts=True)[1]
+    p = [num(each) / N for each in counts]
+    if criterion == "gini":
+        return 1 - long_total((counts / N) ** 2, lambda k: p[k] ** 2)
+    return -long_total(counts / N * np.log2(counts / N), lambda k: p[k] * log2(p[k]))
+
+
+def impurity_line(criterion: str, t: NDArray[Any], branch: int = 0, write: Any = work) -> Working:
+    """Of a node, or of its branch 1, 2, ..."""
+    name = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch)
+    line: Working = write(
+        name, FORMULAS[criterion], impurity_sum(criterion, t), IMPURITIES[criterion](t)
+    )
+    return line
+
+
+def gain_line(
+    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float, write: Any = work
+) -> Working:
+    impurity, letter = IMPURITIES[criterion], LETTERS[criterion]
+    ways = np.unique(branch).tolist()
+    sizes = [int(np.sum(branch == v)) for v in ways]
+    own = [impurity(t[branch == v]) for v in ways]
+    left = long_total(np.multiply(sizes, own) / len(t), lambda v: num(sizes[v]) / len(t) * own[v])
+    formula = rf"{letter} - \sum_v \frac{{N_v}}{{N}} {letter}_v"
+    line: Working = write(r"\text{gain}", formula, impurity(t) - left, gain)
+    return line

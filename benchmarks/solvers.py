@@ -5,11 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from time import process_time
+from typing import Any
 
 import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import algorithms
 from algorithms.core.wording import count
@@ -90,3 +95,24 @@ def against_scikit_learn() -> Iterator[Row]:
     data = points.values, points.labels
     name = "Backpropagation, 2,000 points, 8×8, 40 epochs"
     yield race(name, partial(network.fit, *data), partial(theirs, *data), 0.35)
+    yield from _trees_and_neighbours()
+
+
+def _trees_and_neighbours() -> Iterator[Row]:
+    """A fit and then predictions, since neighbours do their work only when asked."""
+    X, y = make_classification(10_000, 10, n_informative=6, flip_y=0.05, random_state=0)
+    t = np.sin(X[:, 0]) + X[:, 1] + y
+
+    def use(learner: Any, targets: Any) -> None:
+        learner.fit(X[:5000], targets[:5000]).predict(X[5000:])
+
+    for ours, theirs in (
+        (algorithms.DecisionTree(), DecisionTreeClassifier(criterion="entropy")),
+        (algorithms.RegressionTree(), DecisionTreeRegressor()),
+        (algorithms.RandomForest(), RandomForestClassifier(40, criterion="entropy")),
+        (algorithms.AdaBoost(), AdaBoostClassifier(n_estimators=30)),
+        (algorithms.KNN(k=5), KNeighborsClassifier()),
+    ):
+        targets = t if ours.task == "regress" else y
+        name = f"{ours.title}, 5,000 × 10"
+        yield race(name, partial(use, ours, targets), partial(use, theirs, targets), 3, 3)

@@ -64,10 +64,10 @@ class DBSCAN(Algorithm[DensityState, DensityModel]):
     title = "DBSCAN"
     summary = "Grows clusters of any shape through dense regions, and calls the rest noise."
     task = "cluster"
-    preset = "circles"
+    preset = "spirals"
 
     radius: float = declare(
-        0.6,
+        0.5,
         Real(
             "Radius",
             symbol="ε",

@@ -160,6 +160,14 @@ PRESETS = {
             credit="Published by E. Alpaydin (1998); from the UCI Machine Learning Repository.",
         ),
         Preset(
+            "weather",
+            "Play tennis?",
+            LABELLED,
+            None,
+            14,
+            credit="The table of categories from J. R. Quinlan (1986).",
+        ),
+        Preset(
             "faithful",
             "Old Faithful",
             ("cluster", "regress"),

@@ -98,8 +98,8 @@ def _saved(root: dict[str, Any], version: int) -> SavedScene:
     stored = checked(version_1.with_tables(root) if version == 1 else root, schema.Scene)
     point_sets = edits.decoded(stored.points)
     experiments = [_experiment(run, point_sets, f"runs[{k}]") for k, run in enumerate(stored.runs)]
-    if len({experiment.setup.task for experiment in experiments}) > 1:
-        raise Damaged("runs", "must be two algorithms for the same task")
+    if len({experiment.setup.task == "regress" for experiment in experiments}) > 1:
+        raise Damaged("runs", "must both be for regression, or neither")
     if len({experiment.setup.points.layout for experiment in experiments}) > 1:
         raise Damaged("runs", "must both use the same columns")
     intact = stored.checksum == checksum(root["points"] + root["runs"])

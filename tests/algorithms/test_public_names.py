@@ -188,7 +188,7 @@ PUBLIC = {
     ),
     "dbscan": (
         "DBSCAN",
-        f"radius=0.6 min_points=4 {STEPS}",
+        f"radius=0.5 min_points=4 {STEPS}",
         "radius cores clusters",
         "noise_fraction core_fraction clusters",
         "core seed grow noise",

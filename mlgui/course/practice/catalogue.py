@@ -5,6 +5,7 @@ from random import Random
 
 from mlgui.course.practice.kinds import (
     clusters,
+    covariances,
     densities,
     fits,
     gaussians,
@@ -14,8 +15,10 @@ from mlgui.course.practice.kinds import (
     losses,
     margins,
     matrices,
+    neighbours,
     network,
     reasons,
+    trees,
     variants,
 )
 from mlgui.course.practice.question import Kind, Question
@@ -34,6 +37,9 @@ MODULES = (
     losses,
     kernels,
     variants,
+    neighbours,
+    trees,
+    covariances,
     reasons,
 )
 KINDS: dict[str, Kind] = {

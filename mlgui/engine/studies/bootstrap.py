@@ -60,8 +60,10 @@ def refit(algorithm: AnyAlgorithm, sample: Sample, rows: Ints, first: Refit | No
     unseen = np.bincount(rows, minlength=len(sample)) == 0
     predicted = fitted.model.predict(sample.X)
     y = fitted.model.decision(sample.X) if sample.task == "cluster" else None
-    if y is None or y.ndim == 1:
+    if y is None:
         return Refit(fitted, unseen, predicted)
+    if y.ndim == 1:  # an outline, which a point is inside or not
+        return Refit(fitted, unseen, y >= 0)
     K = y.shape[1]
     if K == 1:
         level = float(np.quantile(y[rows], 1 - OUTLINED))

@@ -46,9 +46,7 @@ def awkward():
     return [(wide, wide[:, 0] + rng.normal(size=12), 1), (twins, t, 1), (x, t, 10)]
 
 
-@pytest.mark.parametrize(
-    ("X", "t", "degree"), awkward(), ids=["wide", "twins", "degree 10"]
-)
+@pytest.mark.parametrize(("X", "t", "degree"), awkward(), ids=["wide", "twins", "degree 10"])
 def test_awkward_terms_reach_the_minimum_in_few_steps(X, t, degree):
     steps = list(create("lasso", penalty=0.01, degree=degree).steps(X, t))
     assert steps[-1].status == "converged" and len(steps) < 3000

@@ -17,7 +17,9 @@ X = X.astype(np.float32).astype(float)  # as scikit-learn holds them
 
 def test_bagged_trees_are_scikit_learns_on_the_same_samples_and_so_is_the_out_of_bag_vote():
     # Leaves of some size, since scikit-learn breaks a tie between two columns at random.
-    end = last(create("forest", trees=7, features=6, max_depth=2, min_leaf=20).steps(X[:300], Y[:300]))
+    end = last(
+        create("forest", trees=7, features=6, max_depth=2, min_leaf=20).steps(X[:300], Y[:300])
+    )
     votes, unseen, gains = np.zeros((600, 2)), np.zeros((300, 2)), np.zeros(6)
     for m in range(7):
         rows = end.algorithm.sample(end.data, m)

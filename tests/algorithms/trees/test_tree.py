@@ -8,8 +8,7 @@ from algorithms import InputError, create
 from algorithms.numerics.splits import category_columns
 from algorithms.textbook import tree as textbook
 from tests.algorithms.test_contract import check_explanations
-from tests.support.runs import context, last
-from tests.support.weather import weather
+from tests.support.runs import context, last, preset_data
 
 
 def cloud(seed, N=200, p=4, K=3):
@@ -67,7 +66,7 @@ def test_ties_duplicates_and_constant_columns_fall_as_in_the_textbook_loop(crite
 
 
 def test_id3_on_the_weather_table_has_quinlans_gains_and_tree():
-    X, y, _ = weather()
+    X, y = preset_data("classify", "weather")
     steps = list(create("tree").steps(X, y))
     assert steps[0].metrics["impurity"] == pytest.approx(0.940, abs=5e-4)
     gains = [step.state.gain for step in steps[1:5]]

@@ -22,6 +22,7 @@ from mlgui.engine.typeset import typeset
 from mlgui.locate import resource
 from mlgui.panels.working import formulas
 from tests.support.by_hand import by_hand, check_working
+from tests.support.first_course_oracles import ORACLES as FIRST_COURSE
 from tests.support.oracles import ORACLES as MORE_ORACLES
 
 SEEDS = range(1, 41)
@@ -145,6 +146,7 @@ ORACLES = {
     "kmeans": kmeans,
     "em": em,
     **MORE_ORACLES,
+    **FIRST_COURSE,
 }
 
 

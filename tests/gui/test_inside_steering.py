@@ -1,0 +1,74 @@
+"""The grouped chooser, the tree diagram, and dragging in an Inside plot."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from algorithms.registry import ALGORITHMS, families
+from mlgui.document.scene import Scene
+from mlgui.panels.inside.tree import laid_out
+from tests.support.user import Key
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def drag_inside(user, *places):
+    plot = user.window.inside.viewer.plot
+    pixels = [plot.pixel_of(np.array(place)).toPoint() for place in places]
+    QTest.mousePress(plot.viewport(), LEFT, pos=pixels[0])
+    for pixel in pixels[1:]:
+        QTest.mouseMove(plot.viewport(), pixel)
+        user.wait()
+    QTest.mouseRelease(plot.viewport(), LEFT, pos=pixels[-1])
+    user.wait()
+
+
+def test_the_chooser_has_every_algorithm_under_a_heading_that_the_keys_skip(launch, quick_type):
+    listed = [ids for task in ("classify", "regress", "cluster") for ids in families(task).values()]
+    assert sorted(sum(listed, [])) == sorted(ALGORITHMS)
+    user = launch("logistic")
+    chooser = user.window.algorithm.chooser
+    assert [chooser.itemText(k) for k in (0, 1, 3)] == [
+        "Linear models",
+        "Perceptron",
+        "Gaussian models",
+    ]
+    QTest.keyClick(chooser, Key.Key_Down)
+    assert user.bench.setup.algorithm == "gaussian-bayes"
+
+
+def test_dragging_the_dendrograms_cut_sets_k_and_is_one_undo(launch, quick_type):
+    user = launch("hierarchical")
+    user.key(Key.Key_End)
+    heights = user.frame.model.heights
+    drag_inside(user, (50, heights[-2:].mean()), (50, heights[-4:-2].mean()))
+    assert (user.frame.status, user.frame.metrics["clusters"]) == ("converged", 4)
+    user.bench.undo()
+    user.wait()
+    assert user.frame.metrics["clusters"] == 3
+
+
+def test_id3_is_drawn_with_its_names_and_a_click_on_a_bar_chooses_the_root(launch, quick_type):
+    user = launch(Scene.of_preset("weather", "tree"))
+    user.key(Key.Key_End)
+    tree = user.window.inside.viewer.tree.picture.tree
+    assert tree.lines[:2] == (("outlook", "5 | 9"), ("yes", "0 | 4"))
+    assert tree.branches[1:4] == ("overcast", "rain", "sunny")
+    user.key(Key.Key_Home)
+    user.pick(user.window.inside.chooser, "Gain by column")
+    drag_inside(user, (2, 0.1))
+    assert user.frame.explanation.title == "Split on temperature"
+    assert "gains 0.0292" in user.frame.explanation.text and "0.247" in user.frame.explanation.text
+
+
+def test_no_two_boxes_of_a_tree_overlap_and_parents_are_above_their_children():
+    rng, parents, depths = np.random.default_rng(0), [-1], [0]
+    for node in range(40):
+        children = rng.choice([0, 2, 3]) if node > 3 else 2
+        parents += [node] * children
+        depths += [depths[node] + 1] * children
+    widths, parents = rng.uniform(20, 90, len(parents)), np.array(parents)
+    x = np.array(laid_out(tuple(parents), widths.tolist(), 4))
+    gaps = (x - widths / 2)[1:] - (x + widths / 2)[:-1]
+    assert (gaps[np.diff(depths) == 0] > 3.99).all()
+    assert all(x[parents == n].min() < x[n] < x[parents == n].max() for n in set(parents[1:]))

@@ -169,7 +169,9 @@ FORMS: dict[type[Frozen], Form] = {
         by_hand="by_hand",
         due="due",
     ),
-    LassoState: _state("lasso", coefficients="coefficients", weight="weight", passes="passes"),
+    LassoState: _state(
+        "lasso", coefficients="coefficients", summed="summed", weight="weight", passes="passes"
+    ),
     ProcessState: _state(
         "process", seen="seen", mean="mean", variance="variance", log_density="log_density"
     ),

@@ -11,12 +11,13 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import regression_scores
 from algorithms.core.parameters import Real, Whole, declare
-from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.learners.least_squares import RegressionModel, deviations
 from algorithms.numerics.lasso import Sums
 from algorithms.numerics.polynomial import Polynomial, features
 from algorithms.textbook import lasso
+from algorithms.textbook.least_squares import sums_of_products
 from algorithms.textbook.ties import CLOSE
 
 MOST_TERMS = 3000
@@ -26,6 +27,7 @@ PLAIN_PASSES = 4  # after these, each pass is followed by a solve
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LassoState(State):
     coefficients: Floats  # b, then w
+    summed: bool = False  # whether S and s have been found
     weight: int = -1  # the one that moved last, from 0
     passes: int = 0  # finished ones
 
@@ -90,17 +92,19 @@ class Lasso(Algorithm[LassoState, RegressionModel]):
                     "Use fewer."
                 )
             centred, t = deviations(Phi), deviations(data.t)
-            S, s = snapped_products(centred, centred), snapped_products(centred, t)
+            sizes, spread = np.linalg.norm(centred, axis=0), float(np.linalg.norm(t))
+            S = snap_to_zero(sums_of_products(centred, centred), np.outer(sizes, sizes))
+            s = snap_to_zero(sums_of_products(centred, t), sizes * spread)
             means = snap_to_zero(Phi.mean(axis=0), np.abs(Phi).max(axis=0))
             mean = float(snap_to_zero(data.t.mean(), np.abs(data.t).max()))
-            return Sums(S, s, means, mean, float(np.linalg.norm(t)))
+            return Sums(S, s, means, mean, spread)
 
         return data.cached(("lasso sums", self.degree), make)
 
     def start(self, data: Data, init: Init | None = None) -> LassoState:
         sums = self.sums(data)
         if init is None:
-            return LassoState(coefficients=self._with_constant(data, 0 * sums.s))
+            return LassoState(coefficients=np.zeros(len(sums.s) + 1))
         old, M = init.state, len(sums.s) + 1
         if not isinstance(old, LassoState) or len(old.coefficients) <= data.p:
             return LassoState(coefficients=init.array("coefficients", (M,)))
@@ -108,10 +112,14 @@ class Lasso(Algorithm[LassoState, RegressionModel]):
         if old.status != "converged":
             return LassoState(coefficients=given)
         best = sums.minimum(given[1:], self.penalty, self.tol)
-        return self._settled(data, LassoState(coefficients=self._with_constant(data, best)))
+        return self._settled(
+            data, LassoState(coefficients=self._with_constant(data, best), summed=True)
+        )
 
     def advance(self, data: Data, state: LassoState, choice: Rows | None = None) -> LassoState:
         sums, w = self.sums(data), state.coefficients[1:].copy()
+        if not state.summed:
+            return state.then("sums", coefficients=self._with_constant(data, w), summed=True)
         # The first pass tries every weight, and later ones skip those that would not move.
         moving = sums.movers(w, self.penalty, self.tol)
         waiting = np.flatnonzero(moving | (state.passes == 0))

@@ -22,7 +22,7 @@ from algorithms.presenters import lasso_views, least_squares_views
 from algorithms.presenters.lasso_views import Context, term_name
 from algorithms.presenters.least_squares import RegressionPresenter, describe_residual
 from algorithms.presenters.working import loss_change
-from algorithms.textbook import lasso
+from algorithms.textbook import lasso, least_squares
 
 
 class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
@@ -30,7 +30,7 @@ class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
 
     def pseudocode(self, algorithm: Lasso) -> tuple[str, ...]:
         return (
-            "start with w = 0 and b at the mean",
+            "from w = 0, find the means, S and s",
             "take the next weight, and find its ρ",
             "w_j ← soft(ρ, λ) / S_jj, and b follows",
             "after 4 passes, solve for those not 0",
@@ -45,10 +45,12 @@ class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
         )
 
     def explain(self, ctx: Context) -> Explanation:
-        return {"coordinate": _coordinate, "solve": _solve}.get(ctx.after.phase, _start)(ctx)
+        phases = {"sums": _sums, "coordinate": _coordinate, "solve": _solve}
+        return phases.get(ctx.after.phase, _start)(ctx)
 
     def code(self, ctx: Context) -> Code:
         phases: dict[str, Code] = {
+            "sums": (least_squares.sums_of_products,),
             "coordinate": (lasso.best_weight, lasso.pull, lasso.soft_threshold),
             "solve": (lasso.move_with_signs,),
         }
@@ -134,12 +136,21 @@ def _start(ctx: Context) -> Explanation:
     text = "The run starts from the curve shown."
     if not ctx.after.coefficients[1:].any():
         text = "Every weight starts at 0."
-    text += " S and s are sums over the points of products of deviations from the means."
-    sums = (
-        rule("S_{jk}", r"\sum_n (\varphi_{nj} - \bar{\varphi}_j)(\varphi_{nk} - \bar{\varphi}_k)"),
-        rule("s_j", r"\sum_n (\varphi_{nj} - \bar{\varphi}_j)(t_n - \bar{t})"),
+    return Explanation("Start", text, 0, (rule("y(x)", r"w^\top \varphi(x) + b"), loss_line(ctx)))
+
+
+def _sums(ctx: Context) -> Explanation:
+    sums = ctx.algorithm.sums(ctx.data)
+    text = (
+        "The constant has no penalty, so the fit passes through the means. After that only these "
+        "sums of products matter: S of the terms with each other, and s with the target."
     )
-    return Explanation("Start", text, 0, (*sums, loss_line(ctx)))
+    deviation = r"(\varphi_n - \bar{\varphi})"
+    lines = (
+        work("S", rf"\sum {deviation} {deviation}^\top", None, sums.S),
+        work("s", rf"\sum {deviation} (t_n - \bar{{t}})", None, sums.s),
+    )
+    return Explanation("Sum the products", text, 0, (*lines, constant_line(ctx)))
 
 
 def _coordinate(ctx: Context) -> Explanation:

@@ -13,7 +13,7 @@ from algorithms.core.marks import Area, Dots, Handle, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures
-from algorithms.core.wording import count, show
+from algorithms.core.wording import DIGITS, count, show
 from algorithms.learners.tree import TreeLearner, TreeState
 from algorithms.learners.tree_models import IMPURITIES, TreeModel
 from algorithms.presenters import tree_marks, tree_views, tree_words
@@ -180,7 +180,7 @@ def asked(ctx: Context, column: int, threshold: float) -> str:
     return tree_words.question(ctx.data, column, threshold, width_of(ctx, column))[0]
 
 
-def split_lines(ctx: Context, write: Any = work, most: int = MOST_BRANCHES) -> tuple[Working, ...]:
+def split_lines(ctx: Context, digits: int = DIGITS, most: int = MOST_BRANCHES) -> tuple[Working, ...]:
     """The node's impurity, its branches', and the gain."""
     state, learner = ctx.after, ctx.algorithm
     rows = learner.points_at(ctx.data, state, state.node).rows
@@ -188,13 +188,13 @@ def split_lines(ctx: Context, write: Any = work, most: int = MOST_BRANCHES) -> t
     branch = learner.branches(ctx.data, rows, state.column, state.threshold)
     ways, criterion = np.unique(branch).tolist()[:most], learner.criterion
     return (
-        tree_words.impurity_line(criterion, t, 0, write),
-        *(tree_words.impurity_line(criterion, t[branch == v], v + 1, write) for v in ways),
-        tree_words.gain_line(criterion, t, branch, state.gain, write),
+        tree_words.impurity_line(criterion, t, 0, digits),
+        *(tree_words.impurity_line(criterion, t[branch == v], v + 1, digits) for v in ways),
+        tree_words.gain_line(criterion, t, branch, state.gain, digits),
     )
 
 
-def impurity_of_leaves(ctx: Context, write: Any = work) -> Working:
+def impurity_of_leaves(ctx: Context) -> Working:
     tree, letter = ctx.model.tree, LETTERS[ctx.algorithm.criterion]
     mixed = np.flatnonzero((tree.branches == 0) & (tree.impurities > 0))
     parts = long_total(
@@ -202,8 +202,7 @@ def impurity_of_leaves(ctx: Context, write: Any = work) -> Working:
         lambda k: num(tree.sizes[mixed[k]]) / ctx.data.N * tree.impurities[mixed[k]],
     )
     formula = rf"\sum_{{\text{{leaves}}}} \frac{{N_v}}{{N}} {letter}_v"
-    line: Working = write("R", formula, parts if len(mixed) else None, ctx.metrics["impurity"])
-    return line
+    return work("R", formula, parts if len(mixed) else None, ctx.metrics["impurity"])
 
 
 def _start(ctx: Context) -> Explanation:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from algorithms.core.arithmetic import Expression, log2, long_total, num
 from algorithms.core.data import Data
-from algorithms.core.explanation import Working, work
-from algorithms.core.wording import shortened, show
+from algorithms.core.explanation import Given, Working, work
+from algorithms.core.wording import DIGITS, shortened, show
 from algorithms.learners.tree_models import IMPURITIES
 from algorithms.numerics.tree import Tree
 
@@ -100,23 +100,22 @@ def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
     return -long_total(counts / N * np.log2(counts / N), lambda k: p[k] * log2(p[k]))
 
 
-def impurity_line(criterion: str, t: NDArray[Any], branch: int = 0, write: Any = work) -> Working:
+def impurity_line(criterion: str, t: NDArray[Any], branch: int = 0, digits: int = DIGITS) -> Working:
     """Of a node, or of its branch 1, 2, ..."""
-    name = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch)
-    line: Working = write(
-        name, FORMULAS[criterion], impurity_sum(criterion, t), IMPURITIES[criterion](t)
-    )
-    return line
+    name, own = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch), IMPURITIES[criterion](t)
+    return work(name, FORMULAS[criterion], impurity_sum(criterion, t), own, digits=digits)
 
 
 def gain_line(
-    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float, write: Any = work
+    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float, digits: int = DIGITS
 ) -> Working:
     impurity, letter = IMPURITIES[criterion], LETTERS[criterion]
-    ways = np.unique(branch).tolist()
-    sizes = [int(np.sum(branch == v)) for v in ways]
+    ways, sizes = np.unique(branch, return_counts=True)
     own = [impurity(t[branch == v]) for v in ways]
-    left = long_total(np.multiply(sizes, own) / len(t), lambda v: num(sizes[v]) / len(t) * own[v])
-    formula = rf"{letter} - \sum_v \frac{{N_v}}{{N}} {letter}_v"
-    line: Working = write(r"\text{gain}", formula, impurity(t) - left, gain)
-    return line
+    left = long_total(sizes * np.array(own) / len(t), lambda v: num(sizes[v]) / len(t) * own[v])
+    formula, given = rf"{letter} - \sum_v \frac{{N_v}}{{N}} {letter}_v", Given()
+    if ways.tolist() == [0, 1]:
+        formula = rf"{letter} - \frac{{N_1}}{{N}} {letter}_1 - \frac{{N_2}}{{N}} {letter}_2"
+        given = {letter: impurity(t), f"{letter}_1": own[0], f"{letter}_2": own[1]}
+        given |= {"N": len(t), "N_1": sizes[0], "N_2": sizes[1]}
+    return work(r"\text{gain}", formula, impurity(t) - left, gain, digits=digits, given=given)

@@ -170,7 +170,7 @@ PUBLIC = {
         f"penalty=1 degree=1 tol=1e-10 {STEPS}",
         "coefficients",
         "loss nonzero",
-        "coordinate",
+        "sums coordinate",
     ),
     "gp-regression": (
         "GaussianProcess",
@@ -238,7 +238,7 @@ def test_constructors_and_their_methods(id):
 @every_algorithm
 def test_steps_models_and_metrics(id):
     _, _, members, metrics, phases = PUBLIC[id]
-    algorithm = algorithms.create(id, max_steps=60)
+    algorithm = algorithms.create(id, max_steps=60, **{"radius": 2} if id == "dbscan" else {})
     steps = list(algorithm.steps(*preset_data(algorithm.task, algorithm.preset, 20)))
     last = steps[-1]
     assert isinstance(last, algorithms.Step)

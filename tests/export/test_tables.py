@@ -55,7 +55,8 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
             metrics["validation_rmse"] * spread
         )
     elif id != "one-class":
-        assert min(int(row["model: cluster"]) for row in rows_of(text)) == 1
+        first = 0 if id == "dbscan" else 1  # noise
+        assert min(int(row["model: cluster"]) for row in rows_of(text)) == first
 
 
 def test_no_cell_is_a_formula_and_the_names_come_back():

@@ -25,7 +25,7 @@ def drag_inside(user, *places):
 
 def test_the_chooser_has_every_algorithm_under_a_heading_that_the_keys_skip(launch, quick_type):
     listed = [ids for task in ("classify", "regress", "cluster") for ids in families(task).values()]
-    assert sorted(sum(listed, [])) == sorted(ALGORITHMS)
+    assert sorted(id for ids in listed for id in ids) == sorted(ALGORITHMS)
     user = launch("logistic")
     chooser = user.window.algorithm.chooser
     assert [chooser.itemText(k) for k in (0, 1, 3)] == [

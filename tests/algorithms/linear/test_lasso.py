@@ -25,7 +25,7 @@ def test_agrees_with_scikit_learn_zeros_and_all(penalty):
     assert steps[-1].model.coefficients == pytest.approx(oracle(penalty), rel=1e-6, abs=0)
     assert np.diff([step.metrics["loss"] for step in steps]).max() < 1e-9
     sums = steps[0].algorithm.sums(steps[0].data)
-    for step, w in zip(steps[1:], lasso.train(sums.S, sums.s, penalty, 1), strict=False):
+    for step, w in zip(steps[2:], lasso.train(sums.S, sums.s, penalty, 1), strict=False):
         assert step.model.coefficients[1:] == pytest.approx(w)
 
 

@@ -18,7 +18,7 @@ def coordinates(chance: Random) -> Question | None:
     S, s = X.T @ X, X.T @ t
     if not S.all() or np.abs(X).max() > 3 or abs(s[0]) <= penalty:
         return None
-    w = parts.first_steps(create("lasso", penalty=penalty), 3, X, t)[-1].model.coefficients[1:]
+    w = parts.first_steps(create("lasso", penalty=penalty), 4, X, t)[-1].model.coefficients[1:]
     pulls = s[0], s[1] - S[0, 1] * w[0]
     solution: list[str | Working] = [
         "The means are 0, so b = 0, S = XᵀX and s = Xᵀt.",
@@ -67,7 +67,7 @@ def process(chance: Random) -> Question | None:
     model = parts.final_model(learner, x, t)
     mean, variance = model.predict([new])[0], model.deviation([new])[0] ** 2
     C, k = 1 + np.outer(x, x) + noise * np.eye(2), 1 + new * x
-    solution = [
+    solution: list[str | Working] = [
         "C is the kernel matrix with σ² added to its diagonal, and k holds k(x₀, x) for each "
         "point.",
         *parts.given(C=C, k=k),
@@ -102,7 +102,7 @@ def components(chance: Random) -> Question | None:
     model = parts.final_model(create("pca"), X, X)
     variance, u, trace = (np.trace(C) + gap) / 2, model.directions[0], np.trace(C)
     centred, axis = X - mean, np.array([C[0, 1], variance - C[0, 0]])
-    solution = [
+    solution: list[str | Working] = [
         worked("m", "", total(X) / 4, mean),
         worked("C", r"\frac{1}{N} \sum (x - m)(x - m)^\top", 1 / num(4) * (centred.T @ centred), C),
         "The eigenvalues solve λ² − (tr C) λ + det C = 0. The larger is",

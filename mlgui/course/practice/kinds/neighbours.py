@@ -1,6 +1,8 @@
 """Questions that go by distances: nearest neighbours, DBSCAN and hierarchical clustering."""
 
+from collections.abc import Iterable
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from mlgui.course.practice.question import Diagram, Kind, Part, Question
 CLASSES, WEIGHTINGS = ("−1", "+1"), ("uniform", "distance")
 
 
-def _listed(values: Floats) -> str:
+def _listed(values: Iterable[Any]) -> str:
     return ", ".join(map(written, values)) or "none"
 
 
@@ -34,7 +36,7 @@ def vote(chance: Random) -> Question | None:
     if not np.diff(squares[order[:4]]).all() or (one == three and chance.random() < 0.7):
         return None
     square = squares[order[2]]
-    solution = [
+    solution: list[str | Working] = [
         f"The squared distances from x₀ are, in the table's order, {_listed(squares)}.",
         f"So the nearest are points {_listed(order[:3] + 1.0)}, in that order.",
         worked("d", "", sqrt(square), np.sqrt(square)),
@@ -70,7 +72,7 @@ def local_mean(chance: Random) -> Question | None:
         return None
     near, learners = near[:2], (create("knn-regression", k=2, weighting=w) for w in WEIGHTINGS)
     plain, weighted = (parts.final_model(each, x, t).predict([query])[0] for each in learners)
-    solution = [
+    solution: list[str | Working] = [
         f"The two nearest are points {_listed(near + 1.0)}, at distances {_listed(d[near])}.",
         worked("y", "", total(t[near]) / 2, plain),
         "With weights, divide by their sum and not by k.",
@@ -110,7 +112,7 @@ def density(chance: Random) -> Question | None:
     if not (cores and noise and cores + noise < 9):
         return None
     groups = (f"{{{_listed(x[clusters == k])}}}" for k in range(clusters.max() + 1))
-    solution = [
+    solution: list[str | Working] = [
         f"Counting itself, each point has this many within ε: {_listed(counts + 0.0)}.",
         f"So the core points are at {_listed(x[model.cores])}.",
         "Core points within ε of one another share a cluster, and take their other neighbours in "

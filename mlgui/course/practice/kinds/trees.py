@@ -66,7 +66,7 @@ def best_split(chance: Random) -> Question | None:
         f"{written(e)} at {written(c)}" for e, c in zip(errors, (x[1:] + x[:-1]) / 2, strict=True)
     )
     squares = total((num(v) - exact(means[int(i >= n)])) ** 2 for i, v in enumerate(t))
-    solution = [
+    solution: list[str | Working] = [
         f"Try each threshold, with each side at its own mean. The SSE is {', '.join(tried)}.",
         worked(r"\text{threshold}", "", total(x[n - 1 : n + 1]) / 2, threshold),
         worked("y_1", "", total(t[:n]) / n, means[0]),
@@ -107,7 +107,7 @@ def out_of_bag(chance: Random) -> Question | None:
         return None
     N = int(tested.sum())
     verdicts = (f"point {n + 1} {'−1' if votes[n] < 0 else '+1'}" for n in np.flatnonzero(tested))
-    solution = [
+    solution: list[str | Working] = [
         f"With every tree voting, {own} of the 6 points are wrong.",
         worked(r"\text{training error}", "", num(own) / 6, own / 6),
         f"Only the trees with d = 0 may test a point. They call {', '.join(verdicts)}. The rest "
@@ -142,7 +142,7 @@ def boost(chance: Random) -> Question | None:
         return None
     error, alpha = wrong / N, first.model.alphas[0]
     weights = np.array([later[0].state.weights.max(), later[0].state.weights.min()])
-    solution = [
+    solution: list[str | Working] = [
         f"A best stump answers {'−1' if below < 0 else '+1'} up to x = "
         f"{written(first.model.thresholds[0])} and the other class above. It gets {wrong} wrong.",
         worked(r"\varepsilon", "", num(wrong) / N, error),

@@ -54,9 +54,9 @@ from algorithms.presenters.perceptron import PerceptronPresenter
 from algorithms.presenters.rbf import RBFPresenter
 from algorithms.presenters.rvm import RVMPresenter
 from algorithms.presenters.smo.presenter import SVMPresenter
+from algorithms.presenters.tree import TreePresenter
 from algorithms.programs.learner import Program
 from algorithms.programs.presenter import ProgramPresenter
-from algorithms.presenters.tree import TreePresenter
 
 ENTRIES: tuple[tuple[type[Algorithm[Any, Any]], Presenter[Any, Any, Any]], ...] = (
     (Perceptron, PerceptronPresenter()),

@@ -180,7 +180,9 @@ def asked(ctx: Context, column: int, threshold: float) -> str:
     return tree_words.question(ctx.data, column, threshold, width_of(ctx, column))[0]
 
 
-def split_lines(ctx: Context, digits: int = DIGITS, most: int = MOST_BRANCHES) -> tuple[Working, ...]:
+def split_lines(
+    ctx: Context, digits: int = DIGITS, most: int = MOST_BRANCHES
+) -> tuple[Working, ...]:
     """The node's impurity, its branches', and the gain."""
     state, learner = ctx.after, ctx.algorithm
     rows = learner.points_at(ctx.data, state, state.node).rows

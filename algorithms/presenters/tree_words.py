@@ -100,7 +100,9 @@ def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
     return -long_total(counts / N * np.log2(counts / N), lambda k: p[k] * log2(p[k]))
 
 
-def impurity_line(criterion: str, t: NDArray[Any], branch: int = 0, digits: int = DIGITS) -> Working:
+def impurity_line(
+    criterion: str, t: NDArray[Any], branch: int = 0, digits: int = DIGITS
+) -> Working:
     """Of a node, or of its branch 1, 2, ..."""
     name, own = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch), IMPURITIES[criterion](t)
     return work(name, FORMULAS[criterion], impurity_sum(criterion, t), own, digits=digits)

@@ -25,6 +25,7 @@ from mlgui.course.lab_view.feature import Labs
 from mlgui.course.lesson_view.feature import Course
 from mlgui.course.practice_view.feature import Practice
 from mlgui.course.progress import CourseProgress
+from mlgui.course.reference_view.feature import Reference
 from mlgui.decks.feature import Decks
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
@@ -169,6 +170,8 @@ class Window(QMainWindow):
         self.practice = Practice(self.centre, *shared, self.typesetter, progress)
         self.course = Course(self.view, *shared, self.labs, self.typesetter, progress)
         self.course.questions_chosen.connect(self.practice.open)
+        self.reference = Reference(bench, self.commands, self.typesetter, self)
+        self.step.working.clicked.connect(self.reference.explain)
         self.practice.lesson_chosen.connect(self.course.start_named)
         self.course.exercise_chosen.connect(self.my_code.start_exercise)
         self.course.lesson_started.connect(self.my_code.forget_case)

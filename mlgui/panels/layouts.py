@@ -118,8 +118,12 @@ class Layouts(QObject):
         return layout in self._applied
 
     def exchange(self, old: WindowLayout | None, new: WindowLayout | None) -> None:
-        self._held = [layout for layout in self._held if layout is not old]
-        self._update() if new is None else self.hold(new)
+        """In one move, so that the sizes in between are not taken for the user's own."""
+        if new is not None and not self._held:
+            self.hold(new)
+        self._held = [layout for layout in self._held if layout not in (old, new)]
+        self._held += [new] if new else []
+        self._update()
 
     def toggle_enlarged(self, dock: Dock, alone: bool) -> None:
         back = self.enlarged is dock

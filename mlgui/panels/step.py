@@ -65,8 +65,13 @@ class StepPanel(Panel):
         self.area = scrolling(self._page)
         self.setLayout(column(self.area))
         self.code = Button("Code", style="link", help="Show the functions that this step ran.")
+        about = "What the letters mean. Or click a formula, for its own."
+        self.symbols = Button(
+            "Symbols", lambda: self.working.clicked.emit([]), style="link", help=about
+        )
+        self.working.setCursor(Qt.CursorShape.WhatsThisCursor)
         self.heading_extra = QWidget()
-        self.heading_extra.setLayout(row(None, self.code))
+        self.heading_extra.setLayout(row(None, self.symbols, self.code, spacing=10))
         self._density: Density | None = None
         self._needed = 0  # the tightest of DENSITIES that this run's steps have called for
         bench.framed.connect(self.stale)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.arithmetic import balanced
@@ -64,6 +64,7 @@ class WorkingView(QWidget):
     """Numbers are shown only when all of them are ready, and never under another step's words."""
 
     changed = Signal()
+    clicked = Signal(list)  # the LaTeX of the formulas in that row
 
     def __init__(self, typesetter: Typesetter) -> None:
         super().__init__()
@@ -142,6 +143,12 @@ class WorkingView(QWidget):
             for item in self._arrange(self.width())[0]:
                 colour = look.theme.colour(Role.ACTIVE if item.result else Role.MODEL)
                 item.formula.paint(painter, item.x, item.baseline, item.scale, colour)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        placed, y = self._arrange(self.width())[0], event.position().y()
+        if placed and event.button() == Qt.MouseButton.LeftButton:
+            baseline = min((item.baseline for item in placed), key=lambda line: abs(line - y))
+            self.clicked.emit([item.formula.latex for item in placed if item.baseline == baseline])
 
     def _arrange(self, width: float) -> tuple[list[Placed], float]:
         """Layouts ask for the height many times over."""

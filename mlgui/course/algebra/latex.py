@@ -109,7 +109,7 @@ def _base(node: Node) -> str:
         and "e" not in node.text * (node.op == "number")
     )
     text = _inside(node, ATOM) if plain else _round(node.bare)
-    return f"{{{text}}}" if text.endswith("'") else text
+    return f"{{{text}}}" if text.endswith(("'", "{pmatrix}")) else text
 
 
 def _inside(node: Node, binding: int) -> str:

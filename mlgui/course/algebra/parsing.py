@@ -163,8 +163,9 @@ def _with_indices(node: Node, symbols: Symbols, bound: frozenset[str]) -> Node:
         body = node.parts[0]
         if not node.index:
             fixed = {key for key, symbol in symbols.items() if "index" in symbol.quality}
-            unbound = [letter for letter in body.letters() if letter not in bound]
-            wanted = [letter for letter in unbound if letter not in fixed] or unbound[:1] or ["n"]
+            running = [letter for letter in body.letters() if letter not in fixed]
+            wanted = [letter for letter in running if letter not in bound]
+            wanted = wanted or (running or body.letters() or ["n"])[:1]
             inner = body.parts[0] if body.op == "sum" and not body.index and wanted[1:] else body
             for letter in reversed(wanted):
                 inner = Node("sum", (inner,), index=(letter,))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import product
 
 TILDE, HAT = "\N{COMBINING TILDE}", "\N{COMBINING CIRCUMFLEX ACCENT}"
@@ -43,14 +44,18 @@ def plain(text: str) -> str:
     )
 
 
-def spellings(names: Iterable[str]) -> dict[str, str]:
-    """Each way to type one of these names, and the name. X does for X̃ unless there is an X."""
+@lru_cache(maxsize=500)
+def spellings(names: tuple[str, ...]) -> dict[str, str]:
+    """Each way to type one of these names, and the name, the longest first.
+
+    X does for X̃ unless there is an X.
+    """
     found = {name: name for name in names}
     for accented in (True, False):
         for name in list(dict.fromkeys(found.values())):
             for spelling in _spelt(name, accented):
                 found.setdefault(spelling, name)
-    return found
+    return dict(sorted(found.items(), key=lambda pair: -len(pair[0])))
 
 
 def as_shown(name: str, index: Iterable[str] = ()) -> str:
@@ -65,6 +70,7 @@ def as_shown(name: str, index: Iterable[str] = ()) -> str:
     return unicodedata.normalize("NFC", base.replace("'", "′") + tail)
 
 
+@cache
 def _spelt(name: str, accented: bool) -> list[str]:
     if not (match := NAME.fullmatch(name)):
         return []

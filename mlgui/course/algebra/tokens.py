@@ -64,8 +64,7 @@ class Scanner:
         self._own = {symbol.name for symbol in symbols.values()}
         if any("gaussian" in symbol.quality for symbol in symbols.values()):
             self._functions.add("E")
-        self._names = spellings([*sorted(self._own), *CONSTANTS, *sorted(self._functions), "frac"])
-        self._longest_first = sorted(self._names, key=len, reverse=True)
+        self._names = spellings((*sorted(self._own), *CONSTANTS, *sorted(self._functions), "frac"))
         self._open: list[str] = []  # what will close each bracket or bar
         self._last = ""
 
@@ -97,7 +96,7 @@ class Scanner:
         if self._last == "_CLOSE" and self._take(r"_\+|_\{\+\}|₊"):
             return "RAMP", "₊"
         rest = self._text[self._at :]
-        if spelling := next(filter(rest.startswith, self._longest_first), None):
+        if spelling := next(filter(rest.startswith, self._names), None):
             self._at += len(spelling)
             return self._named(self._names[spelling])
         if rest[0] in "|‖":
@@ -147,6 +146,9 @@ class Scanner:
         indexed = family or single
         assert indexed is not None
         index = self._subscript(len(indexed.letters or indexed.shape), bool(family))
+        primed = symbols.get(name + "'_") or symbols.get(name + "'")
+        if index and primed and self._take("'"):  # x_1' for x'_1
+            indexed = primed
         return "SYMBOL", " ".join([(indexed if index else single or indexed).key, *index])
 
     def _subscript(self, rank: int, of_family: bool) -> list[str]:
@@ -154,7 +156,8 @@ class Scanner:
             return re.findall(r"\w", match[1])
         if match := self._take(rf"_([a-z0-9]{{1,{rank or 1}}})"):
             return list(match[1])
-        letters = "".join(sorted(set("nmijks") - self._own)) if of_family else ""
+        taken = {s.name for s in self._symbols.values() if "index" not in s.quality}
+        letters = "".join(sorted(set("nmijks") - taken)) if of_family else ""
         match = self._take(f"[0-9{letters}]{{{rank}}}") if rank else None
         return list(match[0]) if match else []
 

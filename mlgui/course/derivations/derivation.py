@@ -79,6 +79,10 @@ class Derivation:
     live: Mapping[str, Node]  # each symbol's value in the scene
     lines: tuple[Line, ...]
 
+    @property
+    def has_slips(self) -> bool:
+        return any(line.slips for line in self.lines)
+
     @cached_property
     def offered(self) -> dict[str, Symbol]:
         """The symbols that a student may type."""
@@ -112,7 +116,8 @@ class Derivation:
     def palette(self) -> list[str]:
         """The symbols that a keyboard lacks."""
         names = (as_shown(symbol.name.partition("_")[0]) for symbol in self.offered.values())
-        return list(dict.fromkeys(name for name in names if not name.rstrip("′").isascii()))
+        pi = ["π"] * any("π" in line.source for line in self.lines)
+        return list(dict.fromkeys(n for n in (*names, *pi) if not n.rstrip("′").isascii()))
 
     def legend(self) -> dict[str, str]:
         """Each symbol and its meaning, by key."""

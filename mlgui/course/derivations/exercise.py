@@ -17,8 +17,7 @@ LEVELS = {
 }
 
 
-def levels_of(derivation: Derivation) -> dict[str, str]:
-    has_slips = any(line.slips for line in derivation.lines)
+def levels_of(has_slips: bool) -> dict[str, str]:
     return {id: title for id, title in LEVELS.items() if has_slips or id != "slip"}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from msgspec import Meta
 
@@ -58,12 +58,39 @@ class LineKeys(TypedDict, total=False):
     slips: dict[str, str]
 
 
+class Outline(NamedTuple):
+    """What a list shows of a derivation. It takes no parsing of formulas."""
+
+    title: str
+    topic: str
+    order: int
+    aim: str
+    has_slips: bool
+
+
 @cache
-def course_derivations() -> dict[str, Derivation]:
+def course_derivations() -> dict[str, Outline]:
     """Those that come with mlgui, in the order they are studied."""
-    found = [read_derivation(path, path.stem) for path in resource("derivations").glob("*.toml")]
-    found.sort(key=lambda each: (list(TOPICS).index(each.topic), each.order, each.id))
-    return {each.id: each for each in found}
+    found = {}
+    for path in sorted(resource("derivations").glob("*.toml")):
+        table = load_toml(path)
+        slips = any("slips" in line for line in table["line"])
+        found[path.stem] = Outline(
+            table["title"], table["topic"], table.get("order", 1), table["aim"], slips
+        )
+    return dict(
+        sorted(found.items(), key=lambda pair: (list(TOPICS).index(pair[1].topic), pair[1].order))
+    )
+
+
+@cache
+def find_derivation(id: str) -> Derivation:
+    return read_derivation(resource("derivations", f"{id}.toml"), id)
+
+
+def progress_id(derivation: str) -> str:
+    """Its levels are kept as the pages of a lesson of this name."""
+    return f"derivation {derivation}"
 
 
 def is_derivation(path: Path) -> bool:
@@ -124,7 +151,7 @@ def _derivation(table: Mapping[str, Any], path: Path, id: str) -> Derivation:
     with at("scene"):
         page = Page(READ, read_scene(table["scene"], {}), ())
     title, topic, order = table["title"], table.get("topic", ""), table.get("order", 1)
-    lesson = Lesson(f"derivation {id}", path, title, table["aim"], topic, order, (page,))
+    lesson = Lesson(progress_id(id), path, title, table["aim"], topic, order, (page,))
     words = table["aim"], table.get("ending", "")
     return Derivation(
         id, title, topic, order, *words, lesson, symbols, sizes, sources, live, tuple(lines)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from algorithms.core.marks import Role
 from algorithms.core.wording import count
 from mlgui.course.derivations.exercise import levels_of
-from mlgui.course.derivations.reading import course_derivations
+from mlgui.course.derivations.reading import course_derivations, progress_id
 from mlgui.course.lesson_view.runner import LessonRunner
 from mlgui.course.lessons.lesson import LabScene, Lesson
 from mlgui.course.lessons.reading import course_lessons
@@ -162,8 +162,8 @@ class Contents(QWidget):
         self.review.setAccessibleName(self.review.text())
         for id, (button, tally) in self.derivations.items():
             derivation = course_derivations()[id]
-            levels = levels_of(derivation)
-            done = len(self.progress.pages_done(derivation.lesson.id) & set(levels))
+            levels = levels_of(derivation.has_slips)
+            done = len(self.progress.pages_done(progress_id(id)) & set(levels))
             button.setIcon(icon("function-variant", Role.ACCENT if done else Role.GUIDE))
             button.setAccessibleName(f"Derive it: {derivation.title}, {done} of {len(levels)} done")
             tally.say(f"{done} of {len(levels)}" if done else "derive")

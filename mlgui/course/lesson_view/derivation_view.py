@@ -27,7 +27,10 @@ from mlgui.session.typesetter import Typesetter
 
 CALM_MS = 150  # between two workings-out of the numbers during a drag
 MOST_SHOWN = 8  # entries of a symbol's value
-LIVE = "The numbers come from the scene, so drag it or step through it."
+LIVE = (
+    "The numbers come from the scene, so drag it or step through it. What a line solves for, or "
+    "assumes, holds in the lines below it."
+)
 NO_NUMBERS = (
     f"The scene gives no numbers now. It needs its own algorithm, and {MOST_POINTS} points at most."
 )
@@ -105,9 +108,13 @@ class DerivationView(PracticePage):
         done = self.runner.progress.pages_done(derivation.lesson.id)
         self.exercise = Exercise(derivation, "read")
         self.runner.start(derivation.lesson)
+        if self.runner.labs.lab is not None:
+            self.runner.labs.view.account.hide()  # its working would give the lines away
         self.name.say(derivation.title)
         self.aim.say(unbroken(derivation.aim))
-        self.begin(next((level for level in levels_of(derivation) if level not in done), "read"))
+        self.begin(
+            next((level for level in levels_of(derivation.has_slips) if level not in done), "read")
+        )
 
     def begin(self, level: str) -> None:
         assert self.exercise is not None
@@ -126,15 +133,12 @@ class DerivationView(PracticePage):
             view.show_value(
                 _shown(stages[number], derivation.lines[number].right) if stages else ""
             )
-        legend, now = (
-            derivation.legend(),
-            stages[min(self.exercise.number, len(stages) - 2)] if stages else None,
-        )
+        legend = derivation.legend()
         for key, symbol in derivation.offered.items():
-            if now and not symbol.parameters and "identity" not in symbol.quality:
+            if stages and not symbol.parameters and "identity" not in symbol.quality:
                 node = Node("symbol", text=key, index=symbol.letters)
-                if value := _shown(now, node, symbol.letters):
-                    legend[key] += f"    {as_shown(symbol.name)} = {value}"
+                if value := _shown(stages[0], node, symbol.letters):
+                    legend[key] += f";  {as_shown(symbol.name)} = {value}"
         self.symbols.say("\n".join(legend.values()))
         self.source.say(LIVE if stages or not self.runner.facts else NO_NUMBERS)
 
@@ -181,7 +185,7 @@ class DerivationView(PracticePage):
         derivation, progress = exercise.derivation, self.runner.progress
         if exercise.finished and not exercise.shown:
             progress.finish_page(derivation.lesson.id, exercise.level)
-        done, levels = progress.pages_done(derivation.lesson.id), levels_of(derivation)
+        done, levels = progress.pages_done(derivation.lesson.id), levels_of(derivation.has_slips)
         self.levels.offer(
             {id: title + " ✓" * (id in done) for id, title in levels.items()}, exercise.level
         )
@@ -197,11 +201,12 @@ class DerivationView(PracticePage):
             else "Check"
         )
         self.main.setVisible(not self.choices)
+        self.give_up.setText("Show the slip" if exercise.hunting else "Show this line")
         self.give_up.setVisible(not exercise.finished)
 
     def _next_level(self) -> str:
         assert self.exercise is not None
-        levels = [*levels_of(self.exercise.derivation), ""]
+        levels = [*levels_of(self.exercise.derivation.has_slips), ""]
         return levels[levels.index(self.exercise.level) + 1]
 
     def _act(self) -> None:

@@ -157,9 +157,9 @@ class Course(QObject):
             self.panel.derivation.start(derivation)
 
     def derive_named(self, derivation: str) -> None:
-        from mlgui.course.derivations.reading import course_derivations
+        from mlgui.course.derivations.reading import find_derivation
 
-        self.derive(course_derivations()[derivation])
+        self.derive(find_derivation(derivation))
 
     def open_file(self, path: str) -> None:
         from mlgui.course.derivations.reading import is_derivation, read_derivation
@@ -188,8 +188,8 @@ class Course(QObject):
     def _hold(self, layout: SidePanel) -> None:
         if not self._layouts.holds(layout):
             focus = self.panel.focusWidget()
-            self._layouts.release(self._layout, self._wide_layout)
-            self._layouts.hold(layout)
+            other = self._wide_layout if layout is self._layout else self._layout
+            self._layouts.exchange(other, layout)
             if focus is not None and focus.isVisible() and not self._in_lesson():
                 focus.setFocus()
 

@@ -88,6 +88,7 @@ class LessonRunner(QObject):
             self.labs.open(scene.lab.id, scene.lab.values())
             self._took_lab = True
             self.labs.view.controls.hide()  # the page has the ones that it needs
+            self.labs.view.account.show()
         self._turning = False
         self.turned.emit()
         self.focus_scene()
@@ -168,6 +169,7 @@ class LessonRunner(QObject):
         if self._took_lab:
             self._took_lab = False
             self.labs.view.controls.show()
+            self.labs.view.account.show()
 
     def _set_bench(self, scene: BenchScene) -> None:
         self.bench.stash_and_show(scene.scene)

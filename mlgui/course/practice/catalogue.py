@@ -7,6 +7,7 @@ from mlgui.course.practice.kinds import (
     clusters,
     covariances,
     densities,
+    derive,
     fits,
     gaussians,
     geometry,
@@ -53,10 +54,8 @@ KINDS: dict[str, Kind] = {
 
 @cache
 def all_kinds() -> dict[str, Kind]:
-    """With one for each derivation. Those are read only when they are first wanted."""
-    from mlgui.course.practice.kinds.derive import kinds
-
-    return KINDS | {kind.id: kind for kind in kinds()}
+    """With one for each derivation."""
+    return KINDS | {kind.id: kind for kind in derive.kinds()}
 
 
 def kinds_of(topic: str) -> list[Kind]:
@@ -68,7 +67,7 @@ def examined_topics() -> list[str]:
 
 
 def question(kind: str, seed: int) -> Question:
-    chance, draft = Random(f"{kind} {seed}"), (KINDS.get(kind) or all_kinds()[kind]).draft
+    chance, draft = Random(f"{kind} {seed}"), all_kinds()[kind].draft
     while (drafted := draft(chance)) is None:
         pass
     return drafted

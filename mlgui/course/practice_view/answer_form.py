@@ -25,7 +25,7 @@ class AnswerForm(QWidget):
         self.remarks = [Text() for _ in parts]
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(4)
+        grid.setVerticalSpacing(9)
         grid.setColumnStretch(1, 1)
         for k, (part, entry, tick) in enumerate(zip(parts, self.entries, self.ticks, strict=True)):
             tick.setAccessibleName(f"{part.label}: marks available, {part.marks}")

@@ -239,6 +239,8 @@ def test_a_why_question_has_one_right_option_and_a_reply_to_each_of_the_others()
             asked.add(entry["ask"])
             places.add(int(part.value))
     assert asked == set(entries) and places == {0, 1, 2}
+    longest = [len(e["right"]) > max(map(len, e["wrong"])) for e in entries.values()]
+    assert mean(longest) < 0.5, "choosing the longest option should not pay"
 
 
 def test_a_slip_carried_through_costs_only_its_own_marks():

@@ -6,7 +6,7 @@ from random import Random
 from algorithms.core.explanation import Working
 from mlgui.course.derivations.derivation import Derivation
 from mlgui.course.derivations.marking import judge
-from mlgui.course.derivations.reading import course_derivations
+from mlgui.course.derivations.reading import course_derivations, find_derivation
 from mlgui.course.practice.question import AlgebraPart, Kind, Question
 
 MOST_LINES = 3
@@ -18,7 +18,7 @@ def kinds() -> list[Kind]:
             f"derive-{id}",
             f"Derive: {each.title}",
             each.topic,
-            partial(stretch, each),
+            partial(stretch, id),
             8,
             repeats=False,
         )
@@ -26,7 +26,8 @@ def kinds() -> list[Kind]:
     ]
 
 
-def stretch(derivation: Derivation, chance: Random) -> Question:
+def stretch(id: str, chance: Random) -> Question:
+    derivation = find_derivation(id)
     lines = derivation.lines
     first = chance.randint(0, max(len(lines) - MOST_LINES, 0))
     asked = range(first, min(first + MOST_LINES, len(lines)))

@@ -1,0 +1,1 @@
+"""Shows the formula sheet and the glossary."""

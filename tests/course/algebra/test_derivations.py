@@ -1,0 +1,158 @@
+import re
+
+import numpy as np
+import pytest
+from latex2mathml.converter import convert
+from sklearn.svm import SVC
+
+from algorithms.core.errors import InputError
+from mlgui.course.algebra.latex import latex
+from mlgui.course.derivations.exercise import Exercise
+from mlgui.course.derivations.live import live_stages, numbers_of, value_of
+from mlgui.course.derivations.marking import flaw, holds, judge
+from mlgui.course.derivations.reading import course_derivations, find_derivation, read_derivation
+from mlgui.course.lessons.lesson import BenchScene
+from mlgui.course.practice.catalogue import question
+from tests.support.rehearsal import rehearse
+
+DERIVATIONS = {id: find_derivation(id) for id in course_derivations()}
+EACH = pytest.mark.parametrize("derivation", DERIVATIONS.values(), ids=list(DERIVATIONS))
+# Forms of a student's own: the derivation, the line, and then the forms.
+OWN = """
+projection 2; u'x/(u'u); dot(x,u)/|u|^2; c = (x·u)/(u·u)
+matrix-power 3; S D D^n inv(S); S(DⁿD)S⁻¹
+quadratic-gradient 1; x'Ah + h'Ax + h'Ah; 2x^TAh + h^TAh
+quadratic-gradient 3; (A + A^T)x; 2A'x; Ax + Ax
+gaussian-image 3; A(AC)^T; AC'A'
+gaussian-image 4; (y-Am)' A^-T C^-1 A^-1 (y-Am); (A^-1 y - m)^T inv(C) (A^-1 y - m)
+likelihood 1; -N/2 ln(2pi) - N ln sigma - 1/(2σ²) sum (x_n-m)^2
+likelihood 3; (sum_i x_i)/N; sum(x)/N; \\frac{1}{N}\\sum_{n=1}^{N} x_n
+likelihood 5; sum(x_n^2)/N - m^2; σ² = Σ(xₙ−m)²/N
+normal-equations 2; (w'X'Xw - 2t'Xw + t't)/2; ½‖Xw‖² − tᵀXw + ½‖t‖²
+normal-equations 3; X^T(Xw - t); Xtilde'*(Xtilde*wtilde - t); -X̃ᵀ(t − X̃w̃)
+ridge 3; inv(lambda D + X'X) X't
+nearest-mean 2; d1^2 - d2^2 + 2ln(P2/P1); d_1^2 - 2 ln P_1 + 2 ln P_2 - d_2^2
+linear-discriminant 4; ln(P2/P1) + (m1'C^-1 m1 - m2'C^-1 m2)/2
+fisher 2; 2(S_B w - J S_W w)/(w'S_W w)
+fisher 5; 3 inv(SW)(m2 - m1); w ∝ -S_w^-1 (m1-m2)
+perceptron 3; w + eta x_n t_n; w + η t_n^3 x_n; w + η x_n/t_n
+sigmoid-slope 3; σ(1-σ); sigma - sigma^2; σ(s)(1-σ(s)); σ(s)σ(-s)
+logistic-gradient 2; t_n(σ(t_n y_n) - 1); σ(y_n) - (1 + t_n)/2
+hidden-delta 3; sum_k delta'_k v_jk h'(s_j)
+hard-margin-dual 6; sum a - 1/2 a^T Q a; Σaₙ − ½ΣΣaₙaₘtₙtₘk(xₙ,xₘ)
+hard-margin-dual 6; sum_i a_i - .5 sum_ij a_i a_j Q_ij
+hinge 1; [1 - t_n y_n]_+; max(1 - tn yn, 0)
+quadratic-features 3; (x1^2, x2^2, sqrt(2) x1 x2, √2 x1, √2 x2, 1)
+smo-step 4; (E_j - E_i)/||phi(x_i) - phi(x_j)||^2; (Ej-Ei)/(k(x_i,x_i) + kjj - 2k(x_j,x_i))
+svr-dual 5; -1/2 (a - ahat)^T K (a - ahat) - eps sum(a + ahat) + (a - ahat)^T t
+m-step 2; sum q_nk x_n / sum q_nk; Σ_i q_ik x_i / Σ_j q_jk
+"""
+
+
+@EACH
+def test_every_line_is_true_at_random_values_and_in_its_scene(derivation):
+    scene = rehearse(derivation.lesson.pages[0])
+    bench = isinstance(scene.page.scene, BenchScene)
+    stages = live_stages(
+        derivation,
+        numbers_of(scene.facts, *((scene.setup, scene.frame) if bench else (None, None))),
+    )
+    for k, line in enumerate(derivation.lines):
+        assert flaw(derivation, k) == "", k + 1
+        assert value_of(stages[k], line.right) is not None and holds(line, stages[k]), k + 1
+        assert "\\" not in convert(line.shown().latex())
+
+
+@EACH
+def test_rewritten_lines_are_right_and_slips_and_copies_are_not(derivation):
+    for k, line in enumerate(derivation.lines):
+        text = line.answer
+        pretty = text.replace("^T", "ᵀ").replace("||", "‖").replace("sum_", "Σ_").replace("-", "−")
+        for form in (pretty, f"-(0 - 3 ({text})^T)^T / 3"):
+            assert judge(derivation, k, form).outcome == "right", (k + 1, form)
+        assert judge(derivation, k, line.gap, in_gap=True).outcome == "right"
+        assert judge(derivation, k, f"-1.01 ({text})").outcome == "wrong"
+        for why, slip in line.slips.items():
+            assert judge(derivation, k, latex(slip)) == ("wrong", why)
+        for copy in (
+            latex(line.left),
+            *(f"1 ({up.answer}) + 0" for up in derivation.lines[:k][-1:]),
+        ):
+            assert judge(derivation, k, copy).outcome != "right", (k + 1, copy)
+
+
+@pytest.mark.parametrize("row", OWN.strip().splitlines(), ids=lambda row: row.partition(";")[0])
+def test_a_students_own_forms_are_right(row):
+    place, *forms = row.split("; ")
+    id, number = place.split()
+    for form in forms:
+        assert judge(DERIVATIONS[id], int(number) - 1, form) == ("right", ""), form
+
+
+@pytest.mark.parametrize(
+    ("id", "number", "text", "outcome", "words"),
+    [
+        ("normal-equations", 2, "(t - Xw)'(t - Xw)/2", "again", "only repeats"),
+        ("normal-equations", 2, "(t - Xw)'(t - Xw)/2 + t't - t't", "again", "still there"),
+        ("normal-equations", 2, "E + t't - t't", "again", "do without E"),
+        ("matrix-power", 3, "S D^n S^-1 S D S^-1 S S^-1", "again", "no simpler"),
+        ("quadratic-features", 1, "(x'^T x + 1)(x'^T x + 1)", "again", "form described"),
+        ("hinge", 3, "1/2C", "again", "Put brackets"),
+        ("normal-equations", 3, "w'X'X - t'X", "wrong", "a row of 2, .* column of 2. Transpose it"),
+        ("normal-equations", 5, "X^-1 t", "wrong", "shapes do not fit"),
+        ("ridge", 3, "(X'X + λ)^-1 X't", "wrong", "number cannot be added to a 2 × 2"),
+        ("quadratic-gradient", 3, "2 A x + h", "wrong", r"Try A.=.\(-?.*Yours gives"),
+        ("margin-width", 3, "sqrt(-y^2)", "wrong", "not always defined"),
+        ("margin-width", 3, "|y| / |w|", "wrong", "Yours gives"),
+    ],
+)
+def test_a_line_that_is_not_accepted_is_told_why(id, number, text, outcome, words):
+    verdict = judge(DERIVATIONS[id], number - 1, text)
+    assert verdict.outcome == outcome and re.search(words, verdict.words), verdict
+
+
+def test_a_counter_example_can_be_checked_on_paper():
+    words = judge(DERIVATIONS["quadratic-gradient"], 2, "2 A x + x").words.replace("−", "-")
+    A, x, mine, true = np.split(np.array(re.findall(r"-?\d+", words), dtype=int), [4, 6, 8])
+    assert (2 * A.reshape(2, 2) @ x).tolist() == true.tolist() == (mine - x).tolist()
+
+
+def test_the_numbers_beside_the_dual_are_those_of_the_scene():
+    derivation = DERIVATIONS["soft-margin-dual"]
+    scene = rehearse(derivation.lesson.pages[0])
+    scene.set("C", 0.2)
+    stages = live_stages(derivation, numbers_of(scene.facts, scene.setup, scene.frame))
+    fit = SVC(kernel="linear", C=0.2).fit(scene.setup.X, scene.points.labels)
+    dual = np.abs(fit.dual_coef_).sum() - (fit.coef_**2).sum() / 2
+    assert value_of(stages[4], derivation.lines[4].right) == pytest.approx(dual, abs=1e-3)
+    assert live_stages(derivation, {}) == []
+
+
+def test_every_slip_comes_up_to_be_found_and_every_line_in_some_question():
+    for derivation in DERIVATIONS.values():
+        slips = [(k, why) for k, line in enumerate(derivation.lines) for why in line.slips]
+        hunts = [Exercise(derivation, "slip", seed) for seed in range(len(slips))]
+        assert [(hunt.number, hunt.diagnosis) for hunt in hunts] == slips
+    asked = {p.prompt for seed in range(1, 13) for p in question("derive-m-step", seed).parts}
+    assert asked == {line.why for line in DERIVATIONS["m-step"].lines}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('right = "<<2 A x>>"', 'right = "3 A x"', "line 3: It is not true"),
+        ("p p symmetric", "p p", "line 2: It is not true"),
+        ("p p symmetric", "p symmetric", "symbol A: Cannot read"),
+        ('"A x"', '"A x + A x"', "line 3: One of its slips is right"),
+        ("<<2 A>>", "2 B", "line 4, '2 B': There is no symbol B"),
+        ("shorter", "shortre", "Did you mean 'shorter'"),
+        ("format = 1", "format = 2", "update mlgui"),
+    ],
+)
+def test_a_teachers_file_is_checked_as_it_is_read(tmp_path, old, new, message):
+    path = tmp_path / "mine.toml"
+    path.write_text(
+        DERIVATIONS["quadratic-gradient"].lesson.path.read_text("utf-8").replace(old, new), "utf-8"
+    )
+    with pytest.raises(InputError, match=f"mine.toml.*{message}"):
+        read_derivation(path)

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithms",
         required=True,
         metavar="A,B,...",
-        help="algorithms from 'mlgui list', all for one task; each has its defaults",
+        help="algorithms from 'mlgui list' or .py files, all for one task; each has its defaults",
     )
     cross_validation.add_folds_argument(parser)
     options.add_json_argument(parser)

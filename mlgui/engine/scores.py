@@ -34,7 +34,16 @@ class Score(NamedTuple):
 
 
 def scores(frame: Frame, setup: Setup) -> list[str]:
-    return list(map(str, score_parts(frame, setup)))
+    moved = ["at the threshold"] * bool(_errors_at_threshold(frame))
+    return [*map(str, score_parts(frame, setup)), *moved]
+
+
+def _errors_at_threshold(frame: Frame) -> dict[str, float]:
+    """In place of the model's own, so that the scores count what the canvas shows."""
+    if (judged := frame.judgement) is None or judged.rule.threshold is None:
+        return {}
+    errors = (int(part.confusion.sum() - part.confusion.trace()) for part in judged.parts)
+    return dict(zip(("errors", "validation_errors"), errors, strict=False))
 
 
 def score_parts(frame: Frame, setup: Setup) -> list[Score]:
@@ -48,7 +57,7 @@ def score_parts(frame: Frame, setup: Setup) -> list[Score]:
     for prefix, name, size in sets:
         metrics = {
             key.removeprefix(prefix): v
-            for key, v in frame.metrics.items()
+            for key, v in (frame.metrics | _errors_at_threshold(frame)).items()
             if key.startswith(prefix)
         }
         curve = next((curve for curve in frame.curves if curve.metric in metrics), None)
@@ -68,8 +77,6 @@ def score_parts(frame: Frame, setup: Setup) -> list[Score]:
         elif curve is not None:
             units = " (standardised)" if setup.standardise else ""
             words.append(Score(name, f"{curve.label} ", show(metrics[curve.metric], 5), units))
-    if frame.judgement is not None and frame.judgement.rule.threshold is not None and words:
-        words[0] = words[0]._replace(points="by its own rule")
     return words
 
 

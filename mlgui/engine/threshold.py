@@ -45,11 +45,11 @@ class DecisionRule:
 
     @property
     def probabilistic(self) -> bool:
-        return hasattr(self.model, "probabilities")
+        return callable(getattr(self.model, "probabilities", None))
 
     def scores(self, X: Floats, y: Floats) -> Floats:
         """The positive class's probability, or else its share of the outputs `y`."""
-        if probabilities := getattr(self.model, "probabilities", None):
+        if callable(probabilities := getattr(self.model, "probabilities", None)):
             y = probabilities(X)
         scores = y[:, self.positive] if y.ndim == 2 else y if self.positive else -y
         return np.asarray(np.nan_to_num(scores, posinf=1e300, neginf=-1e300), dtype=float)

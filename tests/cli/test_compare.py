@@ -64,6 +64,14 @@ def test_a_regression_has_the_sweeps_folds_and_a_baseline_fitted_without_each(co
     assert f"has RMSE {root_mean_squared_error(data['y'], means):#.3g}." in " ".join(found["notes"])
 
 
+def test_a_students_own_file_is_compared_too(compare, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "task = 'classify'\ndef train(X, t):\n    yield {'w': t @ X, 'b': 0.0}\n"
+    )
+    mine, _ = compare("--preset xor --algorithms mine.py,fisher --folds 2 --json").json["results"]
+    assert mine["algorithm"] == "mine.py" and 0.2 < mine["validation"] < 0.8
+
+
 def test_ties_are_marked_and_unlike_scores_are_not_ranked(compare):
     assert compare("--preset separable --algorithms fisher,logistic").out.count("tied best") == 2
     found = compare("--preset blobs --algorithms kmeans,gaussian-ml --json").json

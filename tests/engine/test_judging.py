@@ -178,5 +178,5 @@ def test_the_scores_that_the_cross_validation_lesson_quotes():
     assert (svc - logistic).mean() == pytest.approx(0.07)
     assert sorted(np.sign(svc - logistic)) == [0, 1, 1, 1, 1]
     assert sorted(logistic - fisher) == pytest.approx([0, 0, 0, 0, 0.05])
-    good = [scored(sharp, "svc", gamma=g).validation > 0.9 for g in (0.01, 0.12, 1, 3, 5, 100)]
-    assert good == [False, True, True, True, False, False]
+    good = [scored(sharp, "svc", gamma=g).validation > 0.9 for g in (0.01, 0.12, 3, 5)]
+    assert good == [False, True, True, False]

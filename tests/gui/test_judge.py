@@ -54,6 +54,7 @@ def test_the_threshold_moves_the_boundary_and_both_matrices(launch, quick_type, 
     user.type(page.threshold, "7")
     assert "from 0 to 1" in user.banner and page.threshold.text() == "0.25"
     counts = user.frame.judgement.parts[0].counts
+    assert f"· {counts.fp + counts.fn} of 84 wrong" in user.window.status.state_line.text()
     page.table.setFocus()
     user.key(Key.Key_C, Modifier.ControlModifier)
     assert f"\nrecall\t{counts.tp}/{counts.tp + counts.fn} = " in QApplication.clipboard().text()

@@ -55,6 +55,8 @@ class FigureTable(QTableWidget):
         self.setRowCount(len(rows))
         self.setColumnCount(len(headings))
         self.setHorizontalHeaderLabels(headings)
+        if first := self.horizontalHeaderItem(0):
+            first.setTextAlignment(Align.AlignLeft | Align.AlignVCenter)
         for i, row in enumerate(rows):
             for j in range(len(headings)):
                 self._fill(i, j, row)

@@ -8,10 +8,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from algorithms.core.arrays import Floats
 from mlgui.canvas.keys import ARROWS
+from mlgui.canvas.points_plot import REACH
 from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import describe
 from mlgui.session.player import Player
 from mlgui.studies.judge.plots import Picture, Track
+from mlgui.theme import look
 
 
 class ThresholdPlot(SmallPlot):
@@ -43,9 +45,13 @@ class ThresholdPlot(SmallPlot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._picture_shown is not None:
-            # A drag stays on the curve that it began nearest to.
+            # A drag stays on the curve that it began on, which in any doubt is the training one.
             tracks = self._picture_shown.tracks
-            self._track = min(tracks, key=lambda t: self._distances(t, event).min(), default=None)
+            misses = [
+                self._distances(t, event).min() + k * REACH * look.scale
+                for k, t in enumerate(tracks)
+            ]
+            self._track = tracks[int(np.argmin(misses))] if tracks else None
             self._pressed = True
             self.mouseMoveEvent(event)
 

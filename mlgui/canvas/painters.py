@@ -85,7 +85,7 @@ def _field_image(mark: marks.Field) -> QImage:
     colours = [QColor(regions[role % len(regions)]) for role in classes]
     table = np.array([(c.red(), c.green(), c.blue()) for c in colours], float)
     # It rises quickly through the dim shades, in which hues are lost.
-    return _mixed_image(mark.strengths * (2 - mark.strengths), table, mark.opacity)
+    return _mixed_image(mark.strengths * (2 - mark.strengths), table, 1 - (1 - mark.opacity) ** 4)
 
 
 def _field(plot: PlotPainter, mark: marks.Field) -> None:

@@ -11,6 +11,8 @@ from mlgui.session.throttle import Throttle
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
+ICON = QSize(14, 14)
+
 
 class Panel(QFrame):
     """`refresh` runs when there is news, but only while visible, and less often at speed."""
@@ -71,6 +73,7 @@ class Dock(QDockWidget):
             self.heading.setLayout(row())
         self.setTitleBarWidget(self.heading)
         self.topLevelChanged.connect(lambda: self._show_buttons(False))
+        look.changed.connect(self._restyle)
 
     @cached_property
     def _canvas_heading(self) -> QWidget:
@@ -126,6 +129,10 @@ class Dock(QDockWidget):
             self.show()
             window.activateWindow()
 
+    def _restyle(self) -> None:
+        for button in (self.swap, self.enlarge, self.put_back, *self.buttons):
+            button.setIconSize(ICON * look.scale)
+
     def _show_buttons(self, pointed_at: bool) -> None:
         for button in self.buttons:
             button.setVisible(
@@ -143,7 +150,7 @@ def _heading(title: str, extra: QWidget | None, *buttons: Button) -> QWidget:
         layout.addSpacing(2)
     layout.addStretch(1)
     for button in buttons:
-        button.setIconSize(QSize(14, 14))
+        button.setIconSize(ICON * look.scale)
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does this by keyboard
         layout.addWidget(button)
     layout.setContentsMargins(9, 1, 2, 3)

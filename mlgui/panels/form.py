@@ -135,9 +135,9 @@ class ChoiceEntry(Entry):
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
-        layout.setHorizontalSpacing(6)
+        layout.setHorizontalSpacing(0)  # or a list on a line of its own is indented
         label = Text(self.title, wrap=False)
-        label.setMinimumWidth(max(label.sizeHint().width(), round(76 * look.scale)))
+        label.setMinimumWidth(max(label.sizeHint().width(), round(76 * look.scale)) + 6)
         layout.addRow(label, self.chooser)
         layout.addRow(self.field)
         layout.addRow(self.complaint)

@@ -1,5 +1,7 @@
 """A few of the algorithm's parameters, in a strip under the canvas."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -47,9 +49,11 @@ class ControlStrip(QWidget):
         known = form_parameters(setup.algorithm)
         wanted = usual_controls(setup) if self._wanted is None else self._wanted
         names = [name for name in wanted if name in known and known[name].applies(setup.parameters)]
-        if self._made_for != (made_for := (setup.algorithm, names, look.scale)):
+        side = ("Left: ", "Right: ")[self._bench.focus] * (len(self._bench.clients) > 1)
+        if self._made_for != (made_for := (setup.algorithm, names, side, look.scale)):
             self._made_for = made_for
-            self._use({name: entry_for(name, known[name]) for name in names})
+            named = {name: replace(known[name], label=side + known[name].label) for name in names}
+            self._use({name: entry_for(name, parameter) for name, parameter in named.items()})
         for name, entry in self.entries.items():
             entry.show_value(setup.parameters[name])
 

@@ -122,6 +122,8 @@ class PresenterMode(QObject):
         for id, button in self.buttons.items():
             button.setIconSize(QSize(17, 17) * look.scale)
             button.setVisible(with_run or id not in ("views", "hide future"))
+        if slide is not None and with_run and self._layouts.canvas_on_show:
+            self._centre.canvas.setFocus()  # a slider that had it would take a clicker's arrows
         self.pen.wipe()
         self._commands.refresh()
 

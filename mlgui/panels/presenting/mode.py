@@ -147,6 +147,10 @@ class PresenterMode(QObject):
         menu, button = self._commands.menu("Present/Views"), self.buttons["views"]
         menu.popup(button.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
+    def _toggle_blank(self) -> None:
+        self._bench.player.pause()
+        self.pen.set_blank(not self.pen.blank)
+
     def _escape(self) -> None:
         if self.pen.blank:
             self.pen.set_blank(False)
@@ -214,6 +218,4 @@ class PresenterMode(QObject):
                 checked=partial(lambda id: pen.tool == id, id),
             )
         yield tool("wipe", text="Wipe the drawing", act=pen.wipe, keys="W", icon="eraser")
-        yield tool(
-            "blank", text="Blank the screen", act=lambda: pen.set_blank(not pen.blank), keys="B ."
-        )
+        yield tool("blank", text="Blank the screen", act=self._toggle_blank, keys="B .")

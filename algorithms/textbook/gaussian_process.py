@@ -26,7 +26,7 @@ def whitened(L: ndarray, v: ndarray) -> ndarray:
 
 
 def weights(L: ndarray, t: ndarray) -> ndarray:
-    """a = C⁻¹t, so that the mean is y(x) = Σ a_n k(x, x_n)."""
+    """c = C⁻¹t, so that the mean is y(x) = Σ c_n k(x, x_n)."""
     from scipy.linalg import cho_solve
 
     return cho_solve((L, True), t, check_finite=False)

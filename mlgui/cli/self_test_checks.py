@@ -26,6 +26,7 @@ from mlgui.app.export_job import ExportJob
 from mlgui.app.launch import settle
 from mlgui.app.window import Window
 from mlgui.cli.output import Failure
+from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.document.exercises import find_exercise
@@ -212,7 +213,7 @@ class SelfTest:
             self.window.labs.close()
 
     def load_lesson(self) -> None:
-        """Reads them all, and turns the pages of the first."""
+        """Reads them all, turns the pages of the first, and opens a derivation."""
         lessons, course = course_lessons(), self.window.course
         expect(lessons, "No lessons were found.")
         lesson = next(iter(lessons.values()))
@@ -222,6 +223,9 @@ class SelfTest:
                 self._rest()
                 expect(course.panel.page.isVisible(), f"{lesson.id} is not on screen.")
                 expect(not course.panel.runner.fault, course.panel.runner.fault)
+            course.derive_named(next(iter(course_derivations())))
+            self._rest()
+            expect(course.panel.derivation.isVisible(), "A derivation is not on screen.")
         finally:
             course.close()
 

@@ -8,7 +8,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.stats import multivariate_normal, norm
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import hinge_loss, log_loss
+from sklearn.metrics import (
+    confusion_matrix,
+    hinge_loss,
+    log_loss,
+    precision_score,
+    recall_score,
+    roc_auc_score,
+)
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC, SVR
@@ -154,7 +161,15 @@ def votes(s):
     return tally, tally.index(max(tally)), len(list(combinations(range(int(s["K"])), 2)))
 
 
+def ranking(s):
+    called = np.sign(s["y"])
+    _, FP, FN, TP = confusion_matrix(s["t"], called).ravel()
+    shares = precision_score(s["t"], called), recall_score(s["t"], called)
+    return (TP, FP, FN), *shares, roc_auc_score(s["t"], s["y"])
+
+
 ORACLES = {
+    "precision-recall": ranking,
     "projection": projection,
     "rotation": rotation,
     "inverse": inverse,

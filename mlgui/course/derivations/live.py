@@ -16,7 +16,7 @@ from mlgui.course.lessons.conditions import Facts
 from mlgui.document.experiment import Setup
 from mlgui.engine.messages import Frame
 
-MOST_POINTS = 30  # beyond which sums over pairs of them would hold the window up
+MOST_POINTS = 15  # beyond which sums over pairs of them would hold the window up
 
 
 def live_stages(derivation: Derivation, numbers: dict[str, Floats]) -> list[Values]:

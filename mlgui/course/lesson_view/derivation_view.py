@@ -32,7 +32,8 @@ LIVE = (
     "assumes, holds in the lines below it."
 )
 NO_NUMBERS = (
-    f"The scene gives no numbers now. It needs its own algorithm, and {MOST_POINTS} points at most."
+    "As it stands, the scene lacks something that the lines need, or has over "
+    f"{MOST_POINTS} points. Undo, or go to another step, to see the numbers."
 )
 
 

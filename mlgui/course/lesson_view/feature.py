@@ -69,7 +69,7 @@ class Course(QObject):
                 "Next page",
                 lambda: self.panel.page.turn(1),
                 "Ctrl+PgDown",
-                enabled=self._in_lesson,
+                enabled=lambda: self._in_lesson() and not self.panel.derivation.active,
             ),
             Command(
                 "previous page",

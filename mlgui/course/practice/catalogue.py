@@ -18,6 +18,7 @@ from mlgui.course.practice.kinds import (
     matrices,
     neighbours,
     network,
+    ranking,
     reasons,
     trees,
     variants,
@@ -41,6 +42,7 @@ MODULES = (
     neighbours,
     trees,
     covariances,
+    ranking,
     reasons,
 )
 KINDS: dict[str, Kind] = {

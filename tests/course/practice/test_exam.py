@@ -220,7 +220,7 @@ def test_the_weakest_topic_comes_first_and_old_mistakes_are_forgiven():
 
 def test_there_are_at_least_thirty_calculations_and_every_topic_has_one():
     assert len(CALCULATIONS) >= 30
-    assert {catalogue.KINDS[id].topic for id in CALCULATIONS} >= set(TOPICS) - {"evaluation"}
+    assert {catalogue.KINDS[id].topic for id in CALCULATIONS} == set(TOPICS)
     assert len(catalogue.KINDS) == sum(len(module.KINDS) for module in catalogue.MODULES)
 
 

@@ -183,7 +183,7 @@ def _with_units(algorithm: type[Algorithm[Any, Any]]) -> set[str]:
     for name, parameter in algorithm.parameters().items():
         for option in parameter.options if isinstance(parameter, Choice) else ():
             with suppress(InputError):
-                names.update(algorithm(**{name: option}).parameters_with_units())  # type: ignore[arg-type]
+                names.update(algorithm(**{name: option}).parameters_with_units())
     return names
 
 

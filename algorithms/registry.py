@@ -6,6 +6,7 @@ from typing import Any
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError, unknown
+from algorithms.core.given import GivenModel
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Presenter, StepContext
 from algorithms.learners.adaboost import AdaBoost
@@ -42,6 +43,7 @@ from algorithms.presenters.fisher import FisherPresenter
 from algorithms.presenters.forest import ForestPresenter
 from algorithms.presenters.gaussian import GaussianMLPresenter
 from algorithms.presenters.gaussian_process import GaussianProcessPresenter
+from algorithms.presenters.given import GivenPresenter
 from algorithms.presenters.hierarchical import HierarchicalPresenter
 from algorithms.presenters.kmeans import KMeansPresenter
 from algorithms.presenters.lasso import LassoPresenter
@@ -145,9 +147,17 @@ def create(id: str, /, **parameters: Any) -> Algorithm[Any, Any]:
     return find(id)(**parameters)
 
 
+def as_given(algorithm: Algorithm[Any, Any]) -> GivenModel:
+    """What stands in for the algorithm when its starting values are to be kept as they are."""
+    return GivenModel(learner=algorithm)
+
+
 def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
+    if isinstance(algorithm, GivenModel):
+        own = presenter_for(algorithm.learner)
+        return GivenPresenter(own, CommitteePresenter(own))
     if isinstance(algorithm.id, Program):
         return ProgramPresenter()
     return _PRESENTERS.get(algorithm.id) or DefaultPresenter()

@@ -3,7 +3,7 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
@@ -17,7 +17,7 @@ from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
 from algorithms.core.init import Init
 from algorithms.core.metrics import VALIDATION, in_user_units
-from algorithms.core.model import Classifier, Model, winners
+from algorithms.core.model import Classifier, Model
 from algorithms.core.parameters import (
     AUTO,
     MAX_STEPS,
@@ -48,6 +48,8 @@ class Algorithm(ABC, Generic[S, M]):
     summed: ClassVar[tuple[str, ...]] = ()  # metrics that add up over several machines
     carries_on: ClassVar[bool] = True  # whether it can go on from its model after an edit
     target_units_matter: ClassVar[bool] = True  # or else a rescaled target only rescales the fit
+    conventions: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # parameters set by one click
+    several_targets: ClassVar[bool] = False  # whether regression takes N × K of them
 
     standardize: bool | str = declare(AUTO, STANDARDIZE)
     max_steps: int = declare(100_000, MAX_STEPS)
@@ -136,7 +138,8 @@ class Algorithm(ABC, Generic[S, M]):
         if badly_scaled(data.X, self.origin_matters):
             return "the columns are far from unit size"
         target = data.task == "regress" and self.target_units_matter
-        if target and badly_scaled(data.t[:, None], self.origin_matters):
+        targets = data.t[:, None] if data.targets is None else data.targets
+        if target and badly_scaled(targets, self.origin_matters):
             return "the target is far from unit size"
         return ""
 
@@ -144,6 +147,23 @@ class Algorithm(ABC, Generic[S, M]):
     def origin_matters(self) -> bool:
         """Whether moving all the points together would change more than the model's place."""
         return True
+
+    def scaling_of(self, data: Data) -> Scaling:
+        targets = data.t if data.targets is None else data.targets
+        return Scaling.of(data.X, targets if data.task == "regress" else None)
+
+    def values_to_set(self, data: Data, state: S) -> dict[str, Any]:
+        """The fields of `starts_from` as they stand, in the shapes that an `init` needs."""
+        fields = self.model(data, state).fields()
+        return {name: fields[name] for name in self.starts_from if name in fields}
+
+    def other_starts(self, data: Data, state: S) -> dict[str, Any]:
+        """Fields that an `init` may hold in place of those, each by itself."""
+        return {}
+
+    def machines(self, data: Data) -> Sequence[tuple[str, Any]]:
+        """If its model is made of several: each one's name, and its rows."""
+        return ()
 
     def memorises(self, data: Data) -> str:
         """Why any model with these parameters can do no more than memorise the points, if so."""
@@ -185,7 +205,7 @@ class Algorithm(ABC, Generic[S, M]):
             )
         reason = self.why_standardize(data) if self.standardize == AUTO and init is None else ""
         if scaling is None and (reason or self.standardize is True):
-            scaling = Scaling.of(data.X, data.t if data.task == "regress" else None)
+            scaling = self.scaling_of(data)
         if scaling is not None:
             data = data.scaled(scaling)
         algorithm = replace(self.resolved(data.p), standardize=scaling is not None)
@@ -261,7 +281,8 @@ class Algorithm(ABC, Generic[S, M]):
                     "The starting model is in the data's own units, and standardising is on. "
                     "Turn it off, or start afresh."
                 )
-        data, start = prepare(self.task, X, y, validation), as_init(init)
+        data = prepare(self.task, X, y, validation, several_targets=self.several_targets)
+        start = as_init(init)
         if ids is not None:
             data = replace(data, ids=_as_ids(ids, data.N))
         training = replace(self.training(data, start), columns=column_names(X))
@@ -360,7 +381,11 @@ class Step(Generic[S, M]):
     def flaw(self) -> Flaw | None:
         """Why the model of a finished run is of no use on new points, if that can be told."""
         cut_short = self.status == "limit" and self.index >= self.algorithm.max_steps
-        if self.status not in ("converged", "stopped_early", "limit") or cut_short:
+        if (
+            self.status not in ("converged", "stopped_early", "limit")
+            or cut_short
+            or not self.data.N
+        ):
             return None
         if text := self.algorithm.memorises(self.data):
             return Flaw("Only memorised its points", text)
@@ -406,7 +431,7 @@ class Step(Generic[S, M]):
             data.N - self._metrics["errors"] not in np.bincount(data.labels)
         ):
             return ""
-        called = winners(model.output(data.X))
+        called = model.winners(model.output(data.X))
         if (called != called[0]).any():
             return ""
         return (

@@ -6,12 +6,14 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from algorithms.core import exact
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import decimal
 
@@ -19,6 +21,7 @@ from algorithms.core.wording import decimal
 SUM, PRODUCT, FRACTION, ATOM = range(4)
 TALLEST_VECTOR, LONGEST_VECTOR, WIDEST_MATRIX, MOST_TERMS = 3, 6, 4, 9
 BRACKETS = r"\left(#0\right)"
+FRACTIONS = 0  # in place of a number of digits: known numbers are written exactly
 
 
 def rounded(values: ArrayLike, digits: int) -> Floats:
@@ -40,6 +43,8 @@ def _cells(table: Floats, digits: int, elided: bool) -> list[list[str]]:
     def cell(i: int | None, j: int | None) -> str:
         if i is None:
             return r"\ddots" if j is None else r"\vdots"
+        if j is not None and digits == FRACTIONS:  # stacked, they would make a matrix too tall
+            return str(_fraction(table[i, j]))
         return r"\cdots" if j is None else latex(table[i, j], digits)
 
     columns = kept(table.shape[1], 2 if len(table) == 1 else 1)
@@ -59,8 +64,17 @@ def latex(values: ArrayLike, digits: int) -> str:
         return rf"{{{matrix}}}^\top" if lying else matrix
     if np.isinf(array):
         return r"\infty" if array > 0 else r"-\infty"
+    if digits == FRACTIONS:
+        top, below = _fraction(array).as_integer_ratio()
+        return str(top) if below == 1 else "-" * (top < 0) + rf"\frac{{{abs(top)}}}{{{below}}}"
     text, _, power = decimal(float(array), digits).partition("e")
     return rf"{text} \times 10^{{{power}}}" if power else text
+
+
+def _fraction(value: ArrayLike) -> Fraction:
+    found = exact.recalled(value)
+    assert found is not None
+    return Fraction(found.item())
 
 
 def balanced(term: str) -> str:
@@ -95,8 +109,36 @@ class Expression:
             return latex(self.number, digits)
         text = self.pattern
         for k, part in enumerate(self.parts):
-            text = text.replace(f"#{k}", part.latex(digits))
+            own = part.latex(digits)
+            if own.startswith(r"\frac") and part.number is not None and f"{{#{k}}}^" in text:
+                own = BRACKETS.replace("#0", own)
+            text = text.replace(f"#{k}", own)
         return text
+
+    def numbers(self) -> Iterator[Floats]:
+        if self.number is not None:
+            yield self.number
+        for part in self.parts:
+            yield from part.numbers()
+
+    def in_fractions(self) -> bool:
+        """Whether its numbers are all known exactly, and are best written so."""
+        found = [exact.recalled(number) for number in self.numbers()]
+        known = all(own is not None for own in found)
+        return known and exact.suit_fractions(exact.fractions_in(found))
+
+    def exact_value(self) -> exact.Exact | None:
+        """The result in exact arithmetic, if its numbers are known and its operations allow."""
+        if self.operation is None:
+            return None if self.number is None else exact.recalled(self.number)
+        parts = [part.exact_value() for part in self.parts]
+        if self.addends is not None or any(part is None for part in parts):
+            return None
+        try:
+            value = np.asarray(self.operation(*parts), dtype=object)
+        except (TypeError, ArithmeticError):  # as from exp, or from a division by zero
+            return None
+        return value if all(isinstance(each, Fraction) for each in value.flat) else None
 
     def terms(self, digits: int) -> list[str]:
         """The LaTeX, cut where a long line may break. That may be inside a pair of brackets."""
@@ -126,6 +168,10 @@ class Expression:
 
     def _addends(self) -> int:
         return 1 + self.parts[0]._addends() if self.binding == SUM else 1
+
+    def holds_symbol(self) -> bool:
+        is_symbol = self.operation is None and self.number is None
+        return is_symbol or any(part.holds_symbol() for part in self.parts)
 
     def _holds_array(self) -> bool:
         if self.number is not None:
@@ -157,7 +203,8 @@ class Expression:
 
     def __mul__(self, other: "Term") -> "Expression":
         """A product in which at least one side is a single number."""
-        return self._join(operator.mul, r"\cdot", other, PRODUCT)
+        sign = r"\," if num(other).holds_symbol() else r"\cdot"
+        return self._join(operator.mul, sign, other, PRODUCT)
 
     def __matmul__(self, other: "Term") -> "Expression":
         """A matrix product, or the scalar product of two vectors."""
@@ -175,7 +222,7 @@ class Expression:
 
     def __pow__(self, power: int) -> "Expression":
         return Expression(
-            lambda x: x ** float(power), f"{{#0}}^{{{power}}}", (self._inside(ATOM),), FRACTION
+            lambda x: x**power, f"{{#0}}^{{{power}}}", (self._inside(ATOM),), FRACTION
         )
 
     def __neg__(self) -> "Expression":
@@ -194,16 +241,37 @@ class Expression:
         return num(other) / self
 
 
-Term = Expression | ArrayLike
+Term = Expression | ArrayLike | Fraction
 
 
 def num(value: Term) -> Expression:
     """A number, a vector or a matrix, as it will be shown."""
     if isinstance(value, Expression):
         return value
+    exact.remember(value)
     number = np.array(value, dtype=float)
     plain = number.size != 1 or number.item() == 0 or 1e-4 <= abs(number.item()) < 9e9
     return Expression(None, "", (), ATOM if plain else PRODUCT, number)
+
+
+def symbol(name: str) -> Expression:
+    """A letter, in LaTeX. A sum that holds one can be typeset, but not worked out."""
+    return Expression(None, name, (), ATOM)
+
+
+def combination(terms: Iterable[tuple[Any, Expression | None]]) -> Expression:
+    """Σ c · term, as it is written by hand: 3x − y + 2. A constant has no term."""
+    whole: Expression | None = None
+    for c, term in terms:
+        if c == 0:
+            continue
+        size = c if whole is None and c != -1 else abs(c)
+        part = num(size) if term is None else term if size == 1 else num(size) * term
+        if whole is None:
+            whole = -part if c == -1 else part
+        else:
+            whole = whole + part if c > 0 else whole - part
+    return num(0) if whole is None else whole
 
 
 def total(terms: Iterable[Term]) -> Expression:
@@ -269,7 +337,7 @@ def norm(x: Term) -> Expression:
 
 
 def det(A: Term) -> Expression:
-    return _call(np.linalg.det, r"\det\left(#0\right)" if num(A).parts else r"\det #0", A)
+    return _call(exact.determinant, r"\det\left(#0\right)" if num(A).parts else r"\det #0", A)
 
 
 def smaller(x: Term, y: Term) -> Expression:
@@ -281,4 +349,4 @@ def larger(x: Term, y: Term) -> Expression:
 
 
 def inverse(A: Term) -> Expression:
-    return Expression(np.linalg.inv, "{#0}^{-1}", (num(A)._inside(ATOM),), FRACTION)
+    return Expression(exact.inverse, "{#0}^{-1}", (num(A)._inside(ATOM),), FRACTION)

@@ -1,7 +1,7 @@
 """The points an algorithm learns from, checked once and never changed."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
@@ -40,6 +40,9 @@ class Data(Frozen):
     ids: Ints  # N: a point keeps its id when others are erased
     numbers: Ints  # N: what the user calls each point, counting from 1
     validation: "Data | None" = None
+    names: Mapping[int, str] = field(default_factory=dict)  # by id, of points that came with one
+    targets: Floats | None = None  # N × K, where there are several; t is then the first
+    target_sizes: Floats | None = None  # K: once standardised, each deviation over the first's
     _cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -70,13 +73,17 @@ class Data(Frozen):
 
     def like(self, X: ArrayLike, y: Any) -> "Data":
         """Other points with the same columns and classes."""
-        return _build(self.task, as_points(X, self.p), y, self.classes, "y")
+        return _build(self.task, as_points(X, self.p), y, self.classes, "y", K=self.target_count)
+
+    @property
+    def target_count(self) -> int:
+        return 1 if self.targets is None else int(self.targets.shape[1])
 
     def scaled(self, scaling: Scaling) -> "Data":
         """In standardised units, the held-out points too."""
-        if len(scaling.means) != self.p or (scaling.target_mean is None) == (
-            self.task == "regress"
-        ):
+        means, deviations = scaling.of_targets()
+        wanted = self.p, self.target_count * (self.task == "regress")
+        if (len(scaling.means), len(means)) != wanted:
             raise InputError(
                 "The starting model was standardised for other columns than these. Start afresh."
             )
@@ -85,7 +92,13 @@ class Data(Frozen):
             X=as_numbers(scaling.apply(self.X), "The standardised X"),
             t=as_numbers(scaling.apply_to_target(self.t), "The standardised y"),
             validation=self.validation and self.validation.scaled(scaling),
+            targets=None if self.targets is None else (self.targets - means) / deviations,
+            target_sizes=None if self.targets is None else deviations / deviations[0],
         )
+
+    def name(self, row: int) -> str:
+        """The name that a point came with, or else its number."""
+        return self.names.get(int(self.ids[row])) or str(self.numbers[row])
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Keep something that is slow to make and changes no result, such as a feature map."""
@@ -121,13 +134,21 @@ def prepare(
     *,
     ids: Ints | None = None,
     numbers: Ints | None = None,
+    several_targets: bool = False,
+    classes: tuple[Any, ...] | None = None,
 ) -> Data:
-    """Check a caller's points. `validation` is (Xv, yv), or Xv alone where there is no y."""
-    points = as_points(X)
-    if len(points) == 0:
+    """Check a caller's points. `validation` is (Xv, yv), or Xv alone where there is no y.
+
+    Points that are only to be scored come with their `classes`, and there may then be none.
+    """
+    points, K = as_points(X), 1
+    if len(points) == 0 and classes is None:
         raise InputError("There are no points to learn from. Add some points first.")
-    classes: tuple[Any, ...] = ()
-    if task == "classify":
+    if several_targets and task == "regress" and y is not None:
+        K = max(as_numbers(y, "y").shape[1:2] or (1,))
+    if task != "classify":
+        classes = ()
+    elif classes is None:
         classes = sort_classes(_as_labels(y, len(points), "y"))
         if len(classes) < 2:
             raise InputError(
@@ -138,10 +159,10 @@ def prepare(
     if validation is not None:
         Xv, yv = _split_validation(task, validation)
         Xv = as_points(by_name(Xv, column_names(X), "Xv"), points.shape[1], "Xv")
-        held_out = _build(task, Xv, yv, classes, "yv")
+        held_out = _build(task, Xv, yv, classes, "yv", K=K)
     if held_out is not None and held_out.N == 0:
         held_out = None
-    return _build(task, points, y, classes, "y", ids, numbers, held_out)
+    return _build(task, points, y, classes, "y", ids, numbers, held_out, K)
 
 
 def sort_classes(labels: Iterable[Any]) -> tuple[Any, ...]:
@@ -211,9 +232,11 @@ def _build(
     ids: Ints | None = None,
     numbers: Ints | None = None,
     validation: Data | None = None,
+    K: int = 1,
 ) -> Data:
+    """`K` is the number of targets."""
     N = len(X)
-    labels, t = np.zeros(N, dtype=np.intp), np.zeros(N)
+    labels, t, targets = np.zeros(N, dtype=np.intp), np.zeros(N), None
     if task == "classify":
         position = {label: k for k, label in enumerate(classes)}
         labels = np.fromiter(map(position.get, _as_labels(y, N, name), repeat(-1)), np.intp, N)
@@ -221,7 +244,17 @@ def _build(
     elif task == "regress":
         if y is None:
             raise InputError(f"Regression needs a target for each point. Pass them as {name}.")
-        t = _one_each(as_numbers(y, name), N, name)
+        given = as_numbers(y, name)
+        if K == 1 and given.ndim == 2 and len(given) == N and given.shape[1] > 1:
+            raise InputError(
+                f"{name} has {given.shape[1]} targets for each point, where one is wanted. Give "
+                "exactly one value for each point, or train mlp-regression on them all."
+            )
+        if K > 1 and given.shape != (N, K):
+            raise InputError(
+                f"{name} has shape {given.shape}. Give {K} targets for each of {N} points."
+            )
+        t, targets = (given[:, 0].copy(), given) if K > 1 else (_one_each(given, N, name), None)
     return Data(
         task=task,
         X=X,
@@ -231,4 +264,5 @@ def _build(
         ids=np.arange(N) if ids is None else ids,
         numbers=np.arange(1, N + 1) if numbers is None else numbers,
         validation=validation,
+        targets=targets,
     )

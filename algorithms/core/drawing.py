@@ -146,11 +146,12 @@ def target_shares(t: Floats, training: Floats) -> Floats:
     return np.asarray(np.stack([middle - t, t - middle], axis=-1) / reach).clip(0, 1)
 
 
-def regression(ctx: StepContext[Any, Any, Any]) -> Iterator[Mark]:
+def regression(ctx: StepContext[Any, Any, Any], with_points: bool = True) -> Iterator[Mark]:
     """Any regression on any axes: a curve, or shading and contours, and the residuals."""
     view, y = ctx.view, ctx.outputs
+    with_points = with_points and ctx.data.N <= MOST_STICKS
     if shows_curve(view):
-        if ctx.data.N <= MOST_STICKS:
+        if with_points:
             yield residuals(ctx, y)
         yield fitted_curve(view, ctx.model)
         return
@@ -158,7 +159,7 @@ def regression(ctx: StepContext[Any, Any, Any]) -> Iterator[Mark]:
     yield Field(view.box, target_shares(heights, t), TARGET_ROLES, opacity=1.6, key="heights")
     levels = tuple(np.unique(np.linspace(t.min(), t.max(), 7)[1:-1]).tolist())
     yield Contour(view.box, heights, levels, role=Role.GUIDE, width=1, legend="equal y(x)")
-    if ctx.data.p > 2 and ctx.data.N <= MOST_STICKS:  # the shading does not tell how each does
+    if ctx.data.p > 2 and with_points:  # the shading does not tell how each does
         misses = np.abs(y - t) / (np.ptp(t) or 1.0)
         sizes, rows = np.round(6 + 40 * misses.clip(0, 0.5)), misses > 0.05
         legend = "residual, by size"

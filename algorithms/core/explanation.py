@@ -1,17 +1,21 @@
 """What is said about one step: a sentence, a line of pseudo-code, and the working."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arithmetic import Expression, Term, is_large, latex, num, rounded
+from algorithms.core import exact
+from algorithms.core.arithmetic import FRACTIONS, Expression, Term, is_large, latex, num, rounded
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
 
 Given = dict[str, ArrayLike]  # symbols in LaTeX, and their values
+_more_figures = ContextVar("more figures", default=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,7 @@ def work(
     name: str,
     formula: str,
     numbers: Term | None,
-    result: ArrayLike,
+    result: ArrayLike | Fraction,
     *,
     digits: int = DIGITS,
     update: bool = False,
@@ -58,19 +62,25 @@ def work(
     number of figures, as when large ones cancel, are never shown. With `given`, practice can
     ask for the result without putting the numbers in.
     """
+    exact.remember(result)
     value = np.array(result, dtype=float)
+    digits = max(digits, figures(value)) if _more_figures.get() else digits
     relation = r"\leftarrow" if update else "="
     expression = None if numbers is None else num(numbers)
     unwritten = [] if expression is None else list(expression.unwritten())
     if unwritten or is_large(value):
-        terms = () if expression is None else tuple(expression.terms(digits + 1))
+        elided = () if expression is None else tuple(expression.terms(digits + 1))
         known = given or {}
         others = (a for a in unwritten if not any(np.array_equal(a, b) for b in known.values()))
         parts = {rf"\text{{part {k}}}": array for k, array in enumerate(others, 1)}
         if any(part.addends is not None for part in _all_parts(expression)):
             parts = {r"\text{terms of the sum}": unwritten[0]}
         in_full = known | parts | {name + r"\text{, after}" * update: value}
-        return Working(name, formula, terms, latex(value, digits), value, relation, in_full=in_full)
+        shown = latex(value, digits)
+        return Working(name, formula, elided, shown, value, relation, in_full=in_full)
+    if (terms := _in_fractions(expression, value)) is not None:
+        shown = latex(value, FRACTIONS)
+        return Working(name, formula, terms, shown, value, relation, given=given or {})
     if expression is None:
         return Working(name, formula, (), latex(value, digits), value, relation)
     noise = _noise(expression, value)
@@ -90,6 +100,19 @@ def work(
             terms = tuple(expression.terms(trial))
             return Working(name, formula, terms, shown, value, relation, given=given or {})
     return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
+
+
+def _in_fractions(expression: Expression | None, value: Floats) -> tuple[str, ...] | None:
+    """The numbers as fractions, if exact arithmetic on them gives this result."""
+    if expression is None:
+        return None if exact.as_fractions(value) is None else ()
+    result = expression.exact_value()
+    if result is None or not np.allclose(result.astype(float), value, rtol=1e-11, atol=1e-12):
+        return None
+    exact.remember(result)
+    every = [exact.recalled(number) for number in (*expression.numbers(), value)]
+    suits = every[-1] is not None and exact.suit_fractions(exact.fractions_in(every))
+    return tuple(expression.terms(FRACTIONS)) if suits else None
 
 
 def _all_parts(expression: Expression | None) -> Iterator[Expression]:
@@ -113,3 +136,20 @@ def _noise(expression: Expression, value: Floats) -> Floats:
 def rule(name: str, formula: str, *, update: bool = False) -> Working:
     """A formula with no numbers of its own."""
     return Working(name, formula, relation=r"\leftarrow" if update else "=")
+
+
+def figures(values: ArrayLike | Fraction) -> int:
+    """How many a worked solution gives: four decimals, and at least four significant figures."""
+    sizes = np.abs(np.array(values, dtype=float))
+    largest = sizes[np.isfinite(sizes)].max(initial=0)
+    return 4 + int(np.searchsorted([1, 10, 100], largest, side="right"))
+
+
+@contextmanager
+def more_figures() -> Iterator[None]:
+    """Within this, lines of working have as many figures as a worked solution does."""
+    token = _more_figures.set(True)
+    try:
+        yield
+    finally:
+        _more_figures.reset(token)

@@ -59,6 +59,8 @@ class Init:
 
 def shaped(value: Any, shape: tuple[int, ...], name: str) -> Floats:
     numbers = as_numbers(value, name)
+    if numbers.shape == shape[: numbers.ndim] and set(shape[numbers.ndim :]) == {1}:
+        return numbers.reshape(shape)  # with one input, a mean or a variance is just a number
     if numbers.shape != shape:
         raise InputError(
             f"{name} must be {_size(shape)} here, not {_size(numbers.shape)}. "

@@ -43,7 +43,7 @@ def _right(model: Any, X: Floats, y: Any) -> float:
 
 
 def _squared_error(model: Any, X: Floats, y: Floats) -> float:
-    return float(np.sum((model.predict(X) - y) ** 2))
+    return float(np.sum((model.predict(X) - y) ** 2)) * len(y) / np.size(y)
 
 
 def _outside(model: Any, X: Floats, y: None) -> float:

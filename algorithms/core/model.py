@@ -40,6 +40,10 @@ class Model(Frozen, ABC):
         y = self.output(self.inputs(X))
         return y if self.scaling is None else self.scaling.undo_target(y)
 
+    def winners(self, y: Floats) -> Ints:
+        """The class or cluster for each output. A model may have its own rule for ties."""
+        return winners(y)
+
     def inputs(self, X: ArrayLike) -> Floats:
         """The user's points, checked and put in the model's own units."""
         points = as_points(by_name(X, self.columns), self.p)
@@ -84,9 +88,12 @@ def classification_scores(y: Floats, data: Data) -> dict[str, float]:
 
 
 def regression_scores(y: Floats, data: Data) -> dict[str, float]:
-    residuals = y - data.t
-    largest = float(np.abs(residuals).max())  # divided out, so that no square overflows
-    return {"rmse": largest and largest * float(np.sqrt(np.mean((residuals / largest) ** 2)))}
+    return {"rmse": root_mean_square(y - data.t)}
+
+
+def root_mean_square(values: Floats) -> float:
+    largest = float(np.abs(values).max())  # divided out, so that no square overflows
+    return largest and largest * float(np.sqrt(np.mean((values / largest) ** 2)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,7 +103,7 @@ class Classifier(Model):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         mixed = len({type(label) for label in self.classes}) > 1
         names = np.array(self.classes, dtype=object if mixed else None)
-        return names[winners(self.decision(X))]
+        return names[self.winners(self.decision(X))]
 
     def scores(self, data: Data) -> dict[str, float]:
         return classification_scores(self.output(data.X), data)

@@ -178,15 +178,19 @@ class FlagOrAuto(Flag):
 class Choice(Parameter):
     kind = "choice"
 
-    options: Mapping[str, str]  # value -> what the form calls it
+    options: Mapping[Any, str]  # a word, True or False -> what the form calls it
 
     def convert(self, value: object) -> Any:
-        if not isinstance(value, str) or value not in self.options:
-            raise ValueError("not an option")
-        return str(value)
+        for option in self.options:
+            if str(value).lower() == str(option).lower():
+                return option
+        raise ValueError("not an option")
 
     def allowed(self) -> str:
-        return "one of " + ", ".join(self.options)
+        return "one of " + ", ".join(map(self.text, self.options))
+
+    def text(self, value: Any) -> str:
+        return str(value).lower()
 
     def applies(self, values: Mapping[str, object]) -> bool:
         return len(self.options) > 1 and super().applies(values)

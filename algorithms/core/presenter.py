@@ -3,80 +3,28 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from types import ModuleType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, M, S, Step
+from algorithms.core.algorithm import M, S, Step
 from algorithms.core.arrays import Floats
-from algorithms.core.data import Data
+from algorithms.core.context import A
+from algorithms.core.context import StepContext as StepContext
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark, Path, Role
 from algorithms.core.metrics import meaning
-from algorithms.core.model import Classifier, Regressor, winners
+from algorithms.core.model import Classifier, Regressor
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.solution import Solution
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, View
 from algorithms.core.wording import show
 
-A = TypeVar("A", bound=Algorithm[Any, Any])
 InsideViews = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
 LineViews = dict[str, Callable[[], Iterable[Mark]]]  # likewise
 Code = tuple[Callable[..., Any] | ModuleType, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class StepContext(Generic[A, S, M]):
-    """The step on screen."""
-
-    algorithm: A
-    data: Data
-    before: S | None  # None when `after` is a starting state
-    after: S
-    view: Viewport
-    make_trail: Callable[[], Floats] | None = None
-    selected: int | None = None  # the row that the user picked out
-
-    @cached_property
-    def trail(self) -> Floats:
-        """What `track` gave at earlier steps (thinned, in a long run), then at this one: T × d."""
-        return np.empty((0, 0)) if self.make_trail is None else self.make_trail()
-
-    @cached_property
-    def step(self) -> Step[S, M]:
-        return Step(self.algorithm, self.data, self.after)
-
-    @cached_property
-    def previous(self) -> Step[S, M]:
-        """The step before; at a start, the start itself."""
-        return self.step if self.before is None else Step(self.algorithm, self.data, self.before)
-
-    @property
-    def model(self) -> M:
-        return self.step.model
-
-    @property
-    def metrics(self) -> dict[str, float]:
-        return self.step.metrics
-
-    @cached_property
-    def target_size(self) -> float:
-        """The largest target in regression, against which an output may be mere rounding."""
-        return float(np.abs(self.data.t).max()) if self.data.task == "regress" else 0.0
-
-    @cached_property
-    def outputs(self) -> Floats:
-        """y at the training points."""
-        return self.algorithm.outputs(self.data, self.after, self.model)
-
-    def residuals(self, y: Floats) -> Floats:
-        return snap_to_zero(self.data.t - y, self.target_size)
-
-    def number(self, row: int) -> int:
-        """What the user calls this row."""
-        return int(self.data.numbers[row])
 
 
 @dataclass(frozen=True)
@@ -91,6 +39,9 @@ class Quiz:
 class Presenter(ABC, Generic[A, S, M]):
     # Without this, `marks` is asked for only where the canvas's axes are the points' two columns.
     any_columns = False
+    solution: Solution[Any, Any, Any] = Solution()
+    model_insides: tuple[str, ...] = ()  # the titles of the Inside views that need no points
+    step_legends: tuple[str, ...] = ()  # of marks that go when the run ends, as ACTIVE ones do
 
     @abstractmethod
     def pseudocode(self, algorithm: A) -> tuple[str, ...]:
@@ -143,16 +94,22 @@ class Presenter(ABC, Generic[A, S, M]):
         """What the Points table says about each training point."""
         y, ids = ctx.outputs, ctx.data.ids
         if y.ndim == 1:
-            size = ctx.target_size or np.abs(y).max()
+            size = ctx.target_size or np.abs(y).max(initial=0)
             yield Column("y(x)", "The model's output at this point", ids, snap_to_zero(y, size))
         if isinstance(ctx.model, Regressor):
             yield Column("t − y", "The residual", ids, ctx.residuals(y))
         elif isinstance(ctx.model, Classifier):
             names = tuple(map(str, ctx.data.classes))
-            yield Column("called", "The class the model gives this point", ids, winners(y), names)
+            yield Column(
+                "called", "The class the model gives this point", ids, ctx.model.winners(y), names
+            )
 
     def summary(self, ctx: StepContext[A, S, M]) -> str:
         """A few words for the status bar, which already gives the errors or the RMSE."""
+        return ""
+
+    def score(self, ctx: StepContext[A, S, M]) -> str:
+        """The training score, a number first, where the errors or the RMSE alone would mislead."""
         return ""
 
     def describe(self, ctx: StepContext[A, S, M], row: int) -> str:
@@ -175,7 +132,7 @@ class Presenter(ABC, Generic[A, S, M]):
     def readout(self, model: M, x: Floats) -> str:
         """The model's value under the pointer, for all but regression. `x` is 1 × p."""
         y = model.output(x)
-        k = int(winners(y)[0])
+        k = int(model.winners(y)[0])
         parts = [
             f"class {model.classes[k]}" if isinstance(model, Classifier) else f"cluster {k + 1}"
         ]

@@ -1,7 +1,7 @@
 """Standardising, and telling when data are too far from unit size for the defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,10 +20,13 @@ class Scaling(Frozen):
     deviations: Floats
     target_mean: float | None = None
     target_deviation: float | None = None
+    more_targets: "Scaling | None" = None  # of those after the first
 
     @classmethod
     def of(cls, columns: Floats, target: Floats | None = None) -> Self:
         """The deviations have divisor N. A constant column is only centred."""
+        if target is not None and target.ndim == 2:
+            return replace(cls.of(columns, target[:, 0]), more_targets=cls.of(target[:, 1:]))
         if target is not None:
             return cls.of(np.column_stack([columns, target])).last_as_target()
         means, deviations = _moments(columns)
@@ -41,16 +44,32 @@ class Scaling(Frozen):
         names = ["means", "deviations", "target_mean", "target_deviation"]
         if isinstance(fields, Mapping) and set(fields) in (set(names[:2]), set(names)):
             parts = [as_numbers(fields[name], name) for name in names[: len(fields)]]
-            shapes = [(parts[0].size,)] * 2 + [()] * (len(parts) - 2)
+            targets = (parts[-1].size,) if parts[-1].size > 1 else ()
+            shapes = [(parts[0].size,)] * 2 + [targets] * (len(parts) - 2)
             if [part.shape for part in parts] == shapes and all((d > 0).all() for d in parts[1::2]):
-                return cls(parts[0], parts[1], *map(float, parts[2:]))
+                return cls(parts[0], parts[1]).with_targets(*parts[2:])
         raise InputError(
             "The starting scaling must hold means and positive deviations, one for each column. "
             "Give it as the model reported it, or leave it out."
         )
 
     def fields(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        own = {name: value for name, value in vars(self).items() if value is not None}
+        if own.pop("more_targets", None):
+            own["target_mean"], own["target_deviation"] = self.of_targets()
+        return own
+
+    def with_targets(self, means: Floats | None = None, deviations: Floats | None = None) -> Self:
+        if means is None or deviations is None:
+            return self
+        more = Scaling(means[1:], deviations[1:]) if means.size > 1 else None
+        return type(self)(self.means, self.deviations, means.item(0), deviations.item(0), more)
+
+    def of_targets(self) -> tuple[Floats, Floats]:
+        """The mean and the deviation of each target."""
+        whole, more = self.target_as_last(), self.more_targets or Scaling.identity(0)
+        p = len(self.means)
+        return np.r_[whole.means[p:], more.means], np.r_[whole.deviations[p:], more.deviations]
 
     def apply(self, x: Floats) -> Floats:
         return (x - self.means) / self.deviations

@@ -63,7 +63,7 @@ def rows_around(row: int, N: int, most: int = 12) -> range:
 
 @dataclass(frozen=True, eq=False)
 class Graph(View):
-    """A layered network. Clicking an edge edits the model's `weights`."""
+    """A layered network. Its edges are the model's `weights`."""
 
     weights: tuple[Floats, ...]  # for each gap between layers: units before × units after
     maps: tuple[Floats, ...]  # for each layer: units × rows × columns over the view, −1 to 1;

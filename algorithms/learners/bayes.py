@@ -96,6 +96,7 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
             "away from that class. Typed numbers are scaled to add up to 1.",
         ),
     )
+    unbiased: bool = declare(False, cov.UNBIASED)
     floor: float = declare(0.0, cov.FLOOR)
 
     def start(self, data: Data, init: Init | None = None) -> BayesState:
@@ -161,8 +162,8 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
         return priors, (note,) if abs(sum(self.priors) - 1) > 1e-9 else ()
 
     def _covariances(self, data: Data) -> tuple[Floats, tuple[str, ...]]:
-        own, least = class_moments(data), floors(data, self.floor)
-        estimates = constrain(own.covariances, own.sizes, self.covariance)
+        own, least = class_moments(data, self.unbiased), floors(data, self.floor)
+        estimates = constrain(own.covariances, own.divisors, self.covariance)
         covariances, flat = floored(estimates, least, self.covariance)
         return covariances, tuple(
             f"{why_flat(data, int(j))}, so the covariance floor ({show(least.min())}) stands in "

@@ -6,26 +6,28 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Frozen
 from algorithms.core.data import Data
-from algorithms.numerics.gaussian import (
-    estimate,
-)
+from algorithms.numerics.gaussian import estimate
 
 
 @dataclass(frozen=True, eq=False)
 class ClassMoments(Frozen):
     sizes: Floats  # K
     means: Floats  # K × p
-    covariances: Floats  # K × p × p, with divisor N_j
+    covariances: Floats  # K × p × p
+    divisors: Floats  # K: of those, N_j or N_j − 1
 
 
-def class_moments(data: Data) -> ClassMoments:
+def class_moments(data: Data, unbiased: bool = False) -> ClassMoments:
     def make() -> ClassMoments:
         groups = [data.X[data.labels == j] for j in range(len(data.classes))]
         means, covariances = zip(*map(estimate, groups), strict=True)
         sizes = np.array([len(X) for X in groups], dtype=float)
-        return ClassMoments(sizes, np.array(means), np.array(covariances))
+        # Points that are alone in every class leave nothing to divide by, and no scatter either.
+        divisors = sizes - (unbiased and sizes.max() > 1)
+        factors = (sizes / np.maximum(divisors, 1))[:, None, None]
+        return ClassMoments(sizes, np.array(means), factors * np.array(covariances), divisors)
 
-    return data.cached("class moments", make)
+    return data.cached(("class moments", unbiased), make)
 
 
 def memberships(data: Data) -> Floats:

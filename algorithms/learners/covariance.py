@@ -8,7 +8,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.parameters import Real
+from algorithms.core.parameters import Flag, Real
 from algorithms.numerics.gaussian import constrain, floored
 
 KINDS = {
@@ -27,6 +27,12 @@ FLOOR = Real(
     rare=True,
     help="The least variance allowed in any direction, which keeps a flat Gaussian invertible. "
     "At 0 it is chosen for you: about a millionth of the variance of the narrowest column.",
+)
+UNBIASED = Flag(
+    "Unbiased (divide by N − 1)",
+    rare=True,
+    help="Divides each class's scatter by one less than its size, as many books do. A pooled "
+    "covariance is then divided by N − K.",
 )
 
 

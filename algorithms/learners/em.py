@@ -1,6 +1,7 @@
 """EM for a mixture of Gaussians: share out the points (E), refit each Gaussian to its share (M)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.algorithm import Algorithm, Rows
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
+from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import Clusterer
 from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare
@@ -115,6 +117,8 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
             return self._resumed(data, old)
         if init is None:
             init = Init({})
+        elif "responsibilities" in init.fields:
+            return self._from_responsibilities(data, init)
         else:
             cov.check_names(init, self.starts_from, also=("centres",))
 
@@ -151,6 +155,10 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 
     def measure(self, data: Data, state: MixtureState, model: MixtureModel) -> dict[str, float]:
         return {"log_likelihood": float(em.log_mixture(_log_joint(data, state)).sum())}
+
+    def other_starts(self, data: Data, state: MixtureState) -> dict[str, Any]:
+        q = self.responsibilities(data, state)[0] if state.q is None else state.q
+        return {"responsibilities": q}
 
     def responsibilities(self, data: Data, state: MixtureState) -> tuple[Floats, float]:
         """q, and the log-likelihood; if hard, that of each point under its own component alone."""
@@ -213,12 +221,36 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
         rescued[n] = np.arange(self.k) == empty_components(q)[0]
         return rescued, n
 
+    def _from_responsibilities(self, data: Data, init: Init) -> MixtureState:
+        """The first step is then an M step, and the model is already the one it will give."""
+        if len(init.fields) > 1:
+            raise InputError(
+                "The responsibilities decide the weights, means and covariances. Give them alone."
+            )
+        q = init.array("responsibilities", (data.N, self.k))
+        if q.min() < 0 or np.abs(q.sum(axis=1) - 1).max() > 0.02 or len(empty_components(q)):
+            raise InputError(
+                "The responsibilities must share each point out: rows that add up to 1, nothing "
+                "negative, and something for every component. Correct them."
+            )
+        shape = (self.k, data.p, data.p)
+        blank = MixtureState(weights=q[0], means=np.zeros(shape[:2]), covariances=np.zeros(shape))
+        sums = q.sum(axis=1, keepdims=True)
+        q = np.where(np.abs(sums - 1) < 1e-12, q, q / sums)
+        return self._maximise(data, blank, q).replace(due="M")
+
     def _resumed(self, data: Data, old: MixtureState) -> MixtureState:
         least = floors(data, self.floor)
         covariances, notes = cov.conformed(old.covariances, old.weights, self.covariance, least)
         state = MixtureState(
             weights=old.weights, means=old.means, covariances=covariances, notes=notes
         )
+        if (
+            old.due == "M"
+            and old.objective is None
+            and len(old.q if old.q is not None else ()) == data.N
+        ):
+            return self._from_responsibilities(data, Init({"responsibilities": old.q}))
         if old.due != "E":
             return self._expect(data, state)
         if old.q is not None and len(old.q) == data.N and not notes:

@@ -75,6 +75,7 @@ class Fisher(Algorithm[FisherState, FisherModel]):
     starts_from = ("w",)
 
     multiclass: str = declare("ovo", MULTICLASS)
+    unbiased: bool = declare(False, cov.UNBIASED)
     floor: float = declare(0.0, cov.FLOOR)
 
     def for_data(self, data: Data) -> Algorithm[Any, Any]:
@@ -111,7 +112,7 @@ class Fisher(Algorithm[FisherState, FisherModel]):
 
     def scatter(self, data: Data) -> tuple[Floats, bool]:
         """S_W = C₁ + C₂, and whether it had to be raised to the floor."""
-        within = fisher.within_scatter(*class_moments(data).covariances)
+        within = fisher.within_scatter(*class_moments(data, self.unbiased).covariances)
         raised, flat = floored(within[None], floors(data, self.floor))
         return raised[0], bool(flat[0])
 
@@ -131,8 +132,8 @@ class Fisher(Algorithm[FisherState, FisherModel]):
         return w * float(w @ difference(data) > NO_GAP**2) + 0.0
 
     def pooled_variance(self, data: Data, w: Floats) -> float:
-        own = class_moments(data)
-        pooled = constrain(own.covariances, own.sizes, "shared")[:1]
+        own = class_moments(data, self.unbiased)
+        pooled = constrain(own.covariances, own.divisors, "shared")[:1]
         return fisher.projected_variance(w, floored(pooled, floors(data, self.floor) / 2)[0][0])
 
     def bayes_cut(self, data: Data, w: Floats) -> float:

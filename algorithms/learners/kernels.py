@@ -1,6 +1,7 @@
 """The parameters that several kernel machines share."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -79,6 +80,10 @@ class WithEpsilon:
 
 @dataclass(frozen=True, kw_only=True)
 class KernelMachine(Algorithm[S, M]):
+    conventions: ClassVar = {
+        "Use the kernel (1 + xᵀx′)ᵈ": {"kernel": "poly", "gamma": 1.0, "coef0": 1.0}
+    }
+
     kernel: str = declare(
         "rbf",
         Choice(

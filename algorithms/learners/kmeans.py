@@ -1,6 +1,7 @@
 """k-means: give each point to its nearest centre, move each centre to its points' mean, repeat."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -130,6 +131,11 @@ class KMeans(Algorithm[KMeansState, KMeansModel]):
 
     def measure(self, data: Data, state: KMeansState, model: KMeansModel) -> dict[str, float]:
         return {"sse": float(squared_errors(data, state).sum())}
+
+    def values_to_set(self, data: Data, state: KMeansState) -> dict[str, Any]:
+        while len(state.centres) < self.k:
+            state = self._seed(data, state, None)
+        return {"centres": state.centres}
 
     def choosable(self, data: Data, state: KMeansState) -> int:
         return int(len(state.centres) < self.k)

@@ -179,6 +179,13 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         k = self._turn(state)
         return self.machine.choosable(self.binary_problems(data)[k].data, state.machines[k])
 
+    def values_to_set(self, data: Data, state: CommitteeState) -> dict[str, Any]:
+        parts = zip(self.binary_problems(data), state.machines, strict=True)
+        return {"machines": tuple(self.machine.values_to_set(c.data, own) for c, own in parts)}
+
+    def machines(self, data: Data) -> Sequence[tuple[str, Any]]:
+        return [(problem.name, problem.rows) for problem in self.binary_problems(data)]
+
     def memorises(self, data: Data) -> str:
         return self.machine.memorises(data)
 

@@ -1,6 +1,6 @@
 """The perceptron: pick a mistake, and move the weights towards putting it right."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.model import Classifier
+from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.scaling import scaling_advice
@@ -30,9 +30,16 @@ def outputs(X: Floats, w: Floats, b: float) -> Floats:
 class LinearClassifier(Classifier):
     w: Floats  # p
     b: float
+    tie: str = field(default="mistake", repr=False, metadata=INTERNAL)
 
     def output(self, X: Floats) -> Floats:
         return outputs(X, self.w, self.b)
+
+    def winners(self, y: Floats) -> Ints:
+        return (y >= 0 if self.tie == "positive" else y > 0).astype(np.intp)
+
+    def scores(self, data: Data) -> dict[str, float]:
+        return classification_scores(self.winners(self.output(data.X)).astype(float), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,12 +53,8 @@ class PerceptronState(State):
 
 
 def margins(data: Data, weights: Floats) -> Floats:
-    """t y(x) for every point. A mistake is a point where this is not positive."""
+    """t y(x) for every point."""
     return data.t * outputs(data.X, weights[:-1], weights[-1])
-
-
-def mistakes(data: Data, weights: Floats) -> Ints:
-    return perceptron.mistakes(outputs(data.X, weights[:-1], weights[-1]), data.t)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,9 +84,9 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
         "random",
         Choice(
             "Next mistake",
-            options={"random": "At random", "cyclic": "In order, cycling"},
+            options={"random": "At random", "cyclic": "In order, cycling", "batch": "All at once"},
             help="Which misclassified point is used next. Exercises usually go through them in "
-            "order.",
+            "order. The batch rule adds up the updates of them all.",
         ),
     )
     pocket: bool = declare(
@@ -93,6 +96,19 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
             help="Keep the weights with the fewest mistakes so far and give those as the model. "
             "Useful when no line separates the classes.",
         ),
+    )
+    tie: str = declare(
+        "mistake",
+        Choice(
+            "y = 0 counts as",
+            options={"mistake": "A mistake", "positive": "Class +1", "negative": "Class −1"},
+            rare=True,
+            help="What a point exactly on the boundary is taken for. Books differ.",
+        ),
+    )
+    bias: bool = declare(
+        True,
+        Flag("Bias", rare=True, help="Without one, b stays 0 and the boundary meets the origin."),
     )
     patience: int = declare(
         300,
@@ -119,41 +135,56 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
     def for_data(self, data: Data) -> Algorithm[Any, Any]:
         return Committee.if_needed(self, data, "ovr")
 
+    def mistakes(self, data: Data, weights: Floats) -> Ints:
+        y = outputs(data.X, weights[:-1], weights[-1])
+        if self.tie == "mistake":
+            return perceptron.mistakes(y, data.t)
+        return perceptron.mistakes_with_ties(y, data.t, 1 if self.tie == "positive" else -1)
+
     def start(self, data: Data, init: Init | None = None) -> PerceptronState:
         weights = np.zeros(data.p + 1)
         if init is not None:
             weights = np.append(init.array("w", (data.p,)), init.array("b", (), default=0.0))
-        state = PerceptronState(weights=weights, best=weights, fewest=len(mistakes(data, weights)))
+        if weights[-1] and not self.bias:
+            raise InputError("With Bias off, b is 0. Give b = 0, or turn Bias on.")
+        fewest = len(self.mistakes(data, weights))
+        state = PerceptronState(weights=weights, best=weights, fewest=fewest)
         if init is not None and isinstance(init.state, PerceptronState):
             state = self._resumed(data, init.state, init)
-        return self._checked(data, state, len(mistakes(data, state.weights)))
+        return self._checked(data, state, len(self.mistakes(data, state.weights)))
 
     def advance(
         self, data: Data, state: PerceptronState, choice: Rows | None = None
     ) -> PerceptronState:
-        n = self._pick(data, state, choice)
         old = state.weights
-        w, b = perceptron.update(old[:-1], old[-1], data.X[n], data.t[n], self.rate)
-        weights = snap_to_zero(np.append(w, b), abs(old))
+        if self.order == "batch":
+            rows = self.mistakes(data, old).tolist()
+            w, b = perceptron.batch_update(old[:-1], old[-1], data.X[rows], data.t[rows], self.rate)
+            size = abs(old) + self.rate * abs(data.augmented[rows]).sum(axis=0)
+        else:
+            (n,) = rows = [self._pick(data, state, choice)]
+            w, b = perceptron.update(old[:-1], old[-1], data.X[n], data.t[n], self.rate)
+            size = abs(old)
+        weights = snap_to_zero(np.append(w, b * self.bias), size)
 
-        wrong = len(mistakes(data, weights))
+        wrong = len(self.mistakes(data, weights))
         improved = wrong < state.fewest
         state = state.then(
             "update",
-            (n,),
+            tuple(rows),
             weights=weights,
             best=weights if improved else state.best,
             fewest=min(wrong, state.fewest),
             since_best=0 if improved else state.since_best + 1,
             updates=state.updates + 1,
-            cursor=n + 1,
+            cursor=rows[-1] + 1,
         )
         return self._checked(data, state, wrong)
 
     def model(self, data: Data, state: PerceptronState) -> LinearClassifier:
         weights = state.best if self.pocket else state.weights
         return LinearClassifier(
-            p=data.p, classes=data.classes, w=weights[:-1], b=float(weights[-1])
+            p=data.p, classes=data.classes, w=weights[:-1], b=float(weights[-1]), tie=self.tie
         )
 
     def measure(
@@ -161,15 +192,15 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
     ) -> dict[str, float]:
         y = outputs(data.X, state.weights[:-1], state.weights[-1])
         return model.scores(data) | {
-            "mistakes": len(perceptron.mistakes(y, data.t)),
+            "mistakes": len(self.mistakes(data, state.weights)),
             "criterion": perceptron.criterion(y, data.t),
         }
 
     def choosable(self, data: Data, state: PerceptronState) -> int:
-        return 1
+        return int(self.order != "batch")
 
     def limit_message(self, data: Data, state: PerceptronState) -> str:
-        if not _separable(data):
+        if not self._separable(data):
             return self._inseparable(state)
         tried = f", but {count(state.index, 'update')} did not find it" if state.index else ""
         return (
@@ -178,7 +209,7 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
         )
 
     def _pick(self, data: Data, state: PerceptronState, choice: Rows | None) -> int:
-        wrong = mistakes(data, state.weights)
+        wrong = self.mistakes(data, state.weights)
         if choice is not None:
             n = choice[0]
             if n not in wrong:
@@ -194,8 +225,8 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
 
     def _resumed(self, data: Data, old: PerceptronState, init: Init) -> PerceptronState:
         """Goes on from an earlier step. The points may have changed, so the pocket is recounted."""
-        best = min(old.best, old.weights, key=lambda weights: len(mistakes(data, weights)))
-        fewest = len(mistakes(data, best))
+        best = min(old.best, old.weights, key=lambda weights: len(self.mistakes(data, weights)))
+        fewest = len(self.mistakes(data, best))
         last = int(init.moved(np.array([old.cursor - 1]), data)[0]) if old.cursor else -1
         unchanged = old.status == "running" and fewest == old.fewest
         return PerceptronState(
@@ -209,12 +240,14 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
 
     def _checked(self, data: Data, state: PerceptronState, wrong: int) -> PerceptronState:
         if wrong == 0:
-            return state.ended("converged", "Every point is on its own side of the line.")
+            tied = not margins(data, state.weights).all()
+            on_it = ", or on the line, where y = 0 counts as its class" * tied
+            return state.ended("converged", f"Every point is on its own side of the line{on_it}.")
         if wrong <= self.tol * data.N:
             return state.ended(
                 "converged", f"{count(wrong, 'mistake')} left, within the tolerance."
             )
-        if state.since_best >= self.patience and not _separable(data):
+        if state.since_best >= self.patience and not self._separable(data):
             return state.ended("limit", self._inseparable(state))
         return state
 
@@ -225,11 +258,21 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
             if self.pocket
             else f"Turn on Pocket to keep {best}, or try an algorithm that allows mistakes."
         )
+        if not self.bias:
+            return (
+                "No line through the origin separates these classes, so the updates would never "
+                "stop. Turn Bias on."
+            )
         return (
             "No line separates these classes: they are not linearly separable, so the updates "
             f"would never stop. {remedy}"
         )
 
+    def _separable(self, data: Data) -> bool:
+        def decide() -> bool:
+            if self.bias:
+                return separable(data.X, data.t)
+            # A line that also parts each point from its mirror image can pass through the origin.
+            return separable(np.vstack([data.X, -data.X]), np.r_[data.t, -data.t])
 
-def _separable(data: Data) -> bool:
-    return data.cached("separable", lambda: separable(data.X, data.t))
+        return data.cached(("separable", self.bias), decide)

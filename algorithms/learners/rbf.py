@@ -1,6 +1,7 @@
 """The RBF network g(x) = Σ w_j φ(‖x − m_j‖ / σ) + b: k-means for the m_j, then least squares."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -187,6 +188,11 @@ class RBFNetwork(Algorithm[RBFState, RBFModel]):
     ) -> dict[str, float]:
         scores = model.scores(held_out)
         return scores | {"loss": 0.5 * scores["rmse"] ** 2}
+
+    def values_to_set(self, data: Data, state: RBFState) -> dict[str, Any]:
+        while len(state.centres) < self.centres:
+            state = self.advance(data, state)
+        return super().values_to_set(data, state)
 
     def choosable(self, data: Data, state: RBFState) -> int:
         return int(len(state.centres) < self.centres)

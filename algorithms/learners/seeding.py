@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
-from algorithms.core.init import Init, shaped
+from algorithms.core.init import Init
 from algorithms.core.parameters import Choice
 from algorithms.core.wording import count
 from algorithms.textbook.kmeans import seeding_chances
@@ -59,6 +59,4 @@ def given_centres(init: Init, name: str, k: int, p: int) -> Floats:
     """The k × p starting positions. k-means and EM may each start from the other's."""
     other = "means" if name == "centres" else "centres"
     value = init.fields.get(name, init.fields.get(other))
-    if p == 1 and isinstance(value, list | tuple) and all(np.isscalar(item) for item in value):
-        return shaped(value, (k,), f"The starting {name}")[:, None]
     return init.array(name, (k, p), default=value)

@@ -108,9 +108,12 @@ class Dual:
         return float((self.signs * a) @ (self.targets - errors)) / 2
 
     def gap(self, a: Floats, errors: Floats) -> float:
-        """The same model's primal less the dual. The hard margin's slack is priced at max a."""
+        """The same model's primal less the dual. The hard margin's slack is priced at max a.
+
+        At a = 0 that would make it free, and close the gap while KKT is broken.
+        """
         clearance = self.kkt_status(a, errors).clearance
-        price = self.bound if math.isfinite(self.bound) else float(a.max())
+        price = self.bound if math.isfinite(self.bound) else float(a.max()) or 1.0
         slack = float(np.maximum(-clearance, 0).sum())
         return max(float(a.dot(clearance)) + price * slack, 0.0)
 

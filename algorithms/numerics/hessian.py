@@ -14,18 +14,24 @@ SECOND_DERIVATIVES: dict[Activation, Callable[[Floats], Floats]] = {
     ACTIVATIONS["tanh"]: lambda z: -2 * z * (1 - z * z),
     ACTIVATIONS["sigmoid"]: lambda z: z * (1 - z) * (1 - 2 * z),
     ACTIVATIONS["relu"]: np.zeros_like,
+    ACTIVATIONS["linear"]: np.zeros_like,
 }
 
 
-def squared_curvature(y: Floats) -> Floats:
+def squared_curvature(y: Floats, t: Floats) -> Floats:
     return np.tile(np.eye(y.shape[1]), (len(y), 1, 1))
 
 
-def logistic_curvature(y: Floats) -> Floats:
+def squashed_curvature(y: Floats, t: Floats, activation: Activation) -> Floats:
+    own = activation.slope(y) ** 2 + SECOND_DERIVATIVES[activation](y) * (y - t)
+    return own[:, :, None] * np.eye(y.shape[1])
+
+
+def logistic_curvature(y: Floats, t: Floats) -> Floats:
     return np.asarray(sigmoid(y) * sigmoid(-y))[:, :, None]
 
 
-def softmax_curvature(y: Floats) -> Floats:
+def softmax_curvature(y: Floats, t: Floats) -> Floats:
     p = softmax(y)
     return np.asarray(p[:, :, None] * (np.eye(y.shape[1]) - p[:, None, :]))
 

@@ -27,6 +27,7 @@ from algorithms.presenters.gaussian_working import (
     mean_working,
     share_of,
 )
+from algorithms.presenters.solutions.discriminants import BayesSolution
 from algorithms.textbook import bayes, gaussian
 
 Context = StepContext[GaussianBayes, BayesState, BayesModel]
@@ -35,6 +36,8 @@ SHOWN = 3  # how many classes have their working written out
 
 class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
     any_columns = True
+    solution = BayesSolution()
+    model_insides = "Posterior in 3-D", "Between the means"
 
     def pseudocode(self, algorithm: GaussianBayes) -> tuple[str, ...]:
         return (
@@ -271,7 +274,8 @@ def _covariances(ctx: Context) -> Explanation:
         "isotropic": "All classes get one round covariance C = σ²I, the spread about their means.",
         "shared": "The classes' scatters S are pooled into one covariance that they all share.",
         "diagonal": "Each class keeps its variance along each axis, and drops the correlation.",
-        "full": "Each class's covariance is its scatter divided by its number of points.",
+        "full": "Each class's covariance is its scatter divided by its number of points"
+        + (", less one." if ctx.algorithm.unbiased else "."),
     }[kind]
     groups = [j] if kind != "full" or len(ctx.data.classes) > 2 else [0, 1]
     if kind not in TIED and len(groups) == 1:
@@ -279,7 +283,9 @@ def _covariances(ctx: Context) -> Explanation:
     working = tuple(
         line
         for k in groups
-        for line in covariance_working(ctx.data.X, members, kind, ctx.after.covariances[k], k)
+        for line in covariance_working(
+            ctx.data.X, members, kind, ctx.after.covariances[k], k, less=ctx.algorithm.unbiased
+        )
     )
     return Explanation("Covariances", text, 2, working)
 

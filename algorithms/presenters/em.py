@@ -25,6 +25,7 @@ from algorithms.presenters.gaussian_working import (
     mean_working,
     responsibility_working,
 )
+from algorithms.presenters.solutions.gaussians import MixtureSolution
 from algorithms.textbook import em, gaussian, kmeans
 
 Context = StepContext[GaussianMixture, MixtureState, MixtureModel]
@@ -32,6 +33,8 @@ Context = StepContext[GaussianMixture, MixtureState, MixtureModel]
 
 class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureModel]):
     any_columns = True
+    solution = MixtureSolution()
+    model_insides = "Density", "Mixing weights"
 
     def pseudocode(self, algorithm: GaussianMixture) -> tuple[str, ...]:
         return (
@@ -149,6 +152,10 @@ def _example(ctx: Context) -> int:
 
 def _start(ctx: Context) -> Explanation:
     several = count(ctx.algorithm.k, "Gaussian")
+    if ctx.after.due == "M" and ctx.after.objective is None:
+        text = f"The run starts from your responsibilities. An M step will fit {several} to them."
+        sizes = work("N_k", r"\sum_n q_{nk}", None, _responsibilities(ctx).sum(axis=0))
+        return Explanation("Start", text, 1, (sizes,))
     text = (
         f"The run starts from {several}, each centred on a point drawn at random."
         if ctx.after.touched

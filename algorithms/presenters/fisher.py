@@ -20,6 +20,7 @@ from algorithms.learners.fisher import STAGES, Fisher, FisherModel, FisherState,
 from algorithms.presenters import gaussian_marks
 from algorithms.presenters.fisher_views import criterion_by_angle, histograms
 from algorithms.presenters.gaussian_working import lift_working, mean_working
+from algorithms.presenters.solutions.discriminants import FisherSolution
 from algorithms.textbook import fisher, gaussian
 
 Context = StepContext[Fisher, FisherState, FisherModel]
@@ -29,6 +30,7 @@ MOST_DROPPED = 300  # of each class; more would hide the line
 
 class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
     any_columns = True
+    solution = FisherSolution()
 
     def pseudocode(self, algorithm: Fisher) -> tuple[str, ...]:
         return (
@@ -59,7 +61,7 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
         return phases.get(ctx.after.phase, (fisher,))
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
-        own, w = class_moments(ctx.data), ctx.model.w
+        own, w = class_moments(ctx.data, ctx.algorithm.unbiased), ctx.model.w
         if _passed(ctx, "threshold") and w.any():
             y = ctx.view.grid(ctx.model)
             yield from drawing.regions(ctx.view, y, abs(float(w @ difference(ctx.data))) / 2 or 1.0)
@@ -194,10 +196,11 @@ def _means(ctx: Context) -> Explanation:
 
 
 def _scatter(ctx: Context) -> Explanation:
-    first, second = class_moments(ctx.data).covariances
+    first, second = class_moments(ctx.data, ctx.algorithm.unbiased).covariances
+    less = " - 1" * ctx.algorithm.unbiased
     scatter, flat = ctx.algorithm.scatter(ctx.data)
     working = [
-        rule("C_j", r"\frac{\sum (x_n - m_j)(x_n - m_j)^\top}{N_j}"),
+        rule("C_j", rf"\frac{{\sum (x_n - m_j)(x_n - m_j)^\top}}{{N_j{less}}}"),
         work(
             "S_W",
             "C_1 + C_2",
@@ -235,7 +238,7 @@ def _direction(ctx: Context) -> Explanation:
 def _project(ctx: Context) -> Explanation:
     w, own, variance = (
         ctx.after.w,
-        class_moments(ctx.data),
+        class_moments(ctx.data, ctx.algorithm.unbiased),
         ctx.algorithm.pooled_variance(ctx.data, ctx.after.w),
     )
     mu, spreads = own.means @ w, np.maximum(own.covariances @ w @ w, 0)
@@ -244,7 +247,10 @@ def _project(ctx: Context) -> Explanation:
         f"{show(mu[1])}; the classes' variances s² there are pooled."
     )
     formula = r"\frac{N_1 s_1^2 + N_2 s_2^2}{N}"
-    pooled = (num(own.sizes[0]) * spreads[0] + num(own.sizes[1]) * spreads[1]) / ctx.data.N
+    if ctx.algorithm.unbiased:
+        formula = r"\frac{(N_1 - 1) s_1^2 + (N_2 - 1) s_2^2}{N - 2}"
+    first, second = own.divisors
+    pooled = (num(first) * spreads[0] + num(second) * spreads[1]) / (first + second)
     given: Given = {"N_1": own.sizes[0], "s_1^2": spreads[0]}
     given |= {"N_2": own.sizes[1], "s_2^2": spreads[1], "N": ctx.data.N}
     if pooled.value() < variance * (1 - 1e-6):

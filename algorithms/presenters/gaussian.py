@@ -20,6 +20,7 @@ from algorithms.core.wording import count, show, show_point
 from algorithms.learners.gaussian import GaussianML, GaussianModel, GaussianState, likelihood_terms
 from algorithms.numerics.gaussian import mahalanobis
 from algorithms.presenters import gaussian_marks
+from algorithms.presenters.solutions.gaussians import GaussianSolution
 from algorithms.textbook import gaussian
 
 Context = StepContext[GaussianML, GaussianState, GaussianModel]
@@ -29,6 +30,7 @@ COLOUR = 1  # the second colour stands out best from the grey of points still to
 
 class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
     any_columns = True
+    solution = GaussianSolution()
 
     def pseudocode(self, algorithm: GaussianML) -> tuple[str, ...]:
         return (

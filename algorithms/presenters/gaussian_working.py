@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.core.arithmetic import Expression, exp, inverse, larger, num, sqrt, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Given, Working, work
+from algorithms.learners.covariance import TIED
 from algorithms.numerics.gaussian import constrain, log_joint, m_step, mahalanobis
 from algorithms.textbook.em import responsibilities
 
@@ -82,30 +83,37 @@ def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") 
 
 
 def covariance_working(
-    X: Floats, q: Floats, kind: str, result: Floats, k: int, symbol: str = ""
+    X: Floats, q: Floats, kind: str, result: Floats, k: int, symbol: str = "", less: int = 0
 ) -> list[Working]:
-    """From group k's scatter S to its covariance. `symbol` stands for the weights `q`."""
+    """From group k's scatter S to its covariance. `symbol` stands for the weights `q`.
+
+    Each group's divisor is its size, less `less`.
+    """
     sizes, own = q.sum(axis=0), m_step(X, q)[2]
-    scatters = own * sizes[:, None, None]
-    unfloored = constrain(own, sizes, kind)[k]
-    j = f"{{{k + 1}}}"
+    scatters, j = own * sizes[:, None, None], f"{{{k + 1}}}"
+    N_j, N, divisors = f"N_{j}", "N", sizes
+    if less and sizes.max() > 1 and (sizes[k] > 1 or kind in TIED):
+        N_j, N, divisors = f"(N_{j} - 1)", f"(N - {len(sizes)})", sizes - 1
+        own = scatters / np.maximum(divisors, 1)[:, None, None]
+    unfloored = constrain(own, divisors, kind)[k]
     outer = rf"\sum {symbol} (x_n - m_{j})(x_n - m_{j})^\top"
     lines = [work(f"S_{j}", outer, None, scatters[k])]
-    name, numbers = f"C_{j}", num(scatters[k]) / sizes[k]
-    formula = rf"\frac{{S_{j}}}{{N_{j}}}"
+    name, numbers = f"C_{j}", num(scatters[k]) / divisors[k]
+    formula = rf"\frac{{S_{j}}}{{{N_j}}}"
     given: Given = {outer if kind == "full" else f"S_{j}": scatters[k], f"N_{j}": sizes[k]}
     if kind == "full":
-        lines, formula = [], rf"{outer} / N_{j}"
+        lines, formula = [], f"{outer} / {N_j}"
     elif kind == "diagonal":
-        formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{N_{j}}}"
-        numbers = num(scatters[k] * np.eye(X.shape[1])) / sizes[k]
+        formula = rf"\frac{{\mathrm{{diag}}\, S_{j}}}{{{N_j}}}"
+        numbers = num(scatters[k] * np.eye(X.shape[1])) / divisors[k]
     elif kind == "shared":
-        name, formula = "C", r"\sum S_j / N"
-        numbers = _summed(scatters, 2) / sizes.sum()
+        name, formula = "C", rf"\sum S_j / {N}"
+        numbers = _summed(scatters, 2) / divisors.sum()
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
     elif kind == "isotropic":
-        formula = rf"\frac{{\sum \mathrm{{tr}}\, S_j}}{{{X.shape[1]}N}}"
-        numbers = _summed(np.trace(scatters, axis1=1, axis2=2), 4) / (X.shape[1] * num(sizes.sum()))
+        formula = rf"\frac{{\sum \mathrm{{tr}}\, S_j}}{{{X.shape[1]}{N}}}"
+        traces = np.trace(scatters, axis1=1, axis2=2)
+        numbers = _summed(traces, 4) / (X.shape[1] * num(divisors.sum()))
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
         if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
             formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"

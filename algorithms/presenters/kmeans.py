@@ -27,6 +27,7 @@ from algorithms.learners.seeding import chances
 from algorithms.presenters.cluster_marks import bar_chart, cells, numbered, trails
 from algorithms.presenters.gaussian_marks import mean_marks
 from algorithms.presenters.gaussian_working import FEW
+from algorithms.presenters.solutions.kmeans import KMeansSolution
 from algorithms.textbook import kmeans
 from algorithms.textbook.kmeans import squared_distances
 
@@ -42,6 +43,7 @@ KMEANS_CODE: dict[str, Code] = {
 
 class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
     any_columns = True
+    solution = KMeansSolution()
 
     def pseudocode(self, algorithm: KMeans) -> tuple[str, ...]:
         return (
@@ -124,7 +126,7 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
 
     def describe(self, ctx: Context, row: int) -> str:
         k, error = clusters_of(ctx.data, ctx.after)[row], squared_errors(ctx.data, ctx.after)[row]
-        return f"Point {ctx.number(row)} is in cluster {k + 1} and adds {show(error)} to the SSE."
+        return f"Point {ctx.name(row)} is in cluster {k + 1} and adds {show(error)} to the SSE."
 
     def readout(self, model: KMeansModel, x: Floats) -> str:
         squares = squared_distances(x, model.centres)[0]
@@ -202,7 +204,7 @@ def _assign(ctx: Context) -> Explanation:
         text = f"{count(len(changed), 'point changes', 'points change')} cluster."
     else:
         text = "No point changes cluster."
-    text += f" Point {ctx.number(n)} at {show_point(x)} is nearest to centre {closest[0] + 1}."
+    text += f" Point {ctx.name(n)} at {show_point(x)} is nearest to centre {closest[0] + 1}."
     working = [_distance(x, centres[k], k, squares[k]) for k in closest]
     line = 4 if ctx.after.status == "converged" else 1
     return Explanation("Assign the points", text, line, (*working, _sse(ctx)))

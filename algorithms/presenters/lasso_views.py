@@ -8,6 +8,7 @@ from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Area, Bars, Box, Contour, Dots, Mark, Path, Role, Segments
 from algorithms.core.presenter import StepContext
+from algorithms.core.value_tables import term_names
 from algorithms.core.views import Plot, Slider
 from algorithms.core.wording import shortened
 from algorithms.learners.lasso import Lasso, LassoState
@@ -15,7 +16,6 @@ from algorithms.learners.least_squares import RegressionModel
 from algorithms.numerics.lasso import Sums
 from algorithms.presenters import weight_space
 from algorithms.presenters.plots import round_values, rule_across
-from algorithms.presenters.working import term_names
 from algorithms.textbook import lasso
 
 Context = StepContext[Lasso, LassoState, RegressionModel]

@@ -12,6 +12,7 @@ from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.value_tables import term_names
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Curve, Pictures
 from algorithms.core.wording import count, show, show_point
@@ -21,6 +22,7 @@ from algorithms.numerics.polynomial import monomials, substitution
 from algorithms.presenters import least_squares_views, least_squares_working, weight_space, working
 from algorithms.presenters.least_squares_views import Context
 from algorithms.presenters.least_squares_working import loss_line
+from algorithms.presenters.solutions.regression import LeastSquaresSolution
 from algorithms.presenters.working import SHORT
 from algorithms.textbook import descent, least_squares
 
@@ -29,6 +31,8 @@ MOST_STICKS = 400  # more residuals than this would hide the points
 
 class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionModel]):
     any_columns = True
+    solution = LeastSquaresSolution()
+    step_legends = ("before this step",)
 
     def pseudocode(self, algorithm: LinearRegression) -> tuple[str, ...]:
         if algorithm.solver == "exact":
@@ -109,7 +113,7 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         b, *w = working.coefficients(ctx)
         if len(w) > SHORT:
             return f"{len(w) + 1} coefficients, the largest {show(np.abs([b, *w]).max())} in size"
-        powers = working.term_names(ctx.data.p, ctx.algorithm.degree)[1:]
+        powers = term_names(ctx.data.p, ctx.algorithm.degree)[1:]
         parts = zip(w, powers, strict=True)
         return f"y = {show(b)}" + "".join(
             f" {'−' if value < 0 else '+'} {show(abs(value))} {power}" for value, power in parts

@@ -8,11 +8,12 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.marks import Area, Box, Dots, Handle, Hatch, Mark, Role, Segments
 from algorithms.core.presenter import StepContext
+from algorithms.core.value_tables import term_names
 from algorithms.core.views import Matrix, Plot, rows_around
 from algorithms.learners.descent import DescentState
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
 from algorithms.numerics.polynomial import features
-from algorithms.presenters import weight_space, working
+from algorithms.presenters import weight_space
 
 Context = StepContext[LinearRegression, DescentState, RegressionModel]
 MOST_RECTANGLES = 60
@@ -74,7 +75,7 @@ def design(ctx: Context) -> Matrix:
     return Matrix(
         np.roll(features(ctx.data, ctx.algorithm.degree)[rows], -1, axis=1),
         tuple(str(ctx.number(n)) for n in rows),
-        (*working.term_names(ctx.data.p, ctx.algorithm.degree)[1:], "1"),
+        (*term_names(ctx.data.p, ctx.algorithm.degree)[1:], "1"),
         row_title="point",
         lit_rows=tuple(rows.index(n) for n in lit),
         caption="Each row is one point's x̃, so this matrix times w̃ gives the outputs."

@@ -20,6 +20,7 @@ from algorithms.learners.descent import DescentState
 from algorithms.learners.logistic import LogisticModel, LogisticRegression
 from algorithms.numerics.polynomial import features
 from algorithms.presenters import weight_space, working
+from algorithms.presenters.solutions.regression import LogisticSolution
 from algorithms.presenters.working import SHORT, tilde
 from algorithms.textbook import descent, logistic
 from algorithms.textbook.logistic import sigmoid
@@ -30,6 +31,7 @@ ODDS = float(np.log(3))  # y where the probability is 0.75
 
 class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticModel]):
     any_columns = True
+    solution = LogisticSolution()
 
     def pseudocode(self, algorithm: LogisticRegression) -> tuple[str, ...]:
         step = {

@@ -15,6 +15,7 @@ from algorithms.core.marks import ColourRole, Contour, Handle, Hatch, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
 from algorithms.core.views import Column, Curve, Pictures, View, remap_classes
 from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState
+from algorithms.presenters.solutions.committee import CommitteeSolution, machine_context
 from algorithms.textbook import multiclass
 from algorithms.textbook.multiclass import REST
 
@@ -26,6 +27,7 @@ MOST_MACHINES = 6
 class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
     def __init__(self, machine: Presenter[Any, Any, Any]) -> None:
         self.machine, self.any_columns = machine, machine.any_columns
+        self.solution, self.step_legends = CommitteeSolution(machine.solution), machine.step_legends
 
     def pseudocode(self, algorithm: Committee) -> tuple[str, ...]:
         return self.machine.pseudocode(algorithm.machine)
@@ -40,7 +42,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         )
 
     def explain(self, ctx: Context) -> Explanation:
-        own = self.machine.explain(_machine_context(ctx))
+        own = self.machine.explain(machine_context(ctx))
         turn = (
             f"Machine {ctx.after.current + 1} of {len(ctx.after.machines)}, {_problem(ctx).name}."
         )
@@ -48,7 +50,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
 
     def code(self, ctx: Context) -> Code:
         voting = ctx.after.status != "running" and ctx.algorithm.scheme == "ovo"
-        return *self.machine.code(_machine_context(ctx)), *([multiclass.votes] if voting else [])
+        return *self.machine.code(machine_context(ctx)), *([multiclass.votes] if voting else [])
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
         finished = ctx.after.status != "running"
@@ -77,11 +79,11 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
                 )
         if finished:
             for k in range(0 if crowded else wanted):
-                own = _machine_context(ctx, k)
+                own = machine_context(ctx, k)
                 own = own if k == _concerned(ctx) else replace(own, selected=None)
                 yield from self.machine.point_marks(own)
         else:
-            for mark in self.machine.marks(_machine_context(ctx)):
+            for mark in self.machine.marks(machine_context(ctx)):
                 if not isinstance(mark, Handle):
                     key = mark.key and f"{mark.key} of machine {ctx.after.current}"
                     yield replace(remap_classes(mark, _roles(ctx)), key=key)
@@ -91,7 +93,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
             view = remap_classes(own[title](), _roles(ctx))
             return replace(view, caption=f"{_problem(ctx).name}. {view.caption}")
 
-        own = self.machine.insides(_machine_context(ctx))
+        own = self.machine.insides(machine_context(ctx))
         return {title: partial(made, title) for title in own} | super().insides(ctx)
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
@@ -99,7 +101,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         weights, names = [], []
         for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
             for row in (
-                self.machine.pictures(_machine_context(ctx, k)) if k <= ctx.after.current else ()
+                self.machine.pictures(machine_context(ctx, k)) if k <= ctx.after.current else ()
             ):
                 if row.signed:
                     weights.append(row.values[0])
@@ -112,7 +114,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
             yield Pictures("Weights of each machine", np.array(weights), tuple(names), signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
-        for column in self.machine.columns(_machine_context(ctx)):
+        for column in self.machine.columns(machine_context(ctx)):
             if column.title != "called":  # the committee has the last word on that
                 yield replace(column, help=f"{column.help} ({_problem(ctx).name})")
         yield from super().columns(ctx)
@@ -123,7 +125,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
     def describe(self, ctx: Context, row: int) -> str:
         ctx = replace(ctx, selected=row)
         k = _concerned(ctx)
-        own, name = _machine_context(ctx, k), ctx.algorithm.binary_problems(ctx.data)[k].name
+        own, name = machine_context(ctx, k), ctx.algorithm.binary_problems(ctx.data)[k].name
         if own.selected is None:
             return f"Point {ctx.number(row)} takes no part in {name}."
         sentence = self.machine.describe(own, own.selected)
@@ -137,13 +139,13 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         return None if own is None else np.r_[k, own]
 
     def quiz(self, ctx: Context) -> Quiz:
-        own = self.machine.quiz(_machine_context(ctx))
+        own = self.machine.quiz(machine_context(ctx))
         return replace(
             own, pick=own.pick and f"This machine learns {_problem(ctx).name}. {own.pick}"
         )
 
     def objection(self, chosen: Context, own: Context) -> str:
-        return self.machine.objection(_machine_context(chosen), _machine_context(own))
+        return self.machine.objection(machine_context(chosen), machine_context(own))
 
 
 def _problem(ctx: Context) -> BinaryProblem:
@@ -171,18 +173,3 @@ def _concerned(ctx: Context) -> int:
         return ctx.after.current
     binary_problems = ctx.algorithm.binary_problems(ctx.data)
     return max(k for k, problem in enumerate(binary_problems) if ctx.selected in problem.rows)
-
-
-def _machine_context(ctx: Context, k: int | None = None) -> StepContext[Any, Any, Any]:
-    k = ctx.after.current if k is None else k
-    problem = ctx.algorithm.binary_problems(ctx.data)[k]
-    found = np.flatnonzero(problem.rows == ctx.selected)
-    return StepContext(
-        ctx.algorithm.machine,
-        problem.data,
-        None if ctx.before is None else ctx.before.machines[k],
-        ctx.after.machines[k],
-        ctx.view,
-        lambda: ctx.trail[ctx.trail[:, 0] == k, 1:] if ctx.trail.size else ctx.trail,
-        int(found[0]) if len(found) else None,
-    )

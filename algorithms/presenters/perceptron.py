@@ -20,10 +20,10 @@ from algorithms.learners.perceptron import (
     Perceptron,
     PerceptronState,
     margins,
-    mistakes,
     outputs,
 )
 from algorithms.presenters import weight_space
+from algorithms.presenters.solutions.perceptron import PerceptronSolution, batch_working
 from algorithms.textbook import perceptron
 
 Context = StepContext[Perceptron, PerceptronState, LinearClassifier]
@@ -31,11 +31,15 @@ Context = StepContext[Perceptron, PerceptronState, LinearClassifier]
 
 class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifier]):
     any_columns = True
+    solution = PerceptronSolution()
+    step_legends = "earlier boundary", "w before"
 
     def pseudocode(self, algorithm: Perceptron) -> tuple[str, ...]:
         return (
             "start with weights w and bias b",
-            "pick a mistake (t·y ≤ 0), add η t x̃",
+            "add η t x̃ for every mistake"
+            if algorithm.order == "batch"
+            else f"pick a mistake{' (t·y ≤ 0)' * (algorithm.tie == 'mistake')}, add η t x̃",
             "stop when no mistake is left",
         )
 
@@ -54,23 +58,27 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
                 f"The run starts from w = {show_point(weights[:-1])} and b = {show(weights[-1])}, "
                 f"which make {left}."
                 if weights.any()
-                else "The weights start at zero, so all the points have y = 0 and "
-                "count as mistakes. Until there is a boundary they are all called "
-                f"{ctx.data.classes[0]}, which is wrong for {int(ctx.metrics['errors']):,}."
+                else f"The weights start at zero, so all the points have y = 0{_at_zero(ctx)}."
             )
             symbols = (
                 rule("y(x)", r"w^\top x + b = \tilde{w}^\top \tilde{x}"),
-                rule(r"\tilde{x}", "(x, 1)"),
+                rule(r"\tilde{x}", f"(x, {ctx.algorithm.bias:d})"),
                 work(r"\tilde{w}", "(w, b)", None, weights),
             )
             return Explanation("Start", text, 0, symbols)
 
+        line = 2 if ctx.after.status == "converged" else 1
+        if ctx.algorithm.order == "batch":
+            wrong = count(len(ctx.after.touched), "mistake")
+            text = f"Adding η t x̃ for the {wrong} at once leaves {left}."
+            return Explanation("Learn from every mistake", text, line, batch_working(ctx))
+
         n, old = ctx.after.touched[0], ctx.before.weights
-        number, t, x = ctx.number(n), ctx.data.t[n], ctx.data.augmented[n]
+        number, t, x = ctx.number(n), ctx.data.t[n], np.append(ctx.data.X[n], ctx.algorithm.bias)
         y, y_after = (float(outputs(ctx.data.X[n], w[:-1], w[-1])) for w in (old, weights))
         text = (
-            f"Point {number} is labelled {ctx.data.classes[ctx.data.labels[n]]} (t = {signed(t)}) "
-            "but "
+            f"Point {ctx.name(n)} is labelled {ctx.data.classes[ctx.data.labels[n]]} (t = "
+            f"{signed(t)}) but "
             f"y = {show(y)}, so it is a mistake. {'Adding' if t > 0 else 'Subtracting'} η x̃ moves "
             f"its output to {show(y_after)} and leaves {left}."
         )
@@ -92,13 +100,15 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
                 given={r"\tilde{w}": old, r"\eta": ctx.algorithm.rate, "t_n": t, r"\tilde{x}_n": x},
             ),
         )
-        line = 2 if ctx.after.status == "converged" else 1
-        return Explanation(f"Learn from point {number}", text, line, working)
+        return Explanation(f"Learn from point {ctx.name(n)}", text, line, working)
 
     def code(self, ctx: Context) -> Code:
         if ctx.before is None:
             return (perceptron,)
-        return perceptron.update, perceptron.mistakes, perceptron.outputs
+        update = perceptron.batch_update if ctx.algorithm.order == "batch" else perceptron.update
+        plain = ctx.algorithm.tie == "mistake"
+        wrong = perceptron.mistakes if plain else perceptron.mistakes_with_ties
+        return update, wrong, perceptron.outputs
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
         w, b = ctx.after.weights[:-1], float(ctx.after.weights[-1])
@@ -120,12 +130,13 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             yield drawing.line(ctx.view, ctx.model.w, ctx.model.b, legend="pocket", **style)
         if ctx.after.weights.any():
             yield drawing.line(ctx.view, w, b, width=2, legend="boundary", key="boundary")
-            wrong = drawing.places(ctx)[mistakes(ctx.data, ctx.after.weights)]
+            wrong = drawing.places(ctx)[ctx.algorithm.mistakes(ctx.data, ctx.after.weights)]
             yield Dots(wrong, "ring", 17, role=Role.GUIDE, width=1, legend="mistake")
         yield from () if ctx.view.is_line else _arrows(ctx)
         if ctx.after.touched:
-            yield drawing.chosen_points(ctx, "n")
-        yield from drawing.line_handles(ctx.view, w, b)
+            yield drawing.chosen_points(ctx, *["n"] * (ctx.algorithm.order != "batch"))
+        if ctx.algorithm.bias:
+            yield from drawing.line_handles(ctx.view, w, b)
 
     def insides(self, ctx: Context) -> InsideViews:
         views: InsideViews = {
@@ -141,15 +152,26 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         ty, ids = margins(ctx.data, ctx.after.weights), ctx.data.ids
         yield Column("t", "The label as a number", ids, ctx.data.labels, ("−1", "+1"))
         yield Column("y(x)", "The output wᵀx + b after this step", ids, ty * ctx.data.t)
-        wrong = (ty <= 0).astype(np.intp)
-        yield Column("mistake", "Whether t·y ≤ 0", ids, wrong, ("no", "yes"))
+        wrong = np.zeros(ctx.data.N, np.intp)
+        wrong[ctx.algorithm.mistakes(ctx.data, ctx.after.weights)] = 1
+        yield Column("mistake", "Whether it would cause an update", ids, wrong, ("no", "yes"))
+
+    def score(self, ctx: Context) -> str:
+        """The curve counts mistakes, which are not always the model's errors."""
+        errors, mistakes, N = int(ctx.metrics["errors"]), ctx.metrics["mistakes"], ctx.data.N
+        if errors == mistakes:
+            return ""
+        if ctx.algorithm.pocket and mistakes > ctx.after.fewest:
+            return f"{errors:,} of {N:,} wrong in the pocket, {count(mistakes, 'mistake')} now"
+        return f"{int(mistakes):,} of {N:,} wrong or on the line"
 
     def summary(self, ctx: Context) -> str:
         return f"w = {show_point(ctx.model.w)}, b = {show(ctx.model.b)}"
 
     def describe(self, ctx: Context, row: int) -> str:
         ty = margins(ctx.data, ctx.after.weights)[row]
-        verdict = "on its own side" if ty > 0 else "a mistake, and may be picked next"
+        wrong = row in ctx.algorithm.mistakes(ctx.data, ctx.after.weights)
+        verdict = "a mistake, and may be picked next" if wrong else "on its own side"
         return f"Point {ctx.number(row)} has t·y = {show(ty)}, so it is {verdict}."
 
     def track(self, step: Step[PerceptronState, LinearClassifier]) -> Floats:
@@ -180,6 +202,14 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         if own.algorithm.order != "cyclic" or yours == its:
             return ""
         return f"Point {own.number(yours)} is a mistake, but point {own.number(its)} comes first."
+
+
+def _at_zero(ctx: Context) -> str:
+    called = ctx.data.classes[ctx.algorithm.tie == "positive"]
+    wrong = f"are all called {called}, which is wrong for {int(ctx.metrics['errors']):,}"
+    if ctx.algorithm.tie == "mistake":
+        return f" and count as mistakes. Until there is a boundary they {wrong}"
+    return f" and {wrong}"
 
 
 def _landscape(ctx: Context, staircase: bool) -> Plot:

@@ -21,6 +21,7 @@ from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState
 from algorithms.presenters.kmeans import KMEANS_CODE, KMeansPresenter
 from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.least_squares_views import residual_plot
+from algorithms.presenters.solutions.kernels import RBFSolution, clustering
 from algorithms.presenters.working import SHORT, loss_change
 from algorithms.textbook import rbf
 
@@ -38,6 +39,7 @@ NETWORK = r"\sum_j w_j\, \varphi\left(\frac{\|x - m_j\|}{\sigma}\right) + b"
 
 class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
     any_columns = True
+    solution = RBFSolution()
 
     def pseudocode(self, algorithm: RBFNetwork) -> tuple[str, ...]:
         return (
@@ -162,13 +164,7 @@ def _start(ctx: Context) -> Explanation:
 
 
 def _clustering(ctx: Context) -> Explanation:
-    assert ctx.before is not None
-    assert ctx.after.clustering is not None
-    kmeans, inputs = ctx.algorithm.kmeans(ctx.data)
-    own: StepContext[Any, Any, Any] = StepContext(
-        kmeans, inputs, ctx.before.clustering, ctx.after.clustering, ctx.view, selected=ctx.selected
-    )
-    return replace(KMeansPresenter().explain(own), line=int(ctx.after.phase != "seed"))
+    return replace(KMeansPresenter().explain(clustering(ctx)), line=int(ctx.after.phase != "seed"))
 
 
 def _design(ctx: Context) -> Explanation:

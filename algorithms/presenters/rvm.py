@@ -18,6 +18,7 @@ from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show
 from algorithms.learners.rvm import RelevanceMachine, RelevanceState, RVMRegression
 from algorithms.presenters.smo.marks import MARGIN, bump, vectors
+from algorithms.presenters.solutions.kernels import RVMSolution
 from algorithms.textbook import rvm
 
 Machine = RelevanceMachine[Any]
@@ -27,6 +28,7 @@ TRACKED = 64  # how many points' precisions are remembered at each step
 
 class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
     any_columns = True
+    solution = RVMSolution()
 
     def pseudocode(self, algorithm: Machine) -> tuple[str, ...]:
         regression = algorithm.task == "regress"

@@ -10,9 +10,9 @@ from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.wording import show_apart, subscript
+from algorithms.core.wording import show_apart
 from algorithms.learners.descent import EVERY_ROW, DescentState
-from algorithms.numerics.polynomial import features, terms
+from algorithms.numerics.polynomial import features
 
 DescentContext = StepContext[Any, DescentState, Any]
 FEW = 6  # a sum of up to this many terms is written out
@@ -36,20 +36,6 @@ def coefficients(ctx: DescentContext, before: bool = False) -> Floats:
 def written_out(values: Floats) -> Expression:
     """A sum over the points: every term if there are few, and otherwise the total."""
     return total(values) if len(values) <= FEW else num(values.sum(axis=0))
-
-
-def term_names(p: int, degree: int) -> tuple[str, ...]:
-    """1, x, x², ... or 1, x₁, x₂, x₁², x₁x₂, ..."""
-    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-    def factor(j: int, power: int) -> str:
-        name = "x" + (subscript(j + 1) if p > 1 else "")
-        return name + (str(power).translate(raised) if power > 1 else "")
-
-    return tuple(
-        "".join(factor(j, term.count(j)) for j in sorted(set(term))) or "1"
-        for term in terms(p, degree)
-    )
 
 
 def mean_loss(ctx: DescentContext, summand: str, penalty: str) -> Working:

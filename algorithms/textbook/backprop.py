@@ -29,6 +29,7 @@ ACTIVATIONS = {
     "tanh": Activation(np.tanh, lambda z: 1 - z**2),
     "sigmoid": Activation(sigmoid, lambda z: z * (1 - z)),
     "relu": Activation(lambda a: np.maximum(a, 0), np.sign),  # z is 0 or positive: slope 0 or 1
+    "linear": Activation(lambda a: a, np.ones_like),
 }
 
 
@@ -68,6 +69,11 @@ def squared_loss(y: ndarray, t: ndarray) -> ndarray:
 def squared_delta(y: ndarray, t: ndarray) -> ndarray:
     """δ for the squared error."""
     return y - t
+
+
+def squashed_delta(y: ndarray, t: ndarray, activation: Activation) -> ndarray:
+    """δ for the squared error, where the output units apply h too: y = h(a)."""
+    return activation.slope(y) * (y - t)
 
 
 def logistic_loss(y: ndarray, t: ndarray) -> ndarray:

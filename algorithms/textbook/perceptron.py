@@ -23,6 +23,11 @@ def mistakes(y: ndarray, t: ndarray) -> ndarray:
     return np.flatnonzero(t * y <= 0)
 
 
+def mistakes_with_ties(y: ndarray, t: ndarray, tie: float) -> ndarray:
+    """The same for books in which y = 0 gives the class `tie`, which is +1 or −1."""
+    return np.flatnonzero(np.where(y == 0, tie, np.sign(y)) != t)
+
+
 def next_in_order(wrong: ndarray, start: int) -> int:
     """The first mistake from row `start` on, going round to the top if there is none."""
     later = wrong[wrong >= start]
@@ -33,6 +38,15 @@ def update(w: ndarray, b: float, x: ndarray, t: float, rate: float) -> tuple[nda
     """Learns from one mistake x. This raises its t y by η (‖x‖² + 1)."""
     w = w + rate * t * x
     b = b + rate * t
+    return w, b
+
+
+def batch_update(
+    w: ndarray, b: float, X: ndarray, t: ndarray, rate: float
+) -> tuple[ndarray, float]:
+    """Learns from all the mistakes X at once, which is gradient descent on the criterion."""
+    w = w + rate * t @ X
+    b = b + rate * t.sum()
     return w, b
 
 

@@ -1,119 +1,65 @@
-"""Typing the model's numbers: all of them, or one weight clicked in the network."""
+"""Setting the model by hand: typing its numbers, or picking its centres among the points."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QDialog,
-    QDialogButtonBox,
-    QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from algorithms.core.arrays import Floats, as_numbers
 from algorithms.core.errors import InputError
-from algorithms.core.parameters import read_number
 from algorithms.registry import find
-from mlgui.document.starting_values import Block, blocks, rebuilt, settable
+from mlgui.app.number_table import NumberTable
+from mlgui.canvas.tools import Picking, ToolState
+from mlgui.document.experiment import KEEP
+from mlgui.engine.starting_values import StartingValues, with_typed
 from mlgui.panels.commands import Command, Commands
-from mlgui.panels.widgets import Text, column, scrolling
+from mlgui.panels.form import check_box
+from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.workbench import Workbench
-
-MOST_NUMBERS = 20_000
-ROW, COLUMN = 25, 100  # pixels
-Ending = QAbstractItemDelegate.EndEditHint
-
-
-class NumberTable(QTableWidget):
-    """One block. A cell that is not retyped keeps all its digits."""
-
-    ran_off = Signal(int)  # Tab from the last cell is +1, and Shift+Tab from the first is −1
-
-    def __init__(self, block: Block) -> None:
-        self.block = block
-        long_list = block.values.ndim == 1 and block.values.size > 8
-        self._values = block.values[:, None] if long_list else np.atleast_2d(block.values)
-        super().__init__(*self._values.shape)
-        self.setAccessibleName(block.title)
-        self.setTabKeyNavigation(False)
-        for (i, j), value in np.ndenumerate(self._values):
-            item = QTableWidgetItem(_text(value))
-            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-            self.setItem(i, j, item)
-        self.horizontalHeader().setMinimumSectionSize(COLUMN)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setVisible(self.columnCount() > 1)
-        self.verticalHeader().setDefaultSectionSize(ROW)
-        self.verticalHeader().setVisible(self.rowCount() > 1)
-        rows = min(self.rowCount(), 9) + (self.columnCount() > 1)
-        self.setFixedHeight(ROW * rows + (12 if self.columnCount() > 5 else 2))
-
-    @property
-    def last(self) -> tuple[int, int]:
-        return self.rowCount() - 1, self.columnCount() - 1
-
-    def closeEditor(self, editor: QWidget, hint: Ending) -> None:
-        """Qt would wrap round, and the next numbers would overwrite those just typed."""
-        at = self.currentRow(), self.currentColumn()
-        onward = hint == Ending.EditNextItem and at == self.last
-        if onward or (hint == Ending.EditPreviousItem and at == (0, 0)):
-            super().closeEditor(editor, Ending.NoHint)
-            self.ran_off.emit(1 if onward else -1)
-        else:
-            super().closeEditor(editor, hint)
-
-    def typed(self) -> Floats:
-        values = self._values.copy()
-        for (i, j), value in np.ndenumerate(self._values):
-            item = self.item(i, j)
-            if item is not None and item.text() != _text(value):
-                try:
-                    values[i, j] = as_numbers(read_number(item.text()), "It")
-                except ValueError:
-                    self.setCurrentCell(i, j)
-                    raise InputError(
-                        f"“{item.text()[:30]}” in {self.block.title} is not a usable number. "
-                        "Type one such as 2, −0.5 or 1/3."
-                    ) from None
-        return values
-
-
-def _text(value: float) -> str:
-    return f"{value:.6g}".replace("-", "−")
 
 
 class ValuesDialog(QDialog):
-    def __init__(self, bench: Workbench, fields: dict[str, Any], parent: QWidget) -> None:
+    picking = Signal()  # the centres are to be clicked instead
+
+    def __init__(self, bench: Workbench, values: StartingValues, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Set the model's values")
-        self._bench, self._fields = bench, fields
-        self.tables = [NumberTable(block) for block in blocks(fields)]
-        for k, table in enumerate(self.tables):
-            table.ran_off.connect(lambda way, k=k: self._go_on(k, way))
+        self._bench, self._values = bench, values
         self.sent: dict[str, Any] | None = None
-        self.complaint = Text(style="warning")
-        step = bench.player.step
-        start = (
-            f"Training goes on from these at step {step}."
-            if step
-            else "Training starts from these."
+        self.tables: list[NumberTable] = []
+        self._made: dict[tuple[object, ...], tuple[Text, NumberTable]] = {}
+        self._start = ""  # the field that stands in for the others
+        self.intro, self.complaint = Text(), Text(style="warning")
+        self.starts = Chooser("Start from", self._start_from)
+        others = {name: f"Start from the {name}" for name in values.other_starts}
+        self.starts.offer({"": "Start from the parameters", **others}, "")
+        self.keep = check_box(
+            "This is the whole model: do not train it",
+            "For an exercise that gives the model and asks what it predicts.",
         )
-        units = " They are in standardised units." * bench.setup.standardise
-        intro = Text(f"Type exact values, as decimals or fractions. {start}{units}")
+        self.keep.setChecked(values.prepared.kept is not None)
+        self.keep.setEnabled(values.trainable)
+        self.keep.clicked.connect(self._show_tables)
+        self.pick = Button(
+            f"Click points to be the {values.centres}…", self._pick, style="link", help="In order."
+        )
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        parts = [w for table in self.tables for w in (Text(table.block.title, "heading"), table)]
-        self.page = page = scrolling(column(*parts, None, spacing=4))
-        self.setLayout(column(intro, page, self.complaint, self.buttons, spacing=9, margin=12))
-        wide = max(table.columnCount() for table in self.tables)
+        self._column = column(None, spacing=4)
+        self.page = scrolling(self._column)
+        below = row(self.pick, None), self.keep, self.complaint, self.buttons
+        self.setLayout(column(self.intro, self.starts, self.page, *below, spacing=9, margin=12))
+        self.starts.setVisible(bool(others))
+        self.pick.setVisible(bool(values.centres))
+        self._show_tables()
+        if not self.tables:
+            raise InputError("This model has no values to set yet. Step on first.")
+        wide = max(table.wanted_width for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
-        self.resize(min(max(380, COLUMN * wide + 70), 880), min(tall + 130, 620))
+        extra = 36 * (bool(others) + bool(values.centres))
+        self.resize(min(max(400, wide + 50), 880), min(tall + extra + 180, 660))
 
     def edit(self, table: NumberTable, row: int, column: int) -> None:
         self.page.ensureWidgetVisible(table)
@@ -124,75 +70,144 @@ class ValuesDialog(QDialog):
     def accept(self) -> None:
         self.buttons.setFocus()  # which commits the cell being typed in
         try:
-            init = rebuilt(self._fields, iter([table.typed() for table in self.tables]))
+            init = with_typed(self._fields, [(own.block, own.typed()) for own in self.tables])
         except InputError as error:
             self.complaint.say(str(error))
             return
         super().accept()
-        self.sent = init
-        self._bench.set_model(init)
+        self.sent = init | ({KEEP: True} if self._keeping else {})
+        set_values(self._bench, self._values, self.sent)
 
-    def _go_on(self, k: int, way: int) -> None:
-        if 0 <= k + way < len(self.tables):
-            table = self.tables[k + way]
-            self.edit(table, *((0, 0) if way > 0 else table.last))
+    @property
+    def _keeping(self) -> bool:
+        return self.keep.isChecked() and not self.keep.isHidden()
+
+    @property
+    def _fields(self) -> Mapping[str, Any]:
+        values = self._values
+        if self._start:
+            return {self._start: values.other_starts[self._start]}
+        return {**values.fields, **(values.untrained if self._keeping else {})}
+
+    def _start_from(self, field: str) -> None:
+        self._start = field
+        self._show_tables()
+
+    def _show_tables(self) -> None:
+        """One that comes back has what was typed in it."""
+        values, step = self._values, self._bench.player.step
+        of_points = "support" in find(self._bench.setup.algorithm).starts_from
+        self.keep.setHidden(bool(self._start) or values.standardised or of_points)
+        blocks = {block.path: block for block in values.tables(self._fields)}
+        for path, block in blocks.items():
+            if path not in self._made:
+                table = NumberTable(block)
+                table.ran_off.connect(lambda way, table=table: self._go_on(table, way))
+                self._made[path] = Text(block.title, "heading"), table
+                for widget in self._made[path]:
+                    self._column.insertWidget(self._column.count() - 1, widget)
+        for own, widgets in self._made.items():
+            for widget in widgets:
+                widget.setVisible(own in blocks)
+        self.tables = [self._made[path][1] for path in blocks]
+        if self._keeping:
+            use = "The model stays at these."
+        elif step and values.prepared.kept is None:
+            use = f"Training goes on from these at step {step}."
+        else:
+            use = "Training starts from these."
+        if values.standardised:
+            use += " They are in standardised units."
+        elif self._bench.setup.standardise:
+            use += " They are in your own units, so Standardise will be turned off."
+        self.intro.say(f"Type exact values, as decimals or fractions. {use}")
+
+    def _go_on(self, table: NumberTable, way: int) -> None:
+        if 0 <= (k := self.tables.index(table) + way) < len(self.tables):
+            self.edit(self.tables[k], *((0, 0) if way > 0 else self.tables[k].last))
         elif way > 0:
             self.buttons.button(QDialogButtonBox.StandardButton.Ok).setFocus()
 
+    def _pick(self) -> None:
+        self.reject()
+        self.picking.emit()
+
+
+def set_values(bench: Workbench, values: StartingValues, init: Mapping[str, Any]) -> None:
+    kept = values.prepared.kept is not None
+    if kept or KEEP in init or values.standardised != bench.setup.standardise:
+        bench.start_from(init, values.standardised)
+    else:
+        bench.set_model(init)
+
 
 class ValuesEditor(QObject):
-    def __init__(self, bench: Workbench, commands: Commands, parent: QWidget) -> None:
+    def __init__(
+        self, bench: Workbench, tool_state: ToolState, commands: Commands, parent: QWidget
+    ) -> None:
         super().__init__(parent)
-        self._parent, self._bench = parent, bench
+        self._parent, self._bench, self._tool_state = parent, bench, tool_state
         self.dialog: ValuesDialog | None = None
-        text, help = "Set the model's values…", "Type exact starting values."
-        commands.add(
-            [
-                Command(
-                    "set values",
-                    "Run",
-                    text,
-                    self.open,
-                    "V",
-                    help=help,
-                    enabled=self._possible,
-                    apart=True,
-                )
-            ],
-            order=30,
+        self._waiting = False
+        command = Command(
+            "set values",
+            "Run",
+            "Set the model's values…",
+            self.open,
+            "V",
+            help="Type exact starting values.",
+            enabled=lambda: bool(find(bench.setup.algorithm).starts_from),
+            apart=True,
         )
+        commands.add([command], order=30)
         bench.refused.connect(self._reopen)
+        bench.framed.connect(lambda: self.open() if self._waiting else None)
 
     def open(self) -> ValuesDialog | None:
         bench, frame = self._bench, self._bench.frame
         bench.player.pause()
-        if frame is None or frame.model is None:
-            bench.said.emit("There is no model to set yet. Add some points first.", True)
+        # A frame made on the move has no state; pausing asks for one that has.
+        self._waiting = (
+            frame is None or not bench.client.current or bool(frame.model and not frame.state)
+        )
+        if frame is None or self._waiting:
             return None
-        fields = settable(frame.model, find(bench.setup.algorithm).starts_from)
-        size = sum(block.values.size for block in blocks(fields))
-        if not 0 < size <= MOST_NUMBERS:
-            many = f"This model has {size:,} numbers, too many to type. Use a smaller one."
-            bench.said.emit(
-                many if size else "This model has no values to set yet. Step on first.", True
-            )
+        try:
+            values = StartingValues.of(bench.setup, frame)
+            dialog = ValuesDialog(bench, values, self._parent)
+        except InputError as error:
+            bench.said.emit(str(error), True)
             return None
         if self.dialog is not None:
             self.dialog.deleteLater()
-        self.dialog = ValuesDialog(bench, fields, self._parent)
-        self.dialog.open()
-        return self.dialog
+        self.dialog = dialog
+        dialog.picking.connect(lambda: self._pick_centres(values))
+        dialog.open()
+        return dialog
+
+    def edit_weight(self, gap: int, before: int, after: int) -> None:
+        if dialog := self.open():
+            table = next(t for t in dialog.tables if t.block.path == ("weights", gap))
+            dialog.edit(table, before, after)
+
+    def edit_shown_weight(self) -> None:
+        if self._bench.part is not None:
+            self.edit_weight(*self._bench.part.where)
+
+    def _pick_centres(self, values: StartingValues) -> None:
+        def start(ids: tuple[int, ...]) -> None:
+            try:
+                set_values(self._bench, values, values.with_centres(ids))
+            except InputError as error:
+                self._bench.said.emit(str(error), True)
+
+        name, count = values.centres.removesuffix("s"), len(values.fields[values.centres])
+        picking = Picking(name, count, start, self._tool_state.tool)
+        self._tool_state.set(tool="choose", picking=picking)
+        self._bench.said.emit(picking.prompt(0), False)
 
     def _reopen(self, init: object, why: str) -> None:
         """Only the worker can tell that values are impossible; they come back to be mended."""
         if self.dialog is not None and init is not None and init is self.dialog.sent:
             self.dialog.complaint.say(why)
             self.dialog.open()
-
-    def _possible(self) -> bool:
-        return bool(find(self._bench.setup.algorithm).starts_from)
-
-    def edit_weight(self, gap: int, before: int, after: int) -> None:
-        if dialog := self.open():
-            table = next(t for t in dialog.tables if t.block.title == f"weights {gap + 1}")
-            dialog.edit(table, before, after)

@@ -19,6 +19,7 @@ from mlgui.export.figure import SHARP, Figure
 from mlgui.export.latex import as_document, working_latex
 from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
+from mlgui.export.solution import KINDS, SolutionJob
 from mlgui.export.subjects import CanvasSubject, Subject
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
 from mlgui.export.web_page import page_of, picture_size
@@ -112,6 +113,18 @@ class ExportActions(QObject):
     def script(self) -> None:
         work = partial(script, self.bench.client.experiment)
         self.in_background("run", {".py": "Python script"}, work)
+
+    def solution_job(self) -> SolutionJob:
+        bench, part = self.bench, self.bench.part
+        places = [part.where] if part is not None and part.kind == "place" else []
+        return SolutionJob(bench.client.experiment, bench.view.axes.keys, places, bench.fractions)
+
+    def solution(self) -> None:
+        def start(path: Path) -> None:
+            self._target, self._note = path, ""
+            self.job.start(partial(self.solution_job().file, path.suffix.lower()))
+
+        self._ask("solution", KINDS, start)
 
     def metrics(self) -> None:
         work = partial(metrics_csv, self.bench.client.experiment)

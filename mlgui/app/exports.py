@@ -98,6 +98,7 @@ class Exports(QObject):
             ("metrics", "Metrics of every step as CSV…", exporting.metrics, free),
             ("points", "Points and predictions as CSV…", exporting.points, free),
             ("libsvm", "Points as LIBSVM…", exporting.libsvm, free),
+            ("solution", "Full solution…", exporting.solution, lambda: not job.running),
             ("working", "Working as LaTeX…", exporting.save_latex, self._explained),
             ("cancel", "Cancel the export", job.cancel, lambda: job.running),
         ):

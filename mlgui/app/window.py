@@ -19,6 +19,7 @@ from mlgui.app.filing.files import Files
 from mlgui.app.focus import Focus
 from mlgui.app.help import HelpDialog
 from mlgui.app.my_code import MyCode
+from mlgui.app.solution_view import SolutionView
 from mlgui.app.toolbar import Toolbar
 from mlgui.canvas.tools import ToolState
 from mlgui.course.lab_view.feature import Labs
@@ -37,6 +38,7 @@ from mlgui.panels.data import DataPanel
 from mlgui.panels.dock import Dock
 from mlgui.panels.inside.panel import InsidePanel
 from mlgui.panels.layouts import Layouts
+from mlgui.panels.model import ModelPanel, ModelView
 from mlgui.panels.pad import PadDialog
 from mlgui.panels.placing import TITLE_BAR
 from mlgui.panels.points import PointsPanel
@@ -93,12 +95,15 @@ class Window(QMainWindow):
         self.focus = Focus(self, self.centre, commands)
         self.files = Files(self, view, layouts, commands, settings)
         self.desktop = Desktop(self.centre, commands, self.files.open)
-        self.by_hand = ValuesEditor(bench, commands, self)
+        self.by_hand = ValuesEditor(bench, self.tool_state, commands, self)
         self.code = CodeView(bench, layouts, commands)
         self.my_code = MyCode(self.files, layouts, commands)
         self.code.editor_wanted.connect(self.my_code.toggle)
         exporting = ExportActions(self.centre, settings, self.files.folder)
         self.exports = Exports(exporting, self.progress, self.inside, commands)
+        model = ModelPanel(bench, self.tool_state, self.typesetter)
+        self.model = ModelView(model, layouts, commands)
+        self.solution = SolutionView(exporting, layouts, commands, self.typesetter)
         self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
         self.simple = SimpleLayout(self.centre, layouts, commands, settings)
         self.presenter = PresenterMode(self.centre, self.docks, layouts, commands)
@@ -124,7 +129,10 @@ class Window(QMainWindow):
         self.step.code.clicked.connect(commands["code"].trigger)
         self.algorithm.set_values.clicked.connect(lambda: self.by_hand.open())
         self.data.columns.draw.clicked.connect(self._open_pad)
-        self.inside.viewer.edge_clicked.connect(self.by_hand.edit_weight)
+        self.inside.viewer.graph.edge_edited.connect(self.by_hand.edit_weight)
+        self.step.change.clicked.connect(self.by_hand.edit_shown_weight)
+        self.centre.model_line.model.clicked.connect(commands["model"].trigger)
+        self.centre.model_line.solution.clicked.connect(commands["solution"].trigger)
         layouts.changed.connect(self._on_layout)
         for signal in (bench.changed, bench.selected, self.tool_state.changed):
             signal.connect(self._on_change)

@@ -1,7 +1,7 @@
 """What a press, a drag and a release do on the canvas, tool by tool."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -193,17 +193,22 @@ def begin(canvas: RunPlot, press: Press) -> Gesture:
         return ClickOrDrag(canvas, press, lambda _: answer(canvas, press.pixel), Pan(canvas, press))
     if tool == "choose":
         return ClickOrDrag(canvas, press, lambda _: canvas.pick(id), Pan(canvas, press))
-    if tool == "move" and (handle := canvas.handle_at(press.pixel)):
-        return Grab(canvas, press, handle)
 
     def place(gesture: Gesture) -> None:
         row = canvas.rows_at(press.pixel)
         bench.edit_points(lambda points: points.added(row, gesture.label), "Add point")
 
     def select(_: Gesture) -> None:
-        clicked = frozenset(() if id is None else (id,))
+        part, dismissing = canvas.part_at(press.pixel), id is None and bool(bench.selection)
+        # A centre that lies on a point is reached first, and the point by a second click.
+        on_point = id is not None and (part.kind == "place" or part == bench.part or press.adding)
+        clicked = frozenset([id] if on_point and id is not None else ())
         bench.select(bench.selection ^ clicked if press.adding else clicked)
+        if not (on_point or press.adding) and (part.kind == "centre" or not dismissing):
+            bench.show_part(part)
 
+    if tool == "move" and (handle := canvas.handle_at(press.pixel)):
+        return ClickOrDrag(canvas, replace(press, slip=2), select, Grab(canvas, press, handle))
     background = Band(canvas, press) if tool == "move" else Pan(canvas, press)
     drag = background if id is None else MovePoints(canvas, press, id)
     return ClickOrDrag(canvas, press, select if tool == "move" else place, drag)

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Handle, Mark, Role, Tint
+from algorithms.core.wording import shortened
 from mlgui.canvas import navigation
 from mlgui.canvas.painters import is_crowd, over_points, paint_marks
 from mlgui.canvas.plot import MarkPlot
@@ -15,6 +16,7 @@ from mlgui.engine.messages import Frame
 from mlgui.theme import look
 
 REACH = 9  # pixels within which the pointer is on a point or a handle
+MOST_NAMED = 30  # points, beyond which their names would hide them
 
 
 class PointsPlot(MarkPlot):
@@ -71,15 +73,24 @@ class PointsPlot(MarkPlot):
         self.draw_points(plot, next((m for m in marks if isinstance(m, Tint)), None))
         above = (mark for mark in marks if over_points(mark, count))
         paint_marks(plot, sorted(above, key=lambda mark: not is_crowd(mark)))
+        paint_marks(plot, self._names())
         if self.selection:
             points = self.setup.points
             rows, size = points.rows(list(self.selection)), point_size(count) / look.scale + 8
-            labels = (str(rows[0] + 1),) if len(rows) == 1 else ()
+            unnamed = len(rows) == 1 and not self._names()
+            labels = (str(rows[0] + 1),) if unnamed else ()
             rings = Dots(self.shown.xy[rows], "ring", size, labels, role=Role.ACCENT, width=2.5)
             paint_marks(plot, [rings])
 
     def draw_points(self, plot: PlotPainter, tint: Tint | None) -> None:
         self._layer.paint(plot, self.shown, tint)
+
+    def _names(self) -> list[Dots]:
+        points = self.setup.points
+        if not points.point_names or len(points) > MOST_NAMED:
+            return []
+        names = tuple(shortened(points.point_names.get(id, ""), 12) for id in points.ids.tolist())
+        return [Dots(self.shown.xy, "ring", 8, names, role=Role.GUIDE, width=0.01)]
 
     def draw_grid(self, plot: PlotPainter) -> None:
         """Goes just beneath the points."""

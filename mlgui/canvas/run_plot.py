@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
+from algorithms.core.solution import Part
 from mlgui.canvas import navigation, tools
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
@@ -125,7 +126,9 @@ class RunPlot(PointsPlot):
         """Collects the points for the next step, and takes it when there are enough."""
         frame = self.client.frame
         self.bench.player.pause()
-        if frame is None or not frame.choosable:
+        if picking := self.tool_state.picking:
+            self._pick_centre(id, picking)
+        elif frame is None or not frame.choosable:
             ended = frame is not None and frame.status != "running"
             self.bench.said.emit(
                 "The run has ended. Step back to choose a point."
@@ -141,6 +144,26 @@ class RunPlot(PointsPlot):
             elif self._picked:
                 self.bench.said.emit("Now click the other point of the pair.", False)
         self.redraw()
+
+    def _pick_centre(self, id: int | None, picking: tools.Picking) -> None:
+        if id is not None:
+            self._picked = [p for p in self._picked if p != id] + [id] * (id not in self._picked)
+        if len(picked := tuple(self._picked)) < picking.count:
+            self.bench.said.emit(picking.prompt(len(picked)), False)
+            return
+        self.tool_state.set(tool=picking.tool_before, picking=None)
+        picking.done(picked)
+
+    def part_at(self, pixel: Floats) -> Part:
+        """The centre there, or else the place itself."""
+        for mark in self.marks:
+            kind, _, k = mark.key.partition(" ")
+            if isinstance(mark, Dots) and kind == "centre" and k.isdigit():
+                distance = np.hypot(*(self.mapping.pixels(mark.xy[0]) - pixel))
+                if distance <= REACH * look.scale:
+                    return Part("centre", (int(k),))
+        setup = self.setup
+        return Part("place", tuple(self.rows_at(pixel)[0, setup.columns[: setup.p]].tolist()))
 
     # Painting.
 

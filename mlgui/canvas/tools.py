@@ -32,8 +32,8 @@ TOOLS = {
         "Move",
         "cursor-move",
         "M",
-        "Drag points, or the model by its square handles. Click a point to read about it; drag "
-        "the background to select several.",
+        "Drag points, or the model by its square handles. Click a point, a centre or any place "
+        "to see its working; drag the background to select several.",
     ),
     "erase": Tool("Erase", "eraser", "E", "Click or sweep over points to erase them."),
     "relabel": Tool("Relabel", "brush", "L", "Sweep over points to give them the current class."),
@@ -44,6 +44,19 @@ TOOLS = {
         "Be the algorithm: click the point, or the pair, that the next step should use.",
     ),
 }
+
+
+@dataclass(frozen=True)
+class Picking:
+    """Points that are being clicked, in order, to be a model's centres."""
+
+    name: str
+    count: int
+    done: Callable[[tuple[int, ...]], None]
+    tool_before: str
+
+    def prompt(self, picked: int) -> str:
+        return f"Click the point for {self.name} {picked + 1} of {self.count}."
 
 
 class ToolState(QObject):
@@ -59,8 +72,11 @@ class ToolState(QObject):
         self.snap = False
         # While a question is being asked, the Choose tool's clicks go here, as pixels.
         self.answer: Callable[[PointsPlot, Floats], None] | None = None
+        self.picking: Picking | None = None
 
     def set(self, **changes: object) -> None:
         for name, value in changes.items():
             setattr(self, name, value)
+        if self.tool != "choose":
+            self.picking = None
         self.changed.emit()

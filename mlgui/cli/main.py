@@ -33,6 +33,7 @@ COMMANDS = {
     "list": Subcommand("listing", "list the algorithms, presets and the course's parts"),
     "data": Subcommand("data", "show how a data file is read"),
     "run": Subcommand("run", "train an algorithm and print the result"),
+    "solve": Subcommand("solve", "write out a run's whole worked solution"),
     "sweep": Subcommand("sweep", "cross-validate an algorithm over a grid of parameters"),
     "compare": Subcommand("compare", "cross-validate several algorithms on the same folds"),
     "render": Subcommand("render", "draw a step of a run as a picture, without a display"),

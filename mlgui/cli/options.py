@@ -116,7 +116,7 @@ def add_data_arguments(parser: ArgumentParser) -> None:
     add("--preset", metavar="NAME", help="ready-made data in place of FILE")
     add("--columns", metavar="A,B,...", help="the features; by default every column of numbers")
     add("--label", metavar="COLUMN", help="the column of classes")
-    add("--target", metavar="COLUMN", help="the column of numbers to predict")
+    add("--target", metavar="COLUMN", help="the column of numbers to predict; A,B for a network")
     add("--no-label", action="store_true", help="take no column as a label")
     add("--standardize", action="store_true", help="give each column mean 0 and deviation 1")
     add("--no-standardize", action="store_true", help="never do so, even where a default needs it")

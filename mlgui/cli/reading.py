@@ -77,6 +77,9 @@ def plan(args: Namespace, task: Task | None) -> Plan:
             table = read_table(_source(args.file), given)
     if args.columns is not None:
         selection = replace(selection, columns=_column_keys(args.columns, table))
+    if args.target is not None:
+        first, *others = _column_keys(args.target, table) or (args.target,)
+        selection = replace(selection, target=first, extra_targets=tuple(others))
     with naming(args.file):
         return plan_for(table, selection, task)
 

@@ -81,17 +81,22 @@ def run(args: Namespace) -> int:
 def _run_scene(saved: SavedScene, as_object: bool) -> int:
     reports = []
     for experiment in saved.scene.experiments:
-        end = scene_runs.ending(experiment, saved.notes)
-        reports.append(report := _report(end.last, end.training))
-        if end.held_out is not None:
-            _add_test(report, end.last, end.held_out, end.training, scored=not end.validated)
-        if end.validated:
-            report["notes"].append("Early stopping watched them, so their scores are validation.")
+        report = scene_report(scene_runs.ending(scene_runs.finished(experiment), saved.notes))
+        reports.append(report)
         if not as_object:
             _print_report(report)
     if as_object:
         print_json(reports[0] | ({"comparison": reports[1]} if len(reports) > 1 else {}))
     return 0
+
+
+def scene_report(end: scene_runs.FinishedRun) -> dict[str, Any]:
+    report = _report(end.last, end.training)
+    if end.held_out is not None:
+        _add_test(report, end.last, end.held_out, end.training, scored=not end.validated)
+    if end.validated:
+        report["notes"].append("Early stopping watched them, so their scores are validation.")
+    return report
 
 
 def _traced(steps: Steps, path: Path) -> Steps:

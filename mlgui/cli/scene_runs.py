@@ -29,8 +29,8 @@ class FinishedRun:
     validated: bool  # whether the held-out points steered the run
 
 
-def ending(experiment: Experiment, notes: tuple[str, ...]) -> FinishedRun:
-    trace = _finished(experiment)
+def ending(trace: Trace, notes: tuple[str, ...]) -> FinishedRun:
+    experiment = trace.experiment
     segment, _, last = trace.at(trace.head)
     if last is None or segment.prepared is None:
         raise InputError(f"The scene cannot be trained. {segment.problem}")
@@ -57,7 +57,7 @@ def experiment_of(algorithm: Algorithm[Any, Any], training: Dataset, init: Any) 
 
 def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool) -> list[str]:
     """Saves the run at its last step. Gives any notes for the report."""
-    trace = _finished(experiment)
+    trace = finished(experiment)
     saved_steps = trace.saved_steps(trace.head)
     write_scene(path, SavedScene(Scene((experiment.with_saved_steps(saved_steps),)), trace.head))
     final = trace.at(trace.head)[2]
@@ -66,7 +66,7 @@ def save(path: Path, experiment: Experiment, last: Step[Any, Any], tested: bool)
     return []
 
 
-def _finished(experiment: Experiment) -> Trace:
+def finished(experiment: Experiment) -> Trace:
     with ProgressLine() as progress, np.errstate(all="ignore"):
         trace = Trace(experiment)
         while not trace.complete:
@@ -79,6 +79,6 @@ def _finished(experiment: Experiment) -> Trace:
 def _dataset(setup: Setup) -> Dataset:
     names = setup.names[: setup.p]
     if setup.task == "regress":
-        return Dataset(columns=names, X=setup.X, targets=setup.table[:, -1])
+        return Dataset(columns=names, X=setup.X, targets=setup.y)
     labels = tuple(setup.points.classes[k] for k in setup.points.labels)
     return Dataset(columns=names, X=setup.X, labels=labels)

@@ -20,6 +20,7 @@ from mlgui.document.gaps import filled, usual_values
 from mlgui.document.points import Points
 
 END = 2**62  # a step beyond the end of any run
+KEEP = "keep"  # true among starting values that are the whole model, so that nothing is trained
 
 HELD_OUT = Real(
     "Held out (%)",
@@ -135,7 +136,9 @@ class Setup:
         if len(X) < 2 or not self.p or (self.task == "classify" and np.ptp(labels) == 0):
             return ""  # too few to tell, as while the first class is being drawn
         if self.task == "regress":
-            return learner.why_standardize(prepare("regress", X, self.table[self.training, -1]))
+            return learner.why_standardize(
+                prepare("regress", X, np.asarray(self.y)[self.training], several_targets=True)
+            )
         return learner.why_standardize(prepare(self.task, X, labels))
 
     @cached_property
@@ -149,6 +152,12 @@ class Setup:
         if self.task != "regress" or target is None:
             return used
         return (*(k for k in used if k != target), target)
+
+    @cached_property
+    def extra_targets(self) -> tuple[int, ...]:
+        """The columns of the targets after the first, if the algorithm takes several."""
+        marked = (k for k, column in enumerate(self.points.columns) if column.extra_target)
+        return tuple(marked) if find(self.algorithm).several_targets else ()
 
     @property
     def p(self) -> int:
@@ -165,7 +174,8 @@ class Setup:
     def complete(self) -> Bools:
         """Which points take part. A target is never made up."""
         needed = self.raw[:, self.p :] if self.points.fill else self.raw
-        return np.asarray(~np.isnan(needed).any(axis=1))
+        others = self.points.values[:, self.extra_targets]
+        return np.asarray(~(np.isnan(needed).any(axis=1) | np.isnan(others).any(axis=1)))
 
     @cached_property
     def held(self) -> Bools:
@@ -197,6 +207,8 @@ class Setup:
         """Each point's target, or the name of its class."""
         if self.task == "classify":
             return np.array(self.points.classes, dtype=object)[self.points.labels]
+        if self.extra_targets:
+            return np.column_stack([self.table[:, -1], self.points.values[:, self.extra_targets]])
         return self.table[:, -1] if self.task == "regress" else None
 
     @cached_property
@@ -208,11 +220,14 @@ class Setup:
         """Of every column of the table, in use or not."""
         columns = self.points.columns
         target = self.columns[-1] if self.task == "regress" else len(columns)
-        lone = len(columns) - (target < len(columns)) == 1
-        return tuple(
-            column.name or ("t" if k == target else "x" + subscript(k + (k < target)) * (not lone))
-            for k, column in enumerate(columns)
-        )
+        targets = [target, *(k for k, column in enumerate(columns) if column.extra_target)]
+        inputs = [k for k in range(len(columns)) if k not in targets]
+        usual = {
+            k: letter + subscript(place) * (len(group) > 1)
+            for letter, group in (("x", inputs), ("t", targets))
+            for place, k in enumerate(group, 1)
+        }
+        return tuple(column.name or usual[k] for k, column in enumerate(columns))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -246,7 +261,7 @@ class SavedStep:
 @dataclass(frozen=True, eq=False)
 class Experiment:
     setup: Setup
-    init: Mapping[str, Any] | None = None
+    init: Mapping[str, Any] | None = None  # starting values; with KEEP, the model stays at them
     interventions: tuple[Intervention, ...] = ()
     saved: "tuple[Experiment, tuple[SavedStep, ...]] | None" = None  # a run, and steps of it
 

@@ -1,7 +1,7 @@
 """The user's points. Every edit returns a new value, which is all that undo needs."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -25,6 +25,7 @@ class Feature(NamedTuple):
     name: str = ""  # empty where it came with none
     used: bool = True
     category: str = ""  # for a 0/1 column, the column of text that it comes from
+    extra_target: bool = False  # a target after the first, which only some learners take
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -57,6 +58,7 @@ class Points(Frozen):
     target: int | None = None  # the column that regression predicts; or else the last one used
     fill: bool = False  # whether gaps are filled, rather than their rows skipped
     image: tuple[int, int] | None = None  # its rows and columns, if the first columns are pixels
+    point_names: Mapping[int, str] = field(default_factory=dict)  # by id, of those that have one
 
     @classmethod
     def of(
@@ -88,10 +90,12 @@ class Points(Frozen):
 
     @cached_property
     def pixel_range(self) -> tuple[float, float]:
-        """The values of a blank pixel and of a full one."""
+        """The values of a blank pixel and of a full one, whatever a few odd rows may hold."""
         pixels = self.values[:, : math.prod(self.image or (0,))]
-        known = pixels[~np.isnan(pixels)]
-        return (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+        known = pixels[~np.isnan(pixels).all(axis=1)]
+        if not len(known):
+            return 0.0, 1.0
+        return float(np.median(np.nanmin(known, 1))), float(np.median(np.nanmax(known, 1)))
 
     @property
     def layout(self) -> tuple[object, ...]:
@@ -159,7 +163,10 @@ class Points(Frozen):
     def using(self, used: Collection[int]) -> Self:
         if not used:
             raise InputError("A learner needs a column to learn from. Tick another one first.")
-        columns = (column._replace(used=k in used) for k, column in enumerate(self.columns))
+        columns = (
+            column._replace(used=k in used, extra_target=column.extra_target and k not in used)
+            for k, column in enumerate(self.columns)
+        )
         return self if set(used) == set(self.used) else replace(self, columns=tuple(columns))
 
     def with_new_column(self, before: int | None = None) -> Self:
@@ -173,6 +180,10 @@ class Points(Frozen):
             target=None if self.target is None else self.target + (self.target >= k),
             projection=self.projection if k >= 2 else None,
         )
+
+    def with_new_target(self) -> Self:
+        points = self.with_new_column()
+        return replace(points, columns=(*self.columns, Feature(used=False, extra_target=True)))
 
     def with_column_named(self, k: int, name: str) -> Self:
         column = self.columns[k]._replace(name=name.strip())

@@ -8,8 +8,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Dots, Field, Mark, Path, Role, Segments
-from algorithms.core.model import Classifier, winners
+from algorithms.core.model import Classifier
 from algorithms.core.presenter import StepContext
+from algorithms.core.solution import Part
 from algorithms.core.views import remap_classes
 from algorithms.registry import marks_for, presenter_for
 from mlgui.document.judging import Judging
@@ -45,6 +46,16 @@ def canvas_marks(
     return tuple(for_canvas(mark, prepared) for mark in marks), line
 
 
+def place_marks(ctx: Context, prepared: PreparedRun, part: Part | None) -> tuple[Mark, ...]:
+    """Where the prediction is being worked out."""
+    if part is None or part.kind != "place" or len(part.where) != ctx.data.p:
+        return ()
+    x = np.array([part.where]) if ctx.scaling is None else ctx.scaling.apply(np.array([part.where]))
+    xy = ctx.view.project(x, ctx.model.output(x) if ctx.data.task == "regress" else None)
+    mark = Dots(xy, "plus", 20, role=Role.ACCENT, width=2.5, legend="predicted here")
+    return (for_canvas(mark, prepared),)
+
+
 def for_canvas(mark: Mark, prepared: PreparedRun) -> Mark:
     if isinstance(mark, Field):
         mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
@@ -71,7 +82,7 @@ def outputs(ctx: Context) -> Floats:
 def mistakes(ctx: Context, rule: DecisionRule | None = None) -> tuple[Ints, Ints]:
     """The rows of `inputs` that the model gets wrong, and what it calls every row."""
     held, y = ctx.data.validation, outputs(ctx)
-    called = winners(y) if rule is None else rule.calls(inputs(ctx), y)
+    called = ctx.model.winners(y) if rule is None else rule.calls(inputs(ctx), y)
     labels = ctx.data.labels if held is None else np.r_[ctx.data.labels, held.labels]
     return np.flatnonzero(called != labels), called
 

@@ -1,29 +1,27 @@
 """Turns one step of a trace into a frame, with the help of the algorithm's presenter."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-import numpy as np
-
-from algorithms.core import metrics
-from algorithms.core.arrays import Floats
+from algorithms.core import exact, metrics
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box
-from algorithms.core.presenter import Quiz, StepContext
-from algorithms.core.viewport import Viewport
+from algorithms.core.marks import Box, Role
+from algorithms.core.presenter import Quiz
+from algorithms.core.solution import Passage
 from algorithms.core.views import Plot, remap_classes
 from algorithms.registry import presenter_for
-from mlgui.engine.canvas_marks import canvas_marks
+from mlgui.engine.canvas_marks import canvas_marks, place_marks
+from mlgui.engine.contexts import Context, context_at, with_fractions
+from mlgui.engine.held_out import with_held_out
 from mlgui.engine.judge import confusion_view, judge, threshold_columns
 from mlgui.engine.listings import listing
 from mlgui.engine.messages import FINE, Frame, FrameRequest, RunProgress
+from mlgui.engine.model_text import model_text
 from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.table_views import table_views
-from mlgui.engine.trace import Segment, Trace
+from mlgui.engine.trace import Trace
 from mlgui.engine.units import standardised_note
 
-Context = StepContext[Any, Any, Any]
+QUICK_FRACTIONS = 12  # steps that there is time to repeat exactly while the picture is moving
 UNDO_STANDARDISING = "Untick Standardise, under Data, to train on the numbers as they are."
 
 
@@ -33,7 +31,7 @@ def make_frame(
     step = min(request.step, trace.head)
     segment, ctx = context_at(trace, step, request)
     if ctx is None or segment.prepared is None:
-        return Frame(progress, request, step, problem=segment.problem)
+        return Frame(progress, request, step, problem=segment.problem, refusal=segment.refusal)
 
     prepared, state, presenter = segment.prepared, ctx.after, presenter_for(ctx.algorithm)
     at_rest, opening = request.resolution >= FINE, step == segment.start
@@ -47,6 +45,10 @@ def make_frame(
     ):
         notes = (f"{prepared.setup.reason} {UNDO_STANDARDISING}", *notes)
     marks, above = canvas_marks(ctx, prepared, request.slice_name, request.above, request.judging)
+    if state.status != "running" and ctx.before is not None:  # the result stands alone
+        passing = presenter.step_legends
+        marks = tuple(m for m in marks if m.role is not Role.ACTIVE and m.legend not in passing)
+    marks += place_marks(ctx, prepared, request.part)
     frame = Frame(
         progress,
         request,
@@ -71,18 +73,26 @@ def make_frame(
         upcoming=_upcoming(trace, step, request) if at_rest else (),
         pseudocode=presenter.pseudocode(ctx.algorithm),
         summary=presenter.summary(ctx),
+        score=presenter.score(ctx),
         units=standardised_note(prepared.scaling, prepared.setup.names) if standardised else "",
         curves=presenter.plotted(ctx),
     )
     if in_full:
-        frame = _filled_in(frame, ctx, prepared, judged=opening and not segment.refusal)
+        own, earlier = with_fractions(trace, step, ctx, *[QUICK_FRACTIONS] * (not at_rest))
+        frame = replace(frame, has_fractions=bool(own.exact))
+        own, earlier = (own, earlier) if request.fractions else (ctx, {})
+        with exact.known([known for known in (earlier, own.exact) if known]):
+            frame = _filled_in(frame, own, prepared, judged=opening and not segment.refusal)
+        frame = replace(frame, text=model_text(own, earlier, request))
     return _without_spoilers(frame, presenter.quiz(ctx)) if request.hide_next_step else frame
 
 
 def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) -> Frame:
     request, presenter = frame.request, presenter_for(ctx.algorithm)
-    insides = table_views(ctx, prepared, request.selected) | presenter.insides(ctx)
-    insides |= confusion_view(ctx, prepared, request.judging, frame.held_out)
+    insides, scored = presenter.insides(ctx), ctx.data.N > 0
+    if scored:
+        insides = table_views(ctx, prepared, request.selected) | insides
+        insides |= confusion_view(ctx, prepared, request.judging, frame.held_out)
     inside = request.inside if request.inside in insides else next(iter(insides), "")
     view = insides[inside]() if inside and request.inside is not None else None
     return replace(
@@ -91,40 +101,18 @@ def _filled_in(frame: Frame, ctx: Context, prepared: PreparedRun, judged: bool) 
         description="" if ctx.selected is None else presenter.describe(ctx, ctx.selected),
         verdict=_verdict(ctx) if judged and ctx.before is not None else "",
         touched=tuple(ctx.data.ids[list(ctx.after.touched)].tolist()),
-        columns=(*presenter.columns(ctx), *threshold_columns(ctx, prepared, request.judging))
+        columns=(
+            *with_held_out(presenter.columns(ctx), ctx, prepared),
+            *threshold_columns(ctx, prepared, request.judging),
+        )
         if request.columns
         else (),
         code=tuple(filter(None, map(listing, presenter.code(ctx)))) if request.code else (),
         insides=tuple(insides),
         inside=inside,
         view=None if view is None else remap_classes(view, prepared.roles),
-        judgement=judge(ctx, prepared, request.judging, frame.held_out),
+        judgement=judge(ctx, prepared, request.judging, frame.held_out) if scored else None,
     )
-
-
-def context_at(trace: Trace, step: int, request: FrameRequest) -> tuple[Segment, Context | None]:
-    segment, before, after = trace.at(step)
-    if after is None or segment.prepared is None:
-        return segment, None
-    shown = Viewport(request.box, request.resolution, request.inside_aspect, request.plane)
-    view = segment.prepared.viewport(shown)
-    found = np.flatnonzero(after.data.ids == (-1 if request.selected is None else request.selected))
-    selected = int(found[0]) if len(found) else None
-    ctx: Context = StepContext(
-        after.algorithm, after.data, before, after.state, view, selected=selected
-    )
-    return segment, replace(ctx, make_trail=partial(_trail, trace, segment, step, ctx))
-
-
-def _trail(trace: Trace, segment: Segment, step: int, ctx: Context) -> Floats:
-    """The sampled tracks since this model began, ending with the last two steps exactly."""
-    presenter = presenter_for(ctx.algorithm)
-    now = presenter.track(ctx.step)
-    if now is None:
-        return ctx.trail
-    latest = [now] if ctx.before is None else [presenter.track(ctx.previous), now]
-    tracks = [*trace.record.tracks(segment.origin, step + 1 - len(latest)), *latest]
-    return np.array([track for track in tracks if track is not None and track.shape == now.shape])
 
 
 def _without_spoilers(frame: Frame, quiz: Quiz) -> Frame:
@@ -134,6 +122,7 @@ def _without_spoilers(frame: Frame, quiz: Quiz) -> Frame:
         marks=tuple(mark for mark in frame.marks if mark.legend not in quiz.spoilers),
         columns=tuple(column for column in frame.columns if column.title in quiz.columns),
         description="",
+        text=frame.text._replace(part=Passage(), point=Passage()),
         upcoming=(),
         view=frame.view and blank,
         judgement=None,

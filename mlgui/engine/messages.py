@@ -9,7 +9,9 @@ from algorithms.core.marks import Box, Mark
 from algorithms.core.model import Model
 from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
+from algorithms.core.solution import Part, Passage
 from algorithms.core.state import State, Status
+from algorithms.core.tables import Table
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, View
 from mlgui.document.experiment import Experiment, SavedStep
@@ -36,6 +38,9 @@ class FrameRequest:
     inside_aspect: float = 1.25  # the width of its plot over the height
     columns: bool = False
     code: bool = False
+    model: bool = False  # its whole equation and all its numbers
+    fractions: bool = True
+    part: Part | None = None  # whose own working is wanted
     selected: int | None = None  # a point's id
     judging: Judging | None = None
     patience: float = 0.25  # seconds of training before answering with the step reached
@@ -91,6 +96,15 @@ class AboveLine(NamedTuple):
     unit: float  # the value that a height of 1 stands for
 
 
+class ModelText(NamedTuple):
+    line: str = ""  # the equation, if it is short
+    equation: tuple[Passage, ...] = ()
+    tables: tuple[Table, ...] = ()
+    result: tuple[Passage, ...] = ()  # once the run has ended
+    part: Passage = Passage()
+    point: Passage = Passage()  # the selected one
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """Everything shown for one step. Marks and the RMSE are in the user's units."""
@@ -125,6 +139,9 @@ class Frame:
     pseudocode: tuple[str, ...] = ()
     code: tuple[Listing, ...] = ()
     summary: str = ""
+    score: str = ""  # on the training points, if the presenter has its own words for it
+    text: ModelText = ModelText()  # noqa: RUF009
+    has_fractions: bool = False
     description: str = ""  # of the selected point
     verdict: str = ""  # on the user's choice of points
     units: str = ""  # says so when the numbers are standardised
@@ -150,6 +167,8 @@ class Frame:
 FOR_THE_PANELS = (
     "explanation",
     "code",
+    "text",
+    "has_fractions",
     "description",
     "verdict",
     "touched",

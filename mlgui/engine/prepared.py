@@ -1,5 +1,6 @@
 """A setup made ready for training: the split, the scaling and the algorithm itself."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,12 +9,13 @@ import numpy as np
 
 from algorithms.core.algorithm import Algorithm, Training
 from algorithms.core.arrays import Ints
-from algorithms.core.data import Data, prepare
+from algorithms.core.data import Data, prepare, sort_classes
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.marks import ColourRole
 from algorithms.core.scaling import Scaling
 from algorithms.core.viewport import Viewport
+from algorithms.registry import as_given
 from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
 from mlgui.engine.units import in_learner_units
@@ -23,6 +25,7 @@ from mlgui.engine.units import in_learner_units
 class PreparedRun:
     setup: Setup
     training: Training
+    kept: Mapping[str, Any] | None = None  # the values of a model that is given, not trained
 
     @classmethod
     def of(cls, setup: Setup, scaling: Scaling | None = None) -> Self:
@@ -46,10 +49,39 @@ class PreparedRun:
 
         validation = part(test) if len(test) else None
         data = prepare(
-            setup.task, *part(train), validation, ids=points.ids[train], numbers=train + 1
+            setup.task,
+            *part(train),
+            validation,
+            ids=points.ids[train],
+            numbers=train + 1,
+            several_targets=True,
         )
-        data = replace(data, column_names=setup.names[: setup.p])
+        data = replace(data, column_names=setup.names[: setup.p], names=points.point_names)
         return cls(setup, setup.learner().training(data, Init({}, scaling=scaling)))
+
+    @classmethod
+    def given(cls, setup: Setup, values: Mapping[str, Any]) -> Self:
+        """For a model that stays at these values. It needs no points, nor any of each class."""
+        points, learner = setup.points, replace(setup, standardise=False).learner()
+        if not setup.p:
+            raise InputError("The model needs an input. Add a column under Points.")
+
+        def data_of(rows: Ints) -> Data:
+            y = None if setup.y is None else setup.y[rows]
+            own = prepare(
+                setup.task,
+                setup.X[rows],
+                y,
+                ids=points.ids[rows],
+                numbers=rows + 1,
+                several_targets=True,
+                classes=sort_classes(points.classes),
+            )
+            return replace(own, column_names=setup.names[: setup.p], names=points.point_names)
+
+        held = data_of(np.flatnonzero(setup.held)) if setup.held.any() else None
+        data = replace(data_of(np.flatnonzero(setup.training)), validation=held)
+        return cls(setup, Training(learner, as_given(learner), data), values)
 
     @property
     def algorithm(self) -> Algorithm[Any, Any]:

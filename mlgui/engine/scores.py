@@ -61,7 +61,10 @@ def score_parts(frame: Frame, setup: Setup) -> list[Score]:
             if key.startswith(prefix)
         }
         curve = next((curve for curve in frame.curves if curve.metric in metrics), None)
-        if "errors" in metrics:
+        if frame.score and not prefix:
+            value, _, after = frame.score.partition(" ")
+            words.append(Score(name, "", value, f" {after}"))
+        elif "errors" in metrics:
             wrong = int(metrics["errors"])
             right = (
                 1000 * (int(size) - wrong) // max(int(size), 1) / 10

@@ -10,7 +10,7 @@ from algorithms.core import drawing
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.marks import Contour, Field, Hatch, Mark, Role, Stroke
-from algorithms.core.model import Classifier, Model, winners
+from algorithms.core.model import Classifier, Model
 from algorithms.core.presenter import StepContext
 from mlgui.document.judging import Judging
 
@@ -55,7 +55,7 @@ class DecisionRule:
         return np.asarray(np.nan_to_num(scores, posinf=1e300, neginf=-1e300), dtype=float)
 
     def calls(self, X: Floats, y: Floats) -> Ints:
-        return winners(self.outputs(X, y))
+        return self.model.winners(self.outputs(X, y))
 
     def outputs(self, X: Floats, y: Floats) -> Floats:
         """In place of `y`, such that the largest wins as usual."""

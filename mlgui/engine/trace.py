@@ -8,7 +8,7 @@ from algorithms.core.algorithm import Step, as_init
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.state import State
-from mlgui.document.experiment import END, Experiment, Intervention, SavedStep, Setup
+from mlgui.document.experiment import END, KEEP, Experiment, Intervention, SavedStep, Setup
 from mlgui.engine.checkpoints import Checkpoints
 from mlgui.engine.metric_log import ALLOWANCE, MetricLog, sampled
 from mlgui.engine.prepared import PreparedRun
@@ -201,6 +201,8 @@ class Trace:
             return _fresh(start, change.setup, change.init)
         segment, step = self._segments[usable[-1]], self._replay(usable[-1], self._ends[usable[-1]])
         assert segment.prepared is not None and step is not None
+        if (kept := segment.prepared.kept) is not None:
+            return _fresh(start, change.setup, {**(change.init or kept), KEEP: True})
         if change.choice is not None:
             return _chosen(Segment(start, segment.origin, step, segment.prepared), change.choice)
         try:
@@ -221,8 +223,12 @@ def _first(prepared: PreparedRun, init: Init | None) -> AnyStep:
 
 def _fresh(start: int, setup: Setup, init: Any = None) -> Segment:
     try:
-        given = as_init(init)
-        prepared = PreparedRun.of(setup, given.scaling if given else None)
+        values = {name: value for name, value in (init or {}).items() if name != KEEP}
+        given = as_init(None if init is None else values)
+        if init is not None and init.get(KEEP) is True:
+            prepared = PreparedRun.given(setup, values)
+        else:
+            prepared = PreparedRun.of(setup, given.scaling if given else None)
         return Segment(start, start, _first(prepared, given), prepared)
     except InputError as error:
         if init is None:
@@ -234,7 +240,7 @@ def _instead(start: int, setup: Setup, error: InputError, by_hand: bool) -> Segm
     """A fresh start, where the model that was given cannot be used."""
     segment = _fresh(start, setup)
     if segment.problem:
-        return segment
+        return replace(segment, refusal=str(error) if by_hand and not len(setup.points) else "")
     cause = str(error).split(". ")[0].rstrip(".")
     what = "The values set by hand do not fit" if by_hand else "The model could not carry on"
     note = f"{what}, so training starts afresh. {cause}."

@@ -12,7 +12,7 @@ def working_latex(explanation: Explanation, step: int, units: str = "") -> str:
     words = (f"Step {step:,}: {explanation.title}", explanation.text, units)
     lines = [line for text in words for line in remark(text, "%")]
     if explanation.working:
-        rows = " \\\\[1ex]\n".join(map(_aligned, explanation.working))
+        rows = " \\\\[1ex]\n".join(map(aligned, explanation.working))
         lines += [r"\begin{align*}", rows, r"\end{align*}"]
     return "\n".join(lines) + "\n"
 
@@ -22,7 +22,7 @@ def as_document(latex: str) -> str:
     return opening + latex + "\\end{document}\n"
 
 
-def _aligned(working: Working) -> str:
+def aligned(working: Working) -> str:
     numbers = " \\\\\n    &\\quad ".join(packed(map(balanced, working.numbers), LINE))
     sides = [side for side in (working.formula, numbers, working.result) if side]
     joint = " = " if sum(map(len, sides)) < LINE else " \\\\\n    &= "

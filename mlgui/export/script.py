@@ -79,6 +79,10 @@ def _calls(trace: Trace) -> list[Call]:
         segment, _, step = trace.at(change.at + 1)
         if step is None or segment.prepared is None:
             continue
+        if segment.prepared.kept is not None:
+            raise InputError(
+                "The model is given, so there is no run to repeat. Restart to train it."
+            )
         if segment.chosen_from is None:
             heading = (
                 f"Step {segment.start:,}: {change.label}. {segment.note}" if segment.start else ""

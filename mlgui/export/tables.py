@@ -40,6 +40,9 @@ def points_csv(setup: Setup, model: Model | None) -> ExportTask:
         (points.columns[k].name or name.translate(plain), values)
         for k, name, values in zip(setup.columns, setup.names, setup.table.T, strict=True)
     ]
+    columns += [
+        (setup.column_names[k].translate(plain), points.values[:, k]) for k in setup.extra_targets
+    ]
     if _labelled(setup):
         columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
     added = [] if model is None else _predictions(setup, model)
@@ -54,7 +57,12 @@ def points_csv(setup: Setup, model: Model | None) -> ExportTask:
 def _predictions(setup: Setup, model: Model) -> Columns:
     X = setup.X[setup.complete]
     if setup.task == "regress":
-        return [("prediction", model.predict(X))]
+        y = model.predict(X)
+        return (
+            [("prediction", y)]
+            if y.ndim == 1
+            else [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
+        )
     clusters = isinstance(model, Clusterer)  # which the window counts from 1
     columns: Columns = [
         ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))

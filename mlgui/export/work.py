@@ -3,24 +3,28 @@
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from time import monotonic
+from typing import Any, TypeVar
 
 import numpy as np
 
 from algorithms.core.errors import InputError
 from mlgui.engine.worker import Service, report_fault
 
+T = TypeVar("T")
 REPORT_INTERVAL = 0.05  # seconds
 
 # Yields what it is doing and the share done, or None where that cannot be known.
 ExportTask = Generator[tuple[str, float | None], None, bytes | str]
 
 
-def finish(work: ExportTask, report: Callable[[str], object] = lambda text: None) -> bytes | str:
+def finish(
+    work: Generator[tuple[str, Any], None, T], report: Callable[[str], object] = lambda text: None
+) -> T:
     while True:
         try:
             report(next(work)[0])
         except StopIteration as end:
-            content: bytes | str = end.value
+            content: T = end.value
             return content
 
 

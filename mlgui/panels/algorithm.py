@@ -54,6 +54,12 @@ class AlgorithmPanel(Panel):
             style="link",
             help="Parameters that suit these points better than the defaults do.",
         )
+        self.convention = Button(
+            "",
+            lambda: bench.use_convention(self.convention.text()),
+            style="link",
+            help="Set the parameters as textbooks have them.",
+        )
         self.form = Form({})
         self._shown = ""
         self._own: str | None = None  # the user's latest code, which stays on offer
@@ -63,6 +69,7 @@ class AlgorithmPanel(Panel):
             row(self.suggestion, None),
             row(self.settings, None),
             self.form,
+            row(self.convention, None),
             row(self.set_values, None),
             None,
             margin=9,
@@ -85,6 +92,19 @@ class AlgorithmPanel(Panel):
         self.suggestion.setVisible(recipe is None or recipe.preset != algorithm.preset)
         self.form.show_values(setup.parameters)
         self.settings.setVisible(self._suggested() != setup.parameters)
+        self._offer_convention()
+
+    def _offer_convention(self) -> None:
+        """Under More, or as soon as the first of its values has been chosen."""
+        setup = self.bench.setup
+        for title, values in find(setup.algorithm).conventions.items():
+            met = [setup.parameters[name] == value for name, value in values.items()]
+            if (met[0] or self.form.more.isChecked()) and (setup.standardise or not all(met)):
+                self.convention.setText(title)
+                self.convention.setAccessibleName(title)
+                self.convention.show()
+                return
+        self.convention.hide()
 
     def _suggested(self) -> Mapping[str, Any]:
         setup, recipe = self.bench.setup, self.bench.scene.recipe
@@ -105,6 +125,7 @@ class AlgorithmPanel(Panel):
         self._page.insertWidget(self._page.count() - 1 if crowded else 1, self.summary)
         form.edited.connect(self.bench.set_parameter)
         form.held.connect(self.bench.hold)
+        form.more.clicked.connect(self._offer_convention)
 
     def _use_suggestion(self) -> None:
         self.bench.use_recipe(find_preset(find(self._shown).preset).recipe())

@@ -10,6 +10,7 @@ from mlgui.canvas.legend import Legend, merged
 from mlgui.canvas.tools import ToolState
 from mlgui.document.experiment import Setup
 from mlgui.panels.axes_bar import AxesBar
+from mlgui.panels.model_line import ModelLine
 from mlgui.panels.pane import Pane
 from mlgui.panels.scoreboard import ScoreColumn
 from mlgui.panels.transport import Transport
@@ -45,7 +46,10 @@ class Centre(QFrame):
         self._large = column(self.canvases, spacing=0)  # or a panel that has taken their place
         middle = row(self._large, self.scores, spacing=2)
         middle.setStretch(0, 1)
-        self._column = column(middle, self.notice, self.transport, spacing=2, margin=6)
+        self.model_line = ModelLine(bench)
+        self._column = column(
+            middle, self.model_line, self.notice, self.transport, spacing=2, margin=6
+        )
         self._column.setStretch(0, 1)
         self.setLayout(self._column)
         pace = Throttle(self._show_scores, bench.player, 120, self)

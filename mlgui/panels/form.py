@@ -144,7 +144,7 @@ class ChoiceEntry(Entry):
 
     def show_value(self, value: Any) -> None:
         super().show_value(value)
-        named = isinstance(value, str)
+        named = not isinstance(value, tuple)
         self.chooser.offer(self.options, value if named else OWN_SHARES)
         self.field.setVisible(not named)
         self.field.setText("" if named else self.parameter.text(value))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from algorithms.registry import find
 from mlgui.canvas.tools import ToolState
 from mlgui.panels.dock import Panel
 from mlgui.panels.points_model import PointsModel
@@ -34,8 +35,12 @@ class PointsPanel(Panel):
         self.widen = Button(
             "Add a column", bench.add_column, "table-column-plus-after", "small", "Add an input."
         )
+        self.target = Button(
+            "Add a target", bench.add_target, "bullseye", "small", "Add a target, and so an output."
+        )
         self.heading_extra = QWidget()
-        self.heading_extra.setLayout(row(None, self.add, self.widen))
+        self.heading_extra.setLayout(row(None, self.add, self.widen, self.target))
+        self.target.hide()
         self.setLayout(column(self.table, margin=4))
         self._mirroring = False
         self._sized: tuple[object, ...] = ()
@@ -45,6 +50,7 @@ class PointsPanel(Panel):
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._on_change)
         bench.selected.connect(self._reveal)
+        self.table.verticalScrollBar().valueChanged.connect(self._size_columns)
         look.changed.connect(self.stale)  # a new style sheet takes the table's font away
 
     def type_point(self) -> None:
@@ -57,6 +63,7 @@ class PointsPanel(Panel):
                 wanted := client is self.bench.client and self.isVisible()
             ):
                 client.want(columns=wanted)
+        self.target.setVisible(find(self.bench.setup.algorithm).several_targets)
         self._mirroring = True
         self.table.follow()
         self._mirroring = False
@@ -80,7 +87,7 @@ class PointsPanel(Panel):
         self.refresh() if self.table.editing else self.stale()
 
     def _size_columns(self) -> None:
-        """Wide enough for the first rows, and never narrower until the headings change."""
+        """Wide enough for the rows in sight, and never narrower until the headings change."""
         model, header = self.model, self.table.horizontalHeader()
         columns = range(model.columnCount())
         titles = [model.headerData(c, Qt.Orientation.Horizontal) for c in columns]
@@ -95,7 +102,7 @@ class PointsPanel(Panel):
                 self.table.scrollToTop()  # where each step's points will be
         measure = self.table.fontMetrics().horizontalAdvance
         top = max(0, self.table.rowAt(0))
-        rows = range(top, min(top + 8, model.rowCount()))
+        rows = range(top, min(top + max(8, self.table.height() // 22), model.rowCount()))
         for c, title in enumerate(titles if afresh else titles[:MOST_MEASURED]):
             texts = [
                 title,

@@ -50,21 +50,26 @@ class PointsModel(QAbstractTableModel):
         return self.setup.points
 
     @property
+    def numbers(self) -> tuple[int, ...]:
+        """Which of the points' columns are shown."""
+        return (*self.setup.columns, *self.setup.extra_targets)
+
+    @property
     def value_columns(self) -> range:
         """Where the numbers of the columns in use are."""
-        width = len(self.setup.columns)
+        width = len(self.numbers)
         first = 1 if width <= FEW else 1 + (self.setup.task == "classify") + len(self._columns)
         return range(first, first + width)
 
     @property
     def class_column(self) -> int | None:
-        width = len(self.setup.columns)
+        width = len(self.numbers)
         return None if self.setup.task != "classify" else 1 + width * (width <= FEW)
 
     @property
     def result_columns(self) -> range:
         """Where the algorithm's own are."""
-        width = len(self.setup.columns)
+        width = len(self.numbers)
         first = 1 + (self.setup.task == "classify") + width * (width <= FEW)
         return range(first, first + len(self._columns))
 
@@ -91,7 +96,7 @@ class PointsModel(QAbstractTableModel):
         self.setup = self.bench.setup
         if not (editing and len(old.columns) > FEW):  # or the cell being typed in would shift
             self._columns = frame.columns if frame else ()
-        if self.setup.columns != old.columns:
+        if self.numbers != (*old.columns, *old.extra_targets):
             self._draft = {}
         self._touched = frame.touched if frame else ()
         if editing and np.array_equal(self.points.ids[: len(old.points)], old.points.ids):
@@ -125,7 +130,8 @@ class PointsModel(QAbstractTableModel):
     def _wanted_headings(self) -> list[tuple[str, str]]:
         scaled = ", in standardised units" * self.setup.standardise
         placed = {NUMBER: ("n", "The point's number; ∘ marks a held-out point")}
-        for k, name in zip(self.value_columns, self.setup.names, strict=True):
+        for k, own in zip(self.value_columns, self.numbers, strict=True):
+            name = self.setup.column_names[own]
             placed[k] = name, f"{name}: double-click a cell to type it"
         for k, result in zip(self.result_columns, self._columns, strict=True):
             placed[k] = result.title, result.help + scaled
@@ -146,6 +152,8 @@ class PointsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, EDIT):
             return self._text(index.row(), index.column(), exact=role == EDIT)
+        if role == TOOLTIP and index.column() != NUMBER:
+            return tip(self._text(index.row(), index.column(), exact=False))
         if role == ALIGNMENT:
             return Qt.AlignmentFlag.AlignCenter
         is_point = index.row() < len(self.order)
@@ -180,7 +188,7 @@ class PointsModel(QAbstractTableModel):
 
     def _put(self, n: int | None, cells: dict[int, Any]) -> None:
         """Into row `n`, or else as a new point."""
-        old, columns = self.points, dict(zip(self.value_columns, self.setup.columns, strict=True))
+        old, columns = self.points, dict(zip(self.value_columns, self.numbers, strict=True))
         values = usual_values(old.values, ()) if n is None else old.values[n].copy()
         for column in cells.keys() & columns.keys():
             values[columns[column]] = cells[column]
@@ -204,18 +212,19 @@ class PointsModel(QAbstractTableModel):
             return typed if isinstance(typed, str) else f"{typed:.15g}"
         n, setup = int(self.order[row]), self.setup
         if column == NUMBER:
-            return f"{n + 1} ∘" if setup.held[n] else str(n + 1)
+            name = shortened(self.points.point_names.get(int(self.points.ids[n]), ""), 12)
+            return f"{n + 1}{f': {name}' * bool(name)}{' ∘' * bool(setup.held[n])}"
         if column == self.class_column:
             return self.points.classes[int(self.points.labels[n])]
         if column in self.value_columns:
             k = self.value_columns.index(column)
-            if np.isnan(cell := float(setup.raw[n, k])):
+            if np.isnan(cell := float(self.points.values[n, self.numbers[k]])):
                 return "" if exact else f"({show(setup.table[n, k])})" if setup.complete[n] else "?"
             return repr(cell).removesuffix(".0") if exact else f"{cell:.11g}".replace("-", "−")
         if column not in self.result_columns:
             return ""
-        if not setup.training[n] and column == self.result_columns[0]:
-            return "held out" if setup.held[n] else "skipped"
+        if not setup.complete[n] and column == self.result_columns[0]:
+            return "skipped"
         extra, id = self._columns[self.result_columns.index(column)], self.points.ids[n]
         place = int(np.searchsorted(extra.ids, id))
         if place == len(extra.ids) or extra.ids[place] != id:
@@ -226,7 +235,7 @@ class PointsModel(QAbstractTableModel):
         column, descending = self._sorting
         keys: Floats = np.arange(len(self.points), dtype=float)
         if column in self.value_columns:
-            keys = self.setup.table[:, self.value_columns.index(column)]
+            keys = self.points.values[:, self.numbers[self.value_columns.index(column)]]
         elif column == self.class_column:
             keys = self.points.labels.astype(float)
         elif column in self.result_columns:

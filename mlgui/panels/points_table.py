@@ -41,6 +41,7 @@ class PointsTable(QTableView):
         self.setAccessibleName("Points")
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a number must keep its exponent
         self.setTabKeyNavigation(False)  # Tab goes from cell to cell only while typing
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

@@ -7,11 +7,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.explanation import Working
+from algorithms.core.solution import Passage
 from algorithms.core.state import BAD_ENDINGS
 from algorithms.core.wording import unbroken
-from mlgui.engine.messages import Frame
+from mlgui.engine.messages import Frame, ModelText
 from mlgui.panels.dock import Panel
 from mlgui.panels.full_working import FullWorkingDialog
+from mlgui.panels.passages import PassagesView
 from mlgui.panels.pseudocode import Pseudocode
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.panels.working import WorkingView
@@ -60,7 +62,18 @@ class StepPanel(Panel):
         )
         self.in_full.hide()
         self._typesetter = typesetter
-        parts = (self.heading, self.ending, self.aside, self.sentence, self.pseudocode, self.units)
+        self.part, self.result = PassagesView(typesetter), PassagesView(typesetter)
+        self.part_title, self.last_step = Text(style="heading"), Text(style="heading")
+        self.change = Button("Change this weight…", style="link", help="Type another value.")
+        self.dismiss = Button("Close", self._dismiss, style="link", help="Back to the step.")
+        self._part_links = QWidget()
+        self._part_links.setLayout(row(self.change, self.dismiss, None))
+        self._part_links.hide()
+        parts = (
+            *(self.part_title, self.part, self._part_links),
+            *(self.heading, self.ending, self.aside, self.result, self.last_step),
+            *(self.sentence, self.pseudocode, self.units),
+        )
         self._page = column(*parts, self.working, self.in_full, self.pause_hint, None, margin=9)
         self.area = scrolling(self._page)
         self.setLayout(column(self.area))
@@ -90,7 +103,10 @@ class StepPanel(Panel):
         explanation = frame.explanation
         edited = frame.step > 0 and self.bench.client.experiment.just_changed(frame.step)
         failed = frame.flaw or frame.status in BAD_ENDINGS
-        self.heading.say("After your edit" if edited else explanation.title)
+        title = "After your edit" if edited else explanation.title
+        self._show_passages(frame)
+        self.heading.say("Result" if frame.text.result else title)
+        self.last_step.say(f"The last step: {title}" * bool(frame.text.result and frame.step))
         self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
         self.aside.say(_paragraphs(frame.verdict, frame.description))
         self.sentence.say(unbroken(explanation.text))
@@ -107,6 +123,25 @@ class StepPanel(Panel):
         self._loosen()
         self._fit()
 
+    def _show_passages(self, frame: Frame | None) -> None:
+        text, part = frame.text if frame else ModelText(), frame and frame.request.part
+        if frame and part and part.kind == "place" and frame.request.model:
+            text = text._replace(part=Passage())  # the Model panel has it
+        own = text.part if any(text.part) else text.point
+        if self.bench.player.draft_quality:
+            own = Passage(own.text)
+        if [own.text] * any(own) != [passage.text for passage in self.part.passages]:
+            self.area.verticalScrollBar().setValue(0)
+        kind = part.kind if part and any(text.part) else "point"
+        self.part_title.say(f"This {kind}" * any(own))
+        self.part.show_passages([own])
+        self._part_links.setVisible(any(own))
+        self.change.setVisible(kind == "weight")
+        self.result.show_passages(text.result)
+
+    def _dismiss(self) -> None:
+        self.bench.select(()) if self.bench.part is None else self.bench.show_part(None)
+
     def _elided(self) -> list[Working]:
         explanation = self.bench.frame.explanation if self.bench.frame else None
         return [line for line in explanation.working if line.in_full] if explanation else []
@@ -119,7 +154,8 @@ class StepPanel(Panel):
 
     def _show_nothing(self, frame: Frame | None) -> None:
         self.in_full.hide()
-        for text in (self.aside, self.units, self.pause_hint, self.ending):
+        self._show_passages(None)
+        for text in (self.aside, self.units, self.pause_hint, self.ending, self.last_step):
             text.say("")
         self.heading.say("Nothing to train yet" if frame else "")
         self.sentence.say(frame.problem if frame else "")
@@ -130,6 +166,9 @@ class StepPanel(Panel):
     def _fit(self) -> None:
         """Tightens the page until it fits. It stays that tight, so that steps do not jump about."""
         if not self.isVisible() or (self._density and self.bench.player.draft_quality):
+            return
+        if self.result.passages or self.part.passages:  # they lead, and the step is scrolled to
+            self._use(DENSITIES[3])
             return
         for level in range(self._needed, len(DENSITIES)):
             self._use(DENSITIES[level])

@@ -31,6 +31,7 @@ def encoded(stages: Iterable[Points]) -> Iterator[dict[str, Any]]:
             moved = ((a != b) & ~(np.isnan(a) & np.isnan(b))).any(axis=1)
             changed[now] = moved | (old.labels[was] != new.labels[now])
         extras = {"target": new.target, "fill": new.fill or None, "image": plain(new.image)}
+        extras["names"] = [list(pair) for pair in new.point_names.items()] or None
         yield {
             "classes": list(new.classes),
             "columns": [_column(column) for column in new.columns],
@@ -141,10 +142,13 @@ def _applied(edit: schema.PointSet, old: Points, place: str) -> Points:
         labels=labels[order],
         ids=ids[order],
         classes=edit.classes,
-        columns=tuple(Feature(c.name, c.used, c.category) for c in edit.columns),
+        columns=tuple(
+            Feature(c.name, c.used, c.category, c.extra_target and not c.used) for c in edit.columns
+        ),
         target=edit.target,
         fill=edit.fill,
         image=edit.image,
+        point_names=dict(edit.names),
         projection=projection if width > 1 else None,
         next_id=edit.next_id,
     )

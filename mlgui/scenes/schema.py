@@ -41,6 +41,7 @@ class Column(Struct):
     name: str
     used: bool = True
     category: str = ""
+    extra_target: bool = False
 
 
 class PointSet(Struct):
@@ -57,6 +58,7 @@ class PointSet(Struct):
     target: Id | None = None
     fill: bool = False
     image: tuple[Side, Side] | None = None
+    names: list[tuple[Id, str]] = field(default_factory=list)
 
 
 class Setup(Struct):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from algorithms.core.solution import Part
 from mlgui.document.axes import Axis, CanvasAxes, CanvasView
 from mlgui.document.experiment import END, Setup
 from mlgui.document.history import History, Snapshot
@@ -61,6 +62,8 @@ class LiveScene(QObject):
         self.draft: Draft | None = None
         self.judging: Judging | None = None
         self._judged: object = None  # whose scores the threshold was chosen for
+        self.fractions = True  # where a small problem has them
+        self.part: Part | None = None  # clicked or typed, to see its own working
         self._gesture: Snapshot | None = None
         self.wanted_axes: tuple[Axis, ...] = ()
         self._axes: tuple[object, CanvasAxes] | None = None  # with what they were fitted for
@@ -74,6 +77,7 @@ class LiveScene(QObject):
         self.selected.connect(self._share_view)
         self.replaced.connect(self.refit_axes)
         self.replaced.connect(self._drop_threshold)
+        self.replaced.connect(lambda: self.show_part(None))
         self._share_view()
 
     @property
@@ -120,6 +124,14 @@ class LiveScene(QObject):
         self.judging, self._judged = judging, self._scores_source()
         self._share_view()
         self.judging_changed.emit()
+
+    def set_fractions(self, on: bool) -> None:
+        self.fractions = on
+        self.changed.emit()
+
+    def show_part(self, part: Part | None) -> None:
+        self.part = part
+        self._share_view()
 
     def refit_axes(self) -> None:
         self._axes = None
@@ -228,6 +240,8 @@ class LiveScene(QObject):
         selection = frozenset(map(int, ids))
         if selection != self.selection:
             self.selection = selection
+            if self.part is not None and self.part.kind in ("place", "centre"):
+                self.part = None  # whereas a unit's working is then shown at the selected point
             for client in self.clients:
                 client.want(selected=min(selection) if len(selection) == 1 else None)
             self.selected.emit()
@@ -236,7 +250,8 @@ class LiveScene(QObject):
         if self._judged != self._scores_source():
             self._drop_threshold()
         view = self.view
-        shared = {"plane": view.plane, "slice_name": view.slice_name, "above": view.above}
+        shared: dict[str, object] = {"fractions": self.fractions, "part": self.part}
+        shared |= {"plane": view.plane, "slice_name": view.slice_name, "above": view.above}
         for client in self.clients:
             judging = self.judging and self.judging.for_side(client is self.client)
             wanted = shared | {"judging": judging}
@@ -280,10 +295,12 @@ class LiveScene(QObject):
             self.replaced.emit()
 
     def _show(self, scene: Scene, step: int, to_end: bool) -> None:
-        self.scene = scene
+        self.scene, before = scene, self._shown
         self.focus = min(self.focus, len(scene.experiments) - 1)
         self.runs.follow(scene.experiments, smoothly=self._gesture is not None)
         self._shown = scene.experiments[self.focus].setup_at(step)
+        if (before.algorithm, before.columns) != (self._shown.algorithm, self._shown.columns):
+            self.part = None
         self.player.jump(step, END if to_end and not self.player.playing else None)
         self.select(self.points.ids[self.points.rows(list(self.selection))])
         self.changed.emit()

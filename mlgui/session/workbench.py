@@ -96,6 +96,18 @@ class Workbench(LiveScene):
         with self._attempting(init):
             self._carry_on(lambda setup: setup, label, self.focus, init)
 
+    def start_from(self, init: Mapping[str, Any], standardise: bool) -> None:
+        """A fresh run, for values that are in other units than the model's or are to be kept."""
+
+        def change(setup: Setup) -> Setup:
+            same = setup.standardise == standardise
+            return setup if same else replace(setup, standardise=standardise, automatic=False)
+
+        self.player.pause()
+        scene = self.scene.restarted(change, self.focus, init)
+        with self._attempting(init):
+            self._commit(scene, 0, "Set the model by hand")
+
     def choose(self, ids: tuple[int, ...]) -> None:
         """Takes the next step with these points."""
         self.player.pause()
@@ -137,6 +149,9 @@ class Workbench(LiveScene):
         before = self.setup.columns[-1] if self.setup.task == "regress" else None
         self.edit_columns(lambda points: points.with_new_column(before), "Add a column")
 
+    def add_target(self) -> None:
+        self.edit_columns(Points.with_new_target, "Add a target")
+
     def restart(self) -> None:
         """From the beginning, with the latest points and parameters and nothing set by hand."""
         scene = self.scene.restarted(lambda setup: setup, init={})
@@ -156,6 +171,17 @@ class Workbench(LiveScene):
     def restart_with(self, parameters: Mapping[str, Any], label: str) -> None:
         self.player.pause()
         self._restart(partial(replace, parameters=parameters), label, self.focus)
+
+    def use_convention(self, title: str) -> None:
+        """Its numbers are meant for the points as they are, so standardising stops."""
+        values = {**self.setup.parameters, **find(self.setup.algorithm).conventions[title]}
+
+        def change(setup: Setup) -> Setup:
+            by_hand = setup.standardise and not setup.automatic
+            return replace(setup.with_parameters(values), standardise=by_hand)
+
+        self.player.pause()
+        self._commit(self.scene.restarted(change, self.focus, {}), 0, title, self.keep_fitted)
 
     def setup_for(self, id: str) -> Setup:
         """What choosing this other algorithm would train."""

@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.core.data import Task
 from mlgui.document.points import MOST_CELLS, MOST_COLUMNS, Feature, Points, most_rows
 from mlgui.tables.categories import is_category, numeric_columns
-from mlgui.tables.dataset import Dataset, labelled
+from mlgui.tables.dataset import Dataset, labelled, target_feature
+from mlgui.tables.formats.tuples import POINTS
 from mlgui.tables.layout import quoted
 from mlgui.tables.plan import Plan, numbers_of
 
@@ -35,11 +36,12 @@ def points_of(plan: Plan, dataset: Dataset, sampled: bool) -> Points:
     points, table, answer = dataset.points(), plan.table, plan.answer
     if dataset.components is not None or dataset.table_rows is None:
         return points
-    rows, target = dataset.table_rows, [answer] if answer is not None and plan.numeric else []
+    target = [answer, *plan.extra_targets] if answer is not None and plan.numeric else []
+    rows = dataset.table_rows
     labels = answer.labels if answer is not None and not plan.numeric else None
     if not sampled and len(table) <= most_rows(len(points.columns)):
         rows = np.array([n for n in range(len(table)) if labels is None or labels[n] is not None])
-    used = {column.position for column in (*plan.features, *([answer] if answer else []))}
+    used = {column.position for column in (*plan.features, *target, *([answer] if answer else []))}
     spare = [c for c in table.columns if c.position not in used and c.doubt is None]
     room = min(MOST_COLUMNS, MOST_CELLS // len(rows)) - len(points.columns)
     spare = numeric_columns([c for c in spare if c.kind != "text" or is_category(c)][:room])[:room]
@@ -50,9 +52,18 @@ def points_of(plan: Plan, dataset: Dataset, sampled: bool) -> Points:
         inputs.sort(key=lambda column: column.position)
     columns = [*inputs, *target]
     values, titles = numbers_of(columns, columns)
+    if table.format == POINTS:  # so that they are called x₁, x₂ and t, as in the book
+        titles = [title * column.named for column, title in zip(columns, titles, strict=True)]
     features = (
-        Feature(title, column not in spare, column.category[0] if column.category else "")
+        target_feature(title)
+        if column in plan.extra_targets
+        else Feature(title, column not in spare, column.category[0] if column.category else "")
         for column, title in zip(columns, titles, strict=True)
     )
+    names = {
+        id: table.row_names[n] for id, n in enumerate(rows.tolist() if table.row_names else ())
+    }
     whole = labelled(values[rows], None if labels is None else [labels[n] or "" for n in rows])
-    return replace(whole, columns=tuple(features), fill=plan.fill, image=points.image)
+    return replace(
+        whole, columns=tuple(features), fill=plan.fill, image=points.image, point_names=names
+    )

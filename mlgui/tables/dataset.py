@@ -24,7 +24,8 @@ class Dataset(Frozen):
     X: Floats  # N × p
     answer: str = ""  # the name of the label or target column
     labels: tuple[str, ...] | None = None
-    targets: Floats | None = None
+    targets: Floats | None = None  # N, or N × K
+    extra_targets: tuple[str, ...] = ()  # the names of those after the first
     skipped: int = 0  # rows that lacked a value
     notes: tuple[str, ...] = ()
     components: Components | None = None  # if X holds these
@@ -91,7 +92,7 @@ class Dataset(Frozen):
         if self.targets is not None:
             values, columns = (
                 np.column_stack([values, self.targets]),
-                [*columns, Feature(self.answer)],
+                [*columns, Feature(self.answer), *map(target_feature, self.extra_targets)],
             )
         points = replace(labelled(values, self.labels), columns=tuple(columns))
         if self.components is None:
@@ -101,6 +102,10 @@ class Dataset(Frozen):
         every, standardised = np.ones(len(self), dtype=bool), self.components.standardised
         projection = Projection(points.ids, self.raw, every, standardised, self.categories)
         return replace(points, projection=projection)
+
+
+def target_feature(name: str) -> Feature:
+    return Feature(name, used=False, extra_target=True)
 
 
 def labelled(values: Floats, labels: Sequence[str] | None) -> Points:

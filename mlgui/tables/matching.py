@@ -55,6 +55,8 @@ def _matched(training: Plan, table: Table) -> Plan:
         features.append(partner)
     answer = partners.get(_source(training, training.answer)) if training.answer else None
     answer = (answer.truth or answer) if answer and training.numeric else answer
+    extra = [partners.get(_source(training, column)) for column in training.extra_targets]
+    answer = answer if all(extra) else None
     notes = []
     if unseen:
         values = listed(sorted(map(quoted, unseen)))
@@ -68,6 +70,7 @@ def _matched(training: Plan, table: Table) -> Plan:
         table=table,
         features=tuple(features),
         answer=answer,
+        extra_targets=tuple(filter(None, extra)),
         notes=tuple(notes),
         training=training,
     )
@@ -76,16 +79,16 @@ def _matched(training: Plan, table: Table) -> Plan:
 def _partners(training: Plan, table: Table) -> dict[TableColumn, TableColumn | None]:
     """Each training column's counterpart: by name where both files have names, else by order."""
     ours = training.table.columns
-    answer = training.answer and _source(training, training.answer)
+    answers = [_source(training, c) for c in (training.answer, *training.extra_targets) if c]
     sources = list(dict.fromkeys(_source(training, column) for column in training.features))
     if table.sparse and training.table.sparse:
         theirs = {column.name: column for column in table.columns}
         zeros = np.zeros(len(table))
         return {c: theirs.get(c.name) or replace(c, values=zeros) for c in ours}
     if _has_names(table) and _has_names(training.table):
-        return {c: table.named(c.name) for c in (*sources, answer) if c}
-    used = [c for c in ours if c in sources or c is answer]
-    for columns in (ours, [c for c in ours if c is not answer], used, sources):
+        return {c: table.named(c.name) for c in (*sources, *answers)}
+    used = [c for c in ours if c in sources or c in answers]
+    for columns in (ours, [c for c in ours if c not in answers], used, sources):
         if len(columns) == len(table.columns):
             return dict(zip(columns, table.columns, strict=True))
     raise InputError(

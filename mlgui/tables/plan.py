@@ -25,6 +25,7 @@ class Plan:
     features: tuple[TableColumn, ...]
     answer: TableColumn | None
     numeric: bool  # the answer is a target, not a label
+    extra_targets: tuple[TableColumn, ...] = ()
     notes: tuple[str, ...] = ()
     components: Components | None = None
     fill: bool = False
@@ -36,8 +37,12 @@ class Plan:
         if self.doubt is not None:
             raise self.doubt
         answer, training, p = self.answer, self.training or self, len(self.features)
-        measured = [*self.features, *([answer] if answer and self.numeric else [])]
-        values, titles = numbers_of(measured, [*training.features, training.answer])
+        measured = [
+            *self.features,
+            *([answer, *self.extra_targets] if answer and self.numeric else []),
+        ]
+        originals = [*training.features, training.answer, *training.extra_targets]
+        values, titles = numbers_of(measured, originals)
         gaps = dict(zip(measured, np.isnan(values.T), strict=True))
         lacking = {column: gaps[column] for column in measured[p if self.fill else 0 :]}
         notes = [*self.table.notes, *self.notes, *dict.fromkeys(c.note for c in measured if c.note)]
@@ -64,7 +69,10 @@ class Plan:
             source = dataset if self.training is None else training.dataset()
             dataset = dataset.filled_from(source).noting(*self._unread_notes(holes, gaps))
         if answer and self.numeric:
-            dataset = replace(dataset, answer=titles[p], targets=values[kept, p])
+            targets = values[kept, p:] if self.extra_targets else values[kept, p]
+            dataset = replace(
+                dataset, answer=titles[p], targets=targets, extra_targets=tuple(titles[p + 1 :])
+            )
         elif answer:
             labels = answer.labels
             dataset = replace(

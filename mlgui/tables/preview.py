@@ -18,7 +18,7 @@ from mlgui.tables.layout import Ambiguous, Several, TableLayout, quoted
 from mlgui.tables.plan import Plan
 from mlgui.tables.reading import read_table
 from mlgui.tables.selection import Selection, plan_for
-from mlgui.tables.table import Table
+from mlgui.tables.table import Table, TableColumn
 
 NO_COLUMN = 0
 SHOWN_ROWS, SHOWN_COLUMNS = 40, 60
@@ -190,7 +190,9 @@ def _with_answer(table: Table, choices: Choices, mode: Task) -> Choices:
     if task is None:
         plan = with_named_target(plan_for(table, Selection()))
         task = task_of(plan)
-        if plan.answer is None and len(plan.features) > 1 and mode == "regress":
+        if (plan.answer is None and len(plan.features) > 1 and mode == "regress") or (
+            plan.answer and _is_meant_as_target(plan.answer, table, mode)
+        ):
             task = "regress"
         elif task == "classify" and plan.answer and len(plan.answer.classes) > MOST_CLASSES:
             task = "cluster"
@@ -199,6 +201,15 @@ def _with_answer(table: Table, choices: Choices, mode: Task) -> Choices:
         answer = plan_for(table, Selection(), task).answer
         found = answer.position if answer else NO_COLUMN
     return replace(choices, task=task, answer=found if choices.answer is None else choices.answer)
+
+
+def _is_meant_as_target(answer: TableColumn, table: Table, mode: Task) -> bool:
+    """Whole numbers that follow the points of an exercise, as in (1, 2) → 3."""
+    several = sum(column.role == "answer" for column in table.columns) > 1
+    varied = len(answer.classes) > max(2, len(table) / 2)
+    return (
+        answer.kind == "number" and bool(answer.role) and (mode == "regress" or several or varied)
+    )
 
 
 def _plan(table: Table, choices: Choices) -> Plan:

@@ -7,8 +7,10 @@ import numpy as np
 
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
+from algorithms.core.exact import MOST_POINTS
 from mlgui.document.points import MOST_CLASSES
 from mlgui.tables.categories import is_category, numeric_columns
+from mlgui.tables.formats.tuples import POINTS
 from mlgui.tables.layout import Ambiguous, listed, quoted
 from mlgui.tables.plan import Plan
 from mlgui.tables.table import Table, TableColumn
@@ -33,6 +35,7 @@ class Selection:
     columns: tuple[str, ...] = ()
     label: str | None = None
     target: str | None = None
+    extra_targets: tuple[str, ...] = ()
     no_label: bool = False
     components: bool = False  # use the features' first two principal components
     categories: bool = False  # also use the text columns that have few values
@@ -47,7 +50,8 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         raise InputError("A column is chosen twice. Name each feature once.")
     indexes = [c for c in table.columns if _is_index(c, table)]
     free = [c for c in table.columns if c not in chosen and c not in indexes and c.role != "aside"]
-    free = [c for c in free if not _holds_fractions(c)]
+    extra = [table.column(key) for key in selection.extra_targets]
+    free = [c for c in free if not _holds_fractions(c) and c not in extra]
     answer, why = _answer(table, selection, task, free, bool(chosen))
     doubt = _rival_label(table, answer, why, task, free)
     if answer in chosen:
@@ -59,8 +63,14 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         task != "classify" and answer is not None and _is_target(answer, selection)
     )
     notes = []
+    if numeric and answer is not None and answer.role == "answer" and not extra:
+        extra = [c for c in free if c.role == "answer" and c.kind == "number" and c is not answer]
+    if len({answer, *extra, *chosen}) <= len(extra) + len(chosen):
+        raise InputError("A target is named twice, or is also a feature. Name each column once.")
     if answer is not None:
         notes.append(f"The {'target' if numeric else 'label'} is {quoted(answer.name)}{why}.")
+        if extra:
+            notes.append(f"A network also learns {listed([quoted(c.name) for c in extra])}.")
         if task == "classify":
             _check_classes(answer)
     elif not selection.no_label and len(table.columns) > 1:
@@ -78,7 +88,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         elif not selection.categories:
             categories = []
         chosen += [*categories, *(c for c in others if c.truth and not c.role)]
-        notes += _left_out(table, [*chosen, answer], indexes)
+        notes += _left_out(table, [*chosen, answer, *extra], indexes)
         chosen = numeric_columns(sorted(chosen, key=lambda column: column.position))
     if numeric and answer is not None:
         answer = answer.truth or answer
@@ -100,6 +110,7 @@ def plan_for(table: Table, selection: Selection, task: Task | None = None) -> Pl
         features=tuple(chosen),
         answer=answer,
         numeric=numeric,
+        extra_targets=tuple(extra) * numeric,
         notes=tuple(notes),
         doubt=doubt,
         fill=selection.fill,
@@ -147,7 +158,7 @@ def _doubtful_first(
     first, rest = table.columns[0], [c for c in features if c is not table.columns[0]]
     if first.named or table.layout.header or not rest:
         return None
-    if numeric and first in indexes:  # an input of 1, 2, 3, ... is usual in an exercise
+    if numeric and (first in indexes or (first in features and _may_count(table))):
         sign = "counts the rows"
     elif first in features and _are_identifiers(first, table):
         sign = "holds long numbers that nearly all differ"
@@ -292,11 +303,18 @@ def _features(
     """Every column of numbers. Dates, and then an index, are used only to make up a shortage."""
     features = [c for c in free if c.kind == "number" and c.role != "answer"]
     first = table.columns[0]
-    if len(features) > wanted and features[0] is first and not first.named and _counts_rows(first):
+    exercise = wanted == 1 and len(table) <= MOST_POINTS  # where an input of 1, 2, 3, ... is usual
+    if len(features) > wanted and features[0] is first and _may_count(table) and not exercise:
         indexes.append(features.pop(0))
     features += [c for c in free if c.kind == "date"][: max(wanted - len(features), 0)]
     features = features or [c for c in indexes if c.kind == "number"][:1]
     return sorted(features, key=lambda column: column.position)
+
+
+def _may_count(table: Table) -> bool:
+    """Whether the first column may be only the rows' numbers. A point's coordinate never is."""
+    first = table.columns[0]
+    return not first.named and table.format != POINTS and _counts_rows(first)
 
 
 def _counts_rows(column: TableColumn, from_any: bool = False) -> bool:

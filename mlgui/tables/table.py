@@ -108,6 +108,7 @@ class Table:
     sparse: bool = False  # a column that is not there holds zeros
     misshapen: tuple[int, ...] = ()  # the places of rows dropped for the number of their cells
     notes: tuple[str, ...] = ()
+    row_names: Sequence[str] = ()  # as an exercise gives them: A = (1, 1)
 
     def __len__(self) -> int:
         return len(self.places)

@@ -7,7 +7,7 @@ from algorithms.core.arithmetic import total
 from algorithms.core.explanation import Explanation, Working, work
 from algorithms.registry import ALGORITHMS, find, presenter_for
 from mlgui.document.scene import Scene
-from mlgui.engine.frames import context_at
+from mlgui.engine.contexts import context_at
 from mlgui.engine.messages import FrameRequest
 from mlgui.engine.trace import Trace
 from mlgui.export.latex import as_document, working_latex

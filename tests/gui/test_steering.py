@@ -88,7 +88,7 @@ def test_typed_starting_values_follow_an_exercise(launch):
     for column, text in enumerate(["minus one", "2/2"]):
         w.item(0, column).setText(text)
     QTest.mouseClick(dialog.buttons.buttons()[0], LEFT)
-    assert "“minus one” in w is not a usable number" in dialog.complaint.text()
+    assert "“minus one” under w is not a usable number" in dialog.complaint.text()
     w.item(0, 0).setText("-1")
     QTest.mouseClick(dialog.buttons.buttons()[0], LEFT)
     user.command("forward")
@@ -101,7 +101,7 @@ def test_impossible_starting_values_are_refused_and_change_nothing(launch):
     scene = user.bench.scene
     user.command("set values")
     dialog = user.window.by_hand.dialog
-    next(t for t in dialog.tables if t.block.title == "weights").item(0, 0).setText("-4")
+    next(t for t in dialog.tables if t.block.title == "Weights").item(0, 0).setText("-4")
     QTest.mouseClick(dialog.buttons.buttons()[0], LEFT)
     user.wait()
     assert "weights" in user.banner
@@ -115,6 +115,9 @@ def test_a_weight_is_edited_by_clicking_its_edge(launch):
     x, y = 0.35 * inputs[0] + 0.65 * hidden[0]
     before = user.frame.model.weights
     QTest.mouseClick(graph, LEFT, pos=QPoint(round(x), round(y)))
+    user.wait()
+    assert user.window.step.part_title.text() == "This weight"
+    user.press(user.window.step.change)
     dialog = user.window.by_hand.dialog
     QApplication.processEvents()
     QTest.keyClicks(dialog.focusWidget(), "2.5")

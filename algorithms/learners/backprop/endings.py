@@ -10,7 +10,7 @@ from algorithms.core.data import Data
 from algorithms.core.model import winners
 from algorithms.core.scaling import badly_scaled, scaling_advice
 from algorithms.core.wording import count, show
-from algorithms.learners.backprop.losses import SQUARED
+from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX
 from algorithms.learners.backprop.objective import Objective
 from algorithms.learners.backprop.state import BestEpoch, NetworkState
 from algorithms.numerics.network import BLOCK
@@ -98,7 +98,13 @@ def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
                 "lower the learning rate, and start afresh."
             )
             break
-    if L.loss is not SQUARED and not L.penalty:
+    lowest = {"sigmoid": 0, "tanh": -1}.get(L.loss.output)
+    if lowest is not None and (L.T.min() < lowest or L.T.max() > 1):
+        yield (
+            f"A {L.loss.output} output lies between {show(lowest)} and 1, so it cannot reach some "
+            "of these targets. Use linear output units."
+        )
+    if L.loss in (LOGISTIC, SOFTMAX) and not L.penalty:
         y = network.output(L.X)
         if (winners(y[:, 0] if y.shape[1] == 1 else y) == data.labels).all():
             yield (

@@ -1,11 +1,20 @@
 """Trained networks."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
-from algorithms.core.model import Classifier, Model, Regressor
+from algorithms.core.data import Data
+from algorithms.core.model import (
+    Classifier,
+    Model,
+    Regressor,
+    classification_scores,
+    regression_scores,
+    root_mean_square,
+)
 from algorithms.numerics.network import Network
 from algorithms.numerics.network_grid import quick_grid
 from algorithms.textbook import logistic
@@ -17,29 +26,62 @@ class NetworkModel(Model):
     weights: tuple[Floats, ...]  # for each layer: units before × units after
     biases: tuple[Floats, ...]
     activation: str
+    output_activation: str | None = None  # unless the output units are linear
 
     @property
     def network(self) -> Network:
         return Network(self.weights, self.biases, ACTIVATIONS[self.activation])
 
     def output(self, X: Floats) -> Floats:
-        y = self.network.output(X)
-        return y[:, 0] if y.shape[1] == 1 else y
+        return self.from_sums(self.network.output(X))
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
-        if self.activation == "relu" or (y := quick_grid(self.network, xs, ys)) is None:
+        bounded = self.activation in ("tanh", "sigmoid")
+        if not bounded or (a := quick_grid(self.network, xs, ys)) is None:
             return super().grid(xs, ys)
-        return y[..., 0] if y.shape[2] == 1 else y
+        return self.from_sums(a)
+
+    def output_units(self, a: Floats) -> Floats:
+        return ACTIVATIONS[self.output_activation or "linear"].h(a)
+
+    def from_sums(self, a: Floats) -> Floats:
+        """`output`, from the weighted sums of the output layer."""
+        return self.output_units(a)[..., 0]
+
+    @abstractmethod
+    def scores_from(self, a: Floats, data: Data) -> dict[str, float]: ...
+
+    def scores(self, data: Data) -> dict[str, float]:
+        return self.scores_from(self.network.output(data.X), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NetworkRegressor(NetworkModel, Regressor):
-    pass
+    """Of several targets, `output` gives only the first, which is the one that is drawn."""
+
+    def decision(self, X: ArrayLike) -> Floats:
+        if len(self.biases[-1]) == 1:
+            return super().decision(X)
+        y = self.output_units(self.network.output(self.inputs(X)))
+        means, deviations = self.scaling.of_targets() if self.scaling else (0, 1)
+        return y * deviations + means
+
+    def scores_from(self, a: Floats, data: Data) -> dict[str, float]:
+        if data.targets is None:
+            return regression_scores(self.from_sums(a), data)
+        sizes = 1 if data.target_sizes is None else data.target_sizes
+        return {"rmse": root_mean_square((self.output_units(a) - data.targets) * sizes)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NetworkClassifier(NetworkModel, Classifier):
-    pass
+    def from_sums(self, a: Floats) -> Floats:
+        if a.shape[-1] > 1:
+            return self.output_units(a)
+        return super().from_sums(a) - 0.5 * (self.output_activation == "sigmoid")
+
+    def scores_from(self, a: Floats, data: Data) -> dict[str, float]:
+        return classification_scores(self.from_sums(a), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

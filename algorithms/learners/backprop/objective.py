@@ -26,6 +26,7 @@ class Objective:
     activation: Activation
     loss: Loss
     penalty: float  # λ
+    learns_biases: bool = True  # or else their derivatives count as 0
 
     @property
     def N(self) -> int:
@@ -58,14 +59,14 @@ class Objective:
         g = self._summed_gradient(w, X, T) / len(X)
         if self.penalty:
             g += self.penalty / self.N * self.layout.penalised * w
-        return g
+        return g if self.learns_biases else g * self.layout.penalised
 
     def steepest_slope(self, w: Floats) -> float:
         return float(np.abs(self.gradient(w, self.X, self.T)).max())
 
     def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
         """The output biases' slopes need no backward pass, and usually settle the question."""
-        bias_slopes = self.loss.errors(y, self.T).mean(axis=0)
+        bias_slopes = self.loss.errors(y, self.T).mean(axis=0) * self.learns_biases
         return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
 
     def _summed_gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
@@ -80,5 +81,8 @@ class Objective:
         H = np.diag(self.penalty * self.layout.penalised)
         for rows in blocks(self.N, size):
             z, deltas = self.passes(w, self.X[rows], self.T[rows])
-            H += summed_hessian(self.network(w), self.layout, z, deltas, self.loss.curvature(z[-1]))
+            curvature = self.loss.curvature(z[-1], self.T[rows])
+            H += summed_hessian(self.network(w), self.layout, z, deltas, curvature)
+        if not self.learns_biases:
+            H *= np.outer(self.layout.penalised, self.layout.penalised)
         return (H + H.T) / (2 * self.N)

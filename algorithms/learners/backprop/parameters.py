@@ -36,8 +36,8 @@ class NetworkSettings:
         Choice(
             "Activation",
             symbol="h",
-            options={"tanh": "tanh", "sigmoid": "Sigmoid", "relu": "ReLU"},
-            help="What a hidden unit does to its weighted sum. The output layer is linear.",
+            options={"tanh": "tanh", "sigmoid": "Sigmoid", "relu": "ReLU", "linear": "Linear"},
+            help="What a hidden unit does to its weighted sum.",
         ),
     )
     loss: str = declare("squared", CLASSIFICATION_LOSS)
@@ -98,6 +98,26 @@ class NetworkSettings:
             "Early stopping",
             help="Stop when the held-out loss no longer falls, and return to the epoch where it "
             "was lowest. Those points then steer training, so their score is called validation.",
+        ),
+    )
+    output: str = declare(
+        "linear",
+        Choice(
+            "Output units",
+            options={"linear": "Linear", "sigmoid": "Sigmoid", "tanh": "tanh"},
+            rare=True,
+            when={"loss": ("squared",)},
+            help="What an output unit does to its weighted sum. Classes then have the targets 0 "
+            "and 1 for the sigmoid, or ±1 for tanh.",
+        ),
+    )
+    bias: bool | str = declare(
+        True,
+        Choice(
+            "Biases",
+            options={True: "Learnt", False: "None", "fixed": "Fixed"},
+            rare=True,
+            help="Whether the units have biases, and whether training changes them.",
         ),
     )
     patience: int = declare(

@@ -69,7 +69,7 @@ def _layers(given: object, name: str, shapes: list[tuple[int, ...]]) -> list[Flo
 
 def random_weights(layout: WeightLayout, activation: str, rng: np.random.Generator) -> Floats:
     """Sized so that values neither die out nor swell from layer to layer (Glorot's rule)."""
-    gain = {"tanh": 1.0, "sigmoid": 4.0, "relu": np.sqrt(2)}[activation]
+    gain = {"tanh": 1.0, "sigmoid": 4.0, "relu": np.sqrt(2), "linear": 1.0}[activation]
     weights, biases = [], []
     for layer, (before, after) in enumerate(pairwise(layout.sizes), start=2):
         hidden = layer < len(layout.sizes)

@@ -11,8 +11,8 @@ from algorithms.core.arrays import Floats, Ints, random_stream, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.model import classification_scores, regression_scores
 from algorithms.core.parameters import MAX_STEPS, declare
+from algorithms.core.scaling import Scaling
 from algorithms.core.state import Status
 from algorithms.learners.backprop import endings, optimisers
 from algorithms.learners.backprop.losses import examples, loss_for, output_count
@@ -55,11 +55,12 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return self.early_stopping
 
     def objective(self, data: Data) -> Objective:
-        X, T = data.cached("network examples", lambda: examples(data))
+        loss = loss_for(self.loss, self.output, data)
+        X, T = data.cached(("network examples", loss.output), lambda: examples(data, loss.output))
         sizes = (data.p, *self.hidden, output_count(data))
         layout = data.cached(("network layout", sizes), lambda: WeightLayout(sizes))
-        loss = loss_for(self.loss, data)
-        return Objective(X, T, layout, ACTIVATIONS[self.activation], loss, self.penalty)
+        activation = ACTIVATIONS[self.activation]
+        return Objective(X, T, layout, activation, loss, self.penalty, self.bias is True)
 
     def held_out_loss(self, held_out: Data | None, w: Floats) -> float:
         """The mean J_n, without the penalty; infinite if there is nothing to measure it on."""
@@ -73,7 +74,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
     # The end of an epoch and its metrics need the same pass over every point, so it is kept.
 
     def _outputs(self, data: Data, w: Floats) -> Floats:
-        """y: N × outputs."""
+        """The output layer's sums: N × outputs."""
         return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(data.X))
 
     def _loss(self, data: Data, w: Floats) -> float:
@@ -101,6 +102,10 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             w = random_weights(L.layout, self.activation, random_stream(self.seed))
         else:
             w = given_weights(init, L.layout)
+        if self.bias is False:
+            if init is not None and init.state is None and (w != w * L.layout.penalised).any():
+                raise InputError("This network has no biases. Leave them out, or turn Biases on.")
+            w = w * L.layout.penalised + 0.0
         if np.linalg.norm(w) > _safe_norm(L):
             raise InputError(
                 "With weights and inputs this large the network's output could overflow. "
@@ -224,7 +229,11 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if len(old.w) != len(new.w):
             return new
         state = new.replace(epoch=old.epoch, first_epoch=old.epoch)
-        if old.optimizer == self.optimizer and old.phase != "return":
+        moving_biases = (
+            old.last.change != old.last.change * self.objective(data).layout.penalised
+        ).any()
+        same_rule = old.optimizer == self.optimizer and (self.bias is True or not moving_biases)
+        if same_rule and old.phase != "return":
             state = state.replace(last=old.last, previous=old.previous)
         if old.position < data.N and self.batch_size(data) < data.N:
             state = state.replace(position=old.position)
@@ -248,12 +257,14 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return state
 
     def model(self, data: Data, state: NetworkState) -> NetworkModel:
-        network = self.objective(data).network(state.w)
+        L = self.objective(data)
+        network, output = L.network(state.w), L.loss.output
         fields: dict[str, Any] = {
             "p": data.p,
             "weights": tuple(network.weights),
             "biases": tuple(network.biases),
             "activation": self.activation,
+            "output_activation": None if output == "linear" else output,
         }
         if data.task == "regress":
             return NetworkRegressor(**fields)
@@ -261,19 +272,20 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return kind(classes=data.classes, **fields)
 
     def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
-        metrics = self._scores(data, state.w) | {"loss": self._loss(data, state.w)}
+        metrics = model.scores_from(self._outputs(data, state.w), data)
+        metrics["loss"] = self._loss(data, state.w)
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
     def measure_held_out(
         self, held_out: Data, state: NetworkState, model: NetworkModel
     ) -> dict[str, float]:
         loss = self.held_out_loss(held_out, state.w)
-        return self._scores(held_out, state.w) | ({"loss": loss} if loss < math.inf else {})
+        scores = model.scores_from(self._outputs(held_out, state.w), held_out)
+        return scores | ({"loss": loss} if loss < math.inf else {})
 
-    def _scores(self, data: Data, w: Floats) -> dict[str, float]:
-        y = self._outputs(data, w)
-        scores = regression_scores if data.task == "regress" else classification_scores
-        return scores(y[:, 0] if y.shape[1] == 1 else y, data)
+    def values_to_set(self, data: Data, state: NetworkState) -> dict[str, Any]:
+        values = super().values_to_set(data, state)
+        return values if self.bias else {"weights": values["weights"]}
 
     def limit_message(self, data: Data, state: NetworkState) -> str:
         message = super().limit_message(data, state)
@@ -290,7 +302,7 @@ def _one_layer(L: Objective, state: NetworkState, rows: Rows) -> NetworkState:
     depth, first = len(L.layout.spans), [rows[0]]
     z, deltas = L.passes(state.w, L.X[first], L.T[first])
     phase = "forward" if state.stage < depth else "error" if state.stage == depth else "backward"
-    signal = [*z[1:], *reversed(deltas)][state.stage][0]
+    signal = [*z[1:-1], ACTIVATIONS[L.loss.output].h(z[-1]), *reversed(deltas)][state.stage][0]
     return state.then(phase, rows, stage=state.stage + 1, signal=signal)
 
 
@@ -319,5 +331,17 @@ class MLPRegression(Backpropagation):
     summary = "Builds a curve from layers of simple units, trained by passing errors backwards."
     task = "regress"
     preset = "sine"
+    several_targets = True
 
     loss: str = declare("squared", REGRESSION_LOSS)
+
+    # A squashed output has a range of its own, which the user's targets are meant to lie in.
+
+    def unit_mismatch(self, data: Data) -> str:
+        return super().unit_mismatch(
+            data if self.output == "linear" else replace(data, task="cluster")
+        )
+
+    def scaling_of(self, data: Data) -> Scaling:
+        scaling, K = super().scaling_of(data), data.target_count
+        return scaling if self.output == "linear" else scaling.with_targets(np.zeros(K), np.ones(K))

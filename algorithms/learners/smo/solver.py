@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
+from algorithms.core.exact import MOST_POINTS
 from algorithms.core.init import Init
 from algorithms.core.parameters import MAX_STEPS, SEED, Choice, Real, Whole, declare
 from algorithms.core.scaling import scaling_advice
@@ -18,6 +19,7 @@ from algorithms.learners.smo import pairs, stalls, working_sets
 from algorithms.learners.smo.models import SupportVectors
 from algorithms.learners.smo.state import DualState
 from algorithms.learners.smo.warm_start import carried_over, repaired
+from algorithms.numerics import kkt
 from algorithms.numerics.conjugate_gradients import Subproblem
 from algorithms.numerics.dual import Dual, KKTStatus
 from algorithms.numerics.kernels import Expansion
@@ -28,6 +30,8 @@ V = TypeVar("V", bound=SupportVectors)
 ROUTINE = 32  # pairs between two checks for rounding or slow progress, which cost more than a pair
 MOST_SETBACKS = 5
 TRUSTED = 1e-5  # rounding up to this share of the problem's scale may stand in for a tighter `tol`
+ROUGH = 0.01  # whoever sets a wider `tol` wants to see an unfinished machine
+NOT_UNIQUE = "The multipliers are not unique: others give the same y(x), so yours may differ."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,6 +154,11 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
 
     def advance(self, data: Data, state: DualState, choice: Rows | None = None) -> DualState:
         problem = self.problem(data)
+        if choice is None and (a := self._exact_finish(problem, state)) is not None:
+            free = tuple(np.flatnonzero(problem.free(a)).tolist())
+            rows = tuple(sorted({v % problem.N for v in free}))
+            state = state.then("solve", rows, a=a, errors=problem.errors(a), working=free)
+            return self._checked(data, problem, state)
         if choice is None and (self.solver != "smo" or state.stalled):
             return self._checked(data, problem, self._solve_set(problem, state))
 
@@ -183,6 +192,11 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
     def tolerance(self, problem: Dual, state: DualState) -> float:
         """The largest violation that counts as none."""
         return max(self.tol * self.unit(problem, state), problem.noise(state.a))
+
+    def values_to_set(self, data: Data, state: DualState) -> dict[str, Any]:
+        """One for every point, since any of them may become a support vector."""
+        weights = self.problem(data).weights(state.a)
+        return {"a": weights if self.task == "regress" else np.abs(weights)}
 
     def choosable(self, data: Data, state: DualState) -> int:
         return 2 if self.solver == "smo" else 0
@@ -231,6 +245,15 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         )
         a = weights if self.task == "regress" else np.abs(weights)
         return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
+
+    def _exact_finish(self, problem: Dual, state: DualState) -> Floats | None:
+        """The optimum, once a small problem is within the tolerance of it but not yet there."""
+        if problem.N > MOST_POINTS or self.tol > ROUGH or state.phase == "solve":
+            return None
+        near = problem.violation(state.a, state.errors) <= self.tolerance(problem, state)
+        if not near or kkt.holds(problem, state.a, state.errors):
+            return None
+        return kkt.optimum(problem, state.a, state.errors)
 
     def _solve_set(self, problem: Dual, state: DualState) -> DualState:
         working: Ints
@@ -284,10 +307,15 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         problem.kernel_cache.forget()
         if max(violation, noise) >= max(self.tol, TRUSTED) * self.unit(problem, state):
             return self.lost_in_rounding(data, state)
+        if self._exact_finish(problem, state) is not None:
+            return state
         vectors = count(int(np.count_nonzero(problem.weights(state.a))), "support vector")
-        within = "the tolerance"
+        within, notes = " to within the tolerance", self.remarks(data, state)
         if violation > self.tol * self.unit(problem, state):
-            within = f"{show(violation)}, as closely as rounding allows"
-        return state.replace(notes=state.notes + self.remarks(data, state)).ended(
-            "converged", f"The KKT conditions hold to within {within}, with {vectors}."
+            within = f" to within {show(violation)}, as closely as rounding allows"
+        elif problem.N <= MOST_POINTS and kkt.holds(problem, state.a, state.errors):
+            within = ""
+            notes += () if kkt.is_unique(problem, state.a, state.errors) else (NOT_UNIQUE,)
+        return state.replace(notes=state.notes + notes).ended(
+            "converged", f"The KKT conditions hold{within}, with {vectors}."
         )

@@ -12,14 +12,15 @@ from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures
-from algorithms.core.wording import count, show, show_apart
-from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, SQUARED
+from algorithms.core.wording import count, show, show_apart, subscript
+from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, SQUARED_ERRORS
 from algorithms.learners.backprop.models import NetworkModel
 from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, quickprop_cases
 from algorithms.learners.backprop.state import NetworkState
 from algorithms.learners.backprop.training import Backpropagation
 from algorithms.presenters.backprop import views, working
 from algorithms.presenters.backprop.passes import PHASES, explain_pass
+from algorithms.presenters.backprop.solution import NetworkSolution
 from algorithms.presenters.backprop.working import Context
 from algorithms.presenters.cluster_marks import numbered
 from algorithms.textbook import backprop, descent
@@ -40,7 +41,7 @@ UPDATES: dict[str, Callable[..., object]] = {
     "quickprop": descent.quickprop,
 }
 LOSSES = {
-    SQUARED: r"\frac{1}{2}\|t_n - y_n\|^2",
+    **dict.fromkeys(SQUARED_ERRORS.values(), r"\frac{1}{2}\|t_n - y_n\|^2"),
     LOGISTIC: r"\ln(1 + \exp(-t_n y_n))",
     SOFTMAX: r"\ln \sum_k \exp(y_k) - y_{\mathrm{true}}",
 }
@@ -49,6 +50,8 @@ MOST_RINGS = 128
 
 class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
     any_columns = True
+    solution = NetworkSolution()
+    model_insides = ("Network",)
 
     def pseudocode(self, algorithm: Backpropagation) -> tuple[str, ...]:
         passes: tuple[str, ...] = ("values forward, errors back: gradient g",)
@@ -84,7 +87,8 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         return _update(ctx, line)
 
     def code(self, ctx: Context) -> Code:
-        delta = ctx.algorithm.objective(ctx.data).loss.errors
+        loss = ctx.algorithm.objective(ctx.data).loss
+        delta = loss.errors if loss.output == "linear" else backprop.squashed_delta
         update = backprop.gradients, UPDATES[ctx.algorithm.optimizer]
         whole = backprop.forward, backprop.backward, *update
         phases: dict[str, Code] = {
@@ -129,7 +133,11 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         yield replace(numbered(title, ctx.model.weights[0].T), signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
-        yield from super().columns(ctx)
+        if ctx.data.targets is None:
+            yield from super().columns(ctx)
+        else:
+            for k, y in enumerate(ctx.model.predict(ctx.data.X).T, 1):
+                yield Column(f"y{subscript(k)}", f"Output {k} at this point", ctx.data.ids, y)
         each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
         yield Column("Jₙ", "This point's share of the summed loss", ctx.data.ids, each)
 
@@ -165,12 +173,18 @@ def _start(ctx: Context) -> Explanation:
     L = ctx.algorithm.objective(ctx.data)
     shape = "–".join(map(str, L.layout.sizes))
     text = f"The {shape} network has {L.layout.W:,} weights and biases. "
+    if not ctx.algorithm.bias:
+        text = (
+            f"The {shape} network has {count(L.layout.penalised.sum(), 'weight')} and no biases. "
+        )
     if ctx.after.epoch or ctx.after.position:
         text += f"Training carries on in epoch {ctx.after.epoch + 1}, from"
     else:
         text += "It starts with"
     text += f" a mean loss of {show(ctx.metrics['loss'])}."
-    unit = rule("z_j", r"h(a_j), \quad a_j = \sum_i w_{ij} z_i + b_j")
+    unit = rule(
+        "z_j", r"h(a_j), \quad a_j = \sum_i w_{ij} z_i" + " + b_j" * bool(ctx.algorithm.bias)
+    )
     lines = (unit, rule("J_n", LOSSES[L.loss]), working.loss_line(ctx))
     return Explanation("Start", text, 0, lines if ctx.algorithm.hidden else lines[1:])
 

@@ -8,12 +8,13 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, ColourRole, Dots, Mark, Path, Role
+from algorithms.core.tables import numbered
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Graph, Matrix, Plot
 from algorithms.core.wording import show, subscript
 from algorithms.learners.backprop.losses import SOFTMAX, SQUARED
 from algorithms.numerics.network import Network
-from algorithms.presenters.backprop.passes import PHASES, Pass
+from algorithms.presenters.backprop.passes import PHASES, followed
 from algorithms.presenters.backprop.working import Context, plain_symbol
 from algorithms.textbook.logistic import softmax
 
@@ -37,18 +38,19 @@ def graph(ctx: Context) -> Graph:
     names[0] = (
         ("x",) if ctx.data.p == 1 else tuple(f"x{subscript(i + 1)}" for i in range(ctx.data.p))
     )
-    names[-1] = ("y",) if len(maps[-1]) == 1 else tuple(map(str, ctx.data.classes))
+    outputs = tuple(map(str, ctx.data.classes)) or tuple(numbered("y", maps[-1]))
+    names[-1] = ("y",) if len(maps[-1]) == 1 else outputs
     caption = (
         "Each square is a unit's output over the canvas. Bold lines are large weights. "
         f"{'Dashes' if curves else 'Stripes and dashes'} are negative."
     )
     lit, backward = None, ctx.after.phase in ("error", "backward")
     if ctx.after.phase in PHASES:
-        p = Pass.of(ctx)
-        for layer in range(p.layer, len(weights)) if backward else range(-1, p.layer + 1):
+        p, reached = followed(ctx)
+        for layer in range(reached, len(weights)) if backward else range(-1, reached + 1):
             values = p.deltas[layer] if backward else p.z[layer + 1]
             names[layer + 1] = tuple(show(value, 2) for value in values)
-        lit = {"forward": p.layer, "backward": p.layer + 1}.get(ctx.after.phase)
+        lit = {"forward": reached, "backward": reached + 1}.get(ctx.after.phase)
         what = "errors δ, on their way back" if backward else "values, on their way forward"
         caption = f"The numbers are point {ctx.number(p.row)}'s {what}."
     if max(max(W.shape) for W in ctx.model.weights) > MOST_UNITS_DRAWN:
@@ -77,10 +79,10 @@ def _shades(ctx: Context, z: list[Floats]) -> Iterator[Floats]:
 
     yield fitted(z[0])
     for values in z[1:-1]:
-        yield fitted(values) if ctx.algorithm.activation == "relu" else values
+        yield fitted(values) if ctx.algorithm.activation in ("relu", "linear") else values
     loss = ctx.algorithm.objective(ctx.data).loss
     if ctx.data.task == "regress":
-        yield fitted(z[-1])
+        yield fitted(ctx.model.output_units(z[-1]))
     elif loss is SQUARED:
         yield np.clip(z[-1], -1, 1)
     else:

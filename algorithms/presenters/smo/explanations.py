@@ -22,7 +22,7 @@ def name(ctx: Context, v: int) -> str:
     return ("a" if v < ctx.data.N else "â") + subscript(ctx.number(v % ctx.data.N))
 
 
-def _symbol(ctx: Context, v: int) -> str:
+def symbol_of(ctx: Context, v: int) -> str:
     return ("a" if v < ctx.data.N else r"\hat{a}") + f"_{{{ctx.number(v % ctx.data.N)}}}"
 
 
@@ -111,7 +111,7 @@ def pair(ctx: Context, before: DualState) -> Explanation:
             )
         )
     for v, letter, way in ((i, "i", 1), (j, "j", -1)):
-        old, sign, symbol = num(before.a[v]), problem.signs[v], _symbol(ctx, v)
+        old, sign, symbol = num(before.a[v]), problem.signs[v], symbol_of(ctx, v)
         if ctx.data.task == "classify":
             change = num(sign) * move.delta
             formula = rf"a_{letter} {'+' if way > 0 else '-'} t_{letter}\delta"
@@ -140,7 +140,7 @@ def _before_the_move(ctx: Context, before: DualState, v: int, letter: str) -> Gi
     """One of the pair, before it moves."""
     if ctx.data.task == "classify":
         return {f"a_{letter}": before.a[v], f"t_{letter}": ctx.algorithm.problem(ctx.data).signs[v]}
-    return {letter: ctx.number(v % ctx.data.N), _symbol(ctx, v): before.a[v]}
+    return {letter: ctx.number(v % ctx.data.N), symbol_of(ctx, v): before.a[v]}
 
 
 def _reason(ctx: Context, before: DualState, first: int, second: int) -> str:
@@ -169,6 +169,31 @@ def _reason(ctx: Context, before: DualState, first: int, second: int) -> str:
         else f"no free point can move with it, so {second} was drawn from the rest"
     )
     return f"Point {first} is the next KKT violator in a sweep of {sweep}; {partner}."
+
+
+def solve(ctx: Context) -> Explanation:
+    problem, free, a = ctx.algorithm.problem(ctx.data), ctx.after.working, ctx.after.a
+    text = (
+        f"It is now clear which {count(len(free), 'multiplier is', 'multipliers are')} off the "
+        "walls of the box. Each of their points lies on the margin, and with "
+        f"{NOTATION[ctx.algorithm.id].constraint} that gives linear equations, solved exactly."
+    )
+    if not free:
+        text = "It is now clear that every multiplier belongs on a wall of the box."
+    old = ctx.previous.state.a
+    moved = np.argsort(-np.abs(a - old), kind="stable")[: min(3, problem.M)].tolist()
+    working = tuple(
+        work(
+            symbol := symbol_of(ctx, v),
+            rf"{symbol} + \Delta {symbol}",
+            num(old[v]) + (a[v] - old[v]),
+            a[v],
+            update=True,
+            given={symbol: old[v], rf"\Delta {symbol}": a[v] - old[v]},
+        )
+        for v in sorted(moved)
+    )
+    return Explanation("Solve the KKT equations", text, STOP, working)
 
 
 def working_set(ctx: Context, before: DualState) -> Explanation:
@@ -210,7 +235,7 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
     was_dual = problem.objective(before.a, before.errors)
     dual = num(was_dual) + linear - num(quadratic) / 2
     v = int(members[np.abs(change[members]).argmax()])
-    symbol = _symbol(ctx, v)
+    symbol = symbol_of(ctx, v)
     working = (
         work(
             "D",

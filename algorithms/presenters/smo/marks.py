@@ -101,7 +101,13 @@ def this_step(ctx: Context) -> Iterator[Mark]:
         labels = f"i = {ctx.number(i)}", f"j = {ctx.number(j)}"
         yield Dots(xy[[i, j]], "ring", 30, labels, legend="this step", **style)
     elif ctx.after.touched:
-        yield Dots(xy[list(ctx.after.touched)], "ring", 28, legend="working set", **style)
+        yield Dots(
+            xy[list(ctx.after.touched)],
+            "ring",
+            28,
+            legend="solved for" if ctx.after.phase == "solve" else "working set",
+            **style,
+        )
 
 
 def bump(ctx: StepContext[Any, Any, Any], row: int) -> Iterator[Mark]:

@@ -17,10 +17,12 @@ from algorithms.core.wording import count, show
 from algorithms.learners.smo.models import OneClassModel
 from algorithms.learners.smo.solver import SupportVectorMachine
 from algorithms.learners.smo.state import DualState
+from algorithms.numerics import kkt
 from algorithms.numerics.conjugate_gradients import Subproblem
 from algorithms.presenters.smo import explanations, marks, snapped, views
 from algorithms.presenters.smo.notation import NOTATION
 from algorithms.presenters.smo.snapped import Context
+from algorithms.presenters.smo.solution import SVMSolution
 from algorithms.textbook import smo
 
 Machine = SupportVectorMachine[Any]
@@ -40,6 +42,7 @@ PLACES = {
 
 class SVMPresenter(Presenter[Machine, DualState, Any]):
     any_columns = True
+    solution = SVMSolution()
 
     def pseudocode(self, algorithm: Machine) -> tuple[str, ...]:
         ending = "update b and the errors E", "stop when no pair violates KKT"
@@ -64,11 +67,15 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
             return explanations.start(ctx)
         if ctx.after.phase == "pair":
             return explanations.pair(ctx, ctx.before)
+        if ctx.after.phase == "solve":
+            return explanations.solve(ctx)
         return explanations.working_set(ctx, ctx.before)
 
     def code(self, ctx: Context) -> Code:
         if ctx.before is None or ctx.after.phase == "start":
             return (smo,)
+        if ctx.after.phase == "solve":
+            return smo.candidates, kkt.equations
         if ctx.after.phase != "pair":  # a set is solved by conjugate gradients
             return smo.candidates, smo.most_violating_pair, Subproblem.solve
         step = smo.curvature, smo.best_step, smo.limits, smo.clip_step
@@ -88,6 +95,8 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
 
     def insides(self, ctx: Context) -> InsideViews:
         offered: dict[str, Any] = {}
+        if ctx.after.phase == "solve":  # no pair moves, so these are the first to be seen
+            offered["Multipliers"] = views.multipliers
         if ctx.algorithm.solver == "smo":
             offered["The pair in its box"] = views.pair_in_box
         offered["Multipliers"] = views.multipliers

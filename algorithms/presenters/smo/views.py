@@ -156,8 +156,11 @@ def duality_gap(ctx: Context) -> Plot:
         f"The dual, {show(dual, 5)}, never falls and never passes the primal, {show(primal, 5)}. "
         f"The gap, which closes at the optimum, is {show(gap)}."
     )
-    if math.isinf(ctx.algorithm.problem(ctx.data).bound):
+    problem = ctx.algorithm.problem(ctx.data)
+    if math.isinf(problem.bound) and ctx.after.status != "converged":
         caption += " The hard margin allows no slack, so here it is priced at the largest a."
+        if not ctx.after.a.any():
+            caption = caption.replace("the largest a.", "1, until there is an a to price it by.")
     return Plot(marks, box_around(corners), "step", "objective", whole_x=True, caption=caption)
 
 

@@ -18,7 +18,7 @@ from algorithms.core.state import State
 from algorithms.core.viewport import Viewport
 from algorithms.registry import marks_for, presenter_for
 from mlgui.engine.canvas_marks import for_canvas
-from mlgui.engine.frames import Context
+from mlgui.engine.contexts import Context
 from mlgui.engine.prepared import PreparedRun
 
 MOST_TYPED = 6  # numbers in one answer

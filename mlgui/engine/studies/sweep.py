@@ -10,7 +10,7 @@ from algorithms.core.viewport import Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup
 from mlgui.engine.canvas_marks import canvas_marks
-from mlgui.engine.frames import Context
+from mlgui.engine.contexts import Context
 from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.studies.assessment import Result, assess
 from mlgui.engine.studies.fitting import Fit, Sample

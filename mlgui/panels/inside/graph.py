@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Role
+from algorithms.core.solution import Part
 from algorithms.core.views import Graph
 from algorithms.core.wording import show
 from mlgui.canvas.painters import shaded_image
@@ -18,6 +19,8 @@ from mlgui.theme import font, look
 
 MOST_EDGES = 400  # in each gap; the strongest are drawn
 MOST_THICK = 20  # in each gap; more would hide one another, and are slow to draw
+MOST_WRITTEN = 24  # weights, on their edges
+SHARES = np.array([0.26, 0.74, 0.36, 0.64, 0.16, 0.84, 0.5])  # of the way along, where one may go
 GRADES = 12  # of an edge's strength
 WIDEST_NAME, LINE, STRIPES = 62, 14, 4  # pixels
 Edge = tuple[int, int, int]
@@ -28,7 +31,8 @@ def _sizes(graph: Graph) -> list[int]:
 
 
 class GraphView(QWidget):
-    edge_clicked = Signal(int, int, int)
+    part_clicked = Signal(object)  # a unit or a weight
+    edge_edited = Signal(int, int, int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,20 +76,63 @@ class GraphView(QWidget):
                 return (gap, int(i), int(j)) if misses[i, j] < 6 else None
         return None
 
+    def unit_at(self, at: QPointF) -> tuple[int, int] | None:
+        """Its layer and its place there. An input has no working."""
+        if self.graph is None:
+            return None
+        centres, side = self.layout_units()
+        for layer, places in enumerate(centres[1:], 1):
+            misses = np.abs(places - [at.x(), at.y()]).max(axis=1)
+            if misses.min() <= side / 2:
+                return layer, int(misses.argmin())
+        return None
+
+    def weight_labels(self) -> list[tuple[QRectF, str]]:
+        """Each on its own edge and clear of the others; none at all if they do not all fit."""
+        assert self.graph is not None
+        if sum(weights.size for weights in self.graph.weights) > MOST_WRITTEN:
+            return []
+        centres, side = self.layout_units()
+        measure, labels = QFontMetricsF(font(10)), list[tuple[QRectF, str]]()
+        for weights, (before, after) in zip(self.graph.weights, pairwise(centres), strict=True):
+            # Edges are furthest apart at the layer with more units.
+            shares = SHARES if len(before) >= len(after) else 1 - SHARES
+            for (i, j), weight in np.ndenumerate(weights):
+                start, end = before[i] + [side / 2, 0], after[j] - [side / 2, 0]
+                text = show(weight, 4 if weights.size <= 6 else 2)
+                place = QRectF(0, 0, measure.horizontalAdvance(text) + 3, measure.height() - 3)
+                for x, y in start + shares[:, None] * (end - start):
+                    place.moveCenter(QPointF(x, y))
+                    between = start[0] <= place.left() and place.right() <= end[0]
+                    if between and not any(place.intersects(other) for other, _ in labels):
+                        break
+                else:
+                    return []
+                labels.append((place, text))
+        return labels
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        edge = self.edge_at(event.position())
-        if edge != self._hovered and self.graph is not None:
+        if self.graph is None:
+            return
+        edge, unit = self.edge_at(event.position()), self.unit_at(event.position())
+        shape = Qt.CursorShape.PointingHandCursor if edge or unit else Qt.CursorShape.ArrowCursor
+        self.setCursor(shape)
+        weight = edge and show(self.graph.weights[edge[0]][edge[1:]], 4)
+        about = f"Weight {weight}. Click for its working, or double-click to change it."
+        self.setToolTip(tip(about if edge else "Click for its working." if unit else ""))
+        if edge != self._hovered:
             self._hovered = edge
-            self.setCursor(
-                Qt.CursorShape.PointingHandCursor if edge else Qt.CursorShape.ArrowCursor
-            )
-            weight = edge and show(self.graph.weights[edge[0]][edge[1:]], 4)
-            self.setToolTip(tip(f"Weight {weight}. Click to change it." if edge else ""))
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if unit := self.unit_at(event.position()):
+            self.part_clicked.emit(Part("unit", unit))
+        elif edge := self.edge_at(event.position()):
+            self.part_clicked.emit(Part("weight", edge))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if edge := self.edge_at(event.position()):
-            self.edge_clicked.emit(*edge)
+            self.edge_edited.emit(*edge)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.graph is None:
@@ -105,6 +152,11 @@ class GraphView(QWidget):
                 _paint_units(painter, self.graph, layer, squares)
                 if side >= 10:
                     _paint_names(painter, self.graph, layer, squares, self.height())
+            painter.setFont(font(10))
+            painter.setPen(look.theme.colour(Role.MODEL))
+            for place, text in self.weight_labels():
+                painter.fillRect(place, QColor(look.theme.paper))
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_edges(
         self, painter: QPainter, graph: Graph, gap: int, centres: list[Floats], side: float

@@ -2,7 +2,6 @@
 
 import math
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
@@ -27,8 +26,6 @@ from mlgui.session.workbench import Workbench
 class Viewer(QWidget):
     """Shows any kind of view, with its legend and caption."""
 
-    edge_clicked = Signal(int, int, int)  # the gap, the unit before, the unit after
-
     def __init__(self, plot: MarkPlot | None = None) -> None:
         super().__init__()
         self.plot, self.matrix = plot or MarkPlot(), MatrixView()
@@ -50,7 +47,6 @@ class Viewer(QWidget):
         layout = column(self.stack, self.legend, self.caption, spacing=1)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.graph.edge_clicked.connect(self.edge_clicked)
 
     def show_view(self, view: View | None, afresh: bool = False) -> None:
         self.stack.setVisible(view is not None)
@@ -108,6 +104,7 @@ class InsidePanel(Panel):
         bench.framed.connect(self._on_frame)
         bench.changed.connect(self._ask)
         self.viewer.gallery.picked.connect(lambda id: bench.select([id]))
+        self.viewer.graph.part_clicked.connect(bench.show_part)
         self.viewer.slider.steer(bench)
         self.viewer.plot.view.sigResized.connect(self._ask_for_aspect)
 

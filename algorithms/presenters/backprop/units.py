@@ -1,0 +1,154 @@
+"""The lines of working of one unit: its sum, its value and its error δ, at one point."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from algorithms.core.arithmetic import Expression, exp, larger, ln, num, tanh, total
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Given, Working, rule, work
+from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, Loss
+from algorithms.numerics.network import Network, WeightIndex
+from algorithms.presenters.backprop.working import FEW, Context, products, symbol
+from algorithms.textbook.backprop import ACTIVATIONS
+
+MOST_TERMS = 8  # in one unit's weighted sum
+# Each activation, and its slope in terms of its value #: as a formula, and with numbers.
+FUNCTIONS: dict[str, tuple[str, Callable[[Expression], Expression]]] = {
+    "tanh": (r"\tanh(a_j)", tanh),
+    "sigmoid": (r"\frac{1}{1 + \exp(-a_j)}", lambda a: 1 / (1 + exp(-a))),
+    "relu": (r"\max(0, a_j)", lambda a: larger(0, a)),
+    "linear": ("a_j", lambda a: a),
+}
+SLOPES: dict[str, tuple[str, Callable[[float], Expression]]] = {
+    "tanh": ("(1 - #^2)", lambda z: 1 - num(z) ** 2),
+    "sigmoid": ("# (1 - #)", lambda z: num(z) * (1 - num(z))),
+    "relu": ("h'(a_j)", lambda z: num(np.sign(z))),
+    "linear": ("h'(a_j)", lambda z: num(1)),
+}
+
+
+def unit_symbol(letter: str, layer: int, unit: int) -> str:
+    return f"{letter}^{{({layer + 1})}}_{{{unit + 1}}}"
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """One point's way through the whole network. Layers are those of weights, from 0."""
+
+    row: int
+    network: Network
+    activation: str
+    loss: Loss
+    biased: bool
+    sums: list[Floats]
+    z: list[Floats]  # x, each hidden layer's values, then y
+    deltas: list[Floats]
+    t: Floats
+
+    @classmethod
+    def of(cls, ctx: Context, row: int, w: Floats) -> Self:
+        L, own = ctx.algorithm.objective(ctx.data), ctx.algorithm
+        network = L.network(w)
+        z, deltas = ([v[0] for v in part] for part in L.passes(w, L.X[[row]], L.T[[row]]))
+        sums = [x @ W + b for x, W, b in zip(z, network.weights, network.biases, strict=False)]
+        z[-1] = ACTIVATIONS[L.loss.output].h(z[-1])
+        return cls(row, network, own.activation, L.loss, bool(own.bias), sums, z, deltas, L.T[row])
+
+    @property
+    def last(self) -> int:
+        return len(self.deltas) - 1
+
+    def output(self, letter: str, unit: int) -> str:
+        return letter if len(self.t) == 1 else f"{letter}_{{{unit + 1}}}"
+
+    def forward(self, layer: int, j: int) -> Iterator[Working]:
+        inputs, a = self.z[layer], self.sums[layer][j]
+        w, b = self.network.weights[layer][:, j], self.network.biases[layer][j]
+        formula = rf"\sum_i w_{{ij}} {'z' if layer else 'x'}_i"
+        numbers = products(w, inputs, MOST_TERMS)
+        given: Given = {"(w_{ij})": w, "(z_i)" if layer else "(x_i)": inputs}
+        if self.biased:
+            formula, numbers, given = f"{formula} + b_j", numbers + b, given | {"b_j": b}
+        given = given if len(w) <= FEW else {}
+        hidden = layer < self.last
+        name = unit_symbol("z", layer, j) if hidden else self.output("y", j)
+        if not hidden and self.loss.output == "linear":
+            yield work(name, formula, numbers, a, given=given)
+            return
+        h, applied = FUNCTIONS[self.activation if hidden else self.loss.output]
+        yield work(unit_symbol("a", layer, j), formula, numbers, a, given=given)
+        yield work(name, h, applied(num(a)), self.z[layer + 1][j], given={"a_j": a})
+
+    def cost(self) -> Iterator[Working]:
+        y, t = self.z[-1], self.t
+        J = float(self.loss.each(self.sums[-1][None], t[None])[0])
+        given: Given = {"t": t, "y": y}
+        numbers: Expression | None = None
+        if self.loss is LOGISTIC:
+            formula = r"\ln(1 + \exp(-t y))"
+            # Further out, a calculator would overflow or lose the answer to rounding.
+            numbers = ln(1 + exp(-(num(t[0]) * y[0]))) if -700 < t[0] * y[0] < 20 else None
+        elif self.loss is SOFTMAX:
+            formula, summed = r"\ln Z - y_{\mathrm{true}}", r"\sum \exp(y_k)"
+            if (Z := self._normaliser()) is None:
+                yield rule("Z", summed)
+            else:
+                yield work("Z", summed, total(map(exp, y)) if len(y) <= FEW else None, Z)
+                given = {"Z": Z, r"y_{\mathrm{true}}": y[t.argmax()]}
+                numbers = ln(Z) - y[t.argmax()]
+        else:
+            squares = total((num(a) - b) ** 2 for a, b in zip(t, y, strict=True))
+            numbers = num(1) / 2 * squares if len(y) <= FEW else None
+            formula = r"\frac{1}{2}(t - y)^2" if len(y) == 1 else r"\frac{1}{2}\|t - y\|^2"
+        yield work("J_n", formula, numbers, J, given=given)
+
+    def error(self, layer: int, j: int) -> Working:
+        if layer == self.last:
+            return self._output_error(j)
+        z, w, later = (
+            self.z[layer + 1][j],
+            self.network.weights[layer + 1][j],
+            self.deltas[layer + 1],
+        )
+        h, slope = SLOPES[self.activation]
+        return work(
+            unit_symbol(r"\delta", layer, j),
+            rf"{h.replace('#', 'z_j')} \sum_k w_{{jk}} \delta_k",
+            slope(z) * products(w, later, MOST_TERMS),
+            self.deltas[layer][j],
+            given={"z_j": z, "(w_{jk})": w, r"(\delta_k)": later} if len(w) <= FEW else {},
+        )
+
+    def slope(self, layer: int, i: int, j: int) -> Working:
+        x, delta, letter = self.z[layer][i], self.deltas[layer][j], "z_i" if layer else "x_i"
+        name = rf"\frac{{\partial J_n}}{{\partial {symbol(WeightIndex(layer, i, j))}}}"
+        given: Given = {letter: x, r"\delta_j": delta}
+        return work(name, rf"{letter} \delta_j", num(x) * delta, x * delta, given=given)
+
+    def _output_error(self, j: int) -> Working:
+        y, t, delta = self.z[-1][j], self.t[j], self.deltas[-1][j]
+        name, y_j, t_j = (self.output(letter, j) for letter in (r"\delta", "y", "t"))
+        given: Given = {y_j: y, t_j: t}
+        numbers: Expression | None = None
+        if self.loss is LOGISTIC:
+            formula = r"\frac{-t}{1 + \exp(t y)}"
+            numbers = num(-t) / (1 + exp(num(t) * y)) if abs(y) < 700 else None
+        elif self.loss is SOFTMAX:
+            formula = rf"\exp({y_j}) / Z - {t_j}"
+            if (Z := self._normaliser()) is not None:
+                numbers, given["Z"] = exp(y).over(Z) - t, Z
+        elif self.loss.output == "linear":
+            formula, numbers = f"{y_j} - {t_j}", num(y) - t
+        else:
+            h, slope = SLOPES[self.loss.output]
+            formula, numbers = f"{h.replace('#', y_j)} ({y_j} - {t_j})", slope(y) * (num(y) - t)
+        return work(name, formula, numbers, delta, given=given)
+
+    def _normaliser(self) -> float | None:
+        """Softmax's Z, unless it would overflow, or lose the loss to rounding."""
+        y = self.z[-1]
+        usable = np.abs(y).max() < 700 and self.loss.each(y[None], self.t[None])[0] > 1e-9
+        return float(np.exp(y).sum()) if usable else None

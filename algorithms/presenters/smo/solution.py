@@ -1,0 +1,233 @@
+"""The worked solution of the five support vector machines."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arithmetic import (
+    FRACTIONS,
+    Expression,
+    combination,
+    dot,
+    num,
+    sqrt,
+    symbol,
+    total,
+)
+from algorithms.core.boundary import surd
+from algorithms.core.equation import Equation
+from algorithms.core.explanation import Working, rule, work
+from algorithms.core.rounding import snap_to_zero
+from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point, typed_data
+from algorithms.core.tables import written
+from algorithms.core.wording import count, show
+from algorithms.learners.smo.solver import SupportVectorMachine
+from algorithms.learners.smo.state import DualState
+from algorithms.presenters.smo import snapped
+from algorithms.presenters.smo.explanations import box_in_words, name, symbol_of
+from algorithms.presenters.smo.fractions import exact_machine
+from algorithms.presenters.smo.notation import NOTATION
+from algorithms.presenters.smo.snapped import Context
+from algorithms.presenters.solutions.kernels import gram_matrix, kernel_sum
+
+MOST_WRITTEN = 8  # multipliers in a line
+WEIGHT = {"classify": "a_n t_n", "regress": r"(a_n - \hat{a}_n)", "cluster": "a_n"}
+
+
+class SVMSolution(Solution[SupportVectorMachine[Any], DualState, Any]):
+    def exact(self, ctx: Context, before: Fractions) -> Fractions:
+        return exact_machine(ctx, before)
+
+    def equation(self, ctx: Context, room: int) -> Equation:
+        model, task = ctx.model, ctx.data.task
+        vectors, weights = ctx.data.X[model.support], model.expansion.weights
+        if ctx.exact:
+            vectors, weights = typed_data(ctx)[0][model.support], ctx.exact["weights"]
+        elif model.w is not None:  # as the machine has it, which loses no digits far from zero
+            vectors, weights = _w(ctx)[None], np.ones(1)
+        b = ctx.exact["b"] if ctx.exact else _b(ctx)
+        own = {"classify": "aₙ tₙ", "regress": "(aₙ − âₙ)", "cluster": "aₙ"}[task]
+        general = f"y(x) = Σ {own} k(x, xₙ){' / ρ' * (ctx.algorithm.id == 'nu-svc')} + b"
+        facts = tuple(_margin(ctx)) if task == "classify" and model.w is not None else ()
+        lines = kernel_sum(ctx, vectors, weights, b, room)
+        return Equation(general, lines, "value" if task == "regress" else "sign", facts=facts)
+
+    def problem(self, ctx: Context) -> Iterator[Block]:
+        problem, notation = ctx.algorithm.problem(ctx.data), NOTATION[ctx.algorithm.id]
+        yield gram_matrix(ctx)
+        yield f"The dual: maximise D, with {box_in_words(ctx)} and {notation.constraint}."
+        if problem.M > MOST_WRITTEN:
+            yield rule("D", notation.dual)
+            return
+        a, s = _symbols(ctx), problem.signs
+        Q = np.outer(s, s) * _kernel_rows(ctx)
+        squares = [(-Q[u, u] / 2, a[u] ** 2) for u in range(problem.M)]
+        pairs = [
+            (-Q[u, v], a[u] * a[v]) for u, v in zip(*np.triu_indices(problem.M, 1), strict=True)
+        ]
+        yield _written(
+            "D", combination([*zip(s * _targets(ctx), a, strict=True), *squares, *pairs])
+        )
+        yield from _constraints(ctx)
+
+    def full_working(self, ctx: Context) -> Iterator[Block]:
+        if ctx.before is None:
+            return
+        if ctx.after.phase == "solve":
+            yield from _kkt_equations(ctx)
+        N, columns = ctx.data.N, dict[str, Any]()
+        for when, state in (("before", ctx.before), ("after", ctx.after)):
+            errors = snapped.errors(ctx, state).reshape(-1, N)
+            for hat, a, E in zip(("", "\u0302"), state.a.reshape(-1, N), errors, strict=False):
+                columns |= {f"a{hat} {when}": a, f"E{hat} {when}": E}
+        yield by_point(ctx, "Every multiplier and error", columns)
+
+    def result(self, ctx: Context) -> Passage:
+        model, support = ctx.model, ctx.model.support
+        text = f"There are {count(len(support), 'support vector')}; the other points have a = 0."
+        lines: list[Working] = []
+        if 0 < len(support) <= MOST_WRITTEN:
+            text = f"The support vectors are points {', '.join(map(ctx.name, support))}."
+            lines += (
+                work(symbol_of(ctx, v), "", None, ctx.after.a[v])
+                for v in np.flatnonzero(ctx.after.a).tolist()
+            )
+        elif not len(support):
+            text = "There are no support vectors."
+        if len(support) == ctx.data.N:
+            text = "Every point is a support vector."
+        if getattr(model, "rho", None):
+            lines.append(work(r"\rho", "", None, model.rho))
+        if model.w is not None and len(support):
+            lines.append(_w_line(ctx))
+        how, b = _b_line(ctx)
+        return Passage(f"{text} {how}", (*lines, b))
+
+    def iteration(self, ctx: Context) -> dict[str, str]:
+        own = {"moved": ", ".join(name(ctx, v) for v in ctx.after.working[:MOST_WRITTEN])}
+        if len(ctx.after.a) <= MOST_WRITTEN:
+            own["a"] = written(ctx.after.a)
+        return own | {"b": written(_b(ctx))}
+
+
+def _w(ctx: Context) -> Any:
+    own = ctx.model.expansion
+    return snap_to_zero(ctx.model.w, 100 * np.abs(own.weights) @ np.abs(own.vectors))
+
+
+def _b(ctx: Context) -> float:
+    return float(snapped.beyond_noise(ctx, ctx.after, ctx.model.b))
+
+
+def _margin(ctx: Context) -> Iterator[Working]:
+    w = _w(ctx)
+    if not 0 < (square := float(w @ w)) < math.inf:
+        return
+    line = work(r"\text{margin width}", r"\frac{2}{\|w\|}", 2 / sqrt(square), 2 / math.sqrt(square))
+    if "‖w‖²" in ctx.exact:
+        exactly = num(4 / ctx.exact["‖w‖²"]).value()
+        if root := surd(float(exactly)):
+            value = line.result if r"\sqrt" in root else ""
+            line = Working(line.name, f"{line.formula} = {root}", (), value, line.value)
+    yield line
+
+
+def _w_line(ctx: Context) -> Working:
+    model, task = ctx.model, ctx.data.task
+    X, t = ctx.data.X[model.support], ctx.data.t[model.support]
+    formula, numbers = rf"\sum {WEIGHT[task]} x_n", None
+    if len(X) <= MOST_WRITTEN:
+        weights = (
+            num(a) * sign if task == "classify" else num(a)
+            for a, sign in zip(model.a, t, strict=True)
+        )
+        numbers = total(weight * x for weight, x in zip(weights, X, strict=True))
+    if getattr(model, "rho", None):
+        formula, numbers = rf"{formula} / \rho", numbers and numbers.over(model.rho)
+    return work("w", formula, numbers, _w(ctx))
+
+
+def _b_line(ctx: Context) -> tuple[str, Working]:
+    problem, model, b = ctx.algorithm.problem(ctx.data), ctx.model, _b(ctx)
+    free = np.flatnonzero(problem.free(ctx.after.a))
+    if not len(free):
+        worst = problem.worst(ctx.after.a, ctx.after.errors)
+        room = math.isfinite(worst.violation) and -worst.violation > 1000 * problem.noise(
+            ctx.after.a
+        )
+        how = "No multiplier is off the walls, so "
+        if room and len(problem.totals) == 1:
+            ends = (show(b + side * worst.violation / 2) for side in (1, -1))
+            return (
+                f"{how}b is not unique: anything from {' to '.join(ends)} will do, and the middle "
+                "is taken.",
+                work("b", "", None, b),
+            )
+        return f"{how}b comes from the limits that KKT sets.", work("b", "", None, b)
+    v = int(free[0])
+    n, s = v % ctx.data.N, ctx.number(v % ctx.data.N)
+    x, edge, level = ctx.data.X[n], num(ctx.data.t[n]), f"t_{{{s}}}"
+    if ctx.data.task == "regress":
+        upper = v < ctx.data.N
+        edge = edge - model.epsilon if upper else edge + model.epsilon
+        level += r" - \varepsilon" if upper else r" + \varepsilon"
+    elif ctx.data.task == "cluster":
+        level = "0"
+    if model.w is not None:
+        f, summed = dot(_w(ctx), x), rf"w^\top x_{{{s}}}"
+    else:
+        k = ctx.algorithm.k.matrix(x[None], ctx.data.X[model.support])[0]
+        f = dot(model.expansion.weights, k)
+        summed = rf"\sum {WEIGHT[ctx.data.task]} k(x_{{{s}}}, x_n)" + r" / \rho" * bool(
+            getattr(model, "rho", None)
+        )
+    if abs((edge - f).value() - b) > 1e-9 * (1 + abs(b)):
+        mean = rf"\text{{the mean of }} {level} - {summed}".replace(f"{{{s}}}", "s")
+        return "b is averaged over the points s on the margin.", work("b", mean, None, b)
+    return f"Point {ctx.name(n)} is on the margin, which gives b.", work(
+        "b", f"{level} - {summed}", edge - f, b
+    )
+
+
+def _symbols(ctx: Context) -> list[Expression]:
+    return [symbol(symbol_of(ctx, v)) for v in range(len(ctx.after.a))]
+
+
+def _kernel_rows(ctx: Context) -> Any:
+    X = ctx.data.X[np.arange(len(ctx.after.a)) % ctx.data.N]
+    return ctx.algorithm.k.matrix(X, X)
+
+
+def _targets(ctx: Context) -> Any:
+    problem = ctx.algorithm.problem(ctx.data)
+    return problem.targets + getattr(problem, "middle", 0.0)
+
+
+def _written(name: str, side: Expression) -> Working:
+    return Working(name, "", tuple(side.terms(FRACTIONS if side.in_fractions() else 5)))
+
+
+def _constraints(ctx: Context) -> Iterator[Working]:
+    problem, a = ctx.algorithm.problem(ctx.data), _symbols(ctx)
+    for member, wanted in zip(problem.members, problem.totals, strict=True):
+        sign = -1 if wanted < 0 else 1
+        side = combination((sign * problem.signs[v], a[v]) for v in np.flatnonzero(member))
+        yield _written(work("", "", None, abs(wanted)).result, side)
+
+
+def _kkt_equations(ctx: Context) -> Iterator[Block]:
+    problem, a, K = ctx.algorithm.problem(ctx.data), _symbols(ctx), _kernel_rows(ctx)
+    free, c = problem.free(ctx.after.a), problem.signs * ctx.after.a
+    yield "The point of each free multiplier is on the margin. The others are 0, or at the bound."
+    for v in np.flatnonzero(free):
+        level = "b" if len(problem.totals) == 1 else f"b_{{{problem.group[v] + 1}}}"
+        terms = [(problem.signs[u] * K[v, u], a[u]) for u in np.flatnonzero(free)]
+        side = combination([*terms, (K[v] @ (c * ~free), None), (1, symbol(level))])
+        yield _written(work("", "", None, _targets(ctx)[v]).result, side)
+    yield from _constraints(ctx)
+    yield "Their solution is:"
+    yield from (
+        work(symbol_of(ctx, v), "", None, ctx.after.a[v]) for v in np.flatnonzero(free).tolist()
+    )

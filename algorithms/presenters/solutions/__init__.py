@@ -1,0 +1,1 @@
+"""Each learner's equation, result and complete working."""

@@ -1,0 +1,70 @@
+"""A run's worked solution with its picture, and the files that it can be written as."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QSize
+
+from algorithms.core.errors import InputError
+from mlgui.document.axes import Axis
+from mlgui.document.experiment import END, Experiment
+from mlgui.document.scene import Scene
+from mlgui.engine.solution import Document, SolutionWriter
+from mlgui.engine.worker import Service
+from mlgui.export.pictures import png
+from mlgui.export.run_picture import RunPicture
+from mlgui.export.solution_html import as_html
+from mlgui.export.solution_latex import as_latex
+from mlgui.export.solution_pages import as_pdf
+from mlgui.export.tikz import tikz
+from mlgui.export.work import ExportTask
+
+PICTURE = QSize(640, 440)
+KINDS = {".pdf": "PDF document", ".html": "Web page", ".tex": "LaTeX document"}
+
+
+@dataclass(frozen=True)
+class SolutionJob:
+    experiment: Experiment
+    axes: tuple[Axis, ...] = ()
+    places: Sequence[Sequence[float]] = ()
+    fractions: bool = True
+
+    def document(self) -> Generator[tuple[str, None], None, Document]:
+        with closing(RunPicture(Scene((self.experiment,)), PICTURE, self.axes)) as picture:
+            for step in picture.train(END):
+                yield f"Training step {step:,}", None
+            plot = picture.plots[0]
+            document = SolutionWriter(plot.trace, self.fractions).document(self.places)
+            picture.show(END)
+            return replace(document, picture=png(picture.figure(), 2), drawing=tikz(plot))
+
+    def file(self, ending: str) -> ExportTask:
+        return (yield from written((yield from self.document()), ending))
+
+
+def written(document: Document, ending: str) -> ExportTask:
+    if ending not in KINDS:
+        raise InputError("A solution is a document. End its name in .pdf, .html or .tex.")
+    if ending == ".pdf":
+        return (yield from as_pdf(document))
+    write: Callable[[Document], str] = as_html if ending == ".html" else as_latex
+    return write(document)
+
+
+class Solver(Service):
+    """Answers with its progress in words, and then with the document or a refusal."""
+
+    def answer(self, message: SolutionJob) -> Iterator[str | Document | InputError]:
+        work = message.document()
+        try:
+            while True:
+                with np.errstate(all="ignore"):
+                    progress, _ = next(work)
+                yield progress
+        except StopIteration as end:
+            yield end.value
+        except InputError as error:
+            yield error

@@ -43,7 +43,7 @@ def judge(derivation: Derivation, number: int, text: str, in_gap: bool = False) 
             return Verdict("again", BRACKETS)
         return Verdict("wrong", _diagnosis(derivation, number, typed))
     except ShapeError as error:
-        return Verdict("wrong", str(error))
+        return Verdict("wrong", f"{error}{_sizes(derivation)}")
     except InputError as error:
         return Verdict("again", str(error))
 
@@ -185,7 +185,7 @@ def _diagnosis(derivation: Derivation, number: int, typed: Node) -> str:
     if mine.shape != true.shape:
         turned = " Transpose it." * same(mine.T, true, line.match)
         fault = f"that is {described(mine)}, and this line is {described(true)}"
-        return f"{ShapeError(fault)}{turned}"
+        return f"{ShapeError(fault)}{turned}{_sizes(derivation)}"
     for values, true in _judged_at(
         derivation.simple_trials + derivation.trials, number, line.right
     ):
@@ -198,6 +198,12 @@ def _diagnosis(derivation: Derivation, number: int, typed: Node) -> str:
                 f"{_written(mine, digits)}, but it should {wanted} {_written(true, digits)}."
             )
     return "That is not always defined. It may divide by zero, or take a root or ln of a negative."
+
+
+def _sizes(derivation: Derivation) -> str:
+    """Those of the first draw, which are not the scene's."""
+    sizes = [f"{name} = {n}" for name, n in derivation.sizes.items() if name in derivation.offered]
+    return f" (It was tried with {' and '.join(sizes)}.)" if sizes else ""
 
 
 def _written(value: Floats, digits: int) -> str:

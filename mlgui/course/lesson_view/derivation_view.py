@@ -191,6 +191,7 @@ class DerivationView(PracticePage):
             {id: title + " ✓" * (id in done) for id, title in levels.items()}, exercise.level
         )
         prompt = "" if exercise.finished else f"{exercise.number + 1}. {exercise.line.why}"
+        prompt += " Which line is that?" * bool(self.choices)
         self.prompt.say(
             "One of these lines is wrong. Which?" if exercise.hunting else unbroken(prompt)
         )

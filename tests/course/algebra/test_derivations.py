@@ -99,7 +99,7 @@ def test_a_students_own_forms_are_right(row):
         ("quadratic-features", 1, "(x'^T x + 1)(x'^T x + 1)", "again", "form described"),
         ("hinge", 3, "1/2C", "again", "Put brackets"),
         ("normal-equations", 3, "w'X'X - t'X", "wrong", "a row of 2, .* column of 2. Transpose it"),
-        ("normal-equations", 5, "X^-1 t", "wrong", "shapes do not fit"),
+        ("normal-equations", 5, "X^-1 t", "wrong", "not a 3 × 2 matrix.*with N = 3"),
         ("ridge", 3, "(X'X + λ)^-1 X't", "wrong", "number cannot be added to a 2 × 2"),
         ("quadratic-gradient", 3, "2 A x + h", "wrong", r"Try A.=.\(-?.*Yours gives"),
         ("margin-width", 3, "sqrt(-y^2)", "wrong", "not always defined"),

@@ -79,16 +79,16 @@ def _em(data: Data, slip: str, k: int, rounds: int) -> Steps:
     X, weights, means = data.X, np.full(k, 1 / k), data.X[:k]
     covariances = np.array([np.eye(data.p)] * k)
     for _ in range(rounds):
-        log_a = em.log_joint(X, weights, means, covariances)
-        log_a += {
+        log_u = em.log_joint(X, weights, means, covariances)
+        log_u += {
             "no weights": -np.log(weights),
             "no determinant": np.array([gaussian.log_determinant(C) / 2 for C in covariances]),
         }.get(slip, 0)
         q = {
-            "hard": em.hard_responsibilities(log_a),
-            "not normalised": np.exp(log_a),
-            "wrong axis": em.responsibilities(log_a.T).T,
-        }.get(slip, em.responsibilities(log_a))
+            "hard": em.hard_responsibilities(log_u),
+            "not normalised": np.exp(log_u),
+            "wrong axis": em.responsibilities(log_u.T).T,
+        }.get(slip, em.responsibilities(log_u))
         old_means, sizes = means, q.sum(axis=0)
         weights, means, C = em.m_step(X, q)
         N_k, shift = sizes[:, None, None], means - old_means

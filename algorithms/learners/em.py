@@ -162,10 +162,10 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
 
     def responsibilities(self, data: Data, state: MixtureState) -> tuple[Floats, float]:
         """q, and the log-likelihood; if hard, that of each point under its own component alone."""
-        log_a = _log_joint(data, state)
+        log_u = _log_joint(data, state)
         if self.hard:
-            return em.hard_responsibilities(log_a), float(log_a.max(axis=1).sum())
-        return em.responsibilities(log_a), float(em.log_mixture(log_a).sum())
+            return em.hard_responsibilities(log_u), float(log_u.max(axis=1).sum())
+        return em.responsibilities(log_u), float(em.log_mixture(log_u).sum())
 
     def _expect(self, data: Data, before: MixtureState) -> MixtureState:
         q, objective = self.responsibilities(data, before)

@@ -180,22 +180,22 @@ def _expectation(ctx: Context) -> Explanation:
     working = responsibility_working(name, x, state.weights, state.means, state.covariances)
     if ctx.algorithm.hard:
         text = (
-            f"Each point goes wholly to the component with the largest a = π N(x | m, C): point "
+            f"Each point goes wholly to the component with the largest u = π N(x | m, C): point "
             f"{ctx.number(n)} at {show_point(x)} to number {k + 1}."
         )
         whole = _responsibilities(ctx)[n, k]
-        formula = rf"\lfloor a_{{{k + 1}}} / \max a_j \rfloor"
-        a = float(np.exp(np.clip(ctx.model.output(x[None])[0, k], -700, 700)))
+        formula = rf"\lfloor u_{{{k + 1}}} / \max u_j \rfloor"
+        u = float(np.exp(np.clip(ctx.model.output(x[None])[0, k], -700, 700)))
         working[0] = work(
             working[0].name,
             formula,
-            num(a).over(a),
+            num(u).over(u),
             whole,
-            given={f"a_{{{k + 1}}}": a, r"\max a_j": a},
+            given={f"u_{{{k + 1}}}": u, r"\max u_j": u},
         )
     else:
         text = (
-            "Bayes' theorem shares out each point in proportion to a = π N(x | m, C). Point "
+            "Bayes' theorem shares out each point in proportion to u = π N(x | m, C). Point "
             f"{ctx.number(n)} at {show_point(x)} goes {show(100 * soft[k])}% to component {k + 1}."
         )
     line = 3 if state.status == "converged" else 1

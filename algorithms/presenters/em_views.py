@@ -13,8 +13,8 @@ MESH = 32  # lines each way, roughly
 
 def density_surface(model: MixtureModel, box: Box) -> Surface:
     ground, means = _ground(model, box), model.means
-    log_a = model.output(ground.reshape(-1, 2))
-    q, log_density = responsibilities(log_a), log_mixture(log_a)
+    log_u = model.output(ground.reshape(-1, 2))
+    q, log_density = responsibilities(log_u), log_mixture(log_u)
     peak = min(log_density.max(), 700)
     # The far tails are rounded to 0, where the axis starts.
     level = np.exp(log_density - log_density.max()).round(3).reshape(*ground.shape[:2], 1)

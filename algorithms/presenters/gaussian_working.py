@@ -39,11 +39,11 @@ def responsibility_working(
     assert distance.value is not None
     p, log_det = len(x), np.linalg.slogdet(covariances[k])[1]
     if max(abs(logs[k]), distance.value / 2, abs(log_det) / 2, p) > 200:  # too much for a number
-        formula = rf"1 / \sum \exp(\ln a_j - \ln a_{j})"
+        formula = rf"1 / \sum \exp(\ln u_j - \ln u_{j})"
         ratios = total(exp(gap) for gap in np.sort(logs - logs[k])[::-1][:FEW])
         return [work(name, formula, 1 / ratios if len(q) <= FEW else None, q[k]), distance]
 
-    a = np.exp(logs)
+    u = np.exp(logs)
     det = np.linalg.det(covariances[k])
     constant = num((2 * np.pi) ** (p / 2))
     density = (num(shares[k]) * exp(num(-distance.value).over(2))) / (constant * sqrt(det))
@@ -53,19 +53,19 @@ def responsibility_working(
     return [
         work(
             name,
-            rf"a_{j} / \sum a_j",
-            share_of(a, k),
+            rf"u_{j} / \sum u_j",
+            share_of(u, k),
             q[k],
-            given={f"a_{{{i}}}": value for i, value in enumerate(a, 1)},
+            given={f"u_{{{i}}}": value for i, value in enumerate(u, 1)},
         ),
-        work(f"a_{j}", formula, density, a[k], given=given),
+        work(f"u_{j}", formula, density, u[k], given=given),
         distance,
     ]
 
 
-def share_of(a: Floats, k: int) -> Expression:
-    """a_k / Σa, as a_k beside all the others together."""
-    return num(a[k]) / (num(a[k]) + float(np.delete(a, k).sum()))
+def share_of(u: Floats, k: int) -> Expression:
+    """u_k / Σu, as u_k beside all the others together."""
+    return num(u[k]) / (num(u[k]) + float(np.delete(u, k).sum()))
 
 
 def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:

@@ -1,8 +1,8 @@
 """Backpropagation: values go forward through the layers, and errors come back.
 
-    forward    a_j = Σ_i w_ij z_i + b_j        z_j = h(a_j), but y = a in the output layer
+    forward    s_j = Σ_i w_ij z_i + b_j        z_j = h(s_j), but y = s in the output layer
     output     δ = ∂J/∂y
-    backward   δ_i = h′(a_i) Σ_j w_ij δ_j
+    backward   δ_i = h′(s_i) Σ_j w_ij δ_j
     gradient   ∂J/∂w_ij = z_i δ_j              ∂J/∂b_j = δ_j
 
 Every array of values or errors has a row for each point and a column for each unit, and so do
@@ -22,14 +22,14 @@ Layers = Sequence[ndarray]
 
 class Activation(NamedTuple):
     h: Callable[[ndarray], ndarray]
-    slope: Callable[[ndarray], ndarray]  # h′(a), written in terms of z = h(a)
+    slope: Callable[[ndarray], ndarray]  # h′(s), written in terms of z = h(s)
 
 
 ACTIVATIONS = {
     "tanh": Activation(np.tanh, lambda z: 1 - z**2),
     "sigmoid": Activation(sigmoid, lambda z: z * (1 - z)),
-    "relu": Activation(lambda a: np.maximum(a, 0), np.sign),  # z is 0 or positive: slope 0 or 1
-    "linear": Activation(lambda a: a, np.ones_like),
+    "relu": Activation(lambda s: np.maximum(s, 0), np.sign),  # z is 0 or positive: slope 0 or 1
+    "linear": Activation(lambda s: s, np.ones_like),
 }
 
 
@@ -43,7 +43,7 @@ def forward(X: ndarray, weights: Layers, biases: Layers, activation: Activation)
 
 
 def backward(z: Layers, delta: ndarray, weights: Layers, activation: Activation) -> list[ndarray]:
-    """δ = ∂J/∂a for every layer after the inputs, starting from the output's."""
+    """δ = ∂J/∂s for every layer after the inputs, starting from the output's."""
     deltas = [delta]
     for layer in reversed(range(1, len(weights))):
         delta = activation.slope(z[layer]) * (delta @ weights[layer].T)
@@ -72,7 +72,7 @@ def squared_delta(y: ndarray, t: ndarray) -> ndarray:
 
 
 def squashed_delta(y: ndarray, t: ndarray, activation: Activation) -> ndarray:
-    """δ for the squared error, where the output units apply h too: y = h(a)."""
+    """δ for the squared error, where the output units apply h too: y = h(s)."""
     return activation.slope(y) * (y - t)
 
 

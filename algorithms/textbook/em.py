@@ -19,30 +19,30 @@ from algorithms.textbook.gaussian import log_density
 
 
 def log_joint(X: ndarray, weights: ndarray, means: ndarray, covariances: ndarray) -> ndarray:
-    """ln a_nk, where a_nk = π_k N(x_n | m_k, C_k): N × K."""
+    """ln u_nk, where u_nk = π_k N(x_n | m_k, C_k): N × K."""
     densities = [log_density(X, m, C) for m, C in zip(means, covariances, strict=True)]
     return np.log(weights) + np.array(densities).T
 
 
-def responsibilities(log_a: ndarray) -> ndarray:
-    """The E step, which is Bayes' theorem: q_nk = a_nk / Σ_j a_nj.
+def responsibilities(log_u: ndarray) -> ndarray:
+    """The E step, which is Bayes' theorem: q_nk = u_nk / Σ_j u_nj.
 
-    Each row is first divided by its largest a, or a distant point's would all round to zero.
+    Each row is first divided by its largest u, or a distant point's would all round to zero.
     """
-    a = np.exp(log_a - log_a.max(axis=1, keepdims=True))
-    return a / a.sum(axis=1, keepdims=True)
+    u = np.exp(log_u - log_u.max(axis=1, keepdims=True))
+    return u / u.sum(axis=1, keepdims=True)
 
 
-def hard_responsibilities(log_a: ndarray) -> ndarray:
+def hard_responsibilities(log_u: ndarray) -> ndarray:
     """The E step as k-means takes it: each point goes wholly to its likeliest component."""
-    K = log_a.shape[1]
-    return np.eye(K)[log_a.argmax(axis=1)]
+    K = log_u.shape[1]
+    return np.eye(K)[log_u.argmax(axis=1)]
 
 
-def log_mixture(log_a: ndarray) -> ndarray:
-    """ln p(x_n) = ln Σ_k a_nk for every point. Their sum is ℓ."""
-    largest = log_a.max(axis=1)
-    return largest + np.log(np.exp(log_a - largest[:, None]).sum(axis=1))
+def log_mixture(log_u: ndarray) -> ndarray:
+    """ln p(x_n) = ln Σ_k u_nk for every point. Their sum is ℓ."""
+    largest = log_u.max(axis=1)
+    return largest + np.log(np.exp(log_u - largest[:, None]).sum(axis=1))
 
 
 def m_step(X: ndarray, q: ndarray) -> tuple[ndarray, ndarray, ndarray]:
@@ -60,10 +60,10 @@ def train(
     """The whole algorithm: the mixture after each round, until ℓ has settled."""
     earlier = -np.inf
     while True:
-        log_a = log_joint(X, weights, means, covariances)
-        likelihood = log_mixture(log_a).sum()
+        log_u = log_joint(X, weights, means, covariances)
+        likelihood = log_mixture(log_u).sum()
         if likelihood - earlier <= 1e-9 * len(X):
             return
-        weights, means, covariances = m_step(X, responsibilities(log_a))
+        weights, means, covariances = m_step(X, responsibilities(log_u))
         earlier = likelihood
         yield weights, means, covariances

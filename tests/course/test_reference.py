@@ -4,8 +4,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from mlgui.course import reference
+from mlgui.course.lessons.lesson import BenchScene
+from mlgui.course.lessons.reading import course_lessons
 from mlgui.engine.typeset import typeset
 from tests.support.naming import unnamed
+from tests.support.rehearsal import rehearse
 from tests.support.user import LEFT
 
 
@@ -51,3 +54,13 @@ def test_a_formula_in_this_step_leads_to_its_symbols(launch, qtbot):
     QTest.keyClicks(dialog.box, "no such thing")
     qtbot.waitUntil(lambda: "Nothing is found" in dialog.note.text())
     assert not dialog.shown
+
+
+@pytest.mark.parametrize("lesson", ["backpropagation", "em", "gaussian-process", "smo"])
+def test_a_is_only_ever_a_multiplier(lesson):
+    scenes = (page for page in course_lessons()[lesson].pages if isinstance(page.scene, BenchScene))
+    run, formulas = rehearse(next(scenes)), []
+    for step in range(6):
+        run.seek(step)
+        formulas += [f"{line.name} {line.formula}" for line in run.frame.explanation.working]
+    assert ("a" in reference.symbols_in(formulas)) == (lesson == "smo")

@@ -62,7 +62,7 @@ def _error(ctx: Context, p: Pass, layer: int) -> Explanation:
         answer = f"has probability {show(softmax(y[None])[0, j])}"
     text = (
         f"{which} {answer} for point {ctx.number(p.row)}, whose target is {show(p.t[j])}. Its "
-        f"error δ = ∂Jₙ/∂{'y' if p.loss.output == 'linear' else 'a'} = {show(p.deltas[-1][j])} "
+        f"error δ = ∂Jₙ/∂{'y' if p.loss.output == 'linear' else 's'} = {show(p.deltas[-1][j])} "
         "gives the slope of every weight that leads into it."
     )
     return Explanation("The error at the output", text, 2, (*p.cost(), *_blame(p, layer, j)))

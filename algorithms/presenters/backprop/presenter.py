@@ -183,7 +183,7 @@ def _start(ctx: Context) -> Explanation:
         text += "It starts with"
     text += f" a mean loss of {show(ctx.metrics['loss'])}."
     unit = rule(
-        "z_j", r"h(a_j), \quad a_j = \sum_i w_{ij} z_i" + " + b_j" * bool(ctx.algorithm.bias)
+        "z_j", r"h(s_j), \quad s_j = \sum_i w_{ij} z_i" + " + b_j" * bool(ctx.algorithm.bias)
     )
     lines = (unit, rule("J_n", LOSSES[L.loss]), working.loss_line(ctx))
     return Explanation("Start", text, 0, lines if ctx.algorithm.hidden else lines[1:])

@@ -131,7 +131,7 @@ def _passes(ctx: Context, rows: tuple[int, ...], w: Floats) -> Iterator[Pass]:
 def _layer(p: Pass, phase: str, layer: int) -> Iterator[Block]:
     units = range(len(p.sums[layer]))
     if sum(W.size + W.shape[1] for W in p.network.weights) > SMALL:
-        forward = {"sum a": p.sums[layer], "value": p.z[layer + 1]}
+        forward = {"sum s": p.sums[layer], "value": p.z[layer + 1]}
         names = [str(j + 1) for j in units]
         yield table(
             f"Layer {layer + 1}",

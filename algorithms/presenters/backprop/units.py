@@ -17,16 +17,16 @@ from algorithms.textbook.backprop import ACTIVATIONS
 MOST_TERMS = 8  # in one unit's weighted sum
 # Each activation, and its slope in terms of its value #: as a formula, and with numbers.
 FUNCTIONS: dict[str, tuple[str, Callable[[Expression], Expression]]] = {
-    "tanh": (r"\tanh(a_j)", tanh),
-    "sigmoid": (r"\frac{1}{1 + \exp(-a_j)}", lambda a: 1 / (1 + exp(-a))),
-    "relu": (r"\max(0, a_j)", lambda a: larger(0, a)),
-    "linear": ("a_j", lambda a: a),
+    "tanh": (r"\tanh(s_j)", tanh),
+    "sigmoid": (r"\frac{1}{1 + \exp(-s_j)}", lambda s: 1 / (1 + exp(-s))),
+    "relu": (r"\max(0, s_j)", lambda s: larger(0, s)),
+    "linear": ("s_j", lambda s: s),
 }
 SLOPES: dict[str, tuple[str, Callable[[float], Expression]]] = {
     "tanh": ("(1 - #^2)", lambda z: 1 - num(z) ** 2),
     "sigmoid": ("# (1 - #)", lambda z: num(z) * (1 - num(z))),
-    "relu": ("h'(a_j)", lambda z: num(np.sign(z))),
-    "linear": ("h'(a_j)", lambda z: num(1)),
+    "relu": ("h'(s_j)", lambda z: num(np.sign(z))),
+    "linear": ("h'(s_j)", lambda z: num(1)),
 }
 
 
@@ -65,7 +65,7 @@ class Pass:
         return letter if len(self.t) == 1 else f"{letter}_{{{unit + 1}}}"
 
     def forward(self, layer: int, j: int) -> Iterator[Working]:
-        inputs, a = self.z[layer], self.sums[layer][j]
+        inputs, s = self.z[layer], self.sums[layer][j]
         w, b = self.network.weights[layer][:, j], self.network.biases[layer][j]
         formula = rf"\sum_i w_{{ij}} {'z' if layer else 'x'}_i"
         numbers = products(w, inputs, MOST_TERMS)
@@ -76,11 +76,11 @@ class Pass:
         hidden = layer < self.last
         name = unit_symbol("z", layer, j) if hidden else self.output("y", j)
         if not hidden and self.loss.output == "linear":
-            yield work(name, formula, numbers, a, given=given)
+            yield work(name, formula, numbers, s, given=given)
             return
         h, applied = FUNCTIONS[self.activation if hidden else self.loss.output]
-        yield work(unit_symbol("a", layer, j), formula, numbers, a, given=given)
-        yield work(name, h, applied(num(a)), self.z[layer + 1][j], given={"a_j": a})
+        yield work(unit_symbol("s", layer, j), formula, numbers, s, given=given)
+        yield work(name, h, applied(num(s)), self.z[layer + 1][j], given={"s_j": s})
 
     def cost(self) -> Iterator[Working]:
         y, t = self.z[-1], self.t

@@ -91,7 +91,7 @@ class MixtureSolution(Solution[GaussianMixture, MixtureState, MixtureModel]):
         state, general = ctx.after, "p(x) = Σ πₖ N(x | mₖ, Cₖ)"
         if not writable(state.covariances, room):
             return Equation(general)
-        parts = [f"a_{{{k + 1}}}" for k in range(len(state.weights))]
+        parts = [f"u_{{{k + 1}}}" for k in range(len(state.weights))]
         lines = [
             line
             for k, own in enumerate(zip(state.weights, state.means, state.covariances, strict=True))
@@ -105,11 +105,11 @@ class MixtureSolution(Solution[GaussianMixture, MixtureState, MixtureModel]):
         state = ctx.after
         if state.phase == "E":
             assert state.q is not None
-            log_a = ctx.model.output(ctx.data.X)
+            log_u = ctx.model.output(ctx.data.X)
             squares = mahalanobis(ctx.data.X, state.means, state.covariances)
-            columns = numbered("d", squares.T, "²") | numbered("a", np.exp(log_a.clip(max=700)).T)
-            yield by_point(ctx, "a = π N(x | m, C) for each point and component", columns)
-            density = {"p(x) = Σ a": np.exp(em.log_mixture(log_a).clip(max=700))}
+            columns = numbered("d", squares.T, "²") | numbered("u", np.exp(log_u.clip(max=700)).T)
+            yield by_point(ctx, "u = π N(x | m, C) for each point and component", columns)
+            density = {"p(x) = Σ u": np.exp(em.log_mixture(log_u).clip(max=700))}
             yield by_point(ctx, "The responsibilities", density | numbered("q", state.q.T))
         elif state.phase == "start" and state.q is not None:
             yield by_point(ctx, "The responsibilities", numbered("q", state.q.T))

@@ -144,7 +144,7 @@ def test_a_centre_is_asked_for_in_the_users_units_but_never_when_it_is_drawn_at_
 
 def test_a_line_is_asked_before_any_line_that_shows_its_result():
     (examiner,) = examiners(on_preset("gmm"))
-    assert [ask.line.name[0] for ask in examiner.hidden_step().asks] == ["d", "a", "q"]
+    assert [ask.line.name[0] for ask in examiner.hidden_step().asks] == ["d", "u", "q"]
 
 
 def test_a_mean_that_has_yet_to_appear_is_named_by_its_class():

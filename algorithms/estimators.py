@@ -27,7 +27,7 @@ from algorithms.core.metrics import SCORES
 from algorithms.core.parameters import AUTO, Choice
 from algorithms.registry import ALGORITHMS, find
 
-ANY_SPARSE = "csr"  # other formats are converted to this one, and then filled in
+TWO_GROUPS = np.arange(16)[:, None] % 2 + random_stream(0).normal(0, 0.01, (16, 2))
 
 
 def _model_has(name: str) -> Any:
@@ -38,6 +38,7 @@ class Estimator(BaseEstimator):
     _algorithm: ClassVar[type[Algorithm[Any, Any]]]
     _defaults: ClassVar[dict[str, Any]]
     _example: ClassVar[Any]  # a model, which shows what a fitted one will be able to do
+    _sparse: ClassVar[str | bool] = "csr"  # any sparse X becomes this, and is then filled in
 
     def _fit(self, X: Any, y: Any) -> None:
         given = {
@@ -49,7 +50,7 @@ class Estimator(BaseEstimator):
 
     def _points(self, X: Any) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False, accept_sparse=ANY_SPARSE, dtype=float)
+        return validate_data(self, X, reset=False, accept_sparse=self._sparse, dtype=float)
 
     def predict(self, X: Any) -> Any:
         points = self._points(X)
@@ -57,7 +58,7 @@ class Estimator(BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
+        tags.input_tags.sparse = bool(self._sparse)
         return tags
 
 
@@ -71,7 +72,7 @@ class Probabilities(Estimator):
 class Classifier(ClassifierMixin, Probabilities):
     def fit(self, X: Any, y: Any) -> Self:
         """The model's classes are positions in `classes_`, which is in scikit-learn's order."""
-        X, y = validate_data(self, X, y, accept_sparse=ANY_SPARSE, dtype=float)
+        X, y = validate_data(self, X, y, accept_sparse=self._sparse, dtype=float)
         check_classification_targets(y)
         self.classes_, positions = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
@@ -96,7 +97,7 @@ class Regressor(RegressorMixin, Estimator):
                 self,
                 X,
                 y,
-                accept_sparse=ANY_SPARSE,
+                accept_sparse=self._sparse,
                 dtype=float,
                 y_numeric=True,
                 ensure_min_samples=2,
@@ -106,8 +107,10 @@ class Regressor(RegressorMixin, Estimator):
 
 
 class Unsupervised(Probabilities):
+    _sparse = False  # as for scikit-learn's own mixtures
+
     def fit(self, X: Any, y: Any = None) -> Self:
-        X = validate_data(self, X, accept_sparse=ANY_SPARSE, dtype=float, ensure_min_samples=2)
+        X = validate_data(self, X, accept_sparse=self._sparse, dtype=float, ensure_min_samples=2)
         self._fit(X, None)
         if isinstance(self, ClusterMixin):
             self.labels_ = self.model_.predict(X)
@@ -173,8 +176,7 @@ def estimator_class(id: str) -> type[Estimator]:
 def _kind(example: Any) -> type[Estimator]:
     if hasattr(example, "transform"):
         return Transformer
-    y = example.output(np.zeros((1, example.p)))
-    return Density if y.size == 1 and not hasattr(example, "labels") else Clusterer
+    return Clusterer if {0, 1} <= set(example.predict(TWO_GROUPS)) else Density
 
 
 def _with_units(algorithm: type[Algorithm[Any, Any]]) -> set[str]:
@@ -188,8 +190,8 @@ def _with_units(algorithm: type[Algorithm[Any, Any]]) -> set[str]:
 
 
 def _example(algorithm: type[Algorithm[Any, Any]]) -> Any:
-    X, y = random_stream(0).normal(size=(12, 2)), np.arange(12) % 2
-    steps = algorithm(max_steps=20).steps(X, None if algorithm.task == "cluster" else y)
+    X, y = TWO_GROUPS, np.arange(16) % 2
+    steps = algorithm(max_steps=40).steps(X, None if algorithm.task == "cluster" else y)
     return deque(steps, maxlen=1).pop().model
 
 

@@ -106,6 +106,8 @@ def _numbers_in(value: Any) -> list[Any]:
 
 
 def _rows(touched: Any, N: int) -> tuple[int, ...]:
+    if type(touched) is int and 0 <= touched < N:  # by far the commonest
+        return (touched,)
     rows = np.ravel([] if touched is None or isinstance(touched, tuple) else touched)
     if rows.dtype == bool and len(rows) == N:
         rows = np.flatnonzero(rows)

@@ -27,7 +27,7 @@ from typing import Any
 
 import numpy as np
 
-MEMORY = 2 * 2**30  # bytes
+MEMORY = 2**30  # bytes
 OUT_OF_MEMORY = 77  # the exit code
 MOST_PRINTED, KEPT_PRINTED = 1_000_000, 2000  # characters in one step
 BATCH_SECONDS, BATCH_STEPS = 0.01, 256
@@ -108,7 +108,11 @@ class Server:
     def load(self) -> ModuleType:
         """Afresh for each run, with any modules of the user's own that it imports."""
         for name, known in list(sys.modules.items()):
-            if self.folder and vars(known).get("__file__") == f"{self.folder}{os.sep}{name}.py":
+            if (
+                self.folder
+                and getattr(known, "__dict__", {}).get("__file__")
+                == f"{self.folder}{os.sep}{name}.py"
+            ):
                 del sys.modules[name]
         module = sys.modules[MODULE] = ModuleType(MODULE)
         module.__file__ = os.path.join(self.folder, self.name)  # noqa: PTH118 (pathlib loads slowly)

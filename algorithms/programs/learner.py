@@ -26,7 +26,7 @@ from algorithms.programs.outline import CodeError, Outline, outline
 from algorithms.programs.process import Ending, Recording, Source
 
 PRESETS: dict[Task, str] = {"classify": "separable", "regress": "line", "cluster": "blobs"}
-STEP_LIMIT = 100_000
+STEP_LIMIT = 10_000  # a few seconds' worth, for a loop that would never end
 
 
 class Program(str):

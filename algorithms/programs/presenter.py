@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, work
-from algorithms.core.marks import Dots, Mark, Tint
+from algorithms.core.marks import Contour, Dots, Field, Mark, Tint
 from algorithms.core.metrics import meaning
 from algorithms.core.presenter import Code, LineViews, StepContext
 from algorithms.core.views import Column, Curve
@@ -56,6 +56,8 @@ class ProgramPresenter(DefaultPresenter):
         if not kind:
             return
         for mark in super().marks(ctx):
+            if kind == "mixture" and isinstance(mark, Field | Contour):
+                continue  # as for the built-in mixture, whose ellipses they would bury
             if isinstance(mark, Tint) and kind == "mixture":
                 mark = replace(mark, shares=em.responsibilities(ctx.outputs))
             yield mark

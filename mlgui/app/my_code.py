@@ -10,6 +10,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
+from algorithms.programs.learner import Program
 from algorithms.programs.process import Source
 from mlgui.app.filing.dialogs import ask_about_conflict, ask_to_save, chooser
 from mlgui.app.filing.files import Files
@@ -46,6 +47,8 @@ class MyCode(QObject):
         self._settle.timeout.connect(self._on_disk_change)
         for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
             signal.connect(lambda _: self._settle.start())
+        self._focus = 0
+        self.bench.changed.connect(self._on_focus)
         files.code_given.connect(self.open)
         files.scene_opened.connect(self._on_scene)
         about = "Write your own algorithm, and watch it train."
@@ -185,6 +188,14 @@ class MyCode(QObject):
         elif saved.scene.programs:
             self._load(saved.scene.programs[0].source)
 
+    def _on_focus(self) -> None:
+        """A scene may hold two files, and each has to be read before it can be run."""
+        moved, self._focus = self._focus != self.bench.focus, self.bench.focus
+        id = self.bench.setup.algorithm
+        another = moved and self._made and str(id) != self.panel.name
+        if another and isinstance(id, Program) and not id.allowed:
+            self._unless_unsaved(partial(self._load, id.source))
+
     # The file.
 
     def _read(self) -> str | None:
@@ -208,7 +219,8 @@ class MyCode(QObject):
             self._kept = self.panel.editor.text
             self._watch(self.path, text)
             self._on_text()
-            if self.is_open or self.bench.scene.programs:  # or the user has moved on
+            in_lesson = self.bench.stashed and not self.panel.in_case
+            if (self.is_open or self.bench.scene.programs) and not in_lesson:
                 self.panel.run()
 
     def _ask(self, title: str, then: Callable[[Path], object]) -> QFileDialog:

@@ -132,6 +132,7 @@ class Editor(QPlainTextEdit):
             self.clearFocus()
         elif key in (Key.Key_Return, Key.Key_Enter):
             cursor.insertText("\n" + _next_indent(before))
+            self.horizontalScrollBar().setValue(0)
             self.setTextCursor(cursor)
         elif key == Key.Key_Backtab or (key == Key.Key_Tab and cursor.hasSelection()):
             self._shift(inwards=key == Key.Key_Tab)

@@ -17,7 +17,7 @@ import numpy as np
 
 from algorithms.core.algorithm import Algorithm, as_init
 from algorithms.core.arrays import column_names
-from algorithms.core.data import prepare
+from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.programs.learner import Program
 from algorithms.registry import ENTRIES, find
@@ -92,11 +92,19 @@ def _identified(algorithm: Any, y: Any) -> tuple[str, Mapping[str, Any]]:
     if isinstance(algorithm, Algorithm) and any(type(algorithm) is own for own, _ in ENTRIES):
         return algorithm.id, algorithm.given()
     if inspect.isfunction(algorithm):
-        return Program(source_of(algorithm), task="cluster" if y is None else None), {}
+        return Program(source_of(algorithm), task=_task_for(y)), {}
     raise InputError(
         "show takes an algorithm from algorithms.create, its id, a .py file or a train function, "
         f"not {type(algorithm).__name__}."
     )
+
+
+def _task_for(y: Any) -> Task:
+    """For a notebook that names none."""
+    if y is None:
+        return "cluster"
+    targets = np.asarray(y)
+    return "regress" if targets.dtype.kind == "f" and (targets % 1).any() else "classify"
 
 
 def _drawn(scene: Scene, *endings: str) -> dict[str, Any]:

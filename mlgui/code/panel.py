@@ -121,7 +121,7 @@ class MyCodePanel(Panel):
             self.editor.light(model.line if model and current else 0, failed)
         self.step_page.show_html(step_html(model))
         self.status.say(*self._status(frame, current))
-        self.back.setVisible(self._in_case)
+        self.back.setVisible(self.in_case)
 
     def _lay_out(self) -> None:
         self._pages, self.tabs = QStackedWidget(), QButtonGroup(self)
@@ -185,7 +185,7 @@ class MyCodePanel(Panel):
             self._say("Stopped. It was taking a long time to reach its next yield.")
 
     @property
-    def _in_case(self) -> bool:
+    def in_case(self) -> bool:
         return self._case is not None and self.bench.stashed
 
     def forget_case(self) -> None:
@@ -194,7 +194,7 @@ class MyCodePanel(Panel):
         self.stale()
 
     def _leave_case(self, rerun: bool = True) -> None:
-        if self._in_case:
+        if self.in_case:
             self._case = None
             self.bench.unstash()
             if rerun:

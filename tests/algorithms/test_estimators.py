@@ -4,14 +4,16 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.base import clone
+from sklearn.base import clone, is_clusterer
 from sklearn.datasets import load_iris, load_wine
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
 
 import algorithms
+from algorithms.registry import ALGORITHMS
 
 X, y = load_iris(return_X_y=True)
 
@@ -64,3 +66,25 @@ def test_the_boundary_display_draws_its_decision():
 def test_a_plain_algorithm_says_what_to_use_instead(use):
     with pytest.raises(TypeError, match=r"algorithms\.estimator\('svc'"):
         use(algorithms.create("svc"))
+
+
+@pytest.mark.parametrize("id", ["fisher", "linear-regression", "kmeans", "gaussian-ml"])
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_on_the_quickest_of_each_kind(id):
+    results = check_estimator(algorithms.estimator(id), on_fail=None, on_skip=None)
+    assert len(results) > 35
+    assert not [result["check_name"] for result in results if result["status"] == "failed"]
+
+
+@pytest.mark.filterwarnings("ignore::algorithms.TrainingWarning")
+def test_every_algorithm_fits_as_a_clone():
+    for id, kind in ALGORITHMS.items():
+        model = clone(algorithms.estimator(id, max_steps=5)).fit(X[::5], y[::5])
+        plain = kind(max_steps=5).fit(X[::5], None if kind.task == "cluster" else y[::5])
+        assert np.array_equal(model.predict(X), plain.predict(X)), id
+
+
+def test_only_what_finds_clusters_is_a_clusterer():
+    found = {id for id in ALGORITHMS if is_clusterer(algorithms.estimator(id))}
+    assert found >= {"kmeans", "gmm", "dbscan", "hierarchical"}
+    assert found.isdisjoint({"gaussian-ml", "one-class", "pca"})

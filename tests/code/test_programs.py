@@ -128,7 +128,7 @@ def test_decision_gets_the_step_as_it_was_yielded_even_with_the_students_own_cla
         pytest.param(
             "kept = [np.empty(10**8) for _ in range(10**4)]",
             "failed",
-            "2 GB of memory",
+            "1 GB of memory",
             marks=pytest.mark.skipif(sys.platform != "linux", reason="untouched pages are free"),
         ),
     ],

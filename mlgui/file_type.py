@@ -1,6 +1,6 @@
-"""Tells the desktop to open scenes with this copy of mlgui. It needs no administrator's rights.
+"""Tells the desktop to open scenes and decks with this copy of mlgui, for this user alone.
 
-On macOS, mlgui.app declares the type itself: see packaging/mlgui.spec.
+On macOS, mlgui.app declares the types itself: see packaging/mlgui.spec.
 """
 
 import os
@@ -16,16 +16,17 @@ from mlgui.files import write_whole
 from mlgui.locate import resource
 
 FROM_DESKTOP = "--from-desktop"
-MIME_TYPE = "application/x-mlgui-scene"
-CLASSES, PROGRAM_ID = r"Software\Classes", "mlgui.scene"  # in the user's part of the registry
+ENDINGS = {"scene": "mlgui", "deck": "mldeck"}
+MIME_TYPES = {kind: f"application/x-mlgui-{kind}" for kind in ENDINGS}
+CLASSES = r"Software\Classes"  # in the user's part of the registry
 
-MIME_PACKAGE = f"""\
+MIME_PACKAGE = """\
 <?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
-  <mime-type type="{MIME_TYPE}">
-    <comment>mlgui scene</comment>
+  <mime-type type="{mime_type}">
+    <comment>mlgui {kind}</comment>
     <icon name="mlgui"/>
-    <glob pattern="*.mlgui"/>
+    <glob pattern="*.{ending}"/>
   </mime-type>
 </mime-info>
 """
@@ -38,7 +39,7 @@ Comment=Click points, then watch, rewind and steer every training step
 Exec={command} %f
 Icon=mlgui
 Terminal=false
-MimeType={mime_type};
+MimeType={mime_types};
 Categories=Education;ArtificialIntelligence;
 Keywords=perceptron;neural network;SVM;clustering;regression;
 StartupWMClass=mlgui
@@ -70,15 +71,15 @@ def associate(wanted: bool) -> str:
             f"The desktop's file types could not be changed ({error}). File ▸ Open still works."
         ) from None
     if wanted:
-        return "Double-clicking a scene now opens it in this copy of mlgui."
-    return "Double-clicking a scene no longer opens mlgui."
+        return "Double-clicking a scene or a deck now opens it in this copy of mlgui."
+    return "Double-clicking a scene or a deck no longer opens mlgui."
 
 
 if sys.platform == "win32":
     import ctypes
     import winreg
 
-    USER, OPEN = winreg.HKEY_CURRENT_USER, rf"{PROGRAM_ID}\shell\open\command"
+    USER = winreg.HKEY_CURRENT_USER
 
     def is_associated() -> bool:
         """With this copy, where it is now."""
@@ -88,13 +89,17 @@ if sys.platform == "win32":
         return False
 
     def _entries() -> dict[str, str]:
-        command = window_command()
-        return {
-            ".mlgui": PROGRAM_ID,
-            PROGRAM_ID: "mlgui scene",
-            rf"{PROGRAM_ID}\DefaultIcon": f"{command[0]},0",
-            OPEN: f'"{command[0]}" {subprocess.list2cmdline(command[1:])} "%1"',
-        }
+        program, *arguments = window_command()
+        command = f'"{program}" {subprocess.list2cmdline(arguments)} "%1"'
+        entries = {}
+        for kind, ending in ENDINGS.items():
+            entries |= {
+                f".{ending}": f"mlgui.{kind}",
+                f"mlgui.{kind}": f"mlgui {kind}",
+                rf"mlgui.{kind}\DefaultIcon": f"{program},0",
+                rf"mlgui.{kind}\shell\open\command": command,
+            }
+        return entries
 
     def _add() -> None:
         for key, value in _entries().items():
@@ -103,8 +108,8 @@ if sys.platform == "win32":
 
     def _remove() -> None:
         """A key can be deleted only once it has none beneath it."""
-        keys = {*_entries(), rf"{PROGRAM_ID}\shell\open", rf"{PROGRAM_ID}\shell"}
-        for key in sorted(keys, reverse=True):
+        between = (rf"mlgui.{kind}\{key}" for kind in ENDINGS for key in ("shell", r"shell\open"))
+        for key in sorted({*_entries(), *between}, reverse=True):
             with suppress(FileNotFoundError):
                 winreg.DeleteKey(USER, rf"{CLASSES}\{key}")
         _tell_desktop()
@@ -126,12 +131,15 @@ else:
 
     def _entries() -> dict[Path, bytes]:
         home, command = _data_home(), " ".join(map(_quoted, window_command()))
-        entry = DESKTOP_ENTRY.format(command=command, mime_type=MIME_TYPE)
-        return {
+        entry = DESKTOP_ENTRY.format(command=command, mime_types=";".join(MIME_TYPES.values()))
+        entries = {
             home / "applications/mlgui.desktop": os.fsencode(entry),
-            home / "mime/packages/mlgui.xml": MIME_PACKAGE.encode(),
             home / "icons/hicolor/scalable/apps/mlgui.svg": resource("icon.svg").read_bytes(),
         }
+        for kind, ending in ENDINGS.items():
+            package = MIME_PACKAGE.format(kind=kind, ending=ending, mime_type=MIME_TYPES[kind])
+            entries[home / f"mime/packages/mlgui-{kind}.xml"] = package.encode()
+        return entries
 
     def _quoted(word: str) -> str:
         """A desktop entry's command is unescaped twice: as a value, then as an argument."""

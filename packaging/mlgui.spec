@@ -18,7 +18,7 @@ sys.path[:0] = [str(HERE), str(ROOT)]
 import notices  # noqa: E402
 
 from mlgui import __version__  # noqa: E402
-from mlgui.file_type import MIME_TYPE  # noqa: E402
+from mlgui.file_type import ENDINGS, MIME_TYPES  # noqa: E402
 
 # Libraries name these in code that mlgui never reaches.
 UNUSED = [
@@ -50,7 +50,7 @@ OF_THE_DESKTOP = tuple(
 )
 TYPESETTING = ["ziamath", "ziafont", "latex2mathml"]  # PyInstaller has no hooks for these
 
-IDENTIFIER, SCENE = "org.mlgui.app", "org.mlgui.scene"
+IDENTIFIER = "org.mlgui.app"
 TABLES = ["public.comma-separated-values-text", "public.tab-separated-values-text"]
 INFO_PLIST = {
     "LSMinimumSystemVersion": "13.0",
@@ -58,14 +58,15 @@ INFO_PLIST = {
     "NSHighResolutionCapable": True,
     "UTExportedTypeDeclarations": [
         {
-            "UTTypeIdentifier": SCENE,
-            "UTTypeDescription": "mlgui scene",
-            "UTTypeConformsTo": ["public.json"],
+            "UTTypeIdentifier": f"org.mlgui.{kind}",
+            "UTTypeDescription": f"mlgui {kind}",
+            "UTTypeConformsTo": ["public.data", "public.content"],
             "UTTypeTagSpecification": {
-                "public.filename-extension": ["mlgui"],
-                "public.mime-type": MIME_TYPE,
+                "public.filename-extension": [ending],
+                "public.mime-type": MIME_TYPES[kind],
             },
         }
+        for kind, ending in ENDINGS.items()
     ],
     "CFBundleDocumentTypes": [
         {
@@ -75,7 +76,7 @@ INFO_PLIST = {
             "LSItemContentTypes": types,
         }
         for name, role, rank, types in (
-            ("mlgui scene", "Editor", "Owner", [SCENE]),
+            *((f"mlgui {kind}", "Editor", "Owner", [f"org.mlgui.{kind}"]) for kind in ENDINGS),
             ("Table", "Viewer", "Alternate", TABLES),  # for Open With, and drops on the Dock
         )
     ],

@@ -26,6 +26,7 @@ VERSION, ICU = "3.11", "78"
 TOOLS = "pyinstaller", "pytest", "pytest-qt", "pytest-xdist", "hypothesis", "scikit-learn", "pandas"
 # pip reads a package's conditions as they hold on Linux, so these have to be asked for.
 ONLY_ON_WINDOWS = "pefile", "pywin32-ctypes", "colorama", "tzdata"
+HARMLESS = re.compile(rb"(wine: )?Read access denied for device.*\n")  # it wanted the disk's label
 
 # What differs between systems: processes, files and exports.
 TESTS = (
@@ -111,9 +112,8 @@ def wine(*command: str | Path, minutes: float) -> bool:
 
 def _relay(lines: Iterable[bytes]) -> None:
     for line in lines:
-        if b"Read access denied for device" not in line:  # Wine wanted only the disk's label
-            sys.stdout.buffer.write(line.replace(b"\r\n", b"\n"))
-            sys.stdout.flush()
+        sys.stdout.buffer.write(HARMLESS.sub(b"", line).replace(b"\r\n", b"\n"))
+        sys.stdout.flush()
 
 
 def from_conda(folder: Path, *packages: str) -> None:

@@ -24,10 +24,13 @@ def test_linux_gets_a_file_type_and_a_menu_entry_and_loses_them_again(mlgui, sha
     assert file_type.is_associated()
     entry = configparser.ConfigParser(interpolation=None)
     entry.read(share / "applications/mlgui.desktop")
-    assert entry["Desktop Entry"]["MimeType"] == "application/x-mlgui-scene;"
+    assert (
+        entry["Desktop Entry"]["MimeType"] == "application/x-mlgui-scene;application/x-mlgui-deck;"
+    )
     assert entry["Desktop Entry"]["Exec"].endswith("--from-desktop %f")
     if shutil.which("update-mime-database"):
-        assert "application/x-mlgui-scene:*.mlgui" in (share / "mime/globs2").read_text()
+        globs = (share / "mime/globs2").read_text()
+        assert "x-mlgui-scene:*.mlgui" in globs and "x-mlgui-deck:*.mldeck" in globs
     for _ in range(2):
         assert "no longer" in mlgui("associate", "--remove").out
     assert not list(share.rglob("*mlgui*"))
@@ -61,9 +64,10 @@ def test_windows_gets_a_file_type_and_loses_it_again(mlgui, monkeypatch):
     assert not file_type.is_associated()
     assert "now opens" in mlgui("associate").out
     assert file_type.is_associated()
-    kind = winreg.QueryValue(user, rf"{classes}\.mlgui")
-    command = winreg.QueryValue(user, rf"{classes}\{kind}\shell\open\command")
-    assert command == r'"C:\My apps\mlgui-window.exe" --from-desktop "%1"'
+    for ending in (".mlgui", ".mldeck"):
+        kind = winreg.QueryValue(user, rf"{classes}\{ending}")
+        command = winreg.QueryValue(user, rf"{classes}\{kind}\shell\open\command")
+        assert command == r'"C:\My apps\mlgui-window.exe" --from-desktop "%1"'
     for _ in range(2):
         assert "no longer" in mlgui("associate", "--remove").out
     with winreg.OpenKey(user, classes) as key:

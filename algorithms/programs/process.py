@@ -109,8 +109,9 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
         self._child.kill()
-        said = self._child.stderr.read().decode("unicode_escape", "replace")
-        found = re.search(rf'File "{re.escape(self.source.name)}", line (\d+)', said)
+        said = self._child.stderr.read().decode("ascii", "replace")
+        name = self.source.name.encode("ascii", "backslashreplace").decode()  # as faulthandler does
+        found = re.search(rf'File "{re.escape(name)}", line (\d+)', said)
         line = int(found[1]) if found else 0
         if said.startswith("Timeout"):
             return (

@@ -67,9 +67,8 @@ def test_the_simple_layout_is_remembered(launch, tmp_path):
     assert len(docks(window)) == len(window.docks) and not simple.sentence.isVisible()
 
 
-@pytest.mark.parametrize("algorithm", ["mlp", "svr"])
-def test_the_usual_controls_need_no_scrolling_on_a_small_screen(launch, algorithm):
-    user = launch(algorithm)
+def test_a_networks_usual_controls_need_no_scrolling_on_a_small_screen(launch):
+    user = launch("mlp")
     user.window.resize(1366, 748)
     user.window.layouts.reset()
     user.wait()

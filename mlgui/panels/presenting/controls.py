@@ -67,6 +67,8 @@ class ControlStrip(QWidget):
             self._grid.addWidget(entry, *divmod(k, IN_A_ROW), Qt.AlignmentFlag.AlignTop)
             entry.edited.connect(lambda value, name=name: self._bench.set_parameter(name, value))
             entry.held.connect(self._bench.hold)
+            for widget in (entry, *entry.findChildren(QWidget)):
+                widget.setToolTip("")  # it would cover the canvas in front of a class
         for place in range(IN_A_ROW):
             self._grid.setColumnStretch(place, int(place < len(entries)))
         self.setVisible(bool(entries))

@@ -39,7 +39,7 @@ class Slide:
 
 
 class PresenterMode(QObject):
-    switching = Signal()  # `on` has changed, and the layout is about to
+    switching = Signal()  # the size of type is to change
     switched = Signal()
 
     def __init__(
@@ -78,8 +78,12 @@ class PresenterMode(QObject):
         self.pen.take("")
         if self.on and self._page is None and large is not None and large.objectName() in VIEWS:
             self._own[len(self._bench.clients)] = Slide((large.objectName(),), large.objectName())
+        # The type is large only on the full screen, or it would stretch the window for good.
+        if self.on:
+            self._layouts.hold(FULL_SCREEN)
         self.switching.emit()
-        self._layouts.hold(FULL_SCREEN) if self.on else self._layouts.release(FULL_SCREEN)
+        if not self.on:
+            self._layouts.release(FULL_SCREEN)
         self._arrange()
         self._centre.pane.say(HINT * (self.on and self._page is None), seconds=4)
         self.switched.emit()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
 from mlgui.panels import placing
@@ -221,7 +221,7 @@ class Layouts(QObject):
 
     def _full_screen(self) -> Undo:
         window = self._window
-        docks, state = window.saveState(), window.windowState()
+        docks, state, size = window.saveState(), window.windowState(), window.size()
         bars = (
             window.menuBar(),
             window.statusBar(),
@@ -236,8 +236,16 @@ class Layouts(QObject):
                 bar.show()
             window.setWindowState(state)
             window.restoreState(docks)
+            placing.when_resized(window, size, lambda: self._restore_again(docks))
 
         return undo
+
+    def _restore_again(self, docks: QByteArray) -> None:
+        """The window left the full screen only after its docks were put back, and squeezed them."""
+        if not self.presenting:
+            self._undo_from(Arrangement.rank)
+            self._window.restoreState(docks)
+            self._update()
 
     def _arrangement(self, layout: Arrangement) -> Undo:
         window, state, shown = self._window, self._window.saveState(), layout.left + layout.right

@@ -1,13 +1,15 @@
 """Where the window and its docks go: the usual layout, and the one in the settings."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
 Area = Qt.DockWidgetArea
 TITLE_BAR = 40  # pixels, at most, that a window manager adds
+PATIENCE_MS = 5000
 KEYS, CHECKSUM = ("window/geometry", "window/docks"), "window/checksum"
 
 
@@ -65,6 +67,26 @@ def stack(
         heights = [first] + [(room.height() - first) // (len(docks) - 1)] * (len(docks) - 1)
     window.resizeDocks(list(docks), [room.width()] * len(docks), Qt.Orientation.Horizontal)
     window.resizeDocks(list(docks), heights, Qt.Orientation.Vertical)
+
+
+class _ResizeWatcher(QObject):
+    def __init__(self, window: QMainWindow, size: QSize, act: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._window, self._size, self._act = window, size, act
+        window.installEventFilter(self)
+        QTimer.singleShot(PATIENCE_MS, self, self.deleteLater)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent) and event.size() == self._size:
+            watched.removeEventFilter(self)
+            QTimer.singleShot(0, self._window, self._act)
+        return False
+
+
+def when_resized(window: QMainWindow, size: QSize, act: Callable[[], None]) -> None:
+    """If the window manager has yet to give it this size, and does so soon."""
+    if window.size() != size:
+        _ResizeWatcher(window, size, act)
 
 
 def restore(

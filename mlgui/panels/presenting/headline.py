@@ -38,6 +38,7 @@ class Headline(QWidget):
         bench = self._bench
         names = {find(run.setup.algorithm).title for run in bench.scene.experiments}
         # Two sides have their own scores, and their own names if those differ.
-        self.name.say(" · ".join(filter(None, (self._title, *(names if len(names) == 1 else ())))))
+        words = dict.fromkeys((self._title, *(names if len(names) == 1 else ())))
+        self.name.say(" · ".join(filter(None, words)))
         self.score.setVisible(len(bench.clients) == 1)
         self.score.show_frame(bench.frame, bench.setup)

@@ -108,6 +108,10 @@ class Presenter(ABC, Generic[A, S, M]):
         """A few words for the status bar, which already gives the errors or the RMSE."""
         return ""
 
+    def ending(self, ctx: StepContext[A, S, M]) -> str:
+        """How the run ended, in a few words, where the status's own name would mislead."""
+        return ""
+
     def score(self, ctx: StepContext[A, S, M]) -> str:
         """The training score, a number first, where the errors or the RMSE alone would mislead."""
         return ""

@@ -63,6 +63,7 @@ def make_frame(
         phase=state.phase,
         status=state.status,
         message=ctx.step.message,
+        ending=presenter.ending(ctx),
         flaw=ctx.step.flaw.title if ctx.step.flaw else "",
         notes=notes,
         restart_note=(segment.note if opening else "") or caveat,

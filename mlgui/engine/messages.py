@@ -125,6 +125,7 @@ class Frame:
     phase: str = ""
     status: Status = "running"
     message: str = ""
+    ending: str = ""  # in place of the status's name
     flaw: str = ""  # in a few words, why the finished model is of no use
     notes: tuple[str, ...] = ()
     restart_note: str = ""  # says so when the model could not carry on into this step

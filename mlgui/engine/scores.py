@@ -108,7 +108,7 @@ def ending(frame: Frame) -> str:
     """How the run ended, if it has."""
     if isinstance(frame.model, ProgramModel) and frame.status == "converged":
         return frame.flaw or "Finished"  # its loop may have merely run out
-    return frame.flaw or ENDINGS.get(frame.status, "")
+    return frame.flaw or frame.ending or ENDINGS.get(frame.status, "")
 
 
 def side_name(setup: Setup, other: Setup) -> str:

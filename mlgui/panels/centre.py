@@ -42,7 +42,7 @@ class Centre(QFrame):
         canvases.setStretch(1, 1)
         self.canvases.setLayout(canvases)
         self.scores = ScoreColumn()
-        self._presented = False
+        self._presented, self._simple, self._with_run = False, False, True
         self._large = column(self.canvases, spacing=0)  # or a panel that has taken their place
         middle = row(self._large, self.scores, spacing=2)
         middle.setStretch(0, 1)
@@ -100,11 +100,18 @@ class Centre(QFrame):
         self._large.addWidget(body, 1)
         body.show()
 
+    def set_simple(self, simple: bool) -> None:
+        self._simple = simple
+        self.transport.set_simple(simple)
+        self.model_line.setVisible(self._with_run and not simple)
+
     def set_presented(self, presented: bool, with_run: bool) -> None:
         """When presented, the scores are in a headline."""
         self.fitted |= self._showing_all and presented != self._presented
         self._presented = presented
+        self._with_run = with_run
         self.transport.for_run.setVisible(with_run)
+        self.model_line.setVisible(with_run and not self._simple)
         self._show_scores()
         self._match_legends()
 

@@ -63,7 +63,7 @@ class SimpleLayout(QObject):
         on = self._layouts.applies(SIMPLE)
         self.bar.setVisible(on)
         self.sentence.setVisible(on)
-        self._centre.transport.set_simple(on)
+        self._centre.set_simple(on)
         if on:
             self.chooser.setFont(font(15, bold=True))
             self.sentence.setFont(font(15))

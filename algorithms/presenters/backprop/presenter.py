@@ -144,6 +144,15 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
     def summary(self, ctx: Context) -> str:
         return f"{count(ctx.after.epoch, 'epoch')} done, mean loss {show(ctx.metrics['loss'])}"
 
+    def ending(self, ctx: Context) -> str:
+        """Running out of epochs is how a network usually ends, and is no failure."""
+        state = ctx.after
+        if state.status != "limit":
+            return ""
+        if ctx.metrics.get("errors") == 0:
+            return "Fits every training point"
+        return "Finished its epochs" * (state.epoch - state.first_epoch >= ctx.algorithm.epochs)
+
     def describe(self, ctx: Context, row: int) -> str:
         each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
         return (

@@ -54,12 +54,15 @@ class SolutionReader(QFrame):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._add_ready)
         typesetter.ready.connect(lambda: self._soon.start() if self._waiting else None)
-        look.changed.connect(lambda: self.show_document(self.document))
+        look.changed.connect(self._restyle)
         self._pages = SolutionPages("", look.theme)
 
     @property
     def complete(self) -> bool:
         return self.document is not None and not self._waiting
+
+    def _restyle(self) -> None:
+        self.show_document(self.document)
 
     def show_document(self, document: Document | None) -> None:
         self.document, self._waiting = document, deque(contents(document) if document else ())

@@ -82,7 +82,7 @@ def test_presenting_can_hide_the_future_point_and_blank(launch):
     window, presenter, transport = user.window, user.window.presenter, user.window.centre.transport
     user.key(Key.Key_F5)
     assert presenter.headline.name.text() == "Perceptron"
-    assert presenter.headline.score.text() == "20 of 40 wrong"
+    assert presenter.headline.score.text() == "40 of 40 wrong or on the line"
     assert list(presenter.controls.entries) == ["rate"]
     user.key(Key.Key_X, times=2)
     assert list(docks(window)) == ["Progress"]

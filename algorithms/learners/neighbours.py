@@ -172,12 +172,12 @@ class Neighbours(Algorithm[NeighbourState, M]):
         return data.cached(("outputs", self), make)
 
     def measure(self, data: Data, state: NeighbourState, model: M) -> dict[str, float]:
-        y, tested = self.outputs(data, state, model), len(state.misses) > 0
+        """The leave-one-out scores are of the points tested so far, and start at 0."""
+        y, misses = self.outputs(data, state, model), state.misses
         if self.task == "classify":
-            own: dict[str, float] = {"loo_errors": int(state.misses.sum())}
-            return classification_scores(y, data) | (own if tested else {})
-        own = {"loo_rmse": neighbours.root_mean_square(state.misses)} if tested else {}
-        return regression_scores(y, data) | own
+            return classification_scores(y, data) | {"loo_errors": int(misses.sum())}
+        rmse = neighbours.root_mean_square(misses) if len(misses) else 0.0
+        return regression_scores(y, data) | {"loo_rmse": rmse}
 
     def measure_held_out(self, held_out: Data, state: NeighbourState, model: M) -> dict[str, float]:
         return held_out.latest(("scores", self), (model.points,), lambda: model.scores(held_out))

@@ -204,6 +204,12 @@ class PCA(Algorithm[PCAState, Components]):
         lost = float(snap_to_zero(total - kept, 100 * total))
         return {"explained": min(kept / total, 1.0), "reconstruction_error": lost}
 
+    def measure_held_out(
+        self, held_out: Data, state: PCAState, model: Components
+    ) -> dict[str, float]:
+        scores, total = model.scores(held_out), np.sum((held_out.X - model.mean) ** 2) / held_out.N
+        return scores | {"explained": float(1 - scores["reconstruction_error"] / (total or 1))}
+
     def _check(self, data: Data) -> None:
         if data.p > MOST_COLUMNS:
             raise InputError(

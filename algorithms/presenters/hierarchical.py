@@ -39,7 +39,7 @@ class HierarchicalPresenter(Presenter[Hierarchical, HierarchyState, Hierarchy]):
         )
 
     def curves(self, algorithm: Hierarchical) -> tuple[Curve, ...]:
-        return Curve("height", "height"), Curve("sse", "SSE (a sum)")
+        return Curve("sse", "SSE (a sum)"), Curve("height", "height")
 
     def explain(self, ctx: Context) -> Explanation:
         if ctx.after.level is not None:

@@ -45,8 +45,8 @@ class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
 
     def curves(self, algorithm: Learner) -> tuple[Curve, ...]:
         if algorithm.task == "classify":
-            return Curve("loo_errors", "leave-one-out errors"), Curve("errors", "errors")
-        return Curve("loo_rmse", "leave-one-out RMSE"), Curve("rmse", "RMSE")
+            return Curve("loo_errors", "leave-one-out errors so far"), Curve("errors", "errors")
+        return Curve("loo_rmse", "leave-one-out RMSE so far"), Curve("rmse", "RMSE")
 
     def explain(self, ctx: Context) -> Explanation:
         if ctx.after.status == "converged" and len(ctx.after.misses):

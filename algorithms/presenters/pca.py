@@ -44,7 +44,7 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
 
     def curves(self, algorithm: PCA) -> tuple[Curve, ...]:
         return (
-            Curve("explained", "share of the variance explained"),
+            Curve("explained", "share explained"),
             Curve("reconstruction_error", "mean squared error when rebuilt"),
         )
 
@@ -184,8 +184,8 @@ def variance_line(ctx: Context, k: int) -> Working:
 
 def explained_line(ctx: Context) -> Working:
     kept, total = ctx.model.variances[: ctx.after.found], ctx.algorithm.total(ctx.data)
-    numbers = long_total(kept, kept.__getitem__) / total
-    formula = r"\frac{\sum_k \lambda_k}{\mathrm{tr}\, C}"
+    numbers = long_total(kept, kept.__getitem__).over(total)
+    formula = r"\sum \lambda_k / \mathrm{tr}\, C"
     return work(r"\text{explained}", formula, numbers, min(kept.sum() / total, 1.0))
 
 

@@ -9,11 +9,11 @@ from algorithms.core import drawing
 from algorithms.core.arithmetic import long_total, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, work
-from algorithms.core.marks import Area, Dots, Handle, Mark, Role
+from algorithms.core.marks import Dots, Handle, Mark, Path, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures
-from algorithms.core.wording import DIGITS, count, show
+from algorithms.core.wording import count, show
 from algorithms.learners.tree import TreeLearner, TreeState
 from algorithms.learners.tree_models import IMPURITIES, TreeModel
 from algorithms.presenters import tree_marks, tree_views, tree_words
@@ -159,7 +159,8 @@ def _at_work(ctx: Context, outlines: Mapping[int, Floats]) -> Iterator[Mark]:
         places = drawing.places(ctx)[rows]
         yield Dots(places, "ring", 15, role=Role.ACTIVE, width=1, legend="in this node")
     elif node > 0 and cell is not None:
-        yield Area(cell, role=Role.ACTIVE, opacity=0.1, legend="this node")
+        outline = np.vstack([cell, cell[:1]])
+        yield Path(outline, role=Role.ACTIVE, width=4, opacity=0.45, legend="this node")
     if not splitting(ctx):
         return
     if cell is not None and width_of(ctx, state.column) == 2:
@@ -173,6 +174,9 @@ def _at_work(ctx: Context, outlines: Mapping[int, Floats]) -> Iterator[Mark]:
             legend=("threshold" if trying else "new split") * (len(cut) == 2),
             key=f"threshold {state.node} {state.column}",
         )
+        if trying and len(cut) == 2:
+            hint = "Drag to split here yourself"
+            yield Handle(cut.mean(axis=0), hint, key=f"split {state.node} on {state.column}")
     yield from tree_views.curve_on_canvas(ctx)
 
 
@@ -181,7 +185,7 @@ def asked(ctx: Context, column: int, threshold: float) -> str:
 
 
 def split_lines(
-    ctx: Context, digits: int = DIGITS, most: int = MOST_BRANCHES
+    ctx: Context, most: int = MOST_BRANCHES
 ) -> tuple[Working, ...]:
     """The node's impurity, its branches', and the gain."""
     state, learner = ctx.after, ctx.algorithm
@@ -190,9 +194,9 @@ def split_lines(
     branch = learner.branches(ctx.data, rows, state.column, state.threshold)
     ways, criterion = np.unique(branch).tolist()[:most], learner.criterion
     return (
-        tree_words.impurity_line(criterion, t, 0, digits),
-        *(tree_words.impurity_line(criterion, t[branch == v], v + 1, digits) for v in ways),
-        tree_words.gain_line(criterion, t, branch, state.gain, digits),
+        tree_words.impurity_line(criterion, t),
+        *(tree_words.impurity_line(criterion, t[branch == v], v + 1) for v in ways),
+        tree_words.gain_line(criterion, t, branch, state.gain),
     )
 
 

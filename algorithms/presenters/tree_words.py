@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arithmetic import Expression, log2, long_total, num
+from algorithms.core.arithmetic import Expression, log2, long_total, num, total
 from algorithms.core.data import Data
 from algorithms.core.explanation import Given, Working, work
-from algorithms.core.wording import DIGITS, shortened, show
+from algorithms.core.wording import shortened, show
 from algorithms.learners.tree_models import IMPURITIES
 from algorithms.numerics.tree import Tree
 
 LETTERS = {"entropy": "H", "gini": "G", "squared": "E"}
 NAMES = {"entropy": "entropy", "gini": "Gini index", "squared": "mean squared error"}
 FORMULAS = {
-    "entropy": r"-\sum_k p_k \log_2 p_k",
-    "gini": r"1 - \sum_k p_k^2",
-    "squared": r"\frac{1}{N} \sum_n (t_n - \bar{t})^2",
+    "entropy": r"-\sum p \log_2 p",
+    "gini": r"1 - \sum p^2",
+    "squared": r"\sum (t - \bar{t})^2 / N",
 }
+FEW = 5  # a sum over so many points is written out
 LONGEST = 24  # letters of a name
 
 
@@ -92,7 +93,9 @@ def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
     if criterion == "squared":
         mean = t[0] + np.mean(t - t[0])
         mean *= abs(mean) > 1e-14 * np.abs(t).max()
-        return 1 / num(N) * long_total((t - mean) ** 2, lambda n: (num(t[n]) - mean) ** 2)
+        if N > FEW:
+            return num(np.sum((t - mean) ** 2)).over(N)
+        return total((num(each) - mean) ** 2 for each in t).over(N)
     counts = np.unique(t, return_counts=True)[1]
     p = [num(each) / N for each in counts]
     if criterion == "gini":
@@ -101,15 +104,17 @@ def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
 
 
 def impurity_line(
-    criterion: str, t: NDArray[Any], branch: int = 0, digits: int = DIGITS
+    criterion: str, t: NDArray[Any], branch: int = 0
 ) -> Working:
     """Of a node, or of its branch 1, 2, ..."""
     name, own = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch), IMPURITIES[criterion](t)
-    return work(name, FORMULAS[criterion], impurity_sum(criterion, t), own, digits=digits)
+    if branch and not own:  # a pure branch needs no sum
+        return work(name, "", None, own)
+    return work(name, FORMULAS[criterion], impurity_sum(criterion, t), own)
 
 
 def gain_line(
-    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float, digits: int = DIGITS
+    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float
 ) -> Working:
     impurity, letter = IMPURITIES[criterion], LETTERS[criterion]
     ways, sizes = np.unique(branch, return_counts=True)
@@ -120,4 +125,4 @@ def gain_line(
         formula = rf"{letter} - \frac{{N_1}}{{N}} {letter}_1 - \frac{{N_2}}{{N}} {letter}_2"
         given = {letter: impurity(t), f"{letter}_1": own[0], f"{letter}_2": own[1]}
         given |= {"N": len(t), "N_1": sizes[0], "N_2": sizes[1]}
-    return work(r"\text{gain}", formula, impurity(t) - left, gain, digits=digits, given=given)
+    return work(r"\text{gain}", formula, impurity(t) - left, gain, given=given)

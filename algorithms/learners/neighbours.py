@@ -145,7 +145,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
             return self._scored(data, state)
         answered = isinstance(old, NeighbourState) and old.answer is not None
         if answered or (init is not None and init.fields.get("answered")):
-            return self._answered(data, state)
+            return self.answered(data, state)
         return state
 
     def advance(
@@ -154,7 +154,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
         if state.answer is None and len(state.rows) < self.k:
             return self._next_neighbour(data, state, choice)
         if state.answer is None:
-            return self._answered(data, state.then("vote"))
+            return self.answered(data, state.then("vote"))
         if self._tests_left(data, state):
             return self._leave_out(data, state, choice)
         return self._scored(data, state.then("score"))
@@ -237,7 +237,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
         combine = model.shares if isinstance(model, NeighbourClassifier) else model.combined
         return state.replace(rows=rows, distances=d[rows], answer=np.ravel(combine(rows, d[rows])))
 
-    def _answered(self, data: Data, state: NeighbourState) -> NeighbourState:
+    def answered(self, data: Data, state: NeighbourState) -> NeighbourState:
         return self._with(data, state, *self._of_query(data, state.query))
 
     def _leave_out(self, data: Data, state: NeighbourState, choice: Rows | None) -> NeighbourState:
@@ -256,7 +256,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
         )
 
     def _scored(self, data: Data, state: NeighbourState) -> NeighbourState:
-        state, every = self._answered(data, state), np.arange(data.N)
+        state, every = self.answered(data, state), np.arange(data.N)
         if data.N == 1:
             return state.ended("converged", "With one point, none can be left out.")
         y = self.model(data, state).combined(*without_self(*self._of_every_point(data), every))

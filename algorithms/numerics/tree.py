@@ -44,6 +44,15 @@ class Tree(Frozen):
         """What each node would add to the tree's impurity R, as a leaf."""
         return self.impurities * self.sizes / self.sizes[0]
 
+    def subtrees(self) -> tuple[Floats, Ints]:
+        """For each node, the cost of the leaves beneath it, and how many they are."""
+        ends, parents = self.branches == 0, self.parents.tolist()
+        costs, leaves = self.costs * ends, ends.astype(np.intp)
+        for node in range(len(parents) - 1, 0, -1):
+            costs[parents[node]] += costs[node]
+            leaves[parents[node]] += leaves[node]
+        return costs, leaves
+
     def leaves_of(self, X: Floats) -> Ints:
         """Where each point ends. With a value of a category that has no branch, it stops there."""
         ends, children = np.zeros(len(X), np.intp), self.children
@@ -191,10 +200,7 @@ def _allowed(node: Nodes, column: int, threshold: float, cuts: Floats) -> float:
 def weakest_links(tree: Tree) -> Iterator[tuple[int, float, int]]:
     """Each node that pruning makes a leaf, in turn, with its subtree's cost and leaves by then."""
     parents, children, own = tree.parents.tolist(), tree.children.tolist(), tree.costs
-    costs, leaves = np.where(tree.branches > 0, 0.0, own), (tree.branches == 0).astype(np.intp)
-    for node in range(len(parents) - 1, 0, -1):
-        costs[parents[node]] += costs[node]
-        leaves[parents[node]] += leaves[node]
+    costs, leaves = tree.subtrees()
     prices, inner = np.full(len(parents), np.inf), tree.inner
     prices[inner] = textbook.price_per_leaf(own[inner], costs[inner], leaves[inner])
     while leaves[0] > 1:

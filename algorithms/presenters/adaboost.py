@@ -6,21 +6,26 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import exp, ln, long_total, num, sqrt
-from algorithms.core.arrays import Bools, Floats
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.arithmetic import num
+from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, InsideViews, Presenter
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, Plot
-from algorithms.core.wording import count, show, signed
+from algorithms.core.wording import count, show
 from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of
 from algorithms.presenters import tree_marks
+from algorithms.presenters.adaboost_working import (
+    Context,
+    mistakes,
+    reweighting_lines,
+    stump_in_words,
+    stump_lines,
+)
 from algorithms.presenters.plots import rule_across
-from algorithms.presenters.tree_words import threshold_text
 from algorithms.textbook import adaboost
 
-Context = StepContext[AdaBoost, BoostState, BoostedModel]
 MOST_DISCS = 500
 
 
@@ -139,36 +144,8 @@ class AdaBoostPresenter(Presenter[AdaBoost, BoostState, BoostedModel]):
         return f"Your stump has ε = {show(yours)}. The algorithm's own has {show(best)}."
 
 
-def mistakes(ctx: Context) -> Bools:
-    """Of the latest stump."""
-    return np.asarray(adaboost.answers(ctx.data.X, stumps_of(ctx.after)[-1]) != ctx.data.t)
-
-
 def margins(ctx: Context) -> Floats:
     return ctx.data.t * ctx.outputs / (ctx.after.alphas.sum() or 1.0) + 0.0
-
-
-def stump_in_words(ctx: Context, m: int = -1) -> str:
-    j, threshold, (below, above) = stumps_of(ctx.after)[m]
-    if below == above:
-        return f"{signed(below)} everywhere"
-    test = f"{ctx.data.column_name(j)} ≤ {threshold_text(ctx.data, j, threshold)}"
-    return f"{signed(below)} where {test}, and {signed(above)} elsewhere"
-
-
-def stump_lines(ctx: Context) -> list[Working]:
-    state = ctx.after
-    error, alpha, m = state.errors[-1], state.alphas[-1], len(state.alphas)
-    w = state.weights[mistakes(ctx)]
-    terms = long_total(w, w.__getitem__)
-    lines = [work(rf"\varepsilon_{{{m}}}", r"\sum_{\text{wrong}} w_n", terms, error)]
-    if error:
-        formula = r"\frac{1}{2} \ln\left(\frac{1 - \varepsilon}{\varepsilon}\right)"
-        numbers = num(1) / 2 * ln((1 - num(error)) / error)
-        lines.append(
-            work(rf"\alpha_{{{m}}}", formula, numbers, alpha, given={r"\varepsilon": error})
-        )
-    return lines
 
 
 def _stump(ctx: Context) -> Explanation:
@@ -179,32 +156,6 @@ def _stump(ctx: Context) -> Explanation:
         f"{show(100 * error)}% of the weight, and votes with α = {show(state.alphas[-1])}."
     )
     return Explanation(f"Stump {len(state.alphas)}", text, 1, tuple(stump_lines(ctx)))
-
-
-def reweighting_lines(ctx: Context) -> list[Working]:
-    """Z, and the new weights of one point that was wrong and one that was right."""
-    state, wrong = ctx.after, mistakes(ctx)
-    error, alpha, old = state.errors[-1], state.alphas[-1], ctx.previous.state.weights
-    Z = 2 * np.sqrt(error * (1 - error))
-    formula = r"2 \sqrt{\varepsilon (1 - \varepsilon)}"
-    numbers = 2 * sqrt(num(error) * (1 - num(error)))
-    lines = [work("Z", formula, numbers, Z, given={r"\varepsilon": error})]
-    examples = {bool(wrong[n]): n for n in (int(wrong.argmax()), int(wrong.argmin()))}
-    if ctx.selected is not None:
-        examples[bool(wrong[ctx.selected])] = ctx.selected
-    for missed, n in examples.items():
-        name, power = f"w_{{{ctx.number(n)}}}", num(alpha) if missed else -num(alpha)
-        lines.append(
-            work(
-                name,
-                rf"\frac{{{name} \exp({'' if missed else '-'}\alpha)}}{{Z}}",
-                num(old[n]) * exp(power) / Z,
-                state.weights[n],
-                update=True,
-                given={name: old[n], r"\alpha": alpha, "Z": Z},
-            )
-        )
-    return lines
 
 
 def _reweight(ctx: Context) -> Explanation:

@@ -6,7 +6,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Box, ColourRole, Mark, Role, Segments
-from algorithms.core.presenter import StepContext
+from algorithms.core.presenter import (
+    StepContext,
+)
 from algorithms.core.views import Matrix, Plot, Slider
 from algorithms.learners.hierarchical import Hierarchical, Hierarchy, HierarchyState
 from algorithms.presenters.cluster_marks import COLOURS
@@ -99,3 +101,10 @@ def dendrogram(ctx: Context) -> Plot:
         slider = Slider("k", ends, tuple(np.repeat(gaps + 1, 2).tolist()), upright=True)
         caption = "Each branch below the cut is a cluster. Drag the cut up or down."
     return Plot(tuple(marks), box, "point", "height", x_names=names, slider=slider, caption=caption)
+
+
+def merged(ctx: Context) -> tuple[Ints, Ints]:
+    """The rows of the two clusters that this step merged."""
+    clusters = ctx.previous.model.clusters
+    A, B = (np.flatnonzero(clusters == clusters[n]) for n in ctx.after.merges[-1])
+    return A, B

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Ints
-from algorithms.core.explanation import Explanation, Working, work
+from algorithms.core.explanation import Explanation, work
 from algorithms.core.marks import Bars, Box, Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.views import Column, Curve, Pictures, Plot
@@ -22,6 +22,7 @@ from algorithms.learners.forest import (
 )
 from algorithms.learners.neighbours import as_output
 from algorithms.presenters import tree_marks
+from algorithms.presenters.tree_working import out_of_bag_line
 from algorithms.textbook import forest
 
 Context = StepContext[RandomForest, ForestState, ForestModel]
@@ -149,18 +150,6 @@ def _resample(ctx: Context) -> Explanation:
     return Explanation(f"Resample for tree {ctx.after.grown + 1}", text, 1, (line,))
 
 
-def out_of_bag_lines(ctx: Context) -> tuple[Working, ...]:
-    unseen = ctx.algorithm.votes(ctx.data, ctx.after)[1]
-    wrong, judged = forest.out_of_bag_errors(unseen, ctx.data.labels)
-    top, below = r"N_{\text{wrong}}", r"N_{\text{tested}}"
-    name, error = r"\text{out-of-bag error}", ctx.metrics.get("oob_error")
-    if error is None:  # no point has been missed yet
-        wrong, judged, below = int(ctx.metrics["errors"]), ctx.data.N, "N"
-        name, error = r"\text{training error}", wrong / judged
-    formula = rf"\frac{{{top}}}{{{below}}}"
-    return (work(name, formula, num(wrong) / judged, error, given={top: wrong, below: judged}),)
-
-
 def _tree(ctx: Context) -> Explanation:
     tree, missed = ctx.model.trees[-1], times_drawn(ctx) == 0
     called = ballots(tree, ctx.data.X[missed]).argmax(axis=1)
@@ -171,7 +160,7 @@ def _tree(ctx: Context) -> Explanation:
         "trees that never saw it."
     )
     line = 3 if ctx.after.status == "converged" else 2
-    return Explanation(f"Grow tree {ctx.after.grown}", text, line, out_of_bag_lines(ctx))
+    return Explanation(f"Grow tree {ctx.after.grown}", text, line, (out_of_bag_line(ctx),))
 
 
 def _importance(ctx: Context) -> Plot:

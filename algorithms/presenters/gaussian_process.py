@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import dot, ln, num
-from algorithms.core.arrays import Floats, random_stream
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.arithmetic import ln, num
+from algorithms.core.arrays import random_stream
+from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Segments
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
-from algorithms.core.rounding import snap_to_zero
+from algorithms.core.presenter import Code, InsideViews, Presenter
 from algorithms.core.views import Column, Curve, Matrix, Plot, Slider
 from algorithms.core.wording import count, show
 from algorithms.learners.gaussian_process import (
@@ -20,11 +19,11 @@ from algorithms.learners.gaussian_process import (
     ProcessModel,
     ProcessState,
 )
+from algorithms.presenters.gaussian_process_working import Context, evidence_line, prediction_lines
 from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.plots import round_values, rule_across
 from algorithms.textbook import gaussian_process
 
-Context = StepContext[GaussianProcess, ProcessState, ProcessModel]
 SAMPLES, PLACES = 4, 120  # functions drawn, and where each is worked out
 MOST_WEIGHED, MOST_IN_MATRIX, MOST_RINGS = 200, 100, 300  # points
 KERNELS = {
@@ -127,21 +126,6 @@ class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessM
         )
 
 
-def prediction_lines(own: Posterior, x: Floats, mean: float, variance: float) -> list[Working]:
-    k, prior = own.kernel.matrix(own.X, x[None])[:, 0], own.prior(x[None])[0]
-    explained = float(snap_to_zero(np.sum(gaussian_process.whitened(own.L, k) ** 2), prior))
-    return [
-        work("y", r"\sum_i c_i\, k(x, x_i)", dot(own.mean.weights, k) if len(k) else None, mean),
-        work(
-            "s^2",
-            r"k(x, x) + \sigma^2 - k^\top C^{-1} k",
-            num(prior) + own.noise - explained,
-            variance,
-            given={"k(x, x)": prior, r"\sigma^2": own.noise, r"k^\top C^{-1} k": explained},
-        ),
-    ]
-
-
 def _point(ctx: Context) -> Explanation:
     state, n = ctx.after, ctx.after.touched[0]
     t, y, variance = ctx.data.t[n], state.mean, state.variance
@@ -161,19 +145,6 @@ def _point(ctx: Context) -> Explanation:
     )
     line = 2 if state.status == "converged" else 1
     return Explanation(f"Take in point {ctx.number(n)}", text, line, (*lines, density))
-
-
-def evidence_line(ctx: Context) -> Working:
-    own = ctx.model.posterior
-    fit, N = np.sum(gaussian_process.whitened(own.L, own.t) ** 2), len(own.t)
-    size = 2 * np.log(np.diag(own.L)).sum()
-    return work(
-        r"\ln p(t)",
-        r"-\frac{1}{2} \left(t^\top C^{-1} t + \ln \det C + N \ln(2 \pi)\right)",
-        -(num(1) / 2 * (num(fit) + size + N * ln(num(2) * np.pi))),
-        ctx.metrics["log_evidence"],
-        given={r"t^\top C^{-1} t": fit, r"\ln \det C": size, "N": N},
-    )
 
 
 def _band_and_samples(ctx: Context) -> Iterator[Mark]:

@@ -15,7 +15,7 @@ from algorithms.core.wording import count, show
 from algorithms.learners.hierarchical import Hierarchical, Hierarchy, HierarchyState
 from algorithms.numerics.linkage import pair_distances
 from algorithms.presenters.cluster_marks import numbered, tint
-from algorithms.presenters.dendrogram import Context, colours, dendrogram, distances, listed
+from algorithms.presenters.dendrogram import Context, colours, dendrogram, distances, listed, merged
 from algorithms.presenters.neighbours import distance_sum
 from algorithms.textbook import hierarchical
 
@@ -108,13 +108,6 @@ class HierarchicalPresenter(Presenter[Hierarchical, HierarchyState, Hierarchy]):
 
     def judge(self, chosen: Context, own: Context) -> str:
         return f"No two clusters are closer than those: {show(chosen.after.heights[-1])}."
-
-
-def merged(ctx: Context) -> tuple[Ints, Ints]:
-    """The rows of the two clusters that this step merged."""
-    clusters = ctx.previous.model.clusters
-    A, B = (np.flatnonzero(clusters == clusters[n]) for n in ctx.after.merges[-1])
-    return A, B
 
 
 def _between(ctx: Context, A: Ints, B: Ints) -> Floats:

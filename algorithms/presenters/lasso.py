@@ -19,7 +19,7 @@ from algorithms.core.wording import count, show
 from algorithms.learners.lasso import Lasso, LassoState
 from algorithms.learners.least_squares import RegressionModel
 from algorithms.presenters import lasso_views, least_squares_views
-from algorithms.presenters.lasso_views import Context, term_name
+from algorithms.presenters.lasso_views import Context, constant_line, term_name
 from algorithms.presenters.least_squares import RegressionPresenter, describe_residual
 from algorithms.presenters.working import loss_change
 from algorithms.textbook import lasso, least_squares
@@ -114,12 +114,6 @@ def pull_line(ctx: Context, w: Floats, j: int) -> Working:
     rho = snap_to_zero(lasso.pull(sums.S, sums.s, w, j), abs(sums.s[j]))
     formula = rf"s_{{{j + 1}}} - \sum_{{k \ne {j + 1}}} S_{{{j + 1}k}} w_k"
     return work(rf"\rho_{{{j + 1}}}", formula, sums.s[j] - dot(sums.S[j, others], w[others]), rho)
-
-
-def constant_line(ctx: Context) -> Working:
-    sums, w = ctx.algorithm.sums(ctx.data), ctx.after.coefficients[1:]
-    numbers = sums.mean - dot(w[w != 0], sums.means[w != 0])
-    return work("b", r"\bar{t} - \sum_j w_j \bar{\varphi}_j", numbers, ctx.after.coefficients[0])
 
 
 def loss_line(ctx: Context) -> Working:

@@ -1,11 +1,13 @@
-"""The Inside views of the lasso."""
+"""The Inside views of the lasso, and what its steps and its solution share."""
 
 from typing import Any
 
 import numpy as np
 
 from algorithms.core import drawing
+from algorithms.core.arithmetic import dot
 from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Area, Bars, Box, Contour, Dots, Mark, Path, Role, Segments
 from algorithms.core.presenter import StepContext
 from algorithms.core.value_tables import term_names
@@ -147,3 +149,9 @@ def path(ctx: Context) -> Plot:
         slider=Slider("penalty", x, round_values(10**x)),
         caption=f"The lasso's weights reach 0, and ridge's only near it.{some} Drag to set λ.",
     )
+
+
+def constant_line(ctx: Context) -> Working:
+    sums, w = ctx.algorithm.sums(ctx.data), ctx.after.coefficients[1:]
+    numbers = sums.mean - dot(w[w != 0], sums.means[w != 0])
+    return work("b", r"\bar{t} - \sum_j w_j \bar{\varphi}_j", numbers, ctx.after.coefficients[0])

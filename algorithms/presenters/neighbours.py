@@ -7,26 +7,26 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arithmetic import (
-    Expression,
-    absolute,
-    dot,
-    long_total,
     num,
-    sqrt,
-    squared_distance,
 )
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Ellipse, Handle, Mark, Path, Role, Segments
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
-from algorithms.core.rounding import snap_to_zero
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, shortened, show, show_point
 from algorithms.learners.neighbours import Neighbours, NeighbourState
 from algorithms.presenters.neighbours_views import Context, against_k, ballot
+from algorithms.presenters.neighbours_working import (
+    answer_in_words,
+    answer_lines,
+    asked_at,
+    distance_sum,
+    score_line,
+    verdict,
+)
 from algorithms.textbook import neighbours
-from algorithms.textbook.ties import rounded
 
 Learner = Neighbours[Any]
 
@@ -149,73 +149,6 @@ class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
         return "That is the next nearest." if chosen.after.phase == "neighbour" else ""
 
 
-def asked_at(ctx: Context) -> Floats:
-    """The place whose neighbours the state holds."""
-    return ctx.data.X[ctx.after.touched[0]] if ctx.after.phase == "leave-out" else ctx.after.query
-
-
-def distance_sum(x: Floats, z: Floats, kind: str) -> Expression:
-    if kind == "manhattan":
-        return long_total(np.abs(x - z), lambda j: absolute(num(x[j]) - z[j]))
-    return sqrt(squared_distance(x, z))
-
-
-def answer_in_words(ctx: Context) -> str:
-    answer = ctx.after.answer
-    assert answer is not None
-    if ctx.data.task == "regress":
-        return show(float(snap_to_zero(answer[0], ctx.target_size)))
-    return shortened(ctx.data.classes[int(answer.argmax())], 20)
-
-
-def verdict(ctx: Context) -> str:
-    """What the neighbours say, with any tie that decided it."""
-    state, k = ctx.after, len(ctx.after.rows)
-    assert state.answer is not None
-    weighted = " weighted" * (ctx.algorithm.weighting == "distance")
-    if ctx.data.task == "regress":
-        text = f"The{weighted} mean of its {count(k, 'neighbour')} is {answer_in_words(ctx)}."
-    elif np.sum(state.answer == state.answer.max()) > 1:
-        text = f"The{weighted} vote is tied, so it goes to the first class, {answer_in_words(ctx)}."
-    else:
-        text = (
-            f"Class {answer_in_words(ctx)} wins the{weighted} vote of its {count(k, 'neighbour')}, "
-            f"with {show(100 * state.answer.max())}%."
-        )
-    d = rounded(neighbours.distances(ctx.data.X, asked_at(ctx), ctx.algorithm.distance))
-    d[[*state.rows, *state.touched]] = np.inf
-    if d.min() == rounded(state.distances[-1]):
-        text += f" Point {ctx.number(int(d.argmin()))} is as near as the last, but comes later."
-    return text
-
-
-def answer_lines(ctx: Context) -> tuple[Working, ...]:
-    state, k = ctx.after, len(ctx.after.rows)
-    assert state.answer is not None
-    w, lines = neighbours.weights(state.distances, ctx.algorithm.weighting), []
-    equal = ctx.algorithm.weighting == "uniform"
-    if not equal and state.distances.all():
-        parts = long_total(w, lambda i: 1 / num(state.distances[i]))
-        lines.append(work("W", r"\sum_i 1/d_i", parts, w.sum()))
-    if ctx.data.task == "regress":
-        t = ctx.data.t[state.rows]
-        if equal:
-            formula, numbers = r"\frac{1}{k} \sum_i t_i", long_total(t, t.__getitem__)
-        else:
-            formula, numbers = r"\frac{1}{W} \sum_i w_i t_i", dot(w, t)
-        return *lines, work("y", formula, 1 / num(w.sum()) * numbers, state.answer[0])
-    labels, names = ctx.data.labels[state.rows], ("k_c", "k") if equal else ("W_c", "W")
-    for c in np.argsort(-state.answer, kind="stable")[: min(len(set(labels)), 3)].tolist():
-        own, top = w[labels == c].sum(), names[0].replace("c", f"{{{c + 1}}}")
-        share = num(own) / (k if equal else w.sum())
-        given = {top: own, names[1]: w.sum()}
-        name = rf"P_{{{c + 1}}}"
-        lines.append(
-            work(name, rf"\frac{{{top}}}{{{names[1]}}}", share, state.answer[c], given=given)
-        )
-    return tuple(lines)
-
-
 def _from(ctx: Context, row: int) -> Floats:
     return neighbours.distances(ctx.data.X, ctx.data.X[row], ctx.algorithm.distance)
 
@@ -257,23 +190,6 @@ def _leave_out(ctx: Context) -> Explanation:
         outcome = f"That is {'wrong' if miss else 'right'}."
     text = f"It may not be its own neighbour. {verdict(ctx)} {outcome}"
     return Explanation(f"Leave out point {ctx.number(n)}", text, 3, lines)
-
-
-def score_line(ctx: Context) -> Working:
-    N, misses = ctx.data.N, ctx.after.misses
-    if ctx.data.task == "classify":
-        wrong = ctx.metrics["loo_errors"]
-        given: Given = {r"N_{\text{wrong}}": wrong, "N": N}
-        formula = r"\frac{N_{\text{wrong}}}{N}"
-        return work(r"\text{error}", formula, num(wrong) / N, wrong / N, given=given)
-    squares = np.sum(misses**2)
-    return work(
-        r"\mathrm{RMSE}",
-        r"\sqrt{\frac{\sum e_n^2}{N}}",
-        sqrt(num(squares) / N),
-        ctx.metrics["loo_rmse"],
-        given={r"\sum e_n^2": squares, "N": N},
-    )
 
 
 def _score(ctx: Context) -> Explanation:

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import long_total, num
+from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, rule, work
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role, Segments
 from algorithms.core.presenter import (
     Code,
     InsideViews,
     LineViews,
     Presenter,
-    StepContext,
     curves_above,
 )
 from algorithms.core.rounding import snap_to_zero, snapped_products
@@ -24,9 +23,15 @@ from algorithms.core.views import Column, Curve, Matrix, Pictures, Plot, Slider
 from algorithms.core.wording import count, shortened, show, show_point, subscript
 from algorithms.learners.pca import PCA, PLAIN_STEPS, Components, PCAState
 from algorithms.presenters.cluster_marks import numbered
+from algorithms.presenters.pca_working import (
+    Context,
+    coordinates,
+    explained_line,
+    remaining,
+    variance_line,
+)
 from algorithms.textbook import pca
 
-Context = StepContext[PCA, PCAState, Components]
 MOST_ARROWS, MOST_COLUMNS, EXAMPLES = 3, 8, 8
 
 
@@ -160,33 +165,10 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
         return {"directions": np.vstack([model.directions[:k], towards])}
 
 
-def coordinates(ctx: Context) -> Floats:
-    return snapped_products((ctx.data.X - ctx.model.mean).T, ctx.model.directions.T)
-
-
-def remaining(ctx: Context, state: PCAState) -> Floats:
-    """The deflated covariance, without what rounding leaves of a zero."""
-    C = ctx.algorithm.remaining(ctx.data, state)
-    return snap_to_zero(C, 1e4 * ctx.algorithm.total(ctx.data)) if state.found else C
-
-
 def _tips(ctx: Context, model: Components) -> Floats:
     # A direction with no variance still needs a tip to be dragged by.
     lengths = np.maximum(2 * np.sqrt(model.variances), 0.1 * np.sqrt(ctx.algorithm.total(ctx.data)))
     return ctx.view.project(model.mean + lengths[:, None] * model.directions)
-
-
-def variance_line(ctx: Context, k: int) -> Working:
-    C, u = ctx.algorithm.covariance(ctx.data), ctx.after.directions[k]
-    numbers = num(u) @ (num(C) @ u) if ctx.data.p > 1 else num(C[0, 0]) * num(u[0]) ** 2
-    return work(r"\lambda", r"u^\top C u", numbers, ctx.model.variances[k], given={"u": u, "C": C})
-
-
-def explained_line(ctx: Context) -> Working:
-    kept, total = ctx.model.variances[: ctx.after.found], ctx.algorithm.total(ctx.data)
-    numbers = long_total(kept, kept.__getitem__).over(total)
-    formula = r"\sum \lambda_k / \mathrm{tr}\, C"
-    return work(r"\text{explained}", formula, numbers, min(kept.sum() / total, 1.0))
 
 
 def _start(ctx: Context) -> Explanation:

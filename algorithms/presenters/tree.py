@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import long_total, num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Working, work
+from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Dots, Handle, Mark, Path, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
 from algorithms.core.viewport import Viewport
@@ -18,11 +17,17 @@ from algorithms.learners.tree import TreeLearner, TreeState
 from algorithms.learners.tree_models import IMPURITIES, TreeModel
 from algorithms.presenters import tree_marks, tree_views, tree_words
 from algorithms.presenters.tree_views import Context, best_by_column, splitting, width_of
-from algorithms.presenters.tree_words import LETTERS, NAMES, prediction, where
+from algorithms.presenters.tree_words import NAMES, prediction, where
+from algorithms.presenters.tree_working import (
+    MOST_BRANCHES,
+    impurity_of_leaves,
+    price_line,
+    split_lines,
+)
 from algorithms.textbook import tree as textbook
 
 Learner = TreeLearner[Any]
-MOST_HANDLES, MOST_RINGS, MOST_BRANCHES = 15, 300, 3
+MOST_HANDLES, MOST_RINGS = 15, 300
 
 
 class TreePresenter(Presenter[Learner, TreeState, Any]):
@@ -184,33 +189,6 @@ def asked(ctx: Context, column: int, threshold: float) -> str:
     return tree_words.question(ctx.data, column, threshold, width_of(ctx, column))[0]
 
 
-def split_lines(
-    ctx: Context, most: int = MOST_BRANCHES
-) -> tuple[Working, ...]:
-    """The node's impurity, its branches', and the gain."""
-    state, learner = ctx.after, ctx.algorithm
-    rows = learner.points_at(ctx.data, state, state.node).rows
-    t = learner.targets(ctx.data)[rows]
-    branch = learner.branches(ctx.data, rows, state.column, state.threshold)
-    ways, criterion = np.unique(branch).tolist()[:most], learner.criterion
-    return (
-        tree_words.impurity_line(criterion, t),
-        *(tree_words.impurity_line(criterion, t[branch == v], v + 1) for v in ways),
-        tree_words.gain_line(criterion, t, branch, state.gain),
-    )
-
-
-def impurity_of_leaves(ctx: Context) -> Working:
-    tree, letter = ctx.model.tree, LETTERS[ctx.algorithm.criterion]
-    mixed = np.flatnonzero((tree.branches == 0) & (tree.impurities > 0))
-    parts = long_total(
-        tree.costs[mixed],
-        lambda k: num(tree.sizes[mixed[k]]) / ctx.data.N * tree.impurities[mixed[k]],
-    )
-    formula = rf"\sum_{{\text{{leaves}}}} \frac{{N_v}}{{N}} {letter}_v"
-    return work("R", formula, parts if len(mixed) else None, ctx.metrics["impurity"])
-
-
 def _start(ctx: Context) -> Explanation:
     criterion, tree = ctx.algorithm.criterion, ctx.model.tree
     if ctx.after.made:
@@ -286,19 +264,6 @@ def _split(ctx: Context) -> Explanation:
     else:
         text += ", the most of any split."
     return Explanation(f"Split on {question}", f"{text} {_branches(ctx)}", line, split_lines(ctx))
-
-
-def price_line(ctx: Context) -> Working:
-    state, whole = ctx.after, ctx.algorithm.grown(ctx.data, ctx.after)
-    node, below, leaves = ctx.algorithm.links(ctx.data, state)[state.pruned - 1]
-    own = whole.costs[node]
-    return work(
-        r"\alpha_{\text{node}}",
-        r"\frac{R_1 - R_L}{L - 1}",
-        (num(own) - below) / (num(leaves) - 1),
-        state.gain,
-        given={"R_1": own, "R_L": below, "L": leaves},
-    )
 
 
 def _prune(ctx: Context) -> Explanation:

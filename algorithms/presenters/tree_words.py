@@ -103,9 +103,7 @@ def impurity_sum(criterion: str, t: NDArray[Any]) -> Expression:
     return -long_total(counts / N * np.log2(counts / N), lambda k: p[k] * log2(p[k]))
 
 
-def impurity_line(
-    criterion: str, t: NDArray[Any], branch: int = 0
-) -> Working:
+def impurity_line(criterion: str, t: NDArray[Any], branch: int = 0) -> Working:
     """Of a node, or of its branch 1, 2, ..."""
     name, own = LETTERS[criterion] + f"_{{{branch}}}" * bool(branch), IMPURITIES[criterion](t)
     if branch and not own:  # a pure branch needs no sum
@@ -113,9 +111,7 @@ def impurity_line(
     return work(name, FORMULAS[criterion], impurity_sum(criterion, t), own)
 
 
-def gain_line(
-    criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float
-) -> Working:
+def gain_line(criterion: str, t: NDArray[Any], branch: NDArray[Any], gain: float) -> Working:
     impurity, letter = IMPURITIES[criterion], LETTERS[criterion]
     ways, sizes = np.unique(branch, return_counts=True)
     own = [impurity(t[branch == v]) for v in ways]

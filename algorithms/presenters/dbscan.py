@@ -85,8 +85,9 @@ class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
             yield drawing.chosen_points(ctx, "n")
 
     def above_line(self, ctx: Context) -> LineViews:
-        near = dbscan.within(ctx.view.curve_inputs, ctx.data.X, ctx.algorithm.radius)
-        counts = near.sum(axis=1).astype(float)
+        x, at, radius = np.sort(ctx.data.X[:, 0]), ctx.view.curve_inputs[:, 0], ctx.algorithm.radius
+        upto = np.searchsorted(x, at + radius, "right").astype(float)
+        counts = upto - np.searchsorted(x, at - radius)
         return {"Points within ε": lambda: curves_above(ctx.view, counts, "points within ε")}
 
     def insides(self, ctx: Context) -> InsideViews:

@@ -105,9 +105,10 @@ class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessM
     def columns(self, ctx: Context) -> Iterator[Column]:
         ids = ctx.data.ids
         yield from super().columns(ctx)
-        yield Column(
-            "s", "The deviation of a new target here", ids, ctx.model.deviation(ctx.data.X)
+        spreads = ctx.data.latest(
+            "deviations", (ctx.after.seen,), lambda: ctx.model.deviation(ctx.data.X)
         )
+        yield Column("s", "The deviation of a new target here", ids, spreads)
         yield Column("a", "Its weight in y(x) = Σ a k(x, xₙ)", ids[ctx.after.seen], ctx.model.a)
 
     def summary(self, ctx: Context) -> str:

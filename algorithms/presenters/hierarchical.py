@@ -16,7 +16,7 @@ from algorithms.learners.hierarchical import Hierarchical, Hierarchy, HierarchyS
 from algorithms.numerics.linkage import pair_distances
 from algorithms.presenters.cluster_marks import numbered, tint
 from algorithms.presenters.dendrogram import Context, colours, dendrogram, distances, listed, merged
-from algorithms.presenters.neighbours import distance_sum
+from algorithms.presenters.neighbours_working import distance_sum
 from algorithms.textbook import hierarchical
 
 MOST_SPOKES, MOST_IN_TABLE = 400, 60

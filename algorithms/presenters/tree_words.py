@@ -37,11 +37,16 @@ def is_category(data: Data, column: int, width: int) -> bool:
 
 def threshold_text(data: Data, column: int, threshold: float) -> str:
     """With figures enough to part the same points."""
-    x = data.X[:, column]
-    same = (
-        d for d in range(3, 16) if np.array_equal(x > threshold, x > float(f"{threshold:.{d}g}"))
-    )
-    return show(threshold, next(same, 16))
+
+    def write() -> str:
+        x = data.X[:, column]
+        above = np.count_nonzero(x > threshold)
+        same = (
+            d for d in range(3, 16) if np.count_nonzero(x > float(f"{threshold:.{d}g}")) == above
+        )
+        return show(threshold, next(same, 16))
+
+    return data.cached(("threshold", column, threshold), write)
 
 
 def question(data: Data, column: int, threshold: float, width: int) -> tuple[str, tuple[str, ...]]:

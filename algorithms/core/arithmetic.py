@@ -312,6 +312,11 @@ def log2(x: Term) -> Expression:
     return _call(np.log2, r"\log_2\left(#0\right)", x)
 
 
+def sign(x: Term) -> Expression:
+    """−1 at 0, as a stump is at its threshold."""
+    return _call(lambda x: np.where(x > 0, 1.0, -1.0), r"\mathrm{sgn}\left(#0\right)", x)
+
+
 def absolute(x: Term) -> Expression:
     return _call(np.abs, r"\left|#0\right|", x)
 

@@ -41,7 +41,8 @@ class GivenModel(Algorithm[State, Model]):
         return data.cached(("stand-in", self.learner, seed), make)
 
     def start(self, data: Data, init: Init | None = None) -> State:
-        if "support" in self.learner.starts_from or not self.learner.starts_from:
+        settable = set(self.learner.starts_from)
+        if not settable or settable & {"support", "query", "directions"}:
             raise InputError(
                 "This model is made of its points, so it cannot be given without training on "
                 "them. Enter the points, and let it train."

@@ -43,8 +43,8 @@ class Posterior(Frozen):
 
     @cached_property
     def mean(self) -> Expansion:
-        a = gaussian_process.weights(self.L, self.t)
-        return Expansion(self.kernel, self.X, a, 0.0, np.zeros(self.X.shape[1]))
+        c = gaussian_process.weights(self.L, self.t)
+        return Expansion(self.kernel, self.X, c, 0.0, np.zeros(self.X.shape[1]))
 
     @cached_property
     def log_evidence(self) -> float:
@@ -70,7 +70,7 @@ class Posterior(Frozen):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ProcessModel(Regressor):
     support: Ints  # the rows seen so far
-    a: Floats  # for each: its weight in y(x) = Σ a k(x, x_n)
+    c: Floats  # for each: its weight in y(x) = Σ c k(x, x_n)
     noise: float
     posterior: Posterior = field(repr=False, metadata=INTERNAL)
 
@@ -171,7 +171,7 @@ class GaussianProcess(KernelMachine[ProcessState, ProcessModel]):
     def model(self, data: Data, state: ProcessState) -> ProcessModel:
         own = self.posterior(data, state)
         return ProcessModel(
-            p=data.p, support=state.seen, a=own.mean.weights, noise=own.noise, posterior=own
+            p=data.p, support=state.seen, c=own.mean.weights, noise=own.noise, posterior=own
         )
 
     def measure(self, data: Data, state: ProcessState, model: ProcessModel) -> dict[str, float]:

@@ -14,6 +14,7 @@ from algorithms.textbook import dbscan
 from algorithms.textbook.ties import CLOSE, rounded
 
 BLOCK = 1_000_000  # neighbours held at a time
+MANY = 20_000  # places, among which it pays to look for repeats
 FEW_COLUMNS = 6  # with more, a k-d tree saves little, and nearly every pair is measured
 MOST_WORK = 20_000_000_000  # N²p
 SMALL = 400_000  # up to this N²p, measuring every pair is quicker than a tree
@@ -43,7 +44,11 @@ class Search(Frozen):
 
     def nearest(self, places: Floats, k: int) -> tuple[Ints, Floats]:
         """The rows of each place's k nearest points, and their distances: both n × k."""
-        return self._nearest(places, k, k + 1)
+        if len(places) < MANY:
+            return self._nearest(places, k, k + 1)
+        distinct, which = np.unique(places, axis=0, return_inverse=True)
+        rows, d = self._nearest(distinct, k, k + 1)
+        return rows[which], d[which]
 
     def _nearest(self, places: Floats, k: int, asked: int) -> tuple[Ints, Floats]:
         """Asks for more than k, and for more again wherever a tie runs on to the last of them."""

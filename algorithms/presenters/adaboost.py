@@ -24,6 +24,7 @@ from algorithms.presenters.adaboost_working import (
     stump_lines,
 )
 from algorithms.presenters.plots import rule_across
+from algorithms.presenters.solutions.adaboost import AdaBoostSolution
 from algorithms.textbook import adaboost
 
 MOST_DISCS = 500
@@ -31,6 +32,7 @@ MOST_DISCS = 500
 
 class AdaBoostPresenter(Presenter[AdaBoost, BoostState, BoostedModel]):
     any_columns = True
+    solution = AdaBoostSolution()
 
     def pseudocode(self, algorithm: AdaBoost) -> tuple[str, ...]:
         return (
@@ -117,7 +119,7 @@ class AdaBoostPresenter(Presenter[AdaBoost, BoostState, BoostedModel]):
     def describe(self, ctx: Context, row: int) -> str:
         w = ctx.after.weights[row]
         return (
-            f"Point {ctx.number(row)} has the weight {show(w)}, which is {show(w * ctx.data.N)} "
+            f"Point {ctx.name(row)} has the weight {show(w)}, which is {show(w * ctx.data.N)} "
             f"times what it began with. Its margin t y / Σα is {show(margins(ctx)[row])}."
         )
 

@@ -23,6 +23,7 @@ from algorithms.core.wording import count, show
 from algorithms.learners.dbscan import DBSCAN, DensityModel, DensityState
 from algorithms.presenters.cluster_marks import bar_chart, tint
 from algorithms.presenters.plots import box_from_zero, round_values, rule_across
+from algorithms.presenters.solutions.clusters import DBSCANSolution
 from algorithms.textbook import dbscan, neighbours
 from algorithms.textbook.dbscan import NOISE
 
@@ -33,6 +34,7 @@ MOST_CIRCLES, MOST_RINGS = 30, 500
 
 class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
     any_columns = True
+    solution = DBSCANSolution()
 
     def pseudocode(self, algorithm: DBSCAN) -> tuple[str, ...]:
         return (
@@ -112,7 +114,7 @@ class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
     def describe(self, ctx: Context, row: int) -> str:
         near, needed = len(around(ctx, row)), ctx.algorithm.min_points
         return (
-            f"Point {ctx.number(row)} has {count(near, 'point')} within ε, counting itself, so it "
+            f"Point {ctx.name(row)} has {count(near, 'point')} within ε, counting itself, so it "
             f"is {'a' if near >= needed else 'not a'} core point."
         )
 
@@ -180,7 +182,7 @@ def _core(ctx: Context) -> Explanation:
 def _seed(ctx: Context) -> Explanation:
     n = ctx.after.touched[0]
     text = (
-        f"Point {ctx.number(n)} is a core point, with {len(around(ctx, n)):,} within ε, and no "
+        f"Point {ctx.name(n)} is a core point, with {len(around(ctx, n)):,} within ε, and no "
         "cluster has reached it."
     )
     title = f"Start cluster {ctx.after.clusters[n] + 1}"
@@ -196,8 +198,8 @@ def _grow(ctx: Context) -> Explanation:
         m = int(frontier[neighbours.distances(ctx.data.X[frontier], ctx.data.X[n], "").argmin()])
         lines.insert(0, _distance(ctx, n, m))
         text = (
-            f"{count(len(new), 'point joins', 'points join')}, such as point {ctx.number(n)}, "
-            f"which is within ε = {show(ctx.algorithm.radius)} of core point {ctx.number(m)}."
+            f"{count(len(new), 'point joins', 'points join')}, such as point {ctx.name(n)}, "
+            f"which is within ε = {show(ctx.algorithm.radius)} of core point {ctx.name(m)}."
         )
     if len(state.frontier):
         text += f" It goes on from {count(len(state.frontier), 'new core point')}."

@@ -19,7 +19,7 @@ MOST_NAMED, MOST_DRAWN, MOST_CUTS = 20, 400, 100
 
 
 def listed(ctx: Context, rows: Iterable[int], most: int = 6) -> str:
-    names = [str(ctx.number(row)) for row in rows]
+    names = [ctx.name(row) for row in rows]
     shown = names if len(names) <= most else [*names[: most - 2], f"… {len(names):,} in all"]
     return "{" + ", ".join(shown) + "}"
 
@@ -69,7 +69,7 @@ def dendrogram(ctx: Context) -> Plot:
     # The points stand where the finished tree has them, so they keep still while it grows.
     final = ctx.data.latest("leaves", (whole,), lambda: places(whole.merges, np.zeros(N)))
     x = places(state.merges, final)
-    names = tuple(str(ctx.number(n)) for n in np.argsort(x)) if N <= MOST_NAMED else ()
+    names = tuple(ctx.name(n) for n in np.argsort(x)) if N <= MOST_NAMED else ()
     top, own = np.zeros(N), colours(ctx) % COLOURS
     kept = N - len(ctx.model.centres)
     lines: dict[ColourRole, list[list[float]]] = {}

@@ -22,6 +22,7 @@ from algorithms.learners.forest import (
 )
 from algorithms.learners.neighbours import as_output
 from algorithms.presenters import tree_marks
+from algorithms.presenters.solutions.trees import ForestSolution
 from algorithms.presenters.tree_working import out_of_bag_line
 from algorithms.textbook import forest
 
@@ -31,6 +32,7 @@ MOST_RINGS = 400
 
 class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
     any_columns = True
+    solution = ForestSolution()
 
     def pseudocode(self, algorithm: RandomForest) -> tuple[str, ...]:
         return (
@@ -97,7 +99,7 @@ class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
     def describe(self, ctx: Context, row: int) -> str:
         votes, own = ctx.algorithm.votes(ctx.data, ctx.after)[:, row], ctx.data.labels[row]
         return (
-            f"Point {ctx.number(row)} is called rightly by {votes[0, own]} of the "
+            f"Point {ctx.name(row)} is called rightly by {votes[0, own]} of the "
             f"{count(ctx.after.grown, 'tree')}, and by {votes[1, own]} of the {votes[1].sum()} "
             "that never saw it."
         )

@@ -22,6 +22,7 @@ from algorithms.learners.gaussian_process import (
 from algorithms.presenters.gaussian_process_working import Context, evidence_line, prediction_lines
 from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.plots import round_values, rule_across
+from algorithms.presenters.solutions.gaussian_process import ProcessSolution
 from algorithms.textbook import gaussian_process
 
 SAMPLES, PLACES = 4, 120  # functions drawn, and where each is worked out
@@ -35,6 +36,7 @@ KERNELS = {
 
 class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessModel]):
     any_columns = True
+    solution = ProcessSolution()
 
     def pseudocode(self, algorithm: GaussianProcess) -> tuple[str, ...]:
         return (
@@ -109,7 +111,7 @@ class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessM
             "deviations", (ctx.after.seen,), lambda: ctx.model.deviation(ctx.data.X)
         )
         yield Column("s", "The deviation of a new target here", ids, spreads)
-        yield Column("a", "Its weight in y(x) = Σ a k(x, xₙ)", ids[ctx.after.seen], ctx.model.a)
+        yield Column("c", "Its weight in y(x) = Σ c k(x, xₙ)", ids[ctx.after.seen], ctx.model.c)
 
     def summary(self, ctx: Context) -> str:
         return f"{len(ctx.after.seen):,} seen, log evidence {show(ctx.metrics['log_evidence'], 4)}"
@@ -145,7 +147,7 @@ def _point(ctx: Context) -> Explanation:
         given={"t": t, "y": y, "s^2": variance},
     )
     line = 2 if state.status == "converged" else 1
-    return Explanation(f"Take in point {ctx.number(n)}", text, line, (*lines, density))
+    return Explanation(f"Take in point {ctx.name(n)}", text, line, (*lines, density))
 
 
 def _band_and_samples(ctx: Context) -> Iterator[Mark]:
@@ -201,7 +203,7 @@ def _evidence(ctx: Context, name: str, symbol: str) -> Plot:
 
 def _covariance(ctx: Context) -> Matrix:
     rows, own = ctx.after.seen[-MOST_IN_MATRIX:], ctx.model.posterior
-    X, names = ctx.data.X[rows], tuple(str(ctx.number(n)) for n in rows)
+    X, names = ctx.data.X[rows], tuple(ctx.name(n) for n in rows)
     return Matrix(
         own.kernel.matrix(X, X) + own.noise * np.eye(len(rows)),
         names,

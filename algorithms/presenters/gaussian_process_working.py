@@ -22,7 +22,7 @@ def prediction_lines(own: Posterior, x: Floats, mean: float, variance: float) ->
     k, prior = own.kernel.matrix(own.X, x[None])[:, 0], own.prior(x[None])[0]
     explained = float(snap_to_zero(np.sum(gaussian_process.whitened(own.L, k) ** 2), prior))
     return [
-        work("y", r"\sum_i a_i\, k(x, x_i)", dot(own.mean.weights, k) if len(k) else None, mean),
+        work("y", r"\sum_i c_i\, k(x, x_i)", dot(own.mean.weights, k) if len(k) else None, mean),
         work(
             "s^2",
             r"k(x, x) + \sigma^2 - k^\top C^{-1} k",

@@ -17,6 +17,7 @@ from algorithms.numerics.linkage import pair_distances
 from algorithms.presenters.cluster_marks import numbered, tint
 from algorithms.presenters.dendrogram import Context, colours, dendrogram, distances, listed, merged
 from algorithms.presenters.neighbours_working import distance_sum
+from algorithms.presenters.solutions.clusters import HierarchicalSolution
 from algorithms.textbook import hierarchical
 
 MOST_SPOKES, MOST_IN_TABLE = 400, 60
@@ -30,6 +31,7 @@ FORMULAS = {
 
 class HierarchicalPresenter(Presenter[Hierarchical, HierarchyState, Hierarchy]):
     any_columns = True
+    solution = HierarchicalSolution()
 
     def pseudocode(self, algorithm: Hierarchical) -> tuple[str, ...]:
         return (
@@ -98,7 +100,7 @@ class HierarchicalPresenter(Presenter[Hierarchical, HierarchyState, Hierarchy]):
     def describe(self, ctx: Context, row: int) -> str:
         k = ctx.model.clusters[row]
         members = listed(ctx, np.flatnonzero(ctx.model.clusters == k))
-        return f"Point {ctx.number(row)} is in cluster {k + 1}, which is {members}."
+        return f"Point {ctx.name(row)} is in cluster {k + 1}, which is {members}."
 
     def readout(self, model: Hierarchy, x: Floats) -> str:
         return f"nearest to cluster {model.predict(x)[0] + 1}"
@@ -178,7 +180,7 @@ def _merge(ctx: Context) -> Explanation:
         f"{show(ctx.after.heights[-1])} apart."
     )
     if ctx.algorithm.linkage in ("single", "complete") and len(A) + len(B) > 2:
-        a, b = (ctx.number(n) for n in _deciding(ctx, A, B))
+        a, b = (ctx.name(n) for n in _deciding(ctx, A, B))
         which = "nearest" if ctx.algorithm.linkage == "single" else "farthest"
         text += f" Their {which} points are {a} and {b}."
     text += f" That leaves {count(ctx.metrics['clusters'], 'cluster')}."

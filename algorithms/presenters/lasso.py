@@ -21,12 +21,14 @@ from algorithms.learners.least_squares import RegressionModel
 from algorithms.presenters import lasso_views, least_squares_views
 from algorithms.presenters.lasso_views import Context, constant_line, term_name
 from algorithms.presenters.least_squares import RegressionPresenter, describe_residual
+from algorithms.presenters.solutions.lasso import LassoSolution
 from algorithms.presenters.working import loss_change
 from algorithms.textbook import lasso, least_squares
 
 
 class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
     any_columns = True
+    solution = LassoSolution()
 
     def pseudocode(self, algorithm: Lasso) -> tuple[str, ...]:
         return (

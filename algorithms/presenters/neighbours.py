@@ -26,6 +26,7 @@ from algorithms.presenters.neighbours_working import (
     score_line,
     verdict,
 )
+from algorithms.presenters.solutions.neighbours import NeighboursSolution
 from algorithms.textbook import neighbours
 
 Learner = Neighbours[Any]
@@ -33,6 +34,7 @@ Learner = Neighbours[Any]
 
 class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
     any_columns = True
+    solution = NeighboursSolution()
 
     def pseudocode(self, algorithm: Learner) -> tuple[str, ...]:
         return (
@@ -128,8 +130,8 @@ class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
 
     def describe(self, ctx: Context, row: int) -> str:
         rows = neighbours.nearest_others(_from(ctx, row), min(ctx.algorithm.k, 8), row)
-        names = ", ".join(str(ctx.number(n)) for n in rows) or "none"
-        return f"The points nearest to point {ctx.number(row)}, in order: {names}."
+        names = ", ".join(ctx.name(n) for n in rows) or "none"
+        return f"The points nearest to point {ctx.name(row)}, in order: {names}."
 
     def drag(
         self,
@@ -170,7 +172,7 @@ def _neighbour(ctx: Context) -> Explanation:
     if ctx.data.task == "classify":
         own = f"is in class {shortened(ctx.data.classes[ctx.data.labels[n]], 20)}"
     text = (
-        f"Point {ctx.number(n)} at {show_point(x)} is the {'next ' * (i > 1)}nearest to the "
+        f"Point {ctx.name(n)} at {show_point(x)} is the {'next ' * (i > 1)}nearest to the "
         f"query, {show(d)} away. It {own}."
     )
     formula = r"\sum_j |x_j - x_{nj}|" if manhattan else r"\|x - x_n\|"
@@ -189,7 +191,7 @@ def _leave_out(ctx: Context) -> Explanation:
     else:
         outcome = f"That is {'wrong' if miss else 'right'}."
     text = f"It may not be its own neighbour. {verdict(ctx)} {outcome}"
-    return Explanation(f"Leave out point {ctx.number(n)}", text, 3, lines)
+    return Explanation(f"Leave out point {ctx.name(n)}", text, 3, lines)
 
 
 def _score(ctx: Context) -> Explanation:

@@ -79,6 +79,6 @@ def ballot(ctx: Context) -> Plot:
         Box(0.4, k + 0.6, 0, 1.18 * top),
         "point" if k <= 15 else "nearest first",
         "distance",
-        x_names=tuple(str(ctx.number(n)) for n in state.rows) if k <= 15 else None,
+        x_names=tuple(ctx.name(n) for n in state.rows) if k <= 15 else None,
         caption="The neighbours found so far, the nearest first.",
     )

@@ -56,7 +56,7 @@ def verdict(ctx: Context) -> str:
     d = rounded(neighbours.distances(ctx.data.X, asked_at(ctx), ctx.algorithm.distance))
     d[[*state.rows, *state.touched]] = np.inf
     if d.min() == rounded(state.distances[-1]):
-        text += f" Point {ctx.number(int(d.argmin()))} is as near as the last, but comes later."
+        text += f" Point {ctx.name(int(d.argmin()))} is as near as the last, but comes later."
     return text
 
 

@@ -30,6 +30,7 @@ from algorithms.presenters.pca_working import (
     remaining,
     variance_line,
 )
+from algorithms.presenters.solutions.pca import PCASolution
 from algorithms.textbook import pca
 
 MOST_ARROWS, MOST_COLUMNS, EXAMPLES = 3, 8, 8
@@ -37,6 +38,7 @@ MOST_ARROWS, MOST_COLUMNS, EXAMPLES = 3, 8, 8
 
 class PCAPresenter(Presenter[PCA, PCAState, Components]):
     any_columns = True
+    solution = PCASolution()
 
     def pseudocode(self, algorithm: PCA) -> tuple[str, ...]:
         return (
@@ -145,7 +147,7 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
     def describe(self, ctx: Context, row: int) -> str:
         rebuilt = snap_to_zero(ctx.model.rebuilt(ctx.data.X[row]), np.abs(ctx.data.X).max(axis=0))
         return (
-            f"Point {ctx.number(row)} has z = {show_point(coordinates(ctx)[row])}, from which it "
+            f"Point {ctx.name(row)} has z = {show_point(coordinates(ctx)[row])}, from which it "
             f"is rebuilt as {show_point(rebuilt)}."
         )
 

@@ -16,6 +16,7 @@ from algorithms.core.wording import count, show
 from algorithms.learners.tree import TreeLearner, TreeState
 from algorithms.learners.tree_models import IMPURITIES, TreeModel
 from algorithms.presenters import tree_marks, tree_views, tree_words
+from algorithms.presenters.solutions.trees import TreeSolution
 from algorithms.presenters.tree_views import Context, best_by_column, splitting, width_of
 from algorithms.presenters.tree_words import NAMES, prediction, where
 from algorithms.presenters.tree_working import (
@@ -32,6 +33,7 @@ MOST_HANDLES, MOST_RINGS = 15, 300
 
 class TreePresenter(Presenter[Learner, TreeState, Any]):
     any_columns = True
+    solution = TreeSolution()
 
     def pseudocode(self, algorithm: Learner) -> tuple[str, ...]:
         return (
@@ -122,7 +124,7 @@ class TreePresenter(Presenter[Learner, TreeState, Any]):
         leaf = int(tree.leaves_of(ctx.data.X[[row]])[0])
         said = " and ".join(tree_words.conditions(ctx.data, tree, leaf)) or "nothing is asked yet"
         return (
-            f"For point {ctx.number(row)}, {said}. Its leaf has {count(tree.sizes[leaf], 'point')} "
+            f"For point {ctx.name(row)}, {said}. Its leaf has {count(tree.sizes[leaf], 'point')} "
             f"and predicts {prediction(ctx.data, tree, leaf)}."
         )
 

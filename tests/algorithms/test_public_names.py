@@ -175,7 +175,7 @@ PUBLIC = {
     "gp-regression": (
         "GaussianProcess",
         f"{KERNEL} noise=0.1 {STEPS}",
-        "support a noise deviation",
+        "support c noise deviation",
         "log_evidence",
         "point",
     ),

@@ -73,6 +73,8 @@ def test_the_equation_gives_the_predictions(case):
         y = evaluated(text, places)[:, -equation.outputs :]
         if hasattr(model, "machines"):
             true = np.column_stack([machine.decision(places) for machine in model.machines])
+        elif hasattr(model, "transform"):
+            true = model.transform(places)
         elif ctx.data.task == "cluster" and equation.rule == "largest":
             true = model.probabilities(places)
         elif ctx.data.task == "cluster" and equation.rule == "value":

@@ -13,6 +13,7 @@ FUNCTIONS = {
     r"\cos": np.cos,
     r"\sin": np.sin,
     r"\det": np.linalg.det,
+    r"\sgn": lambda x: 2.0 * (x > 0) - 1,
     r"\sqrt": np.sqrt,
     r"\min": np.minimum,
     r"\max": np.maximum,
@@ -21,7 +22,7 @@ FUNCTIONS = {
 
 class Reader:
     def __init__(self, latex):
-        self.tokens = TOKEN.findall(latex)
+        self.tokens = TOKEN.findall(latex.replace(r"\mathrm{sgn}", r"\sgn"))
 
     def take(self, *wanted):
         return self.tokens.pop(0) if self.tokens and self.tokens[0] in wanted else None

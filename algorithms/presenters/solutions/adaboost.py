@@ -1,0 +1,87 @@
+"""The worked solution of AdaBoost."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from algorithms.core.arithmetic import Expression, combination, sign
+from algorithms.core.equation import OUTPUT, Definition, Earlier, Equation, Inputs, offset
+from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point
+from algorithms.core.tables import MOST_ROWS, table, written
+from algorithms.core.wording import count
+from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of
+from algorithms.presenters.adaboost_working import Context, stump_in_words
+from algorithms.presenters.tree_words import threshold_text
+from algorithms.textbook import adaboost
+from algorithms.textbook.tree import thresholds
+
+MOST_EXACT, MOST_SUMMED = 12, 120  # rounds
+
+
+class AdaBoostSolution(Solution[AdaBoost, BoostState, BoostedModel]):
+    def exact(self, ctx: Context, before: Fractions) -> Fractions:
+        """α has a logarithm in it, but the weights have none: each side is scaled to hold half."""
+        stumps, data = stumps_of(ctx.after), ctx.data
+        if len(stumps) > MOST_EXACT:
+            return {}
+        weights, errors = [np.full(data.N, Fraction(1, data.N))], []
+        for stump in stumps:
+            w, wrong = weights[-1], adaboost.answers(data.X, stump) != data.t
+            errors.append(error := sum(w[wrong], Fraction(0)))
+            weights.append(
+                w / (2 * np.array([1 - error, error])[wrong.astype(int)]) if error else w
+            )
+        used = weights[-2:][0]
+        below = [used[(x <= cut) != (data.t > 0)].sum() for x in data.X.T for cut in thresholds(x)]
+        return {"weights": weights, "errors": errors, "tried": [(e, 1 - e) for e in below]}
+
+    def equation(self, ctx: Context, room: int) -> Equation:
+        parts = list(zip(ctx.model.alphas.tolist(), stumps_of(ctx.model), strict=True))
+
+        def write(x: Inputs, _: Earlier) -> Expression:
+            return combination(
+                (alpha * above, None if below == above else sign(offset(x[j], cut)))
+                for alpha, (j, cut, (below, above)) in parts
+            )
+
+        fits = len(parts) <= min(room / 3, MOST_SUMMED)
+        return Equation("y(x) = Σ αₘ hₘ(x)", (Definition(OUTPUT, write),) * fits, "sign")
+
+    def full_working(self, ctx: Context) -> Iterator[Block]:
+        state, data = ctx.after, ctx.data
+        if state.phase == "start":
+            return
+        h, old = adaboost.answers(data.X, stumps_of(state)[-1]), ctx.previous.state.weights
+        if state.phase == "reweight":
+            raw = old * np.exp(-state.alphas[-1] * data.t * h)
+            columns = {"w": old, "t h": data.t * h, "w exp(−α t h)": raw, "new w": state.weights}
+            yield by_point(ctx, "Every weight", columns)
+            return
+        if data.N * data.p <= 4 * MOST_ROWS:
+            cuts = [(j, cut) for j, x in enumerate(data.X.T) for cut in thresholds(x)]
+            names = [f"{data.column_name(j)} ≤ {threshold_text(data, j, cut)}" for j, cut in cuts]
+            errors = {
+                f"ε, {name} there": [
+                    adaboost.weighted_error(old, data.t, adaboost.answers(data.X, (*cut, signs)))
+                    for cut in cuts
+                ]
+                for name, signs in (("+1", (1.0, -1.0)), ("−1", (-1.0, 1.0)))
+            }
+            yield table("Every stump", "where", names, errors)
+        yield by_point(ctx, "The stump taken", {"t": data.t, "w": old, "h": h, "y": ctx.outputs})
+
+    def result(self, ctx: Context) -> Passage:
+        T = len(ctx.after.alphas)
+        each = " ".join(f"Stump {m + 1} is {stump_in_words(ctx, m)}." for m in range(T * (T <= 4)))
+        text = f"The vote has {count(T, 'stump')}. {each} In the equation, sgn 0 counts as −1."
+        return Passage(" ".join(text.split()))
+
+    def iteration(self, ctx: Context) -> dict[str, str]:
+        if ctx.after.phase != "stump":
+            return {}
+        return {
+            "stump": stump_in_words(ctx),
+            "ε": written(ctx.after.errors[-1]),
+            "α": written(ctx.after.alphas[-1]),
+        }

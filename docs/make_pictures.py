@@ -9,6 +9,8 @@ from PIL import Image
 
 from mlgui.app.launch import settle
 from mlgui.app.offscreen import offscreen_window
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.points import Points
 from mlgui.document.presets import find_preset
 from mlgui.document.scene import Scene
 from mlgui.export.figure import Figure
@@ -52,7 +54,19 @@ def draw_preview(path: Path) -> None:
         path.write_bytes(png(Figure.of(window.files.importer.dialog)))
 
 
-DIALOGS = {"preview.png": draw_preview}  # which `mlgui render` cannot open
+def draw_exercise(path: Path) -> None:
+    points = Points.of([[3, 1], [5, 3], [0, 2], [1, -1]], [1, 1, 0, 0])
+    scene = Scene((Experiment(Setup.of(points, "svc", kernel="linear", C="inf")),))
+    with offscreen_window(scene, (1280, 800)) as window:
+        window.commands["to end"].trigger()
+        settle(window)
+        path.write_bytes(png(Figure.of(window)))
+
+
+DIALOGS = {
+    "preview.png": draw_preview,
+    "exercise.png": draw_exercise,
+}  # which `mlgui render` cannot open
 NAMES = [*PICTURES, *DIALOGS]
 
 

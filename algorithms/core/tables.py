@@ -36,10 +36,9 @@ def cells(values: Any) -> list[str]:
 
 def written(values: Any) -> str:
     """A number, a vector in brackets, or a list of them."""
-    if np.ndim(values) > 1:
-        return "; ".join(map(written, values))
-    parts = cells(np.ravel(values))
-    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+    width = np.shape(values)[-1] if np.ndim(values) else 1
+    rows = np.reshape(cells(np.ravel(values)), (-1, max(width, 1))).tolist()
+    return "; ".join(row[0] if width == 1 else f"({', '.join(row)})" for row in rows)
 
 
 def table(title: str, corner: str, names: Sequence[str], columns: Mapping[str, Any]) -> Table:

@@ -26,6 +26,7 @@ from algorithms.presenters import weight_space
 from algorithms.presenters.solutions.perceptron import PerceptronSolution, batch_working
 from algorithms.textbook import perceptron
 
+MOST_LINES = 12  # in weight space, for the mistakes of a batch
 Context = StepContext[Perceptron, PerceptronState, LinearClassifier]
 
 
@@ -233,9 +234,10 @@ def _landscape(ctx: Context, staircase: bool) -> Plot:
         caption = "Contours of the criterion E (a sum)."
     if len(rows) == ctx.data.N and (least := ty.min(axis=-1)).max() > 0:
         ground.append(Hatch(box, least, role=Role.ACCENT, opacity=0.5, legend="no mistakes"))
-    for n in ctx.after.touched:
+    for n in ctx.after.touched[:MOST_LINES]:
         style: dict[str, Any] = {"role": Role.ACTIVE, "dash": "dashed", "width": 1}
-        legend = f"y = 0 at point {ctx.number(n)}"
+        which = f"point {ctx.number(n)}" if len(ctx.after.touched) == 1 else "a mistake"
+        legend = f"y = 0 at {which}"
         x = ctx.data.augmented[n]
         rest = float(x[2:] @ weights[2:])
         ground.append(drawing.line(Viewport(box), x[:2], rest, legend=legend, **style))

@@ -30,7 +30,8 @@ from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.document.exercises import find_exercise
-from mlgui.document.experiment import END
+from mlgui.document.experiment import END, Experiment, Setup
+from mlgui.document.points import Points
 from mlgui.document.presets import PRESETS
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
@@ -38,8 +39,9 @@ from mlgui.export.animation import AnimationJob
 from mlgui.export.figure import Figure
 from mlgui.export.pictures import STILLS
 from mlgui.export.player import mathml
+from mlgui.export.solution import SolutionJob, written
 from mlgui.export.web_page import web_page
-from mlgui.export.work import Outcome
+from mlgui.export.work import Outcome, finish
 from mlgui.files import write_whole
 from mlgui.panels.working import formulas
 from mlgui.tables.reading import read_table
@@ -79,6 +81,7 @@ class SelfTest:
         yield "export a picture", self.export_pictures
         yield "export an animation", self.export_animation
         yield "export a web page", self.export_web_page
+        yield "write a solution", self.write_solution
         yield "run a student's file", self.run_own_code
         yield "open every lab", self.open_labs
         yield "load a lesson", self.load_lesson
@@ -189,6 +192,15 @@ class SelfTest:
     def export_web_page(self) -> None:
         expect("<mfrac>" in mathml(FORMULA), f"Could not write {FORMULA} for a browser.")
         expect("class Player" in web_page("Self-test", []), "The web page has no player.")
+
+    def write_solution(self) -> None:
+        points = Points.of([[0, 0], [3, 1]], [0, 1])
+        experiment = Experiment(Setup.of(points, first_for("classify")))
+        document = finish(SolutionJob(experiment).document())
+        for ending, sign in ((".pdf", b"%PDF"), (".html", b"<math"), (".tex", b"tikzpicture")):
+            content = finish(written(document, ending))
+            own = content.encode() if isinstance(content, str) else content
+            expect(sign in own, f"The {ending} file is not one.")
 
     def run_own_code(self) -> None:
         """The code runs in a process that the worker starts."""

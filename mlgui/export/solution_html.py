@@ -8,6 +8,7 @@ from algorithms.core.plain_text import plain
 from algorithms.core.solution import Block
 from algorithms.core.tables import Table
 from mlgui.engine.solution import Document
+from mlgui.export.player import mathml
 from mlgui.panels.passages import table_rows
 from mlgui.panels.working import pieces
 
@@ -16,6 +17,7 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 50em; margin: 2em auto; 
 h2 { font-size: 1.15em; margin-top: 1.8em }
 .line { margin: 0.6em 0 0.6em 1.5em; text-indent: -1em; line-height: 2.2 }
 .line math { text-indent: 0; math-style: normal; font-size: 1.1em }
+mtable.matrix { margin: 0 2px; border: solid; border-width: 0 1px; border-radius: 6px / 14px }
 .table { overflow-x: auto; margin: 1em 0 }
 th, td { padding: 0.1em 0.7em; text-align: right; border-bottom: 1px solid #ddd }
 table { border-collapse: collapse } caption { text-align: left; white-space: nowrap }
@@ -36,9 +38,7 @@ def as_html(document: Document) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Working):
-        from latex2mathml.converter import convert
-
-        parts = (convert(" ".join(piece.parts)) for piece in pieces(block, numbers=True))
+        parts = (mathml(" ".join(piece.parts)) for piece in pieces(block, numbers=True))
         words = escape(plain(block.latex()))
         return f'<div class="line" role="math" aria-label="{words}">{" ".join(parts)}</div>'
     if isinstance(block, Table):

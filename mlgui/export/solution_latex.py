@@ -13,7 +13,8 @@ from mlgui.export.latex import aligned
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=22mm]{geometry}
 \usepackage{amsmath,amssymb,graphicx,tikz,iftex}
-\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
+\ifPDFTeX\usepackage[T1]{fontenc}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\else\usepackage{fontspec}\fi
 \setlength{\parindent}{0pt}\setlength{\parskip}{1ex}\allowdisplaybreaks
 \newsavebox{\wide}
 \newcommand{\fitted}[1]{\sbox{\wide}{#1}%

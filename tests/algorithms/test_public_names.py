@@ -23,7 +23,8 @@ SVM = (
     " working_set=10 tol=0.001 seed=0 max_steps=1000000"
 )
 NETWORK = (
-    "hidden=8x8 activation=tanh|sigmoid|relu optimizer=momentum|sgd|adam|newton|quickprop rate=0.02"
+    "hidden=8x8 activation=tanh|sigmoid|relu|linear output=linear|sigmoid|tanh rate=0.02"
+    " optimizer=momentum|sgd|adam|newton|quickprop bias=true|false|fixed"
     " batch=16 detail=epoch|batch|layer early_stopping=false patience=20 epochs=300 penalty=0"
     f" momentum=0.9 damping=1 {ORDER} tol=0.0001 seed=0 max_steps=1000000000"
 )
@@ -40,7 +41,8 @@ NODES = "features thresholds branches sizes values impurities splits"
 PUBLIC = {
     "perceptron": (
         "Perceptron",
-        f"rate=1 {ORDER} pocket=false patience=300 tol=0 seed=0 {STEPS}",
+        f"rate=1 {ORDER}|batch pocket=false patience=300 tol=0 seed=0 {STEPS}"
+        " tie=mistake|positive|negative bias=true",
         "w b",
         "mistakes criterion",
         "update",
@@ -54,14 +56,14 @@ PUBLIC = {
     ),
     "gaussian-bayes": (
         "GaussianBayes",
-        f"{GAUSSIANS} priors=data|equal",
+        f"{GAUSSIANS} priors=data|equal unbiased=false",
         "priors means covariances probabilities",
         "",
         "count means covariances rule",
     ),
     "fisher": (
         "Fisher",
-        f"multiclass=ovo|ovr floor=0 {STEPS}",
+        f"multiclass=ovo|ovr floor=0 unbiased=false {STEPS}",
         "w b",
         "criterion",
         "means scatter direction project threshold",
@@ -226,7 +228,7 @@ def test_constructors_and_their_methods(id):
     for name, parameter in kind.parameters().items():
         default, *others = promised[name].split("|")
         assert parameter.text(getattr(kind(), name)) == default
-        assert set(getattr(parameter, "options", [default])) == {default, *others}
+        assert set(map(parameter.text, getattr(parameter, "options", ()))) | {default} == {default, *others}
     for method in (kind().steps, kind().fit):
         signature = inspect.signature(method)
         bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
@@ -244,7 +246,8 @@ def test_steps_models_and_metrics(id):
     assert isinstance(last, algorithms.Step)
     for name in ("index", "phase", "touched", "metrics", "status", "message", "notes", "model"):
         assert hasattr(last, name)
-    assert {step.phase for step in steps} == {"start", *phases.split()}
+    exact_end = ["solve"] * ("pair" in phases and last.status == "converged")
+    assert {step.phase for step in steps} == {"start", *phases.split(), *exact_end}
     assert set(last.metrics) == TASK_METRICS[algorithm.task] | set(metrics.split())
 
     members = members.split() + ["classes"] * (algorithm.task == "classify")

@@ -16,6 +16,7 @@ FLAGS = {
     "list": "--json",
     "data": f"{DATA} --json",
     "run": f"{DATA} --set --init --test --trace --save --json --trust-code",
+    "solve": f"{DATA} --set --init --at -o --json --trust-code",
     "sweep": f"{DATA} --grid --set --folds --json",
     "compare": f"{DATA} --algorithms --folds --json",
     "render": f"{DATA} --set -o --step --window --lab --lesson --page --inside --select --size "

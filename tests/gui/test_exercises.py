@@ -1,9 +1,13 @@
 """Exercises as courses print them, from an empty canvas to the answer on screen."""
 
+import numpy as np
 import pytest
+from PySide6.QtWidgets import QFileDialog
+from scipy.stats import norm
 
-from tests.support.filing import back_to_window
+from tests.support.filing import back_to_window, showing, type_path
 from tests.support.student import Student
+from tests.support.user import Key
 
 
 @pytest.fixture
@@ -131,3 +135,128 @@ def test_one_step_of_backpropagation(student):
     assert_has(student.click_network(1, 0), "0.6682", "−0.02297")
     assert_has(student.click_network(1, 1, to=0), "0.2591")
     assert_has(student.solution(), "0.6457", "0.6138", "0.465", "0.1827", "−0.09156", "0.11567")
+
+
+def test_a_soft_margin_with_a_point_on_the_wrong_side(student):
+    student.paste("B 2, 4, 0; A 1, −1")
+    student.choose("svc")
+    student.set(kernel="linear")
+    assert_has(student.finish(), "y(x) = (2/3)x − 1/3")
+
+
+def test_k_means_on_a_line_from_typed_centres(student):
+    student.choose("kmeans")
+    student.paste("{2, 4, 10, 12, 3, 20, 30, 11, 25}")
+    student.set(k="2")
+    student.give("2 4")
+    assert_has(student.finish(), "= 7\n", "= 25\n", "= 150\n")
+    student.user.key(Key.Key_M)
+    student.user.click((7, 0))
+    assert_has(student.window.step.part.text(), "Centre 1 has", "= 7")
+
+
+def test_three_centres_before_any_step(student):
+    student.choose("kmeans")
+    student.paste("A1(2,10), A2(2,5), A3(8,4), B1(5,8), B2(7,5), B3(6,4), C1(1,2), C2(4,9)")
+    student.give("2 10 5 8 1 2")
+    assert_has(student.finish(), "{A1, B1, C2}", "(11/3; 9)", "(7; 13/3)", "(3/2; 7/2)")
+
+
+def test_an_m_step_from_responsibilities(student):
+    student.choose("gmm")
+    student.paste("x = 1, 10, 20")
+    student.set(k="2")
+    dialog = student.open_values()
+    student.user.pick(dialog.starts, "Start from the responsibilities")
+    student.give("1 0 0.4 0.6 0 1", dialog)
+    student.step(student.user.frame.phase != "M")
+    assert_has(student.model(), "7/15", "25/7", "65/4")
+
+
+def test_a_batch_perceptron_from_given_weights(student):
+    student.paste("+: (2, 1), (1, 3)\n−: (−1, 1), (0, −2)")
+    student.set(order="batch", rate="1/2")
+    student.give("-1 0 0")
+    student.step()
+    assert_has(student.line, "y(x) = x₁ + (5/2)x₂")
+
+
+def test_fishers_direction(student):
+    student.paste("ω1: (4,1) (2,4) (2,3) (3,6) (4,4)\nω2: (9,10) (6,8) (9,5) (8,7) (10,8)")
+    student.choose("fisher")
+    student.finish()
+    assert_has(student.solution(), "(2.64, −0.44; −0.44, 5.28)")
+    w = student.user.frame.model.w
+    assert w / np.hypot(*w) == pytest.approx([0.9196, 0.3930], abs=1e-4)
+
+
+def test_bayes_with_unbiased_variances(student):
+    student.paste("A 1, 2, 3; B 6, 8, 10, 12")
+    student.choose("gaussian-bayes")
+    student.set(unbiased=True)
+    student.finish()
+    assert_has(student.model(), "20/3", "3/7", "4/7")
+    odds = 4 * norm.pdf(4, 9, np.sqrt(20 / 3)) / (3 * norm.pdf(4, 2, 1))
+    assert_has(student.predict("4"), f"class A, with probability {1 / (1 + odds):.4f}")
+
+
+def test_a_parabola_and_a_line_with_a_penalty(student):
+    student.choose("linear-regression")
+    student.paste("(−1, 2), (0, 1), (1, 2), (2, 5)")
+    student.set(degree="2")
+    assert_has(student.finish(), "y(x) = x² + 1")
+    student.user.command("restart")
+    student.set(degree="1", penalty="1")
+    assert_has(student.finish(), "y(x) = (5/6)x + 25/12")
+
+
+def test_a_given_logistic_model_scores_points_that_are_added(student):
+    student.choose("logistic")
+    student.give("0.05 1 -6")
+    assert_has(student.predict("40, 3.5"), "class A, with probability 0.6225")
+    line = student.line
+    student.user.click((1, 1))
+    assert student.line == line and student.user.frame.metrics["errors"] == 0
+
+
+def test_backpropagation_with_fixed_biases(student):
+    student.choose("mlp-regression")
+    student.paste("(0.05, 0.10) → (0.01, 0.99)")
+    student.set(hidden="2", activation="sigmoid", optimizer="sgd", rate="0.5")
+    student.set(output="sigmoid", bias="fixed")
+    student.give("0.15 0.25 0.20 0.30  0.40 0.50 0.45 0.55  0.35 0.35  0.60 0.60")
+    student.step()
+    assert_has(student.model(), "0.1498", "0.3589", "0.4087", "0.5113", "0.5614")
+
+
+def test_a_forward_pass_through_a_given_network(student):
+    student.choose("mlp")
+    student.set(hidden="2", activation="relu")
+    student.give("1 1 1 1  1 -2  0 -1  -1/2")
+    assert_has(student.predict("1, 0"), "class B")
+    assert_has(student.predict("1, 1"), "class A")
+
+
+def test_a_place_that_cannot_be_read_is_named(student):
+    student.paste("B (1,0); A (−1,0)")
+    for typed, cause in (("1", "2 inputs"), ("1,5; 2,5", "decimal mark"), ("a, 2", "Type numbers")):
+        assert not student.predict(typed) and cause in student.window.model.panel.complaint.text()
+
+
+def test_a_solution_is_saved_from_the_window_and_a_given_model_with_its_scene(student, tmp_path):
+    student.paste("P=(1,0) B, Q=(−1,0) A")
+    dialog = student.open_values()
+    dialog.keep.click()
+    student.give("-2 1 1/3", dialog)
+    student.user.command("export solution")
+    exporting = student.window.exports.exporting
+    type_path(student.user, exporting.dialog, tmp_path / "answer.html")
+    student.user.qtbot.waitUntil((tmp_path / "answer.html").exists, timeout=60_000)
+    assert "<td>Q</td>" in (tmp_path / "answer.html").read_text(encoding="utf-8")
+    student.user.command("save as")
+    type_path(student.user, showing(student.user, QFileDialog), tmp_path / "given.mlgui")
+    student.user.command("new")
+    student.window.files.open(tmp_path / "given.mlgui")
+    student.user.wait()
+    assert_has(student.finish(), "nothing is trained", "y(x) = −2x₁ + x₂ + 1/3")
+    assert list(student.bench.points.point_names.values()) == ["P", "Q"]

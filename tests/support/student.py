@@ -60,6 +60,8 @@ class Student:
     def give(self, numbers, dialog=None):
         """Types them one after another, with Tab between."""
         dialog = dialog or self.open_values()
+        dialog.activateWindow()
+        self.user.qtbot.waitUntil(dialog.isActiveWindow)
         first = dialog.tables[0]
         at = first.visualItemRect(first.item(0, 0)).center()
         QTest.mouseClick(first.viewport(), LEFT, pos=at)

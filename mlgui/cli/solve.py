@@ -21,6 +21,7 @@ from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import print_json, print_notes, print_table, printable
 from mlgui.cli.run import scene_report
 from mlgui.cli.scenes import named_scene
+from mlgui.code.files import algorithm_named
 from mlgui.document.experiment import END, KEEP, Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.engine.solution import Document, SolutionWriter
@@ -48,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", dest="output", metavar="OUT", help=f"ending in {', '.join(ENDINGS)}")
     options.add_json_argument(parser)
+    options.add_trust_argument(parser)
 
 
 def run(args: Namespace) -> int:
@@ -76,10 +78,8 @@ def run(args: Namespace) -> int:
 
 
 def _described(args: Namespace) -> tuple[Experiment, tuple[str, ...]]:
-    algorithm, init = (
-        create(args.algorithm, **options.settings(args)),
-        options.starting_values(args),
-    )
+    algorithm = create(algorithm_named(args.algorithm), **options.settings(args))
+    init = options.starting_values(args)
     if args.file is None and args.preset is None and init is not None:
         return _without_points(algorithm.id, options.settings(args), init), ()
     plan = reading.plan(args, algorithm.task)

@@ -106,7 +106,9 @@ class StepPanel(Panel):
         title = "After your edit" if edited else explanation.title
         self._show_passages(frame)
         self.heading.say("Result" if frame.text.result and not edited else title)
-        self.last_step.say(f"The last step: {title}" * bool(frame.text.result and frame.step and not edited))
+        self.last_step.say(
+            f"The last step: {title}" * bool(frame.text.result and frame.step and not edited)
+        )
         self.ending.say(_paragraphs(frame.message, *frame.notes), "alert" if failed else "note")
         self.aside.say(_paragraphs(frame.verdict, frame.description))
         self.sentence.say(unbroken(explanation.text))

@@ -228,7 +228,10 @@ def test_constructors_and_their_methods(id):
     for name, parameter in kind.parameters().items():
         default, *others = promised[name].split("|")
         assert parameter.text(getattr(kind(), name)) == default
-        assert set(map(parameter.text, getattr(parameter, "options", ()))) | {default} == {default, *others}
+        assert set(map(parameter.text, getattr(parameter, "options", ()))) | {default} == {
+            default,
+            *others,
+        }
     for method in (kind().steps, kind().fit):
         signature = inspect.signature(method)
         bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]

@@ -26,7 +26,7 @@ def test_version_needs_neither_numpy_nor_qt():
 
 def test_list_names_every_algorithm_with_its_defaults(mlgui):
     found = mlgui("list", "--json").json
-    assert list(found) == ["algorithms", "presets", "labs", "lessons"]
+    assert " ".join(found) == "algorithms presets labs lessons derivations questions exercises"
     by_id = {entry["id"]: entry for entry in found["algorithms"]}
     assert list(by_id) == list(ALGORITHMS)
     assert by_id["perceptron"]["task"] == "classify"

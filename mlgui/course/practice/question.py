@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import Literal
 
@@ -33,7 +34,7 @@ class Part:
     def marks(self) -> int:
         return 1 if self.value.size == 1 else 2
 
-    @property
+    @cached_property
     def value(self) -> Floats:
         return tidied(self.answer)
 

@@ -8,11 +8,13 @@ from importlib import import_module
 
 GROUPS = {
     "frames": "playing",
+    "learners": "one_by_one",
     "latency": "reactions",
     "solvers": "against_scikit_learn",
     "launch": "to_a_usable_window",
     "memory": "over_time",
     "large": "ten_times",
+    "growth": "at_ten_times",
 }
 
 

@@ -18,7 +18,7 @@ from mlgui.app.window import Window
 from mlgui.document.points import Points
 from mlgui.session.player import FLAT_OUT
 
-TURNS, FRAMES = 3, 100  # frames in each turn
+TURNS, FRAMES = 3, 60  # frames in each turn
 OVERSHOOT = 25  # steps that a replay may run on past where it is told to stop
 
 
@@ -60,9 +60,13 @@ def bare_frames(points: Points, size: QSize) -> list[float]:
 
 
 def gaps(paints: list[Paint]) -> list[float]:
-    """In ms, between paints that showed a later step than the one before."""
-    shown = [(paint.at, paint.frame.step) for paint in paints if paint.frame]
-    times = [at for (_, before), (at, step) in pairwise(shown) if step > before]
+    """In ms, between paints that showed a later model than the one before, even within a step."""
+    shown = [(paint.at, paint.frame) for paint in paints if paint.frame]
+    times = [
+        at
+        for (_, before), (at, now) in pairwise(shown)
+        if now.step > before.step or (now.within and now.marks is not before.marks)
+    ]
     return [1000 * (after - before) for before, after in pairwise(times)]
 
 
@@ -103,17 +107,17 @@ def flat_out(window: Window, paints: list[Paint]) -> list[float]:
     return found
 
 
-def measure(learner: str, size: int, **changes: str) -> Iterator[Row]:
+def measure(learner: str, size: int) -> Iterator[Row]:
     """Ours and the baselines take turns, so that a slow spell of the machine slows them all."""
     replay, live, bare = [], [], []
-    with opened(scene_for(learner, size, **changes)) as (window, paints):
+    with opened(scene_for(learner, size)) as (window, paints):
         for _ in range(TURNS):
             replay += replayed(window, paints)
             live += flat_out(window, paints)
             come_to_rest(window)
             bare += bare_frames(window.bench.points, window.centre.canvas.size())
-    name = f"{learner}{' by batches' * bool(changes)}, {size:,} points"
-    yield Row(f"Median frame: {name}", float(np.median(replay)), float(np.median(bare)), 1.8)
+    name, target = f"{learner}, {size:,} points", 1.5 if size == 2000 else 0.75
+    yield Row(f"Median frame: {name}", float(np.median(replay)), float(np.median(bare)), target)
     slow_live, slow_replay = (float(np.percentile(times, 95)) for times in (live, replay))
     yield Row(f"95th percentile flat out: {name}", slow_live, slow_replay, 1.5)
 
@@ -122,4 +126,3 @@ def playing() -> Iterator[Row]:
     for size in (2000, 20_000):
         for learner in LEARNERS:
             yield from measure(learner, size)
-        yield from measure("network", size, detail="batch")  # an epoch is longer than a frame

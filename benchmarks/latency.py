@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from algorithms.exercises.checking import find_exercise
 from benchmarks.report import Row
 from benchmarks.stage import Paint, come_to_rest, opened, pause, scene_for, wait_until
+from mlgui.document.axes import Axis
 from mlgui.document.experiment import END
+from mlgui.document.scene import Scene
 from mlgui.session.player import FLAT_OUT
 
 FRAME = 1000 / 60
@@ -82,7 +87,42 @@ def scrub_a_long_run() -> Row:
     return Row("Scrub to any of 100,000 steps, the slowest of 40", max(times), FRAME, 6)
 
 
+def change_the_axes() -> Row:
+    with opened(Scene.of_preset("digits", "svc")) as (window, paints):
+        bench, times = window.bench, []
+        bench.player.seek(END)
+
+        def turned(paint: Paint) -> bool:
+            return paint.frame is not None and paint.frame.request.plane == bench.view.plane
+
+        pairs: list[tuple[Axis, Axis]] = [(20, 43), ("pc1", "pc2"), ("fisher1", "fisher2")]
+        for axes in pairs * 3:
+            come_to_rest(window)
+            times.append(delay(paints, partial(bench.set_axes, axes), turned))
+    return Row("Changing the axes: SVM, digits", float(np.median(times)), FRAME, 6)
+
+
+def save_a_students_file() -> Row:
+    exercise, times = find_exercise("perceptron"), []
+    scene = Scene.of_preset("separable", "perceptron")
+    with TemporaryDirectory() as folder, opened(scene) as (window, paints):
+        path, text = Path(folder, "mine.py"), exercise.file(exercise.solution)
+        path.write_text(text, "utf-8")
+        window.files.open(path)
+
+        def stepped(before: int, paint: Paint) -> bool:
+            return bool(paint.frame and paint.frame.progress.serial > before and paint.frame.step)
+
+        for k in range(7):
+            come_to_rest(window)
+            save = partial(path.write_text, f"{text}# {k}\n", "utf-8")
+            times.append(delay(paints, save, partial(stepped, window.bench.client.serial)))
+    return Row("Saving a student's file, to its first new step", float(np.median(times)), FRAME, 60)
+
+
 def reactions() -> Iterator[Row]:
     yield click_during_training()
     yield drag_with_keep_fitted()
     yield scrub_a_long_run()
+    yield change_the_axes()
+    yield save_a_students_file()

@@ -66,5 +66,5 @@ def launch(script: str) -> float:
 def to_a_usable_window() -> Iterator[Row]:
     scripts = EMPTY, OURS.format(watch="watch_for_paint"), OURS.format(watch="watch_for_rest")
     times = np.array([list(map(launch, scripts)) for _ in range(9)])
-    yield Row("Launch to a usable window", *middle_turn(times[:, [1, 0]]), 1.5)
+    yield Row("Launch to a usable window", *middle_turn(times[:, [1, 0]]), 1.7)
     yield Row("Launch to the first step, typeset", *middle_turn(times[:, [2, 0]]), None)

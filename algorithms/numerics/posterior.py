@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.progress import report_progress
 from algorithms.textbook import rvm
 
 
@@ -59,7 +60,8 @@ def for_classification(Phi: Floats, t: Floats, alpha: Floats, guess: Floats) -> 
     # With many weights Σ costs far more than a step, so each Σ serves for several.
     uses = 1 if len(alpha) < 100 else 30
     w = max(guess, np.zeros(len(alpha)), key=height)
-    for _ in range(100):
+    for turn in range(1, 101):
+        report_progress(f"round {turn} of Newton's method, on {len(alpha):,} weights")
         y, begun = Phi @ w, w
         root = _root(Phi * np.sqrt(rvm.point_curvatures(y))[:, None], alpha)
         for _ in range(uses):

@@ -24,6 +24,7 @@ class TickAxis(pg.AxisItem):
     whole = False  # for steps and counts
     logarithmic = False  # the plot holds the values' logarithms
     names: tuple[str, ...] | None = None  # in place of numbers, at 1, 2, ...
+    least = -np.inf  # no ticks are made below it
     unit = 1.0  # the value that a length of 1 on the plot stands for
 
     def write_as(self, names: tuple[str, ...] | None, logarithmic: bool) -> None:
@@ -55,8 +56,12 @@ class TickAxis(pg.AxisItem):
         if self.names is not None:
             return [(1, list(range(1, len(self.names) + 1)))]
         low, high = sorted((low, high))
+        foot = max(low, self.least)
         return [
-            (step, (np.arange(np.ceil(low / step), np.floor(high / step) + 1)[:99] * step).tolist())
+            (
+                step,
+                (np.arange(np.ceil(foot / step), np.floor(high / step) + 1)[:99] * step).tolist(),
+            )
             for step, _ in self.tickSpacing(low, high, size)
         ]
 

@@ -52,8 +52,9 @@ class PointsPlot(MarkPlot):
         """Above a number line the upright axis measures the frame's curves."""
         shown, above = self.shown, frame.above if frame else None
         axis, unit = self.axes["left"], above.unit if above and shown.is_line else 1.0
-        if axis.unit != unit:
-            axis.unit, axis.picture = unit, None
+        least = 0.0 if shown.is_line and not (above and above.signed) else -np.inf
+        if (axis.unit, axis.least) != (unit, least):
+            axis.unit, axis.least, axis.picture = unit, least, None
             axis.update()
             self._size_axes()
         self.set_labels(shown.names[0], above.title if above and shown.is_line else shown.names[1])

@@ -110,7 +110,7 @@ def _above_line(ctx: Context, wanted: str) -> tuple[list[Mark], AboveLine]:
     y = y[np.isfinite(y)]
     unit = _round_up(max(y.max(), -2 * y.min()))
     shrunk: list[Mark] = [replace(path, xy=path.xy / [1, unit]) for path in paths]
-    return shrunk, AboveLine(tuple(offered), title, unit)
+    return shrunk, AboveLine(tuple(offered), title, unit, bool(y.min() < 0))
 
 
 def _round_up(size: float) -> float:

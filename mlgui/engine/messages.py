@@ -90,10 +90,21 @@ class RunProgress:
     series: Series | None = None  # None when it has not changed enough to send again
 
 
+class WithinStep(NamedTuple):
+    """How a step that is taking long is getting on."""
+
+    side: int
+    serial: int
+    step: int
+    words: str
+    marks: tuple[Mark, ...] | None = None  # of the model so far
+
+
 class AboveLine(NamedTuple):
     titles: tuple[str, ...]  # of what could be drawn above the number line
     title: str  # of what is
     unit: float  # the value that a height of 1 stands for
+    signed: bool = True  # whether any of it can lie below the line
 
 
 class ModelText(NamedTuple):
@@ -134,6 +145,7 @@ class Frame:
     choosable: int = 0
 
     marks: tuple[Mark, ...] = ()
+    within: WithinStep | None = None  # a later step that is under way, whose marks these may be
     above: AboveLine | None = None
     explanation: Explanation | None = None
     upcoming: tuple[Working, ...] = ()  # the next step's working, to be typeset in advance

@@ -48,6 +48,11 @@ class Trace:
     def complete(self) -> bool:
         return self._upcoming() is None and not self._running() and self._awaited() is None
 
+    @property
+    def prepared(self) -> PreparedRun | None:
+        """What is being trained at the head."""
+        return self._segments[-1].prepared
+
     def follow(self, experiment: Experiment, shared: int) -> None:
         """Switch to an experiment that is the same as this one up to step `shared`."""
         self.experiment = experiment

@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from algorithms.core.errors import InputError
+from algorithms.core.progress import listening
 from mlgui.document.experiment import SavedStep
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import (
@@ -21,6 +22,7 @@ from mlgui.engine.messages import (
     StatesRequest,
 )
 from mlgui.engine.trace import Trace
+from mlgui.engine.within_step import StepReporter
 from mlgui.engine.worker import Service
 
 LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the worker rests
@@ -33,6 +35,7 @@ CURVE_INTERVAL = 0.1
 class ActiveRun:
     trace: Trace
     serial: int
+    reporter: StepReporter
     look_ahead: float = LOOK_AHEAD
     filling_in: float = FILLING_IN
     unshown: float = 0.0  # seconds of training since the last frame
@@ -53,7 +56,8 @@ class ActiveRun:
         if self.trace.record.behind:
             self.trace.record.catch_up(SLICE)
         elif self.training:
-            self.trace.extend(seconds=SLICE)
+            with listening(self.reporter):
+                self.trace.extend(seconds=SLICE)
             took = perf_counter() - began
             self.look_ahead, self.unshown = self.look_ahead - took, self.unshown + took
         else:
@@ -64,8 +68,10 @@ class ActiveRun:
         """Trains towards the step asked for. Training done in advance counts as waiting."""
         if request.step >= self.trace.head:
             self.look_ahead = LOOK_AHEAD
+        self.reporter.request, self.reporter.quiet_since = request, perf_counter()
         if self.unshown <= request.patience:
-            self.trace.extend(request.step, request.patience - self.unshown, measuring)
+            with listening(self.reporter):
+                self.trace.extend(request.step, request.patience - self.unshown, measuring)
         self.unshown = 0
 
 
@@ -117,7 +123,8 @@ class Trainer(Service):
             else:
                 trace = run.trace
                 trace.follow(message.experiment, message.shared)
-            run = self._runs[message.side] = ActiveRun(trace, message.serial)
+            reporter = StepReporter(message.side, message.serial, trace, request, self.post)
+            run = self._runs[message.side] = ActiveRun(trace, message.serial, reporter)
         assert run is not None, "the first request carries the experiment"
         # While the hand is moving the picture comes first, and the curves in the gaps.
         run.reach(request, measuring=message.experiment is None or request.resolution >= FINE)

@@ -24,6 +24,9 @@ _started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 
 
 class Service(ABC):
+    # Sends a reply from the middle of some work. Inline, nobody could see it, so it is dropped.
+    post: Callable[[object], None] = staticmethod(lambda reply: None)
+
     @abstractmethod
     def answer(self, message: Any) -> Iterable[object]:
         """The replies to a message. Each is sent as soon as it is yielded."""
@@ -150,6 +153,7 @@ def _serve(make: Callable[[], Service], pipe: Connection) -> None:
     sys.excepthook = lambda *fault: pipe.send(WorkerFault("".join(format_exception(*fault))))
     try:
         service = make()
+        service.post = pipe.send
         gc.freeze()  # or each full collection would walk every module, and hold up a frame
         while True:
             idle = service.busy() and not pipe.poll()

@@ -40,6 +40,8 @@ class StatusBar(QStatusBar):
         else:
             doing = "Playing" if player.playing else "Going to the end" if player.finishing else ""
             state = ending(frame) or doing or "Paused"
+            if frame.within is not None:
+                state = f"Working on step {frame.within.step:,}: {frame.within.words}"
             keys = "Space pauses" if doing else "Space plays, ← and → step"
             summary = frame.summary + " (standardised)" * bool(frame.units and "=" in frame.summary)
             parts = [state, *scores(frame, self.bench.setup), summary, keys]

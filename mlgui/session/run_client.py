@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from algorithms.core.arrays import Floats
 from algorithms.core.metrics import in_user_units
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import Frame, FrameRequest, RunMessage, RunProgress
+from mlgui.engine.messages import Frame, FrameRequest, RunMessage, RunProgress, WithinStep
 from mlgui.engine.metric_log import Series
 from mlgui.session.link import ServiceLink
 
@@ -73,7 +73,12 @@ class RunClient(QObject):
 
     @property
     def settled(self) -> bool:
-        return self.arrived and self.frame is not None and self.frame.request == self.request
+        frame = self.frame
+        return (
+            self.arrived
+            and frame is not None
+            and (frame.request, frame.within) == (self.request, None)
+        )
 
     @property
     def superseded(self) -> bool:
@@ -156,6 +161,12 @@ class RunClient(QObject):
             self.progressed.emit()
         if isinstance(reply, Frame):
             self._ask()
+
+    def show_within(self, news: WithinStep) -> None:
+        frame = self.frame
+        if frame and self.current and news.serial == self.serial and news.step <= self.request.step:
+            self.frame = replace(frame, within=news, marks=news.marks or frame.marks)
+            self.framed.emit()
 
     def _worth_showing(self, frame: Frame) -> bool:
         if self.arrived and frame.request.step != self.request.step:

@@ -5,7 +5,7 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import CloseRun, Frame, RunProgress, StatesReply
+from mlgui.engine.messages import CloseRun, Frame, RunProgress, StatesReply, WithinStep
 from mlgui.engine.trainer import Trainer
 from mlgui.engine.worker import Runner
 from mlgui.session.link import ServiceLink
@@ -62,11 +62,15 @@ class Runs(QObject):
         client.want(box=first.box, plane=first.plane, slice_name=first.slice_name)
         return client
 
-    def _deliver(self, reply: Frame | RunProgress | StatesReply) -> None:
+    def _deliver(self, reply: Frame | RunProgress | WithinStep | StatesReply) -> None:
         if isinstance(reply, StatesReply):
             self.kept.emit(reply)
             return
         number = (reply.progress if isinstance(reply, Frame) else reply).side
+        if isinstance(reply, WithinStep):
+            for client in self.clients[number : number + 1]:
+                client.show_within(reply)
+            return
         self._deaths = 0
         if number < len(self.clients):
             self.clients[number].receive(reply)
@@ -102,5 +106,5 @@ class Runs(QObject):
             )
         elif waited > IMPATIENT and any(client.superseded for client in waiting):
             self.restart()
-        elif waited > 0.4:
+        elif waited > 0.4 and not any(client.frame and client.frame.within for client in waiting):
             self.slow.emit()

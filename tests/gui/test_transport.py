@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Contour
 from algorithms.registry import find
+from mlgui.engine.messages import WithinStep
 from mlgui.engine.worker import Worker
 from tests.support.runs import same
 from tests.support.user import RIGHT, Key, scene_of
@@ -173,3 +174,17 @@ def test_no_formula_of_an_earlier_step_stands_in_for_one_being_typeset(launch, m
     user.wait()
     assert 0 < len(working.shown[0]) < len(user.frame.explanation.working)
     assert set(working.shown[0]) < set(user.frame.explanation.working)
+
+
+def test_news_of_a_long_step_is_shown_until_a_real_frame_replaces_it(launch):
+    user = launch("mlp")
+    client, marks = user.bench.client, user.frame.marks
+    client.show_within(WithinStep(0, client.serial, 1, "40% done", marks[:1]))
+    assert user.frame.within is None  # nobody is waiting for that step
+    user.bench.player.forward()
+    client.show_within(WithinStep(0, client.serial, 1, "40% done", marks[:1]))
+    user.window.status.refresh()
+    assert user.window.status.state_line.text().startswith("Working on step 1: 40% done")
+    user.bench.player.seek(0)
+    user.wait()
+    assert user.frame.within is None and len(user.frame.marks) == len(marks)

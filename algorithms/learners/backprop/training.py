@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.parameters import MAX_STEPS, declare
+from algorithms.core.progress import report_progress
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import Status
 from algorithms.learners.backprop import endings, optimisers
@@ -34,6 +36,7 @@ from algorithms.learners.backprop.state import (
 from algorithms.numerics.network import WeightLayout
 from algorithms.textbook.backprop import ACTIVATIONS
 
+REPORT_EVERY = 16  # batches
 RUNAWAY = 1e6  # a loss this many times its first value has diverged
 ROUNDING = 1e-6  # near a minimum, a slope this small changes the loss by less than its rounding
 Ending = tuple[Status, str] | None
@@ -168,6 +171,8 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
                 state = state.ended("diverged", why)
                 break
             w, last, previous = moved, update, last
+            if first // size % REPORT_EVERY == REPORT_EVERY - 1:
+                report_progress(f"{first / len(rows):.0%} done", partial(state.replace, w=w))
         return state.replace(w=w, last=last, previous=previous)
 
     def _update(self, g: Floats, last: Update, L: Objective, w: Floats) -> Update:

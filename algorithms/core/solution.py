@@ -11,6 +11,7 @@ from algorithms.core.context import A, StepContext
 from algorithms.core.equation import Equation
 from algorithms.core.explanation import Working
 from algorithms.core.tables import MOST_ROWS, Table, table, written
+from algorithms.core.value_tables import model_tables
 
 Block = str | Working | Table  # a paragraph, a line of working, or a table
 Fractions = Mapping[str, Any]  # exact numbers and arrays, by name
@@ -60,6 +61,10 @@ class Solution(Generic[A, S, M]):
     def working_of(self, ctx: StepContext[A, S, M], part: Part) -> Passage:
         """With nothing, a point or a place is put into the equation."""
         return Passage()
+
+    def tables(self, ctx: StepContext[A, S, M]) -> Iterable[Table]:
+        """The model's numbers."""
+        return model_tables(ctx)
 
     def iteration(self, ctx: StepContext[A, S, M]) -> dict[str, str]:
         """This step's row in the table of iterations, to which the metrics are added."""

@@ -16,6 +16,7 @@ from algorithms.core.tables import Table, input_letters, matrix
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TABLES = 24
+BY_INPUT = ("w", "mean", "coefficients", "query", "importances")
 NOT_NUMBERS = ("classes", "support", "scaling")
 
 
@@ -151,7 +152,7 @@ def _array(
     elif values.ndim and (on_points or field == "a"):
         rows = fields.get("support", range(len(values)))
         down, values = [f"point {names.points[n]}" for n in rows], values[:, None]
-    elif values.ndim and (field in ("w", "mean", "coefficients") and "centres" not in fields):
+    elif values.ndim and (field in BY_INPUT and "centres" not in fields):
         across = terms(len(values), field == "coefficients")
     elif values.ndim:
         across = groups(len(values))

@@ -155,11 +155,12 @@ def _resample(ctx: Context) -> Explanation:
 def _tree(ctx: Context) -> Explanation:
     tree, missed = ctx.model.trees[-1], times_drawn(ctx) == 0
     called = ballots(tree, ctx.data.X[missed]).argmax(axis=1)
+    wrong, tested = np.sum(called != ctx.data.labels[missed]), "its sample missed no point"
+    if missed.any():
+        tested = f"gets {wrong:,} of the {count(missed.sum(), 'point')} outside its bag wrong"
     text = (
-        f"It has {count(np.sum(tree.branches == 0), 'leaf', 'leaves')}, and gets "
-        f"{np.sum(called != ctx.data.labels[missed]):,} of the {count(missed.sum(), 'point')} "
-        "outside its bag wrong. For the forest's error, each point is put to the vote of only the "
-        "trees that never saw it."
+        f"It has {count(np.sum(tree.branches == 0), 'leaf', 'leaves')}, and {tested}. For the "
+        "forest's error, each point is put to the vote of only the trees that never saw it."
     )
     line = 3 if ctx.after.status == "converged" else 2
     return Explanation(f"Grow tree {ctx.after.grown}", text, line, (out_of_bag_line(ctx),))

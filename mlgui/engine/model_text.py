@@ -3,7 +3,6 @@
 from algorithms.core import answers
 from algorithms.core.plain_text import plain
 from algorithms.core.solution import Fractions, Part
-from algorithms.core.value_tables import model_tables
 from algorithms.registry import presenter_for
 from mlgui.engine.contexts import Context
 from mlgui.engine.messages import FINE, FrameRequest, ModelText
@@ -20,7 +19,7 @@ def model_text(ctx: Context, earlier: Fractions, request: FrameRequest) -> Model
         text = ModelText("  ·  ".join(filter(None, [short.text(), boundary or "", *facts])))
         if request.model:
             passages = answers.written_equation(ctx, solution, answers.A_PANEL).passages()
-            text = text._replace(equation=tuple(passages), tables=tuple(model_tables(ctx)))
+            text = text._replace(equation=tuple(passages), tables=tuple(solution.tables(ctx)))
         if request.part is not None:
             text = text._replace(part=answers.working_of(ctx, solution, request.part))
         if request.resolution < FINE:  # too long to be read, or typeset, on the move

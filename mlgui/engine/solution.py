@@ -13,7 +13,6 @@ from algorithms.core.metrics import in_user_units
 from algorithms.core.parameters import Choice, Parameter
 from algorithms.core.solution import Block, Part, Passage, by_point
 from algorithms.core.tables import Table, cells, numbered
-from algorithms.core.value_tables import model_tables
 from algorithms.core.wording import count
 from algorithms.registry import find, presenter_for
 from mlgui.document.axes import CanvasView
@@ -155,7 +154,7 @@ class SolutionWriter:
             if ctx.after.status in WITH_AN_ANSWER:
                 blocks += _flat(answers.result(ctx, solution, answers.A_DOCUMENT))
                 units = " (standardised)" * (ctx.scaling is not None)
-                blocks += (replace(own, title=own.title + units) for own in model_tables(ctx))
+                blocks += (replace(own, title=own.title + units) for own in solution.tables(ctx))
             blocks += _flat(
                 [answers.working_of(ctx, solution, Part("place", tuple(x))) for x in places]
             )

@@ -53,6 +53,7 @@ def test_the_solution_has_the_numbers_that_paper_gives(id):
         with answers.on_paper(before, known):
             blocks += [*presenter.solution.full_working(ctx), *presenter.explain(ctx).working]
             if step is steps[-1]:
+                blocks += presenter.solution.tables(ctx)
                 for text, lines in answers.result(ctx, presenter.solution):
                     blocks += [text, *lines]
     text = "\n".join(str(b) if isinstance(b, Table | str) else plain(b.latex()) for b in blocks)

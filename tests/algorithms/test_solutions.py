@@ -12,7 +12,6 @@ from algorithms.core import answers
 from algorithms.core.explanation import Working
 from algorithms.core.solution import Part, exact_step
 from algorithms.core.tables import Table
-from algorithms.core.value_tables import model_tables
 from algorithms.registry import ALGORITHMS
 from tests.algorithms.test_contract import assert_fit_to_show, samples, variants
 from tests.support.by_hand import by_hand, check_working
@@ -105,7 +104,7 @@ def test_every_line_of_a_solution_adds_up(case):
                 passages = [answers.working_of(ctx, solution, part) for part in parts]
                 assert all(passage.text for passage in passages[:2])
                 passages += answers.result(ctx, solution)
-                blocks += [*solution.problem(ctx), *model_tables(ctx)]
+                blocks += [*solution.problem(ctx), *solution.tables(ctx)]
                 blocks += [block for text, lines in passages for block in (text, *lines)]
         assert_fit_to_show([b.latex() if isinstance(b, Working) else b for b in blocks])
         for block in blocks:

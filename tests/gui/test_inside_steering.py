@@ -1,12 +1,20 @@
 """The grouped chooser, the tree diagram, and dragging in an Inside plot."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from algorithms.registry import ALGORITHMS, families
+from algorithms.core.marks import Handle
+from algorithms.registry import ALGORITHMS, create, families, presenter_for
+from mlgui.document.comparisons import COMPARISONS
+from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.panels.inside.tree import laid_out
+from mlgui.scenes.reading import scene_from_text
+from mlgui.scenes.writing import scene_text
+from tests.support.runs import context, preset_data, same
+from tests.support.scenes import traced
 from tests.support.user import Key
 
 LEFT = Qt.MouseButton.LeftButton
@@ -72,3 +80,30 @@ def test_no_two_boxes_of_a_tree_overlap_and_parents_are_above_their_children():
     gaps = (x - widths / 2)[1:] - (x + widths / 2)[:-1]
     assert (gaps[np.diff(depths) == 0] > 3.99).all()
     assert all(x[parents == n].min() < x[n] < x[parents == n].max() for n in set(parents[1:]))
+
+
+@pytest.mark.parametrize("id", ["knn", "tree", "adaboost", "pca"])
+def test_a_dragged_model_is_saved_and_opens_the_same(id):
+    scene = Scene.of_preset(ALGORITHMS[id].preset, id)
+    ctx = context(
+        list(create(id).steps(*preset_data(ALGORITHMS[id].task, ALGORITHMS[id].preset))), 3
+    )[1]
+    presenter = presenter_for(ctx.algorithm)
+    handle = next(mark for mark in presenter.marks(ctx) if isinstance(mark, Handle))
+    init = presenter.drag(
+        ctx.algorithm, ctx.model, {handle.key: handle.xy + 0.5}, handle.key, ctx.view
+    )
+    scene, step = scene.intervened(3, lambda setup: setup, "Drag the model", init=init)
+    opened = scene_from_text(scene_text(SavedScene(scene, step)), "dragged.mlgui").scene
+    (segment, _, before), (_, _, after) = (
+        traced(each.experiments[0], step).at(step) for each in (scene, opened)
+    )
+    assert (
+        not segment.refusal and same(before.model, after.model) and not same(after.model, ctx.model)
+    )
+
+
+def test_pca_and_fisher_can_be_saved_side_by_side():
+    scene = next(each for each in COMPARISONS if each.id == "pca-fisher").scene()
+    opened = scene_from_text(scene_text(SavedScene(scene, 0)), "both.mlgui").scene
+    assert [run.setup.algorithm for run in opened.experiments] == ["pca", "fisher"]

@@ -8,8 +8,7 @@ import numpy as np
 from algorithms.core.arithmetic import Expression, combination, sign
 from algorithms.core.equation import OUTPUT, Definition, Earlier, Equation, Inputs, offset
 from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point
-from algorithms.core.tables import MOST_ROWS, table, written
-from algorithms.core.wording import count
+from algorithms.core.tables import MOST_ROWS, Table, table, written
 from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of
 from algorithms.presenters.adaboost_working import Context, stump_in_words
 from algorithms.presenters.tree_words import threshold_text
@@ -72,10 +71,14 @@ class AdaBoostSolution(Solution[AdaBoost, BoostState, BoostedModel]):
         yield by_point(ctx, "The stump taken", {"t": data.t, "w": old, "h": h, "y": ctx.outputs})
 
     def result(self, ctx: Context) -> Passage:
-        T = len(ctx.after.alphas)
-        each = " ".join(f"Stump {m + 1} is {stump_in_words(ctx, m)}." for m in range(T * (T <= 4)))
-        text = f"The vote has {count(T, 'stump')}. {each} In the equation, sgn 0 counts as −1."
-        return Passage(" ".join(text.split()))
+        return Passage("Each term is a stump's α times its answer. On a threshold, sgn 0 is −1.")
+
+    def tables(self, ctx: Context) -> Iterator[Table]:
+        state, T = ctx.after, len(ctx.after.alphas)
+        if T:
+            words = [stump_in_words(ctx, m) for m in range(min(T, MOST_ROWS))]
+            columns = {"answers": words, "ε": state.errors, "α": state.alphas}
+            yield table("The stumps", "round", [str(m + 1) for m in range(T)], columns)
 
     def iteration(self, ctx: Context) -> dict[str, str]:
         if ctx.after.phase != "stump":

@@ -20,7 +20,7 @@ from algorithms.core.solution import (
     point_names,
     typed_data,
 )
-from algorithms.core.tables import MOST_COLUMNS, MOST_ROWS, matrix
+from algorithms.core.tables import MOST_COLUMNS, MOST_ROWS, Table, matrix, table
 from algorithms.learners.dbscan import DBSCAN, DensityModel, DensityState
 from algorithms.learners.hierarchical import Hierarchical, Hierarchy, HierarchyState
 from algorithms.numerics.linkage import pair_distances
@@ -66,6 +66,11 @@ class DBSCANSolution(Solution[DBSCAN, DensityState, DensityModel]):
             }
             yield by_point(ctx, "Every point", columns)
 
+    def tables(self, ctx: DensityContext) -> Iterator[Table]:
+        if len(cores := ctx.model.cores):
+            names = list(map(ctx.name, cores))
+            yield table("The core points", "point", names, {"cluster": ctx.model.clusters + 1})
+
     def result(self, ctx: DensityContext) -> Passage:
         clusters = ctx.after.clusters
         noise = np.flatnonzero(clusters == NOISE)
@@ -109,8 +114,8 @@ class HierarchicalSolution(Solution[Hierarchical, HierarchyState, Hierarchy]):
         heights = [
             apart(X[c == c[a]], X[c == c[b]]) for c, (a, b) in zip(stages, merges, strict=True)
         ]
-        table = [apart(A, B) for A, B in combinations(groups, 2)]
-        return found | {"heights": np.array(heights, dtype=object), "table": table}
+        between = [apart(A, B) for A, B in combinations(groups, 2)]
+        return found | {"heights": np.array(heights, dtype=object), "between": between}
 
     def equation(self, ctx: Context, room: int) -> Equation:
         return Equation("x joins the cluster of the point nearest to it")
@@ -124,9 +129,21 @@ class HierarchicalSolution(Solution[Hierarchical, HierarchyState, Hierarchy]):
             yield matrix("The distances after this merge", D, names, names)
 
     def result(self, ctx: Context) -> Passage:
-        heights = ctx.after.heights
-        lines = (work("h", "", None, heights),) if len(heights) else ()
-        return Passage(f"{_listed(ctx, ctx.model.clusters)} The merges have the heights h.", lines)
+        return Passage(_listed(ctx, ctx.model.clusters))
+
+    def tables(self, ctx: Context) -> Iterator[Table]:
+        """Of a long run, the last merges, which are the ones that a cut can undo."""
+        merges, rows = ctx.after.merges, list[list[str]]()
+        shown = range(max(len(merges) - MOST_ROWS, 0), len(merges))
+        for m in shown:
+            clusters = hierarchical.cut(merges[:m], ctx.data.N)
+            members = (np.flatnonzero(clusters == clusters[n]) for n in merges[m])
+            rows.append([places.names_of(ctx, own, 6) for own in members])
+        if rows:
+            first, second = zip(*rows, strict=True)
+            columns = {"of": first, "with": second, "height": ctx.after.heights[shown]}
+            yield table("The merges", "merge", [str(m + 1) for m in shown], columns)
+        yield by_point(ctx, "The clusters", {"cluster": ctx.model.clusters + 1})
 
     def working_of(self, ctx: Context, part: Part) -> Passage:
         if (x := places.place_of(ctx, part)) is None:

@@ -9,6 +9,8 @@ import numpy as np
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Equation
 from algorithms.core.solution import Block, Fractions, Passage, Solution, exact_step
+from algorithms.core.tables import Table
+from algorithms.core.value_tables import MOST_TABLES
 from algorithms.learners.multiclass import Committee, CommitteeModel, CommitteeState
 from algorithms.textbook.multiclass import REST
 
@@ -59,6 +61,15 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
             problem.name for problem in problems
         )
         return Passage(f"{text}." if len(problems) <= MOST_WRITTEN else "")
+
+    def tables(self, ctx: Context) -> Iterator[Table]:
+        problems = ctx.algorithm.binary_problems(ctx.data)
+        if type(self.machine).tables is Solution.tables:
+            yield from super().tables(ctx)
+            return
+        for k, problem in enumerate(problems[:MOST_TABLES]):
+            for own in self.machine.tables(machine_context(ctx, k)):
+                yield replace(own, title=f"{problem.name}: {own.title}")
 
     def iteration(self, ctx: Context) -> dict[str, str]:
         name = ctx.algorithm.binary_problems(ctx.data)[ctx.after.current].name

@@ -41,7 +41,7 @@ class NeighboursSolution(Solution[Neighbours[Any], NeighbourState, Any]):
     def equation(self, ctx: Context, room: int) -> Equation:
         how = "vote" if ctx.data.task == "classify" else "mean target"
         weighted = ", weighted by 1/d" * (ctx.algorithm.weighting == "distance")
-        return Equation(f"the {how} of the {ctx.algorithm.k} nearest to x{weighted}")
+        return Equation(f"The {how} of the {ctx.algorithm.k} nearest to x{weighted}")
 
     def problem(self, ctx: Context) -> Iterator[Block]:
         yield (

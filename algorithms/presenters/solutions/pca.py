@@ -56,7 +56,7 @@ class PCASolution(Solution[PCA, PCAState, Components]):
         text = "Each u is a unit eigenvector of C, and its eigenvalue λ is the variance along it."
         for k, u in enumerate(model.directions[:MOST_WRITTEN]):
             lines += [_eigenvalue(ctx, k), work(f"u_{{{k + 1}}}", "", None, u)]
-        if ctx.data.p == 2:
+        if ctx.data.p == 2 and ctx.exact:
             text += " With two columns, λ also follows from det(C − λI) = 0."
         return Passage(text, (*lines, explained_line(ctx)))
 
@@ -88,7 +88,7 @@ def _eigenvalue(ctx: Context, k: int) -> Working:
         ctx.model.variances[k],
         ctx.algorithm.covariance(ctx.data),
     )
-    if ctx.data.p != 2:
+    if ctx.data.p != 2 or not ctx.exact:
         return work(name, r"u^\top C u", None, value)
     trace, root = (
         num(C[0, 0]) + C[1, 1],

@@ -14,7 +14,7 @@ from algorithms.core.equation import Equation
 from algorithms.core.exact import as_typed
 from algorithms.core.explanation import work
 from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
-from algorithms.core.tables import MOST_ROWS, table, written
+from algorithms.core.tables import MOST_ROWS, Table, table, written
 from algorithms.core.wording import count
 from algorithms.learners.forest import ForestModel, ForestState, RandomForest
 from algorithms.learners.tree import TreeLearner, TreeState
@@ -73,9 +73,9 @@ class TreeSolution(Solution[TreeLearner[Any], TreeState, Any]):
         data, tree = in_user_units(ctx, ctx.model.tree)
         leaves = np.flatnonzero(tree.branches == 0)
         if len(leaves) == 1:
-            return Equation(f"always {prediction(data, tree, 0)}")
+            return Equation(f"Always {prediction(data, tree, 0)}")
         if len(leaves) > min(room / 4, 40):
-            return Equation(f"what x's leaf predicts, in a tree of {len(leaves):,} leaves")
+            return Equation(f"What x's leaf predicts, in a tree of {len(leaves):,} leaves")
         ordered = sorted(leaves.tolist(), key=tree.path)
         rules = (f"{prediction(data, tree, n)} if {_rule(data, tree, n)}" for n in ordered)
         return Equation("; ".join(rules))
@@ -126,6 +126,18 @@ class TreeSolution(Solution[TreeLearner[Any], TreeState, Any]):
         return Passage(
             text, (work(f"P_{{{k + 1}}}", r"\frac{N_k}{N}", share, tree.values[leaf, k]),)
         )
+
+    def tables(self, ctx: Context) -> Iterator[Table]:
+        data, tree = ctx.data, ctx.model.tree
+        nodes = range(min(len(tree.sizes), MOST_ROWS))
+        names = [_rule(data, tree, n) or "the root" for n in nodes]
+        columns = {
+            "N": tree.sizes,
+            LETTERS[ctx.algorithm.criterion]: tree.impurities,
+            "predicts": [prediction(data, tree, n) for n in nodes],
+            "is": np.where(tree.branches > 0, "split", "a leaf"),
+        }
+        yield table("The nodes", "where", names + [""] * (len(tree.sizes) - len(names)), columns)
 
     def iteration(self, ctx: Context) -> dict[str, str]:
         state = ctx.after
@@ -201,7 +213,7 @@ class ForestSolution(Solution[RandomForest, ForestState, ForestModel]):
         return {"shares": [Fraction(part, whole) for whole in wholes for part in range(whole + 1)]}
 
     def equation(self, ctx: ForestContext, room: int) -> Equation:
-        return Equation(f"the vote of {count(ctx.after.grown, 'tree')}")
+        return Equation(f"The vote of {count(ctx.after.grown, 'tree')}")
 
     def full_working(self, ctx: ForestContext) -> Iterator[Block]:
         state, data = ctx.after, ctx.data

@@ -11,7 +11,13 @@ import numpy as np
 from algorithms.registry import ALGORITHMS
 from benchmarks.report import Row
 
-ROWS, COLUMNS, STEPS = 200, 10, 40
+ROWS, COLUMNS, STEPS = 2000, 10, 20
+FEWER_ROWS = {
+    "rvm": 200,
+    "rvm-regression": 200,
+    "gp-regression": 400,
+    "hierarchical": 500,
+}  # limits
 # The powers of N and of p in the cost of a step, where they are not 1 and 1.
 POWERS = {
     "rvm rvm-regression gp-regression": (3, 1),
@@ -42,19 +48,20 @@ def cost(id: str, N: int, p: int) -> tuple[float, float]:
         return 1000 * (process_time() - began) / (step.index + 1)
 
     with warnings.catch_warnings(action="ignore"):
-        took = min(run() for _ in range(3 if N == ROWS else 1))
         tracemalloc.start()
         run()
         most = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
-    return took, most
+        return run(), most
 
 
 def at_ten_times() -> Iterator[Row]:
     for id in ALGORITHMS:
         powers = next((own for ids, own in POWERS.items() if id in ids.split()), (1, 1))
-        time, memory = cost(id, ROWS, COLUMNS)
-        sizes = {"rows": (10 * ROWS, COLUMNS), "columns": (ROWS, 10 * COLUMNS)}
+        N = FEWER_ROWS.get(id, ROWS)
+        cost(id, 50, COLUMNS)  # or loading modules would count as memory held
+        time, memory = cost(id, N, COLUMNS)
+        sizes = {"rows": (10 * N, COLUMNS), "columns": (N, 10 * COLUMNS)}
         for (name, size), power in zip(sizes.items(), powers, strict=True):
             own, held = cost(id, *size)
             yield Row(f"{id}, ten times the {name}: a step", own, time, SLACK * 10**power)

@@ -10,10 +10,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from algorithms.exercises.checking import find_exercise
 from benchmarks.report import Row
 from benchmarks.stage import Paint, come_to_rest, opened, pause, scene_for, wait_until
 from mlgui.document.axes import Axis
+from mlgui.document.exercises import find_exercise
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 from mlgui.session.player import FLAT_OUT

@@ -202,6 +202,7 @@ FORMS: dict[type[Frozen], Form] = {
         count="count",
         damping="damping",
         halvings="halvings",
+        proposed="proposed",
     ),
     BestEpoch: _form("best epoch", w="w", loss="loss", epoch="epoch", step="step"),
 }

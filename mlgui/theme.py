@@ -118,6 +118,8 @@ QToolButton[look="link"]:disabled {{ color: {border}; }}
 QToolButton[look="link"]:checked {{ border-color: transparent; }}
 QToolButton[look="side"] {{ border-color: {faint}; }}
 QToolButton[look="side"]:checked {{ border-color: {accent}; }}
+QToolButton[look="chip"] {{ border-color: {faint}; padding: 0 -2px; }}
+QToolButton[look="chip"]:checked, QToolButton[look="chip"]:focus {{ border-color: {accent}; }}
 QToolButton[look="small"] {{ padding: 1px; }}
 QFrame#ring {{ border: 2px solid {accent}; border-radius: 6px; }}
 QFrame#card {{ background: {paper}; border-radius: 7px; }}

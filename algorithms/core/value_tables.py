@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from math import comb
 from typing import Any
 
@@ -63,6 +63,18 @@ def term_names(p: int, degree: int, inputs: Sequence[str] = ()) -> tuple[str, ..
     )
 
 
+def network_inputs(inputs: Sequence[str], extras: Sequence[str]) -> list[str]:
+    """The columns, and then a network's `extra_inputs`."""
+    names, times = list(inputs), " × " * any(len(name) > 2 for name in inputs)
+    if "squares" in extras:
+        names += (f"{name}²" for name in inputs)
+    if "products" in extras:
+        names += map(times.join, combinations(inputs, 2))
+    if "sines" in extras:
+        names += (f"sin {name}" for name in inputs)
+    return names
+
+
 def unit_name(sizes: Sequence[int], layer: int, unit: int, inputs: Sequence[str] = ()) -> str:
     """`sizes` are those of a network's layers, the inputs first."""
     if layer == 0:
@@ -80,7 +92,8 @@ def value_tables(fields: Mapping[str, Any], names: Names) -> Iterator[ValueTable
                 for part in value_tables(own, replace(names, points=points)):
                     yield replace(part, title=f"{title}: {part.title}", path=(field, k, *part.path))
         elif field in ("weights", "biases") and isinstance(value, tuple):
-            yield from _layers(field, value, fields["weights"], names)
+            inputs = network_inputs(names.inputs, fields.get("extra_inputs", ()))
+            yield from _layers(field, value, fields["weights"], replace(names, inputs=inputs))
         elif field not in NOT_NUMBERS and np.asarray(value).dtype.kind in "fi":
             yield from _array(field, np.array(value, dtype=float), fields, names)
 

@@ -72,6 +72,9 @@ class Graph(View):
     roles: tuple[ColourRole, ColourRole]  # for negative and for positive values
     lit: int | None = None  # the gap that this step worked on
     backward: bool = False
+    dropped: tuple[tuple[int, int], ...] = ()  # the layer and place of each unit that is off
+    sizes_parameter: str = ""  # the parameter that buttons for layers and units change
+    switches: tuple[tuple[str, str], ...] = ()  # flags to offer beside them, each with a symbol
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,20 @@ ACTIVATIONS = {
 }
 
 
+def products(X: ndarray) -> ndarray:
+    """x_i x_j for every pair of columns, i < j."""
+    i, j = np.triu_indices(X.shape[1], 1)
+    return X[:, i] * X[:, j]
+
+
+# Inputs made by hand, which save the hidden layers from having to learn them.
+EXTRA_INPUTS: dict[str, Callable[[ndarray], ndarray]] = {
+    "squares": np.square,
+    "products": products,
+    "sines": np.sin,
+}
+
+
 def forward(X: ndarray, weights: Layers, biases: Layers, activation: Activation) -> list[ndarray]:
     """The values of every layer: x, then each hidden layer's z, then y."""
     z = [X]

@@ -34,6 +34,12 @@ def adam(g: ndarray, m: ndarray, v: ndarray, k: int, rate: float) -> tuple[ndarr
     return -rate * m_hat / (np.sqrt(v_hat) + EPSILON), m, v
 
 
+def shrunk(w: ndarray, change: ndarray, tau: ndarray) -> ndarray:
+    """Δw under an L1 penalty: each weight then moves τ towards zero, but never past it."""
+    moved = w + change
+    return np.where(np.abs(moved) <= tau, -w, change - tau * np.sign(moved))
+
+
 def newton(g: ndarray, H: ndarray, damping: float) -> ndarray:
     """Δw = −(H + μI)⁻¹g. With no damping μ, it goes to the bottom of the bowl that H describes."""
     return -np.linalg.solve(H + damping * np.eye(len(g)), g)

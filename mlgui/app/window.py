@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSettings
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
+from algorithms.core.marks import Mark
 from mlgui.app import menus
 from mlgui.app.appearance import Appearance
 from mlgui.app.by_hand import ValuesEditor
@@ -129,6 +130,7 @@ class Window(QMainWindow):
         self.step.code.clicked.connect(commands["code"].trigger)
         self.algorithm.set_values.clicked.connect(lambda: self.by_hand.open())
         self.data.columns.draw.clicked.connect(self._open_pad)
+        self.inside.unit_shown.connect(self._show_unit)
         self.inside.viewer.graph.edge_edited.connect(self.by_hand.edit_weight)
         self.step.change.clicked.connect(self.by_hand.edit_shown_weight)
         self.centre.model_line.model.clicked.connect(commands["model"].trigger)
@@ -201,6 +203,10 @@ class Window(QMainWindow):
             self.pad.move(self.mapToGlobal(corner))
         self.pad.show()
         self.pad.raise_()
+
+    def _show_unit(self, marks: tuple[Mark, ...]) -> None:
+        for pane in self.centre.panes:
+            pane.show_stand_in(marks if pane is self.centre.pane else ())
 
     def _on_layout(self) -> None:
         self.commands.canvas_on_show = on_show = self.layouts.canvas_on_show

@@ -23,6 +23,9 @@ class PointsPlot(MarkPlot):
     def __init__(self) -> None:
         super().__init__()
         self.overlay: tuple[Mark, ...] = ()  # drawn above the model, by whatever is not the run
+        self.stand_in: tuple[
+            Mark, ...
+        ] = ()  # drawn in place of the model, such as one of its units
         self._layer = PointLayer()
 
     @property
@@ -67,7 +70,8 @@ class PointsPlot(MarkPlot):
         return int(self.setup.points.ids[distances.argmin()]) if near else None
 
     def draw(self, plot: PlotPainter) -> None:
-        marks = [mark for mark in (*self.marks, *self.overlay) if not isinstance(mark, Handle)]
+        model = self.stand_in or self.marks
+        marks = [mark for mark in (*model, *self.overlay) if not isinstance(mark, Handle)]
         count = len(self.setup.points)
         paint_marks(plot, (mark for mark in marks if not over_points(mark, count)))
         self.draw_grid(plot)

@@ -59,6 +59,11 @@ class Pane(QWidget):
         self.canvas.redraw()
         self._on_frame()
 
+    def show_stand_in(self, marks: tuple[Mark, ...]) -> None:
+        self.canvas.stand_in = marks
+        self.canvas.redraw()
+        self._on_frame()
+
     def _take_focus(self) -> None:
         self.bench.set_focus(self.client.number)
         self.name.setChecked(True)
@@ -81,7 +86,7 @@ class Pane(QWidget):
 
     def _show_words(self) -> None:
         frame, setup = self.client.frame, self.canvas.setup
-        marks = (*(frame.marks if frame else ()), *self.canvas.overlay)
+        marks = (*(self.canvas.stand_in or (frame.marks if frame else ())), *self.canvas.overlay)
         afresh, self._algorithm = setup.algorithm != self._algorithm, setup.algorithm
         # At speed none is dropped, or those of every other step would flicker.
         kept = self._entries if self.bench.player.draft_quality and not afresh else {}

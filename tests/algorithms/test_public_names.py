@@ -27,6 +27,7 @@ NETWORK = (
     " optimizer=momentum|sgd|adam|newton|quickprop bias=true|false|fixed"
     " batch=16 detail=epoch|batch|layer early_stopping=false patience=20 epochs=300 penalty=0"
     f" momentum=0.9 damping=1 {ORDER} tol=0.0001 seed=0 max_steps=1000000000"
+    " squares=false products=false sines=false l1=0 dropout=0"
 )
 GAUSSIANS = f"covariance=full|isotropic|shared|diagonal floor=0 {STEPS}"
 RELEVANCE = f"{KERNEL} tol=0.01 max_steps=10000"

@@ -6,7 +6,14 @@ import numpy as np
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 NAME = re.compile(r"(?<![a-z])([a-z])(⁽[⁰¹²³⁴⁵⁶⁷⁸⁹]+⁾)?([₀-₉,]*[₀-₉])?(?![a-z])")
-FUNCTIONS = {"exp": np.exp, "ln": np.log, "tanh": np.tanh, "max": np.maximum, "sqrt": np.sqrt}
+FUNCTIONS = {
+    "exp": np.exp,
+    "ln": np.log,
+    "sin": np.sin,
+    "tanh": np.tanh,
+    "max": np.maximum,
+    "sqrt": np.sqrt,
+}
 FUNCTIONS["sgn"] = lambda x: 2.0 * (x > 0) - 1
 
 

@@ -12,6 +12,7 @@ from algorithms.core.scaling import badly_scaled, scaling_advice
 from algorithms.core.wording import count, show
 from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX
 from algorithms.learners.backprop.objective import Objective
+from algorithms.learners.backprop.parameters import NetworkSettings
 from algorithms.learners.backprop.state import BestEpoch, NetworkState
 from algorithms.numerics.network import BLOCK
 
@@ -86,9 +87,21 @@ def too_steep(data: Data) -> str:
     )
 
 
+def unused(settings: NetworkSettings) -> Iterator[str]:
+    if settings.l1 != settings.l1_in_use:
+        yield "The L1 penalty was not used. It needs gradient descent, momentum or Adam."
+    if settings.dropout != settings.dropout_in_use:
+        yield "Dropout was not used. It needs hidden units, and gradient descent, momentum or Adam."
+
+
 def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
     """What the final weights hide."""
     network = L.network(w)
+    if L.l1 and not all(W.any() for W in network.weights):
+        yield (
+            "The L1 penalty has set a whole layer's weights to zero, so y is the same everywhere. "
+            "Lower it, and start afresh."
+        )
     some = slice(None, None, 1 + L.N // BLOCK)
     for layer, z in enumerate(network.forward(L.X[some])[1:-1], start=1):
         if np.mean(L.activation.slope(z) > 1e-4) < 0.01:
@@ -104,7 +117,7 @@ def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
             f"A {L.loss.output} output lies between {show(lowest)} and 1, so it cannot reach some "
             "of these targets. Use linear output units."
         )
-    if L.loss in (LOGISTIC, SOFTMAX) and not L.penalty:
+    if L.loss in (LOGISTIC, SOFTMAX) and not (L.penalty or L.l1):
         y = network.output(L.X)
         if (winners(y[:, 0] if y.shape[1] == 1 else y) == data.labels).all():
             yield (

@@ -48,11 +48,11 @@ def loss_for(name: str, output: str, data: Data) -> Loss:
     return LOGISTIC if output_count(data) == 1 else SOFTMAX
 
 
-def examples(data: Data, output: str = "linear") -> tuple[Floats, Floats]:
+def examples(data: Data, X: Floats, output: str = "linear") -> tuple[Floats, Floats]:
     """Inputs and targets. A held-out point of a class that training never saw has no target."""
     if data.task == "regress":
-        return data.X, data.t[:, None] if data.targets is None else data.targets
+        return X, data.t[:, None] if data.targets is None else data.targets
     K, known = output_count(data), data.labels >= 0
     is_own = data.labels[:, None] == (1 if K == 1 else np.arange(K))
     other = -1.0 if output == "tanh" or (K == 1 and output == "linear") else 0.0
-    return data.X[known], np.where(is_own, 1.0, other)[known]
+    return X[known], np.where(is_own, 1.0, other)[known]

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats
@@ -15,7 +16,8 @@ from algorithms.core.model import (
     regression_scores,
     root_mean_square,
 )
-from algorithms.numerics.network import Network
+from algorithms.learners.backprop.inputs import Extras, expanded
+from algorithms.numerics.network import Network, blocks
 from algorithms.numerics.network_grid import quick_grid
 from algorithms.textbook import logistic
 from algorithms.textbook.backprop import ACTIVATIONS
@@ -27,17 +29,25 @@ class NetworkModel(Model):
     biases: tuple[Floats, ...]
     activation: str
     output_activation: str | None = None  # unless the output units are linear
+    extra_inputs: Extras | None = None  # whose rows follow the columns' in the first weights
 
     @property
     def network(self) -> Network:
         return Network(self.weights, self.biases, ACTIVATIONS[self.activation])
 
+    def layers(self, X: Floats) -> list[Floats]:
+        """The values of every layer, from all the inputs to the output layer's sums."""
+        return self.network.forward(expanded(X, self.extra_inputs or ()))
+
+    def sums(self, X: Floats) -> Floats:
+        return np.concatenate([self.layers(X[rows])[-1] for rows in blocks(len(X))])
+
     def output(self, X: Floats) -> Floats:
-        return self.from_sums(self.network.output(X))
+        return self.from_sums(self.sums(X))
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         bounded = self.activation in ("tanh", "sigmoid")
-        if not bounded or (a := quick_grid(self.network, xs, ys)) is None:
+        if self.extra_inputs or not bounded or (a := quick_grid(self.network, xs, ys)) is None:
             return super().grid(xs, ys)
         return self.from_sums(a)
 
@@ -52,7 +62,7 @@ class NetworkModel(Model):
     def scores_from(self, a: Floats, data: Data) -> dict[str, float]: ...
 
     def scores(self, data: Data) -> dict[str, float]:
-        return self.scores_from(self.network.output(data.X), data)
+        return self.scores_from(self.sums(data.X), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,7 +72,7 @@ class NetworkRegressor(NetworkModel, Regressor):
     def decision(self, X: ArrayLike) -> Floats:
         if len(self.biases[-1]) == 1:
             return super().decision(X)
-        y = self.output_units(self.network.output(self.inputs(X)))
+        y = self.output_units(self.sums(self.inputs(X)))
         means, deviations = self.scaling.of_targets() if self.scaling else (0, 1)
         return y * deviations + means
 

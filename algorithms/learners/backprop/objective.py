@@ -1,18 +1,19 @@
 """What training minimises, with its first and second derivatives.
 
-J = Σ J_n + (λ/2)‖W‖² is a sum over the points. Steps are taken on its mean, L = J/N, so that a
-rate means the same at any N. Biases are not penalised.
+J = Σ J_n + (λ/2)‖W‖² + λ₁‖W‖₁ is a sum over the points. Steps are taken on its mean, L = J/N, so
+that a rate means the same at any N. Biases are not penalised. The L1 term has a corner at zero, so
+it is left out of the derivatives and has a step of its own.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Bools, Floats
 from algorithms.learners.backprop.losses import Loss
 from algorithms.numerics.hessian import summed_hessian
 from algorithms.numerics.network import BLOCK, Network, WeightLayout, as_vector, blocks
-from algorithms.textbook import backprop
+from algorithms.textbook import backprop, dropout
 from algorithms.textbook.backprop import Activation
 
 HESSIAN_BLOCK = 400_000  # numbers held at once for each derivative of the layers' values
@@ -27,6 +28,8 @@ class Objective:
     loss: Loss
     penalty: float  # λ
     learns_biases: bool = True  # or else their derivatives count as 0
+    l1: float = 0.0  # λ₁
+    dropout: float = 0.0  # p, for passes that are told which units are kept
 
     @property
     def N(self) -> int:
@@ -43,37 +46,62 @@ class Objective:
         """‖W‖²."""
         return float((self.layout.penalised * w) @ w)
 
+    def absolute_norm(self, w: Floats) -> float:
+        """‖W‖₁."""
+        return float(self.layout.penalised @ np.abs(w))
+
     def value(self, w: Floats, y: Floats | None = None) -> float:
         """L. The outputs `y` save a pass through the network, where they are known."""
         each = self.each(w) if y is None else self.loss.each(y, self.T)
-        return float(each.sum() + self.penalty / 2 * self.squared_norm(w)) / self.N
+        penalties = self.penalty / 2 * self.squared_norm(w) + self.l1 * self.absolute_norm(w)
+        return float(each.sum() + penalties) / self.N
 
-    def passes(self, w: Floats, X: Floats, T: Floats) -> tuple[list[Floats], list[Floats]]:
+    def masks(self, kept: Bools) -> list[Floats]:
+        """For each hidden layer. `kept` has a row for each point, and a column for each unit."""
+        return np.split(
+            dropout.mask(kept, self.dropout), np.cumsum(self.layout.sizes[1:-2], dtype=int), axis=1
+        )
+
+    def passes(
+        self, w: Floats, X: Floats, T: Floats, kept: Bools | None = None
+    ) -> tuple[list[Floats], list[Floats]]:
         """The values z going forward and the errors δ coming back, for some points."""
         network = self.network(w)
+        if kept is not None:
+            masks = self.masks(kept)
+            z, h = dropout.forward(X, *network, masks)
+            delta = self.loss.errors(z[-1], T)
+            return z, dropout.backward(h, delta, network.weights, self.activation, masks)
         z = network.forward(X)
         return z, backprop.backward(z, self.loss.errors(z[-1], T), network.weights, self.activation)
 
-    def gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
+    def gradient(self, w: Floats, X: Floats, T: Floats, kept: Bools | None = None) -> Floats:
         """∂L/∂w as a batch of points estimates it. With every point it is exact."""
-        g = self._summed_gradient(w, X, T) / len(X)
+        g = self._summed_gradient(w, X, T, kept) / len(X)
         if self.penalty:
             g += self.penalty / self.N * self.layout.penalised * w
         return g if self.learns_biases else g * self.layout.penalised
 
     def steepest_slope(self, w: Floats) -> float:
-        return float(np.abs(self.gradient(w, self.X, self.T)).max())
+        """At a weight of zero, the L1 term cancels as much of the slope as it can."""
+        g, pull = self.gradient(w, self.X, self.T), self.l1 / self.N * self.layout.penalised
+        return float(
+            np.where(w == 0, np.abs(g) - pull, np.abs(g + pull * np.sign(w))).max(initial=0)
+        )
 
     def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
         """The output biases' slopes need no backward pass, and usually settle the question."""
         bias_slopes = self.loss.errors(y, self.T).mean(axis=0) * self.learns_biases
         return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
 
-    def _summed_gradient(self, w: Floats, X: Floats, T: Floats) -> Floats:
+    def _summed_gradient(self, w: Floats, X: Floats, T: Floats, kept: Bools | None) -> Floats:
         if len(X) > BLOCK:
-            parts = (self._summed_gradient(w, X[rows], T[rows]) for rows in blocks(len(X)))
+            parts = (
+                self._summed_gradient(w, X[rows], T[rows], None if kept is None else kept[rows])
+                for rows in blocks(len(X))
+            )
             return sum(parts, np.zeros_like(w))
-        return as_vector(*backprop.gradients(*self.passes(w, X, T)))
+        return as_vector(*backprop.gradients(*self.passes(w, X, T, kept)))
 
     def hessian(self, w: Floats) -> Floats:
         """∂²L/∂w²: W × W, and exact, with the terms that Gauss–Newton leaves out."""

@@ -1,6 +1,6 @@
 """What each optimiser remembers between updates, and how it makes sure that the loss falls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Update(Frozen):
     count: int = 0  # Adam: the updates so far
     damping: float = 0.0  # Newton: the μ that was used
     halvings: int = 0  # quickprop: how often the step was halved before the loss fell
+    proposed: Floats | None = None  # with an L1 penalty: the optimiser's Δw, before shrinking
 
 
 def at_rest(W: int) -> Update:
@@ -42,6 +43,24 @@ def momentum(g: Floats, last: Update, rate: float, alpha: float) -> Update:
 def adam(g: Floats, last: Update, rate: float) -> Update:
     change, m, v = descent.adam(g, last.memory[0], last.memory[1], last.count + 1, rate)
     return Update(g, change, (m, v), last.count + 1)
+
+
+def l1_reach(update: Update, rate: float, L: Objective) -> Floats:
+    """τ: the L1 term's slope λ₁/N, times the rate at which each weight has just been moved.
+
+    Adam divides each weight's rate by √v̂ + ε. With any other τ it would settle somewhere else
+    than at a minimum of L.
+    """
+    tau = rate * L.l1 / L.N * L.layout.penalised
+    if not update.count:
+        return tau
+    v_hat = update.memory[1] / (1 - descent.BETA_2**update.count)
+    return np.asarray(tau / (np.sqrt(v_hat) + descent.EPSILON))
+
+
+def with_l1(update: Update, rate: float, L: Objective, w: Floats) -> Update:
+    change = descent.shrunk(w, update.change, l1_reach(update, rate, L))
+    return replace(update, change=change, proposed=update.change)
 
 
 def quickprop_cases(g: Floats, last: Update) -> Floats:

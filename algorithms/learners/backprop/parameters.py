@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from algorithms.core.parameters import SEED, Choice, Flag, Layers, Real, Whole, declare
 from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS
+from algorithms.textbook.backprop import EXTRA_INPUTS
 
 STOCHASTIC = ("sgd", "momentum", "adam")  # the optimisers that learn from batches
 
@@ -120,6 +121,17 @@ class NetworkSettings:
             help="Whether the units have biases, and whether training changes them.",
         ),
     )
+    squares: bool = declare(
+        False, Flag("Squares as inputs", rare=True, help="Also feed in each column's square.")
+    )
+    products: bool = declare(
+        False,
+        Flag("Products as inputs", rare=True, help="Also feed in the product of each two columns."),
+    )
+    sines: bool = declare(
+        False,
+        Flag("Sines as inputs", rare=True, help="Also feed in each column's sine, in radians."),
+    )
     patience: int = declare(
         20,
         Whole(
@@ -151,6 +163,33 @@ class NetworkSettings:
             rare=True,
             help="Adds (λ/2)‖W‖² to the summed loss, which keeps the weights small and the model "
             "smooth. Biases are not penalised.",
+        ),
+    )
+    l1: float = declare(
+        0.0,
+        Real(
+            "L1 penalty",
+            symbol="λ₁",
+            least=0,
+            slider=(0, 5),
+            rare=True,
+            when={"optimizer": STOCHASTIC},
+            help="Adds λ₁‖W‖₁ to the summed loss, which sets the least useful weights to exactly "
+            "zero. Biases are not penalised.",
+        ),
+    )
+    dropout: float = declare(
+        0.0,
+        Real(
+            "Dropout",
+            symbol="p",
+            least=0,
+            below=1,
+            slider=(0, 0.8),
+            rare=True,
+            when={"optimizer": STOCHASTIC},
+            help="The chance that a hidden unit is switched off for a point in training. "
+            "Predictions use every unit.",
         ),
     )
     momentum: float = declare(
@@ -201,3 +240,16 @@ class NetworkSettings:
         ),
     )
     seed: int = declare(0, SEED)
+
+    @property
+    def extra_inputs(self) -> tuple[str, ...]:
+        return tuple(name for name in EXTRA_INPUTS if getattr(self, name))
+
+    @property
+    def l1_in_use(self) -> float:
+        """Newton and quickprop need a smooth loss, which stays the same from step to step."""
+        return self.l1 if self.optimizer in STOCHASTIC else 0.0
+
+    @property
+    def dropout_in_use(self) -> float:
+        return self.dropout if self.optimizer in STOCHASTIC and self.hidden else 0.0

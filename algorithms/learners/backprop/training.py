@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.algorithm import Algorithm, Rows
-from algorithms.core.arrays import Floats, Ints, random_stream, shuffled
+from algorithms.core.arrays import Bools, Floats, Ints, random_stream, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
@@ -17,6 +17,7 @@ from algorithms.core.progress import report_progress
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import Status
 from algorithms.learners.backprop import endings, optimisers
+from algorithms.learners.backprop.inputs import check_same_inputs, inputs_of
 from algorithms.learners.backprop.losses import examples, loss_for, output_count
 from algorithms.learners.backprop.models import (
     NetworkClassifier,
@@ -51,7 +52,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
 
     def parameters_with_units(self) -> tuple[str, ...]:
         """The random starting weights have units too, whatever the optimiser."""
-        return ("damping" if self.optimizer == "newton" else "rate"), "penalty"
+        return ("damping" if self.optimizer == "newton" else "rate"), "penalty", "l1"
 
     @property
     def watches_validation(self) -> bool:
@@ -59,11 +60,13 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
 
     def objective(self, data: Data) -> Objective:
         loss = loss_for(self.loss, self.output, data)
-        X, T = data.cached(("network examples", loss.output), lambda: examples(data, loss.output))
-        sizes = (data.p, *self.hidden, output_count(data))
+        inputs, key = inputs_of(data, self.extra_inputs), (loss.output, self.extra_inputs)
+        X, T = data.cached(("network examples", key), lambda: examples(data, inputs, loss.output))
+        sizes = (X.shape[1], *self.hidden, output_count(data))
         layout = data.cached(("network layout", sizes), lambda: WeightLayout(sizes))
         activation = ACTIVATIONS[self.activation]
-        return Objective(X, T, layout, activation, loss, self.penalty, self.bias is True)
+        settings = self.penalty, self.bias is True, self.l1_in_use, self.dropout_in_use
+        return Objective(X, T, layout, activation, loss, *settings)
 
     def held_out_loss(self, held_out: Data | None, w: Floats) -> float:
         """The mean J_n, without the penalty; infinite if there is nothing to measure it on."""
@@ -78,7 +81,8 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
 
     def _outputs(self, data: Data, w: Floats) -> Floats:
         """The output layer's sums: N × outputs."""
-        return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(data.X))
+        X = inputs_of(data, self.extra_inputs)
+        return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(X))
 
     def _loss(self, data: Data, w: Floats) -> float:
         L = self.objective(data)
@@ -93,6 +97,13 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             return np.arange(state.position, data.N)
         return shuffled(self.seed, state.epoch, data.N)[state.position :]
 
+    def kept_units(self, epoch: int, position: int, points: int) -> Bools | None:
+        """Dropout's draw for the batch that begins there: points × hidden units."""
+        if not self.dropout_in_use:
+            return None
+        chance = random_stream(self.seed, epoch, position)
+        return chance.random((points, sum(self.hidden)), np.float32) >= self.dropout
+
     def start(self, data: Data, init: Init | None = None) -> NetworkState:
         L = self.objective(data)
         if self.optimizer == "newton" and L.layout.W > MOST_NEWTON_WEIGHTS:
@@ -104,6 +115,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if init is None:
             w = random_weights(L.layout, self.activation, random_stream(self.seed))
         else:
+            check_same_inputs(init, self.extra_inputs)
             w = given_weights(init, L.layout)
         if self.bias is False:
             if init is not None and init.state is None and (w != w * L.layout.penalised).any():
@@ -145,11 +157,12 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         touched = () if whole_epoch else tuple(rows.tolist())
 
         if self.detail == "layer" and state.stage < 2 * len(L.layout.spans):
-            return _one_layer(L, state, touched).replace(chosen=chosen)
+            kept = self.kept_units(state.epoch, state.position, 1)
+            return _one_layer(L, state, touched, kept).replace(chosen=chosen)
         phase = "epoch" if whole_epoch else "update" if self.detail == "layer" else "batch"
-        state = state.then(phase, touched, position=position, stage=0, signal=None, chosen=None)
+        state = state.then(phase, touched, stage=0, signal=None, chosen=None)
         with np.errstate(all="ignore"):  # overflow is caught, and reported as divergence
-            state = self._learn(data, L, state, rows)
+            state = self._learn(data, L, state, rows).replace(position=position)
             if state.status == "running" and position == data.N:
                 state = self._end_epoch(data, L, state)
         return state
@@ -160,8 +173,16 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         w, last, previous = state.w, state.last, state.previous
         bound = data.cached(("network bound", L.layout), lambda: _runaway_norm(L) ** 2)
         for first in range(0, len(rows), size):
-            g = L.gradient(w, X[first : first + size], T[first : first + size])
+            batch = slice(first, first + size)
+            kept = (
+                self.kept_units(state.epoch, state.position + first, len(X[batch]))
+                if L.dropout
+                else None
+            )
+            g = L.gradient(w, X[batch], T[batch], kept)
             update = self._update(g, last, L, w)
+            if L.l1:
+                update = optimisers.with_l1(update, self.rate, L, w)
             moved = w + update.change
             if not (moved.dot(moved) <= bound and g.dot(g) < math.inf):
                 rate_to_blame = self.optimizer in STOCHASTIC
@@ -196,7 +217,9 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
                 return state.replace(returning=True)
         if ending is None:
             return state
-        return state.ended(*ending).replace(notes=tuple(endings.notes(data, L, state.w)))
+        return state.ended(*ending).replace(
+            notes=(*endings.unused(self), *endings.notes(data, L, state.w))
+        )
 
     def _should_return(self, state: NetworkState, ending: Ending) -> bool:
         waited = state.epoch - state.best.epoch if state.best else 0
@@ -270,6 +293,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             "biases": tuple(network.biases),
             "activation": self.activation,
             "output_activation": None if output == "linear" else output,
+            "extra_inputs": self.extra_inputs or None,
         }
         if data.task == "regress":
             return NetworkRegressor(**fields)
@@ -302,10 +326,10 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return int(self.optimizer in STOCHASTIC and state.stage == 0 and not state.returning)
 
 
-def _one_layer(L: Objective, state: NetworkState, rows: Rows) -> NetworkState:
+def _one_layer(L: Objective, state: NetworkState, rows: Rows, kept: Bools | None) -> NetworkState:
     """Follows the batch's first point one layer on. The weights wait until its errors are back."""
     depth, first = len(L.layout.spans), [rows[0]]
-    z, deltas = L.passes(state.w, L.X[first], L.T[first])
+    z, deltas = L.passes(state.w, L.X[first], L.T[first], kept)
     phase = "forward" if state.stage < depth else "error" if state.stage == depth else "backward"
     signal = [*z[1:-1], ACTIVATIONS[L.loss.output].h(z[-1]), *reversed(deltas)][state.stage][0]
     return state.then(phase, rows, stage=state.stage + 1, signal=signal)

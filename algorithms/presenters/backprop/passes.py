@@ -9,8 +9,6 @@ from algorithms.presenters.backprop.units import MOST_TERMS, Pass
 from algorithms.presenters.backprop.working import Context
 from algorithms.textbook.logistic import softmax
 
-PHASES = ("forward", "error", "backward")
-
 
 def followed(ctx: Context) -> tuple[Pass, int]:
     """The batch's first point, and the layer of weights that leads into this step's units."""
@@ -33,6 +31,16 @@ def _long_sum(terms: int) -> str:
     return " Its long sum is split into positive and negative terms." if terms > MOST_TERMS else ""
 
 
+def _dropped(p: Pass, layer: int) -> str:
+    if not p.masks:
+        return ""
+    off = np.count_nonzero(p.masks[layer] == 0)
+    return (
+        f" Dropout switches off {off or 'none'} of the {count(len(p.masks[layer]), 'unit')} for "
+        "this point, with m = 0. The others have m = 1/(1 − p)."
+    )
+
+
 def _forward(ctx: Context, p: Pass, layer: int) -> Explanation:
     values, long_sum = p.z[layer + 1], _long_sum(len(p.z[layer]))
     j = int(np.abs(values).argmax())
@@ -49,7 +57,7 @@ def _forward(ctx: Context, p: Pass, layer: int) -> Explanation:
     text = (
         f"{_who(ctx, p)} reaches hidden layer {layer + 1}, where each unit sums its weighted "
         f"inputs and applies h. Unit {j + 1} answers most strongly, with {show(values[j])}."
-        f"{long_sum}"
+        f"{long_sum}{_dropped(p, layer)}"
     )
     return Explanation(f"Forward to hidden layer {layer + 1}", text, 1, working)
 

@@ -18,12 +18,12 @@ from algorithms.learners.backprop.models import NetworkModel
 from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, quickprop_cases
 from algorithms.learners.backprop.state import NetworkState
 from algorithms.learners.backprop.training import Backpropagation
-from algorithms.presenters.backprop import views, working
-from algorithms.presenters.backprop.passes import PHASES, explain_pass
+from algorithms.presenters.backprop import extra_inputs, views, working
+from algorithms.presenters.backprop.passes import explain_pass
 from algorithms.presenters.backprop.solution import NetworkSolution
-from algorithms.presenters.backprop.working import Context
+from algorithms.presenters.backprop.working import PHASES, Context
 from algorithms.presenters.cluster_marks import numbered
-from algorithms.textbook import backprop, descent
+from algorithms.textbook import backprop, descent, dropout
 from algorithms.textbook.descent import GROWTH
 
 RULES = {
@@ -61,8 +61,11 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
                 "error at the output: δ = ∂Jₙ/∂y",
                 "backward: δ = h′ Σ w δ",
             )
+        if algorithm.dropout_in_use:
+            passes = (f"drop units; {passes[0]}", *passes[1:])
+        update = RULES[algorithm.optimizer] + ", then shrink w by τ" * bool(algorithm.l1_in_use)
         stop = ("return to the best held-out epoch",) if algorithm.early_stopping else ()
-        return ("start from random or given weights", *passes, RULES[algorithm.optimizer], *stop)
+        return ("start from random or given weights", *passes, update, *stop)
 
     def curves(self, algorithm: Backpropagation) -> tuple[Curve, ...]:
         score = Curve("rmse", "RMSE") if algorithm.task == "regress" else Curve("errors", "errors")
@@ -89,12 +92,14 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
     def code(self, ctx: Context) -> Code:
         loss = ctx.algorithm.objective(ctx.data).loss
         delta = loss.errors if loss.output == "linear" else backprop.squashed_delta
-        update = backprop.gradients, UPDATES[ctx.algorithm.optimizer]
-        whole = backprop.forward, backprop.backward, *update
+        shrink = (descent.shrunk,) if ctx.algorithm.l1_in_use else ()
+        update = backprop.gradients, UPDATES[ctx.algorithm.optimizer], *shrink
+        passes = dropout if ctx.algorithm.dropout_in_use else backprop
+        whole = passes.forward, passes.backward, *update
         phases: dict[str, Code] = {
-            "forward": (backprop.forward,),
+            "forward": (passes.forward,),
             "error": (delta,),
-            "backward": (backprop.backward,),
+            "backward": (passes.backward,),
             "return": (backprop.forward,),  # all that it does is score the best weights again
             "update": update,
             "batch": whole,
@@ -130,7 +135,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
         title = "The first layer's units" if ctx.algorithm.hidden else "Weights"
-        yield replace(numbered(title, ctx.model.weights[0].T), signed=True)
+        yield replace(numbered(title, ctx.model.weights[0][: ctx.data.p].T), signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         if ctx.data.targets is None:
@@ -142,7 +147,11 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         yield Column("Jₙ", "This point's share of the summed loss", ctx.data.ids, each)
 
     def summary(self, ctx: Context) -> str:
-        return f"{count(ctx.after.epoch, 'epoch')} done, mean loss {show(ctx.metrics['loss'])}"
+        text = f"{count(ctx.after.epoch, 'epoch')} done, mean loss {show(ctx.metrics['loss'])}"
+        if ctx.algorithm.l1_in_use:
+            zero = np.concatenate([W.ravel() == 0 for W in ctx.model.weights])
+            text += f", {zero.sum():,} of {count(len(zero), 'weight')} at zero"
+        return text
 
     def ending(self, ctx: Context) -> str:
         """Running out of epochs is how a network usually ends, and is no failure."""
@@ -186,6 +195,7 @@ def _start(ctx: Context) -> Explanation:
         text = (
             f"The {shape} network has {count(L.layout.penalised.sum(), 'weight')} and no biases. "
         )
+    text += extra_inputs.in_words(ctx.data.p, ctx.algorithm.extra_inputs)
     if ctx.after.epoch or ctx.after.position:
         text += f"Training carries on in epoch {ctx.after.epoch + 1}, from"
     else:
@@ -218,7 +228,8 @@ def _update(ctx: Context, line: int) -> Explanation:
             f"{updates:,} updates, from {'one point' if size == 1 else f'up to {size:,} points'} "
             f"each, take {loss}. {name} moved most: here are its last step and its total."
         )
-        lines = [changes[-1], working.weight_line(ctx, k, updates), working.loss_line(ctx)]
+        last = changes[-3:] if working.is_shrunk(ctx, k) else changes[-1:]
+        lines = [*last, working.weight_line(ctx, k, updates), working.loss_line(ctx)]
     else:
         source = f"One update from {count(points, 'point')}"
         if points == 1 and ctx.after.touched:
@@ -229,6 +240,12 @@ def _update(ctx: Context, line: int) -> Explanation:
         lines = [*working.gradient_lines(ctx, k), *changes, working.weight_line(ctx, k, 1)]
     if a.optimizer == "adam":
         text += working.adam_remark(ctx)
+    if working.is_shrunk(ctx, k):
+        text += " The L1 penalty takes it τ towards zero" + (
+            ", and it stops there." if ctx.after.w[k] == 0 else "."
+        )
+    if a.dropout_in_use:
+        text += " Gradients are found with dropout, and the loss without."
     return Explanation(title, text + _held_out_remark(ctx), line, tuple(lines))
 
 

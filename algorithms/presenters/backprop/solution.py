@@ -12,20 +12,20 @@ from algorithms.core.arrays import Floats
 from algorithms.core.equation import OUTPUT, Definition, Earlier, Equation, Inputs, Rule
 from algorithms.core.explanation import Working, work
 from algorithms.core.solution import Block, Part, Passage, Solution
-from algorithms.core.tables import table
-from algorithms.core.value_tables import model_tables, unit_name
-from algorithms.core.wording import count
+from algorithms.core.tables import input_letters, table
+from algorithms.core.value_tables import model_tables, network_inputs, unit_name
+from algorithms.core.wording import count, show
+from algorithms.learners.backprop.inputs import Extras
 from algorithms.learners.backprop.models import NetworkModel
 from algorithms.learners.backprop.state import NetworkState
 from algorithms.learners.backprop.training import Backpropagation
-from algorithms.presenters.backprop import working
-from algorithms.presenters.backprop.passes import PHASES, followed
+from algorithms.presenters.backprop import extra_inputs, working
+from algorithms.presenters.backprop.passes import followed
 from algorithms.presenters.backprop.units import FUNCTIONS, Pass, unit_symbol
-from algorithms.presenters.backprop.working import Context
+from algorithms.presenters.backprop.working import PHASES, UPDATES, Context
 
 SMALL = 40  # weights and biases; a larger network's numbers go in tables, not line by line
 MOST_PASSES = 8  # points that are followed in one step
-UPDATES = ("update", "batch", "epoch")
 
 
 class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
@@ -41,7 +41,9 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
                 names = [OUTPUT] if len(b) == 1 else [f"y_{{{j + 1}}}(x)" for j in range(len(b))]
                 h = model.output_activation or "linear"
             lines += (
-                Definition(name, partial(_unit, h, W[:, j], b[j], earlier))
+                Definition(
+                    name, partial(_unit, h, W[:, j], b[j], earlier, ctx.algorithm.extra_inputs)
+                )
                 for j, name in enumerate(names)
             )
             earlier = names
@@ -58,12 +60,28 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
             "Weights are w⁽ˡ⁾ᵢ,ⱼ: in layer l, from unit i to unit j. An update follows the mean "
             "gradient of its batch, so a book that sums over the batch has a larger rate."
         )
+        own = ctx.algorithm
+        if inputs := extra_inputs.in_words(ctx.data.p, own.extra_inputs):
+            yield f"The network takes the columns as inputs. {inputs.strip()}"
+        if own.l1_in_use:
+            yield (
+                "After the optimiser's Δw, the L1 penalty takes each weight τ towards zero. One "
+                "that is then within τ of zero stops there."
+            )
+        if own.dropout_in_use:
+            yield (
+                "In training, dropout draws a mask m for each hidden unit at each point: 0 with "
+                f"chance p = {show(own.dropout)}, and otherwise 1/(1 − p). The finished network, "
+                "and its loss, have no masks."
+            )
 
     def full_working(self, ctx: Context) -> Iterator[Block]:
         if ctx.after.phase in PHASES:
             layer = followed(ctx)[1]
             for p in _passes(ctx, ctx.after.touched[:MOST_PASSES], ctx.after.w):
                 yield f"Point {ctx.name(p.row)}:"
+                if (ctx.after.phase, layer) == ("forward", 0):
+                    yield from extra_inputs.lines(p.z[0], ctx.data.p, ctx.algorithm.extra_inputs)
                 yield from _layer(p, ctx.after.phase, layer)
         elif ctx.after.phase in UPDATES and ctx.after.status != "diverged":
             yield from _updates(ctx)
@@ -90,10 +108,11 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
     def working_of(self, ctx: Context, part: Part) -> Passage:
         if part.kind not in ("unit", "weight"):
             return Passage()
-        L, updated = ctx.algorithm.objective(ctx.data), _is_one_update(ctx)
+        L, updated = ctx.algorithm.objective(ctx.data), working.is_one_update(ctx)
         row = ctx.selected if ctx.selected is not None else next(iter(ctx.after.touched), 0)
         p = Pass.of(ctx, row, ctx.previous.state.w if updated else ctx.after.w)
         where = f"at point {ctx.name(row)}" + ", before this step's update" * updated
+        where += ", with its dropout masks" * bool(p.masks)
         sizes, (layer, *units) = L.layout.sizes, part.where
         if part.kind == "unit":
             if not 0 < layer < len(sizes) or units[0] >= sizes[layer]:
@@ -104,7 +123,8 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
         if layer + 1 >= len(sizes) or i >= sizes[layer] or j >= sizes[layer + 1]:
             return Passage()
         k = L.layout.spans[layer][0].start + i * sizes[layer + 1] + j
-        ends = f"from {unit_name(sizes, layer, i)} to {unit_name(sizes, layer + 1, j)}"
+        inputs = network_inputs(input_letters(ctx.data.p), ctx.algorithm.extra_inputs)
+        ends = f"from {unit_name(sizes, layer, i, inputs)} to {unit_name(sizes, layer + 1, j)}"
         change = (
             tuple(_weight(ctx, k))
             if updated
@@ -113,15 +133,11 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
         return Passage(f"The weight {ends}, {where}:", (p.slope(layer, i, j), *change))
 
 
-def _unit(h: str, w: Floats, b: float, earlier: list[str], x: Inputs, v: Earlier) -> Expression:
-    inputs = [v[name] for name in earlier] or x
+def _unit(
+    h: str, w: Floats, b: float, earlier: list[str], extras: Extras, x: Inputs, v: Earlier
+) -> Expression:
+    inputs = [v[name] for name in earlier] or extra_inputs.written(x, extras)
     return FUNCTIONS[h][1](combination([*zip(w, inputs, strict=True), (b, None)]))
-
-
-def _is_one_update(ctx: Context) -> bool:
-    left = ctx.data.N - ctx.previous.state.position
-    one = ctx.after.phase != "epoch" or left <= ctx.algorithm.batch_size(ctx.data)
-    return ctx.after.phase in UPDATES and one and ctx.after.status != "diverged"
 
 
 def _passes(ctx: Context, rows: tuple[int, ...], w: Floats) -> Iterator[Pass]:
@@ -131,7 +147,8 @@ def _passes(ctx: Context, rows: tuple[int, ...], w: Floats) -> Iterator[Pass]:
 def _layer(p: Pass, phase: str, layer: int) -> Iterator[Block]:
     units = range(len(p.sums[layer]))
     if sum(W.size + W.shape[1] for W in p.network.weights) > SMALL:
-        forward = {"sum s": p.sums[layer], "value": p.z[layer + 1]}
+        mask = {"mask m": p.masks[layer]} if layer < len(p.masks) else {}
+        forward = {"sum s": p.sums[layer], **mask, "value": p.z[layer + 1]}
         names = [str(j + 1) for j in units]
         yield table(
             f"Layer {layer + 1}",
@@ -154,6 +171,7 @@ def _updates(ctx: Context) -> Iterator[Block]:
         rows = own.after.touched
         for p in _passes(own, rows[:room] * (ctx.after.phase != "update"), own.previous.state.w):
             yield f"Point {ctx.name(p.row)}, forward and back:"
+            yield from extra_inputs.lines(p.z[0], ctx.data.p, ctx.algorithm.extra_inputs)
             layers = range(p.last + 1)
             yield from (block for layer in layers for block in _layer(p, "forward", layer))
             for layer in reversed(layers):
@@ -183,7 +201,7 @@ def _batches(ctx: Context) -> Iterator[Context]:
 def _weight(ctx: Context, k: int) -> Iterator[Working]:
     own, L = ctx.algorithm, ctx.algorithm.objective(ctx.data)
     at_rest = own.optimizer == "momentum" and not own.momentum * ctx.after.previous.change[k]
-    if not (own.optimizer == "sgd" or at_rest):
+    if working.is_shrunk(ctx, k) or not (own.optimizer == "sgd" or at_rest):
         yield from (*working.gradient_lines(ctx, k), *working.change_lines(ctx, k))
         yield working.weight_line(ctx, k, 1)
         return

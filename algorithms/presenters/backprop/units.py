@@ -7,11 +7,19 @@ from typing import Self
 import numpy as np
 
 from algorithms.core.arithmetic import Expression, exp, larger, ln, num, tanh, total
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Bools, Floats
 from algorithms.core.explanation import Given, Working, rule, work
 from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, Loss
 from algorithms.numerics.network import Network, WeightIndex
-from algorithms.presenters.backprop.working import FEW, Context, products, symbol
+from algorithms.presenters.backprop.working import (
+    FEW,
+    PHASES,
+    Context,
+    batch_of,
+    is_one_update,
+    products,
+    symbol,
+)
 from algorithms.textbook.backprop import ACTIVATIONS
 
 MOST_TERMS = 8  # in one unit's weighted sum
@@ -34,6 +42,13 @@ def unit_symbol(letter: str, layer: int, unit: int) -> str:
     return f"{letter}^{{({layer + 1})}}_{{{unit + 1}}}"
 
 
+def _kept_units(ctx: Context, row: int) -> Bools | None:
+    if not ctx.algorithm.dropout_in_use or not (ctx.after.phase in PHASES or is_one_update(ctx)):
+        return None
+    rows, kept = batch_of(ctx)
+    return kept[rows == row] if kept is not None and row in rows else None
+
+
 @dataclass(frozen=True, eq=False)
 class Pass:
     """One point's way through the whole network. Layers are those of weights, from 0."""
@@ -47,15 +62,19 @@ class Pass:
     z: list[Floats]  # x, each hidden layer's values, then y
     deltas: list[Floats]
     t: Floats
+    masks: list[Floats]  # dropout's m for each hidden layer, if this step trained on the point
 
     @classmethod
     def of(cls, ctx: Context, row: int, w: Floats) -> Self:
         L, own = ctx.algorithm.objective(ctx.data), ctx.algorithm
-        network = L.network(w)
-        z, deltas = ([v[0] for v in part] for part in L.passes(w, L.X[[row]], L.T[[row]]))
+        network, kept = L.network(w), _kept_units(ctx, row)
+        z, deltas = ([v[0] for v in part] for part in L.passes(w, L.X[[row]], L.T[[row]], kept))
+        masks = [] if kept is None else [m[0] for m in L.masks(kept)]
         sums = [x @ W + b for x, W, b in zip(z, network.weights, network.biases, strict=False)]
         z[-1] = ACTIVATIONS[L.loss.output].h(z[-1])
-        return cls(row, network, own.activation, L.loss, bool(own.bias), sums, z, deltas, L.T[row])
+        return cls(
+            row, network, own.activation, L.loss, bool(own.bias), sums, z, deltas, L.T[row], masks
+        )
 
     @property
     def last(self) -> int:
@@ -80,7 +99,16 @@ class Pass:
             return
         h, applied = FUNCTIONS[self.activation if hidden else self.loss.output]
         yield work(unit_symbol("s", layer, j), formula, numbers, s, given=given)
-        yield work(name, h, applied(num(s)), self.z[layer + 1][j], given={"s_j": s})
+        value = self.z[layer + 1][j]
+        if not (hidden and self.masks):
+            yield work(name, h, applied(num(s)), value, given={"s_j": s})
+            return
+        m, unmasked = self.masks[layer][j], self._unmasked(layer, j)
+        yield work(unit_symbol("h", layer, j), h, applied(num(s)), unmasked, given={"s_j": s})
+        yield work(name, "m_j h_j", num(m) * unmasked, value, given={"m_j": m, "h_j": unmasked})
+
+    def _unmasked(self, layer: int, j: int) -> float:
+        return float(self.network.activation.h(self.sums[layer])[j])
 
     def cost(self) -> Iterator[Working]:
         y, t = self.z[-1], self.t
@@ -108,18 +136,22 @@ class Pass:
     def error(self, layer: int, j: int) -> Working:
         if layer == self.last:
             return self._output_error(j)
-        z, w, later = (
-            self.z[layer + 1][j],
-            self.network.weights[layer + 1][j],
-            self.deltas[layer + 1],
+        w, later = self.network.weights[layer + 1][j], self.deltas[layer + 1]
+        letter, z = (
+            ("h_j", self._unmasked(layer, j)) if self.masks else ("z_j", self.z[layer + 1][j])
         )
         h, slope = SLOPES[self.activation]
+        formula, factor = rf"{h.replace('#', letter)} \sum_k w_{{jk}} \delta_k", slope(z)
+        given: Given = {letter: z, "(w_{jk})": w, r"(\delta_k)": later}
+        if self.masks:
+            given["m_j"] = m = self.masks[layer][j]
+            formula, factor = rf"m_j\, {formula}", num(m) * factor
         return work(
             unit_symbol(r"\delta", layer, j),
-            rf"{h.replace('#', 'z_j')} \sum_k w_{{jk}} \delta_k",
-            slope(z) * products(w, later, MOST_TERMS),
+            formula,
+            factor * products(w, later, MOST_TERMS),
             self.deltas[layer][j],
-            given={"z_j": z, "(w_{jk})": w, r"(\delta_k)": later} if len(w) <= FEW else {},
+            given=given if len(w) <= FEW else {},
         )
 
     def slope(self, layer: int, i: int, j: int) -> Working:

@@ -8,14 +8,15 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, ColourRole, Dots, Mark, Path, Role
-from algorithms.core.tables import numbered
+from algorithms.core.tables import input_letters, numbered
+from algorithms.core.value_tables import network_inputs
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Graph, Matrix, Plot
-from algorithms.core.wording import show, subscript
+from algorithms.core.wording import show
 from algorithms.learners.backprop.losses import SOFTMAX, SQUARED
 from algorithms.numerics.network import Network
-from algorithms.presenters.backprop.passes import PHASES, followed
-from algorithms.presenters.backprop.working import Context, plain_symbol
+from algorithms.presenters.backprop.passes import followed
+from algorithms.presenters.backprop.working import PHASES, Context, plain_symbol
 from algorithms.textbook.logistic import softmax
 
 MOST_UNITS_DRAWN = 16
@@ -31,20 +32,19 @@ def graph(ctx: Context) -> Graph:
     xy = np.column_stack([xs, 0 * xs] if curves else [np.tile(xs, side), np.repeat(ys, side)])
     maps = tuple(
         values.T[:MOST_UNITS_DRAWN].reshape(-1, *((side,) if curves else (side, side)))
-        for values in _shades(ctx, ctx.model.network.forward(_inputs(ctx, xy)))
+        for values in _shades(ctx, ctx.model.layers(_inputs(ctx, xy)))
     )
     weights = tuple(W[:MOST_UNITS_DRAWN, :MOST_UNITS_DRAWN] for W in ctx.model.weights)
     names: list[tuple[str, ...]] = [() for _ in maps]
-    names[0] = (
-        ("x",) if ctx.data.p == 1 else tuple(f"x{subscript(i + 1)}" for i in range(ctx.data.p))
-    )
+    names[0] = tuple(network_inputs(input_letters(ctx.data.p), ctx.algorithm.extra_inputs))
     outputs = tuple(map(str, ctx.data.classes)) or tuple(numbered("y", maps[-1]))
     names[-1] = ("y",) if len(maps[-1]) == 1 else outputs
     caption = (
-        "Each square is a unit's output over the canvas. Bold lines are large weights. "
-        f"{'Dashes' if curves else 'Stripes and dashes'} are negative."
+        "Each square is a unit's output; point at it to see it on the canvas. Bold lines are large "
+        f"weights. {'Dashes' if curves else 'Stripes and dashes'} are negative."
     )
     lit, backward = None, ctx.after.phase in ("error", "backward")
+    dropped: list[tuple[int, int]] = []
     if ctx.after.phase in PHASES:
         p, reached = followed(ctx)
         for layer in range(reached, len(weights)) if backward else range(-1, reached + 1):
@@ -53,13 +53,29 @@ def graph(ctx: Context) -> Graph:
         lit = {"forward": reached, "backward": reached + 1}.get(ctx.after.phase)
         what = "errors δ, on their way back" if backward else "values, on their way forward"
         caption = f"The numbers are point {ctx.number(p.row)}'s {what}."
+        for layer, m in enumerate(p.masks, 1):
+            dropped += ((layer, j) for j in np.flatnonzero(m[:MOST_UNITS_DRAWN] == 0).tolist())
+        caption += " Crossed units are dropped for it." * bool(dropped)
     if max(max(W.shape) for W in ctx.model.weights) > MOST_UNITS_DRAWN:
         caption += f" Only the first {MOST_UNITS_DRAWN} units of a layer are drawn."
     roles: tuple[ColourRole, ColourRole] = (
         (0, 1) if len(ctx.data.classes) <= 2 else (Role.GUIDE, Role.ACCENT)
     )
     shown = tuple(layer[:MOST_UNITS_DRAWN] for layer in names)
-    return Graph(weights, maps, shown, roles, lit, backward, caption=caption)
+    switches = (("squares", "x²"), ("products", "x₁x₂"), ("sines", "sin x"))
+    switches_on_offer = switches if ctx.data.p > 1 else switches[::2]
+    return Graph(
+        weights,
+        maps,
+        shown,
+        roles,
+        lit,
+        backward,
+        tuple(dropped),
+        "hidden",
+        switches_on_offer,
+        caption=caption,
+    )
 
 
 def _along_one_axis(ctx: Context) -> bool:
@@ -99,7 +115,7 @@ def bent_plane(ctx: Context, layer: int) -> Plot:
     network, units = ctx.model.network, ctx.algorithm.hidden[layer - 1]
 
     def image(X: Floats) -> Floats:
-        return network.forward(X)[layer][:, :2]
+        return ctx.model.layers(X)[layer][:, :2]
 
     some = slice(None, None, 1 + ctx.data.N // MOST_POINTS_DRAWN)
     points, regress = image(ctx.data.X[some]), ctx.data.task == "regress"

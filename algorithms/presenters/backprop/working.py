@@ -5,18 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core.arithmetic import Expression, inverse, num, sqrt, total
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.explanation import Given, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.wording import show, subscript
 from algorithms.learners.backprop.models import NetworkModel
-from algorithms.learners.backprop.optimisers import quickprop_cases
+from algorithms.learners.backprop.optimisers import Update, l1_reach, quickprop_cases
 from algorithms.learners.backprop.state import NetworkState
 from algorithms.learners.backprop.training import Backpropagation
 from algorithms.numerics.network import WeightIndex
 from algorithms.textbook.descent import BETA_1, BETA_2, EPSILON, GROWTH
 
 Context = StepContext[Backpropagation, NetworkState, NetworkModel]
+PHASES = ("forward", "error", "backward")  # of one point's way through the layers
+UPDATES = ("update", "batch", "epoch")
 FEW = 6  # a sum with more terms is shown as two subtotals
 MANY = 8000  # more points than this are too slow to go through again for every frame
 
@@ -49,6 +51,19 @@ def followed_weight(ctx: Context) -> int:
     return int(np.abs(ctx.after.w - ctx.previous.state.w).argmax())
 
 
+def is_one_update(ctx: Context) -> bool:
+    left = ctx.data.N - ctx.previous.state.position
+    one = ctx.after.phase != "epoch" or left <= ctx.algorithm.batch_size(ctx.data)
+    return ctx.after.phase in UPDATES and one and ctx.after.status != "diverged"
+
+
+def batch_of(ctx: Context) -> tuple[Ints, Bools | None]:
+    """The rows of a step that worked on one batch, and the units that dropout kept for each."""
+    own, before = ctx.algorithm, ctx.previous.state
+    rows = np.array(ctx.after.touched or own.rows_left(ctx.data, before))
+    return rows, own.kept_units(before.epoch, before.position, len(rows))
+
+
 def loss_line(ctx: Context) -> Working:
     L, w = ctx.algorithm.objective(ctx.data), ctx.after.w
     each = L.each(w)
@@ -56,13 +71,16 @@ def loss_line(ctx: Context) -> Working:
     if L.penalty:
         summed += num(L.penalty) / 2 * L.squared_norm(w)
         formula += r" + \frac{\lambda}{2}\|W\|^2"
+    if L.l1:
+        summed += num(L.l1) * L.absolute_norm(w)
+        formula += r" + \lambda_1 \|W\|_1"
     return work("L", rf"\frac{{{formula}}}{{N}}", summed / L.N, ctx.metrics["loss"])
 
 
 def gradient_lines(ctx: Context, k: int) -> Iterator[Working]:
     """The gradient of a step that made a single update."""
     L, w, g = ctx.algorithm.objective(ctx.data), ctx.previous.state.w, ctx.after.last.gradient[k]
-    rows = np.array(ctx.after.touched or ctx.algorithm.rows_left(ctx.data, ctx.previous.state))
+    rows, kept = batch_of(ctx)
     layer, source, unit = L.layout.place(k)
     B, term = len(rows), r"\delta_j"
     if source is not None:
@@ -72,7 +90,7 @@ def gradient_lines(ctx: Context, k: int) -> Iterator[Working]:
     if B > MANY:
         yield work("g", formula + decay, None, g)
         return
-    z, deltas = L.passes(w, L.X[rows], L.T[rows])
+    z, deltas = L.passes(w, L.X[rows], L.T[rows], kept)
     inputs, delta = np.ones(B) if source is None else z[layer][:, source], deltas[layer][:, unit]
     numbers = total(delta) if source is None and B <= FEW else products(inputs, delta)
     given: Given = {rf"\sum {term}" if B > FEW else "S": inputs @ delta, "B": B}
@@ -92,8 +110,44 @@ def gradient_lines(ctx: Context, k: int) -> Iterator[Working]:
 
 def change_lines(ctx: Context, k: int) -> Iterator[Working]:
     """How the optimiser turned the last gradient into Δw. That line comes last."""
+    yield from _optimiser_lines(ctx, k)
+    if is_shrunk(ctx, k):
+        yield from _l1_lines(ctx, k)
+
+
+def is_shrunk(ctx: Context, k: int) -> bool:
+    L = ctx.algorithm.objective(ctx.data)
+    return ctx.after.last.proposed is not None and bool(L.layout.penalised[k])
+
+
+def _proposed(last: Update) -> Floats:
+    return last.change if last.proposed is None else last.proposed
+
+
+def _l1_lines(ctx: Context, k: int) -> Iterator[Working]:
+    own, last, L = ctx.algorithm, ctx.after.last, ctx.algorithm.objective(ctx.data)
+    tau, step, change = l1_reach(last, own.rate, L)[k], _proposed(last)[k], last.change[k]
+    formula, numbers = r"\eta\, \lambda_1 / N", (num(own.rate) * L.l1).over(L.N)
+    given: Given = {r"\eta": own.rate, r"\lambda_1": L.l1, "N": L.N}
+    if own.optimizer == "adam":
+        given[r"\hat{v}"] = v_hat = last.memory[1][k] / (1 - BETA_2**last.count)
+        given[r"\epsilon"] = EPSILON
+        formula = r"\frac{\eta\, \lambda_1}{N (\sqrt{\hat{v}} + \epsilon)}"
+        numbers = (num(own.rate) * L.l1).over(num(L.N) * (sqrt(v_hat) + EPSILON))
+    yield work(r"\tau", formula, numbers, tau, given=given)
+    name, new = r"\Delta w", ctx.after.w[k]
+    if new == 0:  # so the weight had been at −Δw
+        yield work(name, "-w", -num(-change), change, update=True, given={"w": -change})
+        return
+    formula, numbers = (
+        (r"\Delta w - \tau", num(step) - tau) if new > 0 else (r"\Delta w + \tau", num(step) + tau)
+    )
+    yield work(name, formula, numbers, change, update=True, given={name: step, r"\tau": tau})
+
+
+def _optimiser_lines(ctx: Context, k: int) -> Iterator[Working]:
     a, last, previous = ctx.algorithm, ctx.after.last, ctx.after.previous
-    g, change, name = last.gradient[k], last.change[k], r"\Delta w"
+    g, change, name = last.gradient[k], _proposed(last)[k], r"\Delta w"
     if a.optimizer == "sgd":
         yield work(name, r"-\eta\, g", -num(a.rate) * g, change, given={r"\eta": a.rate, "g": g})
     elif a.optimizer == "momentum":
@@ -143,7 +197,7 @@ def _adam_lines(ctx: Context, k: int) -> Iterator[Working]:
         r"\Delta w",
         r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)",
         numbers,
-        last.change[k],
+        _proposed(last)[k],
         given={
             r"\eta": ctx.algorithm.rate,
             r"\hat{m}": m_hat,

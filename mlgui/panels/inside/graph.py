@@ -3,8 +3,17 @@
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
@@ -12,9 +21,10 @@ from algorithms.core.marks import Role
 from algorithms.core.solution import Part
 from algorithms.core.views import Graph
 from algorithms.core.wording import show
+from mlgui.canvas.keys import ARROWS
 from mlgui.canvas.painters import shaded_image
 from mlgui.canvas.plot_painter import polygon
-from mlgui.panels.widgets import tip
+from mlgui.panels.widgets import ARROW_KEYS, keep_keys, tip
 from mlgui.theme import font, look
 
 MOST_EDGES = 400  # in each gap; the strongest are drawn
@@ -24,6 +34,7 @@ SHARES = np.array([0.26, 0.74, 0.36, 0.64, 0.16, 0.84, 0.5])  # of the way along
 GRADES = 12  # of an edge's strength
 WIDEST_NAME, LINE, STRIPES = 62, 14, 4  # pixels
 Edge = tuple[int, int, int]
+Unit = tuple[int, int]  # its layer, and its place there
 
 
 def _sizes(graph: Graph) -> list[int]:
@@ -33,16 +44,21 @@ def _sizes(graph: Graph) -> list[int]:
 class GraphView(QWidget):
     part_clicked = Signal(object)  # a unit or a weight
     edge_edited = Signal(int, int, int)
+    pointed = Signal()  # at another unit, or at none
 
     def __init__(self) -> None:
         super().__init__()
         self.graph: Graph | None = None
         self._hovered: Edge | None = None
+        self.unit: Unit | None = None  # under the pointer, or reached by the arrow keys
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Network")
+        keep_keys(self, *ARROW_KEYS)
 
     def show_graph(self, graph: Graph) -> None:
         if self.graph is None or _sizes(graph) != _sizes(self.graph):
-            self._hovered = None
+            self._hovered = self.unit = None
         self.graph = graph
         self.update()
 
@@ -76,12 +92,11 @@ class GraphView(QWidget):
                 return (gap, int(i), int(j)) if misses[i, j] < 6 else None
         return None
 
-    def unit_at(self, at: QPointF) -> tuple[int, int] | None:
-        """Its layer and its place there. An input has no working."""
+    def unit_at(self, at: QPointF) -> Unit | None:
         if self.graph is None:
             return None
         centres, side = self.layout_units()
-        for layer, places in enumerate(centres[1:], 1):
+        for layer, places in enumerate(centres):
             misses = np.abs(places - [at.x(), at.y()]).max(axis=1)
             if misses.min() <= side / 2:
                 return layer, int(misses.argmin())
@@ -114,7 +129,8 @@ class GraphView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.graph is None:
             return
-        edge, unit = self.edge_at(event.position()), self.unit_at(event.position())
+        self._point_at(self.unit_at(event.position()))
+        edge, unit = self.edge_at(event.position()), self.unit and self.unit[0] > 0
         shape = Qt.CursorShape.PointingHandCursor if edge or unit else Qt.CursorShape.ArrowCursor
         self.setCursor(shape)
         weight = edge and show(self.graph.weights[edge[0]][edge[1:]], 4)
@@ -125,7 +141,7 @@ class GraphView(QWidget):
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if unit := self.unit_at(event.position()):
+        if (unit := self.unit_at(event.position())) and unit[0]:  # an input has no working
             self.part_clicked.emit(Part("unit", unit))
         elif edge := self.edge_at(event.position()):
             self.part_clicked.emit(Part("weight", edge))
@@ -133,6 +149,27 @@ class GraphView(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if edge := self.edge_at(event.position()):
             self.edge_edited.emit(*edge)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way = ARROWS.get(Qt.Key(event.key()))
+        if way is None or self.graph is None:
+            event.ignore()
+            return
+        sizes, (layer, place) = _sizes(self.graph), self.unit or (0, 0)
+        layer = min(max(layer + way[0], 0), len(sizes) - 1)
+        self._point_at((layer, min(max(place + way[1], 0), sizes[layer] - 1)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
+    def _point_at(self, unit: Unit | None) -> None:
+        if unit != self.unit:
+            self.unit = unit
+            self.pointed.emit()
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.graph is None:
@@ -150,6 +187,9 @@ class GraphView(QWidget):
                 corners, whole = np.rint(places - side / 2).tolist(), max(round(side), 1)
                 squares = [QRectF(x, y, whole, whole) for x, y in corners]
                 _paint_units(painter, self.graph, layer, squares)
+                if self.unit is not None and self.unit[0] == layer:
+                    painter.setPen(QPen(look.theme.colour(Role.ACTIVE), 2))
+                    painter.drawRect(squares[self.unit[1]])
                 if side >= 10:
                     _paint_names(painter, self.graph, layer, squares, self.height())
             painter.setFont(font(10))
@@ -170,6 +210,7 @@ class GraphView(QWidget):
             painter.drawText(band, Qt.AlignmentFlag.AlignHCenter, "←" if graph.backward else "→")
         # Edges of one sign and about one strength are drawn together, the weakest first.
         flat = np.argsort(np.abs(weights), axis=None)[-MOST_EDGES:]
+        flat = flat[weights.ravel()[flat] != 0]
         i, j = np.unravel_index(flat, weights.shape)
         grades = np.rint(GRADES * np.tanh(np.abs(weights[i, j]) / 2)).astype(np.intp)
         kinds = 2 * grades + (weights[i, j] > 0)
@@ -212,6 +253,10 @@ def _paint_units(painter: QPainter, graph: Graph, layer: int, squares: list[QRec
             painter.drawPolyline(polygon(np.column_stack([xs, ys])))
     painter.setPen(look.theme.colour(Role.GUIDE))
     painter.drawRects(squares)
+    for square in (squares[unit] for own, unit in graph.dropped if own == layer):
+        painter.fillRect(square.adjusted(1, 1, -1, -1), paper)
+        painter.drawLine(square.topLeft(), square.bottomRight())
+        painter.drawLine(square.topRight(), square.bottomLeft())
 
 
 def _striped(maps: Floats, rows: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.core.marks import Bars, Mark
@@ -13,11 +14,13 @@ from mlgui.canvas.plot import MarkPlot
 from mlgui.panels.dock import Panel
 from mlgui.panels.inside.gallery import GalleryView
 from mlgui.panels.inside.graph import GraphView
+from mlgui.panels.inside.layer_bar import LayerBar
 from mlgui.panels.inside.matrices import MatricesView
 from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.slider import PlotSlider
 from mlgui.panels.inside.surface import SurfaceView
 from mlgui.panels.inside.tree import TreeView
+from mlgui.panels.inside.unit_map import unit_marks
 from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import Chooser, Text, column, scrolling
 from mlgui.session.workbench import Workbench
@@ -91,6 +94,7 @@ class InsidePanel(Panel):
     title = "Inside"
     throttle_interval = 190
     worth_enlarging = True
+    unit_shown = Signal(object)  # the marks of a network's unit, for the canvas; or none
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -98,7 +102,10 @@ class InsidePanel(Panel):
         self.viewer = Viewer(SmallPlot(bench.player))
         self.empty = Text(style="quiet")
         self.empty.setContentsMargins(5, 5, 5, 5)
-        self.setLayout(column(self.empty, self.viewer, margin=4))
+        self.layer_bar = LayerBar(bench)
+        self.setLayout(column(self.empty, self.layer_bar, self.viewer, spacing=2, margin=4))
+        self._unit_marks: tuple[Mark, ...] = ()
+        self.viewer.graph.pointed.connect(self._show_unit)
         self._wanted: dict[str, str] = {}  # by algorithm
         self._shown = ""
         bench.framed.connect(self._on_frame)
@@ -126,7 +133,18 @@ class InsidePanel(Panel):
         self.viewer.surface.rough = self.bench.player.draft_quality
         self.viewer.show_view(frame.view if frame else None, afresh=title != self._shown)
         self._shown = title
+        self.layer_bar.follow(frame.view if frame else None)
+        self._show_unit()
         self._ask_for_aspect()
+
+    def _show_unit(self) -> None:
+        frame, shown = self.bench.frame, self.viewer.graph
+        marks: tuple[Mark, ...] = ()
+        if frame is not None and shown.graph is not None and shown.unit and shown.isVisible():
+            marks = unit_marks(shown.graph, *shown.unit, frame.request.box)
+        if marks or self._unit_marks:
+            self._unit_marks = marks
+            self.unit_shown.emit(marks)
 
     def _on_frame(self) -> None:
         # Not left to hideEvent, which reaches a floating panel after the workbench is destroyed.

@@ -167,7 +167,7 @@ def _at_work(ctx: Context, outlines: Mapping[int, Floats]) -> Iterator[Mark]:
         yield Dots(places, "ring", 15, role=Role.ACTIVE, width=1, legend="in this node")
     elif node > 0 and cell is not None:
         outline = np.vstack([cell, cell[:1]])
-        yield Path(outline, role=Role.ACTIVE, width=4, opacity=0.45, legend="this node")
+        yield Path(outline, role=Role.ACTIVE, width=3, dash="dotted", legend="this node")
     if not splitting(ctx):
         return
     if cell is not None and width_of(ctx, state.column) == 2:

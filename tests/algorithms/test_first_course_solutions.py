@@ -19,7 +19,7 @@ EXERCISES = {
         {"criterion": "gini"},
         [1, 2, 3, 4, 5, 6, 7],
         list("aababbb"),
-        ["= 24/49", "= 27/98", "a if x ≤ 4.5 and x ≤ 2.5"],
+        ["= 24/49", "= 27/98", "a if x ≤ 2.5; b if"],
     ),
     "tree-regression": ({"max_depth": 1}, [1, 2, 3, 5], [1, 3, 3, 9], ["8/9", "= 25/3"]),
     "forest": ({"trees": 3}, [1, 2, 3, 5, 6, 7, 9], list("aaabbbb"), ["/7"]),

@@ -156,7 +156,9 @@ def in_user_units(ctx: StepContext[Any, Any, Any], tree: Tree) -> tuple[Data, Tr
 
 
 def _rule(data: Data, tree: Tree, node: int) -> str:
-    return " and ".join(conditions(data, tree, node))
+    """Without a bound that a later one on the same side of the same column makes needless."""
+    steps = zip(tree.path(node), conditions(data, tree, node), strict=True)
+    return " and ".join({(tree.features[at], way): said for (at, way), said in steps}.values())
 
 
 def _candidates(ctx: Context) -> Block:

@@ -23,7 +23,9 @@ def test_bagged_trees_are_scikit_learns_on_the_same_samples_and_so_is_the_out_of
     votes, unseen, gains = np.zeros((600, 2)), np.zeros((300, 2)), np.zeros(6)
     for m in range(7):
         rows = end.algorithm.sample(end.data, m)
-        tree = DecisionTreeClassifier(criterion="entropy", max_depth=2, min_samples_leaf=20)
+        tree = DecisionTreeClassifier(
+            criterion="entropy", max_depth=2, min_samples_leaf=20, random_state=0
+        )
         tree.fit(X[rows], Y[rows])
         own = np.eye(2)[tree.predict(X)]
         votes += own

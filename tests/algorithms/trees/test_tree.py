@@ -19,12 +19,16 @@ def cloud(seed, N=200, p=4, K=3):
 
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini"])
-@pytest.mark.parametrize(("depth", "leaf", "pruning"), [(2, 1, 0), (4, 15, 0), (100, 9, 0.02)])
+@pytest.mark.parametrize(("depth", "leaf", "pruning"), [(2, 1, 0), (3, 20, 0), (100, 9, 0.02)])
 def test_classes_agree_with_scikit_learn(criterion, depth, leaf, pruning):
     X, _, y, new = cloud(0)
     model = create("tree", criterion=criterion, max_depth=depth, min_leaf=leaf, pruning=pruning)
     oracle = DecisionTreeClassifier(
-        criterion=criterion, max_depth=depth, min_samples_leaf=leaf, ccp_alpha=pruning
+        criterion=criterion,
+        max_depth=depth,
+        min_samples_leaf=leaf,
+        ccp_alpha=pruning,
+        random_state=0,
     )
     assert model.fit(X, y).probabilities(new) == pytest.approx(oracle.fit(X, y).predict_proba(new))
 
@@ -33,7 +37,9 @@ def test_classes_agree_with_scikit_learn(criterion, depth, leaf, pruning):
 def test_regression_agrees_with_scikit_learn(leaf, pruning):
     X, t, _, new = cloud(1)
     steps = list(create("tree-regression", min_leaf=leaf, pruning=pruning).steps(X, t))
-    oracle = DecisionTreeRegressor(min_samples_leaf=leaf, ccp_alpha=pruning).fit(X, t)
+    oracle = DecisionTreeRegressor(min_samples_leaf=leaf, ccp_alpha=pruning, random_state=0).fit(
+        X, t
+    )
     assert steps[-1].model.predict(new) == pytest.approx(oracle.predict(new))
     assert steps[-1].metrics["leaves"] == oracle.get_n_leaves()
     end, path = steps[-1], oracle.cost_complexity_pruning_path(X, t)

@@ -80,9 +80,9 @@ def diagram(data: Data, tree: Tree, lit: int | None = None, caption: str = "") -
     asked = {n: question_at(data, tree, n) for n in nodes if tree.branches[n]}
     lines, details = [], []
     for n in nodes:
-        size, counts = tree.sizes[n], np.rint(tree.values[n] * tree.sizes[n]).astype(int).tolist()
+        size, counts = tree.sizes[n], tree.values[n] * tree.sizes[n]
         few = data.task == "classify" and len(counts) <= 4
-        below = " | ".join(map(str, counts)) if few else f"N = {size}"
+        below = " | ".join(f"{each:.0f}" for each in counts) if few else f"N = {size}"
         hidden = bool(n in asked and not shown.branches[n])
         lines.append(
             (asked[n][0] if n in asked else prediction(data, tree, n), below + " …" * hidden)

@@ -27,6 +27,7 @@ KINDS: dict[Task, dict[str, tuple[str, ...]]] = {
     "cluster": {"mixture": ("weights", "means", "covariances"), "centres": ("centres",)},
 }
 MOST_TOUCHED = 200
+NAMES_FOR_B = ("bias", "intercept", "offset", "threshold", "w0", "w_0", "b0", "theta0", "B")
 
 
 class Reading(NamedTuple):
@@ -120,6 +121,9 @@ def _shaped(kind: str, fields: Mapping[str, Any], data: Data) -> dict[str, Any]:
     p, K = data.p, len(data.classes)
     if kind == "network":
         return _network(fields, p, K if K > 2 else 1)
+    if kind == "linear" and "b" not in fields:
+        for name in fields.keys() & NAMES_FOR_B:  # or the line would be drawn through the origin
+            raise InputError(f'there is {name} but no b. Yield the b of y = w·x + b as "b".')
     each = "class" if K else "cluster"
     if not K:
         first = fields[KINDS[data.task][kind][0]]

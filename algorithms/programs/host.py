@@ -12,17 +12,18 @@ import linecache
 import os
 import pickle
 import random
+import re
 import reprlib
 import signal
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,7 @@ class Server:
         inputs[1:] = [np.array(t) for t in inputs[1:]]
         module = self.load()
         steps = module.train(*inputs, **parameters)
-        if steps is None or isinstance(steps, tuple | np.ndarray | int | float):
+        if not isinstance(steps, Iterable) or isinstance(steps, tuple | np.ndarray):
             raise Mistake('train has no yield. After each step, write: yield {"w": w, "b": b}')
         self.runs[number] = Run(
             module, iter([steps] if isinstance(steps, dict) else steps), chance()
@@ -156,11 +157,8 @@ class Server:
         frame = getattr(generator, "gi_frame", None)
         line = frame.f_lineno if frame and frame.f_code.co_filename == self.name else 0
         whole = None
-        if hasattr(run.module, "decision"):  # which is given the step just as it was yielded
-            try:
-                whole = pickle.dumps(step, pickle.HIGHEST_PROTOCOL)
-            except (pickle.PicklingError, AttributeError, TypeError):
-                whole = None
+        if hasattr(run.module, "decision"):  # which sees everything just as it was at the yield
+            whole = pickled(step, read_by_decision(vars(run.module))) or pickled(step, {})
         fields = plain(step) if isinstance(step, dict) else type(step).__name__
         parts = fields, whole, line, variables(frame), self.printed.take()
         return pickle.dumps(parts, pickle.HIGHEST_PROTOCOL)
@@ -169,10 +167,38 @@ class Server:
         module = sys.modules[MODULE] = (
             self.runs[number].module if number in self.runs else self.load()
         )
-        last = [] if step is None else [pickle.loads(step)]
-        value = plain(getattr(module, function)(*arguments, *last))
+        *last, then = [{}] if step is None else pickle.loads(step)
+        now = dict(vars(module))
+        vars(module).update(then)
+        try:
+            value = plain(getattr(module, function)(*arguments, *last))
+        finally:
+            vars(module).update({name: now[name] for name in then if name in now})
         self.printed.take()
         self.reply("value", value)
+
+
+def pickled(*values: Any) -> bytes | None:
+    with suppress(pickle.PicklingError, AttributeError, TypeError):
+        return pickle.dumps(values, pickle.HIGHEST_PROTOCOL)
+    return None
+
+
+def read_by_decision(scope: dict[str, Any]) -> dict[str, Any]:
+    """The globals that it names, itself or through the file's other functions."""
+    found, names = {}, ["decision"]
+    for name in names:
+        value = scope.get(name)
+        if inspect.isfunction(value) and value.__globals__ is scope:
+            names += sorted(names_in(value.__code__) - set(names))
+        elif name in scope and not (inspect.ismodule(value) or inspect.isroutine(value)):
+            found[name] = value
+    return found
+
+
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def chance() -> tuple[Any, Any]:
@@ -191,6 +217,13 @@ def explained(error: BaseException) -> str:
             "this line changes X, which holds the points and must stay as it is. A row or slice "
             "of X is still X, so work on a copy, as in X[n].copy()."
         )
+    if isinstance(error, TypeError) and re.search(r"Cannot cast ufunc.*float.*'int", str(error)):
+        return (
+            "this line puts decimals into an array of whole numbers. Start that array with "
+            "decimals, as in np.zeros(2) or np.array([0.0, 0.0])."
+        )
+    if isinstance(error, SyntaxError):  # in a file that this one imports
+        return f"{type(error).__name__}: {error}."
     return traceback.format_exception_only(error)[0].strip()[:500].rstrip(".") + "."
 
 
@@ -211,7 +244,13 @@ def plain(value: Any, depth: int = 0) -> Any:
         return [plain(item, depth + 1) for item in value]
     if hasattr(value, "__array__") and (array := np.asarray(value)).dtype.kind in "biufc":
         return array if array.ndim else array.item()
-    return reprlib.repr(value)
+    return in_words(value)
+
+
+def in_words(value: Any) -> str:
+    """Without an address in memory, which differs from run to run."""
+    bare: bool = inspect.getattr_static(type(value), "__repr__") is object.__repr__
+    return f"<{type(value).__name__}>" if bare else reprlib.repr(value)
 
 
 def variables(frame: FrameType | None) -> list[tuple[str, Any, Any]]:
@@ -231,7 +270,7 @@ def variables(frame: FrameType | None) -> list[tuple[str, Any, Any]]:
             ]
             found.append((name, f"{type(value).__name__} of {len(value):,}", items))
         else:
-            found.append((name, type(value).__name__, reprlib.repr(value)))
+            found.append((name, type(value).__name__, in_words(value)))
     return found[:MOST_VARIABLES]
 
 

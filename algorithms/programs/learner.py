@@ -1,6 +1,7 @@
 """A user's file as a learner. Its steps are recorded, so stepping back needs no second run."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, ClassVar, Self, cast
@@ -27,6 +28,14 @@ from algorithms.programs.process import Ending, Recording, Source
 
 PRESETS: dict[Task, str] = {"classify": "separable", "regress": "line", "cluster": "blobs"}
 STEP_LIMIT = 10_000  # a few seconds' worth, for a loop that would never end
+NEVER_YIELDED = (
+    "train ended without reaching a yield, so there is no model. Check the conditions that lead "
+    "to it, with the starting values."
+)
+PROBABILITIES = (
+    "decision gives values from 0 to 1, but the boundary is at 0. If they are probabilities, "
+    "subtract 0.5."
+)
 
 
 class Program(str):
@@ -177,13 +186,10 @@ class ProgramLearner(Algorithm[ProgramState, ProgramModel]):
 
     def record(self, data: Data, checked: bool = True) -> Recording:
         """A fresh call of `train`. Unless `checked`, any step is taken as it comes."""
-        inputs, has_decision = (
-            [data.X] if self.task == "cluster" else [data.X, targets(data)],
-            self._has_decision,
-        )
+        has_decision = self._has_decision
         return Recording(
             self.id.source,
-            inputs,
+            list(inputs(data).values()),
             self.arguments,
             lambda record: read(record, data, has_decision).touched if checked else (),
         )
@@ -203,7 +209,19 @@ class ProgramLearner(Algorithm[ProgramState, ProgramModel]):
         if recording.has(state.index + 1):
             return state
         assert recording.ending is not None
-        return _ended(state, recording.ending)
+        ending = recording.ending
+        if ending.status == "converged" and not state.index:
+            ending = ending._replace(status="failed", problem=self.id.source.at(0, NEVER_YIELDED))
+        elif ending.status == "converged" and self._has_decision:
+            with suppress(CodeError):  # which is told when the model is drawn
+                if self.model(data, state).gives_probabilities(data.X):
+                    ending = ending._replace(problem=PROBABILITIES)
+        return _ended(state, ending)
+
+
+def inputs(data: Data) -> dict[str, NDArray[Any]]:
+    """What `train` is given."""
+    return {"X": data.X} if data.task == "cluster" else {"X": data.X, "t": targets(data)}
 
 
 def targets(data: Data) -> NDArray[Any]:

@@ -37,6 +37,11 @@ class ProgramModel(Model):
         """Whether `output` calls the user's `decision`, which may take any time."""
         return self.reading.kind == "decision"
 
+    def gives_probabilities(self, X: Floats) -> bool:
+        """Whether `decision` seems to, where a value that changes sign is wanted."""
+        y = self.output(X) if self.runs_code and isinstance(self, Classifier) else np.zeros(1)
+        return y.ndim == 1 and 0 <= y.min() < 0.5 < y.max() <= 1
+
     def __getattr__(self, name: str) -> Any:
         if "reading" in vars(self) and name in self.reading.fields:
             return self.reading.fields[name]
@@ -94,7 +99,8 @@ class ProgramModel(Model):
         if isinstance(self, Regressor):
             return y
         if K == 2:
-            return 2 * y - 1 if np.asarray(value).dtype.kind in "biu" and y.min() >= 0 else y
+            whole = np.asarray(value).dtype.kind in "biu"
+            return 2 * y - 1 if np.isin(y, (0, 1)).all() and (whole or y.any()) else y
         K = K or MOST_CLUSTERS
         if not ((y % 1 == 0) & (y >= 0) & (y < K)).all():
             raise InputError(f"the result should be N × K scores, or numbers from 0 to {K - 1}.")

@@ -93,10 +93,11 @@ def outline(name: str, text: str, task: Task | None = None) -> Outline:
                 defaults[argument.arg] = parameter.clean(argument.arg, value)
                 parameters[argument.arg] = parameter
     about = (ast.get_docstring(tree) or ast.get_docstring(train) or "").split("\n")[0][:200]
+    imports = (node for node in tree.body if isinstance(node, ast.ImportFrom))
+    imported = [alias.asname or alias.name for node in imports for alias in node.names]
+    names = frozenset([*functions, *constants, *imported])
     assert task is not None
-    return Outline(
-        task, about or "Your own code.", defaults, parameters, frozenset([*functions, *constants])
-    )
+    return Outline(task, about or "Your own code.", defaults, parameters, names)
 
 
 def _parsed(name: str, text: str) -> ast.Module:

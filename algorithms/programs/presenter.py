@@ -18,6 +18,7 @@ from algorithms.presenters import cluster_marks
 from algorithms.presenters.default import DefaultPresenter
 from algorithms.presenters.gaussian_marks import ellipse, mean_marks
 from algorithms.programs.model import ProgramModel
+from algorithms.programs.solution import ProgramSolution
 from algorithms.textbook import em
 
 Context = StepContext[Any, Any, Any]
@@ -26,6 +27,8 @@ MOST_NUMBERS = 12  # in one of them
 
 
 class ProgramPresenter(DefaultPresenter):
+    solution = ProgramSolution()
+
     def pseudocode(self, algorithm: Any) -> tuple[str, ...]:
         return tuple(algorithm.id.source.text.expandtabs(4).rstrip().split("\n"))
 

@@ -38,7 +38,7 @@ class Record(NamedTuple):
     """One yield."""
 
     fields: Any  # a dict of plain values, or else the name of the type that was yielded
-    whole: bytes | None  # the pickled dict, which only the host can read
+    whole: bytes | None  # the dict and the globals for `decision`, which only the host can read
     line: int
     variables: Sequence[Variable]
     printed: str

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core.errors import InputError
-from algorithms.exercises.checking import Difference, check
+from algorithms.exercises.checking import EXERCISES, Difference, check
+from algorithms.programs.learner import inputs
 from mlgui.cli.options import add_json_argument
 from mlgui.cli.output import brief, print_json, print_table, printable
 from mlgui.code.checking import passed
@@ -75,7 +76,7 @@ def _one(path: Path, exercise: str | None, as_object: bool) -> int:
     elif difference is None:
         print(printable(f"{path} passes. {passed(exercise)}"))
     else:
-        _print_difference(path, difference)
+        _print_difference(path, exercise, difference)
     return FAILED * (difference is not None)
 
 
@@ -87,12 +88,13 @@ def _report(difference: Difference | None) -> dict[str, Any]:
     return {"passed": False, "difference": case | {key: getattr(difference, key) for key in keys}}
 
 
-def _print_difference(path: Path, difference: Difference) -> None:
+def _print_difference(path: Path, exercise: str, difference: Difference) -> None:
     lines = filter(None, (difference.finding, difference.hint))
     print_table(f"{path} does not pass", ([line] for line in lines))
     if (case := difference.case) is not None:
-        facts = {"points": case.rows, **case.parameters}
+        data = case.data(EXERCISES[exercise].task)
+        facts = {**inputs(data), **case.parameters}
         if difference.field:
             facts |= {f"your {difference.field}": difference.got, "expected": difference.expected}
         rows = ([name, brief(value)] for name, value in facts.items() if value is not None)
-        print_table("That case (any class or target is last in each point)", rows)
+        print_table("That case, as train is given it", rows)

@@ -17,7 +17,8 @@ def test_the_exercise_from_starter_to_pass(mlgui):
     assert len(mlgui("list", "--json").json["exercises"]) >= 10
     assert mlgui("exercise", "perceptron", "-o", "mine.py").code == 0
     assert "may hold your work" in mlgui("exercise", "perceptron", "-o", "mine.py").refusal
-    assert mlgui("check", "mine.py").code == 1
+    starter = mlgui("check", "mine.py")
+    assert starter.code == 1 and "[1, -1, 1, -1, -1, 1]" in starter.out
     Path("mine.py").write_text(
         SOLUTION.replace("b + rate * t[n]", "b"), "utf-8-sig", newline="\r\n"
     )

@@ -9,7 +9,12 @@ import pytest
 import algorithms
 from algorithms import InputError
 from algorithms.programs import process
+from algorithms.programs.learner import Program
 from algorithms.registry import find
+from mlgui.document.scene import Scene
+from mlgui.engine.frames import make_frame
+from mlgui.engine.messages import FrameRequest, RunProgress
+from mlgui.engine.trace import Trace
 from tests.support.programs import TEN_LINES, T, X, after_two_steps, program
 
 
@@ -71,7 +76,9 @@ def test_keyword_defaults_are_parameters_whatever_they_are_called():
         ("gmm", {"max_steps": 4}, "weights means covariances"),
     ],
 )
-def test_fields_named_like_a_built_in_models_are_scored_as_its_are(id, parameters, names):
+def test_fields_named_like_a_built_in_models_are_scored_as_its_are(
+    host_here, id, parameters, names
+):
     from mlgui.export.source import literal
 
     random = np.random.default_rng(0)
@@ -147,6 +154,66 @@ def test_a_mistake_is_told_at_its_line_and_the_steps_before_it_stay(
         assert ("depth", "int", "41") in last.model.variables
 
 
+def test_decision_sees_the_globals_as_they_were_at_that_step_in_any_process(host_here):
+    text = """
+        kept = {}
+        def train(X, t):
+            global b
+            b = 0
+            for k in range(300):
+                b, kept["w"] = b + 1, 2 * k
+                yield {}
+        def value(x):
+            return kept["w"] * x + b
+        def decision(X, step):
+            return [value(x) for x in X[:, 0]]
+    """
+    models = [step.model for step in steps(text) if step.model.decision(X) is not None]
+    for _ in range(2):
+        assert [models[k].decision([[1, 0]])[0] for k in (2, 300)] == [4, 898]
+        process.close_processes()
+
+
+@pytest.mark.parametrize(
+    ("result", "y", "words"),
+    [
+        ("(2 * abs(X[:, 0])).astype(int)", [4, 2, 2, 2, 1, 6], "finished"),  # votes
+        ("1.0 * (X[:, 0] > 0.7)", [1, -1, 1, 1, -1, 1], "finished"),
+        ("(X[:, 0] + 1) / 4", [0.75, 0, 0.5, 0.5, 0.375, 1], "subtract 0.5"),
+    ],
+)
+def test_what_decision_returns_for_two_classes(host_here, result, y, words):
+    text = f"import numpy as np\ndef train(X, t): yield {{}}\ndecision = lambda X, s: {result}"
+    last = steps(text)[-1]
+    assert last.model.decision(X).tolist() == y and words in last.message
+
+
+def test_decision_may_come_from_another_file_whose_mistakes_are_named(tmp_path):
+    text = "from other import decision\ndef train(X, t): yield {}"
+    learner = Program(process.Source("mine.py", text, str(tmp_path))).learner()
+    (tmp_path / "other.py").write_text("def decision(X, step): return X[:, 1] - 2")
+    assert list(learner.steps(X, T))[-1].model.decision([[0, 5]]).tolist() == [3]
+    (tmp_path / "other.py").write_text("\ndef decision(:")
+    assert "SyntaxError: invalid syntax (other.py, line 2)" in next(learner.steps(X, T)).message
+
+
+def test_the_model_panel_names_only_the_numbers_whose_meaning_it_knows(host_here):
+    text = """
+        import numpy as np
+        def train(X, t):
+            yield {"w": [2, 1], "b": -3, "theta": np.ones((2, 2)), "a": np.arange(50),
+                   "parts": [np.ones(2), np.ones((1, 1, 1, 1))], "tree": object()}
+    """
+    trace = Trace(Scene.of_preset("separable", program(text)).experiments[0])
+    trace.extend()
+    frame = make_frame(trace, FrameRequest(1, model=True), RunProgress(0, 0))
+    headings = {table.title: table.headings[1:] for table in frame.text.tables}
+    assert list(headings) == ["w", "b", "theta", "a", "parts[0]", "parts[1][0][0]"]
+    assert (headings["w"], headings["theta"]) == (("x₁", "x₂"), ("[0]", "[1]"))
+    assert frame.text.line.replace(" ", "").startswith("y(x)=2x₁+x₂−3")
+    assert frame.model.tree == "<object>"
+
+
 def test_a_process_that_ends_itself_is_replaced():
     for _ in range(2):
         last = steps(after_two_steps("os._exit(3)"))[-1]
@@ -181,11 +248,18 @@ def test_runs_that_take_turns_or_lose_their_process_still_give_the_same_steps():
         ("task = 'regression'\ndef train(X, t): pass", '"regress"'),
         ("task = 'cluster'\ndef train(X, k): pass", "needs a default"),
         ("def train(X, t):\n    return X[0], 0", "train has no yield"),
+        ("def train(X, t):\n    return object()", "train has no yield"),
+        ("def train(X, t):\n    while X[0, 0] < 0: yield {}", "without reaching a yield"),
+        ("def train(X, t): yield {'w': X[0], 'bias': -3}", "there is bias but no b"),
+        (
+            "def train(X, t):\n    w = X[0].astype(int)\n    w += X[1]",
+            "line 3: this line puts decimals",
+        ),
         ("import nowhere\ndef train(X, t): yield {}", "line 1: ModuleNotFoundError"),
         ("def train(X, t): yield {'t': t}\ndef decision(X, s): return s['t']", "each row of the X"),
     ],
 )
-def test_a_file_with_no_good_step_says_why(text, words):
+def test_a_file_with_no_good_step_says_why(host_here, text, words):
     try:
         (only,) = steps(text)
         message = only.message

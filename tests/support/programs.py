@@ -1,9 +1,16 @@
 """Students' files."""
 
+import builtins
+import io
+import pickle
 import re
+import sys
 import textwrap
+import warnings
 from pathlib import Path
+from unittest.mock import patch
 
+from algorithms.programs import host
 from algorithms.programs.learner import Program
 from algorithms.programs.process import Source
 
@@ -14,6 +21,31 @@ X, T = [[2, 1], [-1, 1], [1, 3], [1, -1], [0.5, 0.5], [3, 0]], [1, -1, 1, -1, -1
 
 def program(text, name="mine.py"):
     return Program(Source(name, textwrap.dedent(text)))
+
+
+class HostHere:
+    """The real host and its pickled replies, without the cost of starting a Python for it."""
+
+    alive = True
+
+    def __init__(self, source):
+        changed = "stdin", "stdout", "stderr", "argv", "dont_write_bytecode"
+        with (
+            patch.multiple(sys, path=[], **{name: getattr(sys, name) for name in changed}),
+            patch.multiple(builtins, exit=None, quit=None, create=True),
+        ):
+            self.server = host.Server(None, *source)
+
+    def ask(self, *request):
+        replies = self.server.replies = io.BytesIO()
+        with warnings.catch_warnings(action="ignore"):
+            self.server.serve(*pickle.loads(pickle.dumps(request)))
+        end, _ = replies.tell(), replies.seek(0)
+        while replies.tell() < end:
+            yield pickle.load(replies)
+
+    def close(self):
+        pass
 
 
 def after_two_steps(line):

@@ -13,6 +13,7 @@ from mlgui.engine.trace import Trace
 from tests.support.answers import RIGHT, WRONG
 from tests.support.programs import program
 
+pytestmark = pytest.mark.usefixtures("host_here")
 each_exercise = pytest.mark.parametrize("id", EXERCISES)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -143,6 +143,10 @@ class Editor(QPlainTextEdit):
                 cursor.deletePreviousChar()
         else:
             super().keyPressEvent(event)
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file is for the window to open."""
+        return not any(url.isLocalFile() for url in source.urls()) and source.hasText()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

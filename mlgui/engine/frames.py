@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.core import exact, metrics
 from algorithms.core.explanation import Working
 from algorithms.core.marks import Box, Role
@@ -16,6 +18,7 @@ from mlgui.engine.judge import confusion_view, judge, threshold_columns
 from mlgui.engine.listings import listing
 from mlgui.engine.messages import FINE, Frame, FrameRequest, RunProgress
 from mlgui.engine.model_text import model_text
+from mlgui.engine.pad_reading import reading
 from mlgui.engine.prepared import PreparedRun
 from mlgui.engine.table_views import table_views
 from mlgui.engine.trace import Trace
@@ -78,6 +81,8 @@ def make_frame(
         units=standardised_note(prepared.scaling, prepared.setup.names) if standardised else "",
         curves=presenter.plotted(ctx),
     )
+    if request.drawn and len(request.drawn) == ctx.data.p:
+        frame = replace(frame, reading=reading(frame, np.array([request.drawn])))
     if in_full:
         own, earlier = with_fractions(trace, step, ctx, *[QUICK_FRACTIONS] * (not at_rest))
         frame = replace(frame, has_fractions=bool(own.exact))

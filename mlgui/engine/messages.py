@@ -42,6 +42,7 @@ class FrameRequest:
     fractions: bool = True
     part: Part | None = None  # whose own working is wanted
     selected: int | None = None  # a point's id
+    drawn: tuple[float, ...] = ()  # the inputs on the pad, for a model that runs the user's code
     judging: Judging | None = None
     patience: float = 0.25  # seconds of training before answering with the step reached
     hide_next_step: bool = False  # without whatever would give the next step away
@@ -164,6 +165,7 @@ class Frame:
     inside: str = ""
     view: View | None = None
     judgement: Judgement | None = None
+    reading: tuple[str, str] = ("", "")  # of the request's `drawn`
 
     @property
     def viewport(self) -> Viewport:

@@ -2,18 +2,27 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Role
-from algorithms.core.model import Classifier, Clusterer
-from algorithms.core.wording import shortened, show
+from algorithms.core.wording import shortened
+from algorithms.programs.model import ProgramModel
 from mlgui.canvas.plot_painter import polygon
 from mlgui.canvas.tools import ToolState
 from mlgui.document.gaps import usual_values
 from mlgui.document.handwriting import as_pixels
-from mlgui.engine.messages import Frame
+from mlgui.engine.pad_reading import reading
 from mlgui.panels.inside.gallery import picture
 from mlgui.panels.widgets import Button, Chooser, Text, column, describe, row
 from mlgui.session.throttle import Throttle
@@ -21,7 +30,6 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 SIDE, SMALL, LEAST_MOVE = 200, 96, 5  # pixels
-RUNNERS_UP = 3
 
 
 class Pad(QWidget):
@@ -96,6 +104,14 @@ class PadDialog(QDialog):
         self._read()
         self.pad.setFocus()  # on Clear, Space would wipe the drawing rather than play
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._read()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._ask_worker(())
+
     def _offer_classes(self) -> None:
         names = {k: f"Class {shortened(n, 20)}" for k, n in enumerate(self.bench.points.classes)}
         self.label.offer(names, self._tool_state.label)
@@ -117,40 +133,29 @@ class PadDialog(QDialog):
         frame = self.bench.frame if self.bench.client.current else None
         self.add.setEnabled(self.values is not None)
         if self.values is None:
+            self._ask_worker(())
             self.seen.clear()
             self.verdict.say("")
             self.scores.say("Draw on the pad.")
         elif frame is not None and frame.model is not None and self.isVisible():
             setup = self.bench.setup
-            verdict, scores = reading(frame, self.values[None, list(setup.columns[: setup.p])])
+            x = self.values[None, list(setup.columns[: setup.p])]
+            slow = isinstance(frame.model, ProgramModel) and frame.model.runs_code
+            self._ask_worker(tuple(x[0].tolist()) if slow else ())
+            verdict, scores = frame.reading if slow else reading(frame, x)
             self.verdict.say(verdict)
             untrained = "It has not finished training.\n" * (frame.status == "running")
             self.scores.say(untrained + scores)
+
+    def _ask_worker(self, drawn: tuple[float, ...]) -> None:
+        """The window's own process never waits on the user's code."""
+        for client in self.bench.clients:
+            wanted = drawn if client is self.bench.client else ()
+            if client.request.drawn != wanted:
+                client.want(drawn=wanted)
 
     def _add(self) -> None:
         if (values := self.values) is not None:
             label = self._tool_state.label
             self.bench.edit_points(lambda points: points.added(values, label), "Add point")
             self.pad.clear()
-
-
-def reading(frame: Frame, x: Floats) -> tuple[str, str]:
-    """What the model makes of one point, and the scores behind that."""
-    assert frame.model is not None
-    model = frame.model.for_user(frame.model_scaling, ())
-    with np.errstate(all="ignore"):
-        called, y = model.predict(x)[0], model.decision(x)[0]
-        shares = getattr(model, "probabilities", lambda x: None)(x)
-    if not isinstance(model, Classifier | Clusterer):
-        return f"y(x) = {show(y)}", ""
-    names = model.classes if isinstance(model, Classifier) else range(1, np.size(y) + 1)
-    verdict = (
-        f"It reads {shortened(called, 20)}"
-        if isinstance(model, Classifier)
-        else f"Cluster {called + 1}"
-    )
-    if shares is None and not np.ndim(y):
-        return verdict, f"y(x) = {show(y)}"
-    scores, kind = (y, "score") if shares is None else (shares[0], "probability")
-    best = np.argsort(-scores, kind="stable")[:RUNNERS_UP].tolist()
-    return verdict, "\n".join(f"{shortened(names[k], 12)}: {kind} {show(scores[k])}" for k in best)

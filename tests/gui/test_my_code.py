@@ -1,14 +1,22 @@
 """A student's own code in the window."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
+from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from algorithms.programs import process
 from algorithms.programs.learner import Program
 from mlgui.course.progress import CourseProgress
 from mlgui.document.exercises import exercises
+from mlgui.document.experiment import Experiment, Setup
+from mlgui.document.points import Points
+from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
-from tests.support.filing import Answer, answer, settings_in, showing, type_path
+from tests.support.filing import Answer, answer, drop, settings_in, showing, type_path
 from tests.support.programs import TEN_LINES, after_two_steps
 from tests.support.user import LEFT, Key, Modifier
 
@@ -16,17 +24,24 @@ pytestmark = pytest.mark.usefixtures("quick_type")
 CTRL = Modifier.ControlModifier
 
 
-def opened(user, path, text):
+def dropped(user, widget, path, text):
     path.write_text(text, "utf-8")
-    user.window.files.open(path)
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    assert drop(widget, mime)
     user.wait()
     return user.window.my_code.panel
 
 
 def test_a_file_is_animated_steered_compared_and_reloaded(launch, tmp_path):
     user, path = launch(), tmp_path / "mine.py"
-    panel = opened(
-        user, path, TEN_LINES.replace("        yield", "        print('<b>', n)\n        yield")
+    panel = dropped(user, user.canvas.viewport(), tmp_path / "first.py", "def train(")
+    assert "line 1: SyntaxError" in panel.verdict.text()
+    dropped(
+        user,
+        panel.editor.viewport(),
+        path,
+        TEN_LINES.replace("        yield", "        print('<b>', n)\n        yield"),
     )
     assert (user.frame.status, user.frame.metrics["errors"]) == (
         "converged",
@@ -129,12 +144,21 @@ def test_an_exercise_from_the_course_opens_the_failing_case_and_records_the_pass
     assert user.window.course.panel.contents.exercises["perceptron"][1].text() == "passed"
 
 
-def test_stop_ends_code_that_is_stuck_and_leaves_the_drawing(launch, tmp_path):
-    user, beat = launch(runner=Worker), tmp_path / "beat"
-    user.click((0, 0))
-    points, path = user.points, tmp_path / "mine.py"
-    path.write_text(after_two_steps(f"while True: open({str(beat)!r}, 'a').write('.')"))
-    user.window.files.open(path)
+def test_the_window_never_waits_on_code_and_stop_ends_it(launch, tmp_path, monkeypatch):
+    monkeypatch.delattr(process, "Process")  # only the worker may start the code
+    images = replace(Points.of(np.eye(16)[:4], [0, 1, 0, 1]), image=(4, 4))
+    user = launch(Scene((Experiment(Setup.of(images, "perceptron")),)), runner=Worker)
+    path, beat = tmp_path / "mine.py", tmp_path / "beat"
+    text = "def train(X, t): yield {}\ndef decision(X, step): return 0 * X[:, 0] + 2.5"
+    dropped(user, user.window, path, text)
+    user.press(user.window.data.columns.draw)
+    pad = user.window.pad
+    user.drag_pixels(pad.pad, [QPoint(50, 30), QPoint(60, 170)])
+    assert (pad.verdict.text(), pad.scores.text()) == ("It reads B", "y(x) = 2.5")
+    user.press(pad.add)
+    points = user.points
+    stuck = f"while True: open({str(beat)!r}, 'a').write('.')"
+    path.write_text(f"def train(X, t):\n    yield {{'w': X[0]}}\n    {stuck}")
     user.qtbot.waitUntil(beat.exists, timeout=30_000)
     QTest.mouseClick(user.window.my_code.panel.stop_button, LEFT)
     user.qtbot.waitUntil(lambda: not user.bench.setup.algorithm.allowed)

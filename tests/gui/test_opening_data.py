@@ -1,11 +1,10 @@
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from mlgui.engine.worker import Worker
-from tests.support.filing import Answer, answer, back_to_window, showing
-from tests.support.user import LEFT, Key, Modifier
+from tests.support.filing import Answer, answer, back_to_window, drop, showing
+from tests.support.user import Key, Modifier
 
 PEOPLE = (
     "Survey\n<b>height (cm);pay;age;group\n"
@@ -17,17 +16,6 @@ def dialog_of(user):
     importer = user.window.files.importer
     user.qtbot.waitUntil(lambda: bool(importer.dialog and not importer.dialog.reading), timeout=6e4)
     return importer.dialog
-
-
-def drop(widget, mime):
-    """Gives the action that the other program is told was taken."""
-    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(30, 30), actions, mime, LEFT, Modifier.ShiftModifier)
-        QApplication.sendEvent(widget, event)
-        if not event.isAccepted():
-            return None
-    return event.dropAction()
 
 
 def test_a_dropped_file_is_previewed_asked_about_and_opened(launch, tmp_path):

@@ -1,10 +1,11 @@
 """Drives the File menu's dialogs."""
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from tests.support.user import LEFT, Key
+from tests.support.user import LEFT, Key, Modifier
 
 Answer = QMessageBox.StandardButton
 
@@ -33,3 +34,14 @@ def type_path(user, dialog, path):
     field.setText(str(path))
     QTest.keyClick(field, Key.Key_Return)
     back_to_window(user)
+
+
+def drop(widget, mime):
+    """Gives the action that the other program is told was taken."""
+    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(30, 30), actions, mime, LEFT, Modifier.ShiftModifier)
+        QApplication.sendEvent(widget, event)
+        if not event.isAccepted():
+            return None
+    return event.dropAction()

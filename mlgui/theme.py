@@ -38,6 +38,7 @@ class Theme:
     warning_wash: str
     classes: tuple[str, ...]
     regions: tuple[str, ...] = ()  # solid colours for the classes' regions, in place of a tint
+    faint_orange: str = ""  # what orange turns into as it fades, where it would turn brown
 
     def colour(self, role: ColourRole, opacity: float = 1.0) -> QColor:
         if isinstance(role, Role):
@@ -96,6 +97,7 @@ DARK = Theme(
         *("#1a528f", "#cc6c1f", "#0f6b55", "#8f2b2b", "#3d6f8a", "#7a4566", "#473d94", "#55611f"),
         *("#752a50", "#266b63", "#266133", "#6b3366", "#6e6b3d", "#3d5280", "#873d4d", "#555a63"),
     ),
+    faint_orange="#cc2a8c",
 )
 
 STYLE = """
@@ -104,8 +106,9 @@ QSplitter::handle {{ background: {window}; }}
 QMenuBar, QToolBar, QStatusBar {{ background: {window}; border: none; }}
 QStatusBar::item {{ border: none; }}
 QToolBar {{ spacing: 2px; padding: 2px 4px 4px 4px; }}
-QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px 5px; }}
+QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px 4px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px 5px; }}
+QToolBar QToolButton {{ padding: 4px; }}
 QToolButton:hover {{ background: {faint}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {accent_wash}; }}
 QToolButton:checked {{ border-color: {border}; }}
@@ -226,7 +229,7 @@ class Look(QObject):
         QApplication.setPalette(palette)
         # Fusion edges these with a darker shade of this, which would be lost on a dark window.
         palette.setColor(QPalette.ColorRole.Window, QColor(self.theme.border).lighter(140))
-        for kind in ("QMenu", "QCheckBox"):
+        for kind in ("QMenu", "QCheckBox", "QListWidget"):
             QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # the stub wants bytes
         if self._styled:
             self._set_style_sheet()

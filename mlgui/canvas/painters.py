@@ -19,6 +19,7 @@ from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
 from mlgui.theme import Theme, font, look
 
 SHADE = 0.3  # the opacity of a field at full strength
+ORANGES = range(15, 46)  # hues, in degrees
 LARGEST_DOT = 120  # pixels
 TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
@@ -63,7 +64,23 @@ def shaded_image(strengths: Floats, roles: Iterable[ColourRole], opacity: float)
     return _mixed_image(strengths, rgb(roles), opacity)
 
 
+def without_brown(strengths: Floats, colours: Floats, opacity: float = 1) -> tuple[Floats, Floats]:
+    """On a dark ground, orange fades by way of red and plum: one more strength, and its colour."""
+    if not look.theme.faint_orange:
+        return strengths, colours
+    orange = np.array(
+        [QColor(r, g, b).hue() in ORANGES for r, g, b in colours.astype(int).tolist()]
+    )
+    faint = QColor(look.theme.faint_orange)
+    moved = strengths * (1 - opacity * strengths) * orange
+    return (
+        np.concatenate([strengths - moved, moved.sum(axis=-1, keepdims=True)], axis=-1),
+        np.vstack([colours, (faint.red(), faint.green(), faint.blue())]),
+    )
+
+
 def _mixed_image(strengths: Floats, colours: Floats, opacity: float) -> QImage:
+    strengths, colours = without_brown(strengths, colours, opacity)
     colours = colours[:, ::-1]  # Qt keeps a pixel as blue, green, red, alpha
     weights = (np.column_stack([colours, np.full(len(colours), 255)]) * opacity).astype(np.float32)
     rows, columns, K = strengths.shape
@@ -78,12 +95,18 @@ def _corners(plot: PlotPainter, box: Box) -> Floats:
     return plot.pixels(np.array([[box.left, box.top], [box.right, box.bottom]]))
 
 
-def _field_image(mark: marks.Field) -> QImage:
-    regions, classes = look.theme.regions, [role for role in mark.roles if isinstance(role, int)]
-    if not regions or len(classes) < len(mark.roles):
-        return shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
+def region_rgb(roles: tuple[ColourRole, ...]) -> Floats | None:
+    """K × 3, if the roles are classes and the theme has solid colours for their regions."""
+    regions, classes = look.theme.regions, [role for role in roles if isinstance(role, int)]
+    if not regions or len(classes) < len(roles):
+        return None
     colours = [QColor(regions[role % len(regions)]) for role in classes]
-    table = np.array([(c.red(), c.green(), c.blue()) for c in colours], float)
+    return np.array([(c.red(), c.green(), c.blue()) for c in colours], float).reshape(-1, 3)
+
+
+def _field_image(mark: marks.Field) -> QImage:
+    if (table := region_rgb(mark.roles)) is None:
+        return shaded_image(mark.strengths, mark.roles, SHADE * mark.opacity)
     # It rises quickly through the dim shades, in which hues are lost.
     return _mixed_image(mark.strengths * (2 - mark.strengths), table, 1 - (1 - mark.opacity) ** 4)
 

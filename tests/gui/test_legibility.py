@@ -9,8 +9,8 @@ from PySide6.QtGui import qGray
 
 from algorithms.core.arithmetic import num, total
 from algorithms.core.explanation import Working, work
-from algorithms.core.marks import Role
-from algorithms.core.views import Graph, Matrix, Surface
+from algorithms.core.marks import Box, Field, Role
+from algorithms.core.views import Graph, Matrix, Plot, Surface
 from mlgui.canvas.plot import TickAxis
 from mlgui.document.points import Points
 from mlgui.document.scene import Scene
@@ -166,6 +166,25 @@ def test_signs_show_in_black_and_white(qtbot, theme):
     )
     assert np.ptp(positive) == 0
     assert np.ptp(negative) > 50
+
+
+def test_nothing_orange_fades_to_brown_in_the_dark(qtbot):
+    look.apply(DARK)
+    qtbot.addWidget(viewer := Viewer())
+    viewer.resize(320, 260)
+    viewer.show()
+    viewer.surface.rough = True  # a smooth outline blends with the ground
+    x, y = np.meshgrid(*[np.linspace(0, 1, 12)] * 2)
+    shares = x[..., None]
+    for view in (
+        Plot((Field(Box(0, 1, 0, 1), shares, (1,)),), Box(0, 1, 0, 1)),
+        Surface(np.dstack([x, y, x * y]), shares, (1,), ("", "", "")),
+    ):
+        viewer.show_view(view)
+        picture = viewer.grab().toImage()
+        colours = [picture.pixelColor(i, j) for i in range(0, 320, 5) for j in range(0, 260, 13)]
+        warm = [c.value() for c in colours if 15 <= c.hue() <= 50 and c.saturation() > 60]
+        assert warm and min(warm) > 130
 
 
 def test_long_names_and_many_classes_fit_a_small_screen(launch, quick_type):

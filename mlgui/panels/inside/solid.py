@@ -12,7 +12,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import ColourRole, Role
 from algorithms.core.solids import patches_of
 from algorithms.core.views import Surface
-from mlgui.canvas.painters import rgb
+from mlgui.canvas.painters import region_rgb, rgb, without_brown
 from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp
 from mlgui.theme import look
 
@@ -57,16 +57,12 @@ def paint_solid(
 def _paint(painter: QPainter, surface: Surface, seen: Callable[[Floats], Floats]) -> None:
     dots = seen(np.empty((0, 3)) if surface.points is None else surface.points[-MOST_POINTS:])
     roles = surface.point_roles[-MOST_POINTS:] or (Role.MODEL,) * len(dots)
-    background = QColor(look.theme.paper)
-    paper = np.array([background.red(), background.green(), background.blue()])
-    tints = [0.75 * patches_of(surface.shares).mean(axis=1) @ (rgb(surface.roles) - paper)]
-    tints += [np.tile(0.6 * (rgb([role]) - paper), (len(own), 1)) for own, role in surface.patches]
     patches = seen(np.concatenate([patches_of(surface.mesh), *(own for own, _ in surface.patches)]))
-    colours = (paper + np.vstack(tints)) * _light(patches)[:, None]
+    colours = _colours(surface, _light(patches))
     # A cloud of points shows through.
     opacity = 90 if surface.patches else 255 if len(dots) <= FEW and surface.sticks is None else 215
     channels = np.clip(colours, 0, 255).astype(np.int64)
-    fills = (channels @ [1 << 16, 1 << 8, 1] | opacity << 24).tolist()
+    fills = (channels @ [1 << 16, 1 << 8, 1] + (opacity << 24)).tolist()
     forward = FORWARD * np.ptp(patches[..., 0]) if surface.mesh.size else 0
     # Points lying on the surface are brought a little forward, so that it does not hide them.
     depths = np.r_[patches[..., 2].mean(axis=1), dots[:, 2] - forward]
@@ -87,6 +83,22 @@ def _paint(painter: QPainter, surface: Surface, seen: Callable[[Floats], Floats]
             n = k - len(fills)
             few = n >= len(dots) - surface.landmarks if surface.landmarks else len(dots) <= FEW
             stamp(painter, dots[None, n, :2], _symbol(roles[n], few, surface.landmarks > 0))
+
+
+def _colours(surface: Surface, light: Floats) -> Floats:
+    """Of the mesh's patches, then of the others."""
+    background = QColor(look.theme.paper)
+    paper = np.array([background.red(), background.green(), background.blue()])
+    mesh, solid = patches_of(surface.shares).mean(axis=1), region_rgb(surface.roles)
+    # The canvas's own colours are made brighter, since the lamp dims every patch.
+    groups = [(0.75 * mesh, rgb(surface.roles)) if solid is None else (mesh, 1.25 * solid)]
+    groups += [(np.full((len(own), 1), 0.6), rgb([role])) for own, role in surface.patches]
+    lights = np.split(light[:, None], np.cumsum([len(shares) for shares, _ in groups])[:-1])
+    colours = []
+    for (shares, own), lit in zip(groups, lights, strict=True):
+        strengths, mixed = without_brown(shares * lit, own)
+        colours.append((lit - strengths.sum(axis=1, keepdims=True)) * paper + strengths @ mixed)
+    return np.vstack(colours)
 
 
 def _light(patches: Floats) -> Floats:

@@ -107,7 +107,8 @@ class Window(QMainWindow):
         self.solution = SolutionView(exporting, layouts, commands, self.typesetter)
         self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
         self.simple = SimpleLayout(self.centre, layouts, commands, settings)
-        self.presenter = PresenterMode(self.centre, self.docks, layouts, commands)
+        views = self.docks | {model.title: self.model.dock}
+        self.presenter = PresenterMode(self.centre, views, layouts, commands)
         self._add_course()
         self.decks = Decks(view, self.presenter, layouts, commands, self.typesetter)
         self.deck_files = DeckFiles(self.decks, self.files, exporting, commands, settings)

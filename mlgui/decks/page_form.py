@@ -82,7 +82,7 @@ class ShowsForm(QWidget):
         self.large = Chooser(
             "Large", lambda name: document.edit(large=name), "What stands in the middle."
         )
-        self.controls = CheckList("Controls", "The parameters that stand under the canvas.", 5)
+        self.controls = CheckList("Controls", "The parameters that stand under the canvas.", 9)
         self.controls.toggled.connect(self._ticked_control, Qt.ConnectionType.QueuedConnection)
         self.steps = QSpinBox(maximum=MOST_STEPS)
         describe(self.steps, "Single steps", "How many steps the clicker takes one at a time.")

@@ -41,9 +41,8 @@ def deck_page(deck: Deck, title: str) -> ExportTask:
                     f"Page {number} holds code. Turn to it, read it and press Run first."
                 )
             work = _run(page, parts)
-            yield from (
-                (f"Page {number}: {text.lower()}", (number - 1) / len(deck)) for text, _ in work
-            )
+            for text, share in work:
+                yield f"Page {number}: {text.lower()}", (number - 1 + (share or 0)) / len(deck)
     return web_page(title, parts)
 
 

@@ -17,7 +17,7 @@ from mlgui.panels.presenting.pen import Pen
 from mlgui.panels.widgets import Button, Text, row
 from mlgui.theme import look
 
-VIEWS = ("This step", "Inside", "Progress", "Points")
+VIEWS = ("This step", "Inside", "Progress", "Points", "Model")
 FULL_SCREEN = FullScreen()
 WIDTH, TEXT_WIDTH = 345, 270  # of the column beside the canvas; of a page's own column
 HINT = "Page Down and Page Up step, Space plays, X changes the view, Esc leaves."

@@ -80,7 +80,7 @@ class Focus(QObject):
         super().__init__(window)
         self._window, self._centre = window, centre
         self._left: QWidget | None = None  # the control that last gave the focus up to nothing
-        row = partial(Command, menu="View", anywhere=True)
+        row = partial(Command, menu="View/Panels", anywhere=True)
         onward = row(
             "next panel", text="Next panel", act=lambda: self._hop(1), keys="F6", apart=True
         )

@@ -228,38 +228,31 @@ def run_commands(bench: Workbench) -> Iterator[Command]:
 
 
 def view_commands(centre: Centre, docks: Mapping[str, Dock], layouts: Layouts) -> Iterator[Command]:
-    yield Command("fit", "View", "Fit the points", centre.fit, "F Ctrl+0", "fit-to-screen-outline")
-    yield Command("zoom in", "View", "Zoom in", lambda: centre.canvas.zoom(0.8), "+ = Ctrl++")
-    yield Command("zoom out", "View", "Zoom out", lambda: centre.canvas.zoom(1.25), "- Ctrl+-")
-    for k, dock in enumerate(docks.values()):
+    for name, dock in docks.items():
         toggle = dock.toggleViewAction()
-        yield Command(
-            f"dock {dock.objectName()}",
-            "View",
-            dock.objectName(),
-            toggle.trigger,
-            checked=toggle.isChecked,
-            apart=k == 0,
-        )
-    for dock in docks.values():
-        name = dock.objectName()
-        yield Command(
-            f"dock {name} afloat",
-            "View/Float a panel",
-            name,
-            dock.toggle_floating,
-            checked=dock.isFloating,
-        )
+        yield Command(f"dock {name}", "View/Panels", name, toggle.trigger, checked=toggle.isChecked)
     for name, dock in docks.items():
         for id, menu, alone in (
             ("swap", "Swap with the canvas", False),
-            ("enlarge", "Enlarge a panel", True),
+            ("enlarge", "Enlarge", True),
         ):
             yield Command(
                 f"{id} {name}",
-                f"View/{menu}",
+                f"View/Panels/{menu}",
                 name,
                 partial(layouts.toggle_enlarged, dock, alone),
                 "I" * (name == "Inside" and not alone),
             )
+        yield Command(
+            f"dock {name} afloat",
+            "View/Panels/Float",
+            name,
+            dock.toggle_floating,
+            checked=dock.isFloating,
+        )
     yield Command("reset layout", "View", "Put the panels back", layouts.reset)
+    yield Command(
+        "fit", "View", "Fit the points", centre.fit, "F Ctrl+0", "fit-to-screen-outline", apart=True
+    )
+    yield Command("zoom in", "View", "Zoom in", lambda: centre.canvas.zoom(0.8), "+ = Ctrl++")
+    yield Command("zoom out", "View", "Zoom out", lambda: centre.canvas.zoom(1.25), "- Ctrl+-")

@@ -46,6 +46,12 @@ def _errors_at_threshold(frame: Frame) -> dict[str, float]:
     return dict(zip(("errors", "validation_errors"), errors, strict=False))
 
 
+def share_right(wrong: int, size: int) -> str:
+    """Rounded as on paper, except that 100% means all of them."""
+    tenths = (2000 * (size - wrong) + size) // max(2 * size, 1)
+    return f"{min(tenths, 999 if wrong else 1000) / 10:g}% right"
+
+
 def score_parts(frame: Frame, setup: Setup) -> list[Score]:
     """The training score, then the held-out one."""
     held = np.count_nonzero(setup.held)
@@ -66,10 +72,9 @@ def score_parts(frame: Frame, setup: Setup) -> list[Score]:
             words.append(Score(name, "", value, f" {after}"))
         elif "errors" in metrics:
             wrong = int(metrics["errors"])
-            right = (
-                1000 * (int(size) - wrong) // max(int(size), 1) / 10
-            )  # rounded down: 100% means all
-            words.append(Score(name, "", f"{wrong:,}", f" of {size:,} wrong", f"{right:g}% right"))
+            words.append(
+                Score(name, "", f"{wrong:,}", f" of {size:,} wrong", share_right(wrong, int(size)))
+            )
         elif "rmse" in metrics:
             rmse = float(
                 snap_to_zero(

@@ -124,6 +124,7 @@ class CodeView(QObject):
             "Ctrl+U",
             help="Show the functions that this step ran.",
             checked=lambda: layouts.holds(self._layout),
+            apart=True,
         )
         commands.add([command], order=20)
 

@@ -323,8 +323,10 @@ class Layouts(QObject):
             self._displaced -= freed
             for dock in freed:
                 dock.show()
-            below = Area.BottomDockWidgetArea  # whose docks were squeezed out of proportion
-            moved = spared | freed | {d for d in self._sizes if window.dockWidgetArea(d) == below}
+            squeezed = Area.BottomDockWidgetArea, Area.LeftDockWidgetArea
+            moved = (
+                spared | freed | {d for d in self._sizes if window.dockWidgetArea(d) in squeezed}
+            )
             if sizes := {
                 d: size for d, size in self._sizes.items() if d in moved and d.isVisible()
             }:

@@ -42,7 +42,7 @@ class SimpleLayout(QObject):
             help="Only the canvas, the algorithm, the score and a sentence on each step.",
             checked=lambda: layouts.holds(SIMPLE),
         )
-        commands.add([command], order=15)
+        commands.add([command], order=5)
         pace = Throttle(self._refresh, bench.player, 250, self)
         bench.framed.connect(pace.ask)
         bench.changed.connect(pace.ask)

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Path
 from mlgui.document.scene import Scene
+from mlgui.engine.scores import share_right
 from mlgui.theme import look
 from tests.support.filing import settings_in
 from tests.support.user import Key
@@ -86,7 +87,12 @@ def test_presenting_can_hide_the_future_point_and_blank(launch):
     assert list(presenter.controls.entries) == ["rate"]
     user.key(Key.Key_X, times=2)
     assert list(docks(window)) == ["Progress"]
+    user.command("view Model")
     user.key(Key.Key_PageDown, times=2)
+    assert window.model.dock.isVisible()
+    assert f"{user.frame.model.w[0]:.4g}" in window.model.panel.numbers.toPlainText()
+    user.command("view Model")
+    assert not window.model.dock.isVisible()
 
     def furthest():
         curves = [mark.xy for mark in window.progress.plot.marks if isinstance(mark, Path)]
@@ -112,3 +118,23 @@ def test_presenting_can_hide_the_future_point_and_blank(launch):
     for canvas in (pane.canvas for pane in window.centre.panes):
         filled = np.ptp(user.points.values, axis=0) / np.diff(np.reshape(canvas.box, (2, 2))).T
         assert canvas.width() > 0.45 * window.width() and filled.max() > 0.75
+
+
+def test_the_share_that_is_right_is_rounded_as_on_paper():
+    shares = [share_right(*case) for case in ((2, 60), (1, 16), (4, 60), (0, 7), (1, 5000))]
+    assert shares == [f"{share}% right" for share in (96.7, 93.8, 93.3, 100, 99.9)]
+
+
+def test_a_small_screen_has_short_menus_and_gets_its_panels_back(launch):
+    user = launch("perceptron")
+    window = user.window
+    window.resize(1366, 748)
+    window.layouts.reset()
+    user.wait()
+    assert sum(not action.isSeparator() for action in window.commands.menu("View").actions()) <= 12
+    choose = window.toolbar.widgetForAction(window.commands["choose"])
+    assert choose.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+    before = window.docks["Algorithm"].width()
+    user.command("code")
+    user.command("code")
+    assert window.docks["Algorithm"].width() == before

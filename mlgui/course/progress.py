@@ -33,6 +33,20 @@ class Record:
     recent: tuple[bool, ...] = ()  # the latest last
 
 
+class KeptQuestion(TypedDict):
+    kind: str
+    number: int
+    typed: list[str]  # what each of its boxes holds
+
+
+class KeptPaper(TypedDict):
+    """A mock paper that has not been handed in."""
+
+    questions: list[KeptQuestion]
+    seconds_left: Annotated[int, Meta(ge=0)]
+    open_at: Annotated[int, Meta(ge=0)]
+
+
 class CourseProgress:
     """Each change is made to the file as it is now, under a lock, so two open copies both count.
 
@@ -103,6 +117,16 @@ class CourseProgress:
 
         if not right or topic in self.due(today):
             self._change(plan)
+
+    @property
+    def paper(self) -> KeptPaper | None:
+        kept: KeptPaper | None = self._current.get("paper")
+        return kept
+
+    def keep_paper(self, paper: KeptPaper | None) -> None:
+        """No mark changes, so the listeners are not called."""
+        self._unsaved.append(lambda stored: stored.update(paper=paper))
+        self.sync()
 
     def sync(self) -> None:
         """Takes in what another copy has added, and saves whatever is still unsaved."""
@@ -228,6 +252,7 @@ class _Review(TypedDict):
 
 class _Keys(TypedDict):
     review: NotRequired[dict[str, _Review]]
+    paper: NotRequired[KeptPaper | None]
     pages: dict[str, list[str]]
     labs: list[str]
     exercises: NotRequired[list[str]]

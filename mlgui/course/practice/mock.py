@@ -8,12 +8,13 @@ from typing import NamedTuple
 from mlgui.course.practice.attempt import Answer, Attempt
 from mlgui.course.practice.catalogue import all_kinds, question
 from mlgui.course.practice.exam import question_set
-from mlgui.course.practice.question import Kind
 from mlgui.course.progress import CourseProgress
 
 LENGTHS = 15, 30, 60, 90, 120  # minutes
 SOUND = 0.7  # of a topic's marks; below this it is weak
 CANDIDATES = 200
+
+Clock = Callable[[], float]
 
 
 class TopicScore(NamedTuple):
@@ -28,18 +29,26 @@ class TopicScore(NamedTuple):
 
 class Paper:
     def __init__(
-        self, topics: Sequence[str], minutes: int, seed: int, clock: Callable[[], float] = time.time
+        self, questions: Sequence[tuple[str, int]], seconds: float, clock: Clock = time.time
     ) -> None:
-        """The same topics, length and seed give the same paper."""
-        self.kinds: list[Kind] = []
-        self.attempts: list[Attempt] = []
-        for id, number in question_set(Random(seed).sample(topics, len(topics)), seed, CANDIDATES):
-            kind = all_kinds()[id]
-            if sum(each.minutes for each in self.kinds) + kind.minutes <= minutes:
-                self.kinds.append(kind)
-                self.attempts.append(Attempt(question(id, number)))
+        """Each question is a kind and a number."""
+        self.questions = questions
+        self.kinds = [all_kinds()[id] for id, _ in questions]
+        self.attempts = [Attempt(question(id, number)) for id, number in questions]
         self.handed_in = False
-        self._clock, self._end = clock, clock() + 60 * minutes
+        self._clock, self._end = clock, clock() + seconds
+
+    @classmethod
+    def on(
+        cls, topics: Sequence[str], minutes: int, seed: int, clock: Clock = time.time
+    ) -> "Paper":
+        """The same topics, length and seed give the same paper."""
+        questions, spare = [], minutes
+        for id, number in question_set(Random(seed).sample(topics, len(topics)), seed, CANDIDATES):
+            if all_kinds()[id].minutes <= spare:
+                questions.append((id, number))
+                spare -= all_kinds()[id].minutes
+        return cls(questions, 60 * minutes, clock)
 
     @property
     def seconds_left(self) -> float:
@@ -55,6 +64,7 @@ class Paper:
 
     def hand_in(self, answers: Sequence[Sequence[Answer]], progress: CourseProgress) -> None:
         self.handed_in = True
+        progress.keep_paper(None)
         for kind, attempt, own in zip(self.kinds, self.attempts, answers, strict=True):
             attempt.submit(own, last=True)
             progress.mark(kind.topic, attempt.right)

@@ -1,8 +1,10 @@
 """The boxes for one question's parts, and then their marks."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QRadioButton, QSizePolicy, QWidget
 
 from algorithms.core.errors import InputError
 from mlgui.course.practice.attempt import Answer, Attempt
@@ -48,6 +50,20 @@ class AnswerForm(QWidget):
     def fields(self) -> list[QWidget]:
         """In the order that Tab visits them."""
         return [field for entry in self.entries for field in _fields(entry)]
+
+    @property
+    def typed(self) -> list[str]:
+        """What each field holds, whether or not it can be read."""
+        return [_held(field) for field in self.fields]
+
+    def restore(self, typed: Sequence[str]) -> None:
+        for field, text in zip(self.fields, typed, strict=False):
+            if isinstance(field, QLineEdit):
+                field.setText(text)
+            elif isinstance(field, Chooser):
+                field.setCurrentIndex(field.findText(text))
+            elif isinstance(field, QRadioButton):
+                field.setChecked(bool(text))
 
     def read(self, forgiving: bool) -> list[Answer]:
         """What must be typed again raises InputError, unless `forgiving`: then it is wrong."""
@@ -109,6 +125,13 @@ def _fields(entry: Entry) -> list[QWidget]:
     if isinstance(entry, NumberBoxes | Options):
         return [*entry.boxes]
     return [entry.box if isinstance(entry, AlgebraField) else entry]
+
+
+def _held(field: QWidget) -> str:
+    if isinstance(field, QRadioButton):
+        return field.accessibleName() * field.isChecked()
+    assert isinstance(field, QLineEdit | Chooser)
+    return field.text() if isinstance(field, QLineEdit) else field.currentText()
 
 
 def _read(entry: Entry, forgiving: bool) -> Answer:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -9,20 +10,23 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from algorithms.core.wording import count
 from mlgui.course.lessons.reading import course_lessons
+from mlgui.course.practice.catalogue import all_kinds
 from mlgui.course.practice.exam import LAST_SEED
 from mlgui.course.practice.mock import LENGTHS, Paper
 from mlgui.course.practice_view.question_view import QuestionView
 from mlgui.course.practice_view.topic_list import TopicList
 from mlgui.course.practice_view.widgets import discard
-from mlgui.course.progress import CourseProgress
+from mlgui.course.progress import CourseProgress, KeptPaper, KeptQuestion
 from mlgui.course.topics import TOPICS
 from mlgui.panels.widgets import Button, Chooser, Text, column, literal, row, scrolling
 from mlgui.session.typesetter import Typesetter
 
 ABOUT = (
     "Calculations, derivations and reasons, against the clock. Nothing is marked until you hand "
-    "it in, and a slip that you carry through correctly costs only its own marks."
+    "it in, and a slip that you carry through correctly costs only its own marks. If you quit, "
+    "the clock stops and the paper waits for you here."
 )
+KEEP_MS = 10_000  # the most work that a crash can lose
 REPORT = -1  # in place of a question's number
 
 
@@ -66,17 +70,43 @@ class MockPage(QWidget):
         self.setLayout(column(top, self._area, foot, spacing=0))
         self._ticker = QTimer(self, interval=500)
         self._ticker.timeout.connect(self._tick)
+        self._keeper = QTimer(self, interval=KEEP_MS)
+        self._keeper.timeout.connect(self.keep)
         self.topics.changed.connect(self._refresh)
         self._refresh()
 
-    def start(self, paper: Paper) -> None:
+    def start(self, paper: Paper, typed: Sequence[Sequence[str]] = (), number: int = 0) -> None:
         self.paper, self._warned = paper, False
         self.views = [QuestionView(attempt, self._typesetter) for attempt in paper.attempts]
         for view in self.views:
             self._body.insertWidget(0, view)
+        for view, own in zip(self.views, typed, strict=False):
+            view.form.restore(own)
         self._ticker.start()
+        self._keeper.start()
+        self.turn(number)
         self._tick()
-        self.turn(0)
+
+    def keep(self) -> None:
+        """Stores the paper in hand, if there is one."""
+        if self.paper and not self.paper.handed_in:
+            questions = [
+                KeptQuestion(kind=kind, number=number, typed=view.form.typed)
+                for (kind, number), view in zip(self.paper.questions, self.views, strict=True)
+            ]
+            left = math.ceil(self.paper.seconds_left)
+            self._progress.keep_paper(
+                KeptPaper(questions=questions, seconds_left=left, open_at=self.number)
+            )
+
+    def take_up(self) -> None:
+        """Goes on with the paper that was left when mlgui was last closed, if one was."""
+        if self.paper or not (kept := self._progress.paper):
+            return
+        if known := [each for each in kept["questions"] if each["kind"] in all_kinds()]:
+            paper = Paper([(each["kind"], each["number"]) for each in known], kept["seconds_left"])
+            number = min(kept["open_at"], len(known) - 1)
+            self.start(paper, [each["typed"] for each in known], number)
 
     def turn(self, number: int) -> None:
         self.number, self._warned = number, False
@@ -91,7 +121,7 @@ class MockPage(QWidget):
     def _act(self) -> None:
         if self.paper is None:
             minutes = LENGTHS[self.length.currentIndex()]
-            self.start(Paper(self.topics.chosen, minutes, random.randint(1, LAST_SEED)))
+            self.start(Paper.on(self.topics.chosen, minutes, random.randint(1, LAST_SEED)))
         elif self.paper.handed_in:
             for old in filter(None, (*self.views, self.report)):
                 discard(old)
@@ -110,6 +140,7 @@ class MockPage(QWidget):
 
     def _hand_in(self, paper: Paper) -> None:
         self._ticker.stop()
+        self._keeper.stop()
         paper.hand_in([view.form.read(forgiving=True) for view in self.views], self._progress)
         self.report = Report(paper, self)
         self._body.insertWidget(0, self.report)

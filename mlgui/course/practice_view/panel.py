@@ -27,6 +27,7 @@ class PracticePanel(Panel):
         self.to_exam = Button("Questions", self.examine, help="Answer exam-style questions.")
         self.mock = MockPage(typesetter, progress)
         self.mock.topic_chosen.connect(self.examine)
+        centre.bench.closing.connect(self.mock.keep)
         self.mock.timed_out.connect(self._time_up)
         self.to_mock = Button("Mock", self.sit, help="Sit a mock paper against the clock.")
         self._pages = QStackedLayout(self)
@@ -57,6 +58,7 @@ class PracticePanel(Panel):
     def sit(self) -> None:
         self.predictor.end()
         self._pages.setCurrentWidget(self.mock)
+        self.mock.take_up()
         self.refresh()
 
     def resume(self) -> None:

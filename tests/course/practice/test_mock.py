@@ -4,10 +4,11 @@ from datetime import date, timedelta
 from PySide6.QtTest import QTest
 
 from mlgui.course.practice import exam
-from mlgui.course.practice.catalogue import examined_topics
+from mlgui.course.practice.catalogue import KINDS, examined_topics, question
 from mlgui.course.practice.mock import Paper
 from mlgui.course.practice.question import AlgebraPart
 from mlgui.course.progress import CourseProgress
+from mlgui.panels.widgets import Chooser
 from tests.support.naming import unnamed
 
 TODAY = date.today()
@@ -15,12 +16,12 @@ TODAY = date.today()
 
 def test_a_paper_fills_its_time_with_the_chosen_topics():
     for topics, minutes in ((examined_topics(), 120), (["em", "fisher"], 60), (["rvm"], 15)):
-        paper = Paper(topics, minutes, 3)
+        paper = Paper.on(topics, minutes, 3)
         assert minutes - 6 < sum(kind.minutes for kind in paper.kinds) <= minutes
         assert {kind.topic for kind in paper.kinds} <= set(topics)
         once = [kind.id for kind in paper.kinds if not kind.repeats]
         assert once and len(once) == len(set(once))
-        assert paper.kinds == Paper(topics, minutes, 3).kinds
+        assert paper.kinds == Paper.on(topics, minutes, 3).kinds
 
 
 def test_a_missed_topic_comes_back_at_growing_gaps_until_it_is_known(tmp_path):
@@ -56,7 +57,7 @@ def test_a_paper_is_sat_handed_in_by_the_clock_and_leads_to_a_lesson(launch, qtb
     page, progress, now = user.window.practice.panel.mock, user.window.course.progress, [0.0]
     user.press(page.topics.none)
     assert not page.main.isEnabled()
-    page.start(paper := Paper(["projection", "em"], 30, 5, clock=lambda: now[0]))
+    page.start(paper := Paper.on(["projection", "em"], 30, 5, clock=lambda: now[0]))
     assert page.clock.text() == "30:00 left" and unnamed(page) == []
     assert any(kind.id == "derive-projection" for kind in paper.kinds)
     for kind, view in zip(paper.kinds, page.views, strict=True):
@@ -85,3 +86,32 @@ def test_a_paper_is_sat_handed_in_by_the_clock_and_leads_to_a_lesson(launch, qtb
     user.command("mock")
     user.press(page.next)
     assert page.views[0].solution[0].isVisible()
+
+
+def test_a_paper_outlives_quitting_with_its_answers_and_its_time(launch, tmp_path, quick_type):
+    def sitting():
+        user = launch()
+        user.window.course.progress.path = tmp_path / "progress.json"
+        user.window.course.progress.sync()
+        user.command("mock")
+        return user, user.window.practice.panel.mock
+
+    listed = next(id for id in KINDS if any(p.options for p in question(id, 1).parts[1:]))
+    questions, now = [("why-em", 1), (listed, 1), ("derive-projection", 1)], [0.0]
+    user, page = sitting()
+    page.start(Paper(questions, 900, lambda: now[0]))
+    user.press(page.views[0].form.fields[2])
+    user.press(page.next)
+    for field in (*page.views[1].form.fields, page.views[2].form.fields[0]):
+        field.setCurrentIndex(1) if isinstance(field, Chooser) else QTest.keyClicks(field, "1/(")
+    typed, now[0] = [view.form.typed for view in page.views], 300
+    assert all(typed[1]) and typed[0][2]
+    user.window.close()
+
+    user, page = sitting()
+    assert (page.paper.questions, page.number) == (questions, 1)
+    assert [view.form.typed for view in page.views] == typed
+    assert 500 < page.paper.seconds_left <= 600
+    user.press(page.main)
+    user.press(page.main)
+    assert page.paper.handed_in and CourseProgress(tmp_path / "progress.json").paper is None

@@ -83,7 +83,11 @@ class QuestionQueue:
         self._seen.add((self.kind, self.seed))
         self.marked = True
         if not attempt.finished:
-            return f"✗ {attempt.score} so far. Mend what is crossed, for half its marks."
+            carried = any(verdict.outcome == "follows" for verdict in attempt.verdicts)
+            return (
+                f"✗ {attempt.score} so far. Mend what is crossed, for half its marks."
+                + " Then mend what followed from it, which keeps its marks." * carried
+            )
         record = self._progress.record(self.topic)
         return (
             f"{'✓ Right:' if attempt.right else '✗'} {attempt.score}. "

@@ -1,9 +1,8 @@
 """Reads a typed formula into a tree."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import takewhile
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -42,9 +41,16 @@ VULGAR = {"½": "12", "¼": "14", "¾": "34", "⅓": "13"}
 ZERO, MINUS_ONE = Node("number", text="0"), Node("neg", (Node("number", text="1"),))
 
 Piece = Node | Token  # of a product, before it is known how far each Σ and / reaches
+Reach = Callable[[Node], bool]  # whether a denominator, or an ln, goes on over this factor
+LOOSE_READINGS: tuple[Reach, ...] = (
+    lambda factor: True,
+    lambda factor: (factor.parts[0] if factor.op == "pow" else factor).op == "symbol",
+)
 
 
-def parse(text: str, symbols: Symbols, extra: Collection[str] = (), loose: bool = False) -> Node:
+def parse(
+    text: str, symbols: Symbols, extra: Collection[str] = (), loose: Reach | None = None
+) -> Node:
     """Raises InputError. 1/2C is (1/2)C and ln 2π is (ln 2)π, unless the reading is `loose`."""
     if not text.strip():
         raise InputError("Nothing is typed yet.")
@@ -69,7 +75,7 @@ def _parser() -> Lark:
 
 
 class _Builder:
-    def __init__(self, loose: bool) -> None:
+    def __init__(self, loose: Reach | None) -> None:
         self._loose = loose
 
     def build(self, tree: Tree[Token]) -> Any:
@@ -124,7 +130,7 @@ class _Builder:
         while pieces:
             sign = pieces.pop(0) if _is(pieces[0], "TIMES", "DOT", "OVER") else ""
             other = self._reach(pieces) if sign == "/" else self._factor(pieces)
-            node = Node({"/": "div", "·": "dot"}.get(str(sign), "mul"), (node, other))
+            node = Node({"/": "div", "·": "dot", ".": "dot"}.get(str(sign), "mul"), (node, other))
         return node
 
     def _factor(self, pieces: list[Piece]) -> Node:
@@ -144,7 +150,7 @@ class _Builder:
     def _reach(self, pieces: list[Piece]) -> Node:
         """A denominator, or what a function without brackets applies to."""
         node = self._factor(pieces)
-        for _ in list(takewhile(lambda piece: isinstance(piece, Node), pieces)) * self._loose:
+        while self._loose and pieces and isinstance(pieces[0], Node) and self._loose(pieces[0]):
             node = Node("mul", (node, self._factor(pieces)))
         return node
 
@@ -174,6 +180,15 @@ def _with_indices(node: Node, symbols: Symbols, bound: frozenset[str]) -> Node:
             node = replace(node, parts=(_subscripted(body, node.index, symbols),))
         bound |= set(node.index)
     return replace(node, parts=tuple(_with_indices(part, symbols, bound) for part in node.parts))
+
+
+def with_fixed_subscripts(node: Node, symbols: Symbols) -> Node:
+    """Reads a + μ as aₙ + μₙ, where n is one point and not a letter to add over."""
+    if node.op == "symbol" and not node.index and node.text.endswith("_"):
+        letters = symbols[node.text].letters
+        fixed = all(letter in symbols and "index" in symbols[letter].quality for letter in letters)
+        return replace(node, index=letters) if fixed else node
+    return replace(node, parts=tuple(with_fixed_subscripts(part, symbols) for part in node.parts))
 
 
 def _subscripted(node: Node, index: tuple[str, ...], symbols: Symbols) -> Node:

@@ -7,7 +7,7 @@ from lark import Token
 
 from algorithms.core.errors import InputError
 from mlgui.course.algebra.spelling import as_shown, spellings
-from mlgui.course.algebra.tree import Symbols, name_of
+from mlgui.course.algebra.tree import Symbol, Symbols, name_of
 
 FUNCTIONS = [
     "exp",
@@ -33,8 +33,8 @@ FUNCTIONS = [
 SYNONYMS = {"log": "ln", "√": "sqrt", "trace": "tr"}
 CONSTANTS = ("π", "e")
 SIGNS = {
-    "+": "PLUS", "-": "MINUS", "*": "TIMES", "·": "DOT", "/": "OVER", "^": "_CARET",
-    "'": "_TRANSPOSE", ",": "_COMMA", ";": "_SEMICOLON", "□": "GAP",
+    "+": "PLUS", "-": "MINUS", "*": "TIMES", "·": "DOT", ".": "DOT", "/": "OVER",
+    "^": "_CARET", "'": "_TRANSPOSE", ",": "_COMMA", ";": "_SEMICOLON", "□": "GAP",
 }  # fmt: skip
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 ENDS_OPERAND = {
@@ -48,11 +48,12 @@ ENDS_OPERAND = {
     "RAMP",
 }
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?|[½¼¾⅓]")
-TRANSPOSE = re.compile(r"\^\s*(?:(-?)T|[({]\s*(-?)\s*T\s*[)}])")
+TRANSPOSE = re.compile(r"\^\s*(?:(-?)T|[({]\s*(-?)\s*T\s*[)}])|\.T")
 SUM = re.compile(
-    r"(?:[Ss]um|Σ)(?:_[({]\s*([a-z](?:,? ?[a-z])?)\s*[)}]|_([a-z]{2})(?![a-z_])|_([a-z])"
-    r")?(?:\s*\^(?:\{\w\}|[A-Zp]))?"
+    r"(?:[Ss]um|Σ)(?:_[({]\s*([a-z](?:,? ?[a-z])?)\s*[)}]|_([a-z],?[a-z])(?![a-z_])|_([a-z])"
+    r")?(?:\s*\^(?:[{(]\w[})]|[A-Zp]))?"
 )
+ARGUMENTS = re.compile(r"\(([^()_]+)(?:_\{?([a-z])\}?\s*)?\)")
 DEEPEST = 20
 
 
@@ -67,6 +68,8 @@ class Scanner:
         self._names = spellings((*sorted(self._own), *CONSTANTS, *sorted(self._functions), "frac"))
         self._open: list[str] = []  # what will close each bracket or bar
         self._last = ""
+        t = symbols.get("t")
+        self._t_transposes = bool(symbols) and (t is None or bool(t.shape))
 
     def __iter__(self) -> Iterator[Token]:
         while self._text[self._at :].strip():
@@ -91,9 +94,11 @@ class Scanner:
             return "NUMBER", match[0]
         if match := self._take(TRANSPOSE):
             return "INVERSE_T" if match[1] or match[2] else "_TRANSPOSE", "ᵀ"
+        if self._t_transposes and self._take(r"\^t(?![_anr])"):  # but not ^t_n, ^tanh or ^tr
+            return "_TRANSPOSE", "ᵀ"
         if match := self._take(SUM):
             return "SUM", re.sub("[, ]", "", "".join(filter(None, match.groups())))
-        if self._last == "_CLOSE" and self._take(r"_\+|_\{\+\}|₊"):
+        if self._last == "_CLOSE" and self._take(r"_\+|_\{\+\}|₊|(?<=\])\+(?=\s*(?:$|[+)]))"):
             return "RAMP", "₊"
         rest = self._text[self._at :]
         if spelling := next(filter(rest.startswith, self._names), None):
@@ -119,6 +124,7 @@ class Scanner:
         """A bar closes the latest one if it can."""
         latest = self._open[-1] if self._open and self._last in ENDS_OPERAND else ""
         if latest in ("|", "‖") and self._take(r"\|" if latest == "|" else r"‖|\|\|"):
+            self._take(r"_2|_\{2\}")  # the Euclidean norm is the only one
             return "_CLOSE_BAR", self._open.pop()
         match = self._take(r"‖|\|\|?")
         self._open.append("|" if match and match[0] == "|" else "‖")
@@ -147,9 +153,28 @@ class Scanner:
         assert indexed is not None
         index = self._subscript(len(indexed.letters or indexed.shape), bool(family))
         primed = symbols.get(name + "'_") or symbols.get(name + "'")
-        if index and primed and self._take("'"):  # x_1' for x'_1
+        # x_1' is x'_1, and δ_k is δ'_k if only that runs over k.
+        if (
+            index
+            and primed
+            and (self._take("'") or tuple(index) == primed.letters != indexed.letters)
+        ):
             indexed = primed
+        index = index or self._arguments(single or indexed)
         return "SYMBOL", " ".join([(indexed if index else single or indexed).key, *index])
+
+    def _arguments(self, symbol: Symbol) -> list[str]:
+        """J(w) is J and y(x_n) is y_n, if they are defined by w and x. Gives the subscript."""
+        match = ARGUMENTS.match(self._text, self._at)
+        if not (match and symbol.definition):
+            return []
+        used = {name_of(part.text) for part in symbol.definition.walk() if part.op == "symbol"}
+        index = [match[2]] if match[2] else []
+        names = {self._names.get(word.strip()) for word in match[1].split(",")}
+        if not names <= used or len(index) != len(symbol.letters):
+            return []
+        self._at = match.end()
+        return index
 
     def _subscript(self, rank: int, of_family: bool) -> list[str]:
         if match := self._take(r"_[({]([a-z0-9, ]{1,7})[)}]"):

@@ -8,15 +8,17 @@ from functools import cached_property
 from algorithms.core.explanation import Working
 from mlgui.course.algebra.evaluation import Values
 from mlgui.course.algebra.latex import latex, terms
-from mlgui.course.algebra.parsing import parse
+from mlgui.course.algebra.parsing import Reach, parse
 from mlgui.course.algebra.sampling import sample
 from mlgui.course.algebra.spelling import as_shown
 from mlgui.course.algebra.tree import Node, Symbol, Symbols
 from mlgui.course.lessons.lesson import Lesson
 
 GAP = re.compile("<<(.+?)>>")
-RELATION = re.compile("[=∝]")
-FROM_ONE = re.compile(r"((?:um|[Σ∑])_[({]?[a-z]) ?= ?1")  # the = in a sum's limit is no relation
+RELATION = re.compile(r"[=∝]|\\propto")
+# The = in a sum's limit is no relation.
+FROM_ONE = re.compile(r"((?:um|[Σ∑])_[({]?[a-z](?:, ?[a-z])?) ?= ?1")
+SET_TO_ZERO = re.compile(r"(?<=.)=\s*0[\s.]*$")
 TRIALS, SIMPLE_TRIALS = 10, 12
 
 Equation = tuple[Node, Node]
@@ -48,11 +50,17 @@ class Line:
         """What belongs in the gap. With none marked, that is the whole side."""
         return found[1] if (found := GAP.search(self.source)) else self.source
 
+    def side(self, text: str) -> str:
+        """A left side and its = may come first, and a derivative may be set to zero."""
+        if self.left.op == "call" and self.left.text == "grad":
+            text = SET_TO_ZERO.sub("", text)
+        return RELATION.split(FROM_ONE.sub(r"\1", text))[-1].rstrip().removesuffix(".")
+
     def filled(self, text: str | None) -> str:
         """The right side with this in its gap, or else with what belongs there."""
         if not GAP.search(self.source):
             return text or self.source
-        text = text and RELATION.split(FROM_ONE.sub(r"\1", text))[-1]
+        text = text and self.side(text)
         return GAP.sub(lambda found: f" {{{text}}} " if text else found[1], self.source, count=1)
 
     def shown(self, right: Node | None = None, whole: bool = False) -> Working:
@@ -109,9 +117,9 @@ class Derivation:
                 values = assigned(values, line.left, line.right)
         return [*stages, values]
 
-    def read(self, text: str, loose: bool = False) -> Node:
-        """A student's formula. A left side and its = may come first. Raises InputError."""
-        return parse(RELATION.split(FROM_ONE.sub(r"\1", text))[-1], self.offered, loose=loose)
+    def read(self, number: int, text: str, loose: Reach | None = None) -> Node:
+        """A student's formula for that line. Raises InputError."""
+        return parse(self.lines[number].side(text), self.offered, loose=loose)
 
     def palette(self) -> list[str]:
         """The symbols that a keyboard lacks."""

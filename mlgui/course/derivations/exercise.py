@@ -61,7 +61,7 @@ class Exercise:
         if verdict.outcome == "right":
             self.written.pop(self.number, None)
             if self.level != "gaps":
-                self.written[self.number] = self.derivation.read(text)
+                self.written[self.number] = self.derivation.read(self.number, text)
             self._go_on(earned=True)
         self.misses += verdict.outcome == "wrong"
         return verdict

@@ -12,10 +12,11 @@ from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from mlgui.course.algebra.evaluation import Values
 from mlgui.course.algebra.operations import ShapeError, as_stored, described
+from mlgui.course.algebra.parsing import LOOSE_READINGS, Reach, with_fixed_subscripts
 from mlgui.course.algebra.spelling import as_shown
 from mlgui.course.algebra.tree import Node, name_of
 from mlgui.course.answers import Verdict, listed, tidied, written
-from mlgui.course.derivations.derivation import Derivation, Line, assigned, label
+from mlgui.course.derivations.derivation import SET_TO_ZERO, Derivation, Line, assigned, label
 
 TOLERANCE = 1e-6  # relative; some symbols are defined by finite differences
 LOOSE_TOLERANCE = 1e-4  # for a line against its own left side, which may be a second derivative
@@ -29,9 +30,11 @@ def judge(derivation: Derivation, number: int, text: str, in_gap: bool = False) 
     """`text` is the right side of that line, or what belongs in its gap."""
     line = derivation.lines[number]
     try:
-        typed = derivation.read(text)
+        typed = derivation.read(number, text)
         if in_gap:
-            typed = derivation.read(text := line.filled(text))
+            typed = derivation.read(number, text := line.filled(text))
+        if not _fits(derivation, number, typed):
+            typed = with_fixed_subscripts(typed, derivation.symbols)
         if _agrees(derivation, number, typed, line.right):
             objection = _objection(derivation, number, typed)
             return (
@@ -39,7 +42,9 @@ def judge(derivation: Derivation, number: int, text: str, in_gap: bool = False) 
                 if objection
                 else Verdict("right")
             )
-        if _agrees_loosely(derivation, number, text):
+        if _is_zero_in_the_end(derivation, number, text):
+            return Verdict("again", "That is so at the solution, but give just what goes in the □.")
+        if any(_agrees_loosely(derivation, number, text, reach) for reach in LOOSE_READINGS):
             return Verdict("again", BRACKETS)
         return Verdict("wrong", _diagnosis(derivation, number, typed))
     except ShapeError as error:
@@ -81,6 +86,8 @@ def same(
     a: Floats, b: Floats, match: str = "value", tolerance: float = TOLERANCE, least: float = 1e-3
 ) -> bool:
     """Sizes below `least` count as that size, so that what cancels to nothing is 0."""
+    if match == "any order":  # a list, which may be a row or a column
+        a, b = a.ravel(), b.ravel()
     if a.shape != b.shape and not any(v.ndim == 0 and v == 0 for v in (a, b)):
         return False
     with np.errstate(all="ignore"):
@@ -105,10 +112,26 @@ def _agrees(derivation: Derivation, number: int, typed: Node, true: Node) -> boo
     return next(results, False) and all(results)
 
 
-def _agrees_loosely(derivation: Derivation, number: int, text: str) -> bool:
+def _is_zero_in_the_end(derivation: Derivation, number: int, text: str) -> bool:
+    """Whether it is an equation "… = 0" that holds once everything has been solved for."""
+    if not SET_TO_ZERO.search(text):
+        return False
+    typed = derivation.read(number, SET_TO_ZERO.sub("", text))
+    return all(same(stages[-1].of(typed), np.array(0.0), least=1) for stages in derivation.trials)
+
+
+def _fits(derivation: Derivation, number: int, typed: Node) -> bool:
+    values = derivation.trials[0][number]
+    try:
+        return values.of(typed).shape == values.of(derivation.lines[number].right).shape
+    except ShapeError:
+        return False
+
+
+def _agrees_loosely(derivation: Derivation, number: int, text: str, reach: Reach) -> bool:
     try:
         return _agrees(
-            derivation, number, derivation.read(text, True), derivation.lines[number].right
+            derivation, number, derivation.read(number, text, reach), derivation.lines[number].right
         )
     except InputError:
         return False
@@ -131,7 +154,7 @@ def _objection(derivation: Derivation, number: int, typed: Node) -> str:
     ):
         if _contains(values, typed, part):
             if part.op == "symbol":
-                return f"this step is to do without {as_shown(name_of(part.text))}."
+                return f"this step is to do without {as_shown(name_of(part.text), part.index)}."
             return "it is not yet the step described: what was to be rewritten is still there."
     if not all(_contains(values, typed, part) for part in line.using):
         return "it is not yet in the form described."

@@ -38,7 +38,21 @@ fisher 5; 3 inv(SW)(m2 - m1); w ∝ -S_w^-1 (m1-m2)
 perceptron 3; w + eta x_n t_n; w + η t_n^3 x_n; w + η x_n/t_n
 sigmoid-slope 3; σ(1-σ); sigma - sigma^2; σ(s)(1-σ(s)); σ(s)σ(-s)
 logistic-gradient 2; t_n(σ(t_n y_n) - 1); σ(y_n) - (1 + t_n)/2
-hidden-delta 3; sum_k delta'_k v_jk h'(s_j)
+hidden-delta 3; sum_k delta'_k w'_jk h'(s_j); h'(s_j) sum_k w_jk δ_k
+output-delta 2; -(t - y)h'(s)
+normal-equations 1; (Xw-t).(Xw-t)/2; (Xw-t).T (Xw-t)/2; (Xw-t)^t(Xw-t)/2
+normal-equations 2; ||Xw||_2^2/2 - t'Xw + t't/2.
+normal-equations 3; X'Xw - X't = 0; ∇E = X'(Xw - t) = 0; X'Xw - X't.
+fisher 4; J(w) S_W w; J(S_W w)
+fisher 5; w \\propto S_W^{-1}(m_2 - m_1)
+hard-margin-dual 1; w'w/2 - sum a_n(t_n y(x_n) - 1)
+hard-margin-dual 2; -sum_(n=1)^(N) a_n t_n = 0
+hard-margin-dual 6; sum a - 1/2 sum_{n,m=1}^N a_n a_m Q_nm; sum a - 1/2 sum_i,j a_i a_j Q_ij
+soft-margin-dual 2; C - a - mu = 0
+hinge 2; sum [1 - t_n y_n]+ + ||w||^2/(2C)
+quadratic-features 3; (1, √2 x1, √2 x2, x1^2, x2^2, √2 x1 x2)^T
+m-step 2; 1/N_k sum_n q_nk x_n
+m-step 6; N_k/N
 hard-margin-dual 6; sum a - 1/2 a^T Q a; Σaₙ − ½ΣΣaₙaₘtₙtₘk(xₙ,xₘ)
 hard-margin-dual 6; sum_i a_i - .5 sum_ij a_i a_j Q_ij
 hinge 1; [1 - t_n y_n]_+; max(1 - tn yn, 0)
@@ -97,6 +111,13 @@ def test_a_students_own_forms_are_right(row):
         ("normal-equations", 2, "E + t't - t't", "again", "do without E"),
         ("matrix-power", 3, "S D^n S^-1 S D S^-1 S S^-1", "again", "no simpler"),
         ("quadratic-features", 1, "(x'^T x + 1)(x'^T x + 1)", "again", "form described"),
+        ("likelihood", 1, "-N/2 ln(2πσ^2) - sum (x_n-m)^2/2σ^2", "again", "Put brackets"),
+        ("hard-margin-dual", 2, "sum a t = 0", "again", "at the solution"),
+        ("normal-equations", 4, "X'Xw - X't = 0", "again", "at the solution"),
+        ("hard-margin-dual", 6, "sum a - ||sum a t φ(x)||^2/2", "again", "without φ"),
+        ("svr-dual", 4, "a + μ = 0", "wrong", "C from the objective"),
+        ("m-step", 5, "sum_k N_k / λ", "again", "without Nₖ"),
+        ("hidden-delta", 3, "cos(s_j) sum_k w_jk δ_k", "again", "form described"),
         ("hinge", 3, "1/2C", "again", "Put brackets"),
         ("normal-equations", 3, "w'X'X - t'X", "wrong", "a row of 2, .* column of 2. Transpose it"),
         ("normal-equations", 5, "X^-1 t", "wrong", "not a 3 × 2 matrix.*with N = 3"),
@@ -126,6 +147,18 @@ def test_the_numbers_beside_the_dual_are_those_of_the_scene():
     dual = np.abs(fit.dual_coef_).sum() - (fit.coef_**2).sum() / 2
     assert value_of(stages[4], derivation.lines[4].right) == pytest.approx(dual, abs=1e-3)
     assert live_stages(derivation, {}) == []
+
+
+@pytest.mark.parametrize(("id", "number"), [("projection", 1), ("margin-width", 2)])
+def test_an_unknown_is_listed_with_its_true_value_in_the_scene(id, number):
+    derivation = DERIVATIONS[id]
+    scene = rehearse(derivation.lesson.pages[0])
+    bench = (scene.setup, scene.frame) if isinstance(scene.page.scene, BenchScene) else (None, None)
+    first, line = (
+        live_stages(derivation, numbers_of(scene.facts, *bench))[0],
+        derivation.lines[number],
+    )
+    assert value_of(first, line.left) == pytest.approx(value_of(first, line.right))
 
 
 def test_every_slip_comes_up_to_be_found_and_every_line_in_some_question():

@@ -49,8 +49,10 @@ def algebra_part(
     line = derivation.lines[number]
 
     def preview(text: str) -> Working:
-        derivation.read(text)  # by itself first, lest its brackets pair with the line's
-        return line.shown(derivation.read(line.filled(text) if in_gap else text), whole=True)
+        derivation.read(number, text)  # by itself first, lest its brackets pair with the line's
+        return line.shown(
+            derivation.read(number, line.filled(text) if in_gap else text), whole=True
+        )
 
     return AlgebraPart(
         label,

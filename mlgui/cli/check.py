@@ -96,5 +96,6 @@ def _print_difference(path: Path, exercise: str, difference: Difference) -> None
         facts = {**inputs(data), **case.parameters}
         if difference.field:
             facts |= {f"your {difference.field}": difference.got, "expected": difference.expected}
-        rows = ([name, brief(value)] for name, value in facts.items() if value is not None)
+        texts = {name: brief(value) for name, value in facts.items() if value is not None}
+        rows = ([name, text.replace("None", "not finite")] for name, text in texts.items())
         print_table("That case, as train is given it", rows)

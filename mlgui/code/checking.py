@@ -28,10 +28,18 @@ def passed(exercise: str) -> str:
     return f"It agrees with the textbook on all {len(find_exercise(exercise).cases)} cases."
 
 
-def case_scene(source: Source, exercise: str, case: Case) -> Scene:
+def case_scene(source: Source, exercise: str, case: Case, step: int) -> Scene:
     """The student's run beside the solution's, on the case's points."""
     task, table = find_exercise(exercise).task, np.array(case.rows, dtype=float)
     labelled = task == "classify"
     points = Points.of(table[:, :-1], table[:, -1].astype(int)) if labelled else Points.of(table)
     programs = Program(source, task=task), Program(Source(SOLUTION, exercises()[exercise].solution))
-    return Scene(tuple(Experiment(Setup.of(points, id, **case.parameters)) for id in programs))
+    # A slip often trains for ever, which would squeeze the steps that matter off the curve.
+    right = list(find_exercise(exercise).steps(case.data(task), "", **case.parameters))
+    limit = {"max_steps": 2 * max(len(right), step, 20)}
+    values = [
+        case.parameters if "max_steps" in id.outline.defaults else {**limit, **case.parameters}
+        for id in programs
+    ]
+    setups = (Setup.of(points, id, **own) for id, own in zip(programs, values, strict=True))
+    return Scene(tuple(map(Experiment, setups)))

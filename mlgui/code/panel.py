@@ -210,7 +210,7 @@ class MyCodePanel(Panel):
             self.exercise_passed.emit(exercise)
             return
         if difference.case is not None:
-            self._case = case_scene(source, exercise, difference.case)
+            self._case = case_scene(source, exercise, difference.case, difference.step or 0)
             self.bench.stash_and_show(self._case)
             self.bench.set_focus(0)
             self.bench.player.seek(difference.step or END)

@@ -133,6 +133,7 @@ def test_an_exercise_from_the_course_opens_the_failing_case_and_records_the_pass
     user.press(panel.check_button)
     assert "step 2: w[0] is 1, but should be 3" in panel.verdict.text()
     assert [client.frame.model.w.tolist() for client in user.bench.clients] == [[1, 2], [3, 0]]
+    assert user.bench.clients[0].progress.head < 100  # though this slip never stops
     assert (
         user.bench.own.scene.experiments[0].setup_at(9).points is points and panel.back.isVisible()
     )

@@ -24,7 +24,8 @@ def measure(group: str) -> None:
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app, and for the baselines too
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")  # as in the app, and for the baselines too
     wanted = sys.argv[1:] or list(GROUPS)
     if set(wanted) - set(GROUPS):
         sys.exit(f"Choose from: {', '.join(GROUPS)}")

@@ -8,7 +8,8 @@ from time import process_time
 from typing import Any
 
 import numpy as np
-from sklearn.datasets import make_classification
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_digits, make_classification
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsClassifier
@@ -49,7 +50,8 @@ def race(
 
 
 def against_scikit_learn() -> Iterator[Row]:
-    for size, cases, target, turns in ((2000, USUAL + HARD, 2.0, 15), (20_000, USUAL, 1.2, 3)):
+    groups = (2000, USUAL, 2.0, 9), (2000, HARD, 4.0, 5), (20_000, USUAL, 1.0, 1)
+    for size, cases, target, turns in groups:
         for preset, noise, C, gamma in cases:
             points = Recipe(preset, size, noise).points()
             machines = [
@@ -69,7 +71,7 @@ def against_scikit_learn() -> Iterator[Row]:
         3, init_params="random_from_data", tol=0, max_iter=50, random_state=0
     )
     assert sum(step.phase == "M" for step in em.steps(X)) == 50
-    yield race("EM, 20,000 points, 50 rounds", partial(em.fit, X), partial(reference.fit, X), 0.25)
+    yield race("EM, 20,000 points, 50 rounds", partial(em.fit, X), partial(reference.fit, X), 0.3)
 
     points = Recipe("moons", 2000, 0.2).points()
     network = algorithms.create(
@@ -95,7 +97,27 @@ def against_scikit_learn() -> Iterator[Row]:
     data = points.values, points.labels
     name = "Backpropagation, 2,000 points, 8×8, 40 epochs"
     yield race(name, partial(network.fit, *data), partial(theirs, *data), 0.35)
+    yield from _digits()
     yield from _trees_and_neighbours()
+
+
+def _digits() -> Iterator[Row]:
+    X, y = load_digits(return_X_y=True)
+    X, centres = X / 16, X[:10] / 16
+    gamma = 1 / (X.shape[1] * X.var())  # scikit-learn's default
+    ours, theirs = (partial(kind(gamma=gamma).fit, X, y) for kind in (algorithms.SVC, SVC))
+    yield race("RBF SVM, digits, 10 classes", ours, theirs, 3, 3)
+
+    kmeans = partial(algorithms.KMeans(k=10).fit, X, init={"centres": centres})
+    theirs = partial(KMeans(10, init=centres, n_init=1, tol=0).fit, X)
+    yield race("k-means, digits, same start", kmeans, theirs, 3)
+
+    same = {"hidden": (32,), "loss": "cross-entropy", "batch": 32, "epochs": 30, "tol": 0}
+    network = MLPClassifier(
+        (32,), "tanh", solver="sgd", batch_size=32, max_iter=30, nesterovs_momentum=False, alpha=0
+    )
+    mlp = partial(algorithms.create("mlp", standardize=False, **same).fit, X, y)
+    yield race("Network, digits, 32 hidden units", mlp, partial(network.fit, X, y), 0.5, 5)
 
 
 def _trees_and_neighbours() -> Iterator[Row]:

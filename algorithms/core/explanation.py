@@ -80,6 +80,7 @@ def work(
         return Working(name, formula, elided, shown, value, relation, in_full=in_full)
     if (terms := _in_fractions(expression, value)) is not None:
         shown = latex(value, FRACTIONS)
+        terms = () if terms == (shown,) else terms  # 2/3 = 2/3 says nothing
         return Working(name, formula, terms, shown, value, relation, given=given or {})
     if expression is None:
         return Working(name, formula, (), latex(value, digits), value, relation)

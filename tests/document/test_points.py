@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -59,3 +61,8 @@ def test_presets_follow_their_seed_size_and_noise(id):
 def test_the_separable_preset_is_separable_at_any_noise():
     points = Recipe("separable", 500, 1.0).points()
     assert separable(points.values, 2.0 * points.labels - 1)
+
+
+def test_one_odd_picture_does_not_wash_out_the_others():
+    values = [[0, 16], [0, 15], [1, 16], [-900, 900], [0, 16]]
+    assert replace(Points.of(values, 0), image=(1, 2)).pixel_range == (0, 16)

@@ -11,7 +11,10 @@ def test_every_algorithm_is_drawn_and_explained_from_start_to_end(launch, id):
         before = user.step
         user.key(key)
         assert user.step > before
-        assert user.window.step.heading.text() == user.frame.explanation.title
+        panel, title = user.window.step, user.frame.explanation.title
+        headings = panel.heading.text(), panel.last_step.text()
+        running = user.frame.status == "running"
+        assert headings == ((title, "") if running else ("Result", f"The last step: {title}"))
         assert user.window.step.working.shown == (user.frame.explanation.working, True)
     assert user.frame.status != "running"
     assert user.canvas.marks

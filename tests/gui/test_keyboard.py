@@ -116,6 +116,8 @@ def test_f6_reaches_every_panel_and_the_keys_are_never_left_adrift(launch):
     user.key(Key.Key_Right)
     user.key(Key.Key_F6, times=3)
     assert sum(ring.isVisible() for ring in window.findChildren(FocusRing)) == 1
+    assert window.step.symbols.hasFocus()
+    user.key(Key.Key_Tab)
     assert window.step.code.hasFocus()
     user.key(Key.Key_Tab)
     page = window.step.findChild(QScrollArea)

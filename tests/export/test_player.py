@@ -61,12 +61,17 @@ def record(preset, id, last, **parameters):
     return run, picture.frames[0]
 
 
-def test_several_runs_on_a_page_play_step_and_scrub(qapp, visit):
+@pytest.fixture(scope="module")
+def moons(qapp):
+    return record("moons", "svc", 6)
+
+
+def test_several_runs_on_a_page_play_step_and_scrub(moons, visit):
     from playwright.sync_api import expect
 
     from mlgui.export.web_page import web_page
 
-    (run, frame), (other, _) = record("moons", "svc", 6), record("blobs", "kmeans", 2)
+    (run, frame), (other, _) = moons, record("blobs", "kmeans", 2)
     page = visit(web_page("A <deck>", [run, "<p>Between</p>", other]))
     first, second = page.locator(".player").all()
     counter = first.locator("output")
@@ -96,8 +101,8 @@ def test_several_runs_on_a_page_play_step_and_scrub(qapp, visit):
     assert page.locator("h1").inner_text() == "A <deck>"
 
 
-def test_a_large_run_keeps_fewer_steps(qapp, monkeypatch):
-    whole = len(record("moons", "svc", 6)[0].packed)
+def test_a_large_run_keeps_fewer_steps(moons, monkeypatch):
+    whole = len(moons[0].packed)
     monkeypatch.setattr(player, "MOST_BYTES", whole - 1)
     assert len(record("moons", "svc", 6)[0].packed) < 0.8 * whole
 

@@ -133,6 +133,8 @@ class Layouts(QObject):
 
     def hold(self, layout: WindowLayout) -> None:
         if not self._held:
+            if (pending := self._window.layout()) is not None:
+                pending.activate()  # the docks may not yet be back from the last layout
             self._sizes = {dock: dock.size() for dock in self._docks.values()}
         if layout not in self._held:
             self._held.append(layout)

@@ -138,3 +138,8 @@ def test_a_small_screen_has_short_menus_and_gets_its_panels_back(launch):
     user.command("code")
     user.command("code")
     assert window.docks["Algorithm"].width() == before
+    user.command("course")
+    for id in ("course", "model"):  # with no time between them for the docks to move back
+        window.commands[id].trigger()
+    user.command("model")
+    assert window.docks["Algorithm"].width() == before

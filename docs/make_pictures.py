@@ -57,7 +57,7 @@ def draw_preview(path: Path) -> None:
 def draw_exercise(path: Path) -> None:
     points = Points.of([[3, 1], [5, 3], [0, 2], [1, -1]], [1, 1, 0, 0])
     scene = Scene((Experiment(Setup.of(points, "svc", kernel="linear", C="inf")),))
-    with offscreen_window(scene, (1280, 800)) as window:
+    with offscreen_window(scene, (1280, 800), docks=True) as window:
         window.commands["to end"].trigger()
         settle(window)
         path.write_bytes(png(Figure.of(window)))

@@ -104,6 +104,7 @@ STYLE = """
 QMainWindow::separator {{ background: {window}; width: 6px; height: 6px; }}
 QSplitter::handle {{ background: {window}; }}
 QMenuBar, QToolBar, QStatusBar {{ background: {window}; border: none; }}
+QMenu::separator {{ background: {faint}; height: 1px; margin: 2px 4px; }}
 QStatusBar::item {{ border: none; }}
 QToolBar {{ spacing: 2px; padding: 2px 4px 4px 4px; }}
 QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px 4px; }}

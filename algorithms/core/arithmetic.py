@@ -145,6 +145,9 @@ class Expression:
         if self.pattern == BRACKETS and self.parts[0]._addends() > 2:
             first, *middle, last = self.parts[0].terms(digits)
             return [rf"\left({first}", *middle, rf"{last}\right)"]
+        if self.pattern == "#0 / #1":
+            *middle, last = self.parts[0].terms(digits)
+            return [*middle, f"{last} / {self.parts[1].latex(digits)}"]
         for sign in ("+", "-", r"\cdot"):
             if self.pattern == f"#0 {sign} #1":
                 left, right = self.parts

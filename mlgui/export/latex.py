@@ -2,6 +2,7 @@
 
 from algorithms.core.arithmetic import balanced
 from algorithms.core.explanation import Explanation, Working
+from algorithms.core.plain_text import plain
 from mlgui.export.source import packed, remark
 
 LINE = 90  # characters of source that still fit across a page
@@ -23,7 +24,18 @@ def as_document(latex: str) -> str:
 
 
 def aligned(working: Working) -> str:
-    numbers = " \\\\\n    &\\quad ".join(packed(map(balanced, working.numbers), LINE))
+    numbers = " \\\\\n    &\\quad ".join(packed(_terms(working), LINE))
     sides = [side for side in (working.formula, numbers, working.result) if side]
     joint = " = " if sum(map(len, sides)) < LINE else " \\\\\n    &= "
     return f"  {working.name} &{working.relation} {joint.join(sides)}"
+
+
+def _terms(working: Working) -> list[str]:
+    """A short product stays on one line."""
+    terms: list[str] = []
+    for piece in map(balanced, working.numbers):
+        if piece.startswith(r"\cdot") and len(plain(terms[-1]) + plain(piece)) < LINE / 2:
+            terms[-1] += f" {piece}"
+        else:
+            terms.append(piece)
+    return terms

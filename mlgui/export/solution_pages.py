@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
+    QPageLayout,
     QPageSize,
     QPainter,
     QPdfWriter,
@@ -129,14 +130,19 @@ def as_pdf(document: Document) -> ExportTask:
     writer.setCreator("mlgui")
     writer.setResolution(96)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN) * 72 / 96)
-    height = writer.height()
-    pages.setPageSize(QSizeF(writer.width(), height))
+    writer.setPageMargins(
+        QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN) * 72 / 96, QPageLayout.Unit.Point
+    )
+    pages.setTextWidth(writer.width())
+    width = max(writer.width(), pages.idealWidth())  # a wide table shrinks the pages to fit
+    height = math.floor(writer.height() * width / writer.width())
+    pages.setPageSize(QSizeF(width, height))
     with QPainter(writer) as painter:
+        painter.scale(writer.width() / width, writer.width() / width)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for page in range(pages.pageCount()):
             if page:
                 writer.newPage()
                 painter.translate(0, -height)
-            pages.drawContents(painter, QRectF(0, page * height, writer.width(), height))
+            pages.drawContents(painter, QRectF(0, page * height, width, height))
     return bytes(file.data().data())

@@ -7,7 +7,7 @@ from contourpy import contour_generator
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import Contour, Dots, Ellipse, Mark, Path, Segments
-from algorithms.core.wording import show
+from algorithms.core.wording import shortened, show
 from mlgui.export.run_picture import FramePlot
 from mlgui.export.solution_latex import escaped
 
@@ -41,12 +41,22 @@ def tikz(plot: FramePlot) -> str:
     for k in np.unique(labels := shown.setup.points.labels[:MOST_DOTS]):
         own = places(shown.xy[:MOST_DOTS][labels == k])
         lines += (rf"\fill[{COLOURS[k % len(COLOURS)]}] {at} circle (2pt);" for at in own)
+    points = shown.setup.points
+    for id, xy in zip(points.ids[:MOST_DOTS].tolist(), shown.xy, strict=False):
+        if name := escaped(points.point_names.get(id, "")):
+            lines += (rf"\node[above right] at {at} {{{name}}};" for at in places(xy[None]))
     across, up = (
         f"{escaped(name)}: {escaped(show(a))} to {escaped(show(a + b))}"
         for name, a, b in zip(shown.names, low, span, strict=True)
     )
     lines += [rf"\end{{scope}}\draw[gray] (0,0) rectangle ({width},{height});"]
     lines += [rf"\node[below] at ({size[0] / 2:.2f},0) {{{across}}};"]
+    if shown.setup.task == "classify":
+        key = r"\quad ".join(
+            rf"\textcolor{{{colour}}}{{$\bullet$}} {escaped(shortened(name, 16))}"
+            for colour, name in zip(COLOURS, points.classes, strict=False)
+        )
+        lines += [rf"\node[above] at ({size[0] / 2:.2f},{height}) {{{key}}};"]
     lines += [rf"\node[rotate=90,above] at (0,{size[1] / 2:.2f}) {{{up}}};"] * (not shown.is_line)
     return "\n".join([r"\begin{tikzpicture}", *lines, r"\end{tikzpicture}"])
 

@@ -29,6 +29,7 @@ from algorithms.core.parameters import (
 )
 from algorithms.core.scaling import Scaling, badly_scaled, scaling_advice
 from algorithms.core.state import State, Status
+from algorithms.core.wording import count
 
 S = TypeVar("S", bound=State)
 M = TypeVar("M", bound=Model)
@@ -121,7 +122,7 @@ class Algorithm(ABC, Generic[S, M]):
 
     def limit_message(self, data: Data, state: S) -> str:
         return (
-            f"Stopped unfinished at the limit of {self.max_steps:,} steps. "
+            f"Stopped unfinished at the limit of {count(self.max_steps, 'step')}. "
             "Raise the step limit (max_steps) to go on."
         )
 

@@ -106,7 +106,8 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
     if ctx.exact:
         with suppress(exact.NotExact):
             exact.remember(exact.as_typed(x))
-    lines = tuple(solution.equation(ctx, room).in_user_units(ctx.scaling).worked_at(x))
+    equation = solution.equation(ctx, room).in_user_units(ctx.scaling)
+    lines = tuple(equation.worked_at(x))
     model = ctx.model.for_user(ctx.scaling, ())
     y, called = model.decision(x[None])[0], model.predict(x[None])[0]
     place = f"At x = {written(x)}" if len(x) <= 8 else "Here"
@@ -126,10 +127,20 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
         if not lines and not np.ndim(y):
             how += f", as y = {written(y)}"
         text = f"{place} it gives {what}{how}."
+        if equation.rule == "votes":
+            text += _votes(ctx, y)
     else:
         text = f"{place} y = {written(y)}: {'inside' if called > 0 else 'outside'}."
     finite = all(line.value is not None and np.isfinite(line.value) for line in lines)
     return Passage(text, lines if finite else ())
+
+
+def _votes(ctx: Context, scores: Floats) -> str:
+    """A class's score is its votes, and under a third of one more or less to break ties."""
+    votes = np.rint(scores).astype(int)
+    each = (f"{n} for {shortened(c, 24)}" for n, c in zip(votes, ctx.data.classes, strict=True))
+    tie = " A tie goes to the class with the largest sum of outputs in its favour."
+    return f" The votes are {', '.join(each)}." + tie * int(np.sum(votes == votes.max()) > 1)
 
 
 def _rule(ctx: Context, equation: Equation) -> str:
@@ -138,9 +149,11 @@ def _rule(ctx: Context, equation: Equation) -> str:
     if equation.rule == "sign":
         at_zero = ctx.model.winners(np.zeros(1))[0]
         return f"{names[1] if names else 'Inside'} where y(x) {'≥' if at_zero else '>'} 0:"
+    outputs = [plain(line.name) for line in equation.lines[-equation.outputs :]]
+    among = ", ".join(outputs) if len(outputs) <= 4 else f"{outputs[0]} to {outputs[-1]}"
     return {
         "value": "The model:",
-        "largest": f"The largest of the last {equation.outputs} wins.{order}",
+        "largest": f"The largest of {among} wins.{order}",
         "smallest": "The smallest wins:",
         "votes": f"yᵢ,ⱼ votes for class i if it is positive, and otherwise for j.{order}",
     }[equation.rule]

@@ -38,6 +38,7 @@ class Names:
     classes: Sequence[str]
     points: Sequence[str]  # of every training row
     machines: Sequence[tuple[str, Sequence[int]]] = ()  # each one's name and rows
+    task: str = ""
 
     @classmethod
     def of(cls, algorithm: Algorithm[Any, Any], data: Data) -> "Names":
@@ -46,6 +47,7 @@ class Names:
             tuple(map(str, data.classes)),
             tuple(map(data.name, range(data.N))),
             algorithm.machines(data),
+            data.task,
         )
 
 
@@ -128,6 +130,8 @@ def _array(
 ) -> Iterator[ValueTable]:
     title, inputs, shape = field.replace("_", " "), names.inputs, values.shape
     title = title.capitalize() if len(title) > 1 else title
+    if field == "a" and names.task == "regress":
+        title = "a − â"
 
     def groups(size: int) -> list[str]:
         own = "centre" if "centres" in fields else "component"

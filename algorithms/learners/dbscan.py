@@ -124,7 +124,7 @@ class DBSCAN(Algorithm[DensityState, DensityModel]):
         n = int(seeds[0]) if choice is None else choice[0]
         if n not in seeds:
             why = "is in a cluster already" if clusters[n] != NOISE else "is not a core point"
-            raise InputError(f"Point {data.numbers[n]} {why}. Choose a core point that is free.")
+            raise InputError(f"Point {data.name(n)} {why}. Choose a core point that is free.")
         clusters[n] = clusters.max() + 1
         return state.then("seed", (n,), clusters=clusters, frontier=np.array([n]), joined=1)
 

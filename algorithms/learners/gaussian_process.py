@@ -145,7 +145,7 @@ class GaussianProcess(KernelMachine[ProcessState, ProcessModel]):
             return self._settled(data, state.then("rest", seen=np.append(state.seen, waiting)))
         n = int(waiting[0]) if choice is None else choice[0]
         if n not in waiting:
-            raise InputError(f"Point {data.numbers[n]} has been seen already. Choose another.")
+            raise InputError(f"Point {data.name(n)} has been seen already. Choose another.")
         before, x = self.posterior(data, state), data.X[[n]]
         mean, variance = float(before.mean(x)[0]), float(before.variance(x)[0])
         state = state.then(

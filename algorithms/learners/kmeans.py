@@ -144,7 +144,7 @@ class KMeans(Algorithm[KMeansState, KMeansModel]):
         n = draw(data, state.centres, self.seeding, self.seed) if choice is None else choice[0]
         if (state.centres == data.X[n]).all(axis=1).any():
             raise InputError(
-                f"There is already a centre on point {data.numbers[n]}. Choose another point."
+                f"There is already a centre on point {data.name(n)}. Choose another point."
             )
         return state.then("seed", (n,), centres=np.vstack([state.centres, data.X[n]]))
 

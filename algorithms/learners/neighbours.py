@@ -229,7 +229,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
                 why = "is a neighbour already"
             elif yours == least:
                 why = "ties with a lower-numbered one, which goes first"
-            raise InputError(f"Point {data.numbers[n]} {why}. Choose the nearest that is left.")
+            raise InputError(f"Point {data.name(n)} {why}. Choose the nearest that is left.")
         return state.then("neighbour", (int(rows[-1]),), rows=rows, distances=d[rows])
 
     def _with(self, data: Data, state: NeighbourState, rows: Ints, d: Floats) -> NeighbourState:
@@ -244,7 +244,7 @@ class Neighbours(Algorithm[NeighbourState, M]):
         tested = state.left_out.tolist()
         n = min(set(range(len(tested) + 1)) - set(tested)) if choice is None else choice[0]
         if n in tested:
-            raise InputError(f"Point {data.numbers[n]} has been left out already. Choose another.")
+            raise InputError(f"Point {data.name(n)} has been left out already. Choose another.")
         d = neighbours.distances(data.X, data.X[n], self.distance)
         rows = neighbours.nearest_others(d, self.k, n)
         miss = self.misses(data, [n], self.model(data, state).combined(rows[None], d[None, rows]))

@@ -214,7 +214,7 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
             n = choice[0]
             if n not in wrong:
                 raise InputError(
-                    f"Point {data.numbers[n]} is already on its own side (t·y = "
+                    f"Point {data.name(n)} is already on its own side (t·y = "
                     f"{show(margins(data, state.weights)[n])}), so it would change nothing. "
                     "Choose a misclassified point."
                 )

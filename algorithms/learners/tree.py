@@ -246,7 +246,7 @@ class TreeLearner(Algorithm[TreeState, M]):
         """The split just above a point: in the column being swept, or else in the best for it."""
         if n not in self.points_at(data, state, node).rows:
             raise InputError(
-                f"Point {data.numbers[n]} is not in the node that is split next. Choose a point "
+                f"Point {data.name(n)} is not in the node that is split next. Choose a point "
                 "in the marked one."
             )
         rules, found = self.rules(data), []

@@ -117,7 +117,7 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
         j = ctx.data.labels[row]
         posterior = ctx.model.probabilities(ctx.data.X[[row]])[0, j]
         return (
-            f"Point {ctx.number(row)} is in class {ctx.data.classes[j]}, to which the model gives "
+            f"Point {ctx.name(row)} is in class {ctx.data.classes[j]}, to which the model gives "
             f"a posterior of {show(posterior)} there."
         )
 
@@ -165,7 +165,7 @@ def _posterior(ctx: Context) -> tuple[str, tuple[Working, ...]]:
     x, r = ctx.data.X[n], peak_ratios(model.priors, model.covariances)
     q = model.probabilities(x[None])[0]
     d, k = mahalanobis(x[None], model.means, model.covariances)[0], int(q.argmax())
-    text = f"Point {ctx.number(n)} at {show_point(x)} goes to class {ctx.data.classes[k]}"
+    text = f"Point {ctx.name(n)} at {show_point(x)} goes to class {ctx.data.classes[k]}"
     distance = distance_working(x, model.means[k], model.covariances[k], k)
     if len(q) > 2:
         j = f"{{{k + 1}}}"

@@ -111,7 +111,7 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
 
     def describe(self, ctx: Context, row: int) -> str:
         shares = show_point(np.round(_responsibilities(ctx)[row], 3))
-        return f"Point {ctx.number(row)} is shared among the components as q = {shares}."
+        return f"Point {ctx.name(row)} is shared among the components as q = {shares}."
 
     def readout(self, model: MixtureModel, x: Floats) -> str:
         log_density = em.log_mixture(model.output(x))[0]
@@ -181,7 +181,7 @@ def _expectation(ctx: Context) -> Explanation:
     if ctx.algorithm.hard:
         text = (
             f"Each point goes wholly to the component with the largest u = π N(x | m, C): point "
-            f"{ctx.number(n)} at {show_point(x)} to number {k + 1}."
+            f"{ctx.name(n)} at {show_point(x)} to number {k + 1}."
         )
         whole = _responsibilities(ctx)[n, k]
         formula = rf"\lfloor u_{{{k + 1}}} / \max u_j \rfloor"
@@ -196,7 +196,7 @@ def _expectation(ctx: Context) -> Explanation:
     else:
         text = (
             "Bayes' theorem shares out each point in proportion to u = π N(x | m, C). Point "
-            f"{ctx.number(n)} at {show_point(x)} goes {show(100 * soft[k])}% to component {k + 1}."
+            f"{ctx.name(n)} at {show_point(x)} goes {show(100 * soft[k])}% to component {k + 1}."
         )
     line = 3 if state.status == "converged" else 1
     return Explanation("E step: responsibilities", text, line, tuple(working))
@@ -227,7 +227,7 @@ def _relocation(ctx: Context) -> Explanation:
     n = ctx.after.touched[0]
     k = int(_responsibilities(ctx)[n].argmax())
     text = (
-        f"Component {k + 1} has no points to average. It is handed point {ctx.number(n)}, the "
+        f"Component {k + 1} has no points to average. It is handed point {ctx.name(n)}, the "
         f"farthest from its own mean, and all are refitted. {_likelihood_change(ctx)}"
     )
     working = (

@@ -107,7 +107,7 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
     def describe(self, ctx: Context, row: int) -> str:
         if not ctx.model.w.any():
             return ""
-        return f"Point {ctx.number(row)} projects to z = {show(ctx.data.X[row] @ ctx.model.w)}."
+        return f"Point {ctx.name(row)} projects to z = {show(ctx.data.X[row] @ ctx.model.w)}."
 
     def drag(
         self,

@@ -118,7 +118,7 @@ class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
         return f"{ctx.after.seen or ctx.data.N:,} of {count(ctx.data.N, 'point')}"
 
     def describe(self, ctx: Context, row: int) -> str:
-        return f"At point {ctx.number(row)}, {self.readout(ctx.model, ctx.data.X[[row]])}."
+        return f"At point {ctx.name(row)}, {self.readout(ctx.model, ctx.data.X[[row]])}."
 
     def readout(self, model: GaussianModel, x: Floats) -> str:
         square = mahalanobis(x, model.mean[None], model.covariance[None])[0, 0]
@@ -147,7 +147,7 @@ def _line(ctx: Context) -> int:
 
 def _first(ctx: Context) -> Explanation:
     text = (
-        f"With point {ctx.number(0)} alone, the mean is that point and there is no spread yet. "
+        f"With point {ctx.name(0)} alone, the mean is that point and there is no spread yet. "
         "Points turn from grey as they arrive."
     )
     working = (
@@ -174,7 +174,7 @@ def _arrival(ctx: Context) -> Explanation:
         _tidy(old.scatter),
     )
     text = (
-        f"Point {ctx.number(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = "
+        f"Point {ctx.name(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = "
         f"{n:,} points, it pulls the mean 1/{n} of the way there."
     )
     if n == 2 and ctx.data.p > 1:
@@ -198,7 +198,7 @@ def _arrival(ctx: Context) -> Explanation:
         ),
         *_divisors(ctx),
     )
-    return Explanation(f"Point {ctx.number(n - 1)} arrives", text, _line(ctx), working)
+    return Explanation(f"Point {ctx.name(n - 1)} arrives", text, _line(ctx), working)
 
 
 def _tidy(scatter: Floats) -> Floats:

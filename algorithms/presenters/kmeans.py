@@ -155,7 +155,7 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
 def _start(ctx: Context) -> Explanation:
     K, rows = len(ctx.after.centres), ctx.after.touched
     if len(rows) == 1:
-        text = f"The first centre goes on point {ctx.number(rows[0])}, drawn at random."
+        text = f"The first centre goes on point {ctx.name(rows[0])}, drawn at random."
     elif rows:
         text = f"The {K} centres go on {K} different points, drawn at random."
     else:
@@ -172,7 +172,7 @@ def _seed(ctx: Context) -> Explanation:
     D2 = squared_distances(ctx.data.X, earlier).min(axis=1)
     chance = chances(ctx.data, earlier, ctx.algorithm.seeding)[n]
     text = (
-        f"Centre {k} goes on point {ctx.number(n)}, which lay D = {show(np.sqrt(D2[n]))} from the "
+        f"Centre {k} goes on point {ctx.name(n)}, which lay D = {show(np.sqrt(D2[n]))} from the "
         "nearest centre."
     )
     working = [_sse(ctx)]
@@ -215,7 +215,7 @@ def _relocate(ctx: Context) -> Explanation:
     k, former = clusters_of(ctx.data, ctx.after)[n], clusters_of(ctx.data, before)[n]
     error = squared_errors(ctx.data, before)[n]
     text = (
-        f"Centre {k + 1} has no points, so it has no mean. It moves to point {ctx.number(n)}, the "
+        f"Centre {k + 1} has no points, so it has no mean. It moves to point {ctx.name(n)}, the "
         f"farthest from its own centre ({show(np.sqrt(error))} away)."
     )
     working = (_distance(ctx.data.X[n], before.centres[former], former, error), _sse(ctx))

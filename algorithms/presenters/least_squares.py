@@ -146,7 +146,7 @@ def describe_residual(ctx: StepContext[Any, Any, Any], row: int) -> str:
     t, y = ctx.data.t[row], ctx.model.output(ctx.data.X[[row]])[0]
     y, residual = snap_to_zero([y, t - y], ctx.target_size)
     return (
-        f"Point {ctx.number(row)} has t = {show(t)} and y = {show(y)}, so its residual t − y is "
+        f"Point {ctx.name(row)} has t = {show(t)} and y = {show(y)}, so its residual t − y is "
         f"{show(residual)}."
     )
 
@@ -179,7 +179,7 @@ def _update(ctx: Context) -> Explanation:
         n = ctx.after.touched[0]
         lines = (working.output_at(ctx, n), *lines)
         y, t = ctx.previous.model.output(ctx.data.X[[n]])[0], ctx.data.t[n]
-        title = f"Learn from point {ctx.number(n)}"
+        title = f"Learn from point {ctx.name(n)}"
         text = f"It has t = {show(t)} and y = {show(y)}; the step follows its gradient alone."
     text += f" The mean loss {working.loss_change(ctx)}.{working.which_weight(ctx)}"
     return Explanation(title, text, 2 if ctx.after.status == "converged" else 1, lines)

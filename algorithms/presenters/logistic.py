@@ -98,7 +98,7 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
     def describe(self, ctx: Context, row: int) -> str:
         loss = logistic.losses(ctx.model.output(ctx.data.X[[row]]), ctx.data.labels[[row]])[0]
         return (
-            f"Point {ctx.number(row)} is given probability {show(np.exp(-loss))} of its own class, "
+            f"Point {ctx.name(row)} is given probability {show(np.exp(-loss))} of its own class, "
             f"so it adds {show(loss)} to the summed loss."
         )
 
@@ -236,7 +236,7 @@ def _update(ctx: Context) -> Explanation:
         n = ctx.after.touched[0]
         y, t = ctx.previous.model.output(ctx.data.X[[n]]), ctx.data.t[n]
         own = logistic.probabilities(y)[0, ctx.data.labels[n]]
-        title = f"Learn from point {ctx.number(n)}"
+        title = f"Learn from point {ctx.name(n)}"
         text = f"Its own class has probability {show(own)}; the step follows its gradient alone."
         if _binary(ctx):
             miss = sigmoid(-t * y)[0]

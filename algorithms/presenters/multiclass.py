@@ -127,7 +127,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         k = _concerned(ctx)
         own, name = machine_context(ctx, k), ctx.algorithm.binary_problems(ctx.data)[k].name
         if own.selected is None:
-            return f"Point {ctx.number(row)} takes no part in {name}."
+            return f"Point {ctx.name(row)} takes no part in {name}."
         sentence = self.machine.describe(own, own.selected)
         return sentence and f"{name}: {sentence}"
 

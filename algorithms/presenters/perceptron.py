@@ -173,7 +173,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         ty = margins(ctx.data, ctx.after.weights)[row]
         wrong = row in ctx.algorithm.mistakes(ctx.data, ctx.after.weights)
         verdict = "a mistake, and may be picked next" if wrong else "on its own side"
-        return f"Point {ctx.number(row)} has t·y = {show(ty)}, so it is {verdict}."
+        return f"Point {ctx.name(row)} has t·y = {show(ty)}, so it is {verdict}."
 
     def track(self, step: Step[PerceptronState, LinearClassifier]) -> Floats:
         return step.state.weights
@@ -202,7 +202,7 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
         (yours,), (its,) = chosen.after.touched, own.after.touched
         if own.algorithm.order != "cyclic" or yours == its:
             return ""
-        return f"Point {own.number(yours)} is a mistake, but point {own.number(its)} comes first."
+        return f"Point {own.name(yours)} is a mistake, but point {own.name(its)} comes first."
 
 
 def _at_zero(ctx: Context) -> str:
@@ -236,7 +236,7 @@ def _landscape(ctx: Context, staircase: bool) -> Plot:
         ground.append(Hatch(box, least, role=Role.ACCENT, opacity=0.5, legend="no mistakes"))
     for n in ctx.after.touched[:MOST_LINES]:
         style: dict[str, Any] = {"role": Role.ACTIVE, "dash": "dashed", "width": 1}
-        which = f"point {ctx.number(n)}" if len(ctx.after.touched) == 1 else "a mistake"
+        which = f"point {ctx.name(n)}" if len(ctx.after.touched) == 1 else "a mistake"
         legend = f"y = 0 at {which}"
         x = ctx.data.augmented[n]
         rest = float(x[2:] @ weights[2:])

@@ -150,9 +150,7 @@ def _among_many_inputs(ctx: Context) -> Iterator[Mark]:
 def _start(ctx: Context) -> Explanation:
     placed = count(len(ctx.after.centres), "centre")
     if ctx.after.touched and not ctx.after.w.any():
-        text = (
-            f"The first centre goes on point {ctx.number(ctx.after.touched[0])}, drawn at random."
-        )
+        text = f"The first centre goes on point {ctx.name(ctx.after.touched[0])}, drawn at random."
     else:
         text = f"The run starts from {placed} already placed."
     if ctx.after.placing:
@@ -198,7 +196,7 @@ def _design(ctx: Context) -> Explanation:
         lines = (lines[0], work(lines[1].name, formula, num(ctx.after.row[j]), ctx.after.row[j]))
     rows = f"row {ctx.number(n)}" if first == n else f"rows {ctx.number(first)} to {ctx.number(n)}"
     text = (
-        f"A row of Φ holds every basis function's value at one point. Point {ctx.number(n)}, at "
+        f"A row of Φ holds every basis function's value at one point. Point {ctx.name(n)}, at "
         f"x = {show_point(x)}, is nearest to centre {j + 1}, which gives it "
         f"{show(ctx.after.row[j])}."
     )

@@ -145,14 +145,14 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         if row not in ctx.model.support:
             twin = int(ctx.algorithm.representatives(ctx.data)[row])
             why = (
-                f"point {ctx.number(twin)}'s kernel has the same shape and stands for both"
+                f"point {ctx.name(twin)}'s kernel has the same shape and stands for both"
                 if twin != row
                 else "the evidence is higher without its kernel, so its weight is 0"
             )
-            return f"Point {ctx.number(row)} is not a relevance vector: {why}."
+            return f"Point {ctx.name(row)} is not a relevance vector: {why}."
         k = int(np.searchsorted(ctx.model.support, row))
         return (
-            f"Point {ctx.number(row)} is {'still ' if ctx.after.status == 'running' else ''}a "
+            f"Point {ctx.name(row)} is {'still ' if ctx.after.status == 'running' else ''}a "
             f"relevance vector, with weight {show(_means(ctx)[k])} and precision "
             f"α = {show(ctx.model.alpha[k])}. The data determine it to γᵢ = "
             f"{show(ctx.after.gamma[k])}."
@@ -183,9 +183,7 @@ def _precision(ctx: Context, before: RelevanceState) -> tuple[str, list[Working]
     if ctx.selected is not None and ctx.selected in ctx.after.basis:
         k, who = int(np.searchsorted(ctx.after.basis, ctx.selected)), "The α worked out is"
     n, i = int(ctx.after.basis[k]), old[k]
-    index, name = (
-        ("b", "the bias") if n == ctx.data.N else (ctx.number(n), f"point {ctx.number(n)}")
-    )
+    index, name = ("b", "the bias") if n == ctx.data.N else (ctx.number(n), f"point {ctx.name(n)}")
     gamma = before.gamma[i]
     return f" {who} that of {name}.", [
         work(

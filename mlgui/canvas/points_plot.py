@@ -95,7 +95,13 @@ class PointsPlot(MarkPlot):
         if not points.point_names or len(points) > MOST_NAMED:
             return []
         names = tuple(shortened(points.point_names.get(id, ""), 12) for id in points.ids.tolist())
-        return [Dots(self.shown.xy, "ring", 8, names, role=Role.GUIDE, width=0.01)]
+        sizes = np.full(len(points), 8.0)
+        for mark in self.marks:  # a name must clear a centre that sits on its point
+            if isinstance(mark, Dots) and mark.shape == "diamond":
+                here, there = map(self.mapping.pixels, (self.shown.xy, mark.xy.reshape(-1, 2)))
+                gaps = np.linalg.norm(here[:, None] - there, axis=2)
+                sizes[(gaps < np.max(mark.size, initial=0) * look.scale / 2).any(axis=1)] = 22
+        return [Dots(self.shown.xy, "ring", sizes, names, role=Role.GUIDE, width=0.01)]
 
     def draw_grid(self, plot: PlotPainter) -> None:
         """Goes just beneath the points."""

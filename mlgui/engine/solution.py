@@ -83,6 +83,7 @@ class SolutionWriter:
         ]
         blocks += [f"Settings: {'; '.join(used)}."] * bool(used)
         if ctx.scaling is not None:
+            blocks.append(_points_as_given(ctx, setup))
             blocks.append(standardised_note(ctx.scaling.target_as_last(), setup.names))
         if setup.held.any():
             blocks.append(f"{count(setup.held.sum(), 'point is', 'points are')} held out.")
@@ -176,9 +177,18 @@ def _flat(passages: Sequence[Passage]) -> Iterator[Block]:
         yield from lines
 
 
+def _points_as_given(ctx: Context, setup: Setup) -> Table:
+    rows = setup.points.rows(ctx.data.ids)
+    with answers.on_paper():
+        columns = dict(zip(setup.names, setup.table[rows].T, strict=False))
+        return by_point(ctx, "The points as given", columns)
+
+
 def _points(ctx: Context) -> Table:
     data = ctx.data
     columns: dict[str, Any] = dict(zip(data.column_names, data.X.T, strict=True))
+    if data.names:  # subscripts go by number, as in a₂
+        columns = {"n " if "n" in columns else "n": data.numbers, **columns}
     if data.task == "classify":
         columns["class"] = np.array(list(map(str, data.classes)))[data.labels]
     if data.targets is not None:

@@ -72,7 +72,7 @@ class Preview:
     options: frozenset[str] = frozenset()  # the fields of Layout that matter to this file
     sheets: tuple[str, ...] = ()
     columns: tuple[Excerpt, ...] = ()
-    places: tuple[int, ...] = ()  # of the rows shown
+    places: tuple[object, ...] = ()  # of the rows shown, or their names
     inputs: frozenset[int] = frozenset()  # the columns in use
     features: int = 0  # how many columns of numbers they make
     gaps: bool = False
@@ -150,7 +150,7 @@ def _preview(table: Table, ask: PreviewRequest) -> Preview:
             )
             for k, column in enumerate(table.columns)
         ),
-        tuple(table.places[n] for n in rows),
+        tuple((table.row_names or table.places)[n] for n in rows),
     )
     try:
         choices = _with_answer(table, preview.choices, ask.mode)

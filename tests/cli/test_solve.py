@@ -1,9 +1,18 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+
+from algorithms.core.arithmetic import num, total
+from algorithms.core.explanation import work
+from algorithms.core.tables import Table
+from mlgui.engine.solution import Document, Section
+from mlgui.export.latex import aligned
+from mlgui.export.solution_pages import as_pdf
+from mlgui.export.work import finish
 
 MARGIN = "svc", "margin.csv", "--set", "kernel=linear", "--set", "C=inf"
 
@@ -70,3 +79,55 @@ def test_the_latex_compiles(mlgui, qapp):
     mlgui("solve", "svc", "odd.csv", "--set", "kernel=linear", "-o", "odd.tex")
     done = subprocess.run(["pdflatex", "-halt-on-error", "odd.tex"], input=b"", capture_output=True)
     assert done.returncode == 0, done.stdout[-600:]
+
+
+def solved(mlgui, id, points, *settings, more=()):
+    Path("points.txt").write_text(points, encoding="utf-8")
+    text = mlgui("solve", id, "points.txt", *(f"--set={own}" for own in settings), *more).out
+    return " ".join(text.split())
+
+
+def test_a_regression_machine_says_which_multiplier_and_which_b(mlgui):
+    points = "(−1, −0.5), (0, 1), (1, 1.5), (3, 4)"
+    text = solved(mlgui, "svr", points, "kernel=linear", "C=1", "epsilon=0.5")
+    assert "a − â point 1 −7/32 point 4 7/32" in text
+    assert "include b, which is 7/4 before the step and 7/8 after it" in text
+
+
+def test_three_classes_derive_each_machine_and_count_the_votes(mlgui):
+    points = "A (0,0) (1,0); B (4,0) (5,1); C (0,4) (1,5)"
+    text = solved(mlgui, "svc", points, "kernel=linear", "C=inf", more=["--at=3,1", "--at=2.3,2.2"])
+    assert "b₂,₁ = t₂ − wᵀ x₂ = −1 − (2/3 · 1 + 0 · 0) = −5/3" in text
+    assert "class B. The votes are 1 for A, 2 for B, 0 for C. y" in text
+    assert "class C. The votes are 1 for A, 1 for B, 1 for C. A tie goes" in text
+
+
+@pytest.mark.parametrize("id", ["svc", "perceptron", "gaussian-bayes", "kmeans", "gmm"])
+def test_named_points_are_called_by_their_names(mlgui, id):
+    points = "P=(1,1) B, Q=(2,0.5) B, R=(3,2) B, S=(0,0) A, T=(−1,−1.5) A, U=(−1,2) A"
+    text = solved(mlgui, id, points, "max_steps=4")
+    assert re.search(r"[Pp]oint [P-U]\b", text) and not re.search(r"[Pp]oint \d", text)
+    assert "P 1 1 1" in text and "U 6 −1 2" in text
+
+
+def test_a_standardised_problem_begins_with_the_points_as_given(mlgui):
+    text = solved(mlgui, "svc", "A (150,50000) (160,62000); B (170,80000) (180,55000)")
+    assert "as given point x₁ x₂ 1 150 50000 2 160 62000" in text and "standardised units" in text
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+@pytest.mark.parametrize("columns", [2, 20])
+def test_a_pdf_has_room_for_its_formulas_and_its_widest_table(qapp, columns):
+    row = (*["−123456.7890"] * (columns - 1), "last")
+    words = "A line of working is laid out for the whole width of the page. " * 9
+    document = Document("Title", (Section("One", (words, Table("", row, (row,)))),))
+    Path("wide.pdf").write_bytes(finish(as_pdf(document)))
+    found = subprocess.check_output(["pdftotext", "-bbox", "wide.pdf", "-"]).decode()
+    left, right = (list(map(float, re.findall(rf'{x}="(.*?)"', found))) for x in ("xMin", "xMax"))
+    assert found.count(">last<") == 2 and min(left) < 50 and 510 < max(right) < 551
+
+
+def test_a_long_sum_that_is_divided_is_broken_across_lines():
+    line = work("m", "", total(num(k + 0.123) * [k, 1] for k in range(6)).over(2), [28.4225, 7.869])
+    assert line.numbers[-1].endswith("/ 2") and aligned(line).count("&\\quad +") >= 2
+    assert "&\\quad \\cdot" not in aligned(line)

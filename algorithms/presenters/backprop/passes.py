@@ -24,7 +24,7 @@ def explain_pass(ctx: Context) -> Explanation:
 def _who(ctx: Context, p: Pass) -> str:
     others = len(ctx.after.touched) - 1
     company = f" (with {count(others, 'other')} in its batch)" if others else ""
-    return f"Point {ctx.number(p.row)}{company}"
+    return f"Point {ctx.name(p.row)}{company}"
 
 
 def _long_sum(terms: int) -> str:
@@ -69,7 +69,7 @@ def _error(ctx: Context, p: Pass, layer: int) -> Explanation:
     if p.loss is SOFTMAX:  # the target is for the probability, not for y
         answer = f"has probability {show(softmax(y[None])[0, j])}"
     text = (
-        f"{which} {answer} for point {ctx.number(p.row)}, whose target is {show(p.t[j])}. Its "
+        f"{which} {answer} for point {ctx.name(p.row)}, whose target is {show(p.t[j])}. Its "
         f"error δ = ∂Jₙ/∂{'y' if p.loss.output == 'linear' else 's'} = {show(p.deltas[-1][j])} "
         "gives the slope of every weight that leads into it."
     )
@@ -81,7 +81,7 @@ def _backward(ctx: Context, p: Pass, layer: int) -> Explanation:
     j = int(np.abs(deltas).argmax())
     text = (
         f"Each unit collects the errors of the units it feeds, times its own slope h′. For point "
-        f"{ctx.number(p.row)}, unit {j + 1} takes the most blame: δ = {show(deltas[j])}."
+        f"{ctx.name(p.row)}, unit {j + 1} takes the most blame: δ = {show(deltas[j])}."
         f"{_long_sum(len(p.deltas[layer + 1]))}"
     )
     return Explanation(f"Back to hidden layer {layer + 1}", text, 3, _blame(p, layer, j))

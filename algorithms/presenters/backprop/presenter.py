@@ -165,7 +165,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
     def describe(self, ctx: Context, row: int) -> str:
         each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
         return (
-            f"Point {ctx.number(row)} has the loss Jₙ = {show(each[row])}, beside a mean of "
+            f"Point {ctx.name(row)} has the loss Jₙ = {show(each[row])}, beside a mean of "
             f"{show(each.mean())}."
         )
 
@@ -180,9 +180,9 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         if yours.touched == its.touched:
             return f"The algorithm would have chosen the same: mean loss {start} → {after_yours}."
         rows = its.touched
-        rival = f"point {own.number(rows[0])}" if len(rows) == 1 else f"batch of {len(rows)}"
+        rival = f"point {own.name(rows[0])}" if len(rows) == 1 else f"batch of {len(rows)}"
         return (
-            f"An update from point {own.number(yours.touched[0])} takes the mean loss from {start} "
+            f"An update from point {own.name(yours.touched[0])} takes the mean loss from {start} "
             f"to {after_yours}. The algorithm's own {rival} would have given {after_its}."
         )
 
@@ -233,7 +233,7 @@ def _update(ctx: Context, line: int) -> Explanation:
     else:
         source = f"One update from {count(points, 'point')}"
         if points == 1 and ctx.after.touched:
-            source = f"One update from point {ctx.number(ctx.after.touched[0])}"
+            source = f"One update from point {ctx.name(ctx.after.touched[0])}"
         text = f"{source} takes {loss}. {_remark(ctx, k, name)}"
         if working.FEW < points <= working.MANY and a.optimizer != "adam":
             text += " The sum in g is split into its positive and negative terms."

@@ -52,7 +52,7 @@ def graph(ctx: Context) -> Graph:
             names[layer + 1] = tuple(show(value, 2) for value in values)
         lit = {"forward": reached, "backward": reached + 1}.get(ctx.after.phase)
         what = "errors δ, on their way back" if backward else "values, on their way forward"
-        caption = f"The numbers are point {ctx.number(p.row)}'s {what}."
+        caption = f"The numbers are point {ctx.name(p.row)}'s {what}."
         for layer, m in enumerate(p.masks, 1):
             dropped += ((layer, j) for j in np.flatnonzero(m[:MOST_UNITS_DRAWN] == 0).tolist())
         caption += " Crossed units are dropped for it." * bool(dropped)

@@ -130,7 +130,7 @@ def pair(ctx: Context, before: DualState) -> Explanation:
             )
         )
 
-    first, second = (ctx.number(v % problem.N) for v in (i, j))
+    first, second = (ctx.name(v % problem.N) for v in (i, j))
     line = STOP if ctx.after.status == "converged" else 1
     text = f"{_reason(ctx, before, first, second)} {how}"
     return Explanation(f"Move the pair ({first}, {second})", text, line, tuple(working))
@@ -143,7 +143,7 @@ def _before_the_move(ctx: Context, before: DualState, v: int, letter: str) -> Gi
     return {letter: ctx.number(v % ctx.data.N), symbol_of(ctx, v): before.a[v]}
 
 
-def _reason(ctx: Context, before: DualState, first: int, second: int) -> str:
+def _reason(ctx: Context, before: DualState, first: str, second: str) -> str:
     algorithm, problem = ctx.algorithm, ctx.algorithm.problem(ctx.data)
     own, swept = algorithm.pair(problem, before)
     if own != ctx.after.working or before.stalled:

@@ -114,7 +114,7 @@ def bump(ctx: StepContext[Any, Any, Any], row: int) -> Iterator[Mark]:
     """The kernel centred on one point."""
     whole: Expansion = ctx.model.expansion
     k = Expansion(whole.kernel, ctx.data.X[[row]] - whole.origin, np.ones(1), 0.0, whole.origin)
-    legend = f"kernel of point {ctx.number(row)}"
+    legend = f"kernel of point {ctx.name(row)}"
     style: dict[str, Any] = {"role": Role.ACCENT, "width": 2, "dash": "dotted", "legend": legend}
     box = ctx.view.box
     if ctx.view.is_line or (ctx.data.task == "regress" and drawing.shows_curve(ctx.view)):

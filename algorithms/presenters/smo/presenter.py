@@ -170,7 +170,7 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         weight = problem.weights(ctx.after.a)[row]
         size, bound = abs(weight), NOTATION[ctx.algorithm.id].bound
         value = f"a − â = {show(weight)}" if task == "regress" else f"a = {show(size)}"
-        fact = f"Point {ctx.number(row)} is {where} ({measure})"
+        fact = f"Point {ctx.name(row)} is {where} ({measure})"
         role = f"a support vector, with {value}" if size else f"not a support vector: {value}"
         if broken:
             wanted = ("is 0", "lies within the box", f"reaches {bound}")[place]

@@ -83,6 +83,13 @@ class SVMSolution(Solution[SupportVectorMachine[Any], DualState, Any]):
             for hat, a, E in zip(("", "\u0302"), state.a.reshape(-1, N), errors, strict=False):
                 columns |= {f"a{hat} {when}": a, f"E{hat} {when}": E}
         yield by_point(ctx, "Every multiplier and error", columns)
+        if len(ctx.algorithm.problem(ctx.data).totals) == 1:
+            earlier = snapped.beyond_noise(ctx, ctx.before, ctx.previous.model.b)
+            yield (
+                f"These errors include b, which is {written(earlier)} before the step and "
+                f"{written(_b(ctx))} after it. It makes E average 0 over the free multipliers, or "
+                "with none is midway between the limits that KKT sets. It cancels in Eⱼ − Eᵢ."
+            )
 
     def result(self, ctx: Context) -> Passage:
         model, support = ctx.model, ctx.model.support

@@ -8,10 +8,11 @@ import numpy as np
 
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Equation
+from algorithms.core.explanation import Working
 from algorithms.core.solution import Block, Fractions, Passage, Solution, exact_step
 from algorithms.core.tables import Table
 from algorithms.core.value_tables import MOST_TABLES
-from algorithms.learners.multiclass import Committee, CommitteeModel, CommitteeState
+from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState
 from algorithms.textbook.multiclass import REST
 
 Context = StepContext[Committee, CommitteeState, CommitteeModel]
@@ -38,12 +39,9 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
         general = f"{len(problems)} machines, each with {each[0].general}; {how}"
         if len(each) < len(problems) or any(len(own.lines) != 1 for own in each):
             return Equation(general)
-        names = (
-            ",".join(str(c + 1) for c in problem.sides[::-1] if c != REST) for problem in problems
-        )
         lines = (
-            replace(own.lines[0], name=f"y_{{{name}}}(x)")
-            for own, name in zip(each, names, strict=True)
+            replace(own.lines[0], name=f"y_{_subscript(problem)}(x)")
+            for own, problem in zip(each, problems, strict=True)
         )
         return Equation(general, tuple(lines), "largest" if ovr else "votes", len(each))
 
@@ -57,10 +55,18 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
 
     def result(self, ctx: Context) -> Passage:
         problems = ctx.algorithm.binary_problems(ctx.data)
-        text = f"The {len(problems)} machines are " + "; ".join(
-            problem.name for problem in problems
-        )
-        return Passage(f"{text}." if len(problems) <= MOST_WRITTEN else "")
+        if len(problems) > MOST_WRITTEN:
+            return Passage()
+        texts, lines = [], list[Working]()
+        for k, problem in enumerate(problems):
+            own = self.machine.result(machine_context(ctx, k))
+            texts.append(f"Machine {k + 1} is {problem.name}. {own.text}".strip())
+            lines += (
+                replace(line, name=f"{line.name}_{_subscript(problem)}")
+                for line in own.working
+                if line.name in ("w", "b")
+            )
+        return Passage(" ".join(texts), tuple(lines))
 
     def tables(self, ctx: Context) -> Iterator[Table]:
         problems = ctx.algorithm.binary_problems(ctx.data)
@@ -74,6 +80,10 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
     def iteration(self, ctx: Context) -> dict[str, str]:
         name = ctx.algorithm.binary_problems(ctx.data)[ctx.after.current].name
         return {"machine": name} | self.machine.iteration(machine_context(ctx))
+
+
+def _subscript(problem: BinaryProblem) -> str:
+    return "{" + ",".join(str(c + 1) for c in problem.sides[::-1] if c != REST) + "}"
 
 
 def machine_context(ctx: Context, k: int | None = None) -> StepContext[Any, Any, Any]:

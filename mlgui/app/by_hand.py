@@ -1,6 +1,7 @@
 """Setting the model by hand: typing its numbers, or picking its centres among the points."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -56,6 +57,7 @@ class ValuesDialog(QDialog):
         self._show_tables()
         if not self.tables:
             raise InputError("This model has no values to set yet. Step on first.")
+        self.tables[0].setFocus()  # so that the first number can be typed at once
         wide = max(table.wanted_width for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)
         extra = 36 * (bool(others) + bool(values.centres))
@@ -110,6 +112,8 @@ class ValuesDialog(QDialog):
             for widget in widgets:
                 widget.setVisible(own in blocks)
         self.tables = [self._made[path][1] for path in blocks]
+        for pair in pairwise([self.starts, *self.tables, self.pick]):
+            self.setTabOrder(*pair)
         if self._keeping:
             use = "The model stays at these."
         elif step and values.prepared.kept is None:

@@ -120,11 +120,13 @@ class SolutionView(QObject):
             self.open,
             "Ctrl+Shift+F",
             help="The whole run, worked out from the problem to the answer.",
-            enabled=lambda: not self._bench.client.request.hide_next_step,
         )
         commands.add([command], order=30)
 
     def open(self) -> None:
+        if why := self._why_hidden():
+            self._bench.said.emit(why, True)
+            return
         self._bench.player.pause()
         self._layouts.show_canvas()
         self._layouts.hold(self._layout)
@@ -137,6 +139,14 @@ class SolutionView(QObject):
             self._link.reset()
             self.reader.show_document(None)
             self._layouts.release(self._layout)
+
+    def _why_hidden(self) -> str:
+        bench = self._bench
+        if bench.client.request.hide_next_step:
+            return "The solution is hidden while you predict the next step. Close Practice first."
+        if bench.player.future_hidden and (bench.frame is None or bench.frame.status == "running"):
+            return "The solution would show what is to come. Finish the run, or press Q, first."
+        return ""
 
     def _switch(self) -> None:
         self._bench.set_fractions(not self._bench.fractions)

@@ -128,7 +128,7 @@ def _without_spoilers(frame: Frame, quiz: Quiz) -> Frame:
         marks=tuple(mark for mark in frame.marks if mark.legend not in quiz.spoilers),
         columns=tuple(column for column in frame.columns if column.title in quiz.columns),
         description="",
-        text=frame.text._replace(part=Passage(), point=Passage()),
+        text=frame.text._replace(part=Passage(), point=Passage(), tables=()),
         upcoming=(),
         view=frame.view and blank,
         judgement=None,

@@ -50,7 +50,7 @@ class ModelPanel(Panel):
         parts = asking, self.complaint, self.prediction, self.equation, self.units, self.numbers
         self.setLayout(column(scrolling(column(*parts, None, spacing=9, margin=9), "Model")))
         self._tables: object = None
-        for signal in (bench.framed, bench.changed, look.changed):
+        for signal in (bench.framed, bench.changed, bench.player.changed, look.changed):
             signal.connect(self.stale)
 
     def refresh(self) -> None:
@@ -63,12 +63,14 @@ class ModelPanel(Panel):
             self.place.setText(", ".join(f"{x:.10g}" for x in place))
         if frame is None or (frame.model and not (frame.request.model and frame.explanation)):
             return  # the frame with the model is on its way
-        if bench.player.draft_quality:  # there is no time to typeset it
+        if bench.player.draft_quality or bench.player.playing:  # there is no time to typeset it
             self.equation.show_passages([Passage(frame.text.line)])
             self.prediction.show_passages([Passage(frame.text.part.text)] * bool(place))
         else:
             self.equation.show_passages(frame.text.equation or [Passage(frame.problem)])
             self.prediction.show_passages([frame.text.part] * bool(place))
+        if place and frame.request.hide_next_step:
+            self.prediction.show_passages([Passage("Hidden while you predict the next step.")])
         scaled = frame.model_scaling is not None and bool(frame.text.tables)
         self.units.say("The numbers below are in standardised units." * scaled)
         if self._tables != (shown := (frame.text.tables, look.theme, look.scale)):

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
 from scipy.stats import norm
 
 from tests.support.filing import back_to_window, showing, type_path
@@ -260,3 +261,25 @@ def test_a_solution_is_saved_from_the_window_and_a_given_model_with_its_scene(st
     student.user.wait()
     assert_has(student.finish(), "nothing is trained", "y(x) = −2x₁ + x₂ + 1/3")
     assert list(student.bench.points.point_names.values()) == ["P", "Q"]
+
+
+def test_values_are_typed_at_once_and_the_solution_keeps_what_is_hidden(student):
+    student.choose("kmeans")
+    student.paste("P=(1,1), Q=(2,1), R=(4,3)")
+    dialog = student.open_values()
+    QTest.keyClick(QApplication.focusWidget(), "7")
+    QTest.keyClick(QApplication.focusWidget(), Key.Key_Tab)
+    assert dialog.tables[0].typed()[0, 0] == 7
+    dialog.reject()
+    back_to_window(student.user)
+    student.user.command("hide future")
+    student.user.press(student.window.centre.model_line.solution)
+    assert "what is to come" in student.user.banner
+    assert not student.window.solution.reader.isVisible()
+    student.user.command("hide future")
+    assert "centre 1" in student.model()
+    student.bench.client.want(hide_next_step=True)
+    assert "Hidden while you predict" in student.predict("1, 2")
+    assert "centre 1" not in student.model()
+    student.user.press(student.window.centre.model_line.solution)
+    assert "hidden while you predict" in student.user.banner

@@ -57,6 +57,7 @@ class ValuesDialog(QDialog):
         self._show_tables()
         if not self.tables:
             raise InputError("This model has no values to set yet. Step on first.")
+        self.tables[0].setCurrentCell(0, 0)
         self.tables[0].setFocus()  # so that the first number can be typed at once
         wide = max(table.wanted_width for table in self.tables)
         tall = sum(table.height() + 28 for table in self.tables)

@@ -34,7 +34,6 @@ class NumberTable(QTableWidget):
             item = QTableWidgetItem(_text(value))
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             self.setItem(i, j, item)
-        self.setCurrentCell(0, 0)
         self.setHorizontalHeaderLabels([shortened(name, 28) for name in block.across])
         self.setVerticalHeaderLabels([shortened(name, 28) for name in block.down])
         across, down = self.horizontalHeader(), self.verticalHeader()

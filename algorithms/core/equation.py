@@ -59,12 +59,14 @@ class Equation:
     def in_user_units(self, scaling: Scaling | None) -> "Equation":
         if scaling is None or not self.lines:
             return self
-        lines = [_for_inputs(line, scaling) for line in self.lines]
+        letter = "v" if any(line.name.startswith("u") for line in self.lines) else "u"
+        names = input_names(len(scaling.means), letter)  # of the standardised inputs
+        lines = [_for_inputs(line, names, scaling) for line in self.lines]
         if scaling.target_mean is not None:
             targets = zip(lines[-self.outputs :], *scaling.of_targets(), strict=True)
             lines[-self.outputs :] = (_for_target(*each) for each in targets)
         if any(isinstance(line, Definition) for line in lines):
-            lines[:0] = (_standardised(j, scaling) for j in range(len(scaling.means)))
+            lines[:0] = (_standardised(name, j, scaling) for j, name in enumerate(names))
         return replace(self, lines=tuple(lines))
 
     def written(self, p: int, digits: int) -> tuple[Working, ...]:
@@ -143,14 +145,12 @@ def _monomial(term: tuple[int, ...], x: Inputs) -> Expression | None:
     return reduce(mul, powers) if powers else None
 
 
-def _standardised(j: int, scaling: Scaling) -> Definition:
-    name = input_names(len(scaling.means), "u")[j]
+def _standardised(name: str, j: int, scaling: Scaling) -> Definition:
     return Definition(name, lambda x, _: offset(x[j], scaling.means[j]) / scaling.deviations[j])
 
 
-def _for_inputs(line: Line, scaling: Scaling) -> Line:
+def _for_inputs(line: Line, names: list[str], scaling: Scaling) -> Line:
     if isinstance(line, Definition):
-        names = input_names(len(scaling.means), "u")
         return Definition(line.name, lambda _, v: line.write([v[name] for name in names], v))
     sizes = zip(scaling.means, scaling.deviations, strict=True)
     u: list[Terms] = [{(j,): 1 / s, (): -m / s} for j, (m, s) in enumerate(sizes)]

@@ -69,6 +69,8 @@ def test_the_equation_gives_the_predictions(case):
             continue
         with answers.on_paper(ctx.exact):
             text = answers.written_equation(ctx, solution, answers.A_DOCUMENT).text()
+        names = [line.split(" = ")[0] for line in text.split("; ")]
+        assert len(set(names)) == len(names)
         y = evaluated(text, places)[:, -equation.outputs :]
         if hasattr(model, "machines"):
             true = np.column_stack([machine.decision(places) for machine in model.machines])

@@ -90,7 +90,8 @@ class StepPanel(Panel):
         bench.framed.connect(self.stale)
         bench.player.changed.connect(self.stale)
         bench.changed.connect(self._loosen)
-        self.working.changed.connect(self._fit)
+        for view in (self.working, self.result, self.part):
+            view.changed.connect(self._fit)
         look.changed.connect(self._restyle)
 
     def refresh(self) -> None:
@@ -169,14 +170,13 @@ class StepPanel(Panel):
         """Tightens the page until it fits. It stays that tight, so that steps do not jump about."""
         if not self.isVisible() or (self._density and self.bench.player.draft_quality):
             return
-        if self.result.passages or self.part.passages:  # they lead, and the step is scrolled to
-            self._use(DENSITIES[3])
-            return
-        for level in range(self._needed, len(DENSITIES)):
+        # A result or a part leads, and the step beneath it is scrolled to rather than squeezed.
+        led = bool(self.result.passages or self.part.passages)
+        for level in range(4) if led else range(self._needed, len(DENSITIES)):
             self._use(DENSITIES[level])
             if self._page.totalHeightForWidth(self.width()) <= self.height():
                 break
-        passing = self.ending.text() or self.aside.text()
+        passing = led or self.ending.text() or self.aside.text()
         if self.working.complete and self.bench.client.current and not passing:
             self._needed = level
 

@@ -57,6 +57,7 @@ def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
         "read a spreadsheet",
         "export a picture",
         "export an animation",
+        "write a solution",
         "open every lab",
         "load a lesson",
     ]

@@ -38,6 +38,10 @@ def resized(user, width, height):
     return user
 
 
+def wholly_in_view(widget):
+    return widget.isVisible() and widget.visibleRegion().boundingRect() == widget.rect()
+
+
 def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(launch):
     sgd = scene("logistic", "overlapping", {"solver": "sgd", "max_steps": 5}, standardise=True)
     user = resized(launch(sgd), 1280, 720)
@@ -49,8 +53,7 @@ def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(la
     assert step.area.verticalScrollBar().maximum() == 0
     assert all(line in step.pseudocode.toolTip() for line in user.frame.pseudocode)
     user.key(Key.Key_End)
-    assert step.ending.isVisible()
-    assert step.area.verticalScrollBar().maximum() == 0
+    assert all(map(wholly_in_view, (step.ending, step.result, step.last_step)))
 
     resized(user, 1280, 1400)
     assert not step.pseudocode.folded
@@ -62,7 +65,7 @@ def test_a_long_step_fits_a_small_screen_and_spreads_out_again_on_a_large_one(la
     resized(user, 1280, 720).bench.open(scene("logistic", "overlapping"), "Open")
     user.key(Key.Key_End)
     assert user.frame.status == "converged"
-    assert step.area.verticalScrollBar().maximum() == 0
+    assert all(map(wholly_in_view, (step.ending, step.result, step.last_step, step.sentence)))
 
 
 def test_progress_is_not_flattened_by_a_few_wild_steps(launch):

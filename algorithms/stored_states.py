@@ -157,7 +157,7 @@ FORMS: dict[type[Frozen], Form] = {
         threshold="threshold",
         gain="gain",
     ),
-    ForestState: _state("forest", grown="grown", out_of_bag="out_of_bag"),
+    ForestState: _state("forest", grown="grown", out_of_bag="out_of_bag", kept_out="kept_out"),
     BoostState: _state(
         "boosting",
         weights="weights",

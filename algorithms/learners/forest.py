@@ -69,10 +69,16 @@ class ForestModel(Classifier):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ForestState(State):
-    """Each tree follows from the seed and its own number, so none need be kept here."""
+    """Each tree follows from the seed, its own number and any choice, so none is kept here."""
 
     grown: int = 0
     out_of_bag: float = 0.0  # the share of the points that the latest sample missed
+    kept_out: tuple[tuple[int, int], ...] = ()  # by hand: a tree, and the id of a point it lacks
+
+    def row_kept_out(self, data: Data, m: int) -> int | None:
+        """The row that tree m may not draw, unless that point has since been erased."""
+        id = dict(self.kept_out).get(m)
+        return None if id is None or id not in data.ids else int(np.argmax(data.ids == id))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,19 +128,27 @@ class RandomForest(Algorithm[ForestState, ForestModel]):
             state = state.replace(notes=(note,))
         old = init and init.state
         if isinstance(old, ForestState):  # as many trees as before, on the points as they are now
-            state = state.replace(grown=min(old.grown, self.trees))
+            grown = min(old.grown, self.trees)
+            kept_out = tuple((m, id) for m, id in old.kept_out if m < grown)
+            state = state.replace(grown=grown, kept_out=kept_out)
         return self._settled(state)
 
     def advance(self, data: Data, state: ForestState, choice: Rows | None = None) -> ForestState:
         if state.phase != "resample":
-            missed = forest.out_of_bag(self.sample(data, state.grown))
-            return state.then("resample", out_of_bag=float(missed.mean()))
-        self.tree(data, state.grown)
+            if choice is not None:
+                chosen = state.grown, int(data.ids[choice[0]])
+                state = state.replace(kept_out=(*state.kept_out, chosen))
+            missed = forest.out_of_bag(self.sample(data, state, state.grown))
+            return state.then("resample", choice or (), out_of_bag=float(missed.mean()))
+        self.tree(data, state, state.grown)
         return self._settled(state.then("tree", grown=state.grown + 1))
 
+    def choosable(self, data: Data, state: ForestState) -> int:
+        return int(state.phase != "resample")
+
     def model(self, data: Data, state: ForestState) -> ForestModel:
-        trees = tuple(self.tree(data, m) for m in range(state.grown))
-        gains = sum((self._gains(data, m) for m in range(state.grown)), np.zeros(data.p))
+        trees = tuple(self.tree(data, state, m) for m in range(state.grown))
+        gains = sum((self._gains(data, state, m) for m in range(state.grown)), np.zeros(data.p))
         importances = gains / (gains.sum() or 1)
         return ForestModel(p=data.p, classes=data.classes, importances=importances, trees=trees)
 
@@ -157,38 +171,44 @@ class RandomForest(Algorithm[ForestState, ForestModel]):
     def columns_tried(self, data: Data) -> int:
         return min(self.features, data.p) or isqrt(data.p)
 
-    def sample(self, data: Data, m: int) -> Ints:
-        return forest.bootstrap(data.N, random_stream(self.seed, m))
+    def sample(self, data: Data, state: ForestState, m: int) -> Ints:
+        random, n = random_stream(self.seed, m), state.row_kept_out(data, m)
+        if n is None:
+            return forest.bootstrap(data.N, random)
+        return forest.bootstrap_without(n, data.N, random)
 
-    def tree(self, data: Data, m: int) -> Tree:
+    def tree(self, data: Data, state: ForestState, m: int) -> Tree:
         def grow() -> Tree:
             random, tried = random_stream(self.seed, m, 1), self.columns_tried(data)
             draw = partial(forest.random_columns, p=data.p, m=tried, random=random)
-            root = Nodes(data, self.criterion, self.sample(data, m), np.zeros(data.N, np.intp), 1)
+            root = Nodes(
+                data, self.criterion, self.sample(data, state, m), np.zeros(data.N, np.intp), 1
+            )
             return Growth(root, Rules(self.max_depth, self.min_leaf, draw=draw)).reach()
 
-        return data.cached(("tree", self, m), grow)
+        return data.cached(("tree", self, m, state.row_kept_out(data, m)), grow)
 
     def votes(self, data: Data, state: ForestState) -> Ints:
         """At the training points, 2 × N × K: of every tree, and of those that never saw each."""
 
         def cast(m: int) -> Ints:
-            own = ballots(self.tree(data, m), data.X)
-            return np.array([own, own * forest.out_of_bag(self.sample(data, m))[:, None]])
+            own = ballots(self.tree(data, state, m), data.X)
+            return np.array([own, own * forest.out_of_bag(self.sample(data, state, m))[:, None]])
 
         shape = 2, data.N, len(data.classes)
-        return data.cached(("votes", self), lambda: Tally(shape, cast)).of(state.grown)
+        tally = data.recent(("votes", self), state.kept_out, lambda: Tally(shape, cast))
+        return tally.of(state.grown)
 
-    def _gains(self, data: Data, m: int) -> Floats:
+    def _gains(self, data: Data, state: ForestState, m: int) -> Floats:
         def make() -> Floats:
-            tree = self.tree(data, m)
+            tree = self.tree(data, state, m)
             costs, inner = tree.costs, tree.inner
             falls = costs - np.bincount(tree.parents[1:], costs[1:], len(costs))
             return np.asarray(
                 np.bincount(tree.features[inner], falls[inner].clip(0), data.p), float
             )
 
-        return data.cached(("gains", self, m), make)
+        return data.cached(("gains", self, m, state.row_kept_out(data, m)), make)
 
     def _settled(self, state: ForestState) -> ForestState:
         if state.grown < self.trees:

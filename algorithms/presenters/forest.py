@@ -49,8 +49,9 @@ class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
         return {"resample": _resample, "tree": _tree}.get(ctx.after.phase, _start)(ctx)
 
     def code(self, ctx: Context) -> Code:
+        draw = forest.bootstrap_without if ctx.after.touched else forest.bootstrap
         phases: dict[str, Code] = {
-            "resample": (forest.bootstrap, forest.out_of_bag),
+            "resample": (draw, forest.out_of_bag),
             "tree": (forest.ballots, forest.out_of_bag_errors),
         }
         return phases.get(ctx.after.phase, (forest,))
@@ -104,21 +105,32 @@ class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
             "that never saw it."
         )
 
+    def judge(self, chosen: Context, own: Context) -> str:
+        row = chosen.after.touched[0]
+        draws = times_drawn(own)[row]
+        by_chance = f"drawn it {count(draws, 'time')}" if draws else "missed it too"
+        return (
+            f"Point {chosen.name(row)} is out of this tree's bag, and will test it. The "
+            f"algorithm's own sample would have {by_chance}."
+        )
+
 
 def times_drawn(ctx: Context) -> Ints:
     latest = ctx.after.grown - (ctx.after.phase != "resample")
-    return np.bincount(ctx.algorithm.sample(ctx.data, latest), minlength=ctx.data.N)
+    return np.bincount(ctx.algorithm.sample(ctx.data, ctx.after, latest), minlength=ctx.data.N)
 
 
 def _votes_in_view(ctx: Context) -> Ints:
     """Kept from step to step, so that only the new tree is asked."""
-    view, data, learner = ctx.view, ctx.data, ctx.algorithm
+    view, data, learner, state = ctx.view, ctx.data, ctx.algorithm, ctx.after
 
     def make() -> Tally:
         X = view.lift(np.stack(np.meshgrid(view.xs, view.ys), axis=-1).reshape(-1, 2))
-        return Tally((len(X), len(data.classes)), lambda m: ballots(learner.tree(data, m), X))
+        return Tally(
+            (len(X), len(data.classes)), lambda m: ballots(learner.tree(data, state, m), X)
+        )
 
-    votes = data.recent(("votes in view", learner), view, make).of(ctx.after.grown)
+    votes = data.recent(("votes in view", learner), (view, state.kept_out), make).of(state.grown)
     return votes.reshape(len(view.ys), len(view.xs), -1)
 
 
@@ -142,6 +154,8 @@ def _resample(ctx: Context) -> Explanation:
         f"{count(draws.max(), 'time')}. The other {missed:,} are out of this tree's bag, so they "
         "can test it."
     )
+    for row in ctx.after.touched:
+        text = f"You kept point {ctx.name(row)} out of the draw. {text}"
     line = work(
         r"\text{out of bag}",
         r"\frac{N_0}{N}",
@@ -163,6 +177,10 @@ def _tree(ctx: Context) -> Explanation:
         "forest's error, each point is put to the vote of only the trees that never saw it."
     )
     line = 3 if ctx.after.status == "converged" else 2
+    if (row := ctx.after.row_kept_out(ctx.data, ctx.after.grown - 1)) is not None:
+        k = int(ballots(tree, ctx.data.X[[row]]).argmax())
+        verdict = "rightly" if k == ctx.data.labels[row] else "wrongly"
+        text = f"It {verdict} calls your point {ctx.name(row)} class {ctx.data.classes[k]}. {text}"
     return Explanation(f"Grow tree {ctx.after.grown}", text, line, (out_of_bag_line(ctx),))
 
 

@@ -16,6 +16,11 @@ def bootstrap(N: int, random: Generator) -> ndarray:
     return random.integers(N, size=N)
 
 
+def bootstrap_without(n: int, N: int, random: Generator) -> ndarray:
+    """N rows, drawn with replacement from all but row n."""
+    return random.choice(np.delete(np.arange(N), n), size=N)
+
+
 def out_of_bag(rows: ndarray) -> ndarray:
     """Which of the N points were never drawn."""
     return np.bincount(rows, minlength=len(rows)) == 0

@@ -22,7 +22,7 @@ def test_bagged_trees_are_scikit_learns_on_the_same_samples_and_so_is_the_out_of
     )
     votes, unseen, gains = np.zeros((600, 2)), np.zeros((300, 2)), np.zeros(6)
     for m in range(7):
-        rows = end.algorithm.sample(end.data, m)
+        rows = end.algorithm.sample(end.data, end.state, m)
         tree = DecisionTreeClassifier(
             criterion="entropy", max_depth=2, min_samples_leaf=20, random_state=0
         )
@@ -46,6 +46,24 @@ def test_a_random_forest_does_as_well_as_scikit_learns():
     )
     assert end.metrics["oob_error"] == pytest.approx(1 - oracle.oob_score_, abs=0.04)
     assert len({tree.features[0] for tree in end.model.trees}) > 3
+
+
+def test_a_chosen_point_stays_out_of_the_bag_and_no_other_run_of_the_same_points_changes():
+    x, t = np.arange(7.0), np.array(list("aaabaaa"))  # only a tree that drew row 3 can call it b
+    forest = create("forest", trees=3)
+    steered = list(forest.steps(x, t, choices={1: 3, 3: 3, 5: 3}))
+    end, data = steered[-1], steered[-1].data
+    assert all(3 not in forest.sample(data, end.state, m) for m in range(3))
+    assert [tree.sizes[0] for tree in end.model.trees] == [7, 7, 7]
+    assert end.algorithm.votes(data, end.state)[:, 3].tolist() == [[3, 0], [3, 0]]
+
+    own, fresh = last(end.algorithm.run(data, steered[0].state, {})), last(forest.steps(x, t))
+    votes = end.algorithm.votes(data, own)
+    assert votes[0, 3, 1] > 0
+    assert votes.tolist() == fresh.algorithm.votes(fresh.data, fresh.state).tolist()
+
+    edited = last(forest.steps(x[1:], t[1:], init=end, ids=np.arange(1, 7)))
+    assert edited.model.probabilities([3.0]).tolist() == [[1, 0]]
 
 
 def test_a_split_whose_drawn_columns_are_constant_uses_another():

@@ -34,6 +34,7 @@ class Data(Frozen):
     task: Task
     X: Floats  # N × p
     column_names: tuple[str, ...] = ()  # only for showing; there may be none
+    other_values: Mapping[str, str] = field(default_factory=dict)  # "sex=male" is 0 for "female"
     t: Floats  # N: real targets; or +1 for classes[1] and −1 for every other class
     labels: Ints  # N: positions in `classes`; −1 for a held-out label that training never saw
     classes: tuple[Any, ...] = ()

@@ -192,8 +192,9 @@ def _merge(ctx: Context) -> Explanation:
 def _cut(ctx: Context) -> Explanation:
     k, level, heights = ctx.algorithm.k, ctx.metrics["height"], ctx.after.heights
     sizes = np.bincount(ctx.model.clusters).tolist()
+    undone = {1: "no merge", 2: "the last merge"}.get(k, f"the last {k - 1:,} merges")
     text = (
-        f"A cut at height {show(level)} undoes the last {count(k - 1, 'merge')}, which leaves "
+        f"A cut at height {show(level)} undoes {undone}, which leaves "
         f"{count(k, 'cluster')} of {', '.join(map(str, sizes[:8]))}{', …' * (k > 8)} points. Drag "
         "it in the dendrogram to choose another k."
     )

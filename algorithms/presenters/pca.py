@@ -27,6 +27,7 @@ from algorithms.presenters.pca_working import (
     Context,
     coordinates,
     explained_line,
+    lost,
     remaining,
     variance_line,
 )
@@ -137,9 +138,7 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
         Z, ids = coordinates(ctx), ctx.data.ids
         for k, z in enumerate(Z.T[:MOST_COLUMNS], 1):
             yield Column(f"z{subscript(k)}", f"Its coordinate along direction {k}", ids, z)
-        yield Column(
-            "lost", "Its squared distance from itself rebuilt", ids, 0.0 - ctx.outputs[:, 0]
-        )
+        yield Column("lost", "Its squared distance from itself rebuilt", ids, lost(ctx))
 
     def summary(self, ctx: Context) -> str:
         return f"{count(ctx.after.found, 'direction')} found"

@@ -1,5 +1,7 @@
 """The numbers that PCA's steps and its solution share."""
 
+import numpy as np
+
 from algorithms.core.arithmetic import long_total, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
@@ -10,6 +12,11 @@ from algorithms.core.rounding import snap_to_zero, snapped_products
 from algorithms.learners.pca import PCA, Components, PCAState
 
 Context = StepContext[PCA, PCAState, Components]
+
+
+def lost(ctx: Context) -> Floats:
+    """Each point's squared distance from itself rebuilt."""
+    return snap_to_zero(-ctx.outputs[:, 0], np.sum((ctx.data.X - ctx.model.mean) ** 2, axis=1))
 
 
 def coordinates(ctx: Context) -> Floats:

@@ -58,7 +58,8 @@ def question(data: Data, column: int, threshold: float, width: int) -> tuple[str
         shortened(data.column_name(j).partition("=")[2] or data.column_name(j), LONGEST)
         for j in range(column, column + (width if width > 2 else 1))
     ]
-    answers = tuple(values) if width > 2 else (f"not {values[0]}", values[0])
+    other = shortened(data.other_values.get(data.column_name(column), ""), LONGEST)
+    answers = tuple(values) if width > 2 else (other or f"not {values[0]}", values[0])
     return attribute(data, column, width), answers
 
 

@@ -141,6 +141,9 @@ def _preset(
         )
     if preset.shape is None:
         table = replace(read_table(preset.path), notes=(f"{preset.title}. {preset.credit}",))
+        others = dict(preset.other_values)
+        named = (replace(c, other_value=others.get(c.name, "")) for c in table.columns)
+        table = replace(table, columns=tuple(named))
         usual = not selection.components and (selection.label or selection.target) is None
         if as_shown and usual and preset.columns:
             x, y = preset.columns

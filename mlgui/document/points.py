@@ -26,6 +26,7 @@ class Feature(NamedTuple):
     used: bool = True
     category: str = ""  # for a 0/1 column, the column of text that it comes from
     extra_target: bool = False  # a target after the first, which only some learners take
+    other_value: str = ""  # what 0 stands for, if that category has only two values
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -63,6 +63,7 @@ class Preset:
     axes: tuple[int | str, ...] = ()  # what the canvas opens on
     held_out: float = 0.0  # a fraction, where the training score would say nothing
     image: tuple[int, int] | None = None
+    other_values: tuple[tuple[str, str], ...] = ()  # of real data: a column, and what its 0 means
 
     def recipe(self) -> Recipe:
         return Recipe(self.id, self.size, self.noise)
@@ -82,7 +83,9 @@ def _real_points(preset: Preset) -> Points:
     else:
         points = Points.of(np.array(rows, dtype=float), names=names)
     used = [names.index(name) for name in preset.columns] or points.used
-    return replace(points.using(used), image=preset.image)
+    others = dict(preset.other_values)
+    columns = (c._replace(other_value=others.get(c.name, "")) for c in points.using(used).columns)
+    return replace(points.using(used), columns=tuple(columns), image=preset.image)
 
 
 PRESETS = {
@@ -166,6 +169,7 @@ PRESETS = {
             None,
             14,
             credit="The table of categories from J. R. Quinlan (1986).",
+            other_values=(("humidity=normal", "high"), ("wind=weak", "strong")),
         ),
         Preset(
             "faithful",

@@ -56,7 +56,7 @@ class PreparedRun:
             numbers=train + 1,
             several_targets=True,
         )
-        data = replace(data, column_names=setup.names[: setup.p], names=points.point_names)
+        data = _named(data, setup)
         return cls(setup, setup.learner().training(data, Init({}, scaling=scaling)))
 
     @classmethod
@@ -77,7 +77,7 @@ class PreparedRun:
                 several_targets=True,
                 classes=sort_classes(points.classes),
             )
-            return replace(own, column_names=setup.names[: setup.p], names=points.point_names)
+            return _named(own, setup)
 
         held = data_of(np.flatnonzero(setup.held)) if setup.held.any() else None
         data = replace(data_of(np.flatnonzero(setup.training)), validation=held)
@@ -115,3 +115,11 @@ class PreparedRun:
         if not np.isin(ids, self.data.ids).all():
             raise InputError("A held-out point takes no part in training. Choose a filled one.")
         return tuple(np.searchsorted(self.data.ids, ids).tolist())
+
+
+def _named(data: Data, setup: Setup) -> Data:
+    points = setup.points
+    others = {column.name: column.other_value for column in points.columns if column.other_value}
+    return replace(
+        data, column_names=setup.names[: setup.p], other_values=others, names=points.point_names
+    )

@@ -143,7 +143,8 @@ def _applied(edit: schema.PointSet, old: Points, place: str) -> Points:
         ids=ids[order],
         classes=edit.classes,
         columns=tuple(
-            Feature(c.name, c.used, c.category, c.extra_target and not c.used) for c in edit.columns
+            Feature(c.name, c.used, c.category, c.extra_target and not c.used, c.other_value)
+            for c in edit.columns
         ),
         target=edit.target,
         fill=edit.fill,

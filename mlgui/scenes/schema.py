@@ -41,6 +41,7 @@ class Column(Struct):
     name: str
     used: bool = True
     category: str = ""
+    other_value: str = ""
     extra_target: bool = False
 
 

@@ -57,7 +57,12 @@ def points_of(plan: Plan, dataset: Dataset, sampled: bool) -> Points:
     features = (
         target_feature(title)
         if column in plan.extra_targets
-        else Feature(title, column not in spare, column.category[0] if column.category else "")
+        else Feature(
+            title,
+            column not in spare,
+            column.category[0] if column.category else "",
+            other_value=column.other_value,
+        )
         for column, title in zip(columns, titles, strict=True)
     )
     names = {

@@ -31,6 +31,7 @@ class Dataset(Frozen):
     components: Components | None = None  # if X holds these
     original: Floats | None = None  # the table behind X, if that is filled in or holds components
     categories: tuple[str, ...] = ()  # for each column of `raw`, as `usual_values` takes them
+    other_values: tuple[str, ...] = ()  # likewise, as `Feature.other_value`
     table_rows: Ints | None = None  # where its rows are in the table that was read
 
     def __len__(self) -> int:
@@ -88,7 +89,11 @@ class Dataset(Frozen):
         check_size(len(self), len(self.columns) + (self.targets is not None))
         values = self.X if self.components else self.raw
         sources = () if self.components else self.categories
-        columns = [Feature(n, category=c or "") for n, c in zip_longest(self.columns, sources)]
+        others = () if self.components else self.other_values
+        columns = [
+            Feature(name, category=source, other_value=other)
+            for name, source, other in zip_longest(self.columns, sources, others, fillvalue="")
+        ]
         if self.targets is not None:
             values, columns = (
                 np.column_stack([values, self.targets]),

@@ -62,6 +62,7 @@ class Plan:
             X=values[kept, :p],
             table_rows=kept,
             categories=tuple(c.category[0] if c.category else "" for c in self.features),
+            other_values=tuple(c.other_value for c in self.features),
             skipped=int(skipped.sum()) + len(self.table.misshapen),
             notes=(*notes, *problems),
         )

@@ -32,6 +32,7 @@ class TableColumn:
     missing: frozenset[str] = NO_VALUE  # the words that mean no value
     declared: bool = False  # whether the file says that its values are categories
     category: tuple[str, str] | None = None  # the column and the value that this one's 1 stands for
+    other_value: str = ""  # what its 0 stands for, if the category has only two values
     doubt: Ambiguous | None = None  # raised only if the values are used
     note: str = ""  # reported only if the values are used
 
@@ -74,12 +75,14 @@ class TableColumn:
     def indicator(self, value: str) -> "TableColumn":
         """1 where this column has the value, and 0 where it has another."""
         ones = [math.nan if label is None else float(label == value) for label in self.labels]
+        others = self.classes - {value}
         return TableColumn(
             name=f"{self.name}={value}",
             position=self.position,
             kind="number",
             values=np.array(ones),
             category=(self.name, value),
+            other_value=min(others) if len(others) == 1 else "",
         )
 
     @cached_property

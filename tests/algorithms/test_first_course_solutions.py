@@ -23,7 +23,12 @@ EXERCISES = {
     ),
     "tree-regression": ({"max_depth": 1}, [1, 2, 3, 5], [1, 3, 3, 9], ["8/9", "= 25/3"]),
     "forest": ({"trees": 3}, [1, 2, 3, 5, 6, 7, 9], list("aaabbbb"), ["/7"]),
-    "adaboost": ({"rounds": 3}, range(10), LINE, ["1/14", "= 3/14", "= 2/11", "sgn(x − 8.5)"]),
+    "adaboost": (
+        {"rounds": 3},
+        range(10),
+        LINE,
+        ["1/14", "= 3/14", "= 2/11", "everywhere", "sgn(x − 8.5)"],
+    ),
     "lasso": (
         {"penalty": 1},
         [[1, 0], [0, 1], [-1, -1], [0, 0]],
@@ -58,3 +63,10 @@ def test_the_solution_has_the_numbers_that_paper_gives(id):
                     blocks += [text, *lines]
     text = "\n".join(str(b) if isinstance(b, Table | str) else plain(b.latex()) for b in blocks)
     assert [part for part in wanted if part not in text] == [], text
+
+
+def test_a_point_on_the_principal_line_loses_exactly_nothing():
+    steps = list(create("pca").steps([[0, 0], [2, 1], [1, 2], [5, 5]]))
+    presenter, ctx = context(steps, steps[-1].index, resolution=4)
+    lost = next(column for column in presenter.columns(ctx) if column.title == "lost")
+    assert lost.values == pytest.approx([0, 0.5, 0.5, 0], rel=1e-8, abs=0)

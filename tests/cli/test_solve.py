@@ -32,6 +32,12 @@ def test_json_adds_the_equation_the_fractions_and_the_predictions(mlgui):
     assert found["equation"] == "y(x) = (3/4) x₁ + (1/4) x₂ − 3/2" and found["at"] == ["B", "A"]
 
 
+def test_a_category_of_two_values_is_called_by_both(mlgui):
+    Path("sail.csv").write_text("wind,go\ncalm,yes\ngale,no\ncalm,yes\ngale,no\n")
+    found = mlgui("solve", "tree", "sail.csv", "--json").json
+    assert found["equation"] == "yes if wind is calm; no if wind is gale"
+
+
 def test_nothing_is_called_exact_that_is_not(mlgui):
     assert mlgui("solve", "svc", "margin.csv", "--json").json["exact"] == {}
 

@@ -60,6 +60,7 @@ class AdaBoostSolution(Solution[AdaBoost, BoostState, BoostedModel]):
         if data.N * data.p <= 4 * MOST_ROWS:
             cuts = [(j, cut) for j, x in enumerate(data.X.T) for cut in thresholds(x)]
             names = [f"{data.column_name(j)} ≤ {threshold_text(data, j, cut)}" for j, cut in cuts]
+            cuts, names = [*cuts, (0, np.inf)], [*names, "everywhere"]
             errors = {
                 f"ε, {name} there": [
                     adaboost.weighted_error(old, data.t, adaboost.answers(data.X, (*cut, signs)))

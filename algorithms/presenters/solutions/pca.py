@@ -11,7 +11,7 @@ from algorithms.core.rounding import snap_to_zero, snapped_products
 from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
 from algorithms.core.tables import MOST_COLUMNS, matrix, numbered, written
 from algorithms.learners.pca import PCA, Components, PCAState
-from algorithms.presenters.pca_working import Context, coordinates, explained_line, remaining
+from algorithms.presenters.pca_working import Context, coordinates, explained_line, lost, remaining
 from algorithms.presenters.solutions import places
 from algorithms.textbook import least_squares
 
@@ -49,7 +49,7 @@ class PCASolution(Solution[PCA, PCAState, Components]):
             if data.p <= 4:
                 rebuilt = ctx.model.rebuilt(data.X)
                 columns["rebuilt"] = snap_to_zero(rebuilt, 1e4 * np.abs(data.X).max())
-            yield by_point(ctx, "The coordinates", columns | {"lost": 0.0 - ctx.outputs[:, 0]})
+            yield by_point(ctx, "The coordinates", columns | {"lost": lost(ctx)})
 
     def result(self, ctx: Context) -> Passage:
         model, lines = ctx.model, [work("m", "", None, ctx.model.mean)]

@@ -220,7 +220,7 @@ class ForestSolution(Solution[RandomForest, ForestState, ForestModel]):
     def full_working(self, ctx: ForestContext) -> Iterator[Block]:
         state, data = ctx.after, ctx.data
         if state.phase == "resample":
-            draws = np.bincount(ctx.algorithm.sample(data, state.grown), minlength=data.N)
+            draws = np.bincount(ctx.algorithm.sample(data, state, state.grown), minlength=data.N)
             yield by_point(ctx, "The sample", {"times drawn": draws})
         elif state.phase == "tree":
             tree, votes = ctx.model.trees[-1], ctx.algorithm.votes(data, state)[:, :MOST_ROWS]

@@ -195,16 +195,16 @@ def _cut(ctx: Context) -> Explanation:
     undone = {1: "no merge", 2: "the last merge"}.get(k, f"the last {k - 1:,} merges")
     text = (
         f"A cut at height {show(level)} undoes {undone}, which leaves "
-        f"{count(k, 'cluster')} of {', '.join(map(str, sizes[:8]))}{', …' * (k > 8)} points. Drag "
+        f"{count(k, 'cluster')} of size {', '.join(map(str, sizes[:8]))}{', …' * (k > 8)}. Drag "
         "it in the dendrogram to choose another k."
     )
     below = heights[-k] if k <= len(heights) else 0.0
     above = heights[1 - k] if k > 1 else 2 * level - below
     line = work(
         "h",
-        r"\frac{h_1 + h_2}{2}",
+        r"\frac{h_{\text{below}} + h_{\text{above}}}{2}",
         (num(below) + above) / 2,
         level,
-        given={"h_1": below, "h_2": above},
+        given={r"h_{\text{below}}": below, r"h_{\text{above}}": above},
     )
     return Explanation("Cut the tree", text, 2, (line,))

@@ -34,7 +34,7 @@ class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
         return (
             "from w = 0, find the means, S and s",
             "take the next weight, and find its ρ",
-            "w_j ← soft(ρ, λ) / S_jj, and b follows",
+            "wⱼ ← soft(ρ, λ) / Sⱼⱼ, and b follows",
             "after 4 passes, solve for those not 0",
             "stop when no weight moves",
         )

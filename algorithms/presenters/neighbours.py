@@ -158,7 +158,7 @@ def _from(ctx: Context, row: int) -> Floats:
 def _start(ctx: Context) -> Explanation:
     text = (
         f"There is nothing to train: the model is the {count(ctx.data.N, 'point')}. The query is "
-        f"at {show_point(ctx.after.query)}, and can be dragged or typed."
+        f"at {show_point(ctx.after.query)}. Drag it with the Move tool, or type it."
     )
     manhattan = ctx.algorithm.distance == "manhattan"
     formula = r"\sum_j |x_j - x_{nj}|" if manhattan else r"\|x - x_n\|"

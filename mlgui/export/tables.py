@@ -63,6 +63,8 @@ def _predictions(setup: Setup, model: Model) -> Columns:
             if y.ndim == 1
             else [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
         )
+    if hasattr(model, "transform"):  # it gives coordinates, and has no clusters
+        return [(f"z{k}", z) for k, z in enumerate(model.transform(X).T, 1)]
     clusters = isinstance(model, Clusterer)  # which the window counts from 1
     columns: Columns = [
         ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))

@@ -191,6 +191,10 @@ def test_only_a_perfect_score_is_written_as_one():
     assert texts == ["0%", "0.001%", "66.7%", "99.999%", "100%"]
 
 
+def test_a_share_is_rounded_as_on_paper():
+    assert [percent(share) for share in (13 / 16, 1 / 16, 23 / 80)] == ["81.3%", "6.3%", "28.8%"]
+
+
 def test_a_stiff_model_has_bias_and_a_supple_one_has_variance():
     sample = Sample.on_canvas(setup_of("linear-regression", "sine"))
     stiff, supple = (

@@ -54,6 +54,11 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
         assert np.sqrt(np.mean(np.square(misses))) == pytest.approx(
             metrics["validation_rmse"] * spread
         )
+    elif id == "pca":
+        rows = [row for row in rows_of(text) if row not in held]
+        assert "model: cluster" not in rows[0]
+        variance = np.var([float(row["model: z1"]) for row in rows])
+        assert variance == pytest.approx(2 * metrics["explained"])  # two standardised columns
     elif id != "one-class":
         first = 0 if id == "dbscan" else 1  # noise
         assert min(int(row["model: cluster"]) for row in rows_of(text)) == first

@@ -22,9 +22,10 @@ USUAL_FOLDS = 5
 
 
 def percent(share: float) -> str:
-    """0% and 100% mean none and all, so nothing else is rounded to them."""
+    """Rounded as on paper, except that 0% and 100% mean none and all."""
     if share in (0, 1):
         return f"{share:.0%}"
+    share += 1e-12  # so that a half goes up
     return f"{share:.1%}" if 0.001 <= share <= 0.999 else f"{share:.3%}"
 
 

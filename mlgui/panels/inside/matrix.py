@@ -179,8 +179,7 @@ class MatrixView(QWidget):
             name = metrics.elidedText(matrix.row_names[i], Qt.TextElideMode.ElideMiddle, room)
             painter.drawText(place, Align.AlignRight | Align.AlignVCenter, name)
         painter.setPen(look.theme.colour(Role.GUIDE))
-        widest = min(_widest(matrix.column_names, look.scale) + 6, 44)
-        stride = int(np.ceil(widest / width))
+        stride = column_stride(matrix.column_names, width)
         for j in range(0, len(matrix.column_names), stride):
             place = QRectF(
                 grid.left() + (j + 0.5 - stride / 2) * width,
@@ -201,6 +200,12 @@ class MatrixView(QWidget):
         painter.translate(grid.left() - room - 6 - line, grid.bottom())
         painter.rotate(-90)
         painter.drawText(QRectF(0, 0, grid.height(), line), centred, matrix.row_title)
+
+
+def column_stride(names: tuple[str, ...], width: float) -> int:
+    """One column in so many is named. A few names are cut short rather than left out."""
+    needed = min(_widest(names, look.scale) + 6, 28 if len(names) <= 5 else 44)
+    return int(np.ceil(needed / width))
 
 
 @lru_cache(maxsize=8)

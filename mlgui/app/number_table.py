@@ -58,6 +58,7 @@ class NumberTable(QTableWidget):
         onward = hint == Ending.EditNextItem and at == self.last
         if onward or (hint == Ending.EditPreviousItem and at == (0, 0)):
             super().closeEditor(editor, Ending.NoHint)
+            self.clearSelection()  # only the cell being typed in is marked
             self.ran_off.emit(1 if onward else -1)
         else:
             super().closeEditor(editor, hint)

@@ -1,5 +1,7 @@
 """The keys of the points table: which are its own, and where typing goes next."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -15,6 +17,8 @@ from PySide6.QtWidgets import (
 from mlgui.panels.points_model import NUMBER, Index, PointsModel
 from mlgui.panels.widgets import ARROW_KEYS, TextField
 
+EXPONENT = re.compile(r"(?<=\d)(×10\S+|e[−+]?\d+)$")
+PADDING = 8  # pixels of a cell that Qt keeps free of text, and a little more
 Move = QAbstractItemView.CursorAction
 Ending = QAbstractItemDelegate.EndEditHint
 BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
@@ -27,6 +31,14 @@ class CellEditor(QStyledItemDelegate):
         field.setStyleSheet("padding: 0")
         field.setMinimumWidth(field.fontMetrics().horizontalAdvance("0" * 9))
         return field
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A number that does not fit shows its whole exponent or none: a part would be false."""
+        super().initStyleOption(option, index)
+        if (found := EXPONENT.search(option.text)) and option.rect.isValid():
+            room, measure = option.rect.width() - PADDING, option.fontMetrics.horizontalAdvance
+            texts = option.text, f"…{found[0]}", f"…{found[0].removeprefix('×10')}"
+            option.text = next((text for text in texts if measure(text) <= room), "…")
 
 
 class PointsTable(QTableView):
@@ -41,7 +53,7 @@ class PointsTable(QTableView):
         self.setAccessibleName("Points")
         self.setShowGrid(False)
         self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a number must keep its exponent
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)  # Tab goes from cell to cell only while typing
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

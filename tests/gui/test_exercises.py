@@ -1,9 +1,12 @@
 """Exercises as courses print them, from an empty canvas to the answer on screen."""
 
+from itertools import product
+
 import numpy as np
 import pytest
+from PySide6.QtCore import QRect, QStringListModel
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QStyleOptionViewItem
 from scipy.stats import norm
 
 from tests.support.filing import back_to_window, showing, type_path
@@ -133,7 +136,7 @@ def test_one_step_of_backpropagation(student):
     student.step()
     assert_has(student.model(), "0.5612", "−0.5773", "0.2591", "0.2253", "0.123", "0.3925")
     student.user.command("model")
-    assert_has(student.click_network(1, 0), "0.6682", "−0.02297")
+    assert_has(student.click_network(1, 0), "Hidden 1, at", "0.6682", "−0.02297")
     assert_has(student.click_network(1, 1, to=0), "0.2591")
     assert_has(student.solution(), "0.6457", "0.6138", "0.465", "0.1827", "−0.09156", "0.11567")
 
@@ -161,6 +164,16 @@ def test_three_centres_before_any_step(student):
     student.paste("A1(2,10), A2(2,5), A3(8,4), B1(5,8), B2(7,5), B3(6,4), C1(1,2), C2(4,9)")
     student.give("2 10 5 8 1 2")
     assert_has(student.finish(), "{A1, B1, C2}", "(11/3; 9)", "(7; 13/3)", "(3/2; 7/2)")
+
+
+def test_only_the_value_being_typed_is_marked(student):
+    student.choose("gaussian-bayes")
+    dialog = student.open_values()
+    for _ in range(2):
+        QTest.keyClick(QApplication.focusWidget(), "1")
+        QTest.keyClick(QApplication.focusWidget(), Key.Key_Tab)
+    assert [len(table.selectedItems()) for table in dialog.tables] == [0, 1, 0, 0]
+    dialog.reject()
 
 
 def test_an_m_step_from_responsibilities(student):
@@ -236,6 +249,31 @@ def test_a_forward_pass_through_a_given_network(student):
     student.give("1 1 1 1  1 -2  0 -1  -1/2")
     assert_has(student.predict("1, 0"), "class B")
     assert_has(student.predict("1, 1"), "class A")
+
+
+def test_a_weight_is_framed_so_that_its_edge_is_no_minus_sign(student):
+    student.choose("mlp-regression")
+    student.paste("(1,2) → 1")
+    student.set(hidden="1")
+    student.give("1 1 1 0 0")
+    student.user.pick(student.window.inside.chooser, "Network")
+    graph = student.window.inside.viewer.graph
+    top = graph.weight_labels()[-1][0]  # of the level edge, whose line stays below this
+    picture, x, y = graph.grab().toImage(), int(top.center().x()), round(top.top())
+    assert min(picture.pixelColor(x - 2, y - k).lightness() for k in (0, 1)) < 230
+
+
+def test_a_clipped_cell_shows_all_of_its_exponent_or_none(student):
+    table, shown = student.window.points.table, set()
+    cells = QStringListModel(["1.25×10⁻¹³⁸", "1.25e−138"])
+    for width, row in product(range(20, 130, 2), range(2)):
+        option = QStyleOptionViewItem()
+        option.initFrom(table)
+        option.rect = QRect(0, 0, width, 22)
+        table.itemDelegate().initStyleOption(option, cells.index(row))
+        assert option.fontMetrics.horizontalAdvance(option.text) < width
+        shown.add(option.text)
+    assert shown == {"…", "…⁻¹³⁸", "…×10⁻¹³⁸", "…e−138", *cells.stringList()}
 
 
 def test_a_place_that_cannot_be_read_is_named(student):

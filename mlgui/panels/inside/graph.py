@@ -193,9 +193,12 @@ class GraphView(QWidget):
                 if side >= 10:
                     _paint_names(painter, self.graph, layer, squares, self.height())
             painter.setFont(font(10))
-            painter.setPen(look.theme.colour(Role.MODEL))
+            painter.setBrush(QColor(look.theme.paper))
             for place, text in self.weight_labels():
-                painter.fillRect(place, QColor(look.theme.paper))
+                # Without a frame, the end of a level edge reads as a minus sign.
+                painter.setPen(QPen(QColor(look.theme.quiet), 0.6))
+                painter.drawRoundedRect(place.adjusted(-1.5, 0, 1.5, 0), 3, 3)
+                painter.setPen(look.theme.colour(Role.MODEL))
                 painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
 
     def _paint_edges(

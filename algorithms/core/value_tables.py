@@ -103,7 +103,7 @@ def value_tables(fields: Mapping[str, Any], names: Names) -> Iterator[ValueTable
 def model_tables(ctx: StepContext[Any, Any, Any]) -> Iterator[Table]:
     fields = ctx.model.fields()
     if getattr(ctx.algorithm, "bias", True) is False:
-        fields.pop("biases", None)
+        fields = {name: value for name, value in fields.items() if name not in ("b", "biases")}
     for k, own in enumerate(value_tables(fields, Names.of(ctx.algorithm, ctx.data))):
         if k == MOST_TABLES:
             yield Table("", (), (), "The rest are left out. 'mlgui run --json' gives them all.")

@@ -163,9 +163,8 @@ def _print(document: Document) -> None:
         print(f"\n{printable(section.title)}")
         for block in section.blocks:
             if isinstance(block, Table):
-                print_table(
-                    " ".join(filter(None, [block.title, block.note])), [block.headings, *block.rows]
-                )
+                rows = [*[block.headings] * any(block.headings), *block.rows]
+                print_table(" ".join(filter(None, [block.title, block.note])), rows)
             else:
                 print(
                     f"  {plain(block.latex())}" if isinstance(block, Working) else printable(block)

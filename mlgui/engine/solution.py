@@ -10,7 +10,7 @@ from algorithms.core import answers
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
 from algorithms.core.metrics import in_user_units
-from algorithms.core.parameters import Choice, Parameter
+from algorithms.core.parameters import Choice, Layers, Parameter
 from algorithms.core.solution import Block, Part, Passage, by_point
 from algorithms.core.tables import Table, cells, numbered
 from algorithms.core.wording import count
@@ -166,6 +166,8 @@ def _setting(parameter: Parameter, value: Any) -> str:
     name = f"{parameter.label[0].lower()}{parameter.label[1:]} {parameter.symbol}".strip()
     if isinstance(parameter, Choice) and not isinstance(value, tuple):
         return f"{name}: {parameter.options[value]}"
+    if isinstance(parameter, Layers) and value:  # a bare 3 would read as three layers
+        return f"{name}: {len(value)}, of {' and '.join(count(size, 'unit') for size in value)}"
     if isinstance(value, bool):
         return f"{name}: {'yes' if value else 'no'}"
     return f"{name} = {parameter.text(value).replace('inf', '∞')}"

@@ -1,6 +1,7 @@
 """A worked solution as one web page. Browsers typeset its MathML, so it needs no script."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from html import escape
 
 from algorithms.core.explanation import Working
@@ -36,9 +37,14 @@ def as_html(document: Document) -> str:
     return "\n".join([*lines, f'<img alt="The points and the model" src="{source}">', "</html>\n"])
 
 
+def _spaced(parts: Sequence[str]) -> str:
+    """A browser takes an operator that opens a formula for a sign, and leaves no space after it."""
+    return (r" \; " if parts[0] in ("+", r"\text{−}", r"\cdot") else " ").join(parts)
+
+
 def _block(block: Block) -> str:
     if isinstance(block, Working):
-        parts = (mathml(" ".join(piece.parts)) for piece in pieces(block, numbers=True))
+        parts = (mathml(_spaced(piece.parts)) for piece in pieces(block, numbers=True))
         words = escape(plain(block.latex()))
         return f'<div class="line" role="math" aria-label="{words}">{" ".join(parts)}</div>'
     if isinstance(block, Table):

@@ -11,6 +11,7 @@ from algorithms.core.explanation import work
 from algorithms.core.tables import Table
 from mlgui.engine.solution import Document, Section
 from mlgui.export.latex import aligned
+from mlgui.export.solution_html import as_html
 from mlgui.export.solution_pages import as_pdf
 from mlgui.export.work import finish
 
@@ -30,6 +31,38 @@ def test_json_adds_the_equation_the_fractions_and_the_predictions(mlgui):
     assert found["exact"] == {"a": ["5/16", "1/8", "3/16"], "w": ["3/4", "1/4"], "b": "-3/2"}
     assert found["model"]["a"] == pytest.approx([5 / 16, 1 / 8, 3 / 16], abs=1e-15)
     assert found["equation"] == "y(x) = (3/4) x₁ + (1/4) x₂ − 3/2" and found["at"] == ["B", "A"]
+
+
+def test_the_kkt_equations_come_with_every_unknown(mlgui):
+    Path("soft.csv").write_text("x1,x2,c\n1,2,A\n2,0,A\n0,0,A\n4,3,B\n3,5,B\n1.5,1,B\n")
+    text = mlgui("solve", "svc", "soft.csv", "--set", "kernel=linear", "--set", "C=2").out
+    given, found = text.split("Their solution is:")
+    assert "at the bound:\n  a₆ = 2\n" in given
+    assert "b = −15/7" in found.split("Every multiplier")[0]
+
+
+def test_a_networks_settings_agree_with_its_working(mlgui):
+    text = mlgui("solve", "mlp", "margin.csv", "--set", "hidden=2", "--set", "epochs=1").out
+    assert "hidden layers: 1, of 2 units;" in text and "here B = 4." in text
+
+
+def test_the_iterations_show_no_mean_before_it_is_estimated(mlgui):
+    Path("line.csv").write_text("x,c\n1,A\n3,A\n6,B\n12,B\n")
+    rows = mlgui("solve", "gaussian-bayes", "line.csv").out.split("The iterations")[1]
+    count, means = (re.search(rf"\d +{phase} .*", rows)[0] for phase in ("count", "means"))
+    assert "(1/2, 1/2)" in count and ";" not in count and "2; 9" in means
+
+
+def test_a_perceptron_without_a_bias_has_no_table_for_it(mlgui):
+    Path("two.csv").write_text("x,c\n-1,A\n2,B\n")
+    assert re.search(r"\nb\n +−?1\n", mlgui("solve", "perceptron", "two.csv").out)
+    assert "\nb\n" not in mlgui("solve", "perceptron", "two.csv", "--set", "bias=false").out
+
+
+def test_a_web_page_leaves_a_space_after_each_plus():
+    line = work("s", "", total([1.0, 2.0, 4.0]), 7.0)
+    page = as_html(Document("Sum", (Section("Sum", (line,)),)))
+    assert page.count("<mo>+</mo><mspace") == 2
 
 
 def test_a_category_of_two_values_is_called_by_both(mlgui):

@@ -61,6 +61,8 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
             "gradient of its batch, so a book that sums over the batch has a larger rate."
         )
         own = ctx.algorithm
+        if 0 < ctx.data.N < own.batch:
+            yield f"A batch holds no more points than there are, so here B = {ctx.data.N}."
         if inputs := extra_inputs.in_words(ctx.data.p, own.extra_inputs):
             yield f"The network takes the columns as inputs. {inputs.strip()}"
         if own.l1_in_use:
@@ -118,7 +120,7 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
             if not 0 < layer < len(sizes) or units[0] >= sizes[layer]:
                 return Passage()
             lines = *p.forward(layer - 1, units[0]), p.error(layer - 1, units[0])
-            return Passage(f"Unit {unit_name(sizes, layer, units[0])}, {where}:", lines)
+            return Passage(f"{unit_name(sizes, layer, units[0]).capitalize()}, {where}:", lines)
         i, j = units
         if layer + 1 >= len(sizes) or i >= sizes[layer] or j >= sizes[layer + 1]:
             return Passage()

@@ -227,7 +227,10 @@ def _constraints(ctx: Context) -> Iterator[Working]:
 def _kkt_equations(ctx: Context) -> Iterator[Block]:
     problem, a, K = ctx.algorithm.problem(ctx.data), _symbols(ctx), _kernel_rows(ctx)
     free, c = problem.free(ctx.after.a), problem.signs * ctx.after.a
-    yield "The point of each free multiplier is on the margin. The others are 0, or at the bound."
+    bound = np.flatnonzero(~free & (ctx.after.a > 0)).tolist()
+    others = "0, but for those at the bound:" if bound else "0."
+    yield f"The point of each free multiplier is on the margin. The others are {others}"
+    yield from (work(symbol_of(ctx, v), "", None, ctx.after.a[v]) for v in bound)
     for v in np.flatnonzero(free):
         level = "b" if len(problem.totals) == 1 else f"b_{{{problem.group[v] + 1}}}"
         terms = [(problem.signs[u] * K[v, u], a[u]) for u in np.flatnonzero(free)]
@@ -238,3 +241,5 @@ def _kkt_equations(ctx: Context) -> Iterator[Block]:
     yield from (
         work(symbol_of(ctx, v), "", None, ctx.after.a[v]) for v in np.flatnonzero(free).tolist()
     )
+    if len(problem.totals) == 1:
+        yield work("b", "", None, _b(ctx))

@@ -85,6 +85,11 @@ class BayesSolution(Solution[GaussianBayes, BayesState, BayesModel]):
             )
             yield by_point(ctx, "Every point, with g = ln[P N(x | m, C)]", columns | _called(ctx))
 
+    def iteration(self, ctx: Context) -> dict[str, str]:
+        """Until a field is estimated, the model only holds a stand-in for it."""
+        ready = ctx.algorithm.starts_from[: None if ctx.after.given else ctx.after.done]
+        return {name: text for name, text in super().iteration(ctx).items() if name in ready}
+
     def result(self, ctx: Context) -> Passage:
         model, shown = ctx.model, range(min(len(ctx.data.classes), MOST_WRITTEN))
         lines = [

@@ -6,18 +6,18 @@ from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from numbers import Integral
-from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.arrays import Floats, Ints, as_numbers, by_name, column_names
+from algorithms.core.arguments import as_choices, as_ids
+from algorithms.core.arrays import Floats, by_name, column_names
 from algorithms.core.data import Data, Task, prepare
 from algorithms.core.errors import InputError, TrainingWarning, unknown
+from algorithms.core.flaws import Flaw, one_class
 from algorithms.core.init import Init
 from algorithms.core.metrics import VALIDATION, in_user_units
-from algorithms.core.model import Classifier, Model
+from algorithms.core.model import Model
 from algorithms.core.parameters import (
     AUTO,
     MAX_STEPS,
@@ -27,7 +27,7 @@ from algorithms.core.parameters import (
     declare,
     declared,
 )
-from algorithms.core.scaling import Scaling, badly_scaled, scaling_advice
+from algorithms.core.scaling import Scaling, badly_scaled
 from algorithms.core.state import State, Status
 from algorithms.core.wording import count
 
@@ -104,6 +104,10 @@ class Algorithm(ABC, Generic[S, M]):
         """The model that this state stands for."""
 
     # What a learner may refine.
+
+    def advance_many(self, data: Data, state: S, most: int) -> S:
+        """Exactly where `advance` leads in up to `most` steps, if there is a quicker way there."""
+        return self.advance(data, state)
 
     def measure(self, data: Data, state: S, model: M) -> dict[str, float]:
         """The metrics on the training points."""
@@ -252,16 +256,23 @@ class Algorithm(ABC, Generic[S, M]):
         ids: ArrayLike | None = None,
     ) -> M:
         """The last step's model. Warns if the run did not end well."""
-        training, states = self.begin(X, y, init, choices, validation, ids)
+        training, states = self.begin(X, y, init, choices, validation, ids, every_step=False)
         last: Step[S, M] = training.step(deque(states, maxlen=1).pop())
         if last.status not in ("converged", "stopped_early") or last.flaw:
             warnings.warn(last.message, TrainingWarning, stacklevel=2)
         return last.model
 
-    def run(self, data: Data, state: S, choices: Mapping[int, Rows]) -> Iterator[S]:
+    def run(
+        self, data: Data, state: S, choices: Mapping[int, Rows], every_step: bool = True
+    ) -> Iterator[S]:
+        """The first state, the last, and all or some of those between."""
         yield state
         while state.status == "running":
-            state = self.next(data, state, choices.get(state.index + 1))
+            if every_step or choices:
+                state = self.next(data, state, choices.get(state.index + 1))
+            else:
+                left = self.max_steps - state.index
+                state = self._limited(data, self.advance_many(data, state, left))
             yield state
 
     def begin(
@@ -272,6 +283,7 @@ class Algorithm(ABC, Generic[S, M]):
         choices: Any = None,
         validation: Any = None,
         ids: Any = None,
+        every_step: bool = True,
     ) -> tuple["Training", Iterator[Any]]:
         """What `steps` and `fit` share: the training, and its states."""
         model = init.model if isinstance(init, Step) else init
@@ -285,10 +297,12 @@ class Algorithm(ABC, Generic[S, M]):
         data = prepare(self.task, X, y, validation, several_targets=self.several_targets)
         start = as_init(init)
         if ids is not None:
-            data = replace(data, ids=_as_ids(ids, data.N))
+            data = replace(data, ids=as_ids(ids, data.N))
         training = replace(self.training(data, start), columns=column_names(X))
         learner, data = training.learner, training.data
-        return training, learner.run(data, learner.first(data, start), _as_choices(choices))
+        return training, learner.run(
+            data, learner.first(data, start), as_choices(choices), every_step
+        )
 
     def _limited(self, data: Data, state: S) -> S:
         if state.status == "running" and state.index >= self.max_steps:
@@ -321,11 +335,6 @@ class Training:
 
     def step(self, state: State) -> "Step[Any, Any]":
         return Step(self.learner, self.data, state, self)
-
-
-class Flaw(NamedTuple):
-    title: str
-    text: str
 
 
 class Step(Generic[S, M]):
@@ -390,7 +399,7 @@ class Step(Generic[S, M]):
             return None
         if text := self.algorithm.memorises(self.data):
             return Flaw("Only memorised its points", text)
-        return Flaw("Predicts one class", text) if (text := self._one_class()) else None
+        return one_class(self.data, self._model)
 
     @cached_property
     def model(self) -> M:
@@ -425,21 +434,6 @@ class Step(Generic[S, M]):
             metrics |= {VALIDATION + name: value for name, value in held_out.items()}
         return metrics
 
-    def _one_class(self) -> str:
-        data, model = self.data, self._model
-        # The count of errors rules most runs out, and is far cheaper than predicting again.
-        if not isinstance(model, Classifier) or (
-            data.N - self._metrics["errors"] not in np.bincount(data.labels)
-        ):
-            return ""
-        called = model.winners(model.output(data.X))
-        if (called != called[0]).any():
-            return ""
-        return (
-            f"The model predicts one class, {data.classes[called[0]]}, for every training point."
-            f"{scaling_advice(data.X) or ' Try other parameters or another model.'}"
-        )
-
 
 Start = Model | Mapping[str, Any] | Step[Any, Any] | None
 
@@ -454,22 +448,3 @@ def as_init(start: Start) -> Init | None:
     if isinstance(start, Mapping):
         return Init.of(start)
     raise InputError("init must be a model, a dict of a model's fields, or a step.")
-
-
-def _as_ids(ids: ArrayLike, count: int) -> Ints:
-    numbers = as_numbers(ids, "ids")
-    whole = numbers.shape == (count,) and np.all((numbers % 1 == 0) & (numbers < 2**53))
-    if not whole or np.any(np.diff(numbers, prepend=-1) <= 0):
-        raise InputError(f"ids must be {count} rising whole numbers from 0 up. Give one per row.")
-    return numbers.astype(np.intp)
-
-
-def _as_choices(choices: Mapping[int, int | Rows] | None) -> dict[int, Rows]:
-    if choices is None:
-        return {}
-    if isinstance(choices, Mapping):
-        rows = {step: np.ravel(np.array(choice, dtype=object)) for step, choice in choices.items()}
-        numbers = [*rows, *(row for choice in rows.values() for row in choice)]
-        if all(isinstance(number, Integral) for number in numbers) and all(s >= 1 for s in rows):
-            return {int(step): tuple(map(int, choice)) for step, choice in rows.items()}
-    raise InputError("choices must map step numbers from 1 to rows of X, such as {3: (4, 9)}.")

@@ -1,6 +1,7 @@
 """The parameters that several kernel machines share."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -127,11 +128,13 @@ class KernelMachine(Algorithm[S, M]):
     def memorises(self, data: Data) -> str:
         if self.kernel != "rbf":
             return ""
-        distance = data.cached("neighbour distance", lambda: _neighbour_distance(data.X))
         # A few points are seldom near one another, yet their bumps still meet between them.
         negligible = 0.02 if data.N >= 20 else 1e-6
-        if self.gamma * distance**2 < -np.log(negligible):
-            return ""
+        for every in (data.N // 100 + 1, 1):  # a sample of the neighbours rules most runs out
+            find = partial(_neighbour_distance, data.X, data.X[::every])
+            distance = data.cached(("neighbour distance", every), find)
+            if (distance or every == 1) and self.gamma * distance**2 < -np.log(negligible):
+                return ""
         remedy = scaling_advice(data.X) or f" Try a γ near {show(1 / distance**2, 1)} or below."
         return (
             f"The model can only memorise its points: at γ = {show(self.gamma)} a point's bump "
@@ -145,10 +148,10 @@ class KernelMachine(Algorithm[S, M]):
         return Kernel("rbf", self.gamma) if self.kernel == "rbf" else Kernel("linear")
 
 
-def _neighbour_distance(X: Floats) -> float:
+def _neighbour_distance(X: Floats, among: Floats) -> float:
     """The median distance from a point to the nearest one elsewhere, over a sample of points."""
     nearest = []
     for x in X[:: len(X) // 50 + 1]:
-        squares = ((X - x) ** 2).sum(axis=1)
+        squares = ((among - x) ** 2).sum(axis=1)
         nearest.append(squares[squares > 0].min() if squares.any() else 0.0)
     return float(np.sqrt(np.median(nearest)))

@@ -154,10 +154,14 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
                     f"This machine learns {problem.name}. Choose points from those two classes."
                 )
             choice = tuple(np.searchsorted(problem.rows, choice).tolist())
-        moved = self.machine.advance(problem.data, state.machines[k], choice)
-        machines = (*state.machines[:k], moved, *state.machines[k + 1 :])
-        touched = tuple(problem.rows[list(moved.touched)].tolist())
-        return self._settled(data, state.then(moved.phase, touched, machines=machines, current=k))
+        return self._with(
+            data, state, k, self.machine.advance(problem.data, state.machines[k], choice)
+        )
+
+    def advance_many(self, data: Data, state: CommitteeState, most: int) -> CommitteeState:
+        k = self._turn(state)
+        own = self.binary_problems(data)[k].data
+        return self._with(data, state, k, self.machine.advance_many(own, state.machines[k], most))
 
     def model(self, data: Data, state: CommitteeState) -> CommitteeModel:
         parts = zip(self._members(data, state), self.binary_problems(data), strict=True)
@@ -208,6 +212,17 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
             if step is None or step.state is not own or step.algorithm is not self.machine:
                 known[k] = Member(Step(self.machine, problem.data, own), data.X)
         return list(known.values())
+
+    def _with(self, data: Data, state: CommitteeState, k: int, moved: State) -> CommitteeState:
+        """The state once machine `k` has moved."""
+        state = state.replace(
+            index=state.index + moved.index - state.machines[k].index,
+            phase=moved.phase,
+            touched=tuple(self.binary_problems(data)[k].rows[list(moved.touched)].tolist()),
+            machines=(*state.machines[:k], moved, *state.machines[k + 1 :]),
+            current=k,
+        )
+        return self._settled(data, state)
 
     def _turn(self, state: CommitteeState) -> int:
         return next((k for k, own in enumerate(state.machines) if own.status == "running"), 0)

@@ -19,6 +19,8 @@ from algorithms.core.arrays import Bools, Floats
 from algorithms.numerics.kernel_cache import EPSILON, KernelCache
 from algorithms.textbook import smo
 
+KEPT_CURVATURES = 2**19  # numbers
+
 
 @dataclass(frozen=True)
 class ViolatingPair:
@@ -69,17 +71,13 @@ class Dual:
         totals: tuple[float, ...],
     ) -> None:
         """With two `totals`, the multipliers of sign +1 are one group and the rest the other."""
-        self.kernel_cache, self.signs, self.targets, self.bound = (
-            kernel_cache,
-            signs,
-            targets,
-            bound,
-        )
-        self.totals = totals
+        self.kernel_cache, self.signs, self.targets = kernel_cache, signs, targets
+        self.bound, self.totals = bound, totals
         self.N, self.M = len(kernel_cache.diagonal), len(signs)
         self.group = (signs < 0).astype(np.intp) * (len(totals) - 1)  # M: 0 or 1
         self.members = [self.group == g for g in range(len(totals))]
         self.diagonal = self.spread(kernel_cache.diagonal)
+        self._curvatures: dict[int, Floats] = {}
         self._noise_of_each = (
             kernel_cache.precision * np.sqrt(self.diagonal) * math.sqrt(kernel_cache.largest)
         )
@@ -88,7 +86,24 @@ class Dual:
 
     def row(self, v: int) -> Floats:
         """k between multiplier v's point and every multiplier's."""
-        return self.spread(self.kernel_cache.row(v % self.N))
+        row = self.kernel_cache.row(v % self.N)
+        return row if self.M == self.N else self.spread(row)
+
+    def curvatures(self, i: int) -> Floats:
+        """η between i and every multiplier, but never quite 0. A long run keeps to a few i."""
+        eta = self._curvatures.get(i)
+        if eta is None:
+            if len(self._curvatures) * self.M > KEPT_CURVATURES:
+                self._curvatures.clear()
+            cache, diagonal = self.kernel_cache, self.diagonal
+            k_jj = 1.0 if cache.kernel.name == "rbf" else diagonal
+            eta = self._curvatures[i] = smo.curvature(diagonal.item(i), k_jj, self.row(i))
+            np.maximum(eta, 8 * cache.precision * cache.largest or 1.0, out=eta)
+        return eta
+
+    def forget(self) -> None:
+        self.kernel_cache.forget()
+        self._curvatures.clear()
 
     def spread(self, values: Floats) -> Floats:
         """From a value for each point to a value for each multiplier."""

@@ -10,6 +10,8 @@ from algorithms.textbook import smo
 FLAT = 1e-12  # a curvature this small beside k_ii + k_jj is mostly rounding
 SNAP = 1e-13  # a multiplier this close to a wall, relatively, has only missed it by rounding
 
+Two = tuple[float, float]  # for i and for j
+
 
 @dataclass(frozen=True)
 class PairStep:
@@ -44,10 +46,13 @@ def take_step(problem: Dual, a: Floats, errors: Floats, step: PairStep) -> tuple
     """The multipliers and the errors after it."""
     i, j, delta = step.i, step.j, step.delta
     new = smo.move_pair(a, problem.signs, i, j, delta)
-    near = min(SNAP * (a[i] + a[j] + delta), delta / 1000)
-    for v in (i, j):
-        new[v] = _snapped(a[v], new[v], near, problem.bound)
+    new[i], new[j] = snapped((a[i], a[j]), (new[i], new[j]), delta, problem.bound)
     return new, smo.update_errors(errors, problem.row(i), problem.row(j), delta)
+
+
+def snapped(old: Two, new: Two, delta: float, bound: float) -> Two:
+    near = min(SNAP * (old[0] + old[1] + delta), delta / 1000)
+    return _snapped(old[0], new[0], near, bound), _snapped(old[1], new[1], near, bound)
 
 
 def _snapped(old: float, new: float, near: float, bound: float) -> float:

@@ -57,7 +57,8 @@ def run(args: Namespace) -> int:
             f"Early stopping watched 1 in {WATCHED_SHARE} of the rows, which were not trained on. "
             "Their scores are called validation."
         )
-    prepared, states = algorithm.begin(X, y, init=init, validation=validation)
+    traced = args.trace is not None
+    prepared, states = algorithm.begin(X, y, init=init, validation=validation, every_step=traced)
     steps: Steps = map(prepared.step, states)
     if args.save is not None:
         options.refuse_overwriting(args.save, args.file, args.test, args.algorithm, args.init)

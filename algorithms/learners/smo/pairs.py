@@ -22,14 +22,10 @@ def most_violating(problem: Dual, state: DualState) -> tuple[int, int]:
 def second_order(problem: Dual, state: DualState) -> tuple[int, int]:
     """The most violating i, and the j whose unclipped step gains most."""
     best, most = None, 0.0
-    least = (
-        8 * problem.kernel_cache.precision * problem.kernel_cache.largest or 1.0
-    )  # for points that coincide
     for pair in problem.violating_pairs(state.a, state.errors):
         if pair.violation > 0:
             i = pair.i
-            eta = smo.curvature(problem.diagonal[i], problem.diagonal, problem.row(i))
-            gains = smo.gains(state.errors[i], pair.falling, np.maximum(eta, least))
+            gains = smo.gains(state.errors[i], pair.falling, problem.curvatures(i))
             j = int(gains.argmax())
             if gains[j] > most:
                 best, most = (i, j), gains[j]

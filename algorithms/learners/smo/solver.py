@@ -23,11 +23,11 @@ from algorithms.numerics import kkt
 from algorithms.numerics.conjugate_gradients import Subproblem
 from algorithms.numerics.dual import Dual, KKTStatus
 from algorithms.numerics.kernels import Expansion
+from algorithms.numerics.pair_loop import take_pairs
 from algorithms.numerics.pair_step import plan_step, take_step
 
 V = TypeVar("V", bound=SupportVectors)
 
-ROUTINE = 32  # pairs between two checks for rounding or slow progress, which cost more than a pair
 MOST_SETBACKS = 5
 TRUSTED = 1e-5  # rounding up to this share of the problem's scale may stand in for a tighter `tol`
 ROUGH = 0.01  # whoever sets a wider `tol` wants to see an unfinished machine
@@ -168,15 +168,22 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
             i, j = pairs.chosen(problem, data, state, choice)
         step = plan_step(problem, state.a, state.errors, i, j)
         a, errors = take_step(problem, state.a, state.errors, step)
-        m, n = i % problem.N, j % problem.N
-        rows = choice or ((m, n) if m != n else (m,))
-        effort = state.effort + 1
-        state = state.then("pair", rows, a=a, errors=errors, working=(i, j), effort=effort)
-        if effort % ROUTINE == 0:
-            state = stalls.reviewed(problem, state, ROUTINE)
-        elif problem.violation(a, errors) > self.tol * self.unit(problem, state):
-            return state
-        return self._checked(data, problem, state)
+        return self._after_pair(data, state.replace(a=a, errors=errors), i, j, choice)
+
+    def advance_many(self, data: Data, state: DualState, most: int) -> DualState:
+        problem = self.problem(data)
+        usual = self.solver == "smo" and self.selection == "second-order" and not state.stalled
+        if not usual or hasattr(self, "nu") or problem.N <= MOST_POINTS:
+            return self.advance(data, state)
+        routine, tolerance = stalls.routine(problem), self.tol * self.unit(problem, state)
+        most = min(most, routine - state.effort % routine)
+        a, errors, taken = take_pairs(problem, state.a, state.errors, most, tolerance)
+        if not taken:
+            return self.advance(data, state)
+        unseen = len(taken) - 1
+        index, effort = state.index + unseen, state.effort + unseen
+        state = state.replace(a=a, errors=errors, index=index, effort=effort)
+        return self._after_pair(data, state, *taken[-1])
 
     def pair(self, problem: Dual, state: DualState) -> tuple[tuple[int, int], DualState]:
         """The pair that the rule picks, and the state with any sweep moved on."""
@@ -246,6 +253,20 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         a = weights if self.task == "regress" else np.abs(weights)
         return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
 
+    def _after_pair(
+        self, data: Data, state: DualState, i: int, j: int, choice: Rows | None = None
+    ) -> DualState:
+        """Counts the step that has just moved this pair, and sees whether it ends the run."""
+        problem = self.problem(data)
+        m, n = i % problem.N, j % problem.N
+        rows = choice or ((m, n) if m != n else (m,))
+        state = state.then("pair", rows, working=(i, j), effort=state.effort + 1)
+        if state.effort % (routine := stalls.routine(problem)) == 0:
+            state = stalls.reviewed(problem, state, routine)
+        elif problem.violation(state.a, state.errors) > self.tol * self.unit(problem, state):
+            return state
+        return self._checked(data, problem, state)
+
     def _exact_finish(self, problem: Dual, state: DualState) -> Floats | None:
         """The optimum, once a small problem is within the tolerance of it but not yet there."""
         if problem.N > MOST_POINTS or self.tol > ROUGH or state.phase == "solve":
@@ -304,7 +325,7 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         violation, noise = problem.violation(state.a, state.errors), problem.noise(state.a)
         if violation > self.tolerance(problem, state) and not stuck:
             return state
-        problem.kernel_cache.forget()
+        problem.forget()
         if max(violation, noise) >= max(self.tol, TRUSTED) * self.unit(problem, state):
             return self.lost_in_rounding(data, state)
         if self._exact_finish(problem, state) is not None:

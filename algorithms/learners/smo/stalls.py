@@ -14,6 +14,11 @@ UNMOVED = 0.02  # a violation that has fallen by less than this share is the mar
 ENDLESS = 500_000  # pairs
 
 
+def routine(problem: Dual) -> int:
+    """Pairs between two checks for rounding or slow progress, which cost more than a pair."""
+    return min(max(problem.M // 2, 32), 256)
+
+
 def reviewed(problem: Dual, state: DualState, effort: int) -> DualState:
     """Now and then, judges whether the run has stalled. `effort` has been spent since last time.
 

@@ -132,11 +132,12 @@ def fit(algorithm: AnyAlgorithm, sample: Sample, tick: Tick | None = None) -> Fi
     if algorithm.watches_validation:
         sample = sample.watching()
     watched = None if sample.watched is None else (sample.watched.X, sample.watched.y)
-    for step in algorithm.steps(sample.X, sample.y, validation=watched):
-        last = step
+    training, states = algorithm.begin(sample.X, sample.y, validation=watched, every_step=False)
+    for state in states:
+        last = state
         if tick is not None:
             tick()
-    return Fit.of(last)
+    return Fit.of(training.step(last))
 
 
 def reason_for(error: Exception) -> str:

@@ -1,0 +1,58 @@
+"""Many SMO steps in a row, for a caller who does not look at each.
+
+These are the textbook's second-order pairs, to the last bit. The time goes on calls more than on
+arithmetic, so whatever a step leaves nearly as it was is updated and not worked out again.
+"""
+
+from math import inf
+
+import numpy as np
+from numpy import divide, maximum, multiply, square, subtract
+
+from algorithms.core.arrays import Floats
+from algorithms.numerics.dual import Dual
+from algorithms.numerics.pair_step import FLAT, SNAP, snapped
+from algorithms.textbook import smo
+
+
+def take_pairs(
+    problem: Dual, a: Floats, errors: Floats, most: int, tolerance: float
+) -> tuple[Floats, Floats, list[tuple[int, int]]]:
+    """The multipliers, errors and pairs after `most` steps, or once KKT holds to the tolerance.
+
+    It stops short of a pair that coincides. The problem must have one equality constraint.
+    """
+    a, C = a.copy(), problem.bound
+    t, k = problem.signs.item, problem.diagonal.item
+    row = problem.kernel_cache.row if problem.M == problem.N else problem.row
+    rising, falling = smo.candidates(a, problem.signs, errors, C)
+    work, zeros, pairs = np.empty(problem.M), np.zeros(problem.M), []
+    for _ in range(most):
+        i = int(rising.argmin())
+        E_i, k_i = rising.item(i), row(i)
+        maximum(subtract(falling, E_i, work), zeros, out=work)
+        j = int(divide(square(work, work), problem.curvatures(i), work).argmax())
+        slope, eta = falling.item(j) - E_i, k(i) + k(j) - 2 * k_i.item(j)
+        if work.item(j) < 1e-300 or eta <= FLAT * (k(i) + k(j)):
+            break
+        if slope <= tolerance and falling.max() - E_i <= tolerance:
+            break
+
+        a_i, a_j, t_i, t_j = a.item(i), a.item(j), t(i), t(j)
+        delta = min(slope / eta, C - a_i if t_i > 0 else a_i, a_j if t_j > 0 else C - a_j)
+        multiply(subtract(k_i, row(j), work), delta, work)
+        rising += work
+        falling += work
+
+        new_i, new_j = a_i + t_i * delta, a_j - t_j * delta
+        near = SNAP * (a_i + a_j + delta)
+        if near < new_i < C - near and near < new_j < C - near:  # both are free
+            falling[i], rising[j] = rising.item(i), falling.item(j)
+        else:
+            new_i, new_j = snapped((a_i, a_j), (new_i, new_j), delta, C)
+            for v, a_v, E_v in ((i, new_i, rising.item(i)), (j, new_j, falling.item(j))):
+                up, down = (a_v < C, a_v > 0) if t(v) > 0 else (a_v > 0, a_v < C)
+                rising[v], falling[v] = E_v if up else inf, E_v if down else -inf
+        a[i], a[j] = new_i, new_j
+        pairs.append((i, j))
+    return a, np.where(rising < inf, rising, falling), pairs

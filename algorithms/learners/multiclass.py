@@ -259,7 +259,9 @@ def _by_machine(problems: list[BinaryProblem], messages: list[str]) -> str:
 
 def _problem(data: Data, sides: tuple[int, int]) -> BinaryProblem:
     negative, positive = sides
-    rows = np.arange(data.N) if negative == REST else np.flatnonzero(np.isin(data.labels, sides))
+    rows = np.flatnonzero(
+        (data.labels == positive) | (data.labels == negative) | (negative == REST)
+    )
     labels = (data.labels[rows] == positive).astype(np.intp)
     name = data.classes[positive]
     own = replace(

@@ -25,28 +25,35 @@ class KernelCache:
         if movable and kernel.name == "linear":
             # Nearby points keep the user's origin, so that k can be checked on paper.
             self.origin = np.where(np.abs(middle) > 30 * np.ptp(X, axis=0), middle, 0.0)
-        self.X = X - self.origin
+        self.X = X - self.origin if self.origin.any() else X
         self.diagonal = kernel.diagonal(self.X)
         self.largest = float(self.diagonal.max())
         self.precision = 2 * EPSILON * kernel.degree  # of a value, beside √(k_nn k_mm)
         self._rows: dict[int, Floats] = {}  # the least recently used first
         self._room = max(2, min(len(X), CACHE_BYTES // (8 * len(X))))
+        self._holds_all = self._room == len(X)
         self._unused: Iterator[Floats] = iter(())
 
         # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² is a single product, but it cancels badly for
         # points that are many kernel widths apart, so those take the slower way.
         self._factors: tuple[Floats, Floats] | None = None
         if kernel.name == "rbf":
-            Z = (X - middle) * np.sqrt(kernel.gamma)
-            squares, ones = np.einsum("np,np->n", Z, Z), np.ones(len(X))
+            left, right = np.ones((2, X.shape[1] + 2, len(X)))
+            Z = np.multiply(
+                np.subtract(X.T, middle[:, None], right[:-2]), np.sqrt(kernel.gamma), right[:-2]
+            )
+            squares = np.einsum("pn,pn->n", Z, Z)
             if squares.max() < NEAR:
-                left = np.column_stack([2 * Z, -squares, ones])
-                self._factors = left, np.vstack([Z.T, ones, -squares]).copy(order="C")
+                np.multiply(Z, 2, left[:-2])
+                left[-2] = right[-1] = -squares
+                self._factors = left.T, right
                 self.precision += EPSILON * float(squares.max())
 
     def row(self, n: int) -> Floats:
         """k(x_n, x_m) for every m. Use it at once: when it leaves the cache it is written over."""
         rows = self._rows
+        if self._holds_all and n in rows:
+            return rows[n]
         row = rows.pop(n, None)
         if row is None:
             row = self._fill(self._vacancy(), n)

@@ -22,37 +22,45 @@ def take_pairs(
 
     It stops short of a pair that coincides. The problem must have one equality constraint.
     """
-    a, C = a.copy(), problem.bound
-    t, k = problem.signs.item, problem.diagonal.item
-    row = problem.kernel_cache.row if problem.M == problem.N else problem.row
+    multipliers, C = a.copy(), problem.bound
+    row, curvatures = (
+        problem.kernel_cache.row if problem.M == problem.N else problem.row,
+        problem.curvatures,
+    )
     rising, falling = smo.candidates(a, problem.signs, errors, C)
-    work, zeros, pairs = np.empty(problem.M), np.zeros(problem.M), []
+    work, zeros, number = np.empty(problem.M), np.zeros(problem.M), np.empty(())
+    # A memory view is the quickest way to a single number.
+    arrays = multipliers, problem.signs, problem.diagonal, rising, falling, work
+    own, t, k, up, down, gains = (array.data.cast("B").cast("d") for array in arrays)
+    pairs = []
     for _ in range(most):
         i = int(rising.argmin())
-        E_i, k_i = rising.item(i), row(i)
-        maximum(subtract(falling, E_i, work), zeros, out=work)
-        j = int(divide(square(work, work), problem.curvatures(i), work).argmax())
-        slope, eta = falling.item(j) - E_i, k(i) + k(j) - 2 * k_i.item(j)
-        if work.item(j) < 1e-300 or eta <= FLAT * (k(i) + k(j)):
+        number[()] = E_i = up[i]
+        maximum(subtract(falling, number, work), zeros, out=work)
+        j = int(divide(square(work, work), curvatures(i), work).argmax())
+        k_i, slope, both = row(i), down[j] - E_i, k[i] + k[j]
+        eta = both - 2 * k_i.item(j)
+        if gains[j] < 1e-300 or eta <= FLAT * both:
             break
         if slope <= tolerance and falling.max() - E_i <= tolerance:
             break
 
-        a_i, a_j, t_i, t_j = a.item(i), a.item(j), t(i), t(j)
+        a_i, a_j, t_i, t_j = own[i], own[j], t[i], t[j]
         delta = min(slope / eta, C - a_i if t_i > 0 else a_i, a_j if t_j > 0 else C - a_j)
-        multiply(subtract(k_i, row(j), work), delta, work)
+        number[()] = delta
+        multiply(subtract(k_i, row(j), work), number, work)
         rising += work
         falling += work
 
         new_i, new_j = a_i + t_i * delta, a_j - t_j * delta
         near = SNAP * (a_i + a_j + delta)
         if near < new_i < C - near and near < new_j < C - near:  # both are free
-            falling[i], rising[j] = rising.item(i), falling.item(j)
+            down[i], up[j] = up[i], down[j]
         else:
             new_i, new_j = snapped((a_i, a_j), (new_i, new_j), delta, C)
-            for v, a_v, E_v in ((i, new_i, rising.item(i)), (j, new_j, falling.item(j))):
-                up, down = (a_v < C, a_v > 0) if t(v) > 0 else (a_v > 0, a_v < C)
-                rising[v], falling[v] = E_v if up else inf, E_v if down else -inf
-        a[i], a[j] = new_i, new_j
+            for v, a_v, E_v in ((i, new_i, up[i]), (j, new_j, down[j])):
+                can_rise, can_fall = (a_v < C, a_v > 0) if t[v] > 0 else (a_v > 0, a_v < C)
+                up[v], down[v] = E_v if can_rise else inf, E_v if can_fall else -inf
+        own[i], own[j] = new_i, new_j
         pairs.append((i, j))
-    return a, np.where(rising < inf, rising, falling), pairs
+    return multipliers, np.where(rising < inf, rising, falling), pairs

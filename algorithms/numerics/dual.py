@@ -19,7 +19,7 @@ from algorithms.core.arrays import Bools, Floats
 from algorithms.numerics.kernel_cache import EPSILON, KernelCache
 from algorithms.textbook import smo
 
-KEPT_CURVATURES = 2**19  # numbers
+KEPT_CURVATURES = 2**21  # numbers
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,9 @@ class Dual:
         """η between i and every multiplier, but never quite 0. A long run keeps to a few i."""
         eta = self._curvatures.get(i)
         if eta is None:
-            if len(self._curvatures) * self.M > KEPT_CURVATURES:
-                self._curvatures.clear()
             cache, diagonal = self.kernel_cache, self.diagonal
+            if len(self._curvatures) > min(cache.room // 4, KEPT_CURVATURES // self.M):
+                self._curvatures.clear()
             k_jj = 1.0 if cache.kernel.name == "rbf" else diagonal
             eta = self._curvatures[i] = smo.curvature(diagonal.item(i), k_jj, self.row(i))
             np.maximum(eta, 8 * cache.precision * cache.largest or 1.0, out=eta)

@@ -30,8 +30,8 @@ class KernelCache:
         self.largest = float(self.diagonal.max())
         self.precision = 2 * EPSILON * kernel.degree  # of a value, beside √(k_nn k_mm)
         self._rows: dict[int, Floats] = {}  # the least recently used first
-        self._room = max(2, min(len(X), CACHE_BYTES // (8 * len(X))))
-        self._holds_all = self._room == len(X)
+        self.room = max(2, min(len(X), CACHE_BYTES // (8 * len(X))))
+        self._holds_all = self.room == len(X)
         self._unused: Iterator[Floats] = iter(())
 
         # −γ‖x − z‖² = 2γ xᵀz − γ‖x‖² − γ‖z‖² is a single product, but it cancels badly for
@@ -86,11 +86,11 @@ class KernelCache:
 
     def _vacancy(self) -> Floats:
         """Room for one more row. Memory is taken in large pieces, which is far quicker."""
-        if len(self._rows) == self._room:
+        if len(self._rows) == self.room:
             return self._rows.pop(next(iter(self._rows)))
         if (row := next(self._unused, None)) is None:
             N = len(self.X)
-            count = min(self._room - len(self._rows), PIECE_BYTES // (8 * N) + 1)
+            count = min(self.room - len(self._rows), PIECE_BYTES // (8 * N) + 1)
             self._unused = iter(np.empty((count, N)))
             row = next(self._unused)
         return row

@@ -181,7 +181,10 @@ def _segments(plot: PlotPainter, mark: marks.Segments) -> None:
 
 
 def _ellipse(plot: PlotPainter, mark: marks.Ellipse) -> None:
-    centre, spokes = plot.pixels(mark.centre), CIRCLE @ (mark.axes.T * plot.scale)
+    centre, spokes = (
+        plot.pixels(mark.centre),
+        CIRCLE[:: 1 + plot.draft_quality] @ (mark.axes.T * plot.scale),
+    )
     for radius in mark.radii:
         draw_curve(plot, centre + radius * spokes, mark)
 
@@ -194,11 +197,17 @@ def _dots(plot: PlotPainter, mark: marks.Dots) -> None:
     if isinstance(mark.size, np.ndarray):
         sizes = np.rint(mark.size * look.scale).clip(1, LARGEST_DOT)
         distinct, which = np.unique(sizes[shown], return_inverse=True)
-        stamp_each(plot.painter, pixels[shown], _symbols(mark, distinct.tolist()), which)
+        stamp_each(
+            plot.painter,
+            pixels[shown],
+            _symbols(mark, distinct.tolist()),
+            which,
+            plot.draft_quality,
+        )
         labelled = sizes[: len(mark.labels)].tolist()
     else:
         size = min(max(round(mark.size * look.scale), 1), LARGEST_DOT)
-        stamp(plot.painter, pixels[shown], *_symbols(mark, [size]))
+        stamp(plot.painter, pixels[shown], _symbols(mark, [size])[0], plot.draft_quality)
         labelled = [size] * len(mark.labels)
     for size, at in zip(labelled, pixels, strict=False):
         plot.keep_clear(at, 0.7 * size)

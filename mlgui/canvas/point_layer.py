@@ -12,12 +12,20 @@ from algorithms.core.drawing import TARGET_ROLES, target_shares
 from algorithms.core.marks import Role, Tint
 from mlgui.canvas.painters import rgb
 from mlgui.canvas.plot_painter import PlotPainter
-from mlgui.canvas.symbols import Symbol, class_shape, is_raster, pixel_ratio, stamp_each
+from mlgui.canvas.symbols import (
+    MOST_IN_A_DRAFT,
+    Symbol,
+    class_shape,
+    is_raster,
+    pixel_ratio,
+    stamp_each,
+)
 from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import Setup
 from mlgui.theme import look
 
 LEVELS = 8  # of each share in a blended colour, so that few sprites serve every point
+MOST_RESHAPED = 0.05  # of the points, before a draft is drawn afresh
 
 
 def point_size(count: int) -> float:
@@ -33,16 +41,19 @@ def paint_points(
     plot: PlotPainter, shown: CanvasView, tint: Tint | None = None, size: float = 0
 ) -> None:
     """Shape and colour by class or cluster; held-out points are hollow."""
-    setup, points = shown.setup, shown.setup.points
-    pixels = plot.pixels(shown.xy)
-    shapes, colours = _appearance(setup, _by_target(shown) or tint)
-    hollow = setup.held
-    size = size or round(2 * point_size(len(points))) / 2
-    paper = QColor(look.theme.paper).rgba()
+    _stamp(plot, shown.xy, _kinds(shown, tint), size or point_size(len(shown.xy)))
 
+
+def _kinds(shown: CanvasView, tint: Tint | None) -> Ints:
+    """Whether each point is hollow, its shape and its colour, as one number."""
+    shapes, colours = _appearance(shown.setup, _by_target(shown) or tint)
+    return (shown.setup.held.astype(np.intp) << 40) | (shapes << 32) | colours
+
+
+def _stamp(plot: PlotPainter, xy: Floats, kinds: Ints, size: float) -> None:
+    pixels, paper, size = plot.pixels(xy), QColor(look.theme.paper).rgba(), round(2 * size) / 2
     rows = np.flatnonzero(plot.visible(pixels))
-    kinds = (hollow[rows].astype(np.int64) << 40) | (shapes[rows] << 32) | colours[rows]
-    distinct, which = np.unique(kinds, return_inverse=True)
+    distinct, which = np.unique(kinds[rows], return_inverse=True)
 
     def symbol(kind: int) -> Symbol:
         shape, colour = class_shape(kind >> 32 & 255), kind & 0xFFFFFFFF
@@ -50,7 +61,8 @@ def paint_points(
             return Symbol(shape, size - 1, paper, colour, min(1.6, size / 4))
         return Symbol(shape, size, colour, paper if size > 5 else 0, 0.8)
 
-    stamp_each(plot.painter, pixels.take(rows, axis=0), list(map(symbol, distinct.tolist())), which)
+    symbols = list(map(symbol, distinct.tolist()))
+    stamp_each(plot.painter, pixels.take(rows, axis=0), symbols, which, plot.draft_quality)
 
 
 def _by_target(shown: CanvasView) -> Tint | None:
@@ -98,22 +110,15 @@ def _packed(colours: Floats) -> Ints:
     return packed
 
 
-def _alike(new: Tint | None, old: Tint | None) -> bool:
-    """Many steps change no share by enough to change a point's colour or shape."""
-    if new is None or old is None or new is old:
-        return new is old
-    same_points = new.roles == old.roles and np.array_equal(new.ids, old.ids)
-    return (
-        same_points
-        and np.array_equal(np.rint(new.shares * LEVELS), np.rint(old.shares * LEVELS))
-        and np.array_equal(new.shares.argmax(axis=1), old.shares.argmax(axis=1))
-    )
-
-
 class PointLayer:
+    """In a draft of many points, those that change are stamped over their old selves."""
+
     def __init__(self) -> None:
         self._key: tuple[Any, ...] = ()
         self._tint: Tint | None = None
+        self._kinds = np.empty(0, np.intp)
+        self._draft = False
+        self._reshaped = 0  # points whose old shapes still peep out
         self._picture = QPixmap()
 
     def paint(self, plot: PlotPainter, shown: CanvasView, tint: Tint | None) -> None:
@@ -124,14 +129,27 @@ class PointLayer:
         ratio = pixel_ratio(plot.painter)
         what = setup.points, setup.task, setup.held_out, shown.axes
         key = (*what, plot.box, plot.rect, ratio, look.theme, look.scale)
-        if key != self._key or not _alike(tint, self._tint):
+        afresh = key != self._key or (self._draft and not plot.draft_quality)
+        if afresh or tint is not self._tint:
             self._key, self._tint = key, tint
+            self._update(plot, shown.xy, _kinds(shown, tint), afresh)
+        plot.painter.drawPixmap(plot.rect.topLeft(), self._picture)
+
+    def _update(self, plot: PlotPainter, xy: Floats, kinds: Ints, afresh: bool) -> None:
+        rows = np.arange(len(xy)) if afresh else np.flatnonzero(kinds != self._kinds)
+        if not afresh:
+            if not len(rows):
+                return
+            self._reshaped += int(np.count_nonzero((kinds[rows] ^ self._kinds[rows]) >> 32))
+        crowd = plot.draft_quality and len(xy) > MOST_IN_A_DRAFT
+        if afresh or not crowd or self._reshaped > len(xy) * MOST_RESHAPED:
+            rows, self._reshaped, ratio = np.arange(len(xy)), 0, pixel_ratio(plot.painter)
             self._picture = QPixmap((plot.rect.size() * ratio).toSize())
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(Qt.GlobalColor.transparent)
-            if self._picture.isNull():
-                return
+        self._kinds, self._draft = kinds, crowd
+        if not self._picture.isNull():
             with QPainter(self._picture) as painter:
                 painter.translate(-plot.rect.topLeft())
-                paint_points(PlotPainter(plot.box, plot.rect, painter), shown, tint)
-        plot.painter.drawPixmap(plot.rect.topLeft(), self._picture)
+                own = PlotPainter(plot.box, plot.rect, painter, crowd)
+                _stamp(own, xy[rows], kinds[rows], point_size(len(xy)))

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -24,6 +25,8 @@ from mlgui.theme import look
 
 ARGB = QImage.Format.Format_ARGB32_Premultiplied
 MOST_SHAPES = 3000  # in a vector file; more would be slow to write and slower to view
+MOST_IN_A_DRAFT = 400  # that are blended with one another
+OPACITIES = (16, 79), (80, 175), (176, 255)
 
 _PLUS = [(0.6, 0.2), (0.2, 0.2), (0.2, 0.6), (-0.2, 0.6), (-0.2, 0.2), (-0.6, 0.2)]
 
@@ -118,23 +121,24 @@ def pixel_ratio(painter: QPainter) -> float:
     return abs(painter.deviceTransform().m11()) or 1.0
 
 
-def stamp(painter: QPainter, xy: Floats, symbol: Symbol) -> None:
-    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp))
+def stamp(painter: QPainter, xy: Floats, symbol: Symbol, draft: bool = False) -> None:
+    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp), draft)
 
 
-def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
+def stamp_each(
+    painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints, draft: bool = False
+) -> None:
     """Draws symbols[which[n]] at xy[n]: from sprites, except into a vector file."""
     if not is_raster(painter) and len(xy) > MOST_SHAPES:
         _stamp_flat(painter, xy, symbols, which)
     elif not is_raster(painter):
         for k, symbol in enumerate(symbols):
             _draw(painter, xy[which == k], symbol)
+    elif len(xy) > (MOST_IN_A_DRAFT if draft else MOST_SHAPES):
+        _stamp_crowd(painter, xy, symbols, which)
     elif len(xy):
         ratio = pixel_ratio(painter)
         sprites = [_sprite(symbol, ratio) for symbol in symbols]
-        if len(xy) > MOST_SHAPES and len({sprite.width() for sprite in sprites}) == 1:
-            _stamp_crowd(painter, xy, sprites, which)
-            return
         halves = np.array([sprite.width() // 2 for sprite in sprites])[which]
         xs, ys = (np.rint(xy * ratio).astype(np.intp).T - halves).tolist()
         painter.save()
@@ -144,19 +148,32 @@ def stamp_each(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: 
         painter.restore()
 
 
-def _stamp_crowd(painter: QPainter, xy: Floats, sprites: list[QPixmap], which: Ints) -> None:
-    """One pixel of every sprite at a time, the faintest first, in place of a call for each."""
-    ratio, side = pixel_ratio(painter), sprites[0].width()
-    images = [sprite.toImage().convertToFormat(ARGB) for sprite in sprites]
-    pixels = np.array([np.frombuffer(image.constBits(), np.uint32) for image in images])
+@lru_cache(maxsize=4000)
+def _sprite_pixels(symbol: Symbol, ratio: float, side: int) -> NDArray[np.uint32]:
+    """Row after row, in the middle of a square of this side."""
+    image = _sprite(symbol, ratio).toImage().convertToFormat(ARGB)
+    own = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
+    return np.pad(own, (side - len(own)) // 2).ravel()
+
+
+def _stamp_crowd(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: Ints) -> None:
+    """Copies pixels, the faintest first, in place of a call for each symbol. None is blended."""
+    ratio = pixel_ratio(painter)
+    side = max(_sprite(symbol, ratio).width() for symbol in symbols)
+    pixels = np.array([_sprite_pixels(symbol, ratio, side) for symbol in symbols])
     x, y = np.rint(xy * ratio).astype(np.intp).T - side // 2
     width, height = int(np.ptp(x)) + side, int(np.ptp(y)) + side
     page, corners = np.zeros(height * width, np.uint32), (y - y.min()) * width + x - x.min()
-    opacities = (pixels >> 24).max(axis=0)
-    for k in np.argsort(opacities, kind="stable")[np.count_nonzero(opacities == 0) :].tolist():
-        colours = pixels[which, k]
-        drawn = slice(None) if pixels[:, k].all() else colours > 0
-        page[corners[drawn] + k // side * width + k % side] = colours[drawn]
+
+    # Symbols that differ only in colour cover the same pixels, and go together.
+    outlines = [(s.shape, s.size, s.width, s.fill >> 24, s.edge >> 24) for s in symbols]
+    first = np.array([outlines.index(outline) for outline in outlines])
+    groups = {k: np.flatnonzero(first[which] == k) for k in set(first.tolist())}
+    for least, most in OPACITIES:
+        for k, rows in groups.items():
+            cells = np.flatnonzero((pixels[k] >> 24 >= least) & (pixels[k] >> 24 <= most))
+            places = corners[rows, None] + (cells // side * width + cells % side)
+            page[places] = pixels[:, cells].take(which[rows], axis=0)
     place = QRectF(x.min() / ratio, y.min() / ratio, width / ratio, height / ratio)
     painter.drawImage(place, QImage(page.data, width, height, ARGB))
 

@@ -6,7 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from mlgui.canvas.symbols import CLASS_SHAPES
-from mlgui.document.experiment import END
+from mlgui.document.experiment import END, Experiment, Setup
+from mlgui.document.presets import Recipe
+from mlgui.document.scene import Scene
 from mlgui.panels.points_model import PointsModel
 from mlgui.theme import DARK, LIGHT
 from tests.support.user import LEFT, RIGHT, Key, Modifier, scene_of
@@ -209,3 +211,15 @@ def test_selecting_every_point_does_not_question_every_row_of_the_table(launch, 
     user.command("select all")
     user.window.grab()
     assert len(user.bench.selection) == 5000 and 0 < len(asked) < 2500
+
+
+def test_a_crowd_that_was_recoloured_in_drafts_is_drawn_afresh_at_rest(launch, quick_type):
+    setup = Setup.of(Recipe("overlapping", 600, 0.3).points(), "gmm", k=3, max_steps=30)
+    user = launch(Scene((Experiment(setup),)))
+    user.key(Key.Key_End)
+    at_once = user.canvas.grab().toImage()
+    user.key(Key.Key_Home)
+    user.bench.player.set_speed(60)
+    user.key(Key.Key_Space)
+    assert user.step == 30
+    assert user.canvas.grab().toImage() == at_once

@@ -17,7 +17,8 @@ SIDE, GAP, LINE = 32, 4, 14  # pixels
 
 
 def picture(values: Floats, shape: tuple[int, int], signed: bool = False) -> QImage:
-    levels = np.reshape(values, shape)[::-1]
+    """Of one row of values, or of several, one beneath another."""
+    levels = np.reshape(values, (-1, shape[1]))[::-1]
     if signed:
         return shaded_image(np.stack([levels, -levels], axis=-1).clip(0), (Role.ACCENT, 3), 1)
     return shaded_image(levels[..., None], (Role.MODEL,), 1)
@@ -63,22 +64,27 @@ class GalleryView(QWidget):
                 self.picked.emit(row.ids[n])
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, loose = round(LINE * look.scale), Qt.TextFlag.TextDontClip
+        line, (height, width) = round(LINE * look.scale), self.gallery.shape
+        faint, quiet = look.theme.colour(Role.FAINT), look.theme.colour(Role.GUIDE)
+        strip, reach = QImage(), event.rect().adjusted(0, -line, 0, 2 * line)
+        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
         with QPainter(self) as painter:
             for row, n, place in self.places(self.width()):
-                if not place.adjusted(0, -2 * line, 0, line).intersects(event.rect()):
-                    continue
-                painter.drawImage(place, picture(row.values[n], self.gallery.shape, row.signed))
-                painter.setPen(look.theme.colour(Role.FAINT))
-                painter.drawRect(place)
-                painter.setPen(look.theme.colour(Role.GUIDE))
+                if place.top() > reach.bottom():
+                    break
                 if n == 0:
+                    strip = picture(row.values, self.gallery.shape, row.signed)
+                    painter.setPen(quiet)
                     painter.setFont(font(11, bold=True))
                     painter.drawText(0, place.top() - 5, row.title)
-                if row.labels:
                     painter.setFont(font(10))
+                painter.drawImage(place, strip, QRect(0, n * height, width, height))
+                painter.setPen(faint)
+                painter.drawRect(place)
+                if row.labels:
                     below = QRect(place.left(), place.bottom() + 1, place.width(), line)
                     text = painter.fontMetrics().elidedText(
                         row.labels[n], Qt.TextElideMode.ElideMiddle, place.width() + GAP
                     )
-                    painter.drawText(below, Qt.AlignmentFlag.AlignCenter | loose, text)
+                    painter.setPen(quiet)
+                    painter.drawText(below, centred, text)

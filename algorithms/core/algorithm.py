@@ -118,7 +118,7 @@ class Algorithm(ABC, Generic[S, M]):
 
     def outputs(self, data: Data, state: S, model: M) -> Floats:
         """y at the training points, for which a learner may know a shorter way."""
-        return model.output(data.X)
+        return model.output_on(data)
 
     def choosable(self, data: Data, state: S) -> int:
         """How many rows a user may choose for the next step."""

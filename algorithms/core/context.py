@@ -30,6 +30,7 @@ class StepContext(Generic[A, S, M]):
     selected: int | None = None  # the row that the user picked out
     scaling: Scaling | None = None  # from the user's units to the learner's
     exact: Mapping[str, Any] = field(default_factory=dict)  # as `Solution.exact` gave them
+    measured: tuple[S, dict[str, float]] | None = None  # a state whose metrics are already known
 
     @cached_property
     def trail(self) -> Floats:
@@ -51,7 +52,8 @@ class StepContext(Generic[A, S, M]):
 
     @property
     def metrics(self) -> dict[str, float]:
-        return self.step.metrics
+        known = self.measured
+        return known[1] if known and known[0] is self.after else self.step.metrics
 
     @cached_property
     def target_size(self) -> float:

@@ -123,6 +123,8 @@ def in_user_units(
 ) -> dict[str, Any]:
     """A learner knows only its own units, and counts steps from its latest start."""
     size = (scaling and scaling.target_deviation) or 1
+    if size == 1 and not first_step:
+        return dict(metrics)
 
     def converted(name: str, value: Any) -> Any:
         units = meaning(name).units

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,8 @@ INTERNAL = {"internal": True}
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model(Frozen, ABC):
+    many_parts: ClassVar[bool] = False  # so that it is slow to send to another process
+
     p: int = field(repr=False, metadata=INTERNAL)  # the number of input columns
     columns: tuple[Hashable, ...] = field(default=(), repr=False, metadata=INTERNAL)  # their names
     scaling: Scaling | None = field(default=None, repr=False)  # if trained in standardised units
@@ -39,6 +41,10 @@ class Model(Frozen, ABC):
         """y(x): positive for classes[1]; N × K scores with more classes, and for clusters."""
         y = self.output(self.inputs(X))
         return y if self.scaling is None else self.scaling.undo_target(y)
+
+    def output_on(self, data: Data) -> Floats:
+        """`output` at points that are asked about at every step, for which work may be kept."""
+        return self.output(data.X)
 
     def winners(self, y: Floats) -> Ints:
         """The class or cluster for each output. A model may have its own rule for ties."""
@@ -106,7 +112,7 @@ class Classifier(Model):
         return names[self.winners(self.decision(X))]
 
     def scores(self, data: Data) -> dict[str, float]:
-        return classification_scores(self.output(data.X), data)
+        return classification_scores(self.output_on(data), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -165,7 +165,8 @@ class GaussianMixture(Algorithm[MixtureState, MixtureModel]):
         log_u = _log_joint(data, state)
         if self.hard:
             return em.hard_responsibilities(log_u), float(log_u.max(axis=1).sum())
-        return em.responsibilities(log_u), float(em.log_mixture(log_u).sum())
+        q = em.responsibilities(log_u)  # and p(x) = u / q, which saves a second round of exp
+        return q, float((log_u.max(axis=1) - np.log(q.max(axis=1))).sum())
 
     def _expect(self, data: Data, before: MixtureState) -> MixtureState:
         q, objective = self.responsibilities(data, before)

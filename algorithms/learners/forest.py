@@ -53,6 +53,8 @@ class Tally:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ForestModel(Classifier):
+    many_parts = True
+
     importances: Floats  # p: each column's share of all the gain
     trees: tuple[Tree, ...] = field(repr=False, metadata=INTERNAL)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from algorithms.core.arrays import Bools, Floats, Ints, as_numbers
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.model import Classifier, classification_scores
+from algorithms.core.model import Classifier
 from algorithms.core.parameters import Choice
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
@@ -21,7 +22,9 @@ from algorithms.textbook.multiclass import REST
 
 MOST_MACHINES = 500
 MOST_NAMED = 6  # in a message
+KEPT = 3  # of each machine's states: as a rule its first, its last and one between
 WORST_FIRST: tuple[Status, ...] = ("infeasible", "diverged", "limit")
+_sides = lru_cache(8)(multiclass.sides)
 
 MULTICLASS = Choice(
     "More classes",
@@ -34,11 +37,24 @@ MULTICLASS = Choice(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CommitteeModel(Classifier):
+    many_parts = True
+
     multiclass: str
     machines: tuple[Classifier, ...]
 
     def output(self, X: Floats) -> Floats:
         return self.combine(np.stack([machine.output(X) for machine in self.machines], axis=-1))
+
+    def output_on(self, data: Data) -> Floats:
+        """A step moves one machine, so the others' outputs are kept."""
+
+        known: WeakKeyDictionary[Classifier, Floats] = data.cached("outputs of", WeakKeyDictionary)
+
+        def combined() -> Floats:
+            known.update({own: own.output(data.X) for own in self.machines if own not in known})
+            return self.combine(np.array([known[own] for own in self.machines]).T)
+
+        return data.latest(("committee's output", self.multiclass), self.machines, combined)
 
     def for_user(self, scaling: Scaling | None, columns: tuple[Hashable, ...]) -> Self:
         machines = tuple(machine.for_user(scaling, columns) for machine in self.machines)
@@ -65,7 +81,7 @@ class CommitteeModel(Classifier):
         return undecided
 
     def _sides(self) -> Floats:
-        return multiclass.sides(self.multiclass, len(self.classes))
+        return _sides(self.multiclass, len(self.classes))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,11 +110,13 @@ class Member:
     """One machine as it stands."""
 
     step: Step[Any, Any]
-    X: Floats  # all the training points, not only its own
+    rows: Ints  # where its points are in the whole data
 
     @cached_property
-    def outputs(self) -> Floats:
-        return np.asarray(self.step.model.output(self.X))
+    def model(self) -> Any:
+        """A machine counts its `support` among its own points, and the user among all of them."""
+        own = self.step.model
+        return replace(own, support=self.rows[own.support]) if hasattr(own, "support") else own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,8 +182,7 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         return self._with(data, state, k, self.machine.advance_many(own, state.machines[k], most))
 
     def model(self, data: Data, state: CommitteeState) -> CommitteeModel:
-        parts = zip(self._members(data, state), self.binary_problems(data), strict=True)
-        machines = tuple(_renumbered(member.step.model, problem.rows) for member, problem in parts)
+        machines = tuple(member.model for member in self._members(data, state))
         return CommitteeModel(
             p=data.p, classes=data.classes, multiclass=self.scheme, machines=machines
         )
@@ -173,11 +190,7 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
     def measure(self, data: Data, state: CommitteeState, model: CommitteeModel) -> dict[str, float]:
         each = [member.step.metrics for member in self._members(data, state)]
         sums = {name: sum(metrics[name] for metrics in each) for name in self.machine.summed}
-        return classification_scores(self.outputs(data, state, model), data) | sums
-
-    def outputs(self, data: Data, state: CommitteeState, model: CommitteeModel) -> Floats:
-        each = [member.outputs for member in self._members(data, state)]
-        return model.combine(np.stack(each, axis=-1))
+        return model.scores(data) | sums
 
     def choosable(self, data: Data, state: CommitteeState) -> int:
         k = self._turn(state)
@@ -203,15 +216,14 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         return f"{limit} {_by_machine(self.binary_problems(data), verdicts)}"
 
     def _members(self, data: Data, state: CommitteeState) -> list[Member]:
-        """A step moves one machine, so what is known of the others is kept from the last call."""
-        known: dict[int, Member] = data.cached(("members", self.scheme), dict)
-        for k, (problem, own) in enumerate(
-            zip(self.binary_problems(data), state.machines, strict=True)
-        ):
-            step = known[k].step if k in known else None
-            if step is None or step.state is not own or step.algorithm is not self.machine:
-                known[k] = Member(Step(self.machine, problem.data, own), data.X)
-        return list(known.values())
+        """A step moves one machine, so what is known of each is kept from the last few calls."""
+        kept: dict[int, list[Member]] = data.cached(("members", self.scheme), dict)
+        for k, problem in enumerate(self.binary_problems(data)):
+            own, recent = state.machines[k], kept.setdefault(k, [])
+            same = (m for m in recent if m.step.state is own and m.step.algorithm is self.machine)
+            member = next(same, None) or Member(Step(self.machine, problem.data, own), problem.rows)
+            recent[:] = [member, *(other for other in recent if other is not member)][:KEPT]
+        return [recent[0] for recent in kept.values()]
 
     def _with(self, data: Data, state: CommitteeState, k: int, moved: State) -> CommitteeState:
         """The state once machine `k` has moved."""
@@ -277,15 +289,8 @@ def _problem(data: Data, sides: tuple[int, int]) -> BinaryProblem:
     return BinaryProblem(sides, rows, own)
 
 
-def _renumbered(machine: Any, rows: Ints) -> Any:
-    """A machine counts its `support` among its own points, and the user among all of them."""
-    if hasattr(machine, "support"):
-        return replace(machine, support=rows[machine.support])
-    return machine
-
-
 def _own_fields(fields: Mapping[str, Any], rows: Ints) -> Mapping[str, Any]:
-    """Undoes `_renumbered`. A row that is not this machine's is put beyond its last."""
+    """Undoes `Member.model`. A row that is not this machine's is put beyond its last."""
     if fields.get("support") is None:
         return fields
     support = as_numbers(fields["support"], "The starting support")

@@ -46,8 +46,8 @@ def m_step(X: Floats, q: Floats) -> tuple[Floats, Floats, Floats]:
         with np.errstate(invalid="ignore"):  # an empty component has no mean
             (weight,), (shift,), (C,) = em.m_step(X - origin, shares[:, None])
         components.append((weight, origin + shift, (C + C.T) / 2))
-    weights, means, covariances = (np.nan_to_num(part) for part in zip(*components, strict=True))
-    return weights, means, covariances
+    weights, means, covariances = (np.array(part) for part in zip(*components, strict=True))
+    return weights, np.nan_to_num(means), np.nan_to_num(covariances)
 
 
 def constrain(covariances: Floats, sizes: Floats, kind: str) -> Floats:

@@ -38,7 +38,9 @@ class Kernel:
 
         That cancels badly for points that are many kernel widths out, which take the plain way.
         """
-        if self.name != "rbf" or X.shape[1] < WIDE or not len(Z):
+        if not len(Z):
+            return np.empty((len(X), 0))
+        if self.name != "rbf" or X.shape[1] < WIDE:
             return self.matrix(X, Z)
         middle, root = Z.mean(axis=0), np.sqrt(self.gamma)
         U, V = (X - middle) * root, (Z - middle) * root
@@ -119,17 +121,34 @@ class Expansion(Frozen):
         return np.asarray(y + self.constant)
 
     def slice(self, plane: Plane, xs: Floats, ys: Floats) -> Floats:
-        """As `grid`, on a plane. A Gaussian splits there too, if its axes are at right angles."""
+        """As `grid`, on a plane. A Gaussian splits there too, into a part for each axis."""
         u, v = basis = plane.basis[:, : plane.inputs]
         lengths = np.linalg.norm(basis, axis=1)
         if self.kernel.name != "rbf" or abs(u @ v) >= 1e-9 * lengths.prod():
-            return self(plane.grid(xs, ys)).reshape(len(ys), len(xs))
+            y = self._skew_slice(plane, xs, ys) if self.kernel.name == "rbf" else None
+            return self(plane.grid(xs, ys)).reshape(len(ys), len(xs)) if y is None else y
         offsets, axes = self.vectors - plane.origin[: plane.inputs], basis / lengths[:, None]
         feet = offsets @ axes.T
         away = ((offsets - feet @ axes) ** 2).sum(axis=1)  # squared distances from the plane
         weights = self.weights * np.exp(np.maximum(-self.kernel.gamma * away, -100))
         flat = Expansion(self.kernel, feet, weights, self.constant, np.zeros(2))
         return flat.grid(xs * lengths[0], ys * lengths[1])
+
+    def _skew_slice(self, plane: Plane, xs: Floats, ys: Floats) -> Floats | None:
+        """‖xu + yv − d‖² has one term in both x and y, which is the same for every vector d.
+
+        Nothing, if the parts might overflow where the whole would not.
+        """
+        (u, v), middle = plane.basis[:, : plane.inputs], np.array([xs.mean(), ys.mean()])
+        d, gamma = self.vectors - plane.lift(middle)[: plane.inputs], self.kernel.gamma
+        x, y, half = xs[:, None] - middle[0], ys[:, None] - middle[1], (d * d).sum(axis=1) / 2
+        across = -gamma * (x**2 * (u @ u) - 2 * x * (d @ u) + half)
+        up = -gamma * (y**2 * (v @ v) - 2 * y * (d @ v) + half)
+        both = -2 * gamma * (u @ v) * y * x.T
+        if not max(across.max(initial=0), up.max(initial=0), np.abs(both).max()) < NEAR / 2:
+            return None
+        sums = (np.exp(up.clip(-300)) * self.weights) @ np.exp(across.clip(-300)).T
+        return np.asarray(np.exp(both) * sums + self.constant)
 
     def _bumps(self, places: Floats, centres: Floats) -> Floats:
         # Stopping at e⁻³⁰⁰ keeps products clear of subnormal numbers, which are very slow.

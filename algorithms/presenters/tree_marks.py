@@ -33,15 +33,15 @@ def whole_view(view: Viewport) -> Floats:
 def divided(view: Viewport, cell: Floats, j: int, threshold: float) -> tuple[Floats, ...]:
     """A convex outline's parts below and above a threshold, and the two ends of the cut if any."""
     slope, offset = column_on_canvas(view, j)
-    heights = (cell @ slope + offset - threshold).tolist()
-    parts: tuple[list[Floats], ...] = [], [], []
+    heights, corners = (cell @ slope + offset - threshold).tolist(), cell.tolist()
+    parts: tuple[list[list[float]], ...] = [], [], []
     for k, height in enumerate(heights):
         if (height > 0) != (heights[k - 1] > 0):
-            crossing = cell[k] + (cell[k - 1] - cell[k]) * (height / (height - heights[k - 1]))
+            (x, y), (x0, y0), share = corners[k], corners[k - 1], height / (height - heights[k - 1])
             for part in parts:
-                part.append(crossing)
-        parts[height > 0].append(cell[k])
-    return tuple(np.reshape(part, (-1, 2)) for part in parts)
+                part.append([x + (x0 - x) * share, y + (y0 - y) * share])
+        parts[height > 0].append(corners[k])
+    return tuple(np.array(part).reshape(-1, 2) for part in parts)
 
 
 def cells(view: Viewport, tree: Tree) -> tuple[dict[int, Floats], dict[int, Floats]]:

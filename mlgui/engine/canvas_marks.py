@@ -75,7 +75,7 @@ def outputs(ctx: Context) -> Floats:
     held = ctx.data.validation
     if held is None:
         return ctx.outputs
-    y = held.latest("outputs", (ctx.after,), lambda: ctx.model.output(held.X))
+    y = held.latest("outputs", (ctx.after,), lambda: ctx.model.output_on(held))
     return np.concatenate([ctx.outputs, y])
 
 

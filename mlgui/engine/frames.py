@@ -36,6 +36,8 @@ def make_frame(
     if ctx is None or segment.prepared is None:
         return Frame(progress, request, step, problem=segment.problem, refusal=segment.refusal)
 
+    if not in_full and step in trace.record.known:  # measuring can take longer than the picture
+        ctx = replace(ctx, measured=(ctx.after, trace.record.known[step]))
     prepared, state, presenter = segment.prepared, ctx.after, presenter_for(ctx.algorithm)
     at_rest, opening = request.resolution >= FINE, step == segment.start
     standardised, caveat = prepared.setup.standardise, trace.guard.caveat_at(step)
@@ -59,7 +61,7 @@ def make_frame(
         refusal=segment.refusal if opening else "",
         algorithm=ctx.algorithm,
         state=state if at_rest else None,
-        model=ctx.model,
+        model=ctx.model if in_full or not ctx.model.many_parts else None,
         scaling=prepared.scaling,
         model_scaling=prepared.training.scaling,
         held_out="validation" if trace.experiment.validated(step) else "held out",

@@ -176,7 +176,8 @@ class Frame:
         """A frame made for the canvas alone leaves the panels showing what they did."""
         if self.explanation is not None or self.problem or earlier is None:
             return self
-        return replace(self, **{name: getattr(earlier, name) for name in FOR_THE_PANELS})
+        kept = {name: getattr(earlier, name) for name in FOR_THE_PANELS}
+        return replace(self, model=self.model or earlier.model, **kept)
 
 
 FOR_THE_PANELS = (

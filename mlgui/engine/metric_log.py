@@ -33,6 +33,7 @@ class MetricLog:
         self._untracked: deque[tuple[int, Step[Any, Any]]] = deque()
         self.skipped: list[int] = []  # steps that there was no time to measure
         self.count = 0  # of the steps measured, ever
+        self.known: dict[int, dict[str, float]] = {}  # by step
         self._metrics: dict[str, tuple[array[float], array[float]]] = {}  # steps, values
         self._track_steps: list[int] = []
         self._tracks: list[Floats] = []
@@ -59,7 +60,8 @@ class MetricLog:
 
     def measure(self, at: int, step: Step[Any, Any]) -> None:
         self.count += 1
-        for name, value in step.metrics.items():
+        self.known[at] = step.metrics
+        for name, value in self.known[at].items():
             steps, values = self._metrics.setdefault(name, (array("d"), array("d")))
             place = bisect_left(steps, at)
             steps.insert(place, at)
@@ -84,6 +86,7 @@ class MetricLog:
             while waiting and waiting[-1][0] > step:
                 waiting.pop()
         self.skipped = [at for at in self.skipped if at <= step]
+        self.known = {at: metrics for at, metrics in self.known.items() if at <= step}
         for steps, values in self._metrics.values():
             kept = bisect_right(steps, step)
             del steps[kept:], values[kept:]

@@ -117,6 +117,7 @@ class LiveScene(QObject):
     def set_axes(self, axes: tuple[Axis, ...]) -> None:
         """The run is untouched: only its picture changes."""
         self.wanted_axes = axes
+        self.player.begin_interaction()  # so a draft comes first
         self.changed.emit()
 
     def set_judging(self, judging: Judging | None) -> None:

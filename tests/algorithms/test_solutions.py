@@ -128,9 +128,11 @@ def test_what_is_exact_on_paper_stays_exact_to_the_end(id):
 @pytest.mark.parametrize("id", ["svc", "nu-svc", "svr", "nu-svr", "one-class"])
 @pytest.mark.parametrize("kernel", ["linear", "poly"])
 def test_a_small_machine_ends_on_its_exact_optimum(id, kernel):
-    _, steps, contexts = run(id, (("kernel", kernel), ("degree", 2), ("max_steps", 10**5)), 2)
-    ctx, problem = contexts[-1][0], steps[-1].algorithm.problem(steps[-1].data)
-    a, E = ctx.exact["all a"], ctx.exact["E"]
+    machine = algorithms.create(id, kernel=kernel, degree=2, standardize=False)
+    steps = list(machine.steps(X, ANSWERS[machine.task]))
+    presenter, ctx = context(steps, steps[-1].index, resolution=4)
+    exact, problem = exact_step(presenter.solution, ctx, {}), ctx.algorithm.problem(ctx.data)
+    a, E = exact["all a"], exact["E"]
     assert all(isinstance(value, Fraction) for value in a)
     assert ctx.after.a == pytest.approx(a.astype(float), abs=1e-11)
     inside = (a > 0) & (ctx.after.a < problem.bound)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from algorithms import create
+from algorithms.core.plane import Plane
 from algorithms.numerics.centres import WidePoints
-from algorithms.numerics.kernels import Kernel
+from algorithms.numerics.kernels import Expansion, Kernel
 from algorithms.textbook import kernels, kmeans
 
 
@@ -31,3 +32,16 @@ def test_the_gaussian_by_a_product_keeps_its_digits_near_and_far():
     for Z in (X[10:30], X[30:]):
         quick = Kernel("rbf", 0.1).quick_matrix(X, Z)
         assert quick == pytest.approx(kernels.gaussian(X, Z, 0.1), rel=1e-12, abs=1e-300)
+
+
+@pytest.mark.parametrize("gamma", [0.01, 1, 400])
+def test_a_slice_whose_axes_are_not_at_right_angles_is_the_sum_of_its_bumps(gamma):
+    rng = np.random.default_rng(0)
+    basis, origin, weights = rng.normal(size=(2, 9)), rng.normal(size=9) + 50, rng.normal(size=12)
+    plane = Plane(np.linalg.pinv(basis).T, basis, origin, 9)
+    xs, ys = np.linspace(3, 5, 9), np.linspace(-1, 1, 5)
+    places = plane.grid(xs, ys)
+    vectors = places[::4] + rng.normal(size=(12, 9)) * 0.03
+    y = Expansion(Kernel("rbf", gamma), vectors, weights, 0.5, np.zeros(9))
+    wanted = np.exp(-gamma * ((places[:, None] - vectors) ** 2).sum(axis=2)) @ weights + 0.5
+    assert y.slice(plane, xs, ys).ravel() == pytest.approx(wanted, abs=1e-9)

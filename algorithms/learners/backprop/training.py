@@ -305,6 +305,9 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         metrics["loss"] = self._loss(data, state.w)
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
+    def outputs(self, data: Data, state: NetworkState, model: NetworkModel) -> Floats:
+        return model.from_sums(self._outputs(data, state.w))
+
     def measure_held_out(
         self, held_out: Data, state: NetworkState, model: NetworkModel
     ) -> dict[str, float]:

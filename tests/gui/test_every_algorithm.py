@@ -5,7 +5,7 @@ from tests.support.user import Key
 
 
 @pytest.mark.parametrize("id", ALGORITHMS)
-def test_every_algorithm_is_drawn_and_explained_from_start_to_end(launch, id):
+def test_every_algorithm_is_drawn_and_explained_from_start_to_end(launch, quick_type, id):
     user = launch(id)
     for key in (Key.Key_Right, Key.Key_End):
         before = user.step

@@ -1,7 +1,7 @@
 """Set up and run mlgui from a checkout. Needs only Python 3.11 or later.
 
 python dev.py run [ARGS]     open the window, or run any mlgui command
-python dev.py test [ARGS]    run the tests; ARGS go to pytest
+python dev.py test [ARGS]    run the tests; ARGS go to pytest, and -m thorough runs the rest
 python dev.py check          ruff, mypy and import-linter
 python dev.py bench [ROWS]   measure speed and memory beside their baselines
 python dev.py reference      remake docs/parameters.md from the declarations
@@ -206,7 +206,8 @@ def test(arguments: list[str]) -> int:
         install_system_packages([PROGRAMS["xvfb-run"]])  # without it, tests that need X skip
     if sys.platform == "linux" and not any(map(shutil.which, BROWSERS)):
         install_system_packages([PROGRAMS["chromium"]])  # for the tests of the HTML player
-    return call(PYTHON, "-m", "pytest", "-n", "auto", *arguments)
+    usual = "-m", "not thorough"  # a later -m takes its place
+    return call(PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *usual, *arguments)
 
 
 def check(arguments: list[str]) -> int:

@@ -57,13 +57,18 @@ def quick_type(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def no_window_left():
-    """A command run in this process leaves its window, which would slow every change of theme."""
+    """Whatever a test leaves would slow each change of theme, as a style sheet slows a launch."""
     yield
     if module := sys.modules.get("mlgui.app.window"):
         from PySide6.QtCore import QEvent
         from PySide6.QtWidgets import QApplication
 
+        from mlgui.theme import look
+
         for widget in QApplication.topLevelWidgets():
-            if isinstance(widget, module.Window):
+            if isinstance(widget, module.Window | module.Dock):
                 widget.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if look._styled:
+            look._styled = False
+            QApplication.instance().setStyleSheet("")

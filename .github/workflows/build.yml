@@ -27,6 +27,7 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - run: python dev.py test
+      - run: python dev.py test -m thorough
       - run: python dev.py check
         if: runner.os == 'Linux' && matrix.python == '3.11'
 

@@ -14,8 +14,9 @@ from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.engine.typeset import typeset
 from tests.algorithms.test_contract import assert_fit_to_show, present, samples
 from tests.support.runs import context, numbers_in
+from tests.support.tiers import thorough
 
-COLUMNS = pytest.mark.parametrize("p", [1, 2, 3, 64])
+COLUMNS = pytest.mark.parametrize("p", [1, thorough(2), thorough(3), 64])
 SMALL = {"mlp": {"epochs": 2, "detail": "layer"}, "mlp-regression": {"epochs": 2}}
 OTHER_WAYS = [
     ("linear-regression", {"solver": "sgd", "rate": 0.001}),
@@ -71,7 +72,7 @@ def test_is_explained_and_drawn(id, parameters, p):
     check(run(id, p, **parameters))
 
 
-@pytest.mark.parametrize("p", [1, 3, 64])
+@pytest.mark.parametrize("p", [thorough(1), 3, thorough(64)])
 @pytest.mark.parametrize("id", [id for id, a in ALGORITHMS.items() if a.task == "classify"])
 def test_with_three_classes(id, p):
     check(run(id, p, 3, **SMALL.get(id, {})))

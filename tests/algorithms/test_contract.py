@@ -19,6 +19,7 @@ from mlgui.engine.typeset import typeset
 from tests.support.by_hand import check_working
 from tests.support.legends import look_alikes
 from tests.support.runs import context, last, leaves, numbers_in, preset_data, same
+from tests.support.tiers import thorough
 
 FINAL = {"converged", "limit", "stopped_early", "diverged", "infeasible"}
 STEPS = 40
@@ -38,7 +39,7 @@ def variants(algorithm):
 
 def case(id, preset, parameters):
     name = "-".join([id, preset, *(f"{key}={value}" for key, value in parameters.items())])
-    return pytest.param((id, preset, tuple(parameters.items())), id=name)
+    return thorough((id, preset, tuple(parameters.items())), unless=not parameters, id=name)
 
 
 CASES = [
@@ -303,6 +304,7 @@ DEGENERATE = {
 
 @every_algorithm
 @pytest.mark.parametrize("name", DEGENERATE)
+@pytest.mark.thorough
 def test_degenerate_data_gives_a_result_or_a_clear_refusal(id, name):
     algorithm, xy = algorithms.create(id, max_steps=60), DEGENERATE[name]
     labels = np.arange(len(xy)) >= len(xy) / 2

@@ -17,6 +17,7 @@ from tests.algorithms.test_contract import assert_fit_to_show, samples, variants
 from tests.support.by_hand import by_hand, check_working
 from tests.support.equations import evaluated
 from tests.support.runs import context
+from tests.support.tiers import thorough
 
 X = np.array([[0, 1], [1, 3], [2, 0], [3, 2], [4, 5], [5, 3], [6, 6], [7, 4], [2, 5]], dtype=float)
 ANSWERS = {"classify": list("AAAABBBBB"), "regress": [1, 0, 2, 4, 3, 7, 5, 6, 2], "cluster": None}
@@ -52,7 +53,9 @@ def name_of(case):
     return "-".join([case[0], *(f"{k}={v}" for k, v in case[1]), str(case[2])])
 
 
-every_case = pytest.mark.parametrize("case", CASES, ids=map(name_of, CASES))
+every_case = pytest.mark.parametrize(
+    "case", [thorough(case, unless=not case[1], id=name_of(case)) for case in CASES]
+)
 
 
 @every_case

@@ -60,6 +60,7 @@ def test_axes_choose_only_the_picture(mlgui, tmp_path, qapp):
     assert "pc1, pc2, fisher1, a, b" in mlgui(*draw, "--axes=a,z", "-o", "z.png").refusal
 
 
+@pytest.mark.thorough
 def test_a_table_too_wide_for_the_window_is_refused(mlgui, tmp_path):
     np.save(tmp_path / "a.npy", RNG.random((3, MOST_COLUMNS + 1)))
     assert "the window holds 2,000" in mlgui("render", "kmeans", "a.npy", "-o", "a.png").refusal

@@ -15,6 +15,7 @@ from mlgui.cli.self_test import CheckLog
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.thorough
 def test_a_damaged_copy_fails_each_check_that_it_should_and_no_other(tmp_path):
     """The whole of a sound copy's self-test is run by `python dev.py verify`."""
     copy, home = tmp_path / "copy", tmp_path / "home"

@@ -33,6 +33,7 @@ WIDEST = 370  # pixels: a formula any wider would be shrunk too far to read in t
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.thorough
 def test_a_task_is_met_by_its_solution_and_not_before(page):
     assert page.task and page.hint and page.done and page.solution and page.wrong
     attempt = rehearse(page)

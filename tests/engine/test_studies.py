@@ -92,6 +92,7 @@ def test_the_best_follows_the_scores_direction_and_ignores_failures():
 
 
 @pytest.mark.parametrize("id", ALGORITHMS)
+@pytest.mark.thorough
 def test_every_algorithm_can_be_swept_and_resampled(id):
     algorithm = create(id)
     assert usual_names(algorithm)

@@ -111,6 +111,7 @@ def test_text_in_a_formula_stays_text():
     assert "<script" not in player.mathml(r"\text{<script>alert(1)</script>} < 2")
 
 
+@pytest.mark.thorough
 def test_show_in_a_kernel_with_no_display(visit, tmp_path):
     from jupyter_client.manager import KernelManager
     from playwright.sync_api import expect

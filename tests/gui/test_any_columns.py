@@ -25,6 +25,7 @@ from mlgui.panels.full_working import FullWorkingDialog
 from mlgui.scenes.reading import scene_from_text
 from mlgui.scenes.writing import scene_text
 from mlgui.theme import DARK
+from tests.support.tiers import thorough
 from tests.support.user import Key
 
 # Strokes on the pad, as a hand would make them.
@@ -185,7 +186,7 @@ def test_gaps_are_skipped_or_filled_without_the_held_out_points(launch, quick_ty
     assert np.array_equal(again.experiments[0].setup_at(END).table, setup.table)
 
 
-@pytest.mark.parametrize("title", ["Support vector machine", "Neural network"])
+@pytest.mark.parametrize("title", [thorough("Support vector machine"), "Neural network"])
 def test_digits_are_learnt_and_a_drawn_one_is_read(launch, quick_type, title):
     user = launch()
     window = user.window

@@ -69,6 +69,7 @@ def test_errors_and_killed_workers_are_survived_and_closing_ends_all_work(start,
     assert not list(home.glob(".config/mlgui/recovery/*"))
 
 
+@pytest.mark.thorough
 def test_two_copies_share_settings_and_keep_their_work_through_ctrl_c_and_a_kill(start, home):
     first, second = start(), start()
     sizes = []

@@ -18,6 +18,7 @@ from mlgui.engine.frames import make_frame
 from mlgui.engine.trace import Trace
 from mlgui.engine.worker import Worker
 from tests.support.runs import same
+from tests.support.tiers import thorough
 from tests.support.user import LEFT, RIGHT, Key, Modifier
 
 
@@ -141,15 +142,15 @@ def check_against_a_fresh_replay(user):
     assert user.window.points.model.points is user.points
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_random_walk_raises_nothing_and_ends_on_a_true_picture(launch, seed):
+@pytest.mark.parametrize(("seed", "rounds"), [(2, 5), thorough(0, 20), thorough(1, 20)])
+def test_a_random_walk_raises_nothing_and_ends_on_a_true_picture(launch, seed, rounds):
     user = launch("perceptron", Worker)
     faults = []
     user.bench.runs.framed.connect(
         lambda client: client.frame and faults.append(client.frame.details)
     )
     walker = Walker(user, seed)
-    for _ in range(20):
+    for _ in range(rounds):
         for _ in range(50):
             walker.act()
         check_against_a_fresh_replay(user)

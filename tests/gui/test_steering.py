@@ -64,7 +64,7 @@ def test_a_point_added_while_playing_does_not_stop_the_run(launch, qtbot):
         "linear-regression",
     ],
 )
-def test_the_score_follows_a_dragged_handle(launch, id):
+def test_the_score_follows_a_dragged_handle(launch, quick_type, id):
     user = launch(id)
     user.key(Key.Key_End)
     user.key(Key.Key_M)
@@ -188,7 +188,8 @@ def test_comparing_shares_points_view_and_transport(launch):
     assert (len(user.window.centre.panes), user.bench.setup.algorithm) == (1, "svc")
 
 
-def test_every_ready_made_comparison_runs(launch):
+@pytest.mark.thorough
+def test_every_ready_made_comparison_runs(launch, quick_type):
     user = launch("perceptron")
     for comparison in COMPARISONS:
         user.command(f"compare {comparison.id}")

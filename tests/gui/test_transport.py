@@ -15,6 +15,7 @@ def scrub(user, *steps):
     user.drag_pixels(timeline, [QPoint(round(timeline.x_of(step)), 15) for step in steps])
 
 
+@pytest.mark.thorough
 def test_clicked_points_train_under_four_learners_in_the_real_worker(launch, qtbot):
     user = launch(scene_of(), Worker)
     for xy in [(-3, 0), (-2, 1), (-2, -1.5), (-1, 2), (0.5, 2.5)]:

@@ -24,8 +24,10 @@ from mlgui.panels.working import formulas
 from tests.support.by_hand import by_hand, check_working
 from tests.support.first_course_oracles import ORACLES as FIRST_COURSE
 from tests.support.oracles import ORACLES as MORE_ORACLES
+from tests.support.tiers import thorough
 
 SEEDS = range(1, 41)
+some_seeds = pytest.mark.parametrize("seeds", [SEEDS[:8], thorough(SEEDS[8:])], ids=str)
 question = cache(catalogue.question)
 CALCULATIONS = [id for id, kind in catalogue.KINDS.items() if kind.repeats]
 
@@ -151,8 +153,9 @@ ORACLES = {
 
 
 @pytest.mark.parametrize("topic", CALCULATIONS)
-def test_the_answers_agree_with_an_independent_calculation(topic):
-    for seed in SEEDS:
+@some_seeds
+def test_the_answers_agree_with_an_independent_calculation(topic, seeds):
+    for seed in seeds:
         q = question(topic, seed)
         shown = as_shown(q) | {"relu": "max(0, s)" in q.text}
         assert all(not (shown[name] % 1).any() for name in ("X", "x", "t") if name in shown)
@@ -166,8 +169,9 @@ def test_the_answers_agree_with_an_independent_calculation(topic):
 
 
 @pytest.mark.parametrize("topic", CALCULATIONS)
-def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(topic):
-    for seed in SEEDS:
+@some_seeds
+def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(topic, seeds):
+    for seed in seeds:
         q = question(topic, seed)
         for line in q.working:
             check_working(line)
@@ -182,14 +186,20 @@ def test_the_worked_answers_can_be_followed_on_paper_and_the_marking_is_fair(top
             # Followed through from right answers, the method must give the right answer.
             earlier = [each.value for each in q.parts[:k]]
             assert not part.follows or part.follows_from(part.value, earlier), (seed, part.label)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("topic", CALCULATIONS)
+def test_questions_vary_with_the_seed_alone(topic):
     assert len({str(as_shown(question(topic, seed))) for seed in SEEDS}) >= 36
     assert str(as_shown(catalogue.question(topic, 7))) == str(as_shown(question(topic, 7)))
     assert catalogue.KINDS[topic].topic in TOPICS
 
 
 @pytest.mark.parametrize("topic", CALCULATIONS)
-def test_the_figure_holds_what_the_question_gives_and_the_words_hold_no_latex(topic):
-    for seed in (*SEEDS, 4392):  # whose posterior is asked for well beyond the last point
+@some_seeds
+def test_the_figure_holds_what_the_question_gives_and_the_words_hold_no_latex(topic, seeds):
+    for seed in (*seeds, 4392):  # whose posterior is asked for well beyond the last point
         q = question(topic, seed)
         box = q.figure and q.figure.box
         for mark in q.figure.marks if box else ():

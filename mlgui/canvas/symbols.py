@@ -165,15 +165,18 @@ def _stamp_crowd(painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which
     width, height = int(np.ptp(x)) + side, int(np.ptp(y)) + side
     page, corners = np.zeros(height * width, np.uint32), (y - y.min()) * width + x - x.min()
 
-    # Symbols that differ only in colour cover the same pixels, and go together.
-    outlines = [(s.shape, s.size, s.width, s.fill >> 24, s.edge >> 24) for s in symbols]
-    first = np.array([outlines.index(outline) for outline in outlines])
-    groups = {k: np.flatnonzero(first[which] == k) for k in set(first.tolist())}
+    opacities = pixels >> 24
+    strongest = np.argsort(~opacities, axis=1, kind="stable")
     for least, most in OPACITIES:
-        for k, rows in groups.items():
-            cells = np.flatnonzero((pixels[k] >> 24 >= least) & (pixels[k] >> 24 <= most))
-            places = corners[rows, None] + (cells // side * width + cells % side)
-            page[places] = pixels[:, cells].take(which[rows], axis=0)
+        # Every symbol gets as many cells, by repeating its last, so that points keep their order.
+        first, stop = (
+            (opacities >= floor).sum(axis=1, keepdims=True) for floor in (most + 1, least)
+        )
+        ranks = np.minimum(first + np.arange((stop - first).max()), np.maximum(stop - 1, 0))
+        cells = np.take_along_axis(strongest, ranks, axis=1)
+        places = (cells // side * width + cells % side).take(which, axis=0)
+        places += corners[:, None]
+        page[places] = np.take_along_axis(pixels, cells, axis=1).take(which, axis=0)
     place = QRectF(x.min() / ratio, y.min() / ratio, width / ratio, height / ratio)
     painter.drawImage(place, QImage(page.data, width, height, ARGB))
 

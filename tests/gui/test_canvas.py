@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mlgui.canvas.symbols import CLASS_SHAPES
+from mlgui.canvas.symbols import CLASS_SHAPES, Symbol, stamp_each
 from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.presets import Recipe
 from mlgui.document.scene import Scene
@@ -223,3 +223,15 @@ def test_a_crowd_that_was_recoloured_in_drafts_is_drawn_afresh_at_rest(launch, q
     user.key(Key.Key_Space)
     assert user.step == 30
     assert user.canvas.grab().toImage() == at_once
+
+
+def test_in_a_crowd_no_class_is_drawn_over_the_other(qapp):
+    rng = np.random.default_rng(0)
+    xy, which = rng.uniform(10, 90, (4000, 2)), rng.integers(2, size=4000)
+    kinds = [Symbol("disc", 6, 0xFFFF0000, 0, 0.8), Symbol("triangle", 6, 0xFF0000FF, 0, 0.8)]
+    image = QImage(100, 100, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        stamp_each(painter, xy, kinds, which)
+    blue, _, red, _ = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4).sum(axis=0)
+    assert 0.4 < red / (red + blue) < 0.7

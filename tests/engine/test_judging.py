@@ -40,7 +40,7 @@ def test_curves_agree_with_scikit_learn_whatever_the_ties(places):
     assert ranking.precision_recall() == pytest.approx(np.column_stack([recall, precision])[-2::-1])
     assert ranking.average_precision() == pytest.approx(metrics.average_precision_score(t, p))
     assert ranking.brier_score() == pytest.approx(metrics.brier_score_loss(t, p))
-    found, claimed = calibration_curve(t, p, n_bins=10)
+    found, claimed = calibration_curve(t, p, n_bins=10, strategy="uniform")
     assert ranking.calibration(10)[0] == pytest.approx(np.column_stack([claimed, found]))
 
 
@@ -57,7 +57,9 @@ def test_figures_of_each_class_and_those_that_are_undefined():
     true, called = np.random.default_rng(0).integers(0, 4, (2, 80))
     called[called == 3] = 0
     matrix = confusion_matrix(true, called, 4)
-    theirs = metrics.precision_recall_fscore_support(true, called, zero_division=np.nan)[:3]
+    theirs = metrics.precision_recall_fscore_support(
+        true, called, average=None, zero_division=np.nan
+    )[:3]
     ours = [
         [r.value for r in (c.precision, c.recall, c.f1)]
         for c in (Counts.of(matrix, k) for k in range(4))

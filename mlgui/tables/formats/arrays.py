@@ -56,7 +56,7 @@ def read_mat(content: bytes, layout: TableLayout) -> Table:
         shapes = {n: s for n, s, kind in whosmat(file) if kind != "object"}
         for shape in shapes.values():
             check_size(math.prod(shape), 1)
-        found = loadmat(file, variable_names=list(shapes))
+        found = loadmat(file, variable_names=list(shapes), spmatrix=False)
         arrays = dict(part for name in shapes for part in _fields(name, found[name]))
     return _table(_with_classes(arrays, first=1), "MATLAB arrays", layout)
 

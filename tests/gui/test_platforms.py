@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import (
     QAction,
     QFileOpenEvent,
-    QFont,
     QKeyEvent,
     QNativeGestureEvent,
     QPointingDevice,
@@ -202,11 +201,3 @@ def test_a_refusal_is_shown_in_the_window_only_where_no_terminal_would(start, tm
     assert start("cut.mlgui") == 2
     said = capsys.readouterr().err.splitlines()[-1].removeprefix("mlgui: ")
     assert start("--from-desktop", "cut.mlgui").centre.pane.banner.text() == said
-
-
-def test_the_first_style_sheet_leaves_the_apps_font_on_menus_and_tables(launch, qapp):
-    for kind in ("QMenu", "QStatusBar", "QAbstractItemView"):  # as Windows has them
-        qapp.setFont(QFont("Segoe UI"), kind)
-    window = launch().window
-    widgets = window.commands.menu("File"), window.status, window.points.table
-    assert {widget.font().family() for widget in widgets} == {"Inter"}

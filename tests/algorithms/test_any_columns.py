@@ -16,7 +16,7 @@ from tests.algorithms.test_contract import assert_fit_to_show, present, samples
 from tests.support.runs import context, numbers_in
 from tests.support.tiers import thorough
 
-COLUMNS = pytest.mark.parametrize("p", [1, thorough(2), thorough(3), 64])
+COLUMNS = pytest.mark.parametrize("p", [thorough(1), thorough(2), thorough(3), 64])
 SMALL = {"mlp": {"epochs": 2, "detail": "layer"}, "mlp-regression": {"epochs": 2}}
 OTHER_WAYS = [
     ("linear-regression", {"solver": "sgd", "rate": 0.001}),

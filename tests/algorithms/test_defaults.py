@@ -60,6 +60,7 @@ def test_only_learners_with_no_default_in_units_are_left_out_of_the_contract():
 
 
 @pytest.mark.parametrize("algorithm", RESTING_ON_UNITS)
+@pytest.mark.thorough
 def test_defaults_do_about_as_well_in_any_units(algorithm):
     X, y = real("penguins")
     if algorithm.task == "regress":

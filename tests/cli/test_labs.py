@@ -12,6 +12,7 @@ def test_list_shows_the_labs(mlgui):
 
 
 @pytest.mark.parametrize("id", LABS)
+@pytest.mark.thorough
 def test_render_draws_each_lab(mlgui, qapp, id):
     assert mlgui("render", "--lab", id, "-o", "lab.png", "--size", "900x600").code == 0
     with Image.open("lab.png") as picture:

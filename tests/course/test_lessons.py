@@ -56,6 +56,7 @@ def test_a_task_is_met_by_its_solution_and_not_before(page):
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))
+@pytest.mark.thorough
 def test_every_formula_typesets_and_fits(lesson):
     for page in lesson.pages:
         for latex in formulas_in(sum((getattr(page, key) for key in PROSE), ())):

@@ -1,10 +1,11 @@
 import pytest
 
 from algorithms.registry import ALGORITHMS
+from tests.support.tiers import thorough
 from tests.support.user import Key
 
 
-@pytest.mark.parametrize("id", ALGORITHMS)
+@pytest.mark.parametrize("id", [thorough(id, unless=k % 4 == 0) for k, id in enumerate(ALGORITHMS)])
 def test_every_algorithm_is_drawn_and_explained_from_start_to_end(launch, quick_type, id):
     user = launch(id)
     for key in (Key.Key_Right, Key.Key_End):

@@ -34,6 +34,7 @@ def start(home):
         app.end()
 
 
+@pytest.mark.thorough
 def test_errors_and_killed_workers_are_survived_and_closing_ends_all_work(start, home):
     app = start("--algorithm", "mlp", "--set", "epochs=5000")
     app.until("window.settled")
@@ -120,6 +121,7 @@ def test_ctrl_c_while_qt_is_loading():
     assert (done.returncode, done.stderr.splitlines()) == (130, [b"mlgui: Interrupted."])
 
 
+@pytest.mark.thorough
 def test_a_read_only_home_costs_only_what_would_have_been_remembered(start, home):
     root = not WINDOWS and os.geteuid() == 0
     if root and not shutil.which(AS_ANYONE[0]):

@@ -190,6 +190,7 @@ def test_nothing_orange_fades_to_brown_in_the_dark(qtbot):
         assert warm and min(warm) > 130
 
 
+@pytest.mark.thorough
 def test_long_names_and_many_classes_fit_a_small_screen(launch, quick_type):
     user = resized(launch(scene_of()), 1280, 720)
     window, xy, labels = user.window, np.arange(32.0).reshape(16, 2) % 7, np.arange(16)

@@ -64,6 +64,7 @@ def test_a_point_added_while_playing_does_not_stop_the_run(launch, qtbot):
         "linear-regression",
     ],
 )
+@pytest.mark.thorough
 def test_the_score_follows_a_dragged_handle(launch, quick_type, id):
     user = launch(id)
     user.key(Key.Key_End)

@@ -121,6 +121,7 @@ def test_failures_and_bad_input_are_said_in_place_and_no_picture_outlives_its_po
     user.qtbot.waitUntil(lambda: "no points" in dialog.complaint.text())
 
 
+@pytest.mark.thorough
 def test_real_processes_fill_in_cancel_survive_a_death_and_end_with_the_window(launch):
     others = set(multiprocessing.active_children())
     user = launch(Scene.of_preset("moons", "mlp", tol=0, hidden=(2,)))

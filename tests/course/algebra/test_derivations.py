@@ -78,6 +78,7 @@ def test_every_line_is_true_at_random_values_and_in_its_scene(derivation):
 
 
 @EACH
+@pytest.mark.thorough
 def test_rewritten_lines_are_right_and_slips_and_copies_are_not(derivation):
     for k, line in enumerate(derivation.lines):
         text = line.answer

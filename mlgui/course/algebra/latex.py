@@ -7,10 +7,11 @@ from mlgui.course.algebra.tree import Node, name_of
 SUM, TERM, PRODUCT, POWER, ATOM = range(5)
 BINDING = {
     "add": SUM, "sub": SUM, "neg": TERM, "sum": TERM, "mul": PRODUCT, "dot": PRODUCT,
-    "div": POWER, "pow": POWER, "transpose": POWER,
+    "div": POWER, "pow": POWER, "transpose": POWER, "plus": POWER,
 }  # fmt: skip
 VARIANTS = {"ε": "varepsilon", "φ": "varphi"}
 PATTERNS = {"sqrt": r"\sqrt{#}", "log2": r"\log_2 (#)", "log10": r"\log_{10} (#)"}
+RAISED = {"inv": "-1", "pinv": r"\dagger", "transpose": r"\top"}
 WORDS = ("exp", "ln", "sin", "cos", "tanh", "det", "max", "min")
 
 
@@ -54,6 +55,8 @@ def latex(node: Node) -> str:
             return f"{_base(parts[0])}^{{{latex(parts[1].bare)}}}"
         case "transpose":
             return rf"{_base(parts[0])}^{{\top}}"
+        case "plus":
+            return f"{_base(parts[0])}^{{+}}"
         case "group":
             return latex(node.bare) if node.bare.op == "div" else _round(node.bare)
         case "sum":
@@ -92,8 +95,8 @@ def _call(node: Node) -> str:
             return _fenced(inner, r"\|", r"\|")
         case "abs":
             return _fenced(inner, "|", "|")
-        case "inv":
-            return f"{_base(first)}^{{-1}}"
+        case name if name in RAISED:
+            return f"{_base(first)}^{{{RAISED[name]}}}"
         case "E":
             return r"\mathrm{E}" + _fenced(inner, "[", "]")
         case name if name in PATTERNS:
@@ -105,7 +108,7 @@ def _base(node: Node) -> str:
     """What is raised to a power."""
     plain = (
         node.bare.op != "div"
-        and node.text != "inv"
+        and node.text not in RAISED
         and "e" not in node.text * (node.op == "number")
     )
     text = _inside(node, ATOM) if plain else _round(node.bare)

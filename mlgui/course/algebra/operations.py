@@ -82,6 +82,16 @@ def power(a: Floats, b: Floats) -> Floats:
         return np.full(a.shape, np.nan)
 
 
+def pseudo_inverse(a: Floats) -> Floats:
+    """Singular values that are only rounding errors count as 0."""
+    return np.linalg.pinv(np.atleast_2d(a), 1e-12) if np.isfinite(a).all() else a.T * np.nan
+
+
+def _raised_plus(a: Floats) -> Floats:
+    """X⁺ is the pseudo-inverse of a matrix, and u⁺ the positive part of a number."""
+    return pseudo_inverse(a) if a.ndim else np.maximum(a, 0)
+
+
 def _square(a: Floats, what: str) -> Floats:
     if a.ndim and a.shape[0] != a.shape[1]:
         raise ShapeError(f"only a square matrix has {what}, not {described(a)}")
@@ -111,6 +121,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "pow": power,
     "neg": np.negative,
     "transpose": np.transpose,
+    "plus": _raised_plus,
     "group": np.asarray,
 }
 OF_ONE: dict[str, Callable[..., Any]] = {
@@ -125,6 +136,8 @@ OF_ONE: dict[str, Callable[..., Any]] = {
     "det": lambda a: np.linalg.det(_square(a, "a determinant")),
     "tr": lambda a: np.trace(_square(a, "a trace")),
     "inv": lambda a: power(a, np.array(-1.0)),
+    "pinv": pseudo_inverse,
+    "transpose": np.transpose,
     "norm": np.linalg.norm,
     "abs": _size,
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
@@ -13,6 +14,11 @@ from mlgui.course.algebra.tokens import Scanner
 from mlgui.course.algebra.tree import Node, Symbols
 
 LONGEST, MOST_TOKENS = 400, 160
+MOST_DOUBTS = 8  # each t that may be a transpose doubles the readings
+WHICH_T = (
+    "It is not clear whether t is a transpose there, or the symbol t. Type ^T for a transpose, "
+    "and put a space before the symbol."
+)
 GRAMMAR = """
 start: terms
 terms: product ((PLUS | MINUS) product)*
@@ -22,6 +28,8 @@ factor: power | (SUM | FUNCTION) signed
 ?power: atom
     | power _CARET exponent -> raised
     | power _TRANSPOSE -> transposed
+    | power SMALL_T -> transposed_by_t
+    | power RAISED_SIGN -> raised_sign
     | power INVERSE_T -> inverse_transposed
     | power RAMP -> ramp
 exponent: (PLUS | MINUS)* atom
@@ -35,6 +43,7 @@ exponent: (PLUS | MINUS)* atom
     | _FRAC atom atom -> fraction
 row: terms (_COMMA terms)*
 %declare PLUS MINUS TIMES DOT OVER SUM FUNCTION CALL NUMBER SYMBOL GAP BAR RAMP INVERSE_T
+%declare SMALL_T RAISED_SIGN
 %declare _CARET _TRANSPOSE _OPEN _OPEN_UNSEEN _CLOSE _CLOSE_BAR _COMMA _SEMICOLON _FRAC
 """
 VULGAR = {"½": "12", "¼": "14", "¾": "34", "⅓": "13"}
@@ -48,15 +57,35 @@ LOOSE_READINGS: tuple[Reach, ...] = (
 )
 
 
-def parse(
-    text: str, symbols: Symbols, extra: Collection[str] = (), loose: Reach | None = None
-) -> Node:
-    """Raises InputError. 1/2C is (1/2)C and ln 2π is (ln 2)π, unless the reading is `loose`."""
+def parse(text: str, symbols: Symbols, extra: Collection[str] = ()) -> Node:
+    """Raises InputError. 1/2C is (1/2)C, ln 2π is (ln 2)π, and Xt is X times any symbol t."""
+    return _tree([_meanings(token)[0] for token in _tokens(text, symbols, extra)], symbols, None)
+
+
+def readings(text: str, symbols: Symbols, loose: Reach | None = None) -> list[Node]:
+    """What `parse` gives, and then the same with transposes for t's such as that in XtX."""
+    meanings = [_meanings(token) for token in _tokens(text, symbols, ())]
+    if sum(len(each) > 1 for each in meanings) > MOST_DOUBTS:
+        raise InputError(WHICH_T)
+    return [_tree(tokens, symbols, loose) for tokens in product(*meanings)]
+
+
+def _tokens(text: str, symbols: Symbols, extra: Collection[str]) -> list[Token]:
     if not text.strip():
         raise InputError("Nothing is typed yet.")
     tokens = list(Scanner(plain(text), symbols, extra)) if len(text) <= LONGEST else None
     if tokens is None or len(tokens) > MOST_TOKENS:
         raise InputError(f"That is too long. Keep to {LONGEST} characters and {MOST_TOKENS} signs.")
+    return tokens
+
+
+def _meanings(token: Token) -> list[Token]:
+    if token.type == "SYMBOL_OR_TRANSPOSE":
+        return [Token("SYMBOL", token.value), Token("SMALL_T", "t")]
+    return [token]
+
+
+def _tree(tokens: Sequence[Token], symbols: Symbols, loose: Reach | None) -> Node:
     parser = _parser().parse_interactive("")
     try:
         for token in tokens:
@@ -100,6 +129,12 @@ class _Builder:
                 return Node("pow", tuple(parts))
             case "transposed":
                 return Node("transpose", (first,))
+            case "transposed_by_t":
+                return Node("transpose", (first,), "t")
+            case "raised_sign" if parts[1] == "+":
+                return Node("plus", (first,))
+            case "raised_sign":
+                return Node("call", (first.bare,), "pinv")
             case "inverse_transposed":
                 return Node("transpose", (Node("pow", (first, MINUS_ONE)),))
             case "ramp":

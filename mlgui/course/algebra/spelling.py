@@ -18,23 +18,30 @@ SHORT = {"ε": ("eps", "varepsilon"), "φ": ("varphi",), "ℓ": ("l",)}
 NAME = re.compile(rf"(\w)([{TILDE}{HAT}]?)('?)(?:_(\w+))?")
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n", strict=True))
 LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ₙₘᵢⱼₖₛ", "0123456789nmijks", strict=True))
-LOOKALIKES = str.maketrans("−–—÷⁄×⋅∙′’ϕϵµ∑∥", "---//*··''φεμΣ‖")
-LATEX = {
-    r"\\left|\\right|\\[,;! ]|\$": " ",
-    r"\\\|": "‖",
-    r"\\cdot": "·",
-    r"\\times": "*",
-    r"\\top|⊤": "T",
+LOOKALIKES = str.maketrans("−–—÷⁄×∗⋅∙•@′’ϕϵµ∑∥", "---//**····''φεμΣ‖")
+# How LaTeX, numpy and R write things.
+DIALECTS = {
+    r"\\(?:math[a-z]{2}|boldsymbol|bm|vec|text|operatorname)\s*(?:\{([^{}]*)\})?": r"\1",
+    r"\\left|\\right|\\[Bb]igg?[lr]?|\\[,;!]|\$|(?:np|numpy)\.(?:linalg\.)?": " ",
+    r"\\\||\\[lr]?Vert": "‖",
+    r"\\cdot|\.dot(?=\()": "·",
+    r"\\times|%\*%": "*",
+    r"\\top|\\intercal|⊤": "T",
+    r"[ᵀᵗ]": "^T ",
+    r"\^(?:'|\\prime|\{\\prime\})": "'",
+    r"\\dagger": "†",
+    r"\\langle|[⟨<]": " dot(",
+    r"\\rangle|[⟩>]": ")",
     r"\\[dt]frac": " frac",
-    r"\\": " ",
+    r"\\(?=[a-z]{2}|Delta|Phi|[{}])": " ",
     r"\*\*": "^",
 }
 
 
 def plain(text: str) -> str:
     """With raised and lowered characters as ^ and _, and without LaTeX's backslashes."""
-    text = unicodedata.normalize("NFD", text).translate(LOOKALIKES).replace("ᵀ", "^T ")
-    for pattern, replacement in LATEX.items():
+    text = unicodedata.normalize("NFD", text).translate(LOOKALIKES)
+    for pattern, replacement in DIALECTS.items():
         text = re.sub(pattern, replacement, text)
     text = re.sub(
         f"[{''.join(RAISED)}]+", lambda m: f"^({''.join(map(RAISED.__getitem__, m[0]))})", text

@@ -24,13 +24,16 @@ FUNCTIONS = [
     "tr",
     "trace",
     "inv",
+    "inverse",
+    "pinv",
+    "transpose",
     "norm",
     "abs",
     "max",
     "min",
     "dot",
 ]
-SYNONYMS = {"log": "ln", "√": "sqrt", "trace": "tr"}
+SYNONYMS = {"log": "ln", "√": "sqrt", "trace": "tr", "inverse": "inv"}
 CONSTANTS = ("π", "e")
 SIGNS = {
     "+": "PLUS", "-": "MINUS", "*": "TIMES", "·": "DOT", ".": "DOT", "/": "OVER",
@@ -46,9 +49,15 @@ ENDS_OPERAND = {
     "INVERSE_T",
     "GAP",
     "RAMP",
+    "RAISED_SIGN",
+    "SYMBOL_OR_TRANSPOSE",
 }
+TRANSPOSABLE = {"SYMBOL", "_CLOSE", "SYMBOL_OR_TRANSPOSE"}  # by a plain t, as in XtX
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?|[½¼¾⅓]")
 TRANSPOSE = re.compile(r"\^\s*(?:(-?)T|[({]\s*(-?)\s*T\s*[)}])|\.T")
+# Not ^t_n, ^tanh, ^tr or a Greek letter's name.
+SMALL_TRANSPOSE = re.compile(r"\^(?:(-?)t(?![_n]|anh|r\b|race|au|heta)|[({](-?)t[)}])")
+RAISED_SIGN = re.compile(r"\^\s*(?:[({]\s*[+†]\s*[)}]|\+(?![\d.])|†)|†")
 SUM = re.compile(
     r"(?:[Ss]um|Σ)(?:_[({]\s*([a-z](?:,? ?[a-z])?)\s*[)}]|_([a-z],?[a-z])(?![a-z_])|_([a-z])"
     r")?(?:\s*\^(?:[{(]\w[})]|[A-Zp]))?"
@@ -77,6 +86,9 @@ class Scanner:
             kind, value = self._next()
             if kind == "NUMBER" and (self._last == kind or (self._last == "SYMBOL" and touching)):
                 raise InputError(f"Put a sign such as * or ^ before the {value}.")
+            bare_t = kind == "SYMBOL" and value in ("t", "t_")
+            if bare_t and touching and self._last in TRANSPOSABLE:
+                kind = "SYMBOL_OR_TRANSPOSE"
             if len(self._open) > DEEPEST:
                 raise InputError(f"Brackets may be nested {DEEPEST} deep at most.")
             self._last = kind
@@ -92,10 +104,12 @@ class Scanner:
     def _next(self) -> tuple[str, str]:
         if match := self._take(NUMBER):
             return "NUMBER", match[0]
-        if match := self._take(TRANSPOSE):
-            return "INVERSE_T" if match[1] or match[2] else "_TRANSPOSE", "ᵀ"
-        if self._t_transposes and self._take(r"\^t(?![_anr])"):  # but not ^t_n, ^tanh or ^tr
-            return "_TRANSPOSE", "ᵀ"
+        for pattern in (TRANSPOSE, SMALL_TRANSPOSE) if self._t_transposes else (TRANSPOSE,):
+            if match := self._take(pattern):
+                return "INVERSE_T" if match[1] or match[2] else "_TRANSPOSE", "ᵀ"
+        after_e = re.search(r"\be$", self._text[: self._at])  # e^+s is a power
+        if self._symbols and not after_e and (match := self._take(RAISED_SIGN)):
+            return "RAISED_SIGN", "+" if "+" in match[0] else "†"
         if match := self._take(SUM):
             return "SUM", re.sub("[, ]", "", "".join(filter(None, match.groups())))
         if self._last == "_CLOSE" and self._take(r"_\+|_\{\+\}|₊|(?<=\])\+(?=\s*(?:$|[+)]))"):
@@ -117,6 +131,9 @@ class Scanner:
         if sign in SIGNS:
             return SIGNS[sign], sign
         if sign == "T" and self._last in ENDS_OPERAND:  # as in wTx
+            return "_TRANSPOSE", sign
+        touching = not self._text[self._at - 2].isspace()
+        if sign == "t" and self._symbols and touching and self._last in TRANSPOSABLE:
             return "_TRANSPOSE", sign
         raise self._unknown(sign)
 
@@ -189,6 +206,8 @@ class Scanner:
     def _unknown(self, sign: str) -> InputError:
         if sign == "_":
             return InputError("A subscript goes straight after its symbol, as in x_n^2.")
+        if sign == "\\":
+            return InputError("A \\ is read only in LaTeX. For A\\b, type A^-1 b or pinv(A) b.")
         if not sign.isalpha() or not self._symbols:
             return InputError(f"“{sign}” has no meaning here.")
         names = (as_shown(name_of(key), s.letters) for key, s in self._symbols.items())

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
 from mlgui.course.algebra.evaluation import Values
 from mlgui.course.algebra.latex import latex, terms
-from mlgui.course.algebra.parsing import Reach, parse
+from mlgui.course.algebra.operations import ShapeError
+from mlgui.course.algebra.parsing import WHICH_T, Reach, parse, readings, with_fixed_subscripts
 from mlgui.course.algebra.sampling import sample
 from mlgui.course.algebra.spelling import as_shown
 from mlgui.course.algebra.tree import Node, Symbol, Symbols
@@ -117,9 +119,42 @@ class Derivation:
                 values = assigned(values, line.left, line.right)
         return [*stages, values]
 
-    def read(self, number: int, text: str, loose: Reach | None = None) -> Node:
-        """A student's formula for that line. Raises InputError."""
-        return parse(self.lines[number].side(text), self.offered, loose=loose)
+    def read(
+        self, number: int, text: str, in_gap: bool = False, loose: Reach | None = None
+    ) -> Node:
+        """That line's right side, as a student has typed it or its gap. Raises InputError."""
+        line = self.lines[number]
+        if in_gap:
+            parse(line.side(text), self.offered)  # alone first, lest its brackets pair with others
+            text = line.filled(text)
+        found = readings(line.side(text), self.offered, loose)
+        if len(found) == 1 or "□" in text:
+            return found[0]
+        # The shapes say which t's are transposes. The values must not, or they would be a hint.
+        sound = [node for node in found if self._makes_sense(number, self.completed(number, node))]
+        if len(sound) != 1:
+            raise InputError(WHICH_T)
+        return sound[0]
+
+    def completed(self, number: int, typed: Node) -> Node:
+        """With the subscripts that were left off, if it has the wrong shape without them."""
+        return typed if self._fits(number, typed) else with_fixed_subscripts(typed, self.symbols)
+
+    def _fits(self, number: int, typed: Node) -> bool:
+        values = self.trials[0][number]
+        try:
+            return values.of(typed).shape == values.of(self.lines[number].right).shape
+        except ShapeError:
+            return False
+
+    def _makes_sense(self, number: int, typed: Node) -> bool:
+        """Nobody transposes a number, or transposes twice."""
+        values = self.trials[0][number]
+        turned = (p.parts[0] for p in typed.walk() if (p.op, p.text) == ("transpose", "t"))
+        return self._fits(number, typed) and all(
+            part.op != "transpose" and values.of(part, at=dict.fromkeys(part.letters(), 0)).ndim
+            for part in turned
+        )
 
     def palette(self) -> list[str]:
         """The symbols that a keyboard lacks."""

@@ -10,9 +10,10 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
+from mlgui.course.algebra.ambiguities import BRACKETS, other_meanings
 from mlgui.course.algebra.evaluation import Values
 from mlgui.course.algebra.operations import ShapeError, as_stored, described
-from mlgui.course.algebra.parsing import LOOSE_READINGS, Reach, with_fixed_subscripts
+from mlgui.course.algebra.parsing import LOOSE_READINGS, Reach
 from mlgui.course.algebra.spelling import as_shown
 from mlgui.course.algebra.tree import Node, name_of
 from mlgui.course.answers import Verdict, listed, tidied, written
@@ -20,37 +21,49 @@ from mlgui.course.derivations.derivation import SET_TO_ZERO, Derivation, Line, a
 
 TOLERANCE = 1e-6  # relative; some symbols are defined by finite differences
 LOOSE_TOLERANCE = 1e-4  # for a line against its own left side, which may be a second derivative
-BRACKETS = (
-    "As it is read, in the preview, that is not it. Put brackets round the whole of each "
-    "denominator, and round all that a function applies to."
-)
 
 
 def judge(derivation: Derivation, number: int, text: str, in_gap: bool = False) -> Verdict:
     """`text` is the right side of that line, or what belongs in its gap."""
-    line = derivation.lines[number]
     try:
-        typed = derivation.read(number, text)
-        if in_gap:
-            typed = derivation.read(number, text := line.filled(text))
-        if not _fits(derivation, number, typed):
-            typed = with_fixed_subscripts(typed, derivation.symbols)
-        if _agrees(derivation, number, typed, line.right):
-            objection = _objection(derivation, number, typed)
-            return (
-                Verdict("again", f"That is true, but {objection}")
-                if objection
-                else Verdict("right")
-            )
-        if _is_zero_in_the_end(derivation, number, text):
-            return Verdict("again", "That is so at the solution, but give just what goes in the □.")
-        if any(_agrees_loosely(derivation, number, text, reach) for reach in LOOSE_READINGS):
-            return Verdict("again", BRACKETS)
-        return Verdict("wrong", _diagnosis(derivation, number, typed))
+        verdict = _as_read(derivation, number, text, in_gap)
     except ShapeError as error:
-        return Verdict("wrong", f"{error}{_sizes(derivation)}")
+        verdict = Verdict("wrong", f"{error}{_sizes(derivation)}")
     except InputError as error:
         return Verdict("again", str(error))
+    if verdict.outcome == "wrong" and (advice := _if_misread(derivation, number, text, in_gap)):
+        return Verdict("again", advice)
+    return verdict
+
+
+def _as_read(derivation: Derivation, number: int, text: str, in_gap: bool) -> Verdict:
+    line = derivation.lines[number]
+    typed = derivation.completed(number, derivation.read(number, text, in_gap))
+    if _agrees(derivation, number, typed, line.right):
+        objection = _objection(derivation, number, typed)
+        return Verdict("again", f"That is true, but {objection}") if objection else Verdict("right")
+    if _is_zero_in_the_end(derivation, number, line.filled(text) if in_gap else text):
+        return Verdict("again", "That is so at the solution, but give just what goes in the □.")
+    return Verdict("wrong", _diagnosis(derivation, number, typed))
+
+
+def _if_misread(derivation: Derivation, number: int, text: str, in_gap: bool) -> str:
+    """How to type it more clearly, if it may have meant something true."""
+    line = derivation.lines[number]
+
+    def is_true(text: str, in_gap: bool, loose: Reach | None = None) -> bool:
+        try:
+            typed = derivation.completed(number, derivation.read(number, text, in_gap, loose))
+            return _agrees(derivation, number, typed, line.right)
+        except InputError:
+            return False
+
+    if in_gap and is_true(text, False):
+        return "That is the whole side. Give just what goes in the □."
+    if any(is_true(text, in_gap, reach) for reach in LOOSE_READINGS):
+        return BRACKETS
+    meanings = other_meanings(line.side(text))
+    return next((advice for other, advice in meanings if is_true(other, in_gap)), "")
 
 
 def flaw(derivation: Derivation, number: int) -> str:
@@ -118,23 +131,6 @@ def _is_zero_in_the_end(derivation: Derivation, number: int, text: str) -> bool:
         return False
     typed = derivation.read(number, SET_TO_ZERO.sub("", text))
     return all(same(stages[-1].of(typed), np.array(0.0), least=1) for stages in derivation.trials)
-
-
-def _fits(derivation: Derivation, number: int, typed: Node) -> bool:
-    values = derivation.trials[0][number]
-    try:
-        return values.of(typed).shape == values.of(derivation.lines[number].right).shape
-    except ShapeError:
-        return False
-
-
-def _agrees_loosely(derivation: Derivation, number: int, text: str, reach: Reach) -> bool:
-    try:
-        return _agrees(
-            derivation, number, derivation.read(number, text, reach), derivation.lines[number].right
-        )
-    except InputError:
-        return False
 
 
 def _objection(derivation: Derivation, number: int, typed: Node) -> str:

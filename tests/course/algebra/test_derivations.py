@@ -59,6 +59,17 @@ hinge 1; [1 - t_n y_n]_+; max(1 - tn yn, 0)
 quadratic-features 3; (x1^2, x2^2, sqrt(2) x1 x2, √2 x1, √2 x2, 1)
 smo-step 4; (E_j - E_i)/||phi(x_i) - phi(x_j)||^2; (Ej-Ei)/(k(x_i,x_i) + kjj - 2k(x_j,x_i))
 svr-dual 5; -1/2 (a - ahat)^T K (a - ahat) - eps sum(a + ahat) + (a - ahat)^T t
+normal-equations 5; X^+ t; X^+t; pinv(X) t; X†t; w = X⁺t; (XtX)^-1 Xtt; inv(XtX)Xt t; (X'X)^+ X't
+normal-equations 5; np.linalg.inv(X.T @ X) @ X.T @ t; (\\mathbf{X}^\\top X)^{-1} X^\\top t
+normal-equations 1; (Xw-t)t(Xw-t)/2; <Xw-t, Xw-t>/2
+normal-equations 2; (wtXtXw - 2wtXtt + ttt)/2
+normal-equations 3; XtXw - Xtt; Xt(Xw - t)
+ridge 3; (XtX + λD)^-1 Xtt
+projection 2; utx/(utu)
+perceptron 1; -t_n wtx_n; -twtx
+perceptron 3; w + ηtx; w + ηxt
+hard-margin-dual 2; -sum at; -a^tt; -att
+hinge 1; (1 - t_n y_n)^+
 m-step 2; sum q_nk x_n / sum q_nk; Σ_i q_ik x_i / Σ_j q_jk
 """
 
@@ -119,6 +130,24 @@ def test_a_students_own_forms_are_right(row):
         ("svr-dual", 4, "a + μ = 0", "wrong", "C from the objective"),
         ("m-step", 5, "sum_k N_k / λ", "again", "without Nₖ"),
         ("hidden-delta", 3, "cos(s_j) sum_k w_jk δ_k", "again", "form described"),
+        ("normal-equations", 4, "Xt", "again", "whether t is a transpose"),
+        ("normal-equations", 3, "XtXw - Xt", "again", "whether t is a transpose"),
+        ("normal-equations", 3, "XtXw + Xtt", "wrong", "Yours gives"),
+        ("normal-equations", 4, "X t", "wrong", "cannot multiply"),
+        ("normal-equations", 5, "2 X^+ t", "wrong", "Yours gives"),
+        ("normal-equations", 5, "X\\t", "again", "pinv"),
+        ("normal-equations", 5, "X+ t", "again", "is raised"),
+        ("normal-equations", 5, "(X'X)-1 X't", "again", "is raised"),
+        ("normal-equations", 4, "t(X) %*% t", "again", "for a transpose"),
+        ("normal-equations", 4, "X.t t", "again", "for a transpose"),
+        ("likelihood", 5, "sum (x_n - m)2 / N", "again", "is raised"),
+        ("likelihood", 3, "sum (0,5 x_n) 2/N", "again", "a point in a decimal"),
+        ("matrix-power", 3, "S D^n+1 S^-1", "again", "each exponent"),
+        ("logistic-gradient", 1, "-t_n e^-t_n y_n/(1 + e^-t_n y_n)", "again", "each exponent"),
+        ("sigmoid-slope", 2, "e-s/(1 + e-s)", "again", "is raised"),
+        ("projection", 2, "x*u/(u*u)", "again", "scalar product"),
+        ("projection", 2, "x'u/u^2", "again", "squared length"),
+        ("sigmoid-posterior", 4, "(d_2^2 - d_1^2)/2 + ln P_1/P_2", "again", "Put brackets"),
         ("hinge", 3, "1/2C", "again", "Put brackets"),
         ("normal-equations", 3, "w'X'X - t'X", "wrong", "a row of 2, .* column of 2. Transpose it"),
         ("normal-equations", 5, "X^-1 t", "wrong", "not a 3 × 2 matrix.*with N = 3"),
@@ -131,6 +160,15 @@ def test_a_students_own_forms_are_right(row):
 def test_a_line_that_is_not_accepted_is_told_why(id, number, text, outcome, words):
     verdict = judge(DERIVATIONS[id], number - 1, text)
     assert verdict.outcome == outcome and re.search(words, verdict.words), verdict
+
+
+def test_a_doubt_costs_no_try_and_a_t_is_shown_as_it_was_read():
+    exercise = Exercise(derivation := DERIVATIONS["normal-equations"], "gaps")
+    exercise.number = 4
+    for text, words in (("X^+ t", "whole side"), ("Xt", "whether t"), ("(X'X)-1", "raised")):
+        assert words in exercise.type_in(text).words and not exercise.misses
+    assert exercise.type_in("inv(XtX)").outcome == "right" and exercise.first_time == 1
+    assert latex(derivation.read(3, "Xtt")) == latex(derivation.read(3, "X^T t"))
 
 
 def test_a_counter_example_can_be_checked_on_paper():

@@ -49,10 +49,7 @@ def algebra_part(
     line = derivation.lines[number]
 
     def preview(text: str) -> Working:
-        derivation.read(number, text)  # by itself first, lest its brackets pair with the line's
-        return line.shown(
-            derivation.read(number, line.filled(text) if in_gap else text), whole=True
-        )
+        return line.shown(derivation.read(number, text, in_gap), whole=True)
 
     return AlgebraPart(
         label,

@@ -121,11 +121,21 @@ def badly_scaled(X: Floats, origin_matters: bool = True) -> bool:
     means, deviations = means[deviations > 0], deviations[deviations > 0]
     if not len(deviations):
         return False
-    leeway = max(1.0, 20 / len(X))  # a few points may bunch or line up by chance
-    small = deviations.max() < 0.2 / leeway
+    leeway = _leeway(X)
     uneven = deviations.max() > 20 * leeway * deviations.min()
     off_centre = (np.abs(means) > 30 * leeway * deviations).any()
-    return bool(small or uneven or off_centre)
+    return bool(too_small(X) or uneven or off_centre)
+
+
+def too_small(X: Floats) -> bool:
+    """Whether every column varies too little. Values that are all small did not bunch by chance."""
+    leeway = 1.0 if np.abs(X).max() < 0.5 else _leeway(X)
+    return bool(0 < _moments(X)[1].max() < 0.2 / leeway)
+
+
+def _leeway(X: Floats) -> float:
+    """A few points may bunch or line up by chance."""
+    return max(1.0, 20 / len(X))
 
 
 def mostly_tiny(X: Floats) -> bool:

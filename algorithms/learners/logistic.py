@@ -12,7 +12,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare
-from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny
+from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
 from algorithms.numerics.polynomial import Polynomial, features
@@ -111,7 +111,7 @@ class LogisticRegression(Descent[LogisticModel]):
         if self.solver != "newton":
             return super().unit_mismatch(data)
         # Newton's steps are the same in any units, and large columns only weaken the penalty.
-        if mostly_tiny(data.X):
+        if too_small(data.X) or mostly_tiny(data.X):
             return "the columns are tiny"
         return "a column that tells the classes apart is tiny" * telling_but_tiny(
             data.X, data.labels

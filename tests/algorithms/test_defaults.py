@@ -270,3 +270,18 @@ def test_logistic_regression_hears_one_tiny_column_that_tells_the_classes_apart(
     assert np.mean(create("logistic").fit(X, y).predict(X) == y) > 0.95
     X[:, 3] = rng.normal(size=200) / 1000
     assert create("logistic").fit(X, y).scaling is None
+
+
+@pytest.mark.parametrize("size", [0.05, 0.1, 0.19])
+def test_logistic_regression_finds_the_smaller_class_in_moderately_small_columns(size):
+    X, y = preset_data("classify", "unbalanced", 41)
+    X = X / X.std(axis=0) * size
+    assert np.array_equal(create("logistic").fit(X, y).predict(X), y)
+
+
+@pytest.mark.parametrize("id", ["svr", "lasso", "gp-regression"])
+def test_a_few_small_values_are_standardised_and_a_few_close_ones_are_not(id):
+    X, y = np.array([[0.05], [0.1], [0.2], [0.3]]), np.array([1.0, 2, 4, 6])
+    assert np.corrcoef(predicted := create(id).fit(X, y).predict(X), y)[0, 1] > 0.98
+    assert np.ptp(predicted) > 3
+    assert create(id).fit(X + 1, y).scaling is None

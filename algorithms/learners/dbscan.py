@@ -1,5 +1,6 @@
 """DBSCAN: find the core points, then grow each cluster outwards from one of them."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,6 +29,8 @@ class DensityModel(Clusterer):
     cores: Ints  # the rows of the core points that clusters have grown from
     clusters: Ints  # for each, its cluster
     points: Search = field(repr=False, metadata=INTERNAL)  # the same core points
+    # The point on which a cluster has just started, and that cluster. It has yet to grow.
+    seed: tuple[Floats, int] | None = field(default=None, repr=False, metadata=INTERNAL)
 
     def output(self, X: Floats) -> Floats:
         """The radius less the distance to the nearest core point, so negative for noise."""
@@ -45,6 +48,12 @@ class DensityModel(Clusterer):
         for n in np.flatnonzero((inside >= 0) & ~on_a_core):
             found[n] = self.clusters[self.points.around(places[n], self.radius)].min()
         return found
+
+    def starting_near(self, x: Floats) -> int | None:
+        """The cluster that has just started within the radius of x, and is about to reach it."""
+        if self.seed is None or math.dist(x, self.seed[0]) > self.radius * (1 + CLOSE):
+            return None
+        return self.seed[1]
 
     def scores(self, data: Data) -> dict[str, float]:
         return {"noise_fraction": float(np.mean(self.output(data.X) < 0))}
@@ -141,12 +150,14 @@ class DBSCAN(Algorithm[DensityState, DensityModel]):
         grown = self.core(state) & (state.clusters != NOISE)
         grown[state.frontier] = False
         cores = np.flatnonzero(grown)
+        seeds = (n for n in state.frontier[:1] if state.clusters[n] not in state.clusters[cores])
         return DensityModel(
             p=data.p,
             radius=self.radius,
             cores=cores,
             clusters=state.clusters[cores],
             points=Search(data.X[cores]),
+            seed=next(((data.X[n], int(state.clusters[n])) for n in seeds), None),
         )
 
     def measure(self, data: Data, state: DensityState, model: DensityModel) -> dict[str, float]:

@@ -120,6 +120,8 @@ class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
 
     def readout(self, model: DensityModel, x: Floats) -> str:
         k = int(model.predict(x)[0])
+        if k == NOISE and (new := model.starting_near(x[0])) is not None:
+            return f"within ε of where cluster {new + 1} starts"
         return "in no cluster" if k == NOISE else f"cluster {k + 1}"
 
     def quiz(self, ctx: Context) -> Quiz:

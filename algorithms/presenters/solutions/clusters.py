@@ -85,6 +85,8 @@ class DBSCANSolution(Solution[DBSCAN, DensityState, DensityModel]):
         if (x := places.place_of(ctx, part)) is None:
             return Passage()
         model, k = ctx.model, int(ctx.model.predict(x[None])[0])
+        if k == NOISE and (new := model.starting_near(x)) is not None:
+            return Passage(f"{places.at(ctx, x)} cluster {new + 1} has just started within ε.")
         if not len(model.cores):
             return Passage(f"{places.at(ctx, x)} no cluster is within reach, as none has grown.")
         n, line = _nearest(ctx, x, model.cores[(model.clusters == k) | (k == NOISE)], "euclidean")

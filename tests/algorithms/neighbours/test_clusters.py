@@ -8,6 +8,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import InputError, create
+from algorithms.core.solution import Part
 from algorithms.textbook import dbscan, hierarchical
 from tests.support.runs import context, last
 
@@ -97,3 +98,15 @@ def test_every_height_on_the_dendrogram_sets_the_k_of_a_cut_there():
     for height in np.linspace(0.01, 1.1 * Z[-1, 2], 50):
         k = slider.values[np.abs(slider.places - height).argmin()]
         assert k == fcluster(Z, height, "distance").max()
+
+
+def test_the_point_that_starts_a_cluster_is_not_said_to_be_in_none():
+    X = np.array([[0, 0], [1, 0], [0, 1], [9, 9], [9, 8], [8, 9.0]])
+    steps = list(create("dbscan", radius=1.5, min_points=3).steps(X))
+    first, second = (context(steps, step.index) for step in steps if step.phase == "seed")
+    for (presenter, ctx), row, k in ((first, 0, 1), (second, 3, 2)):
+        assert presenter.readout(ctx.model, X[[row]]) == f"within ε of where cluster {k} starts"
+        assert presenter.readout(ctx.model, np.array([[5.0, 5]])) == "in no cluster"
+        assert (
+            f"cluster {k} has just" in presenter.solution.working_of(ctx, Part("point", (row,)))[0]
+        )

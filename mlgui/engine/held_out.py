@@ -27,6 +27,9 @@ def with_held_out(
     own = list(columns)
     if ctx.data.task != "regress":
         known["called"] = known["cluster"] = ctx.model.winners(y)[N:]
+    if isinstance(ctx.model, Classifier) and hasattr(ctx.model, "probabilities"):
+        posteriors = zip(ctx.data.classes, ctx.model.probabilities(held.X).T, strict=True)
+        known |= {f"P[{name} | x]": column for name, column in posteriors}
     if held.targets is not None:
         known = numbered("y", ctx.model.predict(held.X).T)
     if isinstance(ctx.model, Classifier) and all(column.title != "called" for column in own):

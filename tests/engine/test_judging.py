@@ -182,3 +182,15 @@ def test_the_scores_that_the_cross_validation_lesson_quotes():
     assert sorted(logistic - fisher) == pytest.approx([0, 0, 0, 0, 0.05])
     good = [scored(sharp, "svc", gamma=g).validation > 0.9 for g in (0.01, 0.12, 3, 5)]
     assert good == [False, True, True, False]
+
+
+def test_held_out_points_have_their_posteriors():
+    setup = replace(
+        Setup.of(Recipe("overlapping", 20, 0.3).points(), "gaussian-bayes"), held_out=0.3
+    )
+    trace = Trace(Experiment(setup))
+    while not trace.complete:
+        trace.extend(seconds=1)
+    frame = make_frame(trace, FrameRequest(trace.head, columns=True), RunProgress())
+    column = next(column for column in frame.columns if column.title == "P[B | x]")
+    assert column.values == pytest.approx(frame.model.probabilities(setup.X)[:, 1])

@@ -112,6 +112,8 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
     y, called = model.decision(x[None])[0], model.predict(x[None])[0]
     place = f"At x = {written(x)}" if len(x) <= 8 else "Here"
     if isinstance(model, Regressor):
+        last = lines[-equation.outputs :]
+        y = np.where([line.comes_to_zero for line in last], 0, y) if last else y
         text = f"{place} it predicts {written(y)}."
     elif isinstance(model, Classifier | Clusterer):
         k = model.classes.index(called) if isinstance(model, Classifier) else called
@@ -130,6 +132,7 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
         if equation.rule == "votes":
             text += _votes(ctx, y)
     else:
+        y = 0 if lines and lines[-1].comes_to_zero else y
         text = f"{place} y = {written(y)}: {'inside' if called > 0 else 'outside'}."
     finite = all(line.value is not None and np.isfinite(line.value) for line in lines)
     return Passage(text, lines if finite else ())

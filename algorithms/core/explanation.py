@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +33,10 @@ class Working:
     given: Given = field(default_factory=dict)  # what the formula can be worked out from
     in_full: Given = field(default_factory=dict)  # if it is elided: all its numbers, by name
 
+    @property
+    def comes_to_zero(self) -> bool:
+        return set(self.result) in ({"0"}, {"0", "."})
+
     def latex(self) -> str:
         sides = [self.formula, " ".join(self.numbers), self.result]
         return f"{self.name} {self.relation} " + " = ".join(side for side in sides if side)
@@ -43,6 +48,10 @@ class Explanation:
     text: str  # one or two plain sentences with this step's numbers
     line: int  # of the pseudo-code, from 0
     working: tuple[Working, ...]
+    hint: str = ""  # the end of `text` that speaks of the screen, and so is left off paper
+
+    def with_hint(self, hint: str) -> Self:
+        return replace(self, text=f"{self.text} {hint}", hint=f" {hint}")
 
 
 def work(
@@ -99,6 +108,12 @@ def work(
         if np.all(agrees | cancelled | on_edge):
             shown = latex(np.where(cancelled & ~agrees, 0.0, value), digits)
             terms = tuple(expression.terms(trial))
+            return Working(name, formula, terms, shown, value, relation, given=given or {})
+        # Rounded numbers seldom cancel exactly, so a zero need only come out to so many places.
+        slack = 10.0**-digits / 2 * min(expression.largest(), 1)
+        is_zero = value.size == 1 and np.all(np.abs(value) <= noise)
+        if is_zero and trial > digits + 1 and np.all(np.abs(by_hand) < slack):
+            terms, shown = tuple(expression.terms(trial)), f"{0:.{digits}f}"
             return Working(name, formula, terms, shown, value, relation, given=given or {})
     return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
 

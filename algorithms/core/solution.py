@@ -46,6 +46,10 @@ class Solution(Generic[A, S, M]):
         """In the learner's units. One with more than about `room` terms leaves its lines out."""
         return Equation("")
 
+    def unused(self, ctx: StepContext[A, S, M]) -> tuple[str, ...]:
+        """The parameters that have no say in a run with this start."""
+        return ()
+
     def problem(self, ctx: StepContext[A, S, M]) -> Iterable[Block]:
         """What is set out once, before the first step."""
         return ()

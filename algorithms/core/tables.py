@@ -1,8 +1,10 @@
 """Tables of numbers for a worked solution, already written out as text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from fractions import Fraction
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from algorithms.core import exact
 from algorithms.core.explanation import figures
 from algorithms.core.wording import show, subscript
 
+T = TypeVar("T")
 MOST_ROWS, MOST_COLUMNS = 30, 20  # a solution is for reading; the CSV exports have no such limit
 
 
@@ -21,16 +24,46 @@ class Table:
     note: str = ""  # says so if some were left out
 
 
+@dataclass
+class _Notation:
+    seen: list[Fraction]
+    fractions: bool | None = None  # until it is settled, each group of numbers chooses its own
+
+
+_notation: ContextVar[_Notation | None] = ContextVar("notation", default=None)
+
+
+def in_one_notation(write: Callable[[], T]) -> T:
+    """What `write` gives, with its exact numbers all as fractions or all as decimals."""
+    token = _notation.set(own := _Notation([]))
+    try:
+        draft = write()
+        own.fractions = exact.suit_fractions(own.seen)
+        return write() if own.seen else draft
+    finally:
+        _notation.reset(token)
+
+
+def _use_fractions(values: exact.Exact) -> bool:
+    if any(value.denominator >= exact.LONGEST for value in values.flat):
+        return False
+    if (shared := _notation.get()) is not None:
+        if shared.fractions is not None:
+            return shared.fractions
+        shared.seen += (value for value in values.flat if value.denominator > 1)
+    return exact.suit_fractions(values.flat)
+
+
 def cells(values: Any) -> list[str]:
     """Numbers that belong together: all as fractions, or all as decimals. Words stay words."""
     exact.remember(values)
     if np.asarray(values).dtype.kind == "U":
         return [str(word) for word in values]
     numbers = np.array(values, dtype=float).ravel()
-    if (fractions := exact.as_fractions(numbers)) is not None:
-        return [str(value).replace("-", "−") for value in fractions]
-    if (whole := exact.recalled(numbers)) is not None:  # without what rounding left of a zero
-        numbers = whole.astype(float)
+    if (known := exact.recalled(numbers)) is not None:
+        if _use_fractions(known):
+            return [str(value).replace("-", "−") for value in known]
+        numbers = known.astype(float)  # without what rounding left of a zero
     return [show(value, figures(value)) for value in numbers.tolist()]
 
 
@@ -44,10 +77,10 @@ def written(values: Any) -> str:
 def table(title: str, corner: str, names: Sequence[str], columns: Mapping[str, Any]) -> Table:
     """A row for each name. A column of vectors is written as one vector in each cell."""
     kept = dict(list(columns.items())[:MOST_COLUMNS])
-    texts = [
-        list(map(written, values[:MOST_ROWS])) if np.ndim(values) > 1 else cells(values[:MOST_ROWS])
-        for values in kept.values()
-    ]
+    shown = [values[:MOST_ROWS] for values in kept.values()]
+    texts = in_one_notation(
+        lambda: [list(map(written, own)) if np.ndim(own) > 1 else cells(own) for own in shown]
+    )
     cut = [
         f"the first {most} of {size:,} {kind}"
         for size, most, kind in (

@@ -15,6 +15,7 @@ from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Regressor
 from algorithms.core.parameters import Real, declare
 from algorithms.core.plane import Plane
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.core.wording import show
 from algorithms.learners.kernels import KernelMachine
@@ -44,6 +45,7 @@ class Posterior(Frozen):
     @cached_property
     def mean(self) -> Expansion:
         c = gaussian_process.weights(self.L, self.t)
+        c = snap_to_zero(c, min(np.abs(c).max(initial=0), np.abs(self.t).max(initial=0)))
         return Expansion(self.kernel, self.X, c, 0.0, np.zeros(self.X.shape[1]))
 
     @cached_property

@@ -278,8 +278,7 @@ def _covariances(ctx: Context) -> Explanation:
         + (", less one." if ctx.algorithm.unbiased else "."),
     }[kind]
     groups = [j] if kind != "full" or len(ctx.data.classes) > 2 else [0, 1]
-    if kind not in TIED and len(groups) == 1:
-        text += f" Below is that of {ctx.data.classes[j]}; select a point to see its own class's."
+
     working = tuple(
         line
         for k in groups
@@ -287,7 +286,11 @@ def _covariances(ctx: Context) -> Explanation:
             ctx.data.X, members, kind, ctx.after.covariances[k], k, less=ctx.algorithm.unbiased
         )
     )
-    return Explanation("Covariances", text, 2, working)
+    own = Explanation("Covariances", text, 2, working)
+    if kind in TIED or len(groups) > 1:
+        return own
+    name = ctx.data.classes[j]
+    return own.with_hint(f"Below is that of {name}; select a point to see its own class's.")
 
 
 def _rule(ctx: Context) -> Explanation:

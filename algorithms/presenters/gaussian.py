@@ -146,10 +146,7 @@ def _line(ctx: Context) -> int:
 
 
 def _first(ctx: Context) -> Explanation:
-    text = (
-        f"With point {ctx.name(0)} alone, the mean is that point and there is no spread yet. "
-        "Points turn from grey as they arrive."
-    )
+    text = f"With point {ctx.name(0)} alone, the mean is that point and there is no spread yet."
     working = (
         work(
             "m",
@@ -161,7 +158,8 @@ def _first(ctx: Context) -> Explanation:
         rule("S", r"\sum (x_n - m)(x_n - m)^\top"),
         rule(r"\ell", r"\sum \ln N(x_n \mid m, C)"),
     )
-    return Explanation("The first point", text, 0, working)
+    hint = "Points turn from grey as they arrive."
+    return Explanation("The first point", text, 0, working).with_hint(hint)
 
 
 def _arrival(ctx: Context) -> Explanation:

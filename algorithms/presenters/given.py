@@ -26,6 +26,10 @@ class GivenSolution(Solution[GivenModel, Any, Any]):
         presenter, own = self.presenter.inner(ctx)
         return presenter.solution.exact(own, before)
 
+    def unused(self, ctx: Context) -> tuple[str, ...]:
+        presenter, own = self.presenter.inner(ctx)
+        return presenter.solution.unused(own)
+
     def equation(self, ctx: Context, room: int) -> Equation:
         presenter, own = self.presenter.inner(ctx)
         return presenter.solution.equation(own, room)
@@ -60,7 +64,8 @@ class GivenPresenter(Presenter[GivenModel, Any, Any]):
             if ctx.data.N
             else "Points that you add are only scored"
         )
-        return Explanation("Your model", f"{scored}. Restart (R) trains it afresh.", 0, ())
+        own = Explanation("Your model", f"{scored}.", 0, ())
+        return own.with_hint("Restart (R) trains it afresh.")
 
     def code(self, ctx: Context) -> Code:
         presenter, own = self.inner(ctx)

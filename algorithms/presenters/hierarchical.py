@@ -195,8 +195,7 @@ def _cut(ctx: Context) -> Explanation:
     undone = {1: "no merge", 2: "the last merge"}.get(k, f"the last {k - 1:,} merges")
     text = (
         f"A cut at height {show(level)} undoes {undone}, which leaves "
-        f"{count(k, 'cluster')} of size {', '.join(map(str, sizes[:8]))}{', …' * (k > 8)}. Drag "
-        "it in the dendrogram to choose another k."
+        f"{count(k, 'cluster')} of size {', '.join(map(str, sizes[:8]))}{', …' * (k > 8)}."
     )
     below = heights[-k] if k <= len(heights) else 0.0
     above = heights[1 - k] if k > 1 else 2 * level - below
@@ -207,4 +206,5 @@ def _cut(ctx: Context) -> Explanation:
         level,
         given={r"h_{\text{below}}": below, r"h_{\text{above}}": above},
     )
-    return Explanation("Cut the tree", text, 2, (line,))
+    hint = "Drag it in the dendrogram to choose another k."
+    return Explanation("Cut the tree", text, 2, (line,)).with_hint(hint)

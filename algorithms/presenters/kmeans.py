@@ -161,9 +161,9 @@ def _start(ctx: Context) -> Explanation:
     else:
         text = f"The run starts from {count(K, 'centre')} already placed."
     if ctx.algorithm.k > K:
-        text += f" The rings show each point's chance of being centre {K + 1}."
-    else:
-        text += f" With each point at its nearest centre the SSE is {show(ctx.metrics['sse'])}."
+        hint = f"The rings show each point's chance of being centre {K + 1}."
+        return Explanation("Start", text, 0, (_sse(ctx),)).with_hint(hint)
+    text += f" With each point at its nearest centre the SSE is {show(ctx.metrics['sse'])}."
     return Explanation("Start", text, 0, (_sse(ctx),))
 
 

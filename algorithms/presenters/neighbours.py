@@ -158,11 +158,12 @@ def _from(ctx: Context, row: int) -> Floats:
 def _start(ctx: Context) -> Explanation:
     text = (
         f"There is nothing to train: the model is the {count(ctx.data.N, 'point')}. The query is "
-        f"at {show_point(ctx.after.query)}. Drag it with the Move tool, or type it."
+        f"at {show_point(ctx.after.query)}."
     )
     manhattan = ctx.algorithm.distance == "manhattan"
     formula = r"\sum_j |x_j - x_{nj}|" if manhattan else r"\|x - x_n\|"
-    return Explanation("Start", text, 0, (rule("d_n", formula),))
+    own = Explanation("Start", text, 0, (rule("d_n", formula),))
+    return own.with_hint("Drag it with the Move tool, or type it.")
 
 
 def _neighbour(ctx: Context) -> Explanation:

@@ -12,7 +12,7 @@ from algorithms.core.explanation import Working
 from algorithms.core.metrics import in_user_units
 from algorithms.core.parameters import Choice, Layers, Parameter
 from algorithms.core.solution import Block, Part, Passage, by_point
-from algorithms.core.tables import Table, cells, numbered
+from algorithms.core.tables import Table, cells, in_one_notation, numbered
 from algorithms.core.wording import count
 from algorithms.registry import find, presenter_for
 from mlgui.document.axes import CanvasView
@@ -73,11 +73,12 @@ class SolutionWriter:
         first = next(step for step in range(self.trace.head + 1) if self._has_model(step))
         ctx, _ = self.at(first)
         setup, blocks = self.trace.experiment.setup_at(first), list[Block]()
-        usual = find(setup.algorithm)().values()
+        usual, solution = find(setup.algorithm)().values(), presenter_for(ctx.algorithm).solution
         used = [
             _setting(own, value)
             for name, own in form_parameters(setup.algorithm).items()
             if own.applies(setup.parameters)
+            and name not in solution.unused(ctx)
             and ((value := setup.parameters[name]) != usual[name] or not own.rare)
             and (value is not False or usual[name] is not False)
         ]
@@ -90,7 +91,7 @@ class SolutionWriter:
         with answers.on_paper(ctx.exact):
             if ctx.data.N:
                 blocks.append(_points(ctx))
-            blocks += presenter_for(ctx.algorithm).solution.problem(ctx)
+            blocks += solution.problem(ctx)
         return Section("The problem", tuple(blocks))
 
     def _steps(self) -> Iterator[Section]:
@@ -117,7 +118,8 @@ class SolutionWriter:
             explanation = presenter.explain(ctx)
         if not any(isinstance(block, Working) for block in own):
             own += explanation.working
-        text = "".join(f"By hand: {label.lower()}. " for label in done) + explanation.text
+        text = "".join(f"By hand: {label.lower()}. " for label in done)
+        text += explanation.text.removesuffix(explanation.hint)
         return Section(f"Step {step:,}: {explanation.title}", (text, *own))
 
     def _iterations(self) -> Table:
@@ -127,7 +129,7 @@ class SolutionWriter:
             steps = sorted(
                 {*range(half), *np.geomspace(half, last, half).round().astype(int).tolist()}
             )
-        rows = [self._iteration(step) for step in steps if self._has_model(step)]
+        rows = in_one_notation(lambda: [self._iteration(s) for s in steps if self._has_model(s)])
         headings = tuple(dict.fromkeys(name for row in reversed(rows) for name in row))
         note = f"Only {len(steps)} of the {last + 1:,} steps." * (len(steps) <= last)
         return Table(

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from algorithms.core.arithmetic import num, total
@@ -170,3 +171,49 @@ def test_a_long_sum_that_is_divided_is_broken_across_lines():
     line = work("m", "", total(num(k + 0.123) * [k, 1] for k in range(6)).over(2), [28.4225, 7.869])
     assert line.numbers[-1].endswith("/ 2") and aligned(line).count("&\\quad +") >= 2
     assert "&\\quad \\cdot" not in aligned(line)
+
+
+TEN = "B (3,1) (5,3) (4,4) (6,1) (5,0); A (0,2) (1,-1) (0,0) (-1,1) (2,1)"
+
+
+def test_principal_components_predict_coordinates(mlgui):
+    Path("line.csv").write_text("x1,x2\n-3,-4\n0,0\n3,4\n")
+    found = mlgui("solve", "pca", "line.csv", "--at", "6,8", "--json").json
+    assert np.round(found["at"], 9).tolist() == [[10]]
+    found = mlgui("run", "pca", "line.csv", "--test", "line.csv", "--json").json
+    for part in (found, found["test"]):
+        assert np.round(part["predictions"], 9).tolist() == [[-5], [0], [5]]
+
+
+@pytest.mark.parametrize(("id", "field"), [("kmeans", "centres"), ("gmm", "means")])
+def test_the_settings_name_a_seeding_only_if_it_was_used(mlgui, id, field):
+    settings, init = ("k=2", "max_steps=2"), ("--init", json.dumps({field: [[0, 0], [1, 1]]}))
+    assert "seeding: k-means++" in solved(mlgui, id, TEN, *settings)
+    assert "seeding" not in solved(mlgui, id, TEN, *settings, more=init)
+
+
+@pytest.mark.parametrize("id", ["gaussian-bayes", "knn", "hierarchical", "kmeans", "gaussian-ml"])
+def test_paper_says_nothing_of_the_screen(mlgui, id):
+    text = solved(mlgui, id, "A (0,0) (1,2); B (4,1) (5,3); C (1,6) (2,8)")
+    assert "Step 1" in text and not re.search("select|Drag|rings|grey|Below is that", text)
+
+
+def test_a_table_is_in_fractions_or_in_decimals(mlgui):
+    text = solved(mlgui, "gaussian-bayes", TEN)
+    assert "1 B (−1.6, −0.8) (2.56, 1.28); (1.28, 0.64)" in text
+    assert "3 covariances (0.5, 0.5) (0.4, 0.6); (4.6, 1.8) (1.04, −0.24)" in text
+    text = solved(
+        mlgui, "kmeans", "x = 0, 0.2, 0.5, 4, 6", "k=2", more=("--init", '{"centres": [0.2, 6]}')
+    )
+    assert "0 start 1/5 6 413/100" in text and "update 7/30 5" in text
+
+
+def test_a_zero_from_a_gaussian_kernel_is_written_shortly(mlgui):
+    points = "(-2, -1), (-1, -2), (0, 0), (1, 2), (2, 1)"
+    machine, process = (
+        solved(mlgui, id, points, more=("--at", "0")) for id in ("svr", "gp-regression")
+    )
+    assert "+ 0.204647 · 1) = 0.0000 " in machine
+    for text in (machine, process):
+        assert re.search("At x = 0 it predicts 0[.,] ", text)
+        assert not re.search(r"10⁻¹\S|\.\d{10}", text)

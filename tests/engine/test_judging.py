@@ -191,6 +191,6 @@ def test_held_out_points_have_their_posteriors():
     trace = Trace(Experiment(setup))
     while not trace.complete:
         trace.extend(seconds=1)
-    frame = make_frame(trace, FrameRequest(trace.head, columns=True), RunProgress())
+    frame = make_frame(trace, FrameRequest(trace.head, columns=True), RunProgress(0, 0))
     column = next(column for column in frame.columns if column.title == "P[B | x]")
     assert column.values == pytest.approx(frame.model.probabilities(setup.X)[:, 1])

@@ -122,5 +122,8 @@ def check_working(line, extreme=False):
         # Half a unit in the third significant figure; a zero may be what cancellation left.
         half_unit = 0.505 * 10.0 ** (np.floor(np.log10(abs(result))) - 2) if result else 0
         noise = 0 if result else 1e-12 * max(inputs, default=0)
+        if re.fullmatch(r"0\.0+", line.result):  # which says that it is zero to so many places
+            half_unit = 0.5 * 10.0 ** (2 - len(line.result))
+            assert abs(true[0]) <= noise
         for other in others:
             assert other == result or abs(other - result) <= half_unit + noise, line.latex()

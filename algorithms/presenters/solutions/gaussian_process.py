@@ -80,6 +80,7 @@ class ProcessSolution(Solution[GaussianProcess, ProcessState, ProcessModel]):
         own = ctx.model.posterior
         mean, variance = own.mean(x[None])[0], own.variance(x[None])[0]
         lines = prediction_lines(own, x, mean, variance)
+        mean = 0.0 if lines[0].comes_to_zero else mean
         if len(own.t):
             lines.insert(0, work("k", "k(x, x_i)", None, own.kernel.matrix(own.X, x[None])[:, 0]))
         size = (ctx.scaling and ctx.scaling.target_deviation) or 1.0

@@ -101,6 +101,9 @@ class MixtureSolution(Solution[GaussianMixture, MixtureState, MixtureModel]):
         lines += (Definition("q" + name[1:], partial(_share, name)) for name in parts)
         return Equation(general, tuple(lines), "largest", len(parts))
 
+    def unused(self, ctx: Context) -> tuple[str, ...]:
+        return () if ctx.after.touched else ("seeding",)
+
     def full_working(self, ctx: Context) -> Iterator[Block]:
         state = ctx.after
         if state.phase == "E":

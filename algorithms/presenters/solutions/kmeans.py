@@ -57,6 +57,9 @@ class KMeansSolution(Solution[KMeans, KMeansState, KMeansModel]):
             "x joins the centre with the least ‖x − mₖ‖²", lines, "smallest", len(centres)
         )
 
+    def unused(self, ctx: Context) -> tuple[str, ...]:
+        return () if ctx.after.touched else ("seeding",)
+
     def full_working(self, ctx: Context) -> Iterator[Block]:
         state, phase = ctx.after, ctx.after.phase
         if phase == "update":

@@ -113,7 +113,7 @@ def written(values: ArrayLike, digits: int = 3, fractions: bool = True) -> str:
     return str(fraction).replace("-", "−")
 
 
-def listed(given: dict[str, ArrayLike], digits: int = 3, fractions: bool = True) -> str:
+def listed(given: dict[str, ArrayLike]) -> str:
     """Named values in a row, which may break only between them."""
-    equations = (f"{name} = {written(value, digits, fractions)}" for name, value in given.items())
+    equations = (f"{name} = {written(value)}" for name, value in given.items())
     return ",   ".join(equation.replace(" ", "\u00a0") for equation in equations)

@@ -1,6 +1,7 @@
 """A mock paper: questions to fill a time, marked only when it is handed in."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -73,10 +74,9 @@ class Paper:
 
     def scores(self) -> list[TopicScore]:
         """The weakest topic first."""
-        scores: dict[str, TopicScore] = {}
+        earned, marks = defaultdict[str, float](float), Counter[str]()
         for kind, attempt in zip(self.kinds, self.attempts, strict=True):
-            topic, earned, marks = scores.get(kind.topic, (kind.topic, 0.0, 0))
-            scores[topic] = TopicScore(
-                topic, earned + sum(attempt.earned), marks + attempt.question.marks
-            )
-        return sorted(scores.values(), key=lambda score: score.earned / score.marks)
+            earned[kind.topic] += sum(attempt.earned)
+            marks[kind.topic] += attempt.question.marks
+        scores = (TopicScore(topic, earned[topic], marks[topic]) for topic in marks)
+        return sorted(scores, key=lambda score: score.earned / score.marks)

@@ -1,7 +1,7 @@
 """An exam-style question: what is given, what is asked, and the worked answer."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Literal
@@ -105,8 +105,9 @@ class Diagram:
 @dataclass(frozen=True, eq=False)
 class Question:
     text: str
-    table: Mapping[str, Sequence[float]]  # a row for each quantity and a column for each point
-    given: dict[str, ArrayLike]
+    _: KW_ONLY
+    table: Mapping[str, Floats] = field(default_factory=dict)  # a row for each quantity
+    given: dict[str, ArrayLike] = field(default_factory=dict)
     parts: Sequence[Part | AlgebraPart]
     solution: Sequence[str | Working]  # sentences, and the working that they introduce
     figure: Diagram | None = None

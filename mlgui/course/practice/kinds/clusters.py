@@ -44,9 +44,9 @@ def one_round(chance: Random) -> Question | None:
     return Question(
         "Run one round of k-means from the centres m₁ and m₂: assign the points, then move the "
         "centres. Give the sum of squared distances from the points to their moved centres too.",
-        parts.table_of(X),
-        {"m₁": old[0], "m₂": old[1]},
-        (
+        table=parts.table_of(X),
+        given={"m₁": old[0], "m₂": old[1]},
+        parts=(
             Part("new m₁", new[0]),
             Part("new m₂", new[1]),
             Part(
@@ -56,8 +56,8 @@ def one_round(chance: Random) -> Question | None:
                 follows=lambda *own: ((X - np.array(own)[clusters]) ** 2).sum(),
             ),
         ),
-        solution,
-        Diagram(
+        solution=solution,
+        figure=Diagram(
             parts.box_of(X, old),
             [*parts.numbered(X), *centres],
             [
@@ -70,11 +70,9 @@ def one_round(chance: Random) -> Question | None:
 
 
 def responsibilities(chance: Random) -> Question | None:
-    x = np.sort(chance.sample(range(7), 3)).astype(float)
-    m, v = (
-        np.sort(chance.sample(range(7), 2)).astype(float),
-        np.array(chance.choices((1.0, 2.0, 4.0), k=2)),
-    )
+    x = parts.ascending(chance, range(7), 3)
+    m = parts.ascending(chance, range(7), 2)
+    v = np.array(chance.choices((1.0, 2.0, 4.0), k=2))
     share = chance.choice((0.5, 0.25, 0.75, 0.4, 0.6))
     pi = np.array([share, 1 - share])
     init = {"weights": pi, "means": m[:, None], "covariances": v[:, None, None]}
@@ -114,9 +112,9 @@ def responsibilities(chance: Random) -> Question | None:
         "A mixture has two Gaussians with weights π, means m and variances σ². Find the "
         "responsibility q of component 1 for each point, then its weight and mean after the "
         "M step.",
-        {"x": x.tolist()},
-        {"π": pi, "m": m, "σ²": v},
-        (
+        table={"x": x},
+        given={"π": pi, "m": m, "σ²": v},
+        parts=(
             Part("q₁₁, q₂₁, q₃₁", q, slips=slips),
             Part("new π₁", new.weights[0], follows=np.mean),
             Part(
@@ -126,8 +124,10 @@ def responsibilities(chance: Random) -> Question | None:
                 follows=lambda own, _: own @ x / own.sum(),
             ),
         ),
-        solution,
-        Diagram(box, [*curves, *parts.numbered(np.column_stack([x, 0 * x]))], (), ("x", ""), False),
+        solution=solution,
+        figure=Diagram(
+            box, [*curves, *parts.numbered(np.column_stack([x, 0 * x]))], (), ("x", ""), False
+        ),
     )
 
 

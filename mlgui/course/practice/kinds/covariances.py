@@ -38,14 +38,14 @@ def coordinates(chance: Random) -> Question | None:
     return Question(
         "The lasso minimises ½Σ(y − t)² + λΣ|w|. From w = 0, move w₁ and then w₂ to its best "
         "value. What is the least λ at which both would stay at 0?",
-        parts.table_of(X, t=t),
-        {"λ": penalty},
-        (
+        table=parts.table_of(X, t=t),
+        given={"λ": penalty},
+        parts=(
             Part("w₁", w[0], slips={"That leaves out the penalty.": s[0] / S[0, 0]}),
             Part("w₂", w[1], slips={"That uses the old w₁ = 0.": second(0)}, follows=second),
             Part("least λ", np.abs(s).max()),
         ),
-        [
+        solution=[
             *solution,
             "At w = 0 the pulls are s, so nothing moves once λ reaches the largest in size.",
             worked(r"\lambda", "", larger(abs(s[0]), abs(s[1])), np.abs(s).max()),
@@ -55,12 +55,8 @@ def coordinates(chance: Random) -> Question | None:
 
 def process(chance: Random) -> Question | None:
     places = np.array(chance.sample(range(-2, 4), 3), dtype=float)
-    x, new, t, noise = (
-        np.sort(places[1:]),
-        places[0],
-        parts.wholes(chance, -3, 4, 2),
-        chance.choice((1, 2)),
-    )
+    new, x = places[0], np.sort(places[1:])
+    t, noise = parts.wholes(chance, -3, 4, 2), chance.choice((1, 2))
     if not t.all():
         return None
     learner = create("gp-regression", kernel="poly", gamma=1, degree=1, noise=noise)
@@ -83,13 +79,13 @@ def process(chance: Random) -> Question | None:
     return Question(
         "A Gaussian process has mean 0, the kernel k(x, x′) = 1 + xx′, and noise of variance σ². "
         "Given these two points, find the mean and the variance of a new target at x₀.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {"σ²": noise, "x₀": new},
-        (
+        table={"x": x, "t": t},
+        given={"σ²": noise, "x₀": new},
+        parts=(
             Part("mean", mean, slips=noiseless),
             Part("variance", variance, slips={"A new target has noise too.": variance - noise}),
         ),
-        solution,
+        solution=solution,
     )
 
 
@@ -102,39 +98,30 @@ def components(chance: Random) -> Question | None:
     model = parts.final_model(create("pca"), X, X)
     variance, u, trace = (np.trace(C) + gap) / 2, model.directions[0], np.trace(C)
     centred, axis = X - mean, np.array([C[0, 1], variance - C[0, 0]])
+    root = sqrt(num(trace) ** 2 - 4 * num(np.linalg.det(C)))
     solution: list[str | Working] = [
         worked("m", "", total(X) / 4, mean),
         worked("C", r"\frac{1}{N} \sum (x - m)(x - m)^\top", 1 / num(4) * (centred.T @ centred), C),
         "The eigenvalues solve λ² − (tr C) λ + det C = 0. The larger is",
-        worked(
-            r"\lambda",
-            "",
-            (trace + sqrt(num(trace) ** 2 - 4 * num(np.linalg.det(C)))) / 2,
-            variance,
-        ),
+        worked(r"\lambda", "", (trace + root) / 2, variance),
         "The first row of (C − λI)u = 0 gives the direction.",
         worked("u", "", None, axis),
         worked(r"\text{share}", "", num(variance) / trace, variance / trace),
     ]
+    second = {"That is the second component.": u[::-1] * [1, -1]}
     arm = 1.5 * np.sqrt(variance) * u
     return Question(
         "Find the covariance C of these points, with divisor N. Then give the variance λ along the "
         "first principal component, its direction, and its share of the whole variance.",
-        parts.table_of(X),
-        {},
-        (
+        table=parts.table_of(X),
+        parts=(
             Part("C", C, slips={"That divides by N − 1.": C * 4 / 3}),
             Part("λ", model.variances[0], follows=lambda own: np.linalg.eigvalsh(own)[-1]),
-            Part(
-                "direction",
-                axis,
-                "axis",
-                slips={"That is the second component.": u[::-1] * [1, -1]},
-            ),
+            Part("direction", axis, "axis", slips=second),
             Part("share", variance / trace, follows=lambda own, first, _: first / np.trace(own)),
         ),
-        solution,
-        Diagram(parts.box_of(X), parts.numbered(X), [parts.arrow(mean, mean + arm, "u")]),
+        solution=solution,
+        figure=Diagram(parts.box_of(X), parts.numbered(X), [parts.arrow(mean, mean + arm, "u")]),
     )
 
 

@@ -23,9 +23,8 @@ def bayes(chance: Random) -> Question | None:
     return Question(
         "Three classes have the priors P, and give an observation x the probabilities p(x | ω). "
         "Find p(x), the three posteriors, and the class that Bayes' rule chooses.",
-        {},
-        {"P": P, "p(x | ω)": p},
-        (
+        given={"P": P, "p(x | ω)": p},
+        parts=(
             Part("p(x)", evidence, slips={"Weigh each by its prior.": p.sum()}),
             Part(
                 "posteriors",
@@ -43,7 +42,7 @@ def bayes(chance: Random) -> Question | None:
                 follows=lambda _, own: own.argmax(),
             ),
         ),
-        (
+        solution=(
             worked("p(x)", r"\sum p(x \mid \omega_j) P_j", parts.dot(p, P), evidence),
             worked(
                 r"P[\omega \mid x]", r"\frac{p(x \mid \omega) P}{p(x)}", num(P * p) / evidence, q
@@ -54,11 +53,8 @@ def bayes(chance: Random) -> Question | None:
 
 
 def image(chance: Random) -> Question | None:
-    A, m, C = (
-        parts.wholes(chance, -2, 2, 4).reshape(2, 2),
-        parts.wholes(chance, -3, 3, 2),
-        parts.covariance(chance),
-    )
+    A, m = parts.wholes(chance, -2, 2, 4).reshape(2, 2), parts.wholes(chance, -3, 3, 2)
+    C = parts.covariance(chance)
     if abs(np.linalg.det(A)) < 0.5 or A[0, 1] == A[1, 0] or not m.all():
         return None
     S = A @ C @ A.T
@@ -70,14 +66,13 @@ def image(chance: Random) -> Question | None:
     return Question(
         "x is Gaussian, with the mean m and the covariance C. Find the mean and the covariance of "
         "Ax, and the correlation between its two entries.",
-        {},
-        {"m": m},
-        (
+        given={"m": m},
+        parts=(
             Part("mean", A @ m),
             Part("covariance", S, slips=slips),
             Part("correlation", r, follows=lambda _, S: S[0, 1] / np.sqrt(S[0, 0] * S[1, 1])),
         ),
-        (
+        solution=(
             worked("A m", "", num(A) @ m, A @ m),
             worked(r"A C A^\top", "", num(A) @ C @ A.T, S),
             "The correlation is the covariance over the two standard deviations.",
@@ -90,7 +85,8 @@ def image(chance: Random) -> Question | None:
 def density(chance: Random) -> Question | None:
     (x, m), C = parts.grid_points(chance, -2, 3, 2), parts.covariance(chance)
     gap, determinant = x - m, round(np.linalg.det(C))
-    squared = gap @ np.linalg.solve(C, gap)
+    solved = np.linalg.solve(C, gap)
+    squared = gap @ solved
     if not 0.5 < squared < 6 or not gap.all():
         return None
     logarithm = -np.log(2 * np.pi) - np.log(determinant) / 2 - squared / 2
@@ -101,9 +97,8 @@ def density(chance: Random) -> Question | None:
     return Question(
         "A Gaussian in two dimensions has the mean m and the covariance C. Find the squared "
         "Mahalanobis distance d² of x, and the natural logarithm of the density there.",
-        {},
-        {"m": m, "x": x},
-        (
+        given={"m": m, "x": x},
+        parts=(
             Part("d²", squared, slips=slips),
             Part(
                 "ln p(x)",
@@ -112,11 +107,9 @@ def density(chance: Random) -> Question | None:
                 follows=lambda own: logarithm + (squared - own) / 2,
             ),
         ),
-        (
-            worked("C^{-1} (x - m)", "", inverse(C) @ gap, np.linalg.solve(C, gap)),
-            worked(
-                "d^2", r"(x - m)^\top C^{-1} (x - m)", num(gap) @ np.linalg.solve(C, gap), squared
-            ),
+        solution=(
+            worked("C^{-1} (x - m)", "", inverse(C) @ gap, solved),
+            worked("d^2", r"(x - m)^\top C^{-1} (x - m)", num(gap) @ solved, squared),
             worked(
                 r"\ln p",
                 r"-\ln 2\pi - \tfrac{1}{2} \ln \det C - \tfrac{1}{2} d^2",
@@ -133,16 +126,15 @@ def likelihood(chance: Random) -> Question | None:
     x = np.sort(parts.wholes(chance, -2, 8, N))
     if x.sum() % N or np.ptp(x) < 3:
         return None
-    *_, last = create("gaussian-ml").steps(x[:, None])
-    m, v = (np.asarray(last.model.fields()[name]).item() for name in ("mean", "covariance"))
+    fitted = parts.final_model(create("gaussian-ml"), x[:, None], x).fields()
+    m, v = (np.asarray(fitted[name]).item() for name in ("mean", "covariance"))
     first = -N / 2 * np.log(2 * np.pi * v)
     sign = {"The first term has a minus sign: −½ ln 2πσ² for each point.": -first - N / 2}
     return Question(
         "Fit a Gaussian to these points by maximum likelihood, and find the log-likelihood ℓ that "
         "it gives them.",
-        {"x": x.tolist()},
-        {},
-        (
+        table={"x": x},
+        parts=(
             Part("m", m),
             Part(
                 "σ²",
@@ -161,7 +153,7 @@ def likelihood(chance: Random) -> Question | None:
                 ),
             ),
         ),
-        (
+        solution=(
             worked("m", "", total(x) / N, m),
             worked(
                 r"\sigma^2", r"\frac{\sum (x_n - m)^2}{N}", total(np.round((x - m) ** 2)) / N, v
@@ -184,6 +176,7 @@ def discriminant(chance: Random) -> Question | None:
     b = prior - w @ middle
     if abs(y := w @ x + b) > 3 or np.abs(w).max() > 4:
         return None
+    q = 1 / (1 + np.exp(-y))
     slips = {
         "That leaves out the priors.": b - prior,
         "The prior term is ln(P₂/P₁): the commoner class gains ground.": b - 2 * prior,
@@ -191,9 +184,8 @@ def discriminant(chance: Random) -> Question | None:
     return Question(
         "Two Gaussian classes share the covariance C. The log-odds of class 2 are "
         "ln(P[ω₂ | x]/P[ω₁ | x]) = wᵀx + b. Find w and b, and the posterior of class 2 at x.",
-        {},
-        {"m₁": m1, "m₂": m2, "P₂": P2, "x": x},
-        (
+        given={"m₁": m1, "m₂": m2, "P₂": P2, "x": x},
+        parts=(
             Part(
                 "w",
                 w,
@@ -203,11 +195,9 @@ def discriminant(chance: Random) -> Question | None:
                 },
             ),
             Part("b", b, slips=slips, follows=lambda own: prior - own @ middle),
-            Part(
-                "P[ω₂ | x]", 1 / (1 + np.exp(-y)), follows=lambda w, b: 1 / (1 + np.exp(-w @ x - b))
-            ),
+            Part("P[ω₂ | x]", q, follows=lambda w, b: 1 / (1 + np.exp(-w @ x - b))),
         ),
-        (
+        solution=(
             worked("w", "C^{-1} (m_2 - m_1)", inverse(C) @ (m2 - m1), w),
             worked(
                 "b",
@@ -216,15 +206,15 @@ def discriminant(chance: Random) -> Question | None:
                 b,
             ),
             worked("y", r"w^\top x + b", num(w) @ x + b, y),
-            worked(r"P[\omega_2 \mid x]", r"\sigma(y)", 1 / (1 + exp(-y)), 1 / (1 + np.exp(-y))),
+            worked(r"P[\omega_2 \mid x]", r"\sigma(y)", 1 / (1 + exp(-y)), q),
         ),
-        Diagram(
+        figure=Diagram(
             parts.box_of(m1, m2, x),
             [Dots(np.array([m1, m2, x]), labels=("m₁", "m₂", "x"))],
             [parts.line(w, b, role=Role.ACTIVE)],
             key="In the picture, the line is the boundary.",
         ),
-        given(C=C),
+        matrices=given(C=C),
     )
 
 

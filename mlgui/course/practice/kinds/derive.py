@@ -35,10 +35,8 @@ def stretch(id: str, chance: Random) -> Question:
     return Question(
         f"{derivation.aim}\n\n{';  '.join(derivation.legend().values())}."
         + "\n\nThese lines are given." * bool(first),
-        {},
-        {},
-        parts,
-        [said for k in asked for said in (lines[k].why, lines[k].shown(whole=True))],
+        parts=parts,
+        solution=[said for k in asked for said in (lines[k].why, lines[k].shown(whole=True))],
         matrices=[line.shown() for line in lines[:first]],
     )
 

@@ -22,14 +22,13 @@ def multiple_regression(chance: Random) -> Question | None:
     return Question(
         "Fit y = w₁x₁ + w₂x₂ + b by least squares. Each row of X̃ is (x₁, x₂, 1). Write the two "
         "sides of the normal equations, and solve them.",
-        parts.table_of(X, t=t),
-        {},
-        (
+        table=parts.table_of(X, t=t),
+        parts=(
             Part("X̃ᵀX̃", G),
             Part("X̃ᵀt", h),
             Part("w₁, w₂, b", weights, slips=apart, follows=np.linalg.solve),
         ),
-        (
+        solution=(
             "Each entry is the scalar product of two columns.",
             worked(r"\tilde{X}^\top \tilde{X}", "", None, G),
             worked(r"\tilde{X}^\top t", "", None, h),
@@ -41,7 +40,7 @@ def multiple_regression(chance: Random) -> Question | None:
 
 
 def design_matrix(chance: Random) -> Question | None:
-    x, m = (np.sort(chance.sample(range(5), size)).astype(float) for size in (3, 2))
+    x, m = (parts.ascending(chance, range(5), size) for size in (3, 2))
     sigma, w, b = chance.choice((2, 3)), parts.wholes(chance, -3, 3, 2), chance.randint(-2, 2)
     squares = (x[:, None] - m) ** 2
     Phi = np.exp(-squares / sigma**2)
@@ -55,13 +54,12 @@ def design_matrix(chance: Random) -> Question | None:
     }
     return Question(
         "An RBF network gives g(x) = Σ wⱼ φ(|x − mⱼ|/σ) + b, with φ(α) = exp(−α²). Write the "
-        "design "
-        "matrix Φ, with a row for each point and a column for each centre, and find g at the "
-        "points.",
-        {"x": x.tolist()},
-        {"m": m, "σ": sigma, "w": w, "b": b},
-        (Part("Φ", Phi, slips=slips), Part("g", y, follows=lambda own: own @ w + b)),
-        (
+        "design matrix Φ, with a row for each point and a column for each centre, and find g at "
+        "the points.",
+        table={"x": x},
+        given={"m": m, "σ": sigma, "w": w, "b": b},
+        parts=(Part("Φ", Phi, slips=slips), Part("g", y, follows=lambda own: own @ w + b)),
+        solution=(
             worked(
                 r"\Phi_{12}",
                 r"\exp(-(x_1 - m_2)^2 / \sigma^2)",
@@ -86,15 +84,15 @@ def relevance(chance: Random) -> Question | None:
         "A relevance vector machine has one weight left, with the prior precision α and the basis "
         "values φ. The noise has the precision β. Find the weight's posterior variance Σ and mean "
         "m, how well it is determined, γ, and the next α.",
-        {"φ": phi.tolist(), "t": t.tolist()},
-        {"α": alpha, "β": beta},
-        (
+        table={"φ": phi, "t": t},
+        given={"α": alpha, "β": beta},
+        parts=(
             Part("Σ", S, slips={"That is the precision. Σ is its inverse.": 1 / S}),
             Part("m", m, follows=lambda S: beta * S * (phi @ t)),
             Part("γ", gamma, follows=lambda S, _: 1 - alpha * S),
             Part("new α", gamma / m**2, follows=lambda _, m, gamma: gamma / m**2),
         ),
-        (
+        solution=(
             worked(
                 r"\Sigma",
                 r"(\alpha + \beta \varphi^\top \varphi)^{-1}",

@@ -22,7 +22,7 @@ UNBIASED = "That divides by N − 1. The maximum-likelihood estimate divides by 
 def posterior(chance: Random) -> Question | None:
     sizes = np.array([chance.randint(2, 4) for _ in range(2)])
     groups = [
-        np.sort(chance.sample(range(low, low + 7), size)).astype(float)
+        parts.ascending(chance, range(low, low + 7), size)
         for low, size in zip((0, 3), sizes.tolist(), strict=True)
     ]
     if any(group.sum() % len(group) for group in groups):
@@ -72,9 +72,9 @@ def posterior(chance: Random) -> Question | None:
     return Question(
         f"{CLASSES} Fit a Gaussian to each by maximum likelihood, take the priors from the "
         "counts, and find the posterior probability of class 2 at x₀.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {"x₀": at},
-        (
+        table={"x": x, "t": t},
+        given={"x₀": at},
+        parts=(
             Part("m₁, m₂", m),
             Part(
                 "σ₁², σ₂²",
@@ -84,8 +84,8 @@ def posterior(chance: Random) -> Question | None:
             ),
             Part("P[ω₂ | x₀]", answer, slips=slips, follows=from_own),
         ),
-        solution,
-        Diagram(box, marks, curves, ("x", ""), square=False),
+        solution=solution,
+        figure=Diagram(box, marks, curves, ("x", ""), square=False),
     )
 
 
@@ -99,11 +99,8 @@ def direction(chance: Random) -> Question | None:
     if repeated or min(map(np.linalg.det, scatters)) < 0.5 or np.hypot(*np.diff(centres.T)) < 2:
         return None
     fitted = parts.final_model(create("gaussian-bayes"), X, t).fields()
-    m, C, w = (
-        fitted["means"],
-        fitted["covariances"],
-        parts.final_model(create("fisher"), X, t).fields()["w"],
-    )
+    m, C = fitted["means"], fitted["covariances"]
+    w = parts.final_model(create("fisher"), X, t).w
     gap, S_W = centres[1] - centres[0], C.sum(axis=0)
     if along(gap, w):
         return None
@@ -131,15 +128,14 @@ def direction(chance: Random) -> Question | None:
     return Question(
         f"{CLASSES} With maximum-likelihood covariances, find the within-class matrix C₁ + C₂ "
         "and Fisher's direction w, pointing at class 2. Any positive multiple of w will do.",
-        parts.table_of(X, t=t),
-        {},
-        (
+        table=parts.table_of(X, t=t),
+        parts=(
             Part("m₂ − m₁", m[1] - m[0]),
             Part("C₁ + C₂", S_W, slips=within),
             Part("w", w, "direction", slips=slips, follows=lambda gap, S: np.linalg.solve(S, gap)),
         ),
-        solution,
-        Diagram(
+        solution=solution,
+        figure=Diagram(
             parts.box_of(X),
             parts.numbered(X, t),
             [

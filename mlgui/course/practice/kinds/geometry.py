@@ -7,11 +7,10 @@ import numpy as np
 from algorithms.core.arithmetic import inverse, num, sqrt
 from algorithms.core.explanation import rule
 from algorithms.core.marks import Role
+from mlgui.course.labs.drawing import ORIGIN
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, given, worked
 from mlgui.course.practice.question import Diagram, Kind, Part, Question
-
-ORIGIN = np.zeros(2)
 
 
 def projection(chance: Random) -> Question | None:
@@ -24,14 +23,13 @@ def projection(chance: Random) -> Question | None:
     return Question(
         "Find the scalar product of x and u, the cosine of the angle θ between them, and the "
         "projection of x onto the line along u.",
-        {},
-        {"x": x, "u": u},
-        (
+        given={"x": x, "u": u},
+        parts=(
             Part("xᵀu", product),
             Part("cos θ", cosine, follows=lambda own: own * cosine / product),
             Part("projection", shadow, slips=once, follows=lambda own, _: own / square * u),
         ),
-        (
+        solution=(
             worked(r"x^\top u", "", parts.dot(x, u), product),
             worked(
                 r"\cos \theta",
@@ -47,7 +45,7 @@ def projection(chance: Random) -> Question | None:
                 shadow,
             ),
         ),
-        Diagram(
+        figure=Diagram(
             parts.box_of(x, u, ORIGIN, shadow),
             [parts.arrow(ORIGIN, x, "x", Role.MODEL), parts.arrow(ORIGIN, u, "u", Role.ACCENT)],
             [parts.arrow(ORIGIN, shadow)],
@@ -65,14 +63,13 @@ def rotation(chance: Random) -> Question | None:
     return Question(
         "Write the matrix R that turns the plane anticlockwise by θ degrees. Apply it to x, and "
         "give the length of the result.",
-        {},
-        {"θ": degrees, "x": x},
-        (
+        given={"θ": degrees, "x": x},
+        parts=(
             Part("R", R, slips={"That turns clockwise: −sin θ belongs in the top row.": R.T}),
             Part("Rx", R @ x, follows=lambda own: own @ x),
             Part("‖Rx‖", length, follows=lambda _, own: np.hypot(*own)),
         ),
-        (
+        solution=(
             "The columns are where (1, 0) and (0, 1) go.",
             worked(
                 "R",
@@ -85,7 +82,7 @@ def rotation(chance: Random) -> Question | None:
             "RᵀR = I, so a rotation keeps every length.",
             worked(r"\|R x\|", r"\|x\|", sqrt(parts.dot(x, x)), length),
         ),
-        Diagram(
+        figure=Diagram(
             parts.box_of(np.full(2, length), np.full(2, -length), margin=0.4),
             [parts.arrow(ORIGIN, x, "x", Role.MODEL)],
             [parts.arrow(ORIGIN, R @ x, "Rx")],
@@ -108,9 +105,7 @@ def product_and_inverse(chance: Random) -> Question | None:
     return Question(
         "The map A acts first, and then B. Find the one matrix M that does both, its determinant, "
         "and its inverse.",
-        {},
-        {},
-        (
+        parts=(
             Part("M", M, slips=slips),
             Part("det M", determinant, follows=np.linalg.det),
             Part(
@@ -120,7 +115,7 @@ def product_and_inverse(chance: Random) -> Question | None:
                 follows=lambda own, _: np.linalg.inv(own),
             ),
         ),
-        (
+        solution=(
             "Each entry is a row of B times a column of A.",
             worked("M", "B A", num(B) @ A, M),
             worked(r"\det M", "", num(a) * d - num(b) * c, determinant),
@@ -132,10 +127,8 @@ def product_and_inverse(chance: Random) -> Question | None:
 
 
 def matrix_power(chance: Random) -> Question | None:
-    S, values = (
-        parts.wholes(chance, -2, 2, 4).reshape(2, 2),
-        np.array(chance.sample((-2.0, -1, 1, 2, 3), 2)),
-    )
+    S = parts.wholes(chance, -2, 2, 4).reshape(2, 2)
+    values = np.array(chance.sample((-2.0, -1, 1, 2, 3), 2))
     n, D = chance.randint(3, 5), np.diag(values)
     if abs(S[0, 0] * S[1, 1] - S[0, 1] * S[1, 0]) != 1 or not S.all() or not values.sum():
         return None
@@ -148,10 +141,12 @@ def matrix_power(chance: Random) -> Question | None:
     return Question(
         "The columns of S are eigenvectors of A, with the eigenvalues on the diagonal of D. Find "
         "Aⁿ.",
-        {},
-        {"n": n},
-        (Part("S⁻¹", back), Part("Aⁿ", power, slips=slips, follows=lambda own: S @ raised @ own)),
-        (
+        given={"n": n},
+        parts=(
+            Part("S⁻¹", back),
+            Part("Aⁿ", power, slips=slips, follows=lambda own: S @ raised @ own),
+        ),
+        solution=(
             worked("S^{-1}", "", inverse(S), back),
             "In (SDS⁻¹)ⁿ each inner S⁻¹S cancels, and a diagonal matrix is raised entry by entry.",
             worked("A^n", "S D^n S^{-1}", num(S) @ raised @ back, power),
@@ -171,9 +166,8 @@ def gradient(chance: Random) -> Question | None:
     return Question(
         "f = αx₁² + βx₁x₂ + γx₂² + cᵀx. At x, find its gradient and its Hessian H. Then take one "
         "step from x by gradient descent at the rate η, and one from x by Newton's method.",
-        {},
-        {"α": a, "β": b, "γ": d, "c": c, "x": x, "η": rate},
-        (
+        given={"α": a, "β": b, "γ": d, "c": c, "x": x, "η": rate},
+        parts=(
             Part("∇f", g),
             Part("H", H, slips={"That is A in xᵀAx. The Hessian is 2A.": H / 2}),
             Part(
@@ -184,7 +178,7 @@ def gradient(chance: Random) -> Question | None:
             ),
             Part("Newton", best, follows=lambda g, H, _: x - np.linalg.solve(H, g)),
         ),
-        (
+        solution=(
             rule(r"\nabla f", r"(2 \alpha x_1 + \beta x_2, \; \beta x_1 + 2 \gamma x_2) + c"),
             worked(r"\nabla f", "", num(H) @ x + c, g),
             worked(

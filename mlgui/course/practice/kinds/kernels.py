@@ -20,6 +20,7 @@ def feature_map(chance: Random) -> Question | None:
         return None
     phi, k = np.array([1, *ROOT * x, x[0] ** 2, ROOT * x[0] * x[1], x[1] ** 2]), (1 + x @ z) ** 2
     own, other = (1 + x @ x) ** 2, (1 + z @ z) ** 2
+    distance = own + other - 2 * k
     roots = np.array([1, ROOT, ROOT, 1, ROOT, 1])
     slips = {
         "The factors √2 are missing.": phi / roots,
@@ -29,23 +30,19 @@ def feature_map(chance: Random) -> Question | None:
         "The kernel k = (1 + xᵀx′)² is φ(x)ᵀφ(x′), where φ holds positive multiples of 1, x₁, x₂, "
         "x₁², x₁x₂ and x₂², in that order. Find φ(x), k(x, x′), and the squared distance between "
         "φ(x) and φ(x′).",
-        {},
-        {"x": x, "x′": z},
-        (
+        given={"x": x, "x′": z},
+        parts=(
             Part("φ(x)", phi.reshape(2, 3), slips=slips),
             Part("k(x, x′)", k),
-            Part("distance²", own + other - 2 * k, follows=lambda _, k: own + other - 2 * k),
+            Part("distance²", distance, follows=lambda _, k: own + other - 2 * k),
         ),
-        (
+        solution=(
             "Multiplying out the square gives φ = (1, √2 x₁, √2 x₂, x₁², √2 x₁x₂, x₂²).",
             worked(r"\varphi(x)", "", None, phi),
             worked("k(x, x')", "", (1 + parts.dot(x, z)) ** 2, k),
             "A distance needs only scalar products, so the kernel gives that too.",
             worked(
-                "d^2",
-                "k(x, x) + k(x', x') - 2 k(x, x')",
-                num(own) + other - 2 * num(k),
-                own + other - 2 * k,
+                "d^2", "k(x, x) + k(x', x') - 2 k(x, x')", num(own) + other - 2 * num(k), distance
             ),
         ),
     )
@@ -53,11 +50,8 @@ def feature_map(chance: Random) -> Question | None:
 
 def kernel_output(chance: Random) -> Question | None:
     X, (x,) = np.split(parts.grid_points(chance, -2, 2, 4), [3])
-    t, gamma, b = (
-        np.array([1.0, 1, -1]) * chance.choice((-1, 1)),
-        chance.choice((0.25, 0.5)),
-        chance.choice((-0.5, 0, 0.5)),
-    )
+    t = np.array([1.0, 1, -1]) * chance.choice((-1, 1))
+    gamma, b = chance.choice((0.25, 0.5)), chance.choice((-0.5, 0, 0.5))
     a = parts.wholes(chance, 1, 3, 2)
     a, squares = np.append(a, a.sum()), ((X - x) ** 2).sum(axis=1)
     k = np.exp(-gamma * squares)
@@ -67,9 +61,9 @@ def kernel_output(chance: Random) -> Question | None:
     return Question(
         "A machine with the kernel exp(−γ‖x − x′‖²) has these support vectors. Find the kernel "
         "between x and each of them, the output y(x), and the class of x.",
-        parts.table_of(X, t=t, a=a),
-        {"x": x, "γ": gamma, "b": b},
-        (
+        table=parts.table_of(X, t=t, a=a),
+        given={"x": x, "γ": gamma, "b": b},
+        parts=(
             Part("kernels", k, slips={"The distance is squared.": np.exp(-gamma * squares**0.5)}),
             Part(
                 "y(x)",
@@ -79,7 +73,7 @@ def kernel_output(chance: Random) -> Question | None:
             ),
             Part("class", int(y > 0), options=("t = −1", "t = +1"), follows=lambda _, own: own > 0),
         ),
-        (
+        solution=(
             *(
                 worked(f"k(x, x_{n + 1})", "", exp(-(num(gamma) * squares[n])), k[n])
                 for n in range(3)
@@ -87,7 +81,7 @@ def kernel_output(chance: Random) -> Question | None:
             worked("y(x)", r"\sum a_n t_n k(x, x_n) + b", parts.dot(a * t, k) + b, y),
             "The sign of y gives the class.",
         ),
-        Diagram(parts.box_of(X), parts.numbered(X, t)),
+        figure=Diagram(parts.box_of(X), parts.numbered(X, t)),
     )
 
 
@@ -106,14 +100,13 @@ def multipliers(chance: Random) -> Question | None:
     return Question(
         "All three points are support vectors of a hard-margin machine with the linear kernel. "
         "Solve for their multipliers a, and find w and b.",
-        parts.table_of(X, t=t),
-        {},
-        (
+        table=parts.table_of(X, t=t),
+        parts=(
             Part("a", a, slips=halved),
             Part("w", w, follows=lambda own: (own * t) @ X),
             Part("b", b, follows=lambda _, own: t - X @ own),
         ),
-        (
+        solution=(
             "Each has t·y = 1, so Qa + bt = 1 with Qₙₘ = tₙtₘxₙᵀxₘ. With Σat = 0, that is four "
             "equations in a and b.",
             worked("Q", "", None, Q),
@@ -122,7 +115,7 @@ def multipliers(chance: Random) -> Question | None:
             worked("b", r"t_1 - w^\top x_1", num(t[0]) - parts.dot(w, X[0]), b),
             "Every multiplier is positive, so the KKT conditions hold.",
         ),
-        Diagram(parts.box_of(X), parts.numbered(X, t), [parts.line(w, b, role=Role.ACTIVE)]),
+        figure=Diagram(parts.box_of(X), parts.numbered(X, t), [parts.line(w, b, role=Role.ACTIVE)]),
     )
 
 

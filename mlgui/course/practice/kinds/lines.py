@@ -38,9 +38,9 @@ def update(chance: Random) -> Question | None:
     return Question(
         "A perceptron has the output y = wᵀx + b and the learning rate η. It takes the points in "
         "order, and t·y ≤ 0 is a mistake. Find the first mistake and make its update.",
-        parts.table_of(X, t=t),
-        {"w": w, "b": b, "η": rate},
-        (
+        table=parts.table_of(X, t=t),
+        given={"w": w, "b": b, "η": rate},
+        parts=(
             Part("first mistake", n, options=tuple(f"point {k}" for k in range(1, 5))),
             Part(
                 "new w",
@@ -55,8 +55,8 @@ def update(chance: Random) -> Question | None:
                 follows=lambda k, _: b + rate * t[int(k)],
             ),
         ),
-        solution,
-        Diagram(
+        solution=solution,
+        figure=Diagram(
             parts.box_of(X),
             [parts.line(w, b, role=Role.GUIDE, dash="dashed"), *parts.numbered(X, t)],
             [
@@ -70,7 +70,7 @@ def update(chance: Random) -> Question | None:
 
 def least_squares(chance: Random) -> Question | None:
     N, penalty = chance.choice((4, 5)), chance.choice((0, 0, 1, 2, 5))
-    x = np.array(sorted(chance.sample(range(-2, 6), N)), dtype=float)
+    x = parts.ascending(chance, range(-2, 6), N)
     t = chance.choice((-1, 1)) * (x - 2) + parts.wholes(chance, 0, 4, N)
     if x.sum() % N or t.sum() % N:  # whole means keep the arithmetic short
         return None
@@ -88,17 +88,16 @@ def least_squares(chance: Random) -> Question | None:
         "That is the slope without the penalty: add λ to the denominator.": Sxt / Sxx,
         "That fits a line through the origin: subtract the means first.": x @ t / (x @ x + penalty),
     }
-    xy = np.column_stack([x, t])
     return Question(
         f"Fit the line y = w x + b that minimises {objective}, and predict the target at x₀.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {"x₀": at, "λ": penalty} if penalty else {"x₀": at},
-        (
+        table={"x": x, "t": t},
+        given={"x₀": at, "λ": penalty} if penalty else {"x₀": at},
+        parts=(
             Part("w", w, slips=slips),
             Part("b", b, follows=lambda w: t.mean() - w * x.mean()),
             Part("y(x₀)", y, follows=lambda w, b: w * at + b),
         ),
-        (
+        solution=(
             "The best line passes through the means, so measure from them.",
             worked(r"\bar{x}", "", total(x) / N, x.mean()),
             worked(r"\bar{t}", "", total(t) / N, t.mean()),
@@ -108,13 +107,7 @@ def least_squares(chance: Random) -> Question | None:
             worked("b", r"\bar{t} - w \bar{x}", num(t.mean()) - exact(w) * x.mean(), b),
             worked("y(x_0)", "w x_0 + b", exact(w) * at + exact(b), y),
         ),
-        Diagram(
-            parts.box_of(xy),
-            parts.numbered(xy),
-            [parts.line(np.array([w, -1]), b, role=Role.ACTIVE)],
-            ("x", "t"),
-            square=False,
-        ),
+        figure=parts.graph(x, t, parts.line(np.array([w, -1]), b, role=Role.ACTIVE)),
     )
 
 

@@ -26,9 +26,9 @@ def hinge_and_logistic(chance: Random) -> Question | None:
     return Question(
         "For y = wᵀx + b, find each t·y, and add up the hinge loss and the logistic loss. Then "
         "give the hinge loss plus λ‖w‖², with the λ that matches a soft margin's C.",
-        parts.table_of(X, t=t),
-        {"w": w, "b": b, "C": C},
-        (
+        table=parts.table_of(X, t=t),
+        given={"w": w, "b": b, "C": C},
+        parts=(
             Part("t·y", ty),
             Part("hinge", hinge, slips=slips, follows=lambda own: np.maximum(1 - own, 0).sum()),
             Part("logistic", logistic, follows=lambda own, _: np.log1p(np.exp(-own)).sum()),
@@ -39,7 +39,7 @@ def hinge_and_logistic(chance: Random) -> Question | None:
                 follows=lambda _, own, __: own + penalty,
             ),
         ),
-        (
+        solution=(
             worked("t y", r"t (w^\top x + b)", None, ty),
             worked(
                 r"\text{hinge}", r"\sum [1 - t y]_+", total(larger(0, 1 - v) for v in ty), hinge
@@ -57,7 +57,7 @@ def hinge_and_logistic(chance: Random) -> Question | None:
                 hinge + penalty,
             ),
         ),
-        _diagram(X, t, w, b),
+        figure=_diagram(X, t, w, b),
     )
 
 
@@ -68,13 +68,17 @@ def logistic_step(chance: Random) -> Question | None:
     g = -(t * wrong) @ X / 2
     if np.abs(ty).max() > 2 or np.abs(g).min() < 0.1:
         return None
+    probabilities = [
+        worked(f"p_{n}", rf"\sigma(t_{n} y_{n})", 1 / (1 + exp(0 - own)), 1 - wrong[n - 1])
+        for n, own in enumerate(ty, 1)
+    ]
     return Question(
         "Logistic regression has y = wᵀx + b and no penalty. Find the probability that it gives "
         "each point's own label, the gradient in w of the mean of ln(1 + exp(−t·y)), and w after "
         "one step of gradient descent at the rate η.",
-        parts.table_of(X, t=t),
-        {"w": w, "b": b, "η": rate},
-        (
+        table=parts.table_of(X, t=t),
+        given={"w": w, "b": b, "η": rate},
+        parts=(
             Part(
                 "probabilities",
                 1 - wrong,
@@ -96,16 +100,8 @@ def logistic_step(chance: Random) -> Question | None:
                 follows=lambda _, own: w - rate * own,
             ),
         ),
-        (
-            *(
-                worked(
-                    f"p_{n + 1}",
-                    rf"\sigma(t_{n + 1} y_{n + 1})",
-                    1 / (1 + exp(0 - ty[n])),
-                    1 - wrong[n],
-                )
-                for n in range(2)
-            ),
+        solution=(
+            *probabilities,
             "Each point pulls by the probability that it gives to the wrong label.",
             worked(
                 "g",
@@ -115,18 +111,14 @@ def logistic_step(chance: Random) -> Question | None:
             ),
             worked("w", r"w - \eta g", num(w) - num(rate) * g, w - rate * g, True),
         ),
-        _diagram(X, t, w, b),
+        figure=_diagram(X, t, w, b),
     )
 
 
 def _line_and_points(chance: Random, N: int) -> tuple[Floats, Floats, Floats, int]:
     w = np.array(chance.choices((-1, -0.5, 0.5, 1), k=2))
-    return (
-        parts.grid_points(chance, -3, 3, N),
-        parts.both_labels(chance, N),
-        w,
-        chance.randint(-1, 1),
-    )
+    X, t = parts.grid_points(chance, -3, 3, N), parts.both_labels(chance, N)
+    return X, t, w, chance.randint(-1, 1)
 
 
 def _diagram(X: Floats, t: Floats, w: Floats, b: float) -> Diagram:

@@ -45,21 +45,20 @@ def from_multipliers(chance: Random) -> Question | None:
     return Question(
         "The multipliers a solve the dual of a hard-margin machine with the linear kernel. Find w "
         "and b in y = wᵀx + b, and the margin: from the boundary to the nearest point.",
-        parts.table_of(X, t=t, a=a),
-        {},
-        (
+        table=parts.table_of(X, t=t, a=a),
+        parts=(
             Part("w", w, slips={"That leaves the labels out of the sum.": a @ X}),
             Part("b", b, slips=everywhere, follows=lambda own: t[a > 0] - X[a > 0] @ own),
             Part("margin", margin, slips=slips, follows=lambda own, _: 1 / np.hypot(*own)),
         ),
-        (
+        solution=(
             "Only the points with a > 0, the support vectors, add to w.",
             worked("w", WEIGHTS, _weights(X, t, a), w),
             f"A support vector lies on the margin, where y = t. Take point {n + 1}.",
             worked("b", rf"t_{n + 1} - w^\top x_{n + 1}", num(t[n]) - parts.dot(w, X[n]), b),
             worked(r"\text{margin}", r"\frac{1}{\|w\|}", 1 / sqrt(_squares(w)), margin),
         ),
-        Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0]), key=KEY),
+        figure=Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[a > 0]), key=KEY),
     )
 
 
@@ -88,14 +87,16 @@ def states(chance: Random) -> Question | None:
     return Question(
         "A soft-margin machine trained on these points gives y = wᵀx + b. What do the KKT "
         "conditions say about each point's multiplier, and what is the total slack?",
-        parts.table_of(X, t=t),
-        {"w": w, "b": b, "C": C},
-        (
+        table=parts.table_of(X, t=t),
+        given={"w": w, "b": b, "C": C},
+        parts=(
             *(Part(f"point {n + 1}", places[n], options=STATES) for n in range(6)),
             Part("Σξ", slack.sum(), follows=lambda *own: (1 - ty)[np.array(own) >= 2].sum()),
         ),
-        solution,
-        Diagram(parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY),
+        solution=solution,
+        figure=Diagram(
+            parts.box_of(X), parts.numbered(X, t), _margin(w, b, X[model.support]), key=KEY
+        ),
     )
 
 
@@ -127,13 +128,13 @@ def pair_step(chance: Random) -> Question | None:
     return Question(
         "A soft-margin machine with the linear kernel has the multipliers a. Take one SMO step on "
         "the pair i, j. The errors are Eₙ = y(xₙ) − tₙ, and b cancels in their difference.",
-        parts.table_of(X, t=t, a=a),
-        {"C": C, "i": p, "j": q},
-        (
+        table=parts.table_of(X, t=t, a=a),
+        given={"C": C, "i": p, "j": q},
+        parts=(
             Part("Eⱼ − Eᵢ", E[j] - E[i]),
             Part("new aᵢ, aⱼ", new[[i, j]], slips=unclipped, follows=moved),
         ),
-        (
+        solution=(
             worked("w", WEIGHTS, _weights(X, t, a), w),
             worked("E_i - b", rf"w^\top x_{p} - t_{p}", parts.dot(w, X[i]) - t[i], E[i]),
             worked("E_j - b", rf"w^\top x_{q} - t_{q}", parts.dot(w, X[j]) - t[j], E[j]),
@@ -153,7 +154,7 @@ def pair_step(chance: Random) -> Question | None:
             worked("a_i", r"a_i + t_i \delta", num(a[i]) + num(t[i]) * exact(delta), new[i], True),
             worked("a_j", r"a_j - t_j \delta", num(a[j]) - num(t[j]) * exact(delta), new[j], True),
         ),
-        Diagram(
+        figure=Diagram(
             parts.box_of(X), [Segments(X[[i]], X[[j]], role=Role.ACTIVE), *parts.numbered(X, t)]
         ),
     )

@@ -30,9 +30,7 @@ def eigenvalues(chance: Random) -> Question | None:
     zero, reach = np.zeros(2), np.vstack([A.T, vector, np.zeros(2)])
     return Question(
         "Find the eigenvalues of A, and an eigenvector for the larger one (of any length).",
-        {},
-        {},
-        (
+        parts=(
             Part("larger λ", large, slips={"That is the smaller one.": small}),
             Part(
                 "smaller λ",
@@ -48,7 +46,7 @@ def eigenvalues(chance: Random) -> Question | None:
                 follows=lambda own, _: (b, own - a),
             ),
         ),
-        (
+        solution=(
             "The eigenvalues make A − λI singular. With the trace T and the determinant D:",
             rule(r"\det(A - \lambda I)", r"\lambda^2 - T \lambda + D = 0"),
             worked("T", "", num(a) + d, trace),
@@ -61,7 +59,7 @@ def eigenvalues(chance: Random) -> Question | None:
             "As a check, A only multiplies it by λ₁.",
             worked("A x", "", num(A) @ vector, large * vector),
         ),
-        Diagram(
+        figure=Diagram(
             parts.box_of(reach),
             [parts.arrow(zero, A[:, k], f"Ae{'₁₂'[k]}", Role.ACCENT) for k in range(2)],
             [
@@ -70,7 +68,7 @@ def eigenvalues(chance: Random) -> Question | None:
             ],
             key="In the picture, every vector along the dashed line would do.",
         ),
-        [worked("A", "", None, A)],
+        matrices=[worked("A", "", None, A)],
     )
 
 

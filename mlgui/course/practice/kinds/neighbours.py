@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arithmetic import num, sqrt, total
-from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box, Dots, Ellipse, Role
+from algorithms.core.marks import Dots, Ellipse, Role
 from algorithms.registry import create
 from mlgui.course.answers import written
 from mlgui.course.practice.kinds import parts
@@ -21,11 +20,6 @@ CLASSES, WEIGHTINGS = ("−1", "+1"), ("uniform", "distance")
 
 def _listed(values: Iterable[Any]) -> str:
     return ", ".join(map(written, values)) or "none"
-
-
-def _on_a_line(x: Floats) -> Diagram:
-    marks = parts.numbered(np.column_stack([x, 0 * x]))
-    return Diagram(Box(x[0] - 1, x[-1] + 1, -1, 1), marks, (), ("x", ""), False)
 
 
 def vote(chance: Random) -> Question | None:
@@ -46,15 +40,15 @@ def vote(chance: Random) -> Question | None:
     return Question(
         "Classify x₀ by its nearest neighbours, with Euclidean distance. How far away is the third "
         "nearest, and what is the class with k = 1 and with k = 3?",
-        parts.table_of(X, t=t),
-        {"x₀": query},
-        (
+        table=parts.table_of(X, t=t),
+        given={"x₀": query},
+        parts=(
             Part("third distance", np.sqrt(square), slips={"That is its square.": square}),
             Part("k = 1", int(one > 0), options=CLASSES),
             Part("k = 3", int(three > 0), options=CLASSES),
         ),
-        solution,
-        Diagram(
+        solution=solution,
+        figure=Diagram(
             parts.box_of(X, query),
             [*parts.numbered(X, t), Dots(query[None], "diamond", 14, ("x₀",))],
             [Ellipse(query, np.sqrt(square) * np.eye(2), role=Role.ACCENT, dash="dashed")],
@@ -72,39 +66,34 @@ def local_mean(chance: Random) -> Question | None:
         return None
     near, learners = near[:2], (create("knn-regression", k=2, weighting=w) for w in WEIGHTINGS)
     plain, weighted = (parts.final_model(each, x, t).predict([query])[0] for each in learners)
+    weights = total(1 / num(d[n]) for n in near)
     solution: list[str | Working] = [
         f"The two nearest are points {_listed(near + 1.0)}, at distances {_listed(d[near])}.",
         worked("y", "", total(t[near]) / 2, plain),
         "With weights, divide by their sum and not by k.",
-        worked(
-            "y",
-            "",
-            total(num(t[n]) / d[n] for n in near).over(total(1 / num(d[n]) for n in near)),
-            weighted,
-        ),
+        worked("y", "", total(num(t[n]) / d[n] for n in near).over(weights), weighted),
     ]
+    by_distance = t[near] @ d[near] / d[near].sum()
     slips = {
         "Divide by the sum of the weights, not by k.": np.sum(t[near] / d[near]) / 2,
-        "That weights by d, so the farther point counts for more.": t[near]
-        @ d[near]
-        / d[near].sum(),
+        "That weights by d, so the farther point counts for more.": by_distance,
     }
     xy = np.column_stack([x, t])
     return Question(
         "Predict the target at x₀ from its two nearest neighbours: first with equal weights, and "
         "then with each weighted by 1/distance.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {"x₀": query},
-        (Part("equal weights", plain), Part("by 1/distance", weighted, slips=slips)),
-        solution,
-        Diagram(
+        table={"x": x, "t": t},
+        given={"x₀": query},
+        parts=(Part("equal weights", plain), Part("by 1/distance", weighted, slips=slips)),
+        solution=solution,
+        figure=Diagram(
             parts.box_of(xy, np.array([query, plain])), parts.numbered(xy), (), ("x", "t"), False
         ),
     )
 
 
 def density(chance: Random) -> Question | None:
-    x = np.sort(chance.sample(range(24), 9)).astype(float)
+    x = parts.ascending(chance, range(24), 9)
     radius, least = chance.choice((2, 3)), chance.choice((3, 4))
     model = parts.final_model(create("dbscan", radius=radius, min_points=least), x, x)
     clusters, counts = model.predict(x), (np.abs(x[:, None] - x) <= radius).sum(axis=1)
@@ -123,20 +112,20 @@ def density(chance: Random) -> Question | None:
     return Question(
         "Run DBSCAN on these points. A core point has at least m points within ε, counting itself "
         "and any exactly ε away. How many core points, clusters and noise points are there?",
-        {"x": x.tolist()},
-        {"ε": radius, "m": least},
-        (
+        table={"x": x},
+        given={"ε": radius, "m": least},
+        parts=(
             Part("core points", cores, slips={"A point counts itself.": np.sum(counts > least)}),
             Part("clusters", clusters.max() + 1),
             Part("noise points", noise, slips={"A border point is not noise.": 9 - cores}),
         ),
-        solution,
-        _on_a_line(x),
+        solution=solution,
+        figure=parts.on_a_line(x),
     )
 
 
 def merges(chance: Random) -> Question | None:
-    x = np.sort(chance.sample(range(25), 5)).astype(float)
+    x = parts.ascending(chance, range(25), 5)
     if len(set(np.abs(x[:, None] - x).ravel())) < 11:  # so that no two distances tie
         return None
     solution, heights = list[str | Working](), []
@@ -156,14 +145,13 @@ def merges(chance: Random) -> Question | None:
     return Question(
         "Cluster these points hierarchically. Give the heights of the four merges in order, with "
         "single linkage and then with complete linkage.",
-        {"x": x.tolist()},
-        {},
-        (
+        table={"x": x},
+        parts=(
             Part("single", heights[0], slips={"That is complete linkage.": heights[1]}),
             Part("complete", heights[1], slips={"That is single linkage.": heights[0]}),
         ),
-        solution,
-        _on_a_line(x),
+        solution=solution,
+        figure=parts.on_a_line(x),
     )
 
 

@@ -70,16 +70,23 @@ def step(chance: Random) -> Question | None:
         """Every change is in proportion to y − t."""
         return old + (right - old) * (own_y - t) / delta
 
-    too_soon = {
-        "That passes the error back through the new v₁. Use the old one.": u1
-        + (new_u - u1) * new_v[0] / v[0]
-    }
+    by_new_v = u1 + (new_u - u1) * new_v[0] / v[0]
+    too_soon = {"That passes the error back through the new v₁. Use the old one.": by_new_v}
     return Question(
         f"Hidden unit j gives zⱼ = h(uⱼᵀx + bⱼ), with h(s) = {ACTIVATIONS[activation]}, and the "
         "output is y = vᵀz + c. Find y, then take one gradient step of rate η on J = ½(t − y)².",
-        {},
-        {"x": x, "t": t, "u₁": u1, "b₁": b[0], "u₂": u2, "b₂": b[1], "v": v, "c": c, "η": rate},
-        (
+        given={
+            "x": x,
+            "t": t,
+            "u₁": u1,
+            "b₁": b[0],
+            "u₂": u2,
+            "b₂": b[1],
+            "v": v,
+            "c": c,
+            "η": rate,
+        },
+        parts=(
             Part("y", y),
             Part("new v", new_v, slips=slips(v, new_v), follows=lambda own: moved(v, new_v, own)),
             Part(
@@ -95,8 +102,8 @@ def step(chance: Random) -> Question | None:
                 follows=lambda own, *_: moved(b[0], new_b, own),
             ),
         ),
-        solution,
-        _diagram(),
+        solution=solution,
+        figure=_diagram(),
     )
 
 

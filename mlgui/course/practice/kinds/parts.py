@@ -17,10 +17,16 @@ from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
 from algorithms.core.viewport import Viewport
 from mlgui.course.answers import as_fraction, tidied
 from mlgui.course.labs.drawing import normal_density
+from mlgui.course.practice.question import Diagram
 
 
 def wholes(chance: Random, low: int, high: int, size: int) -> Floats:
     return np.array([chance.randint(low, high) for _ in range(size)], dtype=float)
+
+
+def ascending(chance: Random, among: range, size: int) -> Floats:
+    """All different."""
+    return np.sort(chance.sample(among, size)).astype(float)
 
 
 def grid_points(chance: Random, low: int, high: int, size: int) -> Floats:
@@ -32,8 +38,8 @@ def both_labels(chance: Random, size: int) -> Floats:
     return np.array(chance.sample([(-1.0) ** n for n in range(size)], size))
 
 
-def table_of(X: Floats, **rows: Floats) -> dict[str, Sequence[float]]:
-    return {name: row.tolist() for name, row in {"x₁": X[:, 0], "x₂": X[:, 1], **rows}.items()}
+def table_of(X: Floats, **rows: Floats) -> dict[str, Floats]:
+    return {"x₁": X[:, 0], "x₂": X[:, 1], **rows}
 
 
 def final_model(algorithm: Algorithm[Any, Any], X: Floats, t: Floats) -> Any:
@@ -82,6 +88,17 @@ def numbered(X: Floats, t: Floats | None = None) -> list[Mark]:
         Dots(x[None], "class", 10, (name,), role=int(label > 0))
         for x, label, name in zip(X, t, names, strict=True)
     ]
+
+
+def graph(x: Floats, t: Floats, *solution: Mark) -> Diagram:
+    """Targets against one input."""
+    xy = np.column_stack([x, t])
+    return Diagram(box_of(xy), numbered(xy), solution, ("x", "t"), square=False)
+
+
+def on_a_line(x: Floats, t: Floats | None = None) -> Diagram:
+    marks = numbered(np.column_stack([x, 0 * x]), t)
+    return Diagram(Box(x[0] - 1, x[-1] + 1, -1, 1), marks, (), ("x", ""), square=False)
 
 
 def line(w: Floats, b: float, **style: Any) -> Mark:

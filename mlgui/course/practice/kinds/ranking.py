@@ -11,13 +11,9 @@ from mlgui.course.practice.question import Kind, Part, Question
 
 
 def scores(chance: Random) -> Question | None:
-    t, y = (
-        parts.both_labels(chance, 7),
-        np.array(sorted(chance.sample((-4.0, -3, -2, -1, 1, 2, 3, 4, 5), 7))),
-    )
-    TP, FP, FN = (
-        float(np.sum((y * side > 0) & (t == label))) for side, label in ((1, 1), (1, -1), (-1, 1))
-    )
+    t = parts.both_labels(chance, 7)
+    y = np.array(sorted(chance.sample((-4.0, -3, -2, -1, 1, 2, 3, 4, 5), 7)))
+    TP, FP, FN = (float(np.sum(count)) for count in (t[y > 0] > 0, t[y > 0] < 0, t[y < 0] > 0))
     ordered, pairs = float(np.sum(y[t > 0, None] > y[t < 0])), float(np.sum(t > 0) * np.sum(t < 0))
     if not (TP and FP + FN) or FP == FN or ordered <= pairs / 2:
         return None
@@ -25,9 +21,8 @@ def scores(chance: Random) -> Question | None:
     return Question(
         "A classifier calls a point positive when y > 0. Count its true positives, false positives "
         "and false negatives. Find its precision and recall, and the area under its ROC curve.",
-        {"y": y.tolist(), "t": t.tolist()},
-        {},
-        (
+        table={"y": y, "t": t},
+        parts=(
             Part("TP, FP, FN", (TP, FP, FN)),
             Part(
                 "precision",
@@ -43,7 +38,7 @@ def scores(chance: Random) -> Question | None:
             ),
             Part("area", ordered / pairs),
         ),
-        (
+        solution=(
             worked(r"\text{precision}", r"\frac{TP}{TP + FP}", TP / (num(TP) + FP), precision),
             worked(r"\text{recall}", r"\frac{TP}{TP + FN}", TP / (num(TP) + FN), recall),
             "The area is the share of pairs, of a positive and a negative point, in which the "

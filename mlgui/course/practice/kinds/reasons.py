@@ -18,7 +18,7 @@ def why(entries: Sequence[Mapping[str, Any]], chance: Random) -> Question:
     slips = {reply: options.index(option) for option, reply in entry["wrong"].items()}
     part = Part("because", options.index(entry["right"]), options=tuple(options), slips=slips)
     others = (f"“{option}” {reply}" for option, reply in entry["wrong"].items())
-    return Question(entry["ask"], {}, {}, [part], ["\n\n".join([entry["right"], *others])])
+    return Question(entry["ask"], parts=[part], solution=["\n\n".join([entry["right"], *others])])
 
 
 KINDS = tuple(

@@ -7,12 +7,12 @@ import numpy as np
 from algorithms.core.arithmetic import Expression, ln, log2, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working
-from algorithms.core.marks import Box, Path, Role
+from algorithms.core.marks import Path, Role
 from algorithms.registry import create
 from mlgui.course.answers import written
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Diagram, Kind, Part, Question
+from mlgui.course.practice.question import Kind, Part, Question
 
 
 def _entropy(t: Floats) -> Expression:
@@ -44,19 +44,18 @@ def information_gain(chance: Random) -> Question | None:
     return Question(
         "Find the entropy H of the labels, in bits, and the information gain of a split on each "
         "column. Which column does ID3 put at the root?",
-        parts.table_of(X, t=t),
-        {},
-        (
+        table=parts.table_of(X, t=t),
+        parts=(
             Part("H", H, slips={"That is in nats. Use logarithms to base 2.": H * np.log(2)}),
             Part("gains of x₁, x₂", gains, slips=slips, follows=lambda own: own - left),
             Part("root", gains.argmax(), options=("x₁", "x₂"), follows=lambda _, g: g.argmax()),
         ),
-        solution,
+        solution=solution,
     )
 
 
 def best_split(chance: Random) -> Question | None:
-    x, t = np.sort(chance.sample(range(10), 5)).astype(float), parts.wholes(chance, 0, 9, 5)
+    x, t = parts.ascending(chance, range(10), 5), parts.wholes(chance, 0, 9, 5)
     errors = np.array([n * t[:n].var() + (5 - n) * t[n:].var() for n in range(1, 5)])
     if np.diff(np.sort(errors))[0] < 0.5:
         return None
@@ -73,22 +72,18 @@ def best_split(chance: Random) -> Question | None:
         worked("y_2", "", total(t[n:]) / (5 - n), means[1]),
         worked(r"\mathrm{SSE}", "", squares, errors.min()),
     ]
-    xy = np.column_stack([x, t])
     steps = np.column_stack([[x[0], threshold, threshold, x[-1]], np.repeat(means, 2)])
     return Question(
         "Fit a regression tree with one split, halfway between two neighbouring points. Give the "
         "threshold, what each leaf predicts, and the sum of squared errors.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {},
-        (
+        table={"x": x, "t": t},
+        parts=(
             Part("threshold", threshold),
             Part("left, right", means, follows=lambda c: _side_means(x, t, c)),
             Part("SSE", errors.min(), slips={"That is the mean, not the sum.": errors.min() / 5}),
         ),
-        solution,
-        Diagram(
-            parts.box_of(xy), parts.numbered(xy), [Path(steps, role=Role.ACCENT)], ("x", "t"), False
-        ),
+        solution=solution,
+        figure=parts.graph(x, t, Path(steps, role=Role.ACCENT)),
     )
 
 
@@ -114,27 +109,24 @@ def out_of_bag(chance: Random) -> Question | None:
         "were in every sample, so they are left out.",
         worked(r"\text{out-of-bag error}", "", num(wrong) / N, wrong / N),
     ]
-    rows = {
-        f"{name}{'₁₂₃'[m]}": part[m]
-        for m in range(3)
-        for name, part in (("d", drawn), ("h", calls))
-    }
+    table = {"t": t}
+    for m, tree in enumerate("₁₂₃"):
+        table |= {f"d{tree}": drawn[m], f"h{tree}": calls[m]}
     return Question(
         "A forest has three trees. For each, d says how often its sample drew a point, and h what "
         "it calls the point. Find the forest's training error and its out-of-bag error, as shares.",
-        {"t": t.tolist()} | {name: row.tolist() for name, row in rows.items()},
-        {},
-        (
+        table=table,
+        parts=(
             Part("training error", own / 6),
             Part("out-of-bag error", wrong / N, slips={"Count only the points tested.": wrong / 6}),
         ),
-        solution,
+        solution=solution,
     )
 
 
 def boost(chance: Random) -> Question | None:
     N = chance.choice((6, 7, 8))
-    x, t = np.sort(chance.sample(range(12), N)).astype(float), parts.both_labels(chance, N)
+    x, t = parts.ascending(chance, range(12), N), parts.both_labels(chance, N)
     _, first, *later = parts.first_steps(create("adaboost"), 3, x, t)
     below, above = first.model.signs[0]
     wrong = int(first.metrics["errors"])
@@ -156,9 +148,8 @@ def boost(chance: Random) -> Question | None:
         "Do the first round of AdaBoost, with a threshold on x as the stump. Give the best stump's "
         "weighted error ε, its α, and the new weights of a point it gets wrong and one it gets "
         "right.",
-        {"x": x.tolist(), "t": t.tolist()},
-        {},
-        (
+        table={"x": x, "t": t},
+        parts=(
             Part("ε", error),
             Part(
                 "α",
@@ -168,14 +159,8 @@ def boost(chance: Random) -> Question | None:
             ),
             Part("wrong, right", weights, slips={"Divide by Z, so that they add up to 1.": raw}),
         ),
-        solution,
-        Diagram(
-            Box(x[0] - 1, x[-1] + 1, -1, 1),
-            parts.numbered(np.column_stack([x, 0 * x]), t),
-            (),
-            ("x", ""),
-            False,
-        ),
+        solution=solution,
+        figure=parts.on_a_line(x, t),
     )
 
 

@@ -13,11 +13,11 @@ from algorithms.registry import create
 from mlgui.course.answers import as_fraction, tidied
 from mlgui.course.practice.kinds import parts
 from mlgui.course.practice.kinds.parts import exact, worked
-from mlgui.course.practice.question import Diagram, Kind, Part, Question
+from mlgui.course.practice.question import Kind, Part, Question
 
 
 def tube(chance: Random) -> Question | None:
-    x = np.sort(chance.sample(range(-2, 5), 4)).astype(float)
+    x = parts.ascending(chance, range(-2, 5), 4)
     t = chance.choice((-1, 1)) * x + parts.wholes(chance, 0, 4, 4)
     C, epsilon = chance.choice((1, 2)), chance.choice((0.5, 1))
     learner = create(
@@ -38,13 +38,14 @@ def tube(chance: Random) -> Question | None:
         "That puts the point on the other edge of the tube.": b + 2 * np.sign(c[n]) * epsilon,
         "That puts the point on the line itself. It is ε away.": b + np.sign(c[n]) * epsilon,
     }
-    xy, normal = np.column_stack([x, t]), np.array([w, -1])
+    normal = np.array([w, -1])
+    sides = parts.line(normal, b, levels=(-epsilon, epsilon), role=Role.GUIDE, dash="dashed")
     return Question(
         "These multipliers solve support vector regression with the linear kernel; a is for the "
         "tube's upper edge and â for its lower. Find w and b in y = wx + b, and the total slack.",
-        {"x": x.tolist(), "t": t.tolist(), "a − â": c.tolist()},
-        {"C": C, "ε": epsilon},
-        (
+        table={"x": x, "t": t, "a − â": c},
+        given={"C": C, "ε": epsilon},
+        parts=(
             Part("w", w),
             Part("b", b, slips=slips, follows=lambda own: edges - own * x[free]),
             Part(
@@ -54,7 +55,7 @@ def tube(chance: Random) -> Question | None:
                 follows=lambda w, b: np.maximum(np.abs(t - w * x - b) - epsilon, 0).sum(),
             ),
         ),
-        (
+        solution=(
             worked("w", r"\sum (a_n - \hat a_n) x_n", parts.dot(c, x), w),
             f"Point {n + 1}'s multiplier is between 0 and C, so it lies on the "
             f"{'upper' if c[n] > 0 else 'lower'} edge.",
@@ -71,16 +72,7 @@ def tube(chance: Random) -> Question | None:
                 loss,
             ),
         ),
-        Diagram(
-            parts.box_of(xy),
-            parts.numbered(xy),
-            [
-                parts.line(normal, b, role=Role.ACTIVE),
-                parts.line(normal, b, levels=(-epsilon, epsilon), role=Role.GUIDE, dash="dashed"),
-            ],
-            ("x", "t"),
-            square=False,
-        ),
+        figure=parts.graph(x, t, parts.line(normal, b, role=Role.ACTIVE), sides),
     )
 
 
@@ -93,9 +85,8 @@ def nu_bounds(chance: Random) -> Question | None:
     return Question(
         "A ν-SVM is trained on N₊ positive and N₋ negative points. At most how many are margin "
         "errors, and at least how many are support vectors? What is the largest feasible ν?",
-        {},
-        {"N₊": sizes[0], "N₋": sizes[1], "ν": float(nu)},
-        (
+        given={"N₊": sizes[0], "N₋": sizes[1], "ν": float(nu)},
+        parts=(
             Part("errors, at most", math.floor(bound)),
             Part("vectors, at least", math.ceil(bound)),
             Part(
@@ -104,7 +95,7 @@ def nu_bounds(chance: Random) -> Question | None:
                 slips={"Both classes supply half of Σa, so double that.": largest / 2},
             ),
         ),
-        (
+        solution=(
             "The multipliers add up to ν, and none is above 1/N. A margin error has a = 1/N, so "
             "there are at most νN of them; and it takes at least νN points to make up the sum.",
             worked(r"\nu N", "", num(float(nu)) * N, bound),
@@ -124,9 +115,9 @@ def votes(chance: Random) -> Question | None:
         "Four classes are told apart one against one. The machine for classes i and j gives yᵢⱼ, "
         "which is positive for j. Count the votes and choose a class. How many machines would K "
         "classes need?",
-        {},
-        {f"y{'₁₂₃₄'[i]}{'₁₂₃₄'[j]}": v for (i, j), v in zip(pairs, y, strict=True)} | {"K": K},
-        (
+        given={f"y{'₁₂₃₄'[i]}{'₁₂₃₄'[j]}": v for (i, j), v in zip(pairs, y, strict=True)}
+        | {"K": K},
+        parts=(
             Part(
                 "votes", tally, slips={"A positive output votes for the second class.": 3 - tally}
             ),
@@ -145,7 +136,7 @@ def votes(chance: Random) -> Question | None:
                 },
             ),
         ),
-        (
+        solution=(
             "Only the sign of each output counts.",
             worked(r"\text{votes}", "", None, tally),
             worked(

@@ -114,12 +114,11 @@ class Gaussian(Lab):
         C, x, (_, image) = np.array(self.C), np.array(self.x), self._image
         det, (long, short) = determinant(C), principal_axes(C)[1].tolist()
         squared = float(self._squared_distance(x)) if det > 0 else UNDEFINED
+        density = np.exp(-squared / 2) / (2 * np.pi * det**0.5) if det > 0 else UNDEFINED
         return {
             "mahalanobis": squared**0.5,
             "euclidean": float(np.hypot(*(x - self.m))),
-            "density": float(np.exp(-squared / 2) / (2 * np.pi * det**0.5))
-            if det > 0
-            else UNDEFINED,
+            "density": float(density),
             "determinant": det,
             "correlation": _correlation(C),
             "long_axis": long,
@@ -228,9 +227,8 @@ class Gaussian(Lab):
         ]
         if det <= 0:
             text = f"C is singular: every sample lies on one {'line' if C.any() else 'point'}. "
-            return LabExplanation(
-                text + "With no C⁻¹ there is no d and no density.", figures, (*working,)
-            )
+            text += "With no C⁻¹ there is no d and no density."
+            return LabExplanation(text, figures, tuple(working))
         formula = r"(x - m)^\top C^{-1} (x - m)"
         working.append(worked("d^2", formula, num(offset) @ (inverse(C) @ offset), d**2))
         numbers = exp(-(num(d**2) / 2)) / (2 * num(np.pi) * sqrt(det)) if d < 30 else None

@@ -85,12 +85,6 @@ class Lab(ABC):
             parameter if isinstance(parameter, Whole) and parameter.applies(self.values()) else None
         )
 
-    def handles(self) -> dict[str, Handle]:
-        plots = [
-            view for view in (self.picture(), *self.views().values()) if isinstance(view, Plot)
-        ]
-        return {m.key: m for plot in plots for m in plot.marks if isinstance(m, Handle)}
-
     def dragged(self, key: str, xy: ArrayLike) -> Self:
         """A value stops at its bound, however far the handle is pulled."""
         values = dict(self.pulled(key, np.asarray(xy, dtype=float)))

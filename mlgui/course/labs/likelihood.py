@@ -124,10 +124,8 @@ class Likelihood(Lab):
     def views(self) -> dict[str, View]:
         (m, variance), N = self.best, len(self.points)
         top = 6.0 * math.ceil(max(1.5 * variance, 1.05 * self.variance) / 6)
-        box, highest = (
-            Box(-REACH, REACH, NARROWEST, top),
-            self.log_likelihood(m, max(variance, NARROWEST)),
-        )
+        box = Box(-REACH, REACH, NARROWEST, top)
+        highest = self.log_likelihood(m, max(variance, NARROWEST))
         heights = self.log_likelihood(*np.moveaxis(mesh(box, 140), -1, 0))
         here = np.array([self.m, self.variance])
         now = float(self.log_likelihood(*here))

@@ -139,15 +139,11 @@ def _characteristic(lab: LinearMapValues) -> Plot:
     lambdas = r["trace"] / 2 + np.linspace(-reach, reach, 81)
     heights = lambdas**2 - r["trace"] * lambdas + r["determinant"]
     roots = np.array([value.real for value in e.values if not value.imag])
+    labels = tuple(map(show, dict.fromkeys(roots)))
     marks = (
         level(0, role=Role.GUIDE, width=1),
         Path(curve(lambdas, heights), width=2),
-        Dots(
-            curve(roots, 0),
-            size=10,
-            labels=tuple(map(show, dict.fromkeys(roots))),
-            role=Role.ACTIVE,
-        ),
+        Dots(curve(roots, 0), size=10, labels=labels, role=Role.ACTIVE),
     )
     box = Box(lambdas[0], lambdas[-1], min(heights.min(), 0) - 0.15 * reach**2, heights.max())
     caption = "The real eigenvalues are where this parabola meets zero."

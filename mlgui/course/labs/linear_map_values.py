@@ -114,6 +114,7 @@ class LinearMapValues(Lab):
         e, image = eigen(A), product(A, x)
         lengths = np.hypot(*x) * np.hypot(*image)
         cross = abs(snap_to_zero(x[0] * image[1] - x[1] * image[0], lengths))
+        turn = float(np.degrees(np.arctan2(cross, product(x, image))))
         return {
             "determinant": determinant(A),
             "trace": float(snap_to_zero(np.trace(A), abs(A[0, 0]))),
@@ -122,9 +123,7 @@ class LinearMapValues(Lab):
             "imaginary_part": e.values[0].imag,
             "spectral_radius": max(abs(value) for value in e.values),
             "eigenvectors": len(e.vectors),
-            "turn": float(np.degrees(np.arctan2(cross, product(x, image))))
-            if lengths
-            else UNDEFINED,
+            "turn": turn if lengths else UNDEFINED,
             "stretch": float(np.hypot(*image) / np.hypot(*x)) if x.any() else UNDEFINED,
             "commutator": float(np.linalg.norm(product(np.c_[B, A], np.r_[A, -B]))),
             "power_length": float(np.hypot(*product(self.powers()[-1], x))),

@@ -1,7 +1,6 @@
 """The central limit theorem, with a die that the user loads."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -79,13 +78,11 @@ class Sums:
         return Plot(tuple(marks), Box(m - reach, m + reach, 0, top), "the sum", "probability")
 
     def die(self) -> Plot:
-        def marks() -> Iterator[Mark]:
-            yield Bars(FACES, np.array(self.weights), 0.6, role=1, opacity=0.6)
-            for face, place in enumerate(curve(FACES, self.weights), 1):
-                yield Handle(place, f"the weight of face {face}", key=f"face {face}")
-
+        marks: list[Mark] = [Bars(FACES, np.array(self.weights), 0.6, role=1, opacity=0.6)]
+        for face, place in enumerate(curve(FACES, self.weights), 1):
+            marks.append(Handle(place, f"the weight of face {face}", key=f"face {face}"))
         caption = "Drag the bars to load the die. A face's chance is its share of the weight."
-        return Plot(tuple(marks()), Box(0.4, 6.6, -0.8, 10.8), "face", "weight", caption=caption)
+        return Plot(tuple(marks), Box(0.4, 6.6, -0.8, 10.8), "face", "weight", caption=caption)
 
     def account(self) -> LabExplanation:
         n, mu, variance = self.n, self.mean, self.variance
@@ -94,9 +91,8 @@ class Sums:
         else:
             text = "However the die is loaded, the sum of many throws tends to a Gaussian. "
             text += "Means add, and so do variances, since the throws are independent."
-            text += " With all its weights zero, the die is taken as fair." * (
-                not any(self.weights)
-            )
+            if not any(self.weights):
+                text += " With all its weights zero, the die is taken as fair."
         figures = {
             "Mean of the sum": show(n * mu),
             "Variance of the sum": show(n * variance),

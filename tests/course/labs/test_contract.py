@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from algorithms.core.errors import InputError
-from algorithms.core.marks import Ellipse
+from algorithms.core.marks import Ellipse, Handle
 from algorithms.core.parameters import Choice, Flag, Real, Whole
 from algorithms.core.views import Plot
 from mlgui.course.labs import LABS, find_lab
@@ -22,6 +22,11 @@ from tests.support.legends import look_alikes
 
 each_lab = pytest.mark.parametrize("lab", LABS.values(), ids=LABS)
 COVARIANCES = [[[0, 0], [0, 0]], [[1, 2], [2, 4]], [[0, 0], [0, 3]], [[2, 0], [0, 2]]]
+
+
+def handles(lab):
+    plots = [view for view in (lab.picture(), *lab.views().values()) if isinstance(view, Plot)]
+    return {mark.key: mark for plot in plots for mark in plot.marks if isinstance(mark, Handle)}
 
 
 def modes(lab):
@@ -117,14 +122,14 @@ def test_every_formula_typesets(lab):
 
 @each_lab
 def test_handles_go_where_they_are_dragged(lab):
-    shown = {tuple(mode.handles()): mode for mode in reversed(list(modes(lab)))}
+    shown = {tuple(handles(mode)): mode for mode in reversed(list(modes(lab)))}
     for mode in shown.values():
-        for key, handle in mode.handles().items():
+        for key, handle in handles(mode).items():
             shift = np.array([0.5, 0.2 if key == "prior_1" else 0.5])
             moved = mode.dragged(key, handle.xy + shift)
             assert moved != mode, key
             if key != "boundary":  # which is drawn on a fixed ray
-                miss = moved.handles()[key].xy - handle.xy - shift
+                miss = handles(moved)[key].xy - handle.xy - shift
                 assert np.abs(miss).min() < 0.06, key
             for far in ((-1e3, 1e3), (0, 0), (1e3, -1e3)):
                 assert mode.dragged(key, far).account().text

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
@@ -59,9 +60,9 @@ class CourseProgress:
     ) -> None:
         self.path, self.warn = path, warn
         self.listeners: list[Callable[[], object]] = []
-        self._saved = _empty()  # as the file was when last seen
+        # As the file was when last seen.
+        self._saved: Stored = {"version": VERSION, "pages": {}, "labs": [], "practice": {}}
         self._unsaved: list[Callable[[Stored], object]] = []
-        self._merged: Stored | None = None  # the two together; read when first needed
         self._warned: set[str] = set()
 
     def pages_done(self, lesson: str) -> frozenset[str]:
@@ -134,14 +135,13 @@ class CourseProgress:
             with self._locked(self.path) as ours:
                 if self._read(self.path, ours) and ours and self._unsaved:
                     self._write(self.path)
-        self._merged = self._with_unsaved()
+        self._current = self._with_unsaved()
 
-    @property
+    @cached_property
     def _current(self) -> Stored:
-        if self._merged is None:
-            self.sync()
-        assert self._merged is not None
-        return self._merged
+        """What is saved and what is not, together. The file is read when first needed."""
+        self.sync()
+        return self._with_unsaved()
 
     def _change(self, change: Callable[[Stored], object]) -> None:
         self._unsaved.append(change)
@@ -228,10 +228,6 @@ class CourseProgress:
         if message not in self._warned:
             self._warned.add(message)
             self.warn(message)
-
-
-def _empty() -> Stored:
-    return {"version": VERSION, "pages": {}, "labs": [], "practice": {}}
 
 
 def _include(names: list[str], name: str) -> None:

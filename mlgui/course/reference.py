@@ -12,12 +12,8 @@ from mlgui.course.algebra.spelling import GREEK
 from mlgui.course.topics import TOPICS
 from mlgui.locate import resource
 
-SECTIONS = FORMULAS, SYMBOLS, GLOSSARY, NOTATIONS = (
-    "Formulas",
-    "Symbols",
-    "Glossary",
-    "Other notations",
-)
+FORMULAS, SYMBOLS, GLOSSARY, NOTATIONS = "Formulas", "Symbols", "Glossary", "Other notations"
+SECTIONS = FORMULAS, SYMBOLS, GLOSSARY, NOTATIONS
 # Words and subscripts are not symbols.
 UNSEEN = re.compile(r"\\(?:text|mathrm|begin|end)\s*\{[^}]*\}|_\{[^}]*\}|_\w")
 SYMBOL = re.compile(r"\\(tilde|hat)\s*\{?\\?([A-Za-z])|\\([A-Za-z]+)|([A-Za-z])")
@@ -41,23 +37,17 @@ def _table() -> dict[str, Any]:
 def entries() -> list[Entry]:
     table = _table()
     (_, *others), *rows = table["notations"]
-    return [
-        *(
-            Entry(FORMULAS, title, formulas=tuple(lines), group=TOPICS[topic].title)
-            for topic, formulas in table["formulas"].items()
-            for title, lines in formulas.items()
-        ),
-        *(entry for group in table["symbols"] for entry in _symbols(group).values()),
-        *(Entry(GLOSSARY, term, words) for term, words in table["glossary"].items()),
-        *(
-            Entry(
-                NOTATIONS,
-                here,
-                "\n".join(f"{a}: {b}" for a, b in zip(others, theirs, strict=True) if b),
-            )
-            for here, *theirs in rows
-        ),
-    ]
+    found = []
+    for topic, formulas in table["formulas"].items():
+        for title, lines in formulas.items():
+            found.append(Entry(FORMULAS, title, formulas=tuple(lines), group=TOPICS[topic].title))
+    for group in table["symbols"]:
+        found += _symbols(group).values()
+    found += [Entry(GLOSSARY, term, words) for term, words in table["glossary"].items()]
+    for here, *theirs in rows:
+        lines = (f"{book}: {own}" for book, own in zip(others, theirs, strict=True) if own)
+        found.append(Entry(NOTATIONS, here, "\n".join(lines)))
+    return found
 
 
 def search(text: str, section: str = "") -> list[Entry]:

@@ -1,6 +1,5 @@
 """Works a formula out at given values of its symbols."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from mlgui.course.algebra.operations import (
+    CONSTANTS,
     OF_ONE,
     OF_TWO,
     OPERATORS,
@@ -23,13 +23,8 @@ from mlgui.course.algebra.tree import Node, Symbols, name_of
 
 MOST_STEPS = 30_000  # of one evaluation; sums inside sums could otherwise take for ever
 NUDGE = 1e-4  # for central differences
-CONSTANTS = {"π": math.pi, "e": math.e}
 
 Indices = Mapping[str, int]  # the letters of the sums in hand, counted from 0
-
-
-class TooMuch(InputError):
-    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +58,7 @@ class _Evaluation:
     def value(self, node: Node, at: Indices) -> Floats:
         self.steps[0] -= 1
         if self.steps[0] < 0:
-            raise TooMuch("That is too much to work out. Use fewer sums inside sums.")
+            raise InputError("That is too much to work out. Use fewer sums inside sums.")
         if node.op in OPERATORS:
             result = OPERATORS[node.op](*(self.value(part, at) for part in node.parts))
         elif node.op == "number":

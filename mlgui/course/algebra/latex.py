@@ -106,11 +106,8 @@ def _call(node: Node) -> str:
 
 def _base(node: Node) -> str:
     """What is raised to a power."""
-    plain = (
-        node.bare.op != "div"
-        and node.text not in RAISED
-        and "e" not in node.text * (node.op == "number")
-    )
+    scientific = node.op == "number" and "e" in node.text
+    plain = node.bare.op != "div" and node.text not in RAISED and not scientific
     text = _inside(node, ATOM) if plain else _round(node.bare)
     return f"{{{text}}}" if text.endswith(("'", "{pmatrix}")) else text
 

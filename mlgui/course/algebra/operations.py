@@ -13,6 +13,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 
 HIGHEST_POWER = 64  # of a matrix
+CONSTANTS = {"π": np.pi, "e": np.e}
 
 
 class ShapeError(InputError):

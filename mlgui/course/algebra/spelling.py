@@ -16,8 +16,8 @@ GREEK = {
 }  # fmt: skip
 SHORT = {"ε": ("eps", "varepsilon"), "φ": ("varphi",), "ℓ": ("l",)}
 NAME = re.compile(rf"(\w)([{TILDE}{HAT}]?)('?)(?:_(\w+))?")
-RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n", strict=True))
-LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉ₙₘᵢⱼₖₛ", "0123456789nmijks", strict=True))
+RAISED, LOWERED, LOWERABLE = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "₀₁₂₃₄₅₆₇₈₉ₙₘᵢⱼₖₛ", "0123456789nmijks"
+LEVELLED = str.maketrans(RAISED + LOWERED, "0123456789-+n" + LOWERABLE)
 LOOKALIKES = str.maketrans("−–—÷⁄×∗⋅∙•@′’ϕϵµ∑∥", "---//**····''φεμΣ‖")
 # How LaTeX, numpy and R write things.
 DIALECTS = {
@@ -43,12 +43,8 @@ def plain(text: str) -> str:
     text = unicodedata.normalize("NFD", text).translate(LOOKALIKES)
     for pattern, replacement in DIALECTS.items():
         text = re.sub(pattern, replacement, text)
-    text = re.sub(
-        f"[{''.join(RAISED)}]+", lambda m: f"^({''.join(map(RAISED.__getitem__, m[0]))})", text
-    )
-    return re.sub(
-        f"[{''.join(LOWERED)}]+", lambda m: f"_{''.join(map(LOWERED.__getitem__, m[0]))} ", text
-    )
+    text = re.sub(f"[{RAISED}]+", lambda run: f"^({run[0].translate(LEVELLED)})", text)
+    return re.sub(f"[{LOWERED}]+", lambda run: f"_{run[0].translate(LEVELLED)} ", text)
 
 
 @lru_cache(maxsize=500)
@@ -68,12 +64,9 @@ def spellings(names: tuple[str, ...]) -> dict[str, str]:
 def as_shown(name: str, index: Iterable[str] = ()) -> str:
     """In plain text, with its subscript lowered where Unicode can do that."""
     base, _, own = name.partition("_")
-    lower, subscript = {v: k for k, v in LOWERED.items()}, own + "".join(index)
-    tail = (
-        "".join(map(lower.__getitem__, subscript))
-        if set(subscript) <= set(lower)
-        else f"_{subscript}"
-    )
+    subscript = own + "".join(index)
+    lowered = subscript.translate(str.maketrans(LOWERABLE, LOWERED))
+    tail = lowered if set(subscript) <= set(LOWERABLE) else f"_{subscript}"
     return unicodedata.normalize("NFC", base.replace("'", "′") + tail)
 
 

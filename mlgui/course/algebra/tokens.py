@@ -6,53 +6,20 @@ from collections.abc import Collection, Iterator
 from lark import Token
 
 from algorithms.core.errors import InputError
+from mlgui.course.algebra.operations import CONSTANTS, OF_ONE, OF_TWO
 from mlgui.course.algebra.spelling import as_shown, spellings
 from mlgui.course.algebra.tree import Symbol, Symbols, name_of
 
-FUNCTIONS = [
-    "exp",
-    "ln",
-    "log",
-    "log2",
-    "log10",
-    "sqrt",
-    "√",
-    "sin",
-    "cos",
-    "tanh",
-    "det",
-    "tr",
-    "trace",
-    "inv",
-    "inverse",
-    "pinv",
-    "transpose",
-    "norm",
-    "abs",
-    "max",
-    "min",
-    "dot",
-]
 SYNONYMS = {"log": "ln", "√": "sqrt", "trace": "tr", "inverse": "inv"}
-CONSTANTS = ("π", "e")
+FUNCTIONS = {*OF_ONE, *OF_TWO, *SYNONYMS}
 SIGNS = {
     "+": "PLUS", "-": "MINUS", "*": "TIMES", "·": "DOT", ".": "DOT", "/": "OVER",
     "^": "_CARET", "'": "_TRANSPOSE", ",": "_COMMA", ";": "_SEMICOLON", "□": "GAP",
 }  # fmt: skip
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
-ENDS_OPERAND = {
-    "NUMBER",
-    "SYMBOL",
-    "_CLOSE",
-    "_CLOSE_BAR",
-    "_TRANSPOSE",
-    "INVERSE_T",
-    "GAP",
-    "RAMP",
-    "RAISED_SIGN",
-    "SYMBOL_OR_TRANSPOSE",
-}
 TRANSPOSABLE = {"SYMBOL", "_CLOSE", "SYMBOL_OR_TRANSPOSE"}  # by a plain t, as in XtX
+POSTFIX = {"_TRANSPOSE", "INVERSE_T", "RAMP", "RAISED_SIGN"}
+ENDS_OPERAND = {*TRANSPOSABLE, *POSTFIX, "NUMBER", "GAP", "_CLOSE_BAR"}
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?|[½¼¾⅓]")
 TRANSPOSE = re.compile(r"\^\s*(?:(-?)T|[({]\s*(-?)\s*T\s*[)}])|\.T")
 # Not ^t_n, ^tanh, ^tr or a Greek letter's name.
@@ -151,23 +118,17 @@ class Scanner:
         symbols, rest = self._symbols, self._text[self._at :]
         argument = re.match(r"\s*[(\[{]([^)\]}]*)", rest)
         single, family = symbols.get(name), symbols.get(name + "_")
-        if (
-            name + "(" in symbols
-            and not (single and not argument)
-            and not (family and not argument)
-        ):
+        if name + "(" in symbols and (argument or not (single or family)):
             # σ(s) is a call, but σ(1 − σ) is a product.
             inside = argument[1] if argument else ""
             if not single or not any(s in inside for s, n in self._names.items() if n == name):
                 return "CALL" if argument else "FUNCTION", name
-        if not (single or family):
+        if (indexed := family or single) is None:
             if name in CONSTANTS:
                 return "SYMBOL", name
             if name == "frac":
                 return "_FRAC", name
             return "CALL" if argument else "FUNCTION", SYNONYMS.get(name, name)
-        indexed = family or single
-        assert indexed is not None
         index = self._subscript(len(indexed.letters or indexed.shape), bool(family))
         primed = symbols.get(name + "'_") or symbols.get(name + "'")
         # x_1' is x'_1, and δ_k is δ'_k if only that runs over k.

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from mlgui.course.algebra.evaluation import Values
+from mlgui.course.algebra.operations import CONSTANTS
 from mlgui.course.algebra.tree import Node, Symbol
 from mlgui.course.derivations.derivation import Derivation
 from mlgui.course.lessons.conditions import Facts
@@ -29,10 +30,8 @@ def live_stages(derivation: Derivation, numbers: dict[str, Floats]) -> list[Valu
             if node is not None and symbol.parameters:
                 symbols[key] = replace(symbol, definition=node)
             elif node is not None:
-                if any(
-                    part.op == "symbol" and part.text not in (*symbols, "π", "e")
-                    for part in node.walk()
-                ):
+                used = {part.text for part in node.walk() if part.op == "symbol"}
+                if not used <= {*symbols, *CONSTANTS}:
                     return []
                 letters = symbol.letters if node.letters() else ()
                 given[key] = Values(symbols, given).table(node, letters)

@@ -69,13 +69,11 @@ def _if_misread(derivation: Derivation, number: int, text: str, in_gap: bool) ->
 def flaw(derivation: Derivation, number: int) -> str:
     """What is wrong with a line of the file itself, if anything is."""
     line = derivation.lines[number]
-    if not list(_judged_at(derivation.trials, number, line.right)):
+    if not (judged := list(_judged_at(derivation.trials, number, line.right))):
         return "Its right side has no finite value."
     if line.solves and not line.checks:
         return "Nothing shows that this solves anything. Add a check."
-    if not all(
-        holds(line, values) for values, _ in _judged_at(derivation.trials, number, line.right)
-    ):
+    if not all(holds(line, values) for values, _ in judged):
         return "It is not true: its two sides, or those of a check, differ at random values."
     if (verdict := judge(derivation, number, line.answer)).outcome != "right":
         return f"Its own right side would be refused. {verdict.words}"
@@ -144,10 +142,8 @@ def _objection(derivation: Derivation, number: int, typed: Node) -> str:
     if _makings(typed) != _makings(line.right) and _makings(typed) in map(_makings, earlier):
         return "it only repeats what is already there. Take the step described."
     values = derivation.trials[0][number]
-    for part in (
-        *line.without,
-        *[Node("symbol", text=line.left.text)] * (line.left.op == "symbol"),
-    ):
+    itself = [Node("symbol", text=line.left.text)] if line.left.op == "symbol" else []
+    for part in (*line.without, *itself):
         if _contains(values, typed, part):
             if part.op == "symbol":
                 return f"this step is to do without {as_shown(name_of(part.text), part.index)}."
@@ -175,19 +171,12 @@ def _length(node: Node) -> int:
 def _contains(values: Values, node: Node, part: Node) -> bool:
     """A symbol is looked for by name. Anything else is by value, however it is written."""
     if part.op == "symbol":
-        named = (
-            p
-            for p in node.walk()
-            if p.op in ("symbol", "call") and name_of(p.text) == name_of(part.text)
-        )
+        uses = (p for p in node.walk() if p.op in ("symbol", "call"))
+        named = (p for p in uses if name_of(p.text) == name_of(part.text))
         return any(not part.index or p.index == part.index for p in named)
     seen: list[Floats] = []
     values.of(node, seen)
-    free = [
-        letter
-        for letter in part.letters()
-        if letter not in values.given or letter + "_" in values.symbols
-    ]
+    free = [k for k in part.letters() if k not in values.given or k + "_" in values.symbols]
     wanted = values.of(part, at=dict.fromkeys(free, 0))
     forms = wanted, -wanted, wanted.T, -wanted.T
     return any(

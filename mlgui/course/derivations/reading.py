@@ -18,13 +18,14 @@ from mlgui.course.algebra.tree import Node, Symbol
 from mlgui.course.derivations.derivation import GAP, Derivation, Equation, Line
 from mlgui.course.derivations.marking import flaw
 from mlgui.course.lessons.lesson import Lesson, Page
-from mlgui.course.lessons.reading import at, check_keys, load_toml, placed, read_scene
+from mlgui.course.lessons.reading import at, check_keys, load_toml, read_scene
 from mlgui.course.topics import TOPICS
 from mlgui.locate import resource
 
 FORMAT = 1
 READ = "read"  # the title of the page that holds the scene, which is done once opened
 SIZES = {"p": 2, "N": 3, "K": 3, "M": 3}
+COUNTED = {"N": "the number of points", "p": "the number of dimensions"}
 FACT = re.compile(r"(?:model|set|data)\.[A-Za-z]+\d?")
 HEAD = re.compile(r"(.+?)(?:_([a-z]{1,2})|\((\w(?:, ?\w)?)\))?")
 
@@ -103,7 +104,7 @@ def is_derivation(path: Path) -> bool:
 
 def read_derivation(path: Path, id: str = "") -> Derivation:
     """One with no `id` is a teacher's own, and its lines are checked as it is read."""
-    try:
+    with at(path.name):
         table = load_toml(path)
         if table.get("format") != FORMAT:
             raise InputError(
@@ -117,8 +118,6 @@ def read_derivation(path: Path, id: str = "") -> Derivation:
             with at(f"line {number + 1}"):
                 if fault := flaw(derivation, number):
                     raise InputError(fault)
-    except InputError as error:
-        raise InputError(placed(path.name, error)) from None
     return derivation
 
 
@@ -131,7 +130,7 @@ def _derivation(table: Mapping[str, Any], path: Path, id: str) -> Derivation:
             symbol = _symbol(head, what, meaning, known)
             for size in set(symbol.shape) & set(known):
                 sizes[size] = known[size]
-                symbols.setdefault(size, Symbol(size, meaning=_counted(size)))
+                symbols.setdefault(size, Symbol(size, meaning=COUNTED.get(size, "")))
             if not set(symbol.quality[1:] * ("gaussian" in symbol.quality)) <= set(symbols):
                 raise InputError("Declare its mean and covariance first.")
             scope = symbols | {name: Symbol(name, shape=("p",)) for name in symbol.parameters}
@@ -156,10 +155,6 @@ def _derivation(table: Mapping[str, Any], path: Path, id: str) -> Derivation:
     return Derivation(
         id, title, topic, order, *words, lesson, symbols, sizes, sources, live, tuple(lines)
     )
-
-
-def _counted(size: str) -> str:
-    return {"N": "the number of points", "p": "the number of dimensions"}.get(size, "")
 
 
 def _symbol(head: str, what: str, meaning: str, sizes: Mapping[str, int]) -> Symbol:
@@ -206,13 +201,11 @@ def _line(table: Mapping[str, Any], symbols: Mapping[str, Symbol], above: Node |
         return Node("symbol", text=whole) if whole in symbols else read(text)
 
     check_keys(table, LineKeys, "why", "right")
-    left = (
-        named(table["solve"])
-        if "solve" in table
-        else read(table["left"])
-        if "left" in table
-        else above
-    )
+    left = above
+    if "solve" in table:
+        left = named(table["solve"])
+    elif "left" in table:
+        left = read(table["left"])
     if left is None:
         raise InputError("The first line needs a left side. Add left or solve.")
     return Line(

@@ -44,11 +44,8 @@ def facts_of(frame: Frame, experiment: Experiment, given: Points) -> dict[str, A
     facts["y"] = lambda *place: own.decision(inputs(place))[0 if place else ...]
     if probabilities := getattr(own, "probabilities", None):
         facts["p"] = lambda *place: probabilities(inputs(place))[0, -1]
-    for field in fields(model):
-        if field.metadata != INTERNAL:
-            facts[f"model.{field.name}"] = getattr(model, field.name)
-    for name, value in model.fields().items():
-        facts[f"model.{name}"] = value
+    stored = {f.name: getattr(model, f.name) for f in fields(model) if f.metadata != INTERNAL}
+    facts |= {f"model.{name}": value for name, value in (stored | model.fields()).items()}
     if setup.task == "classify":
         w = facts.get("model.w")
         length = 0.0 if w is None else float(np.linalg.norm(w))

@@ -60,7 +60,7 @@ def find_lesson(name: str) -> Lesson:
 
 
 def read_lesson(path: Path, id: str = "") -> Lesson:
-    try:
+    with at(path.name):
         table = load_toml(path)
         version = table.get("format")
         if type(version) is int and version > FORMAT:
@@ -78,8 +78,6 @@ def read_lesson(path: Path, id: str = "") -> Lesson:
                 pages.append(_page(entry, table.get("scene", {})))
                 if any(page.title == pages[-1].title for page in pages[:-1]):
                     raise InputError("An earlier page has this title. Give each its own.")
-    except InputError as error:
-        raise InputError(placed(path.name, error)) from None
     words = table["title"], table.get("summary", ""), table.get("topic", "")
     return Lesson(id or str(path.resolve()), path, *words, table.get("order", 1), tuple(pages))
 
@@ -88,16 +86,12 @@ class _Placed(InputError):
     """An error whose message begins with a place."""
 
 
-def placed(place: str, error: InputError) -> str:
-    return f"{place}{',' if isinstance(error, _Placed) else ':'} {error}"
-
-
 @contextmanager
 def at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise _Placed(placed(place, error)) from None
+        raise _Placed(f"{place}{',' if isinstance(error, _Placed) else ':'} {error}") from None
 
 
 def load_toml(path: Path) -> Table:

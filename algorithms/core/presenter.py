@@ -36,6 +36,26 @@ class Quiz:
     spoilers: tuple[str, ...] = ()  # the legends of the marks that would give the step away
 
 
+@dataclass(frozen=True, eq=False)
+class Drag(Generic[A, M]):
+    """A handle that is being dragged."""
+
+    algorithm: A
+    model: M  # as it was when the drag began
+    handles: Mapping[str, Floats]  # where each one is now
+    key: str
+    view: Viewport
+
+    @property
+    def to(self) -> Floats:
+        return self.handles[self.key]
+
+    @property
+    def number(self) -> int:
+        """The one that ends its key, as in "mean of 2"."""
+        return int(self.key.split()[-1])
+
+
 class Presenter(ABC, Generic[A, S, M]):
     # Without this, `marks` is asked for only where the canvas's axes are the points' two columns.
     any_columns = False
@@ -124,13 +144,8 @@ class Presenter(ABC, Generic[A, S, M]):
         """A short vector to remember at each step, for trails and paths in weight space."""
         return None
 
-    def drag(
-        self, algorithm: A, model: M, handles: Mapping[str, Floats], key: str, view: Viewport
-    ) -> dict[str, Any]:
-        """The `init` for a dragged handle.
-
-        `model` is as it was when the drag began, and `handles` says where each one is now.
-        """
+    def drag(self, drag: Drag[A, M]) -> dict[str, Any]:
+        """The `init` for a dragged handle."""
         raise NotImplementedError(f"{type(self).__name__} offers no handles")
 
     def readout(self, model: M, x: Floats) -> str:

@@ -1,6 +1,6 @@
 """AdaBoost in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,7 @@ from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show
 from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of
@@ -123,19 +122,12 @@ class AdaBoostPresenter(Presenter[AdaBoost, BoostState, BoostedModel]):
             f"times what it began with. Its margin t y / Σα is {show(margins(ctx)[row])}."
         )
 
-    def drag(
-        self,
-        algorithm: AdaBoost,
-        model: BoostedModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        m = int(key.split()[-1])
-        slope, offset = tree_marks.column_on_canvas(view, model.features[m])
+    def drag(self, drag: Drag[AdaBoost, BoostedModel]) -> dict[str, Any]:
+        model, m = drag.model, drag.number
+        slope, offset = tree_marks.column_on_canvas(drag.view, model.features[m])
         return {
             "features": model.features[: m + 1],
-            "thresholds": np.append(model.thresholds[:m], handles[key] @ slope + offset),
+            "thresholds": np.append(model.thresholds[:m], drag.to @ slope + offset),
             "signs": model.signs[: m + 1],
         }
 

@@ -1,6 +1,6 @@
 """The Gaussian Bayes classifier in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +8,10 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arithmetic import exp, num, sqrt
-from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Mark
-from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_apart, show_point, subscript
 from algorithms.learners.bayes import STAGES, BayesModel, BayesState, GaussianBayes, peak_ratios
@@ -121,18 +120,8 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
             f"a posterior of {show(posterior)} there."
         )
 
-    def drag(
-        self,
-        algorithm: GaussianBayes,
-        model: BayesModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        means, covariances = gaussian_marks.dragged(
-            view, model.means, model.covariances, algorithm.covariance, handles, key
-        )
-        return {"priors": model.priors, "means": means, "covariances": covariances}
+    def drag(self, drag: Drag[GaussianBayes, BayesModel]) -> dict[str, Any]:
+        return {"priors": drag.model.priors} | gaussian_marks.dragged_groups(drag)
 
 
 def _has_rule(ctx: Context) -> bool:

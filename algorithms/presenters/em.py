@@ -1,6 +1,6 @@
 """EM in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,10 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, total
 from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Path, Tint
-from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.views import Column, Curve, Matrix, Pictures, rows_around
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.learners.em import GaussianMixture, MixtureModel, MixtureState
@@ -120,18 +120,8 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
     def track(self, step: Step[MixtureState, MixtureModel]) -> Floats:
         return step.state.means.ravel()
 
-    def drag(
-        self,
-        algorithm: GaussianMixture,
-        model: MixtureModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        means, covariances = gaussian_marks.dragged(
-            view, model.means, model.covariances, algorithm.covariance, handles, key
-        )
-        return {"weights": model.weights, "means": means, "covariances": covariances}
+    def drag(self, drag: Drag[GaussianMixture, MixtureModel]) -> dict[str, Any]:
+        return {"weights": drag.model.weights} | gaussian_marks.dragged_groups(drag)
 
 
 def _responsibilities(ctx: Context) -> Floats:

@@ -1,6 +1,6 @@
 """Fisher's discriminant in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arithmetic import dot, inverse, larger, ln, num
-from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_point
@@ -109,16 +109,10 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
             return ""
         return f"Point {ctx.name(row)} projects to z = {show(ctx.data.X[row] @ ctx.model.w)}."
 
-    def drag(
-        self,
-        algorithm: Fisher,
-        model: FisherModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        arm = (handles[key] - view.project(model.centre)) * (1 if key == "head" else -1)
-        return {"w": drawing.turned(view, model.w, arm) if arm.any() else model.w}
+    def drag(self, drag: Drag[Fisher, FisherModel]) -> dict[str, Any]:
+        w, view = drag.model.w, drag.view
+        arm = (drag.to - view.project(drag.model.centre)) * (1 if drag.key == "head" else -1)
+        return {"w": drawing.turned(view, w, arm) if arm.any() else w}
 
 
 def _passed(ctx: Context, stage: str) -> bool:

@@ -1,6 +1,6 @@
 """The maximum-likelihood Gaussian in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +10,11 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
-from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.gaussian import GaussianML, GaussianModel, GaussianState, likelihood_terms
@@ -127,17 +127,9 @@ class GaussianMLPresenter(Presenter[GaussianML, GaussianState, GaussianModel]):
     def track(self, step: Step[GaussianState, GaussianModel]) -> Floats:
         return step.state.origin + step.state.shift
 
-    def drag(
-        self,
-        algorithm: GaussianML,
-        model: GaussianModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        means, covariances = gaussian_marks.dragged(
-            view, model.mean[None], model.covariance[None], "full", handles, key
-        )
+    def drag(self, drag: Drag[GaussianML, GaussianModel]) -> dict[str, Any]:
+        own = drag.model.mean[None], drag.model.covariance[None]
+        means, covariances = gaussian_marks.dragged(drag, *own, "full")
         return {"mean": means[0], "covariance": covariances[0]}
 
 

@@ -1,12 +1,13 @@
 """Ellipses, and the handles that move and stretch them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.marks import ColourRole, Dots, Ellipse, Handle, Mark
-from algorithms.core.presenter import curves_above
+from algorithms.core.presenter import Drag, curves_above
 from algorithms.core.viewport import Viewport
 from algorithms.core.wording import subscript
 from algorithms.learners.covariance import TIED
@@ -71,22 +72,23 @@ def handles(
         yield Handle(mean, "Drag to move the mean", role=k, key=f"mean of {k}")
 
 
+def dragged_groups(drag: Drag[Any, Any]) -> dict[str, Floats]:
+    """For a model with a Gaussian for each class or cluster."""
+    model, kind = drag.model, drag.algorithm.covariance
+    means, covariances = dragged(drag, model.means, model.covariances, kind)
+    return {"means": means, "covariances": covariances}
+
+
 def dragged(
-    view: Viewport,
-    means: Floats,
-    covariances: Floats,
-    kind: str,
-    places: Mapping[str, Floats],
-    key: str,
+    drag: Drag[Any, Any], means: Floats, covariances: Floats, kind: str
 ) -> tuple[Floats, Floats]:
-    """The means and covariances once the handle `key` is where `places` says."""
+    """The means and covariances after the drag."""
     means, covariances = means.copy(), covariances.copy()
-    words = key.split()
-    k = int(words[-1])
+    view, words, k = drag.view, drag.key.split(), drag.number
     if words[0] == "mean":
-        means[k] = view.moved(means[k], places[key])
+        means[k] = view.moved(means[k], drag.to)
         return means, covariances
-    axis, arm = int(words[1]), (places[key] - view.project(means[k])) / REACH
+    axis, arm = int(words[1]), (drag.to - view.project(means[k])) / REACH
     seen = shadow(view, covariances[k])
     deviations, directions = principal_axes(seen)
     if view.is_line or (kind == "diagonal" and not seen[0, 1]):

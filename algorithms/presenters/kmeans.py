@@ -1,6 +1,6 @@
 """k-means in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,10 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import num, squared_distance, total
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
-from algorithms.core.presenter import (
-    Code,
-    InsideViews,
-    LineViews,
-    Presenter,
-    StepContext,
-    curves_above,
-)
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter, curves_above
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.kmeans import KMeans, KMeansModel, KMeansState, clusters_of, squared_errors
@@ -139,16 +132,9 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
         missing = (step.algorithm.k - len(centres)) * step.data.p
         return np.concatenate([[len(centres)], centres.ravel(), np.zeros(missing)])
 
-    def drag(
-        self,
-        algorithm: KMeans,
-        model: KMeansModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        centres, k = model.centres.copy(), int(key.split()[-1])
-        centres[k] = view.moved(centres[k], handles[key])
+    def drag(self, drag: Drag[KMeans, KMeansModel]) -> dict[str, Any]:
+        centres, k = drag.model.centres.copy(), drag.number
+        centres[k] = drag.view.moved(centres[k], drag.to)
         return {"centres": centres}
 
 

@@ -1,6 +1,6 @@
 """The lasso in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,15 @@ from algorithms.core.arithmetic import dot, larger, num, smaller
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Curve, Pictures
 from algorithms.core.wording import count, show
 from algorithms.learners.lasso import Lasso, LassoState
 from algorithms.learners.least_squares import RegressionModel
 from algorithms.presenters import lasso_views, least_squares_views
 from algorithms.presenters.lasso_views import Context, constant_line, term_name
-from algorithms.presenters.least_squares import RegressionPresenter, describe_residual
+from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.solutions.lasso import LassoSolution
 from algorithms.presenters.working import loss_change
 from algorithms.textbook import lasso, least_squares
@@ -99,15 +98,8 @@ class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
         """The first two weights."""
         return step.state.coefficients[1:3]
 
-    def drag(
-        self,
-        algorithm: Any,
-        model: RegressionModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        return RegressionPresenter().drag(algorithm, model, handles, key, view)
+    def drag(self, drag: Drag[Lasso, RegressionModel]) -> dict[str, Any]:
+        return least_squares_views.through_handles(drag)
 
 
 def pull_line(ctx: Context, w: Floats, j: int) -> Working:

@@ -1,6 +1,6 @@
 """Linear regression in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,17 +8,16 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.value_tables import term_names
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Curve, Pictures
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.descent import DescentState
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
-from algorithms.numerics.polynomial import monomials, substitution
 from algorithms.presenters import least_squares_views, least_squares_working, weight_space, working
 from algorithms.presenters.least_squares_views import Context
 from algorithms.presenters.least_squares_working import loss_line
@@ -126,20 +125,8 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
         """w₁ and b."""
         return step.state.weights.coefficients[1::-1]
 
-    def drag(
-        self,
-        algorithm: LinearRegression,
-        model: RegressionModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        """The polynomial through all the handles."""
-        xy = np.array(list(handles.values()))
-        x, degree = xy[:, :1], algorithm.degree
-        origin, scale = x.mean(axis=0), np.array([np.ptp(x) or 1.0])
-        centred = np.linalg.lstsq(monomials((x - origin) / scale, degree), xy[:, 1], rcond=None)[0]
-        return {"coefficients": substitution(-origin / scale, 1 / scale, degree) @ centred}
+    def drag(self, drag: Drag[LinearRegression, RegressionModel]) -> dict[str, Any]:
+        return least_squares_views.through_handles(drag)
 
 
 def describe_residual(ctx: StepContext[Any, Any, Any], row: int) -> str:

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
+from algorithms.core.context import StepContext
 from algorithms.core.marks import Area, Box, Dots, Handle, Hatch, Mark, Role, Segments
-from algorithms.core.presenter import StepContext
+from algorithms.core.presenter import Drag
 from algorithms.core.value_tables import term_names
 from algorithms.core.views import Matrix, Plot, rows_around
 from algorithms.learners.descent import DescentState
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
-from algorithms.numerics.polynomial import features
+from algorithms.numerics.polynomial import features, monomials, substitution
 from algorithms.presenters import weight_space
 
 Context = StepContext[LinearRegression, DescentState, RegressionModel]
@@ -45,6 +46,15 @@ def handles(ctx: StepContext[Any, Any, RegressionModel]) -> Iterator[Handle]:
     x = left + (right - left) * (1 - np.cos(np.pi * (np.arange(M) + 0.5) / M)) / 2
     for k, place in enumerate(np.column_stack([x, ctx.model.output(x[:, None])])):
         yield Handle(place, "Drag to move the fit", key=f"through {k}")
+
+
+def through_handles(drag: Drag[Any, RegressionModel]) -> dict[str, Any]:
+    """The polynomial through all the handles."""
+    xy = np.array(list(drag.handles.values()))
+    x, degree = xy[:, :1], drag.algorithm.degree
+    origin, scale = x.mean(axis=0), np.array([np.ptp(x) or 1.0])
+    centred = np.linalg.lstsq(monomials((x - origin) / scale, degree), xy[:, 1], rcond=None)[0]
+    return {"coefficients": substitution(-origin / scale, 1 / scale, degree) @ centred}
 
 
 def landscape(ctx: Context) -> Plot:

@@ -1,6 +1,6 @@
 """Logistic regression in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,11 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, num
 from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.learners.descent import DescentState
@@ -106,15 +106,8 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
         """w₁ and w₂ of each output."""
         return step.state.weights.coefficients[1:3].T.ravel()
 
-    def drag(
-        self,
-        algorithm: LogisticRegression,
-        model: LogisticModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        w, b = drawing.dragged_line(view, model.w, handles)
+    def drag(self, drag: Drag[LogisticRegression, LogisticModel]) -> dict[str, Any]:
+        w, b = drawing.dragged_line(drag.view, drag.model.w, drag.handles)
         return {"w": w, "b": b}
 
 

@@ -1,6 +1,6 @@
 """Nearest neighbours in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,7 @@ from algorithms.core.arithmetic import (
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Ellipse, Handle, Mark, Path, Role, Segments
-from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter, Quiz
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, shortened, show, show_point
 from algorithms.learners.neighbours import Neighbours, NeighbourState
@@ -133,15 +132,9 @@ class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
         names = ", ".join(ctx.name(n) for n in rows) or "none"
         return f"The points nearest to point {ctx.name(row)}, in order: {names}."
 
-    def drag(
-        self,
-        algorithm: Learner,
-        model: Any,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        return {"query": view.moved(model.query, handles[key])[: model.p], "answered": True}
+    def drag(self, drag: Drag[Learner, Any]) -> dict[str, Any]:
+        query = drag.view.moved(drag.model.query, drag.to)
+        return {"query": query[: drag.model.p], "answered": True}
 
     def quiz(self, ctx: Context) -> Quiz:
         finding = ctx.after.phase == "neighbour"

@@ -1,6 +1,6 @@
 """Principal component analysis in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,13 @@ from algorithms.core.explanation import Explanation, Given, rule, work
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role, Segments
 from algorithms.core.presenter import (
     Code,
+    Drag,
     InsideViews,
     LineViews,
     Presenter,
     curves_above,
 )
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Matrix, Pictures, Plot, Slider
 from algorithms.core.wording import count, shortened, show, show_point, subscript
 from algorithms.learners.pca import PCA, PLAIN_STEPS, Components, PCAState
@@ -153,17 +153,9 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
     def readout(self, model: Components, x: Floats) -> str:
         return f"z = {show_point(pca.coordinates(x, model.mean, model.directions)[0])}"
 
-    def drag(
-        self,
-        algorithm: PCA,
-        model: Components,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        k = int(key.split()[-1])
-        towards = (handles[key] - view.project(model.mean)) @ view.basis
-        return {"directions": np.vstack([model.directions[:k], towards])}
+    def drag(self, drag: Drag[PCA, Components]) -> dict[str, Any]:
+        towards = (drag.to - drag.view.project(drag.model.mean)) @ drag.view.basis
+        return {"directions": np.vstack([drag.model.directions[: drag.number], towards])}
 
 
 def _tips(ctx: Context, model: Components) -> Floats:

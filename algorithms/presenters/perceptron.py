@@ -1,6 +1,6 @@
 """The perceptron in words and marks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,10 @@ from algorithms.core import drawing
 from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import dot, num
 from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
-from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter, Quiz
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
@@ -178,15 +179,8 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
     def track(self, step: Step[PerceptronState, LinearClassifier]) -> Floats:
         return step.state.weights
 
-    def drag(
-        self,
-        algorithm: Perceptron,
-        model: LinearClassifier,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        w, b = drawing.dragged_line(view, model.w, handles)
+    def drag(self, drag: Drag[Perceptron, LinearClassifier]) -> dict[str, Any]:
+        w, b = drawing.dragged_line(drag.view, drag.model.w, drag.handles)
         return {"w": w, "b": b}
 
     def quiz(self, ctx: Context) -> Quiz:

@@ -1,6 +1,6 @@
 """The RBF network in words and marks."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,12 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arithmetic import Expression, exp, ln, num, sqrt, squared_distance, total
-from algorithms.core.arrays import Floats
+from algorithms.core.context import StepContext
 from algorithms.core.drawing import MOST_STICKS
 from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
-from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.viewport import Viewport
 from algorithms.core.views import Curve, Matrix, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState
@@ -122,17 +121,10 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
     def describe(self, ctx: Context, row: int) -> str:
         return describe_residual(ctx, row)
 
-    def drag(
-        self,
-        algorithm: RBFNetwork,
-        model: RBFModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        centres, j = model.centres.copy(), int(key.split()[-1])
-        centres[j] = handles[key][0] if view.plane is None else view.moved(centres[j], handles[key])
-        return {"centres": centres, "w": model.w, "b": model.b}
+    def drag(self, drag: Drag[RBFNetwork, RBFModel]) -> dict[str, Any]:
+        centres, j, view = drag.model.centres.copy(), drag.number, drag.view
+        centres[j] = drag.to[0] if view.plane is None else view.moved(centres[j], drag.to)
+        return {"centres": centres, "w": drag.model.w, "b": drag.model.b}
 
 
 def _among_many_inputs(ctx: Context) -> Iterator[Mark]:

@@ -9,8 +9,7 @@ from algorithms.core import drawing
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Dots, Handle, Mark, Path, Role
-from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz
-from algorithms.core.viewport import Viewport
+from algorithms.core.presenter import Code, Drag, InsideViews, Presenter, Quiz
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show
 from algorithms.learners.tree import TreeLearner, TreeState
@@ -128,18 +127,12 @@ class TreePresenter(Presenter[Learner, TreeState, Any]):
             f"and predicts {prediction(ctx.data, tree, leaf)}."
         )
 
-    def drag(
-        self,
-        algorithm: Learner,
-        model: TreeModel,
-        handles: Mapping[str, Floats],
-        key: str,
-        view: Viewport,
-    ) -> dict[str, Any]:
-        node, column = map(int, key.split()[1::2])
-        slope, offset = tree_marks.column_on_canvas(view, column)
-        earlier = [] if model.splits is None else model.splits[model.splits[:, 0] < node].tolist()
-        return {"splits": [*earlier, [node, column, float(handles[key] @ slope + offset)]]}
+    def drag(self, drag: Drag[Learner, TreeModel]) -> dict[str, Any]:
+        node, column = map(int, drag.key.split()[1::2])
+        slope, offset = tree_marks.column_on_canvas(drag.view, column)
+        splits = drag.model.splits
+        earlier = [] if splits is None else splits[splits[:, 0] < node].tolist()
+        return {"splits": [*earlier, [node, column, float(drag.to @ slope + offset)]]}
 
     def judge(self, chosen: Context, own: Context) -> str:
         best = max(gain for _, gain in best_by_column(chosen, chosen.after.node).values())

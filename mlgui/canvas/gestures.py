@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Handle
+from algorithms.core.presenter import Drag
 from algorithms.registry import presenter_for
 from mlgui.canvas.run_plot import RunPlot
 from mlgui.canvas.tools import BRUSH
@@ -116,7 +117,7 @@ class Grab(Gesture):
         view, presenter = frame.viewport, presenter_for(frame.algorithm)
         if view.plane is None:
             places = {name: frame.scaling.apply(xy) for name, xy in places.items()}
-        init = presenter.drag(frame.algorithm, frame.model, places, key, view)
+        init = presenter.drag(Drag(frame.algorithm, frame.model, places, key, view))
         self.bench.set_model(init, "Drag the model")
 
     def release(self, pixel: Floats) -> None:

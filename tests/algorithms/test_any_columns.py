@@ -8,7 +8,7 @@ import pytest
 
 import algorithms
 from algorithms.core.marks import Contour, Ellipse, Handle
-from algorithms.core.presenter import Presenter
+from algorithms.core.presenter import Drag, Presenter
 from algorithms.core.solids import ellipsoid, level_surface
 from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.engine.typeset import typeset
@@ -122,7 +122,7 @@ def test_a_handle_goes_where_it_is_dragged(id, p):
     y = {"classify": ctx.data.labels, "regress": ctx.data.t, "cluster": None}[ctx.data.task]
     for key, xy in handles.items():
         to = xy + np.array([0.3, 0.2 * (p > 1)])
-        init = presenter.drag(ctx.algorithm, ctx.model, handles | {key: to}, key, ctx.view)
+        init = presenter.drag(Drag(ctx.algorithm, ctx.model, handles | {key: to}, key, ctx.view))
         model = next(ctx.algorithm.steps(ctx.data.X, y, init=init)).model
         assert not np.array_equal(numbers_in(model), numbers_in(ctx.model))
         if key.startswith(("line", "threshold")):

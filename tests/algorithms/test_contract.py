@@ -12,7 +12,7 @@ import algorithms
 from algorithms import InputError
 from algorithms.core.marks import Handle
 from algorithms.core.parameters import Choice, Flag
-from algorithms.core.presenter import Presenter
+from algorithms.core.presenter import Drag, Presenter
 from algorithms.registry import ALGORITHMS, presenter_for
 from mlgui.document.presets import PRESETS
 from mlgui.engine.typeset import typeset
@@ -278,7 +278,7 @@ def test_every_handle_moves_the_model(id):
     assert handles
     for key, xy in handles.items():
         init = presenter.drag(
-            m.algorithm, m.model, handles | {key: xy + np.array([0.3, 0.2])}, key, m.view
+            Drag(m.algorithm, m.model, handles | {key: xy + np.array([0.3, 0.2])}, key, m.view)
         )
         dragged = list(algorithms.create(id, max_steps=1).steps(X, y, init=init))
         assert not same(dragged[0].model, m.model)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms.core.marks import Handle
+from algorithms.core.presenter import Drag
 from algorithms.registry import ALGORITHMS, create, families, presenter_for
 from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.saved import SavedScene
@@ -91,7 +92,7 @@ def test_a_dragged_model_is_saved_and_opens_the_same(id):
     presenter = presenter_for(ctx.algorithm)
     handle = next(mark for mark in presenter.marks(ctx) if isinstance(mark, Handle))
     init = presenter.drag(
-        ctx.algorithm, ctx.model, {handle.key: handle.xy + 0.5}, handle.key, ctx.view
+        Drag(ctx.algorithm, ctx.model, {handle.key: handle.xy + 0.5}, handle.key, ctx.view)
     )
     scene, step = scene.intervened(3, lambda setup: setup, "Drag the model", init=init)
     opened = scene_from_text(scene_text(SavedScene(scene, step)), "dragged.mlgui").scene

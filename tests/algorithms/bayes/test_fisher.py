@@ -5,6 +5,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from algorithms import Fisher, InputError
 from algorithms.core.marks import Handle
+from algorithms.core.presenter import Drag
 from tests.support.runs import context, last, preset_data, same
 
 X, y = preset_data("classify", "unbalanced")
@@ -65,7 +66,7 @@ def test_the_criterion_follows_a_drag_all_the_way_round():
     for angle in np.arange(0, 6.2, 0.7):
         arm = np.array([np.cos(angle), np.sin(angle)])
         init = presenter.drag(
-            Fisher(), m.model, handles | {"head": m.model.centre + arm}, "head", m.view
+            Drag(Fisher(), m.model, handles | {"head": m.model.centre + arm}, "head", m.view)
         )
         start = next(Fisher().steps(X, y, init=init))
         assert start.metrics["criterion"] == pytest.approx(criterion(X, y, arm))

@@ -8,6 +8,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms import InputError, LinearRegression, TrainingWarning
 from algorithms.core.marks import Handle
+from algorithms.core.presenter import Drag
 from tests.support.runs import context, last, preset_data, same
 
 LINE = preset_data("regress", "line")
@@ -195,6 +196,6 @@ def test_a_dragged_fit_passes_through_every_handle(degree):
     presenter, m = context(list(LinearRegression(degree=degree).steps(*LINE)), -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     handles["through 0"] = handles["through 0"] + [0.1, 2]
-    init = presenter.drag(m.algorithm, m.model, handles, "through 0", m.view)
+    init = presenter.drag(Drag(m.algorithm, m.model, handles, "through 0", m.view))
     x, y = np.array(list(handles.values())).T
     assert next(m.algorithm.steps(*LINE, init=init)).model.predict(x) == pytest.approx(y)

@@ -7,6 +7,7 @@ from sklearn.mixture import GaussianMixture as Oracle
 
 from algorithms import GaussianMixture, InputError, KMeans
 from algorithms.core.marks import Handle
+from algorithms.core.presenter import Drag
 from tests.support.by_hand import check_working
 from tests.support.runs import context, last, preset_data, same
 
@@ -183,7 +184,9 @@ def test_a_dragged_axis_puts_the_ellipse_under_the_pointer(kind):
     presenter, m = context(list(learner.steps(X)), -1)
     handles = {mark.key: mark.xy for mark in presenter.marks(m) if isinstance(mark, Handle)}
     place = handles["axis 0 of 1"] + [0.5, 0 if kind == "diagonal" else 0.4]
-    init = presenter.drag(learner, m.model, handles | {"axis 0 of 1": place}, "axis 0 of 1", m.view)
+    init = presenter.drag(
+        Drag(learner, m.model, handles | {"axis 0 of 1": place}, "axis 0 of 1", m.view)
+    )
     start = next(learner.steps(X, init=init))
     arm = place - start.model.means[1]
     assert not start.notes

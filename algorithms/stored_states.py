@@ -30,6 +30,7 @@ from algorithms.learners.rvm import RelevanceState
 from algorithms.learners.smo.state import DualState
 from algorithms.learners.tree import TreeState
 from algorithms.numerics.polynomial import Polynomial
+from algorithms.numerics.shrinking import Shrunk
 
 
 class Form(NamedTuple):
@@ -92,6 +93,7 @@ FORMS: dict[type[Frozen], Form] = {
         earlier_violation="earlier_violation",
         stalled="stalled",
         setbacks="setbacks",
+        shrunk="shrunk",
     ),
     RelevanceState: _state(
         "relevance",
@@ -204,6 +206,7 @@ FORMS: dict[type[Frozen], Form] = {
         halvings="halvings",
         proposed="proposed",
     ),
+    Shrunk: _form("shrunk", kept="kept", a="a", errors="errors"),
     BestEpoch: _form("best epoch", w="w", loss="loss", epoch="epoch", step="step"),
 }
 KINDS = {form.kind: kind for kind, form in FORMS.items()}

@@ -19,7 +19,8 @@ from algorithms.core.arrays import Bools, Floats
 from algorithms.numerics.kernel_cache import EPSILON, KernelCache
 from algorithms.textbook import smo
 
-KEPT_CURVATURES = 2**21  # numbers
+KEPT_NUMBERS = 2**21  # in any store of rows besides the kernel's
+TWO = np.array(2.0)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Dual:
         self.members = [self.group == g for g in range(len(totals))]
         self.diagonal = self.spread(kernel_cache.diagonal)
         self._curvatures: dict[int, Floats] = {}
+        self._least_curvature = np.array(8 * kernel_cache.precision * kernel_cache.largest or 1.0)
         self._noise_of_each = (
             kernel_cache.precision * np.sqrt(self.diagonal) * math.sqrt(kernel_cache.largest)
         )
@@ -93,13 +95,18 @@ class Dual:
         """η between i and every multiplier, but never quite 0. A long run keeps to a few i."""
         eta = self._curvatures.get(i)
         if eta is None:
-            cache, diagonal = self.kernel_cache, self.diagonal
-            if len(self._curvatures) > min(cache.room // 4, KEPT_CURVATURES // self.M):
+            if len(self._curvatures) > min(self.kernel_cache.room // 4, KEPT_NUMBERS // self.M):
                 self._curvatures.clear()
-            k_jj = 1.0 if cache.kernel.name == "rbf" else diagonal
-            eta = self._curvatures[i] = smo.curvature(diagonal.item(i), k_jj, self.row(i))
-            np.maximum(eta, 8 * cache.precision * cache.largest or 1.0, out=eta)
+            eta = self._curvatures[i] = self.curvatures_among(self.diagonal, i, self.row(i))
         return eta
+
+    def curvatures_among(self, diagonal: Floats, i: int, k_i: Floats) -> Floats:
+        """The same for some of the multipliers, given their part of K's diagonal and of row i."""
+        if self.kernel_cache.kernel.name == "rbf":  # k_ii + k_jj is 2, and this is far quicker
+            eta: Floats = TWO - (k_i + k_i)
+        else:
+            eta = smo.curvature(diagonal.item(i), diagonal, k_i)
+        return np.maximum(eta, self._least_curvature, out=eta)
 
     def forget(self) -> None:
         self.kernel_cache.forget()
@@ -117,6 +124,10 @@ class Dual:
     def errors(self, a: Floats) -> Floats:
         """E, worked out afresh."""
         return self.spread(self.kernel_cache.times(self.weights(a))) - self.targets
+
+    def errors_after(self, errors: Floats, change: Floats) -> Floats:
+        """E, once a few of the multipliers have changed by this much."""
+        return errors + self.spread(self.kernel_cache.times(self.weights(change), keep=True))
 
     def objective(self, a: Floats, errors: Floats) -> float:
         """D."""

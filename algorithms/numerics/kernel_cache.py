@@ -21,10 +21,11 @@ class KernelCache:
         self.kernel = kernel
         self.origin = np.zeros(X.shape[1])
         X = np.asfortranarray(X)  # each column in one piece, as everything below reads them
-        middle = (X.min(axis=0) + X.max(axis=0)) / 2
+        low, high = X.min(axis=0), X.max(axis=0)
+        middle = (low + high) / 2
         if movable and kernel.name == "linear":
             # Nearby points keep the user's origin, so that k can be checked on paper.
-            self.origin = np.where(np.abs(middle) > 30 * np.ptp(X, axis=0), middle, 0.0)
+            self.origin = np.where(np.abs(middle) > 30 * (high - low), middle, 0.0)
         self.X = X - self.origin if self.origin.any() else X
         self.diagonal = kernel.diagonal(self.X)
         self.largest = float(self.diagonal.max())
@@ -38,26 +39,26 @@ class KernelCache:
         # points that are many kernel widths apart, so those take the slower way.
         self._factors: tuple[Floats, Floats] | None = None
         if kernel.name == "rbf":
-            left, right = np.ones((2, X.shape[1] + 2, len(X)))
-            Z = np.multiply(
-                np.subtract(X.T, middle[:, None], right[:-2]), np.sqrt(kernel.gamma), right[:-2]
-            )
+            varying = low < high  # the other columns add nothing to a distance
+            left, right = np.empty((2, np.count_nonzero(varying) + 2, len(X)))
+            Z = np.subtract(X.T[varying], middle[varying, None], right[:-2])
+            Z *= np.sqrt(kernel.gamma)
             squares = np.einsum("pn,pn->n", Z, Z)
             if squares.max() < NEAR:
                 np.multiply(Z, 2, left[:-2])
                 left[-2] = right[-1] = -squares
+                left[-1] = right[-2] = 1
                 self._factors = left.T, right
                 self.precision += EPSILON * float(squares.max())
 
     def row(self, n: int) -> Floats:
         """k(x_n, x_m) for every m. Use it at once: when it leaves the cache it is written over."""
         rows = self._rows
-        if self._holds_all and n in rows:
-            return rows[n]
-        row = rows.pop(n, None)
+        row = rows.get(n)
         if row is None:
-            row = self._fill(self._vacancy(), n)
-        rows[n] = row
+            row = rows[n] = self._fill(self._vacancy(), n)
+        elif not self._holds_all:
+            rows[n] = rows.pop(n)
         return row
 
     def block(self, rows: Ints) -> Floats:
@@ -99,7 +100,7 @@ class KernelCache:
         if self._factors is None:
             row[:] = self.kernel.matrix(self.X[n : n + 1], self.X)[0]
         else:
-            self._factors[0][n].dot(self._factors[1], out=row)
-            np.exp(row, out=row)
-        row[n] = self.diagonal[n]
+            self._factors[0][n].dot(self._factors[1], row)
+            np.exp(row, row)
+        row[n] = self.diagonal.item(n)
         return row

@@ -21,6 +21,8 @@ def most_violating(problem: Dual, state: DualState) -> tuple[int, int]:
 
 def second_order(problem: Dual, state: DualState) -> tuple[int, int]:
     """The most violating i, and the j whose unclipped step gains most."""
+    if state.shrunk is not None:
+        return state.shrunk.second_order(problem, state.a, state.errors)
     best, most = None, 0.0
     for pair in problem.violating_pairs(state.a, state.errors):
         if pair.violation > 0:

@@ -11,12 +11,13 @@ from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
 from algorithms.core.exact import MOST_POINTS
 from algorithms.core.init import Init
-from algorithms.core.parameters import MAX_STEPS, SEED, Choice, Real, Whole, declare
+from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.wording import count, show
 from algorithms.learners.kernels import KernelMachine
 from algorithms.learners.smo import pairs, stalls, working_sets
 from algorithms.learners.smo.models import SupportVectors
+from algorithms.learners.smo.parameters import SolverSettings
 from algorithms.learners.smo.state import DualState
 from algorithms.learners.smo.warm_start import carried_over, repaired
 from algorithms.numerics import kkt
@@ -25,6 +26,7 @@ from algorithms.numerics.dual import Dual, KKTStatus
 from algorithms.numerics.kernels import Expansion
 from algorithms.numerics.pair_loop import take_pairs
 from algorithms.numerics.pair_step import plan_step, take_step
+from algorithms.numerics.shrinking import shrink
 
 V = TypeVar("V", bound=SupportVectors)
 
@@ -35,60 +37,11 @@ NOT_UNIQUE = "The multipliers are not unique: others give the same y(x), so your
 
 
 @dataclass(frozen=True, kw_only=True)
-class SupportVectorMachine(KernelMachine[DualState, V]):
+class SupportVectorMachine(SolverSettings, KernelMachine[DualState, V]):
     starts_from = ("support", "a")
     summed = ("dual", "primal", "support_vectors")
     easier: ClassVar[str] = "lower C"  # what makes this machine's problem better conditioned
 
-    solver: str = declare(
-        "smo",
-        Choice(
-            "Solver",
-            options={"smo": "SMO", "decomposition": "Decomposition", "chunking": "Chunking"},
-            help="SMO moves two multipliers at a time. Decomposition solves a working set of fixed "
-            "size. Chunking solves for all the support vectors and the worst violators.",
-        ),
-    )
-    selection: str = declare(
-        "second-order",
-        Choice(
-            "Pair rule",
-            options={
-                "second-order": "Second order",
-                "most-violating": "Most violating pair",
-                "platt": "Platt's heuristics",
-                "random": "At random",
-            },
-            when={"solver": ("smo",)},
-            help="How SMO chooses its pair. All reach the same optimum, in different numbers of "
-            "steps.",
-        ),
-    )
-    working_set: int = declare(
-        10,
-        Whole(
-            "Working set",
-            symbol="q",
-            least=2,
-            most=500,
-            slider=(2, 50),
-            when={"solver": ("decomposition", "chunking")},
-            help="How many multipliers decomposition solves together, or how many violators "
-            "chunking adds at each step.",
-        ),
-    )
-    tol: float = declare(
-        1e-3,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="Stop when no pair violates the KKT conditions by more than this, measured "
-            "against the margin or the spread of the targets.",
-        ),
-    )
-    seed: int = declare(0, SEED)
     max_steps: int = declare(1_000_000, MAX_STEPS)
 
     # What each machine writes.
@@ -144,6 +97,8 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
             drift = 1000 * problem.noise(a)
             if np.array_equal(old.a, a) and np.allclose(old.errors, errors, rtol=0, atol=drift):
                 state = old.replace(index=0, phase="start", touched=(), working=())
+                if not self._lean(problem, state) or self._settled(problem, state):
+                    state = state.replace(shrunk=None)
         if init is not None and old is None and not np.array_equal(a, given):
             note = (
                 "The starting multipliers were infeasible, so they were clipped to their box and "
@@ -172,18 +127,22 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
 
     def advance_many(self, data: Data, state: DualState, most: int) -> DualState:
         problem = self.problem(data)
-        usual = self.solver == "smo" and self.selection == "second-order" and not state.stalled
-        if not usual or hasattr(self, "nu") or problem.N <= MOST_POINTS:
+        if not self._lean(problem, state):
             return self.advance(data, state)
-        routine, tolerance = stalls.routine(problem), self.tol * self.unit(problem, state)
+        routine, tolerance = stalls.routine(problem, state), self.tol * self.unit(problem, state)
         most = min(most, routine - state.effort % routine)
-        a, errors, taken = take_pairs(problem, state.a, state.errors, most, tolerance)
+        kept = state.shrunk.kept if state.shrunk else None
+        a, errors, taken, last = take_pairs(problem, state.a, state.errors, most, tolerance, kept)
         if not taken:
             return self.advance(data, state)
-        unseen = len(taken) - 1
-        index, effort = state.index + unseen, state.effort + unseen
-        state = state.replace(a=a, errors=errors, index=index, effort=effort)
-        return self._after_pair(data, state, *taken[-1])
+        index, effort = state.index + taken, state.effort + taken
+        after = state.replace(a=a, errors=errors, index=index - 1, effort=effort - 1)
+        if state.shrunk is None or effort % routine == 0 or self._settled(problem, after):
+            return self._after_pair(data, after, *last)
+        # It stopped with some still set aside, and only single steps keep their errors up to date.
+        for _ in range(taken):
+            state = self.advance(data, state)
+        return state
 
     def pair(self, problem: Dual, state: DualState) -> tuple[tuple[int, int], DualState]:
         """The pair that the rule picks, and the state with any sweep moved on."""
@@ -261,11 +220,27 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         m, n = i % problem.N, j % problem.N
         rows = choice or ((m, n) if m != n else (m,))
         state = state.then("pair", rows, working=(i, j), effort=state.effort + 1)
-        if state.effort % (routine := stalls.routine(problem)) == 0:
-            state = stalls.reviewed(problem, state, routine)
-        elif problem.violation(state.a, state.errors) > self.tol * self.unit(problem, state):
+        if state.effort % stalls.routine(problem, state) and not self._settled(problem, state):
             return state
-        return self._checked(data, problem, state)
+        if state.shrunk is not None:
+            state = state.replace(errors=state.shrunk.errors_at(problem, state.a), shrunk=None)
+        if state.effort % (longest := stalls.longest_routine(problem)) == 0:
+            state = stalls.reviewed(problem, state, longest)
+        state = self._checked(data, problem, state)
+        if state.status != "running" or not self._lean(problem, state):
+            return state
+        return state.replace(shrunk=shrink(problem, state.a, state.errors))
+
+    def _lean(self, problem: Dual, state: DualState) -> bool:
+        """Whether the next steps are the usual pairs, for which there are quicker ways."""
+        usual = self.solver == "smo" and self.selection == "second-order" and not state.stalled
+        return usual and not hasattr(self, "nu") and problem.N > MOST_POINTS
+
+    def _settled(self, problem: Dual, state: DualState) -> bool:
+        """Whether KKT holds among the multipliers from which pairs are being chosen."""
+        a, errors = state.a, state.errors
+        worst = state.shrunk.worst(problem, a, errors) if state.shrunk else problem.worst(a, errors)
+        return worst.violation <= self.tol * self.unit(problem, state)
 
     def _exact_finish(self, problem: Dual, state: DualState) -> Floats | None:
         """The optimum, once a small problem is within the tolerance of it but not yet there."""
@@ -294,8 +269,7 @@ class SupportVectorMachine(KernelMachine[DualState, V]):
         a[working] = Subproblem(problem, a, state.errors, working).solve(
             min(self.tol, 1e-5) * size / 10
         )
-        shift = problem.kernel_cache.times(problem.weights(a - state.a), keep=True)
-        errors = state.errors + problem.spread(shift)
+        errors = problem.errors_after(state.errors, a - state.a)
 
         change = problem.signs * (a - state.a)
         gain = -float(change @ (state.errors + errors)) / 2

@@ -8,15 +8,21 @@ from algorithms.learners.smo.state import DualState
 from algorithms.learners.smo.working_sets import LARGEST_ACTIVE_SET
 from algorithms.numerics.dual import Dual
 from algorithms.numerics.pair_step import plan_step
+from algorithms.numerics.shrinking import LARGE
 
 PATIENCE = 5000  # the least effort between two reviews of progress
 UNMOVED = 0.02  # a violation that has fallen by less than this share is the mark of a zigzag
 ENDLESS = 500_000  # pairs
 
 
-def routine(problem: Dual) -> int:
-    """Pairs between two checks for rounding or slow progress, which cost more than a pair."""
-    return min(max(problem.M // 2, 32), 256)
+def routine(problem: Dual, state: DualState) -> int:
+    """Pairs between two checks of every multiplier, which cost more than a pair."""
+    return longest_routine(problem) if state.shrunk else min(max(problem.M // 2, 32), 256)
+
+
+def longest_routine(problem: Dual) -> int:
+    """A multiple of every other, so that progress can be reviewed at the end of it."""
+    return 1024 if problem.M >= LARGE else max(problem.M // 2, 32)
 
 
 def reviewed(problem: Dual, state: DualState, effort: int) -> DualState:

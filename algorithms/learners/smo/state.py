@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from algorithms.core.arrays import Floats
 from algorithms.core.state import State
+from algorithms.numerics.shrinking import Shrunk
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -17,3 +18,4 @@ class DualState(State):
     earlier_violation: float = 0.0  # at the last review of progress
     stalled: bool = False  # whether the next step is an active-set step
     setbacks: int = 0  # working sets in a row that gained no more than rounding
+    shrunk: Shrunk | None = None  # while some multipliers are set aside

@@ -153,10 +153,14 @@ def _reason(ctx: Context, before: DualState, first: str, second: str) -> str:
     if algorithm.selection == "most-violating":
         return f"Points {first} and {second} break the KKT conditions most."
     if algorithm.selection == "second-order":
-        return (
+        reason = (
             f"Point {first} pulls hardest to raise y, and point {second} is the partner that "
             "promises the largest gain."
         )
+        if before.shrunk is None:
+            return reason
+        aside = count(problem.M - len(before.shrunk.kept), "multiplier")
+        return f"Shrinking has set aside {aside}. Of the rest, p{reason[1:]}"
     if algorithm.selection == "random":
         return f"Points {first} and {second} were drawn at random from the pairs that can gain."
     i, j = own

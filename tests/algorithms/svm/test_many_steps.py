@@ -9,7 +9,11 @@ import algorithms
 from tests.support.runs import preset_data, same
 
 GRID = np.random.default_rng(3).integers(0, 5, (90, 3)).astype(float)  # ties and duplicates
+LARGE = np.random.default_rng(4).integers(0, 12, (600, 3)) / 4  # enough for shrinking
 TABLES = {
+    "large": preset_data("classify", "overlapping", 600),
+    "large sine": preset_data("regress", "sine", 300),
+    "large grid": (LARGE[:, :2], LARGE.sum(axis=1) > 4),
     "moons": preset_data("classify", "moons", 90),
     "overlapping": preset_data("classify", "overlapping", 150),
     "blobs": preset_data("classify", "blobs", 150),
@@ -27,6 +31,11 @@ CASES = [
     ("svc", "grid", {"kernel": "linear"}),
     ("svc", "blobs", {"C": 30}),
     ("svc", "blobs", {"C": 30, "multiclass": "ovr", "max_steps": 70}),
+    ("svc", "large", {"C": 30}),
+    ("svc", "large", {"C": 30, "max_steps": 900}),
+    ("svc", "large", {"kernel": "poly", "degree": 2}),
+    ("svc", "large grid", {"C": 30}),
+    ("svr", "large sine", {"C": 30}),
     ("svr", "sine", {"C": 10}),
     ("svr", "sine", {"kernel": "linear"}),
 ]
@@ -42,3 +51,5 @@ def test_the_states_of_an_unwatched_run_are_among_those_of_a_watched_one(id, tab
     assert len(some) < len(every) / 2
     if parameters.get("C") == 1e5:
         assert Counter(state.phase for state in some)["leap"]
+    if table.startswith("large"):
+        assert any(state.shrunk for state in some)

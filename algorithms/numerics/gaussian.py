@@ -39,15 +39,20 @@ def estimate(X: Floats) -> tuple[Floats, Floats]:
 
 
 def m_step(X: Floats, q: Floats) -> tuple[Floats, Floats, Floats]:
-    """One component at a time, each measured from the point of which it has the largest share."""
-    components = []
-    for shares in q.T:
-        origin = X[np.argmax(shares)]
-        with np.errstate(invalid="ignore"):  # an empty component has no mean
-            (weight,), (shift,), (C,) = em.m_step(X - origin, shares[:, None])
-        components.append((weight, origin + shift, (C + C.T) / 2))
-    weights, means, covariances = (np.array(part) for part in zip(*components, strict=True))
-    return weights, np.nan_to_num(means), np.nan_to_num(covariances)
+    """The textbook's, but a component that is narrow beside its distance from zero loses digits.
+
+    That one is measured again, from the point of which it has the largest share.
+    """
+    with np.errstate(invalid="ignore"):  # an empty component has no mean
+        weights, means, covariances = em.m_step(X, q)
+    empty = weights == 0
+    means[empty] = covariances[empty] = 0
+    narrow = (covariances.diagonal(axis1=1, axis2=2) < (means / 100) ** 2).any(axis=1)
+    for k in np.flatnonzero(narrow):
+        origin = X[q[:, k].argmax()]
+        _, (shift,), (covariances[k],) = em.m_step(X - origin, q[:, [k]])
+        means[k] = origin + shift
+    return weights, means, (covariances + covariances.mT) / 2
 
 
 def constrain(covariances: Floats, sizes: Floats, kind: str) -> Floats:

@@ -10,11 +10,11 @@ from algorithms.textbook.backprop import ACTIVATIONS, Activation
 from algorithms.textbook.logistic import sigmoid, softmax
 
 # h″(a), written in terms of z = h(a).
-SECOND_DERIVATIVES: dict[Activation, Callable[[Floats], Floats]] = {
-    ACTIVATIONS["tanh"]: lambda z: -2 * z * (1 - z * z),
-    ACTIVATIONS["sigmoid"]: lambda z: z * (1 - z) * (1 - 2 * z),
-    ACTIVATIONS["relu"]: np.zeros_like,
-    ACTIVATIONS["linear"]: np.zeros_like,
+SECOND_DERIVATIVES: dict[object, Callable[[Floats], Floats]] = {
+    ACTIVATIONS["tanh"].slope: lambda z: -2 * z * (1 - z * z),
+    ACTIVATIONS["sigmoid"].slope: lambda z: z * (1 - z) * (1 - 2 * z),
+    ACTIVATIONS["relu"].slope: np.zeros_like,
+    ACTIVATIONS["linear"].slope: np.zeros_like,
 }
 
 
@@ -23,7 +23,7 @@ def squared_curvature(y: Floats, t: Floats) -> Floats:
 
 
 def squashed_curvature(y: Floats, t: Floats, activation: Activation) -> Floats:
-    own = activation.slope(y) ** 2 + SECOND_DERIVATIVES[activation](y) * (y - t)
+    own = activation.slope(y) ** 2 + SECOND_DERIVATIVES[activation.slope](y) * (y - t)
     return own[:, :, None] * np.eye(y.shape[1])
 
 
@@ -44,7 +44,7 @@ def summed_hessian(
     `curvature` is ∂²J_n/∂y². A name with a leading d has shape points × units × W.
     """
     weights, spans, (N, p), W = network.weights, layout.spans, z[0].shape, layout.W
-    slope, second = network.activation.slope, SECOND_DERIVATIVES[network.activation]
+    slope, second = network.activation.slope, SECOND_DERIVATIVES[network.activation.slope]
     # Where each w_ij and each b_j is in the vector.
     index = [np.arange(W)[span].reshape(shape) for span, shape, _ in spans]
     bias_index = [np.arange(W)[span] for _, _, span in spans]

@@ -13,6 +13,23 @@ from algorithms.textbook import backprop
 from algorithms.textbook.backprop import Activation
 
 BLOCK = 2048  # points passed through at once, which bounds the memory that a wide network takes
+MANY = 512  # sums, from which several quick passes over them beat one slow one
+ONE, FLAT = np.array(1.0), np.array(40.0)  # as arrays, which numpy takes sooner than floats
+
+
+def tanh(s: Floats) -> Floats:
+    """(exp 2s − 1) / (exp 2s + 1), which takes a third of the time of numpy's tanh.
+
+    It is off by about 10⁻¹⁶, as the sums themselves are unless all of them are small.
+    """
+    if s.size < MANY or s.itemsize < 8 or np.vdot(s, s) < s.size / 100:
+        return np.tanh(s)
+    grown = s + s
+    np.exp(np.minimum(grown, FLAT, out=grown), grown)
+    return np.divide(grown - ONE, np.add(grown, ONE, grown), grown)
+
+
+ACTIVATIONS = backprop.ACTIVATIONS | {"tanh": backprop.ACTIVATIONS["tanh"]._replace(h=tanh)}
 
 
 class Network(NamedTuple):
@@ -70,8 +87,11 @@ class WeightLayout:
         return mask
 
     def network(self, w: Floats, activation: Activation) -> Network:
-        weights = [w[span].reshape(shape) for span, shape, _ in self.spans]
-        return Network(weights, [w[span] for _, _, span in self.spans], activation)
+        weights, biases = [], []
+        for own_weights, shape, own_biases in self.spans:
+            weights.append(w[own_weights].reshape(shape))
+            biases.append(w[own_biases])
+        return Network(weights, biases, activation)
 
     def place(self, k: int) -> WeightIndex:
         layer = next(n for n, (_, _, biases) in enumerate(self.spans) if k < biases.stop)
@@ -81,4 +101,6 @@ class WeightLayout:
 
 
 def as_vector(weights: Sequence[Floats], biases: Sequence[Floats]) -> Floats:
-    return np.concatenate([part.ravel() for W in zip(weights, biases, strict=True) for part in W])
+    parts = [*weights, *biases]
+    parts[::2], parts[1::2] = weights, biases
+    return np.concatenate(parts, axis=None)

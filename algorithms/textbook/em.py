@@ -50,7 +50,10 @@ def m_step(X: ndarray, q: ndarray) -> tuple[ndarray, ndarray, ndarray]:
     sizes = q.sum(axis=0)
     weights = sizes / len(X)
     means = q.T @ X / sizes[:, None]
-    covariances = [(q[:, k] * (X - m).T) @ (X - m) / sizes[k] for k, m in enumerate(means)]
+    covariances = []
+    for k, m in enumerate(means):
+        offsets = X - m
+        covariances.append((q[:, k] * offsets.T) @ offsets / sizes[k])
     return weights, means, np.array(covariances)
 
 

@@ -22,8 +22,8 @@ def log_determinant(C: ndarray) -> float:
 
 def log_density(X: ndarray, m: ndarray, C: ndarray) -> ndarray:
     """ln N(x | m, C) for every point."""
-    p = len(m)
-    return -(mahalanobis(X, m, C) + log_determinant(C) + p * np.log(2 * np.pi)) / 2
+    log_peak = -(log_determinant(C) + len(m) * np.log(2 * np.pi)) / 2
+    return log_peak - 0.5 * mahalanobis(X, m, C)
 
 
 def estimate(X: ndarray) -> tuple[ndarray, ndarray]:

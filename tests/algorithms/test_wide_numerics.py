@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
+import algorithms
 from algorithms import create
+from algorithms.core.data import prepare
 from algorithms.core.plane import Plane
+from algorithms.numerics import network
 from algorithms.numerics.centres import WidePoints
 from algorithms.numerics.kernels import Expansion, Kernel
 from algorithms.textbook import kernels, kmeans
@@ -45,3 +48,23 @@ def test_a_slice_whose_axes_are_not_at_right_angles_is_the_sum_of_its_bumps(gamm
     y = Expansion(Kernel("rbf", gamma), vectors, weights, 0.5, np.zeros(9))
     wanted = np.exp(-gamma * ((places[:, None] - vectors) ** 2).sum(axis=2)) @ weights + 0.5
     assert y.slice(plane, xs, ys).ravel() == pytest.approx(wanted, abs=1e-9)
+
+
+@pytest.mark.parametrize("size", [1e-12, 1e-3, 0.2, 3, 1e3, 1e200])
+def test_the_quick_tanh_is_as_exact_as_its_sums(size):
+    s = np.random.default_rng(0).normal(0, size, (64, 32))
+    exact = np.tanh(s.astype(np.longdouble))
+    assert np.abs(network.tanh(s) - exact).max() < 1e-15 * min(size * 5, 1)
+    assert np.abs(network.tanh(s)).max() <= 1
+
+
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("classes", [2, 5])
+def test_the_short_way_to_see_a_runaway_loss_agrees_with_the_loss(loss, classes):
+    chance = np.random.default_rng(1)
+    data = prepare("classify", chance.normal(size=(30, 2)), np.arange(30) % classes)
+    L = algorithms.create("mlp", loss=loss, activation="relu", penalty=0.5).objective(data)
+    for size in (0, 0.1, 1, 30):
+        w = chance.normal(0, size, L.layout.W)
+        y, value = L.network(w).output(L.X), L.value(w)
+        assert L.exceeds(w, y, 0.999 * value) and not L.exceeds(w, y, 1.001 * value)

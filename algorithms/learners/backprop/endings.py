@@ -94,8 +94,8 @@ def unused(settings: NetworkSettings) -> Iterator[str]:
         yield "Dropout was not used. It needs hidden units, and gradient descent, momentum or Adam."
 
 
-def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
-    """What the final weights hide."""
+def notes(data: Data, L: Objective, w: Floats, y: Floats) -> Iterator[str]:
+    """What the final weights, with their outputs `y`, hide."""
     network = L.network(w)
     if L.l1 and not all(W.any() for W in network.weights):
         yield (
@@ -117,10 +117,9 @@ def notes(data: Data, L: Objective, w: Floats) -> Iterator[str]:
             f"A {L.loss.output} output lies between {show(lowest)} and 1, so it cannot reach some "
             "of these targets. Use linear output units."
         )
-    if L.loss in (LOGISTIC, SOFTMAX) and not (L.penalty or L.l1):
-        y = network.output(L.X)
-        if (winners(y[:, 0] if y.shape[1] == 1 else y) == data.labels).all():
-            yield (
-                "The classes are separable by this network, so cross-entropy has no minimum: the "
-                "weights would grow for ever. Add weight decay to give it one."
-            )
+    unbounded = L.loss in (LOGISTIC, SOFTMAX) and not (L.penalty or L.l1)
+    if unbounded and (winners(y[:, 0] if y.shape[1] == 1 else y) == data.labels).all():
+        yield (
+            "The classes are separable by this network, so cross-entropy has no minimum: the "
+            "weights would grow for ever. Add weight decay to give it one."
+        )

@@ -17,10 +17,9 @@ from algorithms.core.model import (
     root_mean_square,
 )
 from algorithms.learners.backprop.inputs import Extras, expanded
-from algorithms.numerics.network import Network, blocks
+from algorithms.numerics.network import ACTIVATIONS, Network, blocks
 from algorithms.numerics.network_grid import quick_grid
 from algorithms.textbook import logistic
-from algorithms.textbook.backprop import ACTIVATIONS
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -53,8 +53,15 @@ class Objective:
     def value(self, w: Floats, y: Floats | None = None) -> float:
         """L. The outputs `y` save a pass through the network, where they are known."""
         each = self.each(w) if y is None else self.loss.each(y, self.T)
-        penalties = self.penalty / 2 * self.squared_norm(w) + self.l1 * self.absolute_norm(w)
-        return float(each.sum() + penalties) / self.N
+        return float(each.sum() + self._penalties(w)) / self.N
+
+    def exceeds(self, w: Floats, y: Floats, limit: float) -> bool:
+        """Whether L is above the limit. No loss grows faster than y², which usually settles it."""
+        most = y.shape[1] * np.square(np.abs(y).max() + np.abs(self.T).max() + 1)
+        return not most + self._penalties(w) / self.N <= limit and self.value(w, y) > limit
+
+    def _penalties(self, w: Floats) -> float:
+        return self.penalty / 2 * self.squared_norm(w) + self.l1 * self.absolute_norm(w)
 
     def masks(self, kept: Bools) -> list[Floats]:
         """For each hidden layer. `kept` has a row for each point, and a column for each unit."""
@@ -66,18 +73,18 @@ class Objective:
         self, w: Floats, X: Floats, T: Floats, kept: Bools | None = None
     ) -> tuple[list[Floats], list[Floats]]:
         """The values z going forward and the errors δ coming back, for some points."""
-        network = self.network(w)
+        weights, biases, activation = self.layout.network(w, self.activation)
         if kept is not None:
             masks = self.masks(kept)
-            z, h = dropout.forward(X, *network, masks)
-            delta = self.loss.errors(z[-1], T)
-            return z, dropout.backward(h, delta, network.weights, self.activation, masks)
-        z = network.forward(X)
-        return z, backprop.backward(z, self.loss.errors(z[-1], T), network.weights, self.activation)
+            z, h = dropout.forward(X, weights, biases, activation, masks)
+            return z, dropout.backward(h, self.loss.errors(z[-1], T), weights, activation, masks)
+        z = backprop.forward(X, weights, biases, activation)
+        return z, backprop.backward(z, self.loss.errors(z[-1], T), weights, activation)
 
     def gradient(self, w: Floats, X: Floats, T: Floats, kept: Bools | None = None) -> Floats:
         """∂L/∂w as a batch of points estimates it. With every point it is exact."""
-        g = self._summed_gradient(w, X, T, kept) / len(X)
+        g = self._summed_gradient(w, X, T, kept)
+        g /= float(len(X))
         if self.penalty:
             g += self.penalty / self.N * self.layout.penalised * w
         return g if self.learns_biases else g * self.layout.penalised
@@ -91,7 +98,7 @@ class Objective:
 
     def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
         """The output biases' slopes need no backward pass, and usually settle the question."""
-        bias_slopes = self.loss.errors(y, self.T).mean(axis=0) * self.learns_biases
+        bias_slopes = np.ones(self.N) @ self.loss.errors(y, self.T) / self.N * self.learns_biases
         return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
 
     def _summed_gradient(self, w: Floats, X: Floats, T: Floats, kept: Bools | None) -> Floats:

@@ -34,8 +34,7 @@ from algorithms.learners.backprop.state import (
     given_weights,
     random_weights,
 )
-from algorithms.numerics.network import WeightLayout
-from algorithms.textbook.backprop import ACTIVATIONS
+from algorithms.numerics.network import ACTIVATIONS, WeightLayout
 
 REPORT_EVERY = 16  # batches
 RUNAWAY = 1e6  # a loss this many times its first value has diverged
@@ -217,26 +216,25 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
                 return state.replace(returning=True)
         if ending is None:
             return state
-        return state.ended(*ending).replace(
-            notes=(*endings.unused(self), *endings.notes(data, L, state.w))
-        )
+        notes = endings.notes(data, L, state.w, self._outputs(data, state.w))
+        return state.ended(*ending).replace(notes=(*endings.unused(self), *notes))
 
     def _should_return(self, state: NetworkState, ending: Ending) -> bool:
         waited = state.epoch - state.best.epoch if state.best else 0
         return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
 
     def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
-        y, loss = self._outputs(data, state.w), self._loss(data, state.w)
-        if loss > RUNAWAY * max(state.first_loss, 1):
+        y, loss = self._outputs(data, state.w), partial(self._loss, data, state.w)
+        if L.exceeds(state.w, y, RUNAWAY * max(state.first_loss, 1)):
             return "diverged", endings.diverged(data, self.rate)
         stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
         if L.is_flat(state.w, y, max(self.tol, ROUNDING) if stuck else self.tol):
-            return "converged", endings.flat(data, loss, L.steepest_slope(state.w))
+            return "converged", endings.flat(data, loss(), L.steepest_slope(state.w))
         if stuck:
-            return "limit", endings.stuck(data, loss, L.steepest_slope(state.w))
+            return "limit", endings.stuck(data, loss(), L.steepest_slope(state.w))
         if state.epoch - state.first_epoch >= self.epochs:
             held_out = self.held_out_loss(data.validation, state.w)
-            return "limit", endings.out_of_epochs(data, state, loss, held_out)
+            return "limit", endings.out_of_epochs(data, state, loss(), held_out)
         return None
 
     def _remember_best(self, data: Data, state: NetworkState) -> NetworkState:

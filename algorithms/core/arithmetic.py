@@ -5,9 +5,9 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -94,6 +94,7 @@ class Expression:
     number: Floats | None = None
 
     addends: Floats | None = None  # if this stands for a long sum, of which it shows a few terms
+    name: str = ""  # the symbol, in LaTeX, that the formula has for this number
 
     __array_ufunc__ = None  # so that numpy's numbers defer to the operators below
 
@@ -115,11 +116,14 @@ class Expression:
             text = text.replace(f"#{k}", own)
         return text
 
-    def numbers(self) -> Iterator[Floats]:
-        if self.number is not None:
-            yield self.number
+    def walk(self) -> Iterator["Expression"]:
+        """Itself, and then everything inside it, from left to right."""
+        yield self
         for part in self.parts:
-            yield from part.numbers()
+            yield from part.walk()
+
+    def numbers(self) -> Iterator[Floats]:
+        return (part.number for part in self.walk() if part.number is not None)
 
     def in_fractions(self) -> bool:
         """Whether its numbers are all known exactly, and are best written so."""
@@ -157,29 +161,21 @@ class Expression:
 
     def unwritten(self) -> Iterator[Floats]:
         """The large vectors and matrices in it, and the terms of its long sums."""
-        if self.addends is not None:
-            yield self.addends
-        elif self.number is not None and is_large(self.number):
-            yield self.number
-        for part in self.parts:
-            yield from part.unwritten()
+        for part in self.walk():
+            if part.addends is not None:
+                yield part.addends
+            elif part.number is not None and is_large(part.number):
+                yield part.number
 
     def largest(self) -> float:
-        if self.number is not None:
-            return float(np.abs(self.number[np.isfinite(self.number)]).max(initial=0))
-        return max((part.largest() for part in self.parts), default=0.0)
+        sizes = (float(np.abs(own[np.isfinite(own)]).max(initial=0)) for own in self.numbers())
+        return max(sizes, default=0.0)
 
     def _addends(self) -> int:
         return 1 + self.parts[0]._addends() if self.binding == SUM else 1
 
     def holds_symbol(self) -> bool:
-        is_symbol = self.operation is None and self.number is None
-        return is_symbol or any(part.holds_symbol() for part in self.parts)
-
-    def _holds_array(self) -> bool:
-        if self.number is not None:
-            return self.number.size > 1
-        return any(part._holds_array() for part in self.parts)
+        return any(part.operation is None and part.number is None for part in self.walk())
 
     def _is_negative(self) -> bool:
         if self.number is not None:
@@ -214,7 +210,7 @@ class Expression:
         return self._join(operator.matmul, r"\cdot", num(other)._inside(FRACTION), PRODUCT)
 
     def __truediv__(self, other: "Term") -> "Expression":
-        if self._holds_array():
+        if any(number.size > 1 for number in self.numbers()):
             return self.over(other)
         return Expression(np.divide, r"\frac{#0}{#1}", (self, num(other)), FRACTION)
 
@@ -257,6 +253,11 @@ def num(value: Term) -> Expression:
     return Expression(None, "", (), ATOM if plain else PRODUCT, number)
 
 
+def named(name: str, value: Term) -> Expression:
+    """A number that a student is given under this symbol, to work the formula out from."""
+    return replace(num(value), name=name)
+
+
 def symbol(name: str) -> Expression:
     """A letter, in LaTeX. A sum that holds one can be typeset, but not worked out."""
     return Expression(None, name, (), ATOM)
@@ -282,8 +283,14 @@ def total(terms: Iterable[Term]) -> Expression:
     return reduce(operator.add, sums) if sums else num(0)
 
 
-def long_total(addends: Floats, term: Callable[[int], Term]) -> Expression:
+def written_out(terms: Floats, most: int) -> Expression:
+    """Their sum: term by term if there are no more than `most`, and otherwise the total."""
+    return total(terms) if len(terms) <= most else num(terms.sum(axis=0))
+
+
+def long_total(addends: Floats, term: Callable[[int], Term] | None = None) -> Expression:
     """The sum of `term(i)`, whose values are `addends`. Of many, the first two and the last."""
+    term = term or addends.__getitem__
     if len(addends) <= MOST_TERMS:
         return total(map(term, range(len(addends))))
     rest = Expression(lambda: addends[2:-1].sum(), r"\cdots", (), ATOM, addends=addends)
@@ -303,16 +310,17 @@ def _call(operation: Callable[..., Any], pattern: str, *terms: Term) -> Expressi
     return Expression(operation, pattern, tuple(num(term) for term in terms), ATOM)
 
 
-def exp(x: Term) -> Expression:
-    return _call(np.exp, r"\exp\left(#0\right)", x)
-
-
-def ln(x: Term) -> Expression:
-    return _call(np.log, r"\ln\left(#0\right)", x)
-
-
-def log2(x: Term) -> Expression:
-    return _call(np.log2, r"\log_2\left(#0\right)", x)
+exp = partial(_call, np.exp, r"\exp\left(#0\right)")
+ln = partial(_call, np.log, r"\ln\left(#0\right)")
+log2 = partial(_call, np.log2, r"\log_2\left(#0\right)")
+absolute = partial(_call, np.abs, r"\left|#0\right|")
+tanh = partial(_call, np.tanh, r"\tanh\left(#0\right)")
+cos = partial(_call, np.cos, r"\cos\left(#0\right)")
+sin = partial(_call, np.sin, r"\sin\left(#0\right)")
+sqrt = partial(_call, np.sqrt, r"\sqrt{#0}")
+norm = partial(_call, np.linalg.norm, r"\left\|#0\right\|")
+smaller = partial(_call, np.minimum, r"\min\left(#0, #1\right)")
+larger = partial(_call, np.maximum, r"\max\left(#0, #1\right)")
 
 
 def sign(x: Term) -> Expression:
@@ -320,40 +328,8 @@ def sign(x: Term) -> Expression:
     return _call(lambda x: np.where(x > 0, 1.0, -1.0), r"\mathrm{sgn}\left(#0\right)", x)
 
 
-def absolute(x: Term) -> Expression:
-    return _call(np.abs, r"\left|#0\right|", x)
-
-
-def tanh(x: Term) -> Expression:
-    return _call(np.tanh, r"\tanh\left(#0\right)", x)
-
-
-def cos(x: Term) -> Expression:
-    return _call(np.cos, r"\cos\left(#0\right)", x)
-
-
-def sin(x: Term) -> Expression:
-    return _call(np.sin, r"\sin\left(#0\right)", x)
-
-
-def sqrt(x: Term) -> Expression:
-    return _call(np.sqrt, r"\sqrt{#0}", x)
-
-
-def norm(x: Term) -> Expression:
-    return _call(np.linalg.norm, r"\left\|#0\right\|", x)
-
-
 def det(A: Term) -> Expression:
     return _call(exact.determinant, r"\det\left(#0\right)" if num(A).parts else r"\det #0", A)
-
-
-def smaller(x: Term, y: Term) -> Expression:
-    return _call(np.minimum, r"\min\left(#0, #1\right)", x, y)
-
-
-def larger(x: Term, y: Term) -> Expression:
-    return _call(np.maximum, r"\max\left(#0, #1\right)", x, y)
 
 
 def inverse(A: Term) -> Expression:

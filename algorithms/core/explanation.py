@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core import exact
-from algorithms.core.arithmetic import FRACTIONS, Expression, Term, is_large, latex, num, rounded
+from algorithms.core.arithmetic import (
+    FRACTIONS,
+    Expression,
+    Term,
+    is_large,
+    latex,
+    named,
+    num,
+    rounded,
+)
 from algorithms.core.arrays import Floats
 from algorithms.core.wording import DIGITS
 
@@ -68,33 +77,42 @@ def work(
 
     `result` is the algorithm's own value, never recomputed here. Leave `numbers` out where
     they would not fit, as in a sum over all the points. Numbers that give the result at no
-    number of figures, as when large ones cancel, are never shown. With `given`, practice can
-    ask for the result without putting the numbers in.
+    number of figures, as when large ones cancel, are never shown. With `given`, or numbers that
+    are `named`, practice can ask for the result without putting the numbers in.
     """
     exact.remember(result)
     value = np.array(result, dtype=float)
     digits = max(digits, figures(value)) if _more_figures.get() else digits
     relation = r"\leftarrow" if update else "="
+    line = Working(name, formula, (), latex(value, digits), value, relation)
     expression = None if numbers is None else num(numbers)
+    parts = [] if expression is None else list(expression.walk())
+    given = given or {part.name: part.value() for part in parts if part.name}
     unwritten = [] if expression is None else list(expression.unwritten())
     if unwritten or is_large(value):
         elided = () if expression is None else tuple(expression.terms(digits + 1))
-        known = given or {}
-        others = (a for a in unwritten if not any(np.array_equal(a, b) for b in known.values()))
-        parts = {rf"\text{{part {k}}}": array for k, array in enumerate(others, 1)}
-        if any(part.addends is not None for part in _all_parts(expression)):
-            parts = {r"\text{terms of the sum}": unwritten[0]}
-        in_full = known | parts | {name + r"\text{, after}" * update: value}
-        shown = latex(value, digits)
-        return Working(name, formula, elided, shown, value, relation, in_full=in_full)
+        others = (a for a in unwritten if not any(np.array_equal(a, b) for b in given.values()))
+        hidden = {rf"\text{{part {k}}}": array for k, array in enumerate(others, 1)}
+        if any(part.addends is not None for part in parts):
+            hidden = {r"\text{terms of the sum}": unwritten[0]}
+        in_full = given | hidden | {name + r"\text{, after}" * update: value}
+        return replace(line, numbers=elided, in_full=in_full)
     if (terms := _in_fractions(expression, value)) is not None:
         shown = latex(value, FRACTIONS)
         terms = () if terms == (shown,) else terms  # 2/3 = 2/3 says nothing
-        return Working(name, formula, terms, shown, value, relation, given=given or {})
+        return replace(line, numbers=terms, result=shown, given=given)
     if expression is None:
-        return Working(name, formula, (), latex(value, digits), value, relation)
-    noise = _noise(expression, value)
-    wanted = rounded(value, digits)
+        return line
+    if found := _in_decimals(expression, value, digits):
+        return replace(
+            line, numbers=tuple(expression.terms(found[0])), result=found[1], given=given
+        )
+    return replace(line, withheld=True)
+
+
+def _in_decimals(expression: Expression, value: Floats, digits: int) -> tuple[int, str] | None:
+    """How many figures the numbers need to give this result, and the result as it is shown."""
+    noise, wanted = _noise(expression, value), rounded(value, digits)
     for trial in range(digits, 16):
         try:
             with np.errstate(all="ignore"):
@@ -106,16 +124,13 @@ def work(
         # A result on the edge between two roundings may never agree in its last figure.
         on_edge = np.abs(by_hand - value) <= 10.0 ** -(digits + 3) * np.abs(value)
         if np.all(agrees | cancelled | on_edge):
-            shown = latex(np.where(cancelled & ~agrees, 0.0, value), digits)
-            terms = tuple(expression.terms(trial))
-            return Working(name, formula, terms, shown, value, relation, given=given or {})
+            return trial, latex(np.where(cancelled & ~agrees, 0.0, value), digits)
         # Rounded numbers seldom cancel exactly, so a zero need only come out to so many places.
-        slack = 10.0**-digits / 2 * min(expression.largest(), 1)
-        is_zero = value.size == 1 and np.all(np.abs(value) <= noise)
-        if is_zero and trial > digits + 1 and np.all(np.abs(by_hand) < slack):
-            terms, shown = tuple(expression.terms(trial)), f"{0:.{digits}f}"
-            return Working(name, formula, terms, shown, value, relation, given=given or {})
-    return Working(name, formula, (), latex(value, digits), value, relation, withheld=True)
+        if trial > digits + 1 and value.size == 1 and np.all(np.abs(value) <= noise):
+            slack = 10.0**-digits / 2 * min(expression.largest(), 1)
+            if np.all(np.abs(by_hand) < slack):
+                return trial, f"{0:.{digits}f}"
+    return None
 
 
 def _in_fractions(expression: Expression | None, value: Floats) -> tuple[str, ...] | None:
@@ -131,13 +146,6 @@ def _in_fractions(expression: Expression | None, value: Floats) -> tuple[str, ..
     return tuple(expression.terms(FRACTIONS)) if suits else None
 
 
-def _all_parts(expression: Expression | None) -> Iterator[Expression]:
-    if expression is not None:
-        yield expression
-        for part in expression.parts:
-            yield from _all_parts(part)
-
-
 def _noise(expression: Expression, value: Floats) -> Floats:
     """The size below which each result is only what cancellation left."""
     noise = np.full(value.shape, 1e-12 * expression.largest())
@@ -147,6 +155,11 @@ def _noise(expression: Expression, value: Floats) -> Floats:
         with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
             noise[small & np.isclose(expression.value(14), value, rtol=1e-3, atol=0)] = 0
     return noise
+
+
+def quotient(name: str, top: str, below: str, a: Term, b: Term, result: ArrayLike) -> Working:
+    """A line that is one symbol over another, whose values are a and b."""
+    return work(name, rf"\frac{{{top}}}{{{below}}}", named(top, a) / named(below, b), result)
 
 
 def rule(name: str, formula: str, *, update: bool = False) -> Working:

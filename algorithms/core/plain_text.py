@@ -2,58 +2,15 @@
 
 import re
 
-SYMBOLS = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "Delta",
-            "epsilon",
-            "varepsilon",
-            "eta",
-            "theta",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "Sigma",
-            "varphi",
-            "Phi",
-            "omega",
-            "ell",
-            "sum",
-            "prod",
-            "infty",
-            "partial",
-            "nabla",
-            "cdot",
-            "times",
-            "le",
-            "ge",
-            "ne",
-            "approx",
-            "mid",
-            "leftarrow",
-            "to",
-            "cdots",
-            "ldots",
-            "vdots",
-            "ddots",
-            "top",
-            "pm",
-            "lfloor",
-            "rfloor",
-            "in",
-        ],
-        "αβγδΔεεηθλμνξπρσΣφΦωℓΣΠ∞∂∇·×≤≥≠≈|←→……⋮⋱ᵀ±⌊⌋∈",
-        strict=True,
-    )
-) | {"|": "‖", ",": " ", ";": " ", " ": " ", "quad": " ", "!": "", "\\": "; ", "{": "{", "}": "}"}
+_NAMED = (
+    "alpha=α beta=β gamma=γ delta=δ Delta=Δ epsilon=ε varepsilon=ε eta=η theta=θ lambda=λ mu=μ "
+    "nu=ν xi=ξ pi=π rho=ρ sigma=σ Sigma=Σ varphi=φ Phi=Φ omega=ω ell=ℓ "
+    "sum=Σ prod=Π infty=∞ partial=∂ nabla=∇ cdot=· times=× top=ᵀ pm=± lfloor=⌊ rfloor=⌋ "
+    "le=≤ ge=≥ ne=≠ approx=≈ mid=| leftarrow=← to=→ in=∈ cdots=… ldots=… vdots=⋮ ddots=⋱"
+)
+SYMBOLS = dict(pair.split("=") for pair in _NAMED.split())
+SYMBOLS |= {",": " ", ";": " ", " ": " ", "quad": " ", "!": ""}  # spaces
+SYMBOLS |= {"|": "‖", "\\": "; ", "{": "{", "}": "}"}
 ACCENTS = {"tilde": "\u0303", "bar": "\u0304", "hat": "\u0302"}
 RAISED = dict(zip("0123456789−+()ᵀ*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁽⁾ᵀ*", strict=True))
 LOWERED = dict(zip("0123456789,ijkmnxt", "₀₁₂₃₄₅₆₇₈₉,ᵢⱼₖₘₙₓₜ", strict=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.arithmetic import exp, ln, long_total, num, sqrt
+from algorithms.core.arithmetic import exp, ln, long_total, named, num, sqrt
 from algorithms.core.arrays import Bools
 from algorithms.core.explanation import Working, work
 from algorithms.core.presenter import StepContext
@@ -31,14 +31,12 @@ def stump_lines(ctx: Context) -> list[Working]:
     state = ctx.after
     error, alpha, m = state.errors[-1], state.alphas[-1], len(state.alphas)
     w = state.weights[mistakes(ctx)]
-    terms = long_total(w, w.__getitem__)
+    terms = long_total(w)
     lines = [work(rf"\varepsilon_{{{m}}}", r"\sum_{\text{wrong}} w_n", terms, error)]
     if error:
         formula = r"\frac{1}{2} \ln\left(\frac{1 - \varepsilon}{\varepsilon}\right)"
-        numbers = num(1) / 2 * ln((1 - num(error)) / error)
-        lines.append(
-            work(rf"\alpha_{{{m}}}", formula, numbers, alpha, given={r"\varepsilon": error})
-        )
+        numbers = num(1) / 2 * ln((1 - named(r"\varepsilon", error)) / error)
+        lines.append(work(rf"\alpha_{{{m}}}", formula, numbers, alpha))
     return lines
 
 
@@ -48,21 +46,13 @@ def reweighting_lines(ctx: Context) -> list[Working]:
     error, alpha, old = state.errors[-1], state.alphas[-1], ctx.previous.state.weights
     Z = 2 * np.sqrt(error * (1 - error))
     formula = r"2 \sqrt{\varepsilon (1 - \varepsilon)}"
-    numbers = 2 * sqrt(num(error) * (1 - num(error)))
-    lines = [work("Z", formula, numbers, Z, given={r"\varepsilon": error})]
+    lines = [work("Z", formula, 2 * sqrt(named(r"\varepsilon", error) * (1 - num(error))), Z)]
     examples = {bool(wrong[n]): n for n in (int(wrong.argmax()), int(wrong.argmin()))}
     if ctx.selected is not None:
         examples[bool(wrong[ctx.selected])] = ctx.selected
     for missed, n in examples.items():
-        name, power = f"w_{{{ctx.number(n)}}}", num(alpha) if missed else -num(alpha)
-        lines.append(
-            work(
-                name,
-                rf"\frac{{{name} \exp({'' if missed else '-'}\alpha)}}{{Z}}",
-                num(old[n]) * exp(power) / Z,
-                state.weights[n],
-                update=True,
-                given={name: old[n], r"\alpha": alpha, "Z": Z},
-            )
-        )
+        name, say = f"w_{{{ctx.number(n)}}}", named(r"\alpha", alpha)
+        formula = rf"\frac{{{name} \exp({'' if missed else '-'}\alpha)}}{{Z}}"
+        numbers = named(name, old[n]) * exp(say if missed else -say) / named("Z", Z)
+        lines.append(work(name, formula, numbers, state.weights[n], update=True))
     return lines

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arithmetic import exp, num, sqrt
 from algorithms.core.context import StepContext
-from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, quotient, rule, work
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures
@@ -159,26 +159,16 @@ def _posterior(ctx: Context) -> tuple[str, tuple[Working, ...]]:
     if len(q) > 2:
         j = f"{{{k + 1}}}"
         formula = rf"r_{j} e^{{-d_{j}^2 / 2}} / \sum r_j e^{{-d_j^2 / 2}}"
+        given: Given = {f"r_{{{i}}}": value for i, value in enumerate(r, 1)}
+        given |= {f"d_{{{i}}}^2": value for i, value in enumerate(d, 1)}
         numbers = share_of(r * np.exp(-d / 2), k)
-        posterior = work(
-            rf"P[\omega_{j} \mid x]",
-            formula,
-            numbers,
-            q[k],
-            given={f"r_{{{i}}}": value for i, value in enumerate(r, 1)}
-            | {f"d_{{{i}}}^2": value for i, value in enumerate(d, 1)},
-        )
+        posterior = work(rf"P[\omega_{j} \mid x]", formula, numbers, q[k], given=given)
         return f"{text}.", (posterior, _ratio(ctx, max(k, 1)), distance)
 
     formula = r"1 / (1 + r_2 \exp(-(d_2^2 - d_1^2) / 2))"
     numbers = num(1).over(1 + num(r[1]) * exp(-(num(d[1]) - d[0]).over(2)))
-    posterior = work(
-        r"P[\omega_1 \mid x]",
-        formula,
-        numbers,
-        q[0],
-        given={"r_2": r[1], "d_1^2": d[0], "d_2^2": d[1]},
-    )
+    given = {"r_2": r[1], "d_1^2": d[0], "d_2^2": d[1]}
+    posterior = work(r"P[\omega_1 \mid x]", formula, numbers, q[0], given=given)
     if ctx.algorithm.covariance in TIED:
         left, right = show_apart(d[0] + 2 * np.log(r[1] or 1e-300), d[1])
         text += f", as d₁² − 2 ln(P₁/P₂) = {left} is {'not ' * k}below d₂² = {right}"
@@ -222,29 +212,21 @@ def _start(ctx: Context) -> Explanation:
 def _count(ctx: Context) -> Explanation:
     sizes, setting = class_moments(ctx.data).sizes, ctx.algorithm.priors
     counts = ", ".join(f"{int(sizes[j]):,} in class {ctx.data.classes[j]}" for j in _shown(ctx))
-    if setting == "data":
-        shares, formula, source = sizes, r"\frac{N_{#}}{N}", "Each prior is its class's share."
-    elif isinstance(setting, str):
-        shares, formula, source = np.ones_like(sizes), r"\frac{1}{K}", "The priors are set equal."
-    else:
-        shares, formula, source = (
-            np.array(setting),
-            r"\text{its share}",
-            "The priors are the ones you gave.",
-        )
-    working = tuple(
-        work(
-            f"P_{{{j + 1}}}",
-            formula.replace("#", str(j + 1)),
-            num(shares[j]) / shares.sum(),
-            ctx.after.priors[j],
-            given={f"N_{{{j + 1}}}": sizes[j], "N": sizes.sum()} if setting == "data" else {},
-        )
-        for j in _shown(ctx)
-    )
-    return Explanation(
-        "Count", f"Of {ctx.data.N:,} points there are {counts}. {source}", 0, working
-    )
+    shares, source = sizes, "Each prior is its class's share."
+    if setting == "equal":
+        shares, source = np.ones_like(sizes), "The priors are set equal."
+    elif setting != "data":
+        shares, source = np.array(setting), "The priors are the ones you gave."
+
+    def prior(j: int) -> Working:
+        name, size, P = f"P_{{{j + 1}}}", f"N_{{{j + 1}}}", ctx.after.priors[j]
+        if setting == "data":
+            return quotient(name, size, "N", sizes[j], sizes.sum(), P)
+        formula = r"\frac{1}{K}" if setting == "equal" else r"\text{its share}"
+        return work(name, formula, num(shares[j]) / shares.sum(), P)
+
+    text = f"Of {ctx.data.N:,} points there are {counts}. {source}"
+    return Explanation("Count", text, 0, tuple(map(prior, _shown(ctx))))
 
 
 def _means(ctx: Context) -> Explanation:

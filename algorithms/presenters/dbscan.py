@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import num, sqrt, squared_distance
+from algorithms.core.arithmetic import sqrt, squared_distance
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Working, quotient, rule, work
 from algorithms.core.marks import Contour, Dots, Ellipse, Mark, Path, Role
 from algorithms.core.presenter import (
     Code,
@@ -150,9 +150,8 @@ def _example(ctx: Context) -> int:
 
 def _share(ctx: Context, metric: str, name: str) -> Working:
     share, top = ctx.metrics[metric], rf"N_{{\text{{{name}}}}}"
-    size, N = round(share * ctx.data.N), ctx.data.N
-    formula = rf"\frac{{{top}}}{{N}}"
-    return work(rf"\text{{share {name}}}", formula, num(size) / N, share, given={top: size, "N": N})
+    N = ctx.data.N
+    return quotient(rf"\text{{share {name}}}", top, "N", round(share * N), N, share)
 
 
 def _distance(ctx: Context, n: int, m: int) -> Working:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num, total
+from algorithms.core.arithmetic import named, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule, work
@@ -125,11 +125,8 @@ class GaussianMixturePresenter(Presenter[GaussianMixture, MixtureState, MixtureM
 
 
 def _responsibilities(ctx: Context) -> Floats:
-    return (
-        ctx.algorithm.responsibilities(ctx.data, ctx.after)[0]
-        if ctx.after.q is None
-        else ctx.after.q
-    )
+    q = ctx.after.q
+    return ctx.algorithm.responsibilities(ctx.data, ctx.after)[0] if q is None else q
 
 
 def _example(ctx: Context) -> int:
@@ -176,13 +173,8 @@ def _expectation(ctx: Context) -> Explanation:
         whole = _responsibilities(ctx)[n, k]
         formula = rf"\lfloor u_{{{k + 1}}} / \max u_j \rfloor"
         u = float(np.exp(np.clip(ctx.model.output(x[None])[0, k], -700, 700)))
-        working[0] = work(
-            working[0].name,
-            formula,
-            num(u).over(u),
-            whole,
-            given={f"u_{{{k + 1}}}": u, r"\max u_j": u},
-        )
+        numbers = named(f"u_{{{k + 1}}}", u).over(named(r"\max u_j", u))
+        working[0] = work(working[0].name, formula, numbers, whole)
     else:
         text = (
             "Bayes' theorem shares out each point in proportion to u = π N(x | m, C). Point "
@@ -229,15 +221,10 @@ def _relocation(ctx: Context) -> Explanation:
 
 def _weight(ctx: Context, k: int) -> Working:
     shares = _responsibilities(ctx)[:, k]
-    summed = total(shares) if len(shares) <= 4 else num(shares.sum())
-    formula = rf"\frac{{N_{{{k + 1}}}}}{{N}} = \frac{{\sum q_{{n{k + 1}}}}}{{N}}"
-    return work(
-        rf"\pi_{{{k + 1}}}",
-        formula,
-        summed / ctx.data.N,
-        ctx.after.weights[k],
-        given={rf"\sum q_{{n{k + 1}}}": shares.sum(), "N": ctx.data.N},
-    )
+    summed = rf"\sum q_{{n{k + 1}}}"
+    formula = rf"\frac{{N_{{{k + 1}}}}}{{N}} = \frac{{{summed}}}{{N}}"
+    numbers = named(summed, written_out(shares, 4)) / named("N", ctx.data.N)
+    return work(rf"\pi_{{{k + 1}}}", formula, numbers, ctx.after.weights[k])
 
 
 def _likelihood_change(ctx: Context) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import dot, inverse, larger, ln, num
+from algorithms.core.arithmetic import dot, inverse, larger, ln, named, num
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
@@ -80,18 +80,11 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
             yield from gaussian_marks.mean_marks(ctx.view.project(own.means))
 
     def insides(self, ctx: Context) -> InsideViews:
-        by_angle: InsideViews = {
-            "J by angle": lambda: criterion_by_angle(ctx.algorithm, ctx.data, ctx.model.w)
-        }
-        return (
-            {
-                "Projected histograms": lambda: histograms(
-                    ctx.algorithm, ctx.data, ctx.model, _passed(ctx, "threshold")
-                ),
-            }
-            | (by_angle if ctx.data.p == 2 else {})
-            | super().insides(ctx)
-        )
+        learner, data, model, cut = ctx.algorithm, ctx.data, ctx.model, _passed(ctx, "threshold")
+        views: InsideViews = {"Projected histograms": lambda: histograms(learner, data, model, cut)}
+        if data.p == 2:
+            views["J by angle"] = lambda: criterion_by_angle(learner, data, model.w)
+        return views | super().insides(ctx)
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
         yield Pictures("Weights", ctx.model.w[None], signed=True)
@@ -176,17 +169,12 @@ def _means(ctx: Context) -> Explanation:
         f"Class 1 ({ctx.data.classes[0]}) averages {show_point(means[0])} and class 2 "
         f"({ctx.data.classes[1]}) averages {show_point(means[1])}."
     )
-    working = (
-        *(mean_working(ctx.data.X, members[:, j], means[j], j) for j in (0, 1)),
-        work(
-            r"\Delta m",
-            "m_2 - m_1",
-            num(means[1]) - means[0],
-            difference(ctx.data),
-            given={"m_1": means[0], "m_2": means[1]},
-        ),
+    each = (mean_working(ctx.data.X, members[:, j], means[j], j) for j in (0, 1))
+    given: Given = {"m_1": means[0], "m_2": means[1]}
+    gap = work(
+        r"\Delta m", "m_2 - m_1", num(means[1]) - means[0], difference(ctx.data), given=given
     )
-    return Explanation("Means", text, 0, working)
+    return Explanation("Means", text, 0, (*each, gap))
 
 
 def _scatter(ctx: Context) -> Explanation:
@@ -195,13 +183,7 @@ def _scatter(ctx: Context) -> Explanation:
     scatter, flat = ctx.algorithm.scatter(ctx.data)
     working = [
         rule("C_j", rf"\frac{{\sum (x_n - m_j)(x_n - m_j)^\top}}{{N_j{less}}}"),
-        work(
-            "S_W",
-            "C_1 + C_2",
-            num(first) + second,
-            first + second,
-            given={"C_1": first, "C_2": second},
-        ),
+        work("S_W", "C_1 + C_2", named("C_1", first) + named("C_2", second), first + second),
     ]
     text = "The two covariances add up to the spread within the classes, which w should avoid."
     if flat:
@@ -220,21 +202,13 @@ def _direction(ctx: Context) -> Explanation:
         f"This w has the largest J, {show(ctx.metrics['criterion'])}. Going straight from mean to "
         f"mean would give {show(ctx.algorithm.criterion(ctx.data, gap[None])[0])}."
     )
-    numbers = inverse(scatter) @ gap
-    return Explanation(
-        "The best direction",
-        text,
-        2,
-        (work("w", formula, numbers, w, given={"S_W": scatter, "m_2 - m_1": gap}), _criterion(ctx)),
-    )
+    line = work("w", formula, inverse(named("S_W", scatter)) @ named("m_2 - m_1", gap), w)
+    return Explanation("The best direction", text, 2, (line, _criterion(ctx)))
 
 
 def _project(ctx: Context) -> Explanation:
-    w, own, variance = (
-        ctx.after.w,
-        class_moments(ctx.data, ctx.algorithm.unbiased),
-        ctx.algorithm.pooled_variance(ctx.data, ctx.after.w),
-    )
+    w, own = ctx.after.w, class_moments(ctx.data, ctx.algorithm.unbiased)
+    variance = ctx.algorithm.pooled_variance(ctx.data, w)
     mu, spreads = own.means @ w, np.maximum(own.covariances @ w @ w, 0)
     text = (
         f"Each point drops onto the line as z = wᵀx. The means land at {show(mu[0])} and "
@@ -250,57 +224,35 @@ def _project(ctx: Context) -> Explanation:
     if pooled.value() < variance * (1 - 1e-6):
         formula, pooled = rf"\max\left({formula}, \mathrm{{floor}}\right)", larger(pooled, variance)
         given[r"\mathrm{floor}"] = variance
-    working = (
-        *(
-            work(
-                rf"\mu_{j + 1}",
-                rf"w^\top m_{j + 1}",
-                dot(w, own.means[j]),
-                mu[j],
-                given={"w": w, f"m_{j + 1}": own.means[j]},
-            )
-            for j in (0, 1)
-        ),
-        work(r"\sigma^2", formula, pooled, variance, given=given),
-    )
-    return Explanation("Project the points", text, 3, working)
+    working = [
+        work(rf"\mu_{j}", rf"w^\top m_{j}", dot(w, m), mu[j - 1], given={"w": w, f"m_{j}": m})
+        for j, m in enumerate(own.means, 1)
+    ]
+    working.append(work(r"\sigma^2", formula, pooled, variance, given=given))
+    return Explanation("Project the points", text, 3, tuple(working))
 
 
 def _threshold(ctx: Context) -> Explanation:
     w, b, own = ctx.model.w, ctx.model.b, class_moments(ctx.data)
     errors = count(ctx.metrics["errors"], "error")
+    sizes: Given = {"N_1": own.sizes[0], "N_2": own.sizes[1]}
     if not w.any():
         text = f"With no direction only the class sizes are left to go by. That makes {errors}."
-        line = work(
-            "b",
-            r"\ln \frac{N_2}{N_1}",
-            ln(num(own.sizes[1]) / own.sizes[0]),
-            b,
-            given={"N_1": own.sizes[0], "N_2": own.sizes[1]},
-        )
+        numbers = ln(num(own.sizes[1]) / own.sizes[0])
+        line = work("b", r"\ln \frac{N_2}{N_1}", numbers, b, given=sizes)
         return Explanation("The threshold", text, 4, (line,))
     mu, variance = own.means @ w, ctx.algorithm.pooled_variance(ctx.data, w)
-    ends: Given = {r"\mu_1": mu[0], r"\mu_2": mu[1]}
+    given: Given = {r"\mu_1": mu[0], r"\mu_2": mu[1], r"\sigma^2": variance, **sizes}
     shift = num(variance) / float(w @ difference(ctx.data)) * ln(num(own.sizes[0]) / own.sizes[1])
     text = (
         f"Above z₀ = {show(-b)} the Bayes rule chooses class {ctx.data.classes[1]}, with priors "
         f"from the class sizes. That makes {errors}."
     )
+    formula = r"\frac{\sigma^2}{\mu_2 - \mu_1} \ln \frac{N_1}{N_2}"
+    middle = (named(r"\mu_1", mu[0]) + named(r"\mu_2", mu[1])) / 2 + named(r"\delta", ctx.after.cut)
     working = (
-        work(
-            r"\delta",
-            r"\frac{\sigma^2}{\mu_2 - \mu_1} \ln \frac{N_1}{N_2}",
-            shift,
-            ctx.after.cut,
-            given=ends | {r"\sigma^2": variance, "N_1": own.sizes[0], "N_2": own.sizes[1]},
-        ),
-        work(
-            "z_0",
-            r"\frac{\mu_1 + \mu_2}{2} + \delta",
-            (num(mu[0]) + mu[1]) / 2 + ctx.after.cut,
-            -b,
-            given=ends | {r"\delta": ctx.after.cut},
-        ),
+        work(r"\delta", formula, shift, ctx.after.cut, given=given),
+        work("z_0", r"\frac{\mu_1 + \mu_2}{2} + \delta", middle, -b),
         rule("y(x)", r"w^\top x - z_0"),
     )
     return Explanation("The threshold", text, 4, working)

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import drawing
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Ints
-from algorithms.core.explanation import Explanation, work
+from algorithms.core.explanation import Explanation, quotient, work
 from algorithms.core.marks import Bars, Box, Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.views import Column, Curve, Pictures, Plot
@@ -156,13 +156,7 @@ def _resample(ctx: Context) -> Explanation:
     )
     for row in ctx.after.touched:
         text = f"You kept point {ctx.name(row)} out of the draw. {text}"
-    line = work(
-        r"\text{out of bag}",
-        r"\frac{N_0}{N}",
-        num(missed) / N,
-        ctx.after.out_of_bag,
-        given={"N_0": missed, "N": N},
-    )
+    line = quotient(r"\text{out of bag}", "N_0", "N", missed, N, ctx.after.out_of_bag)
     return Explanation(f"Resample for tree {ctx.after.grown + 1}", text, 1, (line,))
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num
+from algorithms.core.arithmetic import named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
-from algorithms.core.explanation import Explanation, Working, rule, work
+from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.rounding import snap_to_zero
@@ -141,11 +141,7 @@ def _first(ctx: Context) -> Explanation:
     text = f"With point {ctx.name(0)} alone, the mean is that point and there is no spread yet."
     working = (
         work(
-            "m",
-            r"\frac{\sum x_n}{N}",
-            num(ctx.data.X[0]) / 1,
-            ctx.model.mean,
-            given={"x_1": ctx.data.X[0], "N": 1},
+            "m", r"\frac{\sum x_n}{N}", named("x_1", ctx.data.X[0]) / named("N", 1), ctx.model.mean
         ),
         rule("S", r"\sum (x_n - m)(x_n - m)^\top"),
         rule(r"\ell", r"\sum \ln N(x_n \mid m, C)"),
@@ -158,34 +154,21 @@ def _arrival(ctx: Context) -> Explanation:
     old, new, n = ctx.previous.state, ctx.after, ctx.after.seen
     mean, delta = old.origin + old.shift, (ctx.data.X[n - 1] - old.origin) - old.shift
     size = np.abs(ctx.data.X[:n]).max(axis=0)
-    mean, delta, S = (
-        snap_to_zero(mean, size),
-        snap_to_zero(delta, np.sqrt(np.diag(old.scatter))),
-        _tidy(old.scatter),
-    )
+    mean, delta = snap_to_zero(mean, size), snap_to_zero(delta, np.sqrt(np.diag(old.scatter)))
     text = (
         f"Point {ctx.name(n - 1)} lies δ = {show_point(delta)} from the mean. As one of N = "
         f"{n:,} points, it pulls the mean 1/{n} of the way there."
     )
     if n == 2 and ctx.data.p > 1:
         text += " Two points lie on a line, so the floor gives the Gaussian its width."
+    S = _tidy(old.scatter)
+    moved = named("m", mean) + named(r"\delta", delta) / named("N", n)
+    grown = num(S) + (num(np.outer(delta, delta)) * (n - 1)) / n
+    formula = r"S + \delta \delta^\top (N - 1) / N"
+    given: Given = {"S": S, r"\delta": delta, "N": n}
     working = (
-        work(
-            "m",
-            r"m + \delta / N",
-            num(mean) + num(delta) / n,
-            ctx.model.mean,
-            update=True,
-            given={"m": mean, r"\delta": delta, "N": n},
-        ),
-        work(
-            "S",
-            r"S + \delta \delta^\top (N - 1) / N",
-            num(S) + (num(np.outer(delta, delta)) * (n - 1)) / n,
-            new.scatter,
-            update=True,
-            given={"S": S, r"\delta": delta, "N": n},
-        ),
+        work("m", r"m + \delta / N", moved, ctx.model.mean, update=True),
+        work("S", formula, grown, new.scatter, update=True, given=given),
         *_divisors(ctx),
     )
     return Explanation(f"Point {ctx.name(n - 1)} arrives", text, _line(ctx), working)
@@ -206,13 +189,10 @@ def _divisors(ctx: Context) -> tuple[Working, Working]:
 
 def _likelihood(ctx: Context) -> Working:
     n, log_det, squares = likelihood_terms(ctx.data, ctx.after, ctx.model)
-    return work(
-        r"\ell",
-        r"-\frac{N}{2} \ln \det 2\pi C - \frac{\sum d_n^2}{2}",
-        -(num(n) / 2) * log_det - num(squares) / 2,
-        ctx.metrics["log_likelihood"],
-        given={"N": n, r"\ln \det 2\pi C": log_det, r"\sum d_n^2": squares},
-    )
+    size, spread = named(r"\ln \det 2\pi C", log_det), named(r"\sum d_n^2", squares)
+    formula = r"-\frac{N}{2} \ln \det 2\pi C - \frac{\sum d_n^2}{2}"
+    numbers = -(named("N", n) / 2) * size - spread / 2
+    return work(r"\ell", formula, numbers, ctx.metrics["log_likelihood"])
 
 
 def _settling(ctx: Context) -> Plot:

@@ -2,9 +2,18 @@
 
 import numpy as np
 
-from algorithms.core.arithmetic import Expression, exp, inverse, larger, num, sqrt, total
+from algorithms.core.arithmetic import (
+    Expression,
+    exp,
+    inverse,
+    larger,
+    num,
+    sqrt,
+    total,
+    written_out,
+)
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Given, Working, work
+from algorithms.core.explanation import Given, Working, quotient, work
 from algorithms.learners.covariance import TIED
 from algorithms.numerics.gaussian import constrain, log_joint, m_step, mahalanobis
 from algorithms.textbook.em import responsibilities
@@ -50,17 +59,9 @@ def responsibility_working(
     given: Given = {rf"\pi_{j}": shares[k], f"d_{j}^2": distance.value, rf"\det C_{j}": det}
     power = {1: r"\sqrt{2\pi}", 2: r"2\pi"}.get(p, rf"(2\pi)^{{{p}/2}}")
     formula = rf"\pi_{j} \exp(-d_{j}^2 / 2) \,/\, ({power} \sqrt{{\det C_{j}}})"
-    return [
-        work(
-            name,
-            rf"u_{j} / \sum u_j",
-            share_of(u, k),
-            q[k],
-            given={f"u_{{{i}}}": value for i, value in enumerate(u, 1)},
-        ),
-        work(f"u_{j}", formula, density, u[k], given=given),
-        distance,
-    ]
+    each: Given = {f"u_{{{i}}}": value for i, value in enumerate(u, 1)}
+    share = work(name, rf"u_{j} / \sum u_j", share_of(u, k), q[k], given=each)
+    return [share, work(f"u_{j}", formula, density, u[k], given=given), distance]
 
 
 def share_of(u: Floats, k: int) -> Expression:
@@ -70,16 +71,9 @@ def share_of(u: Floats, k: int) -> Expression:
 
 def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:
     """`q` is the symbol for the weights, unless they are all 0 or 1."""
-    formula = rf"\frac{{\sum {q} x_n}}{{N_{{{k + 1}}}}}"
-    members = X[weights > 0]
+    members, j = X[weights > 0], f"{{{k + 1}}}"
     summed = total(members) if not q and len(members) <= 4 else num(weights @ X)
-    return work(
-        f"m_{{{k + 1}}}",
-        formula,
-        summed / weights.sum(),
-        mean,
-        given={rf"\sum {q} x_n": weights @ X, f"N_{{{k + 1}}}": weights.sum()},
-    )
+    return quotient(f"m_{j}", rf"\sum {q} x_n", f"N_{j}", summed, weights.sum(), mean)
 
 
 def covariance_working(
@@ -108,12 +102,12 @@ def covariance_working(
         numbers = num(scatters[k] * np.eye(X.shape[1])) / divisors[k]
     elif kind == "shared":
         name, formula = "C", rf"\sum S_j / {N}"
-        numbers = _summed(scatters, 2) / divisors.sum()
+        numbers = written_out(scatters, 2) / divisors.sum()
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
     elif kind == "isotropic":
         formula = rf"\frac{{\sum \mathrm{{tr}}\, S_j}}{{{X.shape[1]}{N}}}"
         traces = np.trace(scatters, axis1=1, axis2=2)
-        numbers = _summed(traces, 4) / (X.shape[1] * num(divisors.sum()))
+        numbers = written_out(traces, 4) / (X.shape[1] * num(divisors.sum()))
         given = {r"\sum S_j": scatters.sum(axis=0), "N": sizes.sum()}
         if unfloored[0, 0] < result[0, 0] * (1 - 1e-9):
             formula = rf"\max\left({formula}, \mathrm{{floor}}\right)"
@@ -131,7 +125,3 @@ def covariance_working(
 def lift_working(name: str, flat: Floats, raised: Floats) -> Working:
     formula = rf"{name} + \mathrm{{lift\ to\ floor}}"
     return work(name, formula, num(flat) + (raised - flat), raised, update=True)
-
-
-def _summed(terms: Floats, most: int) -> Expression:
-    return total(terms) if len(terms) <= most else num(terms.sum(axis=0))

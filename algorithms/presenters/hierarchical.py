@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import long_total, norm, num, sqrt
+from algorithms.core.arithmetic import named, norm, num, sqrt, written_out
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Dots, Mark, Role, Segments
@@ -149,28 +149,23 @@ def height_line(ctx: Context) -> Working:
         return work("d", formula, distance_sum(x, z, kind), height, given={first: x, second: z})
     if linkage == "average":
         d = _between(ctx, A, B).ravel()
-        terms = long_total(d, d.__getitem__) if len(d) <= 9 else num(d.sum())
+        terms = written_out(d, 9)
         return work("d", FORMULAS[linkage], 1 / (num(len(A)) * len(B)) * terms, height)
     before = ctx.previous.model
     m_A, m_B = (before.centres[before.clusters[rows[0]]] for rows in (A, B))
-    numbers = sqrt(2 * num(len(A)) * len(B) / (num(len(A)) + len(B))) * norm(num(m_A) - m_B)
-    given = {"N_A": len(A), "N_B": len(B), "m_A": m_A, "m_B": m_B}
-    return work("d", FORMULAS[linkage], numbers, height, given=given)
+    N_A, N_B = named("N_A", len(A)), named("N_B", len(B))
+    numbers = sqrt(2 * N_A * N_B / (N_A + N_B)) * norm(named("m_A", m_A) - named("m_B", m_B))
+    return work("d", FORMULAS[linkage], numbers, height)
 
 
 def _sse_line(ctx: Context) -> Working:
-    before, after = ctx.previous.metrics["sse"], ctx.metrics["sse"]
-    (A, B), old = merged(ctx), ctx.previous.model
+    (A, B), old, name = merged(ctx), ctx.previous.model, r"\mathrm{SSE}"
     gap = old.centres[old.clusters[A[0]]] - old.centres[old.clusters[B[0]]]
-    square, name = float(gap @ gap), r"\mathrm{SSE}"
-    return work(
-        name,
-        name + r" + \frac{N_A N_B}{N_A + N_B} \|m_A - m_B\|^2",
-        before + num(len(A)) * len(B) / (num(len(A)) + len(B)) * square,
-        after,
-        update=True,
-        given={name: before, "N_A": len(A), "N_B": len(B), r"\|m_A - m_B\|^2": square},
-    )
+    N_A, N_B = named("N_A", len(A)), named("N_B", len(B))
+    added = N_A * N_B / (N_A + N_B) * named(r"\|m_A - m_B\|^2", gap @ gap)
+    formula = name + r" + \frac{N_A N_B}{N_A + N_B} \|m_A - m_B\|^2"
+    numbers = named(name, ctx.previous.metrics["sse"]) + added
+    return work(name, formula, numbers, ctx.metrics["sse"], update=True)
 
 
 def _merge(ctx: Context) -> Explanation:
@@ -199,12 +194,7 @@ def _cut(ctx: Context) -> Explanation:
     )
     below = heights[-k] if k <= len(heights) else 0.0
     above = heights[1 - k] if k > 1 else 2 * level - below
-    line = work(
-        "h",
-        r"\frac{h_{\text{below}} + h_{\text{above}}}{2}",
-        (num(below) + above) / 2,
-        level,
-        given={r"h_{\text{below}}": below, r"h_{\text{above}}": above},
-    )
+    numbers = (named(r"h_{\text{below}}", below) + named(r"h_{\text{above}}", above)) / 2
+    line = work("h", r"\frac{h_{\text{below}} + h_{\text{above}}}{2}", numbers, level)
     hint = "Drag it in the dendrogram to choose another k."
     return Explanation("Cut the tree", text, 2, (line,)).with_hint(hint)

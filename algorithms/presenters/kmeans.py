@@ -7,10 +7,10 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num, squared_distance, total
+from algorithms.core.arithmetic import squared_distance, total
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.context import StepContext
-from algorithms.core.explanation import Explanation, Working, work
+from algorithms.core.explanation import Explanation, Working, quotient, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter, curves_above
 from algorithms.core.views import Column, Curve, Pictures
@@ -164,17 +164,8 @@ def _seed(ctx: Context) -> Explanation:
     working = [_sse(ctx)]
     if ctx.algorithm.seeding == "kmeans++":
         text += f" k-means++ draws in proportion to D², giving it a {show(100 * chance)}% chance."
-        formula = r"\frac{D_n^2}{\sum_i D_i^2}"
-        working.insert(
-            0,
-            work(
-                f"P_{{{ctx.number(n)}}}",
-                formula,
-                num(D2[n]) / D2.sum(),
-                chance,
-                given={"D_n^2": D2[n], r"\sum_i D_i^2": D2.sum()},
-            ),
-        )
+        name = f"P_{{{ctx.number(n)}}}"
+        working.insert(0, quotient(name, "D_n^2", r"\sum_i D_i^2", D2[n], D2.sum(), chance))
     return Explanation(f"Place centre {k}", text, 0, tuple(working))
 
 
@@ -221,32 +212,16 @@ def _update(ctx: Context) -> Explanation:
     centre = centres[k]
     if len(centre) == 1:  # a plain number needs no brackets
         members, centre = members[:, 0], centre[0]
-    summed = members.sum(axis=0)
-    formula = rf"\frac{{\sum x_n}}{{N_{{{k + 1}}}}}"
-    working = [
-        work(
-            f"m_{{{k + 1}}}",
-            formula,
-            num(summed) / len(members),
-            centre,
-            given={r"\sum x_n": summed, f"N_{{{k + 1}}}": len(members)},
-        ),
-        _sse(ctx),
-    ]
+    summed, j = members.sum(axis=0), f"{{{k + 1}}}"
+    working = [quotient(f"m_{j}", r"\sum x_n", f"N_{j}", summed, len(members), centre), _sse(ctx)]
     if 1 < len(members) <= FEW:
         working.insert(0, work("s", r"\sum x_n", total(members), summed))
     return Explanation("Move the centres", text, 3, tuple(working))
 
 
 def _distance(x: Floats, centre: Floats, k: int, square: float) -> Working:
-    terms = squared_distance(x, centre)
-    return work(
-        f"d_{{{k + 1}}}^2",
-        rf"\|x - m_{{{k + 1}}}\|^2",
-        terms,
-        square,
-        given={"x": x, f"m_{{{k + 1}}}": centre},
-    )
+    m, terms = f"m_{{{k + 1}}}", squared_distance(x, centre)
+    return work(f"d_{{{k + 1}}}^2", rf"\|x - {m}\|^2", terms, square, given={"x": x, m: centre})
 
 
 def _sse(ctx: Context) -> Working:

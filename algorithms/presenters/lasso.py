@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import dot, larger, num, smaller
+from algorithms.core.arithmetic import dot, larger, named, num, smaller
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Role
@@ -151,10 +151,10 @@ def _coordinate(ctx: Context) -> Explanation:
     else:
         r, S = rf"\rho_{{{j + 1}}}", f"S_{{{j + 1},{j + 1}}}"
         top = rf"\max({r} - \lambda, 0)" if rho >= 0 else rf"\min({r} + \lambda, 0)"
-        soft = larger(num(rho) - penalty, 0) if rho >= 0 else smaller(num(rho) + penalty, 0)
-        given = {r: rho, r"\lambda": penalty, S: own}
+        pull, lam = named(r, rho), named(r"\lambda", penalty)
+        soft = larger(pull - lam, 0) if rho >= 0 else smaller(pull + lam, 0)
         formula = rf"\frac{{{top}}}{{{S}}}"
-        lines.append(work(f"w_{{{j + 1}}}", formula, soft / own, w[j], update=True, given=given))
+        lines.append(work(f"w_{{{j + 1}}}", formula, soft / named(S, own), w[j], update=True))
         text = f"Its pull ρ = {show(rho)} is within λ = {show(penalty)} of 0, so the weight is 0."
         if w[j]:
             text = (

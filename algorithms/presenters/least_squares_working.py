@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arithmetic import inverse, num, total
+from algorithms.core.arithmetic import inverse, named, num, total, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.rounding import snap_to_zero, snapped_products
@@ -13,7 +13,7 @@ from algorithms.learners.least_squares import deviations
 from algorithms.numerics.polynomial import features
 from algorithms.presenters import working
 from algorithms.presenters.least_squares_views import Context
-from algorithms.presenters.working import FEW, SHORT, written_out
+from algorithms.presenters.working import FEW, SHORT
 
 
 def loss_line(ctx: Context) -> Working:
@@ -36,25 +36,10 @@ def _written(ctx: Context, terms: int) -> bool:
     return terms <= SHORT or ctx.data.p > 1
 
 
-def _normal_equations(ctx: Context) -> tuple[Floats, Floats]:
-    """X̃ᵀX̃ and X̃ᵀt, which is how most courses set out a regression on several inputs."""
-    X = ctx.data.augmented
-    return snapped_products(X, X), snapped_products(X, ctx.data.t)
-
-
-def _is_multiple(ctx: Context) -> bool:
-    return ctx.data.p > 1 and ctx.algorithm.degree == 1
-
-
 def _averaged(letter: str, values: Floats, mean: float) -> Working:
-    summed = written_out(values) if mean or len(values) <= FEW else num(0)
-    return work(
-        rf"\bar{{{letter}}}",
-        rf"\frac{{1}}{{N}} \sum {letter}_n",
-        summed / len(values),
-        mean,
-        given={rf"\sum {letter}_n": summed.value(), "N": len(values)},
-    )
+    summed = written_out(values, FEW) if mean or len(values) <= FEW else num(0)
+    numbers = named(rf"\sum {letter}_n", summed) / named("N", len(values))
+    return work(rf"\bar{{{letter}}}", rf"\frac{{1}}{{N}} \sum {letter}_n", numbers, mean)
 
 
 def means(ctx: Context) -> Explanation:
@@ -131,65 +116,45 @@ def sums(ctx: Context) -> Explanation:
 
 
 def solve(ctx: Context) -> Explanation:
-    x, penalty, s = (
-        features(ctx.data, ctx.algorithm.degree)[:, 1:],
-        ctx.algorithm.penalty,
-        _cross_sums(ctx),
-    )
+    x = features(ctx.data, ctx.algorithm.degree)[:, 1:]
+    penalty, s = ctx.algorithm.penalty, _cross_sums(ctx)
     (b,), w = np.split(working.coefficients(ctx), [1])
     S, level = snapped_products(deviations(x), deviations(x)), _mean(ctx.data.t)
-    ridge: Given = {r"\lambda": penalty} if penalty else {}
+
     if len(w) == 1:
         text = f"The line turns about the means to a slope of {show(w[0])}."
-        below = num(S[0, 0]) + penalty if penalty else num(S[0, 0])
+        below = named("S_{xx}", S[0, 0])
+        below = below + named(r"\lambda", penalty) if penalty else below
         formula = r"\frac{S_{xt}}{S_{xx} + \lambda}" if penalty else r"\frac{S_{xt}}{S_{xx}}"
-        slope = work(
-            "w", formula, s[0] / below, w[0], given={"S_{xt}": s[0], "S_{xx}": S[0, 0]} | ridge
-        )
-        constant = work(
-            "b",
-            r"\bar{t} - w \bar{x}",
-            level - num(w[0]) * _mean(x),
-            b,
-            given={r"\bar{t}": level, "w": w[0], r"\bar{x}": _mean(x)},
-        )
+        slope = work("w", formula, named("S_{xt}", s[0]) / below, w[0])
+        numbers = named(r"\bar{t}", level) - named("w", w[0]) * named(r"\bar{x}", _mean(x))
+        constant = work("b", r"\bar{t} - w \bar{x}", numbers, b)
     else:
         text = f"Setting the gradient to zero gives {len(w)} linear equations for w."
         formula = r"(S + \lambda I)^{-1} s" if penalty else "S^{-1} s"
         slope = rule("w", formula)
         if _written(ctx, len(w)):
-            slope = work(
-                "w",
-                formula,
-                inverse(S + penalty * np.eye(len(w))) @ s,
-                w,
-                given={"S": S, "s": s} | ridge,
-            )
-        at_means = float(snapped_products(w, np.array(list(map(_mean, x.T)))))
-        numbers = num(level) - at_means
-        constant = work(
-            "b",
-            r"\bar{t} - w^\top \bar{\varphi}",
-            numbers,
-            b,
-            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": at_means},
-        )
+            given: Given = {"S": S, "s": s} | ({r"\lambda": penalty} if penalty else {})
+            slope = work("w", formula, inverse(S + penalty * np.eye(len(w))) @ s, w, given=given)
+        at_means = snapped_products(w, np.array(list(map(_mean, x.T))))
+        constant = working.constant_line(level, at_means, b)
     if ctx.after.notes:
         text = "The equations have many solutions here, so the simplest is taken."
         slope = work("w", "", None, w[0]) if len(w) == 1 else rule("S w", "s")
     text += f" The mean loss {working.loss_change(ctx)}."
     crowded = len(w) == SHORT and slope.numbers
     lines: tuple[Working, ...] = (slope, constant) if crowded else (slope, constant, loss_line(ctx))
-    if _is_multiple(ctx) and not ctx.after.notes:
+    if ctx.data.p > 1 and ctx.algorithm.degree == 1 and not ctx.after.notes:
         text += " The normal equations, with a 1 after each x, give the same in one go."
         lines = (slope, constant, *_in_one_go(ctx, np.append(w, b)))
     return Explanation("Solve", text, 3, lines)
 
 
 def _in_one_go(ctx: Context, weights: Floats) -> Iterator[Working]:
-    (A, c), penalty = _normal_equations(ctx), ctx.algorithm.penalty
+    """X̃ᵀX̃ and X̃ᵀt, which is how most courses set out a regression on several inputs."""
+    X, penalty = ctx.data.augmented, ctx.algorithm.penalty
     square, cross = r"\tilde{X}^\top \tilde{X}", r"\tilde{X}^\top t"
-    yield work(square, "", None, A)
-    yield work(cross, "", None, c)
+    yield work(square, "", None, snapped_products(X, X))
+    yield work(cross, "", None, snapped_products(X, ctx.data.t))
     ridge = r" + \lambda\, \mathrm{diag}(1, \ldots, 1, 0)" if penalty else ""
     yield work(r"\tilde{w}", f"({square}{ridge})^{{-1}} {cross}", None, weights)

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import inverse, num
+from algorithms.core.arithmetic import inverse, named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
@@ -124,6 +124,10 @@ def _loss(ctx: Context) -> Working:
     return working.mean_loss(ctx, summand, r"\lambda \|w\|^2")
 
 
+def _slope(ctx: Context) -> str:
+    return r"(-t_n)\, \sigma(-t_n y_n)" if _binary(ctx) else r"(p_{nk} - t_{nk})"
+
+
 def _line(ctx: Context) -> int:
     return 2 if ctx.after.status == "converged" else 1
 
@@ -152,50 +156,31 @@ def _newton(ctx: Context) -> Explanation:
     text += f" The mean loss {working.loss_change(ctx)}."
     old, new = working.coefficients(ctx, before=True), working.coefficients(ctx)
     formula = r"\tilde{w} - H^{-1} g" if share == 1 else r"\tilde{w} - s\, H^{-1} g"
-    slope = r"(-t_n)\, \sigma(-t_n y_n)" if _binary(ctx) else r"(p_{nk} - t_{nk})"
-    gradient = rf"\sum {slope}\, \tilde{{x}}_n"
+
+    gradient = rf"\sum {_slope(ctx)}\, \tilde{{x}}_n"
     if ctx.algorithm.penalty:
         gradient += r" + 2\lambda (w, 0)"
-    name = "g" if _binary(ctx) else "g_k"
-    lines = (rule(name, gradient), rule(r"\tilde{w}", formula, update=True), _loss(ctx))
+
     shortened: Given = {} if share == 1 else {"s": share}
     if old.ndim == 1 and len(old) <= SHORT:
-        x, y = (
-            tilde(features(ctx.data, ctx.algorithm.degree).T).T,
-            ctx.previous.model.output(ctx.data.X),
-        )
+        x = tilde(features(ctx.data, ctx.algorithm.degree).T).T
+        y = ctx.previous.model.output(ctx.data.X)
         penalised = ctx.algorithm.ridge * np.r_[np.ones(len(old) - 1), 0]
         g = snapped_products(x, ctx.algorithm.slopes(ctx.data, y)) + penalised * tilde(old)
         H = logistic.hessian(x, y) + np.diag(penalised)
         H = snap_to_zero(H, np.outer(*[np.sqrt(np.diag(H))] * 2))
         step = (inverse(H) if share == 1 else share * inverse(H)) @ g
-        update = work(
-            r"\tilde{w}",
-            formula,
-            num(tilde(old)) - step,
-            tilde(new),
-            update=True,
-            given={r"\tilde{w}": tilde(old), "H": H, "g": g} | shortened,
-        )
-        lines = (lines[0], update, lines[2])
+        weight, numbers, result = r"\tilde{w}", num(tilde(old)) - step, tilde(new)
+        given: Given = {weight: tilde(old), "H": H, "g": g}
     else:
         place = np.unravel_index(np.abs(new - old).argmax(), old.shape)
         weight, move = working.weight_name(*place), (old - new)[place] / share
         formula = rf"{weight} - {'' if share == 1 else 's'} [H^{{-1}} g]_{{{weight}}}"
         numbers = num(old[place]) - (move if share == 1 else num(share) * move)
-        lines = (
-            lines[0],
-            work(
-                weight,
-                formula,
-                numbers,
-                new[place],
-                update=True,
-                given={weight: old[place], f"[H^{{-1}} g]_{{{weight}}}": move} | shortened,
-            ),
-            lines[2],
-        )
+        given, result = {weight: old[place], f"[H^{{-1}} g]_{{{weight}}}": move}, new[place]
         text += working.which_weight(ctx)
+    update = work(weight, formula, numbers, result, update=True, given=given | shortened)
+    lines = rule("g" if _binary(ctx) else "g_k", gradient), update, _loss(ctx)
     return Explanation("Newton step", text, _line(ctx), lines)
 
 
@@ -208,21 +193,15 @@ def _shrink(ctx: Context) -> Explanation:
     )
     old, new = ctx.previous.state.weights.coefficients, ctx.after.weights.coefficients
     place = np.unravel_index(np.abs(old).argmax(), old.shape)
-    weight, numbers = working.weight_name(*place), num(ctx.after.found[0]) * old[place]
-    largest = work(
-        weight,
-        rf"s\, {weight}",
-        numbers,
-        new[place],
-        update=True,
-        given={"s": ctx.after.found[0], weight: old[place]},
-    )
+    weight = working.weight_name(*place)
+    numbers = named("s", ctx.after.found[0]) * named(weight, old[place])
+    largest = work(weight, rf"s\, {weight}", numbers, new[place], update=True)
     return Explanation("Shrink the weights", text, 0, (largest, _loss(ctx)))
 
 
 def _update(ctx: Context) -> Explanation:
-    slope = r"(-t_n)\, \sigma(-t_n y_n)" if _binary(ctx) else r"(p_{nk} - t_{nk})"
-    lines: tuple[Working, ...] = working.gradient_step(ctx, slope, r"2\lambda")
+
+    lines: tuple[Working, ...] = working.gradient_step(ctx, _slope(ctx), r"2\lambda")
     title = "Step downhill"
     text = f"The weights move against the mean gradient of the {ctx.data.N:,} points."
     if ctx.after.touched:

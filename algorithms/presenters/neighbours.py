@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arithmetic import (
-    num,
+    named,
 )
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, rule, work
@@ -29,6 +29,7 @@ from algorithms.presenters.solutions.neighbours import NeighboursSolution
 from algorithms.textbook import neighbours
 
 Learner = Neighbours[Any]
+FORMULAS = {"euclidean": r"\|x - x_n\|", "manhattan": r"\sum_j |x_j - x_{nj}|"}
 
 
 class NeighboursPresenter(Presenter[Learner, NeighbourState, Any]):
@@ -153,15 +154,14 @@ def _start(ctx: Context) -> Explanation:
         f"There is nothing to train: the model is the {count(ctx.data.N, 'point')}. The query is "
         f"at {show_point(ctx.after.query)}."
     )
-    manhattan = ctx.algorithm.distance == "manhattan"
-    formula = r"\sum_j |x_j - x_{nj}|" if manhattan else r"\|x - x_n\|"
-    own = Explanation("Start", text, 0, (rule("d_n", formula),))
+
+    own = Explanation("Start", text, 0, (rule("d_n", FORMULAS[ctx.algorithm.distance]),))
     return own.with_hint("Drag it with the Move tool, or type it.")
 
 
 def _neighbour(ctx: Context) -> Explanation:
     n, d, i = int(ctx.after.rows[-1]), ctx.after.distances[-1], len(ctx.after.rows)
-    x, query, manhattan = ctx.data.X[n], ctx.after.query, ctx.algorithm.distance == "manhattan"
+    x, query, kind = ctx.data.X[n], ctx.after.query, ctx.algorithm.distance
     own = f"has t = {show(ctx.data.t[n])}"
     if ctx.data.task == "classify":
         own = f"is in class {shortened(ctx.data.classes[ctx.data.labels[n]], 20)}"
@@ -169,8 +169,7 @@ def _neighbour(ctx: Context) -> Explanation:
         f"Point {ctx.name(n)} at {show_point(x)} is the {'next ' * (i > 1)}nearest to the "
         f"query, {show(d)} away. It {own}."
     )
-    formula = r"\sum_j |x_j - x_{nj}|" if manhattan else r"\|x - x_n\|"
-    numbers = distance_sum(query, x, ctx.algorithm.distance)
+    formula, numbers = FORMULAS[kind], distance_sum(query, x, kind)
     line = work(f"d_{{{ctx.number(n)}}}", formula, numbers, d, given={"x": query, "x_n": x})
     return Explanation(f"Neighbour {i} of {ctx.algorithm.k}", text, 1, (line,))
 
@@ -181,7 +180,7 @@ def _leave_out(ctx: Context) -> Explanation:
         assert ctx.after.answer is not None
         t, y = ctx.data.t[n], ctx.after.answer[0]
         outcome = f"Its own target is {show(t)}."
-        lines += (work("e", "t - y", num(t) - y, miss, given={"t": t, "y": y}),)
+        lines += (work("e", "t - y", named("t", t) - named("y", y), miss),)
     else:
         outcome = f"That is {'wrong' if miss else 'right'}."
     text = f"It may not be its own neighbour. {verdict(ctx)} {outcome}"

@@ -7,12 +7,13 @@ from algorithms.core.arithmetic import (
     absolute,
     dot,
     long_total,
+    named,
     num,
     sqrt,
     squared_distance,
 )
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Given, Working, work
+from algorithms.core.explanation import Working, quotient, work
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import count, shortened, show
 from algorithms.presenters.neighbours_views import Context
@@ -61,7 +62,7 @@ def verdict(ctx: Context) -> str:
 
 
 def answer_lines(ctx: Context) -> tuple[Working, ...]:
-    state, k = ctx.after, len(ctx.after.rows)
+    state = ctx.after
     assert state.answer is not None
     w, lines = neighbours.weights(state.distances, ctx.algorithm.weighting), []
     equal = ctx.algorithm.weighting == "uniform"
@@ -71,19 +72,14 @@ def answer_lines(ctx: Context) -> tuple[Working, ...]:
     if ctx.data.task == "regress":
         t = ctx.data.t[state.rows]
         if equal:
-            formula, numbers = r"\frac{1}{k} \sum_i t_i", long_total(t, t.__getitem__)
+            formula, numbers = r"\frac{1}{k} \sum_i t_i", long_total(t)
         else:
             formula, numbers = r"\frac{1}{W} \sum_i w_i t_i", dot(w, t)
         return *lines, work("y", formula, 1 / num(w.sum()) * numbers, state.answer[0])
     labels, names = ctx.data.labels[state.rows], ("k_c", "k") if equal else ("W_c", "W")
     for c in np.argsort(-state.answer, kind="stable")[: min(len(set(labels)), 3)].tolist():
         own, top = w[labels == c].sum(), names[0].replace("c", f"{{{c + 1}}}")
-        share = num(own) / (k if equal else w.sum())
-        given = {top: own, names[1]: w.sum()}
-        name = rf"P_{{{c + 1}}}"
-        lines.append(
-            work(name, rf"\frac{{{top}}}{{{names[1]}}}", share, state.answer[c], given=given)
-        )
+        lines.append(quotient(f"P_{{{c + 1}}}", top, names[1], own, w.sum(), state.answer[c]))
     return tuple(lines)
 
 
@@ -91,14 +87,6 @@ def score_line(ctx: Context) -> Working:
     N, misses = ctx.data.N, ctx.after.misses
     if ctx.data.task == "classify":
         wrong = ctx.metrics["loo_errors"]
-        given: Given = {r"N_{\text{wrong}}": wrong, "N": N}
-        formula = r"\frac{N_{\text{wrong}}}{N}"
-        return work(r"\text{error}", formula, num(wrong) / N, wrong / N, given=given)
-    squares = np.sum(misses**2)
-    return work(
-        r"\mathrm{RMSE}",
-        r"\sqrt{\frac{\sum e_n^2}{N}}",
-        sqrt(num(squares) / N),
-        ctx.metrics["loo_rmse"],
-        given={r"\sum e_n^2": squares, "N": N},
-    )
+        return quotient(r"\text{error}", r"N_{\text{wrong}}", "N", wrong, N, wrong / N)
+    numbers = sqrt(named(r"\sum e_n^2", np.sum(misses**2)) / named("N", N))
+    return work(r"\mathrm{RMSE}", r"\sqrt{\frac{\sum e_n^2}{N}}", numbers, ctx.metrics["loo_rmse"])

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import num
+from algorithms.core.arithmetic import named, num
 from algorithms.core.arrays import Floats
-from algorithms.core.explanation import Explanation, Given, rule, work
+from algorithms.core.explanation import Explanation, rule, work
 from algorithms.core.marks import Bars, Box, Dots, Handle, Mark, Path, Role, Segments
 from algorithms.core.presenter import (
     Code,
@@ -201,11 +201,10 @@ def _multiply(ctx: Context) -> Explanation:
     v = snapped_products(C, old)
     length = float(np.hypot.reduce(v))
     name = "C" if k == 0 else f"C_{{{k + 1}}}"
-    lines = [work("v", f"{name} u", num(C) @ old, v, given={name: C, "u": old})]
+    lines = [work("v", f"{name} u", named(name, C) @ named("u", old), v)]
     if length:
-        given: Given = {"v": v, r"\|v\|": length}
-        new = ctx.after.directions[k]
-        lines.append(work("u", r"v / \|v\|", num(v) / length, new, update=True, given=given))
+        numbers = named("v", v) / named(r"\|v\|", length)
+        lines.append(work("u", r"v / \|v\|", numbers, ctx.after.directions[k], update=True))
     text = f"Multiplying stretches u most along the direction of greatest variance. {_turned(ctx)}"
     return Explanation(f"Turn direction {k + 1}", text, 2, (*lines, variance_line(ctx, k)))
 

@@ -37,6 +37,6 @@ def variance_line(ctx: Context, k: int) -> Working:
 
 def explained_line(ctx: Context) -> Working:
     kept, total = ctx.model.variances[: ctx.after.found], ctx.algorithm.total(ctx.data)
-    numbers = long_total(kept, kept.__getitem__).over(total)
+    numbers = long_total(kept).over(total)
     formula = r"\sum \lambda_k / \mathrm{tr}\, C"
     return work(r"\text{explained}", formula, numbers, min(kept.sum() / total, 1.0))

@@ -7,10 +7,10 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import dot, num
+from algorithms.core.arithmetic import dot, named
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
-from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.explanation import Explanation, Given, rule, work
 from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter, Quiz
 from algorithms.core.viewport import Viewport
@@ -85,22 +85,12 @@ class PerceptronPresenter(Presenter[Perceptron, PerceptronState, LinearClassifie
             f"its output to {show(y_after)} and leaves {left}."
         )
         output = dot(old[:-1], x[:-1]) + old[-1]
+        given: Given = {"w": old[:-1], "b": old[-1], "x_n": x[:-1]}
+        change = named(r"\eta", ctx.algorithm.rate) * named("t_n", t) * named(r"\tilde{x}_n", x)
+        formula, moved = r"\tilde{w} + \eta\, t_n \tilde{x}_n", named(r"\tilde{w}", old) + change
         working = (
-            work(
-                f"y_{{{number}}}",
-                r"w^\top x_n + b",
-                output,
-                y,
-                given={"w": old[:-1], "b": old[-1], "x_n": x[:-1]},
-            ),
-            work(
-                r"\tilde{w}",
-                r"\tilde{w} + \eta\, t_n \tilde{x}_n",
-                num(old) + num(ctx.algorithm.rate) * t * x,
-                weights,
-                update=True,
-                given={r"\tilde{w}": old, r"\eta": ctx.algorithm.rate, "t_n": t, r"\tilde{x}_n": x},
-            ),
+            work(f"y_{{{number}}}", r"w^\top x_n + b", output, y, given=given),
+            work(r"\tilde{w}", formula, moved, weights, update=True),
         )
         return Explanation(f"Learn from point {ctx.name(n)}", text, line, working)
 

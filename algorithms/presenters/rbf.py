@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import Expression, exp, ln, num, sqrt, squared_distance, total
+from algorithms.core.arithmetic import Expression, dot, exp, ln, num, sqrt, squared_distance
 from algorithms.core.context import StepContext
 from algorithms.core.drawing import MOST_STICKS
-from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.explanation import Explanation, Given, rule, work
 from algorithms.core.marks import Box, Dots, Handle, Mark, Path, Role, Segments, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero, snapped_products
@@ -21,7 +21,7 @@ from algorithms.presenters.kmeans import KMEANS_CODE, KMeansPresenter
 from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.least_squares_views import residual_plot
 from algorithms.presenters.solutions.kernels import RBFSolution, clustering
-from algorithms.presenters.working import SHORT, loss_change
+from algorithms.presenters.working import SHORT, constant_line, loss_change
 from algorithms.textbook import rbf
 
 Context = StepContext[RBFNetwork, RBFState, RBFModel]
@@ -168,24 +168,14 @@ def _design(ctx: Context) -> Explanation:
     if ctx.data.p > 1:
         distance = sqrt(squared_distance(x, centres[j])) if ctx.data.p <= 3 else num(lengths[j])
     value = phi(num(alpha)) if alpha or ctx.algorithm.basis != "thin-plate" else num(0)
-    lines = (
-        work(
-            r"\alpha",
-            rf"\frac{{\|x_{{{ctx.number(n)}}} - m_{{{j + 1}}}\|}}{{\sigma}}",
-            distance / sigma,
-            alpha,
-            given={f"x_{{{ctx.number(n)}}}": x, f"m_{{{j + 1}}}": centres[j], r"\sigma": sigma},
-        ),
-        work(
-            rf"\Phi_{{{ctx.number(n)},{j + 1}}}",
-            formula,
-            value,
-            ctx.after.row[j],
-            given={r"\alpha": alpha},
-        ),
-    )
-    if not lines[1].numbers:  # too far away for φ to be worked out as written
-        lines = (lines[0], work(lines[1].name, formula, num(ctx.after.row[j]), ctx.after.row[j]))
+    x_n, m_j = f"x_{{{ctx.number(n)}}}", f"m_{{{j + 1}}}"
+    name = rf"\Phi_{{{ctx.number(n)},{j + 1}}}"
+    given: Given = {x_n: x, m_j: centres[j], r"\sigma": sigma}
+    ratio = rf"\frac{{\|{x_n} - {m_j}\|}}{{\sigma}}"
+    entry = work(name, formula, value, ctx.after.row[j], given={r"\alpha": alpha})
+    if not entry.numbers:  # too far away for φ to be worked out as written
+        entry = work(name, formula, num(ctx.after.row[j]), ctx.after.row[j])
+    lines = work(r"\alpha", ratio, distance / sigma, alpha, given=given), entry
     rows = f"row {ctx.number(n)}" if first == n else f"rows {ctx.number(first)} to {ctx.number(n)}"
     text = (
         f"A row of Φ holds every basis function's value at one point. Point {ctx.name(n)}, at "
@@ -209,19 +199,11 @@ def _solve(ctx: Context) -> Explanation:
     if ctx.after.notes and not ctx.algorithm.penalty:  # there may be no inverse
         formula = r"\Phi_c^{+} t"
     means, level = design.mean(axis=0), snap_to_zero(ctx.data.t.mean(), ctx.target_size)
-    terms = total(num(a) * c for a, c in zip(w, means, strict=True)) if len(w) <= SHORT else None
-    at_means = snapped_products(w, means)
-    constant = num(level) - (at_means if terms is None else terms)
+    at_means = dot(w, means) if len(w) <= SHORT else snapped_products(w, means)
     lines = (
         rule(r"\Phi_c", r"\Phi - \text{its column means }\bar{\varphi}"),
         work("w", formula, None, w) if len(w) <= SHORT else rule("w", formula),
-        work(
-            "b",
-            r"\bar{t} - w^\top \bar{\varphi}",
-            constant,
-            b,
-            given={r"\bar{t}": level, r"w^\top \bar{\varphi}": at_means},
-        ),
+        constant_line(level, at_means, b),
     )
     return Explanation("Weight the bumps", text, 3, lines)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import num
+from algorithms.core.arithmetic import named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
@@ -184,23 +184,11 @@ def _precision(ctx: Context, before: RelevanceState) -> tuple[str, list[Working]
         k, who = int(np.searchsorted(ctx.after.basis, ctx.selected)), "The α worked out is"
     n, i = int(ctx.after.basis[k]), old[k]
     index, name = ("b", "the bias") if n == ctx.data.N else (ctx.number(n), f"point {ctx.name(n)}")
-    gamma = before.gamma[i]
+    gamma = 1 - named(r"\alpha_i", before.alpha[i]) * named(r"\Sigma_{ii}", before.variances[i])
+    alpha = named(r"\gamma_i", before.gamma[i]) / named("m_i", before.mean[i]) ** 2
     return f" {who} that of {name}.", [
-        work(
-            rf"\gamma_{{{index}}}",
-            r"1 - \alpha_i \Sigma_{ii}",
-            1 - num(before.alpha[i]) * before.variances[i],
-            gamma,
-            given={r"\alpha_i": before.alpha[i], r"\Sigma_{ii}": before.variances[i]},
-        ),
-        work(
-            rf"\alpha_{{{index}}}",
-            r"\gamma_i / m_i^2",
-            num(gamma) / num(before.mean[i]) ** 2,
-            ctx.after.alpha[k],
-            update=True,
-            given={r"\gamma_i": gamma, "m_i": before.mean[i]},
-        ),
+        work(rf"\gamma_{{{index}}}", r"1 - \alpha_i \Sigma_{ii}", gamma, before.gamma[i]),
+        work(rf"\alpha_{{{index}}}", r"\gamma_i / m_i^2", alpha, ctx.after.alpha[k], update=True),
     ]
 
 
@@ -212,16 +200,9 @@ def _noise(ctx: Context, before: RelevanceState) -> list[Working]:
     if not math.isclose(misfit, noise * (ctx.data.N - used), rel_tol=1e-9):
         return [work(r"1/\beta", r"\text{its floor}", None, noise, update=True)]
     formula = r"\frac{\|t - \Phi m\|^2}{N - \sum \gamma}"
-    return [
-        work(
-            r"1/\beta",
-            formula,
-            num(misfit) / (num(ctx.data.N) - used),
-            noise,
-            update=True,
-            given={r"\|t - \Phi m\|^2": misfit, "N": ctx.data.N, r"\sum \gamma": used},
-        )
-    ]
+    left = named("N", ctx.data.N) - named(r"\sum \gamma", used)
+    numbers = named(r"\|t - \Phi m\|^2", misfit) / left
+    return [work(r"1/\beta", formula, numbers, noise, update=True)]
 
 
 def _evidence(ctx: Context) -> Working:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arithmetic import long_total, num
-from algorithms.core.explanation import Working, work
+from algorithms.core.arithmetic import long_total, named, num
+from algorithms.core.explanation import Working, quotient, work
 from algorithms.core.presenter import StepContext
 from algorithms.learners.forest import (
     ForestModel,
@@ -46,14 +46,8 @@ def impurity_of_leaves(ctx: Context) -> Working:
 def price_line(ctx: Context) -> Working:
     state, whole = ctx.after, ctx.algorithm.grown(ctx.data, ctx.after)
     node, below, leaves = ctx.algorithm.links(ctx.data, state)[state.pruned - 1]
-    own = whole.costs[node]
-    return work(
-        r"\alpha_{\text{node}}",
-        r"\frac{R_1 - R_L}{L - 1}",
-        (num(own) - below) / (num(leaves) - 1),
-        state.gain,
-        given={"R_1": own, "R_L": below, "L": leaves},
-    )
+    numbers = (named("R_1", whole.costs[node]) - named("R_L", below)) / (named("L", leaves) - 1)
+    return work(r"\alpha_{\text{node}}", r"\frac{R_1 - R_L}{L - 1}", numbers, state.gain)
 
 
 def out_of_bag_line(ctx: StepContext[RandomForest, ForestState, ForestModel]) -> Working:
@@ -64,5 +58,4 @@ def out_of_bag_line(ctx: StepContext[RandomForest, ForestState, ForestModel]) ->
     if error is None:  # no point has been missed yet
         wrong, judged, below = int(ctx.metrics["errors"]), ctx.data.N, "N"
         name, error = r"\text{training error}", wrong / judged
-    formula = rf"\frac{{{top}}}{{{below}}}"
-    return work(name, formula, num(wrong) / judged, error, given={top: wrong, below: judged})
+    return quotient(name, top, below, wrong, judged, error)

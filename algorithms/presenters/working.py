@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.algorithm import Step
-from algorithms.core.arithmetic import Expression, dot, num, total
+from algorithms.core.arithmetic import Term, dot, named, num, total, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
@@ -33,16 +34,17 @@ def coefficients(ctx: DescentContext, before: bool = False) -> Floats:
     return np.where(lost, 0.0, values)
 
 
-def written_out(values: Floats) -> Expression:
-    """A sum over the points: every term if there are few, and otherwise the total."""
-    return total(values) if len(values) <= FEW else num(values.sum(axis=0))
+def constant_line(level: Term, at_means: Term, b: ArrayLike) -> Working:
+    """The b with which a fit passes through the means."""
+    numbers = named(r"\bar{t}", level) - named(r"w^\top \bar{\varphi}", at_means)
+    return work("b", r"\bar{t} - w^\top \bar{\varphi}", numbers, b)
 
 
 def mean_loss(ctx: DescentContext, summand: str, penalty: str) -> Working:
     """E / N, for the weights after this step."""
     weights = ctx.after.weights
     loss = _loss_of(ctx, ctx.step)
-    numbers = written_out(ctx.algorithm.losses(ctx.data, weights(ctx.data.X)) * (loss != 0))
+    numbers = written_out(ctx.algorithm.losses(ctx.data, weights(ctx.data.X)) * (loss != 0), FEW)
     if ctx.algorithm.penalty:
         summand += f" + {penalty}"
         numbers += ctx.algorithm.penalty_term(weights.coefficients)
@@ -121,27 +123,16 @@ def gradient_step(ctx: DescentContext, slope: str, ridge: str) -> tuple[Working,
         formula += rf" + \frac{{{ridge}}}{{N}} {names[3]}"
         numbers += num(learner.ridge) / N * penalised
         given |= {ridge: learner.ridge, "N": N, names[3]: penalised}
-    update = num(old) - num(learner.rate) * g
+    moved = named(names[1], old) - named(r"\eta", learner.rate) * named(names[0], g)
     return (
         work(names[0], formula, numbers, g, given=given),
-        work(
-            names[1],
-            rf"{names[1]} - \eta\, {names[0]}",
-            update,
-            new,
-            update=True,
-            given={names[1]: old, r"\eta": learner.rate, names[0]: g},
-        ),
+        work(names[1], rf"{names[1]} - \eta\, {names[0]}", moved, new, update=True),
     )
 
 
 def which_weight(ctx: DescentContext) -> str:
     """A sentence to go with `gradient_step`, where that cannot show every weight."""
-    return (
-        ""
-        if ctx.after.weights.coefficients.size <= SHORT
-        else " Below is the weight that moved most."
-    )
+    return " Below is the weight that moved most." * (ctx.after.weights.coefficients.size > SHORT)
 
 
 def weight_name(*place: int | np.intp) -> str:

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.arithmetic import num
-from algorithms.core.explanation import Explanation, rule, work
+from algorithms.core.explanation import Explanation, quotient, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures
@@ -278,20 +277,13 @@ def _held_out_remark(ctx: Context) -> str:
 def _return(ctx: Context, line: int) -> Explanation:
     assert ctx.after.best is not None and ctx.data.validation is not None
     each = ctx.algorithm.objective(ctx.data.validation).each(ctx.after.w)
-    best, last = (
-        ctx.after.best,
-        ctx.algorithm.held_out_loss(ctx.data.validation, ctx.previous.state.w),
-    )
+    best = ctx.after.best
+    last = ctx.algorithm.held_out_loss(ctx.data.validation, ctx.previous.state.w)
     text = (
         f"The validation loss has not improved for {count(ctx.after.epoch - best.epoch, 'epoch')}. "
         f"Going back to the best weights takes it from {show(last)} to {show(best.loss)}."
     )
-    mean = work(
-        r"L_{\mathrm{held}}",
-        r"\frac{\sum J_n}{N_{\mathrm{held}}}",
-        num(np.sum(each)) / len(each),
-        best.loss,
-        given={r"\sum J_n": np.sum(each), r"N_{\mathrm{held}}": len(each)},
-    )
+    name, size = r"L_{\mathrm{held}}", r"N_{\mathrm{held}}"
+    mean = quotient(name, r"\sum J_n", size, np.sum(each), len(each), best.loss)
     title = f"Return to epoch {best.epoch}" if best.epoch else "Return to the start"
     return Explanation(title, text, line, (mean,))

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.core.arithmetic import Expression, exp, larger, ln, num, tanh, total
+from algorithms.core.arithmetic import Expression, exp, larger, ln, named, num, tanh, total
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.explanation import Given, Working, rule, work
 from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, Loss
@@ -101,11 +101,11 @@ class Pass:
         yield work(unit_symbol("s", layer, j), formula, numbers, s, given=given)
         value = self.z[layer + 1][j]
         if not (hidden and self.masks):
-            yield work(name, h, applied(num(s)), value, given={"s_j": s})
+            yield work(name, h, applied(named("s_j", s)), value)
             return
         m, unmasked = self.masks[layer][j], self._unmasked(layer, j)
-        yield work(unit_symbol("h", layer, j), h, applied(num(s)), unmasked, given={"s_j": s})
-        yield work(name, "m_j h_j", num(m) * unmasked, value, given={"m_j": m, "h_j": unmasked})
+        yield work(unit_symbol("h", layer, j), h, applied(named("s_j", s)), unmasked)
+        yield work(name, "m_j h_j", named("m_j", m) * named("h_j", unmasked), value)
 
     def _unmasked(self, layer: int, j: int) -> float:
         return float(self.network.activation.h(self.sums[layer])[j])
@@ -157,8 +157,8 @@ class Pass:
     def slope(self, layer: int, i: int, j: int) -> Working:
         x, delta, letter = self.z[layer][i], self.deltas[layer][j], "z_i" if layer else "x_i"
         name = rf"\frac{{\partial J_n}}{{\partial {symbol(WeightIndex(layer, i, j))}}}"
-        given: Given = {letter: x, r"\delta_j": delta}
-        return work(name, rf"{letter} \delta_j", num(x) * delta, x * delta, given=given)
+        numbers = named(letter, x) * named(r"\delta_j", delta)
+        return work(name, rf"{letter} \delta_j", numbers, x * delta)
 
     def _output_error(self, j: int) -> Working:
         y, t, delta = self.z[-1][j], self.t[j], self.deltas[-1][j]

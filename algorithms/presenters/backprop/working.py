@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arithmetic import Expression, inverse, num, sqrt, total
+from algorithms.core.arithmetic import Expression, inverse, named, num, sqrt, total, written_out
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.explanation import Given, Working, work
 from algorithms.core.presenter import StepContext
@@ -67,7 +67,7 @@ def batch_of(ctx: Context) -> tuple[Ints, Bools | None]:
 def loss_line(ctx: Context) -> Working:
     L, w = ctx.algorithm.objective(ctx.data), ctx.after.w
     each = L.each(w)
-    summed, formula = total(each) if L.N <= FEW else num(each.sum()), r"\sum J_n"
+    summed, formula = written_out(each, FEW), r"\sum J_n"
     if L.penalty:
         summed += num(L.penalty) / 2 * L.squared_norm(w)
         formula += r" + \frac{\lambda}{2}\|W\|^2"
@@ -126,40 +126,32 @@ def _proposed(last: Update) -> Floats:
 
 def _l1_lines(ctx: Context, k: int) -> Iterator[Working]:
     own, last, L = ctx.algorithm, ctx.after.last, ctx.algorithm.objective(ctx.data)
-    tau, step, change = l1_reach(last, own.rate, L)[k], _proposed(last)[k], last.change[k]
-    formula, numbers = r"\eta\, \lambda_1 / N", (num(own.rate) * L.l1).over(L.N)
-    given: Given = {r"\eta": own.rate, r"\lambda_1": L.l1, "N": L.N}
+    tau, change = l1_reach(last, own.rate, L)[k], last.change[k]
+    pull, N = named(r"\eta", own.rate) * named(r"\lambda_1", L.l1), named("N", L.N)
+    formula, numbers = r"\eta\, \lambda_1 / N", pull.over(N)
     if own.optimizer == "adam":
-        given[r"\hat{v}"] = v_hat = last.memory[1][k] / (1 - BETA_2**last.count)
-        given[r"\epsilon"] = EPSILON
         formula = r"\frac{\eta\, \lambda_1}{N (\sqrt{\hat{v}} + \epsilon)}"
-        numbers = (num(own.rate) * L.l1).over(num(L.N) * (sqrt(v_hat) + EPSILON))
-    yield work(r"\tau", formula, numbers, tau, given=given)
+        numbers = pull.over(N * _adam_size(last, k))
+    yield work(r"\tau", formula, numbers, tau)
     name, new = r"\Delta w", ctx.after.w[k]
+    step = named(name, _proposed(last)[k])
     if new == 0:  # so the weight had been at −Δw
-        yield work(name, "-w", -num(-change), change, update=True, given={"w": -change})
-        return
-    formula, numbers = (
-        (r"\Delta w - \tau", num(step) - tau) if new > 0 else (r"\Delta w + \tau", num(step) + tau)
-    )
-    yield work(name, formula, numbers, change, update=True, given={name: step, r"\tau": tau})
+        yield work(name, "-w", -named("w", -change), change, update=True)
+    elif new > 0:
+        yield work(name, r"\Delta w - \tau", step - named(r"\tau", tau), change, update=True)
+    else:
+        yield work(name, r"\Delta w + \tau", step + named(r"\tau", tau), change, update=True)
 
 
 def _optimiser_lines(ctx: Context, k: int) -> Iterator[Working]:
     a, last, previous = ctx.algorithm, ctx.after.last, ctx.after.previous
-    g, change, name = last.gradient[k], _proposed(last)[k], r"\Delta w"
+    change, name = _proposed(last)[k], r"\Delta w"
+    eta, g = named(r"\eta", a.rate), named("g", last.gradient[k])
     if a.optimizer == "sgd":
-        yield work(name, r"-\eta\, g", -num(a.rate) * g, change, given={r"\eta": a.rate, "g": g})
+        yield work(name, r"-\eta\, g", -eta * g, change)
     elif a.optimizer == "momentum":
-        numbers = num(a.momentum) * previous.change[k] - num(a.rate) * g
-        yield work(
-            name,
-            r"\alpha\, \Delta w - \eta\, g",
-            numbers,
-            change,
-            update=True,
-            given={r"\alpha": a.momentum, name: previous.change[k], r"\eta": a.rate, "g": g},
-        )
+        numbers = named(r"\alpha", a.momentum) * named(name, previous.change[k]) - eta * g
+        yield work(name, r"\alpha\, \Delta w - \eta\, g", numbers, change, update=True)
     elif a.optimizer == "adam":
         yield from _adam_lines(ctx, k)
     elif not last.change.any():
@@ -171,40 +163,21 @@ def _optimiser_lines(ctx: Context, k: int) -> Iterator[Working]:
 
 
 def _adam_lines(ctx: Context, k: int) -> Iterator[Working]:
-    last, g = ctx.after.last, num(ctx.after.last.gradient[k])
+    last, g = ctx.after.last, named("g", ctx.after.last.gradient[k])
     (old_m, old_v), (new_m, new_v) = ((x[k] for x in u.memory) for u in (ctx.after.previous, last))
-    numbers = num(BETA_1) * old_m + num(1 - BETA_1) * g
-    yield work(
-        "m",
-        r"\beta_1 m + (1 - \beta_1) g",
-        numbers,
-        new_m,
-        update=True,
-        given={r"\beta_1": BETA_1, "m": old_m, "g": last.gradient[k]},
-    )
-    numbers = num(BETA_2) * old_v + num(1 - BETA_2) * g**2
-    yield work(
-        "v",
-        r"\beta_2 v + (1 - \beta_2) g^2",
-        numbers,
-        new_v,
-        update=True,
-        given={r"\beta_2": BETA_2, "v": old_v, "g": last.gradient[k]},
-    )
-    m_hat, v_hat = new_m / (1 - BETA_1**last.count), new_v / (1 - BETA_2**last.count)
-    numbers = -(num(ctx.algorithm.rate) * m_hat).over(sqrt(v_hat) + EPSILON)
-    yield work(
-        r"\Delta w",
-        r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)",
-        numbers,
-        _proposed(last)[k],
-        given={
-            r"\eta": ctx.algorithm.rate,
-            r"\hat{m}": m_hat,
-            r"\hat{v}": v_hat,
-            r"\epsilon": EPSILON,
-        },
-    )
+    numbers = named(r"\beta_1", BETA_1) * named("m", old_m) + num(1 - BETA_1) * g
+    yield work("m", r"\beta_1 m + (1 - \beta_1) g", numbers, new_m, update=True)
+    numbers = named(r"\beta_2", BETA_2) * named("v", old_v) + num(1 - BETA_2) * g**2
+    yield work("v", r"\beta_2 v + (1 - \beta_2) g^2", numbers, new_v, update=True)
+    m_hat = named(r"\hat{m}", new_m / (1 - BETA_1**last.count))
+    numbers = -(named(r"\eta", ctx.algorithm.rate) * m_hat).over(_adam_size(last, k))
+    formula = r"-\eta\, \hat{m} / (\sqrt{\hat{v}} + \epsilon)"
+    yield work(r"\Delta w", formula, numbers, _proposed(last)[k])
+
+
+def _adam_size(last: Update, k: int) -> Expression:
+    v_hat = named(r"\hat{v}", last.memory[1][k] / (1 - BETA_2**last.count))
+    return sqrt(v_hat) + named(r"\epsilon", EPSILON)
 
 
 def adam_remark(ctx: Context) -> str:
@@ -238,26 +211,13 @@ def _newton_line(ctx: Context, k: int) -> Working:
     if len(last.change) <= 3:
         H = ctx.algorithm.objective(ctx.data).hessian(ctx.previous.state.w)
         numbers = -(inverse(H + last.damping * np.eye(len(H))) @ last.gradient)
-        return work(
-            r"\Delta w",
-            r"-(H + \mu I)^{-1} g",
-            numbers,
-            last.change,
-            given={"H": H, r"\mu": last.damping, "g": last.gradient},
-        )
+        given: Given = {"H": H, r"\mu": last.damping, "g": last.gradient}
+        return work(r"\Delta w", r"-(H + \mu I)^{-1} g", numbers, last.change, given=given)
     own, others = (values[k] for values in last.memory)
-    return work(
-        r"\Delta w_k",
-        r"-\frac{g_k + \sum_{j \ne k} H_{kj} \Delta w_j}{H_{kk} + \mu}",
-        -((num(last.gradient[k]) + others) / (num(own) + last.damping)),
-        last.change[k],
-        given={
-            "g_k": last.gradient[k],
-            r"\sum_{j \ne k} H_{kj} \Delta w_j": others,
-            "H_{kk}": own,
-            r"\mu": last.damping,
-        },
-    )
+    top = named("g_k", last.gradient[k]) + named(r"\sum_{j \ne k} H_{kj} \Delta w_j", others)
+    below = named("H_{kk}", own) + named(r"\mu", last.damping)
+    formula = r"-\frac{g_k + \sum_{j \ne k} H_{kj} \Delta w_j}{H_{kk} + \mu}"
+    return work(r"\Delta w_k", formula, -(top / below), last.change[k])
 
 
 def weight_line(ctx: Context, k: int, updates: int) -> Working:
@@ -268,12 +228,5 @@ def weight_line(ctx: Context, k: int, updates: int) -> Working:
         added, change = r"\Delta w", ctx.after.last.change[k]
     else:
         added, change = r"\sum \Delta w", new - old
-    formula = f"{letter} + {added}"
-    return work(
-        symbol(place),
-        formula,
-        num(old) + change,
-        new,
-        update=True,
-        given={letter: old, added: change},
-    )
+    numbers = named(letter, old) + named(added, change)
+    return work(symbol(place), f"{letter} + {added}", numbers, new, update=True)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.core.arithmetic import num, smaller
+from algorithms.core.arithmetic import named, num, smaller
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.wording import count, show, subscript
 from algorithms.learners.smo.state import DualState
@@ -80,36 +80,17 @@ def pair(ctx: Context, before: DualState) -> Explanation:
         E_i, E_j = snapped.errors(ctx, before)[[i, j]]
         k_ii, k_jj, k_ij = problem.diagonal[i], problem.diagonal[j], problem.row(i)[j]
         k_ij = snapped.kernel(ctx, k_ij, math.sqrt(k_ii * k_jj))
-        working.append(
-            work(
-                r"\delta^*" if clipped else r"\delta",
-                r"\frac{E_j - E_i}{k_{ii} + k_{jj} - 2k_{ij}}",
-                (num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij)),
-                move.best,
-                given={"E_i": E_i, "E_j": E_j, "k_{ii}": k_ii, "k_{jj}": k_jj, "k_{ij}": k_ij},
-            )
-        )
+        formula = r"\frac{E_j - E_i}{k_{ii} + k_{jj} - 2k_{ij}}"
+        numbers = (num(E_j) - E_i) / (num(k_ii) + k_jj - 2 * num(k_ij))
+        given: Given = {"E_i": E_i, "E_j": E_j, "k_{ii}": k_ii, "k_{jj}": k_jj, "k_{ij}": k_ij}
+        step = r"\delta^*" if clipped else r"\delta"
+        working.append(work(step, formula, numbers, move.best, given=given))
     if clipped:
-        first_one, second_one = (
-            _before_the_move(ctx, before, i, "i"),
-            _before_the_move(ctx, before, j, "j"),
-        )
-        numbers = smaller(move.best, move.delta) if move.curvature else None
+        both = _before_the_move(ctx, before, i, "i") | _before_the_move(ctx, before, j, "j")
+        given = {r"\delta^*": move.best, **both, r"\text{upper bound}": problem.bound}
+        least = smaller(move.best, move.delta) if move.curvature else None
         formula = r"\min(\delta^*, \text{room})" if move.curvature else r"\text{room in the box}"
-        working.append(
-            work(
-                r"\delta",
-                formula,
-                numbers,
-                move.delta,
-                given={
-                    r"\delta^*": move.best,
-                    **first_one,
-                    **second_one,
-                    r"\text{upper bound}": problem.bound,
-                },
-            )
-        )
+        working.append(work(r"\delta", formula, least, move.delta, given=given))
     for v, letter, way in ((i, "i", 1), (j, "j", -1)):
         old, sign, symbol = num(before.a[v]), problem.signs[v], symbol_of(ctx, v)
         if ctx.data.task == "classify":
@@ -119,17 +100,8 @@ def pair(ctx: Context, before: DualState) -> Explanation:
             change, way = num(move.delta), way * int(sign)
             formula = rf"{symbol} {'+' if way > 0 else '-'} \delta"
         numbers = old + change if way > 0 else old - change
-        working.append(
-            work(
-                symbol,
-                formula,
-                numbers,
-                ctx.after.a[v],
-                update=True,
-                given=_before_the_move(ctx, before, v, letter) | {r"\delta": move.delta},
-            )
-        )
-
+        given = _before_the_move(ctx, before, v, letter) | {r"\delta": move.delta}
+        working.append(work(symbol, formula, numbers, ctx.after.a[v], update=True, given=given))
     first, second = (ctx.name(v % problem.N) for v in (i, j))
     line = STOP if ctx.after.status == "converged" else 1
     text = f"{_reason(ctx, before, first, second)} {how}"
@@ -186,18 +158,14 @@ def solve(ctx: Context) -> Explanation:
         text = "It is now clear that every multiplier belongs on a wall of the box."
     old = ctx.previous.state.a
     moved = np.argsort(-np.abs(a - old), kind="stable")[: min(3, problem.M)].tolist()
-    working = tuple(
-        work(
-            symbol := symbol_of(ctx, v),
-            rf"{symbol} + \Delta {symbol}",
-            num(old[v]) + (a[v] - old[v]),
-            a[v],
-            update=True,
-            given={symbol: old[v], rf"\Delta {symbol}": a[v] - old[v]},
-        )
-        for v in sorted(moved)
-    )
+    working = tuple(_moved(ctx, v) for v in sorted(moved))
     return Explanation("Solve the KKT equations", text, STOP, working)
+
+
+def _moved(ctx: Context, v: int) -> Working:
+    symbol, old, new = symbol_of(ctx, v), ctx.previous.state.a[v], ctx.after.a[v]
+    numbers = named(symbol, old) + named(rf"\Delta {symbol}", new - old)
+    return work(symbol, rf"{symbol} + \Delta {symbol}", numbers, new, update=True)
 
 
 def working_set(ctx: Context, before: DualState) -> Explanation:
@@ -234,32 +202,12 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
 
     change = after.a - before.a
     weights = problem.signs * change
-    linear = -float(weights @ before.errors)
-    quadratic = float(weights @ (after.errors - before.errors))
-    was_dual = problem.objective(before.a, before.errors)
-    dual = num(was_dual) + linear - num(quadratic) / 2
-    v = int(members[np.abs(change[members]).argmax()])
-    symbol = symbol_of(ctx, v)
+    linear = named(r"\nabla D^\top \Delta a", -weights @ before.errors)
+    quadratic = named(r"\Delta a^\top Q \Delta a", weights @ (after.errors - before.errors))
+    dual = named("D", problem.objective(before.a, before.errors)) + linear - quadratic / 2
+    formula = r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a"
     working = (
-        work(
-            "D",
-            r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a",
-            dual,
-            ctx.metrics["dual"],
-            update=True,
-            given={
-                "D": was_dual,
-                r"\nabla D^\top \Delta a": linear,
-                r"\Delta a^\top Q \Delta a": quadratic,
-            },
-        ),
-        work(
-            symbol,
-            rf"{symbol} + \Delta {symbol}",
-            num(before.a[v]) + change[v],
-            after.a[v],
-            update=True,
-            given={symbol: before.a[v], rf"\Delta {symbol}": change[v]},
-        ),
+        work("D", formula, dual, ctx.metrics["dual"], update=True),
+        _moved(ctx, int(members[np.abs(change[members]).argmax()])),
     )
     return Explanation(title, text, STOP if after.status == "converged" else 1, working)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import exact
-from algorithms.core.arithmetic import ln, num, total
+from algorithms.core.arithmetic import ln, num, written_out
 from algorithms.core.context import StepContext
 from algorithms.core.equation import OUTPUT, Equation, Polynomial, added, quadratic_form
 from algorithms.core.explanation import Working, work
@@ -176,7 +176,7 @@ def _log_ratio(P: Any, C: Any) -> tuple[Any, Any] | None:
 
 def _mean(ctx: Context, j: int) -> Working:
     X = ctx.data.X[ctx.data.labels == j]
-    summed = total(X) if len(X) <= exact.MOST_POINTS else num(X.sum(axis=0))
+    summed = written_out(X, exact.MOST_POINTS)
     formula = rf"\frac{{\sum x_n}}{{N_{{{j + 1}}}}}"
     return work(f"m_{{{j + 1}}}", formula, summed.over(len(X)), class_moments(ctx.data).means[j])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import Expression, combination, exp, ln, num, total
+from algorithms.core.arithmetic import Expression, combination, exp, ln, num, total, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Definition, Earlier, Equation, Inputs, offset
@@ -56,7 +56,7 @@ class GaussianSolution(Solution[GaussianML, GaussianState, GaussianModel]):
     def result(self, ctx: Single) -> Passage:
         X, m, S = ctx.data.X, ctx.model.mean, ctx.after.scatter
         N, divisor = ctx.data.N, ctx.algorithm.divisor(ctx.data.N)
-        summed = total(X) if N <= MOST_POINTS else num(X.sum(axis=0))
+        summed = written_out(X, MOST_POINTS)
         return Passage(
             f"The estimates from all {count(N, 'point')}:",
             (

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import Expression, num, total
+from algorithms.core.arithmetic import Expression, total, written_out
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Definition, Earlier, Equation, Inputs, offset
 from algorithms.core.exact import MOST_POINTS, as_typed
@@ -115,7 +115,7 @@ def _mean(ctx: Context, k: int) -> Working:
     members = ctx.data.X[clusters_of(ctx.data, ctx.after) == k]
     if not len(members) or not np.allclose(members.mean(axis=0), centre, rtol=1e-9, atol=1e-12):
         return work(name, "", None, centre)
-    summed = total(members) if len(members) <= MOST_WRITTEN else num(members.sum(axis=0))
+    summed = written_out(members, MOST_WRITTEN)
     return work(name, rf"\frac{{\sum x_n}}{{N_{{{k + 1}}}}}", summed.over(len(members)), centre)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import num, total
+from algorithms.core.arithmetic import named, total
 from algorithms.core.context import StepContext
 from algorithms.core.equation import OUTPUT, Equation, Polynomial, linear
 from algorithms.core.exact import as_typed, typed_number
@@ -77,26 +77,13 @@ def weight_lines(ctx: StepContext[Any, Any, Any]) -> tuple[Working, Working]:
 
 def batch_working(ctx: Context) -> tuple[Working, Working]:
     rows, old = list(ctx.after.touched), ctx.previous.state.weights
-    t, x = (
-        ctx.data.t[rows],
-        ctx.data.augmented[rows] * np.r_[np.ones(ctx.data.p), ctx.algorithm.bias],
-    )
-    s, rate = snapped_products(x, t), ctx.algorithm.rate
+    x = ctx.data.augmented[rows] * np.r_[np.ones(ctx.data.p), ctx.algorithm.bias]
+    s = snapped_products(x, ctx.data.t[rows])
+    terms = total(ctx.data.t[rows, None] * x + 0.0) if len(rows) <= FEW else None
+    moved = named(r"\tilde{w}", old) + named(r"\eta", ctx.algorithm.rate) * named("s", s)
     return (
-        work(
-            "s",
-            r"\sum t_n \tilde{x}_n",
-            total(t[:, None] * x + 0.0) if len(rows) <= FEW else None,
-            s,
-        ),
-        work(
-            r"\tilde{w}",
-            r"\tilde{w} + \eta\, s",
-            num(old) + num(rate) * s,
-            ctx.after.weights,
-            update=True,
-            given={r"\tilde{w}": old, r"\eta": rate, "s": s},
-        ),
+        work("s", r"\sum t_n \tilde{x}_n", terms, s),
+        work(r"\tilde{w}", r"\tilde{w} + \eta\, s", moved, ctx.after.weights, update=True),
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arithmetic import num, total
+from algorithms.core.arithmetic import num, written_out
 from algorithms.core.context import StepContext
 from algorithms.core.data import Data
 from algorithms.core.equation import Equation
@@ -116,11 +116,8 @@ class TreeSolution(Solution[TreeLearner[Any], TreeState, Any]):
         if not len(rows):
             return Passage(f"{text} An empty branch takes its parent's answer.")
         if data.task == "regress":
-            t = data.t[rows]
-            summed = total(t) if len(t) <= FEW else num(t.sum())
-            return Passage(
-                text, (work("y", r"\sum t / N", summed.over(len(t)), tree.values[leaf, 0]),)
-            )
+            mean = written_out(data.t[rows], FEW).over(len(rows))
+            return Passage(text, (work("y", r"\sum t / N", mean, tree.values[leaf, 0]),))
         k = int(tree.values[leaf].argmax())
         share = num(np.sum(data.labels[rows] == k)) / len(rows)
         return Passage(

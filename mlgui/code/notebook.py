@@ -20,7 +20,7 @@ from algorithms.core.arrays import column_names
 from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.programs.learner import Program
-from algorithms.registry import ENTRIES, find
+from algorithms.registry import find, is_built_in
 from mlgui.code.cells import source_of
 from mlgui.code.files import algorithm_named
 from mlgui.document.experiment import Experiment, Setup
@@ -89,7 +89,7 @@ def show(
 def _identified(algorithm: Any, y: Any) -> tuple[str, Mapping[str, Any]]:
     if isinstance(algorithm, str | os.PathLike):
         return algorithm_named(os.fspath(algorithm)), {}
-    if isinstance(algorithm, Algorithm) and any(type(algorithm) is own for own, _ in ENTRIES):
+    if isinstance(algorithm, Algorithm) and is_built_in(algorithm):
         return algorithm.id, algorithm.given()
     if inspect.isfunction(algorithm):
         return Program(source_of(algorithm), task=_task_for(y)), {}

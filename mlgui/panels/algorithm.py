@@ -21,8 +21,8 @@ FEW = 4  # controls, above which the summary makes way for them
 def offer_algorithms(chooser: Chooser, setup: Setup, own: str | None = None) -> None:
     """Each family under a heading, which cannot be chosen. `own` is the user's code, if any."""
     options: dict[Any, str] = {}
-    for family, ids in families(setup.task, *filter(None, [own, setup.algorithm])).items():
-        options |= {(family,): family} | {id: find(id).title for id in ids}
+    for family, titles in families(setup.task, *filter(None, [own, setup.algorithm])).items():
+        options |= {(family,): family} | titles
     chooser.offer(options, setup.algorithm)
     items = chooser.model()
     assert isinstance(items, QStandardItemModel)

@@ -6,14 +6,13 @@ A kind in a file is only ever looked up in that table.
 import math
 from dataclasses import MISSING, fields
 from functools import cache
-from types import NoneType, UnionType
+from types import ModuleType, NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Bools, Floats, Frozen, Ints
-from algorithms.stored_states import FORMS, KINDS
 from mlgui.scenes import schema
 from mlgui.scenes.text import plain
 from mlgui.schema import Damaged, checked
@@ -25,16 +24,23 @@ ELEMENTS: dict[Any, tuple[Any, type]] = {
 }
 
 
+def _table() -> ModuleType:
+    """It loads every learner, which a launch need not wait for."""
+    from algorithms import stored_states
+
+    return stored_states
+
+
 def storable(value: Any) -> bool:
     """A learner that joined at run time has no stored form, so its run is only replayed."""
     if isinstance(value, Frozen):
-        return type(value) in FORMS and all(map(storable, vars(value).values()))
+        return type(value) in _table().FORMS and all(map(storable, vars(value).values()))
     return not isinstance(value, tuple) or all(map(storable, value))
 
 
 def encoded(value: Any) -> Any:
     if isinstance(value, Frozen):
-        form = FORMS[type(value)]
+        form = _table().FORMS[type(value)]
         parts = {key: encoded(getattr(value, name)) for key, name in form.parts.items()}
         return {"kind": form.kind} | parts
     if isinstance(value, np.ndarray):
@@ -74,10 +80,10 @@ def _array(stored: schema.Array, elements: Any, dtype: type, place: str) -> NDAr
 
 def _record(stored: dict[str, Any], wanted: type, place: str) -> Any:
     """A part that the file lacks keeps its default, so that a later version can add one."""
-    kind: Any = KINDS.get(checked(stored.get("kind"), str, f"{place}.kind"))
+    kind: Any = _table().KINDS.get(checked(stored.get("kind"), str, f"{place}.kind"))
     if kind is None or not issubclass(kind, wanted):
         raise Damaged(f"{place}.kind", "is not a known kind of state")
-    parts, (types, needed) = FORMS[kind].parts, _declared(kind)
+    parts, (types, needed) = _table().FORMS[kind].parts, _declared(kind)
     if not stored.keys() <= {"kind", *parts}:
         raise Damaged(place, "has a part that is not known")
     return kind(

@@ -25,15 +25,10 @@ class DeckBar(QWidget):
         )
         self.pages = Chooser("Page", turn_to)
         self.pages.setMinimumContentsLength(18)
-        self.keep, self.edit, self.present, self.leave = (
-            command_link(commands, id, text)
-            for id, text in (
-                ("keep page", "Keep my changes"),
-                ("edit deck", "Edit"),
-                ("present", "Present"),
-                ("leave deck", "Close"),
-            )
-        )
+        self.keep = command_link(commands, "keep page", "Keep my changes")
+        self.edit = command_link(commands, "edit deck", "Edit")
+        self.present = command_link(commands, "present", "Present")
+        self.leave = command_link(commands, "leave deck", "Close")
         links = row(self.keep, self.edit, self.present, self.leave, spacing=14, margin=4)
         self.setLayout(row(self.back, self.pages, self.next, None, links))
         document.changed.connect(self.refresh)

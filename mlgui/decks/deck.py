@@ -32,11 +32,5 @@ class Page:
 Deck = tuple[Page, ...]
 
 
-def moved(deck: Deck, old: int, new: int) -> Deck:
-    pages = list(deck)
-    pages.insert(new, pages.pop(old))
-    return tuple(pages)
-
-
 def numbered_titles(deck: Deck) -> list[str]:
     return [f"{k}. {page.title or 'Untitled'}" for k, page in enumerate(deck, 1)]

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.errors import InputError
-from mlgui.decks.deck import MOST_PAGES, Deck, Page, moved
+from mlgui.decks.deck import MOST_PAGES, Deck, Page
 
 MOST_UNDONE = 200
 
@@ -57,7 +57,9 @@ class DeckDocument(QObject):
 
     def move(self, old: int, new: int) -> None:
         if 0 <= new < len(self.deck):
-            self._commit(moved(self.deck, old, new), new)
+            pages = list(self.deck)
+            pages.insert(new, pages.pop(old))
+            self._commit(tuple(pages), new)
 
     def edit(self, **changes: Any) -> None:
         """Of the page chosen."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import QListWidget, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QTabWidget, QWidget
 
 from mlgui.decks.deck import numbered_titles
 from mlgui.decks.document import DeckDocument
@@ -100,9 +100,7 @@ class DeckEditor(Panel):
             while self.pages.count() > len(titles):
                 self.pages.takeItem(len(titles))
             for k, title in enumerate(titles):
-                self.pages.item(k).setText(title) if k < self.pages.count() else self.pages.addItem(
-                    title
-                )
+                (self.pages.item(k) or QListWidgetItem(self.pages)).setText(title)
             self.pages.setCurrentRow(document.number)
         self.up.setEnabled(document.number > 0)
         self.down.setEnabled(document.number < len(titles) - 1)

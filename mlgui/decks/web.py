@@ -1,7 +1,7 @@
 """A deck as one HTML file: each page's text and picture, and its run in the player."""
 
 from base64 import b64encode
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from html import escape
@@ -12,7 +12,6 @@ from algorithms.core.errors import InputError
 from mlgui.course.lessons.prose import QUOTE, Paragraph, Span, parse_prose
 from mlgui.decks.deck import Deck, Page
 from mlgui.decks.picture import is_jpeg
-from mlgui.document.experiment import END
 from mlgui.export.pictures import png
 from mlgui.export.player import RecordedRun, mathml, recorded
 from mlgui.export.run_picture import RunPicture
@@ -20,7 +19,6 @@ from mlgui.export.side_figures import view_figure
 from mlgui.export.web_page import picture_size, web_page
 from mlgui.export.work import ExportTask
 
-Progress = tuple[str, float | None]
 VIEW_SIZE = 620, 380
 TAGS = {
     "bold": "<b>{}</b>",
@@ -40,21 +38,17 @@ def deck_page(deck: Deck, title: str) -> ExportTask:
                 raise InputError(
                     f"Page {number} holds code. Turn to it, read it and press Run first."
                 )
-            work = _run(page, parts)
-            for text, share in work:
+            for text, share in _run(page, parts):
                 yield f"Page {number}: {text.lower()}", (number - 1 + (share or 0)) / len(deck)
     return web_page(title, parts)
 
 
-def _run(page: Page, parts: list[RecordedRun | str]) -> Generator[Progress, None, None]:
+def _run(page: Page, parts: list[RecordedRun | str]) -> Iterator[tuple[str, float | None]]:
     scene, state = page.saved.scene, page.saved.view_state
-    with closing(
-        RunPicture(scene, QSize(*picture_size(len(scene.experiments))), state.axes)
-    ) as picture:
+    size = QSize(*picture_size(len(scene.experiments)))
+    with closing(RunPicture(scene, size, state.axes)) as picture:
         picture.view = state.box and (state.box, state.equal_scales)
-        for step in picture.train(END):
-            yield f"Training step {step:,}", None
-        picture.show(END)
+        yield from picture.show_end()
         last, inside = picture.step, picture.inside(state.focus, page.inside)
         run = yield from recorded(picture, page.saved.step)
         parts.append(replace(run, title=page.title or run.title))
@@ -73,9 +67,8 @@ def _words(page: Page, number: int) -> str:
 
 
 def _image(content: bytes, name: str, width: int = 0) -> str:
-    source = (
-        f"data:image/{'jpeg' if is_jpeg(content) else 'png'};base64,{b64encode(content).decode()}"
-    )
+    kind = "jpeg" if is_jpeg(content) else "png"
+    source = f"data:image/{kind};base64,{b64encode(content).decode()}"
     size = f' width="{width}"' * bool(width)
     return f'<img alt="{escape(name)}"{size} src="{source}">'
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Self
@@ -15,7 +16,6 @@ from algorithms.core.marks import Box
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.transition import between
 from mlgui.document.axes import Axis
-from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
 from mlgui.export.figure import Figure, title_room
@@ -73,17 +73,12 @@ class AnimationJob:
         look.apply(self.theme, self.scale)
         titled = self.hidden is not None and TITLE not in self.hidden
         size = QSize(*self.size) - title_room() * titled
-        picture = RunPicture(self.scene, size, self.axes, self.hidden)
-        picture.view = self.view
-        picture.select(self.selection)
-        try:
-            for step in picture.train(END):
-                yield f"Training step {step:,}", None
-            picture.show(END)
+        with closing(RunPicture(self.scene, size, self.axes, self.hidden)) as picture:
+            picture.view = self.view
+            picture.select(self.selection)
+            yield from picture.show_end()
             picture.require_models()
             return (yield from (export or animation_of)(picture))
-        finally:
-            picture.close()
 
 
 def animation_of(picture: RunPicture) -> ExportTask:

@@ -41,15 +41,22 @@ def svg(figure: Figure) -> bytes:
     return re.sub(r'(font-family="[^"]*)"', fallback, text).encode()
 
 
-def pdf(figure: Figure) -> bytes:
-    file = QBuffer()
+def pdf_writer(file: QBuffer, size: QPageSize, title: str = "", dpi: int = DPI) -> QPdfWriter:
+    """Its pages have no margins."""
     file.open(QBuffer.OpenModeFlag.WriteOnly)
-    page = QPdfWriter(file)
-    page.setCreator("mlgui")
-    page.setResolution(DPI)
-    points, exactly = QSizeF(figure.size) * 72 / DPI, QPageSize.SizeMatchPolicy.ExactMatch
-    page.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
-    page.setPageMargins(QMarginsF())
+    writer = QPdfWriter(file)
+    writer.setTitle(title)
+    writer.setCreator("mlgui")
+    writer.setResolution(dpi)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    return writer
+
+
+def pdf(figure: Figure) -> bytes:
+    file, exactly = QBuffer(), QPageSize.SizeMatchPolicy.ExactMatch
+    size = QPageSize(QSizeF(figure.size) * 72 / DPI, QPageSize.Unit.Point, "", exactly)
+    page = pdf_writer(file, size)
     with QPainter(page) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         figure.paint(painter)

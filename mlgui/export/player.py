@@ -49,9 +49,7 @@ def recorded(
     numbers = sorted({*numbers, start})
     for plot in picture.plots:
         plot.resolution = COARSE
-    for number in numbers[
-        :3
-    ]:  # a legend grows to fit, and would jolt the canvas if it did so later
+    for number in numbers[:3]:  # a legend grows to fit, and would jolt the canvas later
         picture.show(number)
     steps = []
     for done, number in enumerate(numbers):
@@ -137,10 +135,9 @@ def _curves(picture: RunPicture, names: list[str]) -> list[Step]:
 
 def _packed(run: Step, steps: list[Step]) -> str:
     pool: dict[str, int] = {}
-    cut = [
-        step
-        | {"svg": [pool.setdefault(part, len(pool)) for part in re.split("(?=<g )", step["svg"])]}
-        for step in steps
-    ]
+    cut = []
+    for step in steps:
+        parts = re.split("(?=<g )", step["svg"])
+        cut.append(step | {"svg": [pool.setdefault(part, len(pool)) for part in parts]})
     text = json.dumps(run | {"steps": cut, "pool": list(pool)}, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -78,6 +78,12 @@ class RunPicture(CanvasPicture[FramePlot]):
         for plot in self.plots:
             plot.step = self.step
 
+    def show_end(self) -> Iterator[tuple[str, None]]:
+        """Yields what an export says meanwhile."""
+        for step in self.train(END):
+            yield f"Training step {step:,}", None
+        self.show(END)
+
     def show(self, step: int) -> None:
         for _ in self.train(step):
             pass

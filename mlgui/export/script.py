@@ -115,8 +115,7 @@ def _script(calls: list[Call]) -> list[str]:
         *remark("Gaps have been filled from the training rows." * setup.points.fill),
         *_points(setup, ids, edited),
     ]
-    for old, call in pairwise([None, *calls]):
-        assert call is not None
+    for old, call in zip([None, *calls], calls, strict=False):
         lines += ["", *remark(call.heading)]
         if old is not None:
             lines += _edits(old.setup, call.setup, ids)

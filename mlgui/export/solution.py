@@ -1,6 +1,6 @@
 """A run's worked solution with its picture, and the files that it can be written as."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize
 
 from algorithms.core.errors import InputError
 from mlgui.document.axes import Axis
-from mlgui.document.experiment import END, Experiment
+from mlgui.document.experiment import Experiment
 from mlgui.document.scene import Scene
 from mlgui.engine.solution import Document, SolutionWriter
 from mlgui.engine.worker import Service
@@ -34,11 +34,9 @@ class SolutionJob:
 
     def document(self) -> Generator[tuple[str, None], None, Document]:
         with closing(RunPicture(Scene((self.experiment,)), PICTURE, self.axes)) as picture:
-            for step in picture.train(END):
-                yield f"Training step {step:,}", None
+            yield from picture.show_end()
             plot = picture.plots[0]
             document = SolutionWriter(plot.trace, self.fractions).document(self.places)
-            picture.show(END)
             return replace(document, picture=png(picture.figure(), 2), drawing=tikz(plot))
 
     def file(self, ending: str) -> ExportTask:
@@ -50,8 +48,7 @@ def written(document: Document, ending: str) -> ExportTask:
         raise InputError("A solution is a document. End its name in .pdf, .html or .tex.")
     if ending == ".pdf":
         return (yield from as_pdf(document))
-    write: Callable[[Document], str] = as_html if ending == ".html" else as_latex
-    return write(document)
+    return as_html(document) if ending == ".html" else as_latex(document)
 
 
 class Solver(Service):

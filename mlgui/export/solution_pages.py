@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
     QPageLayout,
     QPageSize,
     QPainter,
-    QPdfWriter,
     QTextBlockFormat,
     QTextCursor,
     QTextDocument,
@@ -24,6 +23,7 @@ from algorithms.core.solution import Block
 from algorithms.core.tables import Table
 from mlgui.engine.solution import Document
 from mlgui.engine.typeset import typeset
+from mlgui.export.pictures import pdf_writer
 from mlgui.export.work import ExportTask
 from mlgui.panels.passages import table_style, titled_table
 from mlgui.panels.working import arrange, formulas, pieces
@@ -31,7 +31,8 @@ from mlgui.qt import application
 from mlgui.session.typesetter import Formula
 from mlgui.theme import LIGHT, Theme, font, look
 
-WIDTH, MARGIN = 660, 60  # pixels, at 96 to the inch
+WIDTH = 660  # pixels, at 96 to the inch
+MARGIN = 45  # points
 SHARP = 3  # pixels of a formula's picture for each of the page's
 
 
@@ -69,16 +70,14 @@ class SolutionPages(QTextDocument):
         if isinstance(block, bytes):
             self._insert(cursor, QImage.fromData(block), 2, "The points and the model")
         elif isinstance(block, Working):
-            self._insert(
-                cursor, self._line(block, typeset), self._sharp * self.scale, plain(block.latex())
-            )
+            line = self._line(block, typeset)
+            self._insert(cursor, line, self._sharp * self.scale, plain(block.latex()))
         elif isinstance(block, Table):
             small = round(self.scale * (12 if sum(map(len, (block.rows or [()])[-1])) < 70 else 9))
             cursor.insertHtml(titled_table(block, small))
         else:
-            style = f"font-size: {round(15 * self.scale)}px; font-weight: 600" * isinstance(
-                block, Heading
-            )
+            heading = f"font-size: {round(15 * self.scale)}px; font-weight: 600"
+            style = heading if isinstance(block, Heading) else ""
             cursor.insertHtml(f'<span style="{style}">{escape(block)}</span>')
 
     def _line(self, line: Working, typeset: Mapping[str, Formula]) -> QImage:
@@ -88,19 +87,14 @@ class SolutionPages(QTextDocument):
         placed, height = arrange([parts], WIDTH - 10, 0.92 / look.scale)
         size = self._sharp * self.scale
         right = max(item.x + item.scale * item.formula.width for item in placed)
-        image = QImage(
-            math.ceil(size * (right + 4)),
-            math.ceil(size * (height + 4)),
-            QImage.Format.Format_RGB32,
-        )
+        pixels = QSize(math.ceil(size * (right + 4)), math.ceil(size * (height + 4)))
+        image, ink = QImage(pixels, QImage.Format.Format_RGB32), QColor(self.theme.text)
         image.fill(QColor(self.theme.paper))
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(size, size)
             for item in placed:
-                item.formula.paint(
-                    painter, item.x, item.baseline + 2, item.scale, QColor(self.theme.text)
-                )
+                item.formula.paint(painter, item.x, item.baseline + 2, item.scale, ink)
         return image
 
     def _insert(self, cursor: QTextCursor, image: QImage, sharpness: float, words: str) -> None:
@@ -124,15 +118,8 @@ def as_pdf(document: Document) -> ExportTask:
         needed = formulas([block], True) if isinstance(block, Working) else []
         pages.add(block, {latex: Formula(latex, typeset(latex)) for latex in needed})
     file = QBuffer()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(file)
-    writer.setTitle(document.title)
-    writer.setCreator("mlgui")
-    writer.setResolution(96)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(
-        QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN) * 72 / 96, QPageLayout.Unit.Point
-    )
+    writer = pdf_writer(file, QPageSize(QPageSize.PageSizeId.A4), document.title)
+    writer.setPageMargins(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN), QPageLayout.Unit.Point)
     pages.setTextWidth(writer.width())
     width = max(writer.width(), pages.idealWidth())  # a wide table shrinks the pages to fit
     height = math.floor(writer.height() * width / writer.width())

@@ -58,11 +58,9 @@ def _predictions(setup: Setup, model: Model) -> Columns:
     X = setup.X[setup.complete]
     if setup.task == "regress":
         y = model.predict(X)
-        return (
-            [("prediction", y)]
-            if y.ndim == 1
-            else [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
-        )
+        if y.ndim == 1:
+            return [("prediction", y)]
+        return [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
     if hasattr(model, "transform"):  # it gives coordinates, and has no clusters
         return [(f"z{k}", z) for k, z in enumerate(model.transform(X).T, 1)]
     clusters = isinstance(model, Clusterer)  # which the window counts from 1
@@ -120,11 +118,11 @@ def points_libsvm(setup: Setup) -> ExportTask:
     answers = [labels.get(points.classes[k], 0) for k in points.labels.tolist()]
     if setup.task == "regress":
         answers = setup.table[:, -1].tolist()
-    return "".join(
-        " ".join([str(answers[n]), *(f"{j}:{x!r}" for j, x in enumerate(setup.X[n].tolist(), 1))])
-        + "\n"
-        for n in np.flatnonzero(setup.complete).tolist()
-    )
+    lines = []
+    for n in np.flatnonzero(setup.complete).tolist():
+        inputs = (f"{j}:{x!r}" for j, x in enumerate(setup.X[n].tolist(), 1))
+        lines.append(" ".join([str(answers[n]), *inputs]) + "\n")
+    return "".join(lines)
 
 
 def _labelled(setup: Setup) -> bool:

@@ -18,10 +18,8 @@ MOST_DOTS, MOST_CORNERS = 500, 120
 
 def tikz(plot: FramePlot) -> str:
     box, shown = plot.box, plot.shown
-    low, span = (
-        np.array([box.left, box.bottom]),
-        np.array([box.right - box.left, box.top - box.bottom]),
-    )
+    low, high = np.array([box.left, box.bottom]), np.array([box.right, box.top])
+    span = high - low
     size = span * (SIZE / span).min() if plot.square else SIZE
 
     def places(xy: Floats) -> list[str]:

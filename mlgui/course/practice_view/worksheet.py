@@ -1,11 +1,10 @@
 """A set of questions as a PDF with room to write, or their worked answers as another."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from algorithms.core.explanation import Working
@@ -14,6 +13,7 @@ from algorithms.core.wording import count
 from mlgui.course.answers import listed
 from mlgui.course.practice.question import AlgebraPart, Part, Question
 from mlgui.course.practice_view import pictures
+from mlgui.export.pictures import pdf_writer
 from mlgui.panels.working import arrange, pieces
 from mlgui.session.typesetter import Formula
 from mlgui.theme import LIGHT, font, look
@@ -40,16 +40,9 @@ def worksheet(
     entries: Sequence[WorksheetItem], formulas: Mapping[str, Formula], answers: bool
 ) -> bytes:
     """`formulas` holds every piece of the worked answers, already typeset."""
-    file = QBuffer()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(file)
-    title = "Worked answers" if answers else "Practice questions"
-    writer.setTitle(title)
-    writer.setCreator("mlgui")
-    writer.setResolution(DPI)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
-    with _on_paper(), QPainter(writer) as painter:
+    file, title = QBuffer(), "Worked answers" if answers else "Practice questions"
+    writer = pdf_writer(file, QPageSize(QPageSize.PageSizeId.A4), title, DPI)
+    with look.borrowed(LIGHT, 1.0), QPainter(writer) as painter:
         pages = _Pages(writer, painter, formulas)
         pages.say(title, size=22, bold=True)
         pages.say("" if answers else INSTRUCTIONS, Role.GUIDE)
@@ -57,16 +50,6 @@ def worksheet(
             pages.block(pages.answer if answers else pages.question, number, entry)
         pages.number_page()
     return bytes(file.data().data())
-
-
-@contextmanager
-def _on_paper() -> Iterator[None]:
-    """Paper is white whatever the window looks like. No event is handled meanwhile."""
-    kept, look.theme, look.scale = (look.theme, look.scale), LIGHT, 1.0
-    try:
-        yield
-    finally:
-        look.theme, look.scale = kept
 
 
 class _Pages:

@@ -21,6 +21,7 @@ def rehearse(page):
 class Rehearsal:
     typed = None
     objection = ""
+    bench = player = property(lambda self: self)  # it stands in for both
 
     @property
     def facts(self):
@@ -96,14 +97,14 @@ class BenchRehearsal(Rehearsal):
         else:
             self._carry_on(lambda s: replace(s, parameters=values))
 
-    def set_threshold(self, threshold):
-        self.judging = replace(self.judging, threshold=threshold)
+    def set_judging(self, judging):
+        self.judging = judging
 
     def set_model(self, init):
         self._carry_on(lambda setup: setup, init)
 
-    def set_points(self, points):
-        self._carry_on(lambda setup: replace(setup, points=points))
+    def edit_points(self, edit, label):
+        self._carry_on(lambda setup: replace(setup, points=edit(setup.points)))
 
     def use_inputs(self, inputs):
         points = self.setup.using(inputs)

@@ -76,13 +76,9 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Derivation:
-    id: str
-    title: str
-    topic: str
-    order: int  # within the topic
+    lesson: Lesson  # of one page, which holds the scene
     aim: str
     ending: str
-    lesson: Lesson  # of one page, which holds the scene
     symbols: Symbols
     sizes: Mapping[str, int]
     sources: Mapping[str, str]  # the definitions as they were written, by key

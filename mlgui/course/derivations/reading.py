@@ -151,10 +151,8 @@ def _derivation(table: Mapping[str, Any], path: Path, id: str) -> Derivation:
         page = Page(READ, read_scene(table["scene"], {}), ())
     title, topic, order = table["title"], table.get("topic", ""), table.get("order", 1)
     lesson = Lesson(progress_id(id), path, title, table["aim"], topic, order, (page,))
-    words = table["aim"], table.get("ending", "")
-    return Derivation(
-        id, title, topic, order, *words, lesson, symbols, sizes, sources, live, tuple(lines)
-    )
+    ending = table.get("ending", "")
+    return Derivation(lesson, table["aim"], ending, symbols, sizes, sources, live, tuple(lines))
 
 
 def _symbol(head: str, what: str, meaning: str, sizes: Mapping[str, int]) -> Symbol:

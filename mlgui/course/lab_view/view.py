@@ -1,7 +1,5 @@
 """The one widget that shows any lab: its controls, its pictures and its numbers."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QSplitter, QWidget
@@ -86,15 +84,10 @@ class LabView(QWidget):
         self.columns.setStretchFactor(1, 1)
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.plots[0])
-        self.escape = QShortcut(QKeySequence("Esc"), self)
-        self.escape.activated.connect(self._escape)
-        keys: dict[str, Callable[[], object]] = {
-            "Space": self.clock.toggle,
-            "PgDown": lambda: self.clock.step(1),
-            "PgUp": lambda: self.clock.step(-1),
-        }
-        for key, act in keys.items():
-            QShortcut(QKeySequence(key), self).activated.connect(act)
+        self.escape = QShortcut(QKeySequence("Esc"), self, self._escape)
+        QShortcut(QKeySequence("Space"), self, self.clock.toggle)
+        QShortcut(QKeySequence("PgDown"), self, lambda: self.clock.step(1))
+        QShortcut(QKeySequence("PgUp"), self, lambda: self.clock.step(-1))
 
     @property
     def form(self) -> Form:

@@ -26,9 +26,9 @@ class Landscape(ABC):
     @abstractmethod
     def hessian(self, x: Floats) -> Floats: ...
 
-    @abstractmethod
     def numbers(self, x: Floats) -> tuple[Expression | None, Expression | None, Expression | None]:
         """The three formulas with the numbers put in, where they fit."""
+        return self.f(num(x[0]), num(x[1])), None, None
 
 
 def _matrix(rows: str) -> str:
@@ -83,9 +83,6 @@ class Valley(Landscape):
         corner = float(snap_to_zero(2 - 4 * x[1] + 12 * x[0] ** 2, 2))
         return np.array([[corner, -4 * x[0]], [-4 * x[0], 2]])
 
-    def numbers(self, x: Floats) -> tuple[Expression, None, None]:
-        return self.f(num(x[0]), num(x[1])), None, None
-
 
 class Wells(Landscape):
     """Minima at (±2, 0), and a saddle between them."""
@@ -104,9 +101,6 @@ class Wells(Landscape):
 
     def hessian(self, x: Floats) -> Floats:
         return np.diag([(3 * x[0] ** 2 - 4) / 2, 2])
-
-    def numbers(self, x: Floats) -> tuple[Expression, None, None]:
-        return self.f(num(x[0]), num(x[1])), None, None
 
 
 class Funnel(Landscape):

@@ -22,6 +22,8 @@ from mlgui.document.exercises import exercises
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.theme import icon, look
 
+Entries = dict[str, tuple[Button, Text]]  # by id, each with its tally
+
 
 class Contents(QWidget):
     lab_chosen = Signal(str)
@@ -35,11 +37,11 @@ class Contents(QWidget):
         self.total = Text(style="quiet")
         self.resume = Button("", self._resume, style="link")
         self.resume.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.lessons: dict[str, tuple[Button, Text]] = {}
-        self.labs: dict[str, tuple[Button, Text]] = {}
-        self.exercises: dict[str, tuple[Button, Text]] = {}
-        self.questions: dict[str, tuple[Button, Text]] = {}
-        self.derivations: dict[str, tuple[Button, Text]] = {}
+        self.lessons: Entries = {}
+        self.labs: Entries = {}
+        self.exercises: Entries = {}
+        self.questions: Entries = {}
+        self.derivations: Entries = {}
         self.review = Button("", partial(self.questions_chosen.emit, REVIEW), style="link")
         page = column(
             column(self.total, row(self.resume, None), row(self.review, None)), spacing=0, margin=10
@@ -65,55 +67,29 @@ class Contents(QWidget):
         first, _ = next(iter(self.lessons.values()))
         (self.resume if self.resume.isVisible() else first).setFocus()
 
-    def _entries(self, topic: Topic) -> list[QWidget]:
-        entries: list[QWidget] = []
-        labs: list[QWidget] = []
-        for lesson in course_lessons().values():
-            if lesson.topic == topic.id:
-                start = partial(self.runner.start, lesson)
-                entry, button, tally = _entry(lesson.title, lesson.summary, start)
-                self.lessons[lesson.id] = button, tally
-                entries.append(entry)
-                labs += self._new_labs(lesson)
-        entries += labs
+    def _entries(self, topic: Topic) -> Iterator[QWidget]:
+        lessons = [lesson for lesson in course_lessons().values() if lesson.topic == topic.id]
+        for lesson in lessons:
+            yield _entry(self.lessons, lesson.id, self._take, lesson.title, lesson.summary)
+        # A lab is listed with the first lesson that uses it.
+        for scene in (page.scene for lesson in lessons for page in lesson.pages):
+            if isinstance(scene, LabScene) and (lab := scene.lab).id not in self.labs:
+                words = "Explore the lab", f"{lab.title}. {lab.summary}", lab.title
+                yield _entry(self.labs, lab.id, self.lab_chosen.emit, *words)
         for id, derivation in course_derivations().items():
             if derivation.topic == topic.id:
-                derive = partial(self.derivation_chosen.emit, id)
-                entry, button, tally = _entry(
-                    derivation.title, f"Derive it. {derivation.aim}", derive
-                )
-                self.derivations[id] = button, tally
-                entries.append(entry)
-        entries += self._exercises(topic)
-        if topic.id in examined_topics():
-            about = f"Endless exam-style questions: {topic.title}."
-            choose = partial(self.questions_chosen.emit, topic.id)
-            entry, button, tally = _entry("Exam questions", about, choose)
-            button.setAccessibleName(f"Exam questions: {topic.title}")
-            self.questions[topic.id] = button, tally
-            entries.append(entry)
-        return entries
-
-    def _exercises(self, topic: Topic) -> Iterator[QWidget]:
+                words = derivation.title, f"Derive it. {derivation.aim}", ""
+                yield _entry(self.derivations, id, self.derivation_chosen.emit, *words)
         for id, exercise in exercises().items():
             if exercise.topic == topic.id:
-                start = partial(self.exercise_chosen.emit, id)
-                entry, button, tally = _entry("Code it yourself", exercise.title, start)
-                button.setAccessibleName(f"Code it yourself: {exercise.title}")
-                self.exercises[id] = button, tally
-                yield entry
+                words = "Code it yourself", exercise.title, exercise.title
+                yield _entry(self.exercises, id, self.exercise_chosen.emit, *words)
+        if topic.id in examined_topics():
+            words = "Exam questions", f"Endless exam-style questions: {topic.title}.", topic.title
+            yield _entry(self.questions, topic.id, self.questions_chosen.emit, *words)
 
-    def _new_labs(self, lesson: Lesson) -> Iterator[QWidget]:
-        """A lab is listed with the first lesson that uses it."""
-        for page in lesson.pages:
-            if isinstance(page.scene, LabScene) and (lab := page.scene.lab).id not in self.labs:
-                visit = partial(self.lab_chosen.emit, lab.id)
-                entry, button, tally = _entry(
-                    "Explore the lab", f"{lab.title}. {lab.summary}", visit
-                )
-                button.setAccessibleName(f"Explore the lab: {lab.title}")
-                self.labs[lab.id] = button, tally
-                yield entry
+    def _take(self, lesson: str) -> None:
+        self.runner.start(course_lessons()[lesson])
 
     def _done(self, lesson: Lesson) -> int:
         titles = self.progress.pages_done(lesson.id)
@@ -174,9 +150,14 @@ class Contents(QWidget):
             tally.say(f"{record.right} of {tried} right" if tried else "")
 
 
-def _entry(title: str, help: str, act: Callable[[], object]) -> tuple[QWidget, Button, Text]:
-    button, tally, entry = Button(title, act, help=help), Text("", "small", wrap=False), QWidget()
+def _entry(
+    entries: Entries, id: str, choose: Callable[[str], object], title: str, help: str, of: str = ""
+) -> QWidget:
+    """`of` tells apart those with the same title, for a screen reader."""
+    button, tally = Button(title, partial(choose, id), help=help), Text("", "small", wrap=False)
+    entries[id], entry = (button, tally), QWidget()
+    button.setAccessibleName(f"{title}: {of}" if of else title)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setMinimumWidth(60)
     entry.setLayout(row(button, None, tally))
-    return entry, button, tally
+    return entry

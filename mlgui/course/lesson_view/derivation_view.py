@@ -17,10 +17,10 @@ from mlgui.course.derivations.derivation import Derivation
 from mlgui.course.derivations.exercise import Exercise, levels_of
 from mlgui.course.derivations.live import MOST_POINTS, live_stages, numbers_of, value_of
 from mlgui.course.lesson_view.runner import LessonRunner
-from mlgui.course.lessons.lesson import BenchScene
+from mlgui.course.lessons.lesson import BenchScene, Lesson
 from mlgui.course.practice.kinds.derive import algebra_part
 from mlgui.course.practice_view.algebra_field import AlgebraField
-from mlgui.course.practice_view.widgets import PracticePage, discard
+from mlgui.course.practice_view.widgets import PracticePage, Scroller, discard
 from mlgui.panels.widgets import Button, Chooser, ElidedLabel, Text, column, row, scrolling
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
@@ -59,19 +59,19 @@ class LineView(QWidget):
 
 
 class DerivationView(PracticePage):
+    exercise: Exercise  # from `start` on
+
     def __init__(self, runner: LessonRunner, typesetter: Typesetter) -> None:
         super().__init__(self._act)
         self.runner, self._typesetter = runner, typesetter
-        self.exercise: Exercise | None = None
+        self._lesson: Lesson | None = None
         self.lines: dict[int, LineView] = {}  # those that are settled
         self.choices: dict[int, LineView] = {}
         self.field: AlgebraField | None = None
         self._seed = random.randrange(1000)
         about = "Leave the derivation. Your drawing comes back."
-        self.leave, self.name = (
-            Button("‹ Course", runner.leave, style="link", help=about),
-            ElidedLabel(),
-        )
+        self.leave = Button("‹ Course", runner.leave, style="link", help=about)
+        self.name = ElidedLabel()
         self.levels = Chooser("Level", self.begin)
         self.levels.setMinimumContentsLength(17)
         self.aim, self.prompt, self.ending = Text(), Text(style="heading"), Text(style="note")
@@ -88,46 +88,42 @@ class DerivationView(PracticePage):
             spacing=9,
             margin=10,
         )
-        self._area = scrolling(body, "The derivation")
+        area = scrolling(body, "The derivation")
+        self._scroller = Scroller(area)
         top = row(self.leave, self.name, self.levels, spacing=10)
         top.setContentsMargins(9, 6, 9, 4)
         top.setStretch(1, 1)
-        self.setLayout(column(top, self._area, spacing=0))
-        self._following = False  # whether to keep the buttons in sight as the page grows
-        self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_sight)
-        self._area.verticalScrollBar().actionTriggered.connect(self._let_scroll)
+        self.setLayout(column(top, area, spacing=0))
         self._soon = QTimer(self, singleShot=True, interval=CALM_MS)
         self._soon.timeout.connect(self.show_numbers)
         runner.marked.connect(lambda: self._soon.isActive() or self._soon.start())
 
     @property
     def active(self) -> bool:
-        return self.exercise is not None and self.runner.lesson is self.exercise.derivation.lesson
+        return self._lesson is not None and self.runner.lesson is self._lesson
 
     def start(self, derivation: Derivation) -> None:
         """At the first level not yet done."""
         done = self.runner.progress.pages_done(derivation.lesson.id)
-        self.exercise = Exercise(derivation, "read")
+        self._lesson, self.exercise = derivation.lesson, Exercise(derivation, "read")
         self.runner.start(derivation.lesson)
         if self.runner.labs.lab is not None:
             self.runner.labs.view.account.hide()  # its working would give the lines away
-        self.name.say(derivation.title)
+        self.name.say(derivation.lesson.title)
         self.aim.say(unbroken(derivation.aim))
         self.begin(
             next((level for level in levels_of(derivation.has_slips) if level not in done), "read")
         )
 
     def begin(self, level: str) -> None:
-        assert self.exercise is not None
         self._seed += 1
         self.exercise = Exercise(self.exercise.derivation, level, self._seed)
         self.verdict.say("")
         self._lay_out()
-        self._following = False
-        self._area.verticalScrollBar().setValue(0)
+        self._scroller.to_top()
 
     def show_numbers(self) -> None:
-        if self.exercise is None or not self.active:
+        if not self.active:
             return
         derivation, stages = self.exercise.derivation, self._stages()
         for number, view in self.lines.items():
@@ -144,17 +140,15 @@ class DerivationView(PracticePage):
         self.source.say(LIVE if stages or not self.runner.facts else NO_NUMBERS)
 
     def _stages(self) -> list[Values]:
-        assert self.exercise is not None
-        runner, scene = self.runner, self.runner.page.scene
-        setup = runner.bench.setup if isinstance(scene, BenchScene) else None
-        if isinstance(scene, BenchScene) and runner.bench.setup.algorithm != scene.setup.algorithm:
-            return []
-        return live_stages(
-            self.exercise.derivation, numbers_of(runner.facts, setup, runner.bench.frame)
-        )
+        bench, scene, setup = self.runner.bench, self.runner.page.scene, None
+        if isinstance(scene, BenchScene):
+            setup = bench.setup
+            if setup.algorithm != scene.setup.algorithm:
+                return []
+        numbers = numbers_of(self.runner.facts, setup, bench.frame)
+        return live_stages(self.exercise.derivation, numbers)
 
     def _lay_out(self) -> None:
-        assert self.exercise is not None
         exercise, lines = self.exercise, self.exercise.derivation.lines
         for old in filter(None, (*self.lines.values(), *self.choices.values(), self.field)):
             discard(old)
@@ -180,7 +174,7 @@ class DerivationView(PracticePage):
         first = next(iter(self.choices.values()), None)
         (self.field or (first.button if first else self.main)).setFocus()
         self.show_numbers()
-        self._follow()
+        self._scroller.keep_in_sight(self._buttons, 20)
 
     def _show_words(self, exercise: Exercise) -> None:
         derivation, progress = exercise.derivation, self.runner.progress
@@ -196,23 +190,17 @@ class DerivationView(PracticePage):
             "One of these lines is wrong. Which?" if exercise.hunting else unbroken(prompt)
         )
         self.ending.say(unbroken(derivation.ending) * exercise.finished)
-        following = self._next_level()
-        self.main.setText(
-            ("Next: " + levels[following].lower() if following else "Finish")
-            if exercise.finished
-            else "Check"
-        )
+        onward = f"Next: {levels[level].lower()}" if (level := self._next_level()) else "Finish"
+        self.main.setText(onward if exercise.finished else "Check")
         self.main.setVisible(not self.choices)
         self.give_up.setText("Show the slip" if exercise.hunting else "Show this line")
         self.give_up.setVisible(not exercise.finished)
 
     def _next_level(self) -> str:
-        assert self.exercise is not None
         levels = [*levels_of(self.exercise.derivation.has_slips), ""]
         return levels[levels.index(self.exercise.level) + 1]
 
     def _act(self) -> None:
-        assert self.exercise is not None
         if self.field is not None:
             self._tell(self.exercise.type_in(self.field.box.text()))
         elif following := self._next_level():
@@ -221,11 +209,9 @@ class DerivationView(PracticePage):
             self.runner.leave()
 
     def _pick(self, number: int) -> None:
-        assert self.exercise is not None
         self._tell(self.exercise.pick(number))
 
     def _give_up(self) -> None:
-        assert self.exercise is not None
         number, typed = self.exercise.number, self.exercise.line.answer
         self.exercise.give_away()
         self.verdict.say(
@@ -239,28 +225,17 @@ class DerivationView(PracticePage):
             self._lay_out()
         else:
             self.verdict.say("✗ " * (verdict.outcome == "wrong") + verdict.words, "alert")
-            self._follow()
+            self._scroller.keep_in_sight(self._buttons, 20)
 
     def _summary(self) -> str:
         exercise = self.exercise
-        if exercise is None or not exercise.finished:
+        if not exercise.finished:
             return ""
         if exercise.level == "slip":
             return f"The slip: {exercise.diagnosis}"
         lines = count(len(exercise.derivation.lines), "line")
         again = " Do it again with no line shown, to earn its tick." * bool(exercise.shown)
         return f"{exercise.first_time} of {lines} at the first try.{again}"
-
-    def _follow(self) -> None:
-        self._following = True
-        QTimer.singleShot(0, self, self._keep_in_sight)
-
-    def _keep_in_sight(self) -> None:
-        if self._following:
-            self._area.ensureWidgetVisible(self._buttons, 0, 20)
-
-    def _let_scroll(self) -> None:
-        self._following = False
 
 
 def _shown(values: Values, node: Node, letters: tuple[str, ...] = ()) -> str:

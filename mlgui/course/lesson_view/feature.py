@@ -117,18 +117,20 @@ class Course(QObject):
         """A derivation has long lines, and This step would give them away."""
         return replace(self._layout, width=DERIVATION_WIDTH, hides=("This step", "Inside"))
 
-    def open(self) -> None:
+    def open(self) -> bool:
+        """False if the lessons cannot be read."""
         if self.is_open:
-            return
+            return True
         try:
             layout = self._layout
         except InputError as error:
             self._view.centre.bench.said.emit(str(error), True)
-            return
+            return False
         self.is_open, self._away = True, False
         self._layouts.hold(layout)
         self._present(self._layouts.presenting)
         self._commands.refresh()
+        return True
 
     def close(self) -> None:
         if not self.is_open:
@@ -141,8 +143,7 @@ class Course(QObject):
         self._commands.refresh()
 
     def start(self, lesson: "Lesson", page: int | None = None) -> None:
-        self.open()
-        if self.is_open:
+        if self.open():
             self.panel.runner.start(lesson, page)
 
     def start_named(self, lesson: str) -> None:
@@ -151,8 +152,7 @@ class Course(QObject):
         self.start(find_lesson(lesson))
 
     def derive(self, derivation: "Derivation") -> None:
-        self.open()
-        if self.is_open:
+        if self.open():
             self._hold(self._wide_layout)
             self.panel.derivation.start(derivation)
 
@@ -171,8 +171,7 @@ class Course(QObject):
             else:
                 self.start(read_lesson(Path(path)))
         except InputError as error:
-            self.open()
-            if self.is_open:
+            if self.open():
                 self.panel.complaint.say(str(error))
 
     def visit_lab(self, id: str) -> None:
@@ -195,8 +194,7 @@ class Course(QObject):
 
     def _toggle(self) -> None:
         if not self.is_open:
-            self.open()
-            if self.is_open:
+            if self.open():
                 self.panel.contents.lead()
         elif self._layouts.presenting and (self._in_lesson() or self._presented is None):
             self._present(self._presented is None)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from algorithms.core.parameters import Flag, Parameter
@@ -16,6 +16,7 @@ from mlgui.course.lesson_view.prose_view import ProseView
 from mlgui.course.lesson_view.runner import LessonRunner
 from mlgui.course.lessons.lesson import BenchScene
 from mlgui.course.lessons.prose import parse_prose
+from mlgui.course.practice_view.widgets import Scroller, discard
 from mlgui.panels.columns import ColumnsForm
 from mlgui.panels.form import Form
 from mlgui.panels.widgets import (
@@ -38,12 +39,8 @@ class PageView(QWidget):
     def __init__(self, runner: LessonRunner, typesetter: Typesetter) -> None:
         super().__init__()
         self.runner = runner
-        self.leave = Button(
-            "‹ Course",
-            runner.leave,
-            style="link",
-            help="Leave the lesson. Your drawing comes back.",
-        )
+        about = "Leave the lesson. Your drawing comes back."
+        self.leave = Button("‹ Course", runner.leave, style="link", help=about)
         self.name, self.heading = ElidedLabel(), Text(style="title")
         self.text = ProseView(typesetter)
         self.slip = ProseView(typesetter, "A common slip.", "warning_wash")
@@ -79,15 +76,13 @@ class PageView(QWidget):
             spacing=8,
             margin=10,
         )
-        self.scroll_area = scrolling(self._body, "The page")
+        area = scrolling(self._body, "The page")
+        self._scroller = Scroller(area)
         top = row(self.leave, self.name, spacing=10)
         top.setContentsMargins(9, 6, 9, 4)
         top.setStretch(1, 1)
         foot = row(self.back, None, self.pages, None, self.next, margin=5)
-        self.setLayout(column(top, self.scroll_area, foot, spacing=0))
-        self._in_sight: QWidget | None = None  # what to keep in view while the page grows
-        self.scroll_area.verticalScrollBar().rangeChanged.connect(self._keep_in_sight)
-        self.scroll_area.verticalScrollBar().actionTriggered.connect(self._let_scroll)
+        self.setLayout(column(top, area, foot, spacing=0))
         runner.turned.connect(self._on_turn)
         runner.marked.connect(self._on_mark)
 
@@ -112,8 +107,7 @@ class PageView(QWidget):
         self._body.removeWidget(self.remark)
         place = self._body.indexOf(self.form) + (not page.asks_for_a_number)
         self._body.insertWidget(place, self.remark)
-        self._in_sight = None
-        self.scroll_area.verticalScrollBar().setValue(0)
+        self._scroller.to_top()
         self._on_mark()
 
     def _controls(self) -> dict[str, Parameter]:
@@ -126,11 +120,7 @@ class PageView(QWidget):
 
     def _values(self) -> Mapping[str, Any]:
         """Of the page's controls; none once the student has changed to another algorithm."""
-        scene, setup, lab = (
-            self.runner.page.scene,
-            self.runner.bench.setup,
-            self.runner.labs.lab,
-        )
+        scene, setup, lab = self.runner.page.scene, self.runner.bench.setup, self.runner.labs.lab
         if not isinstance(scene, BenchScene):
             return lab.values() if lab else {}
         same = setup.algorithm == scene.setup.algorithm
@@ -138,8 +128,7 @@ class PageView(QWidget):
 
     def _use_form(self, form: Form) -> None:
         self._body.replaceWidget(self.form, form)
-        self.form.hide()
-        self.form.deleteLater()
+        discard(self.form)
         self.form = form
         form.edited.connect(self.runner.set)
         form.held.connect(self.runner.hold)
@@ -168,7 +157,7 @@ class PageView(QWidget):
         self.remark.say(unbroken(self._remark()))
         self.done.show_prose((page.done or PLAIN_PRAISE) if runner.met and page.goals else ())
         if news != (self.remark.text(), self.done.isHidden()) and not runner.dragging:
-            self._bring_into_sight(self.done if runner.met else self.remark)
+            self._scroller.keep_in_sight(self.done if runner.met else self.remark, 40)
         done = runner.progress.pages_done(runner.lesson.id)
         titles = {
             k: f"Page {k + 1} of {len(runner.lesson.pages)}{' ✓' * (p.title in done)}"
@@ -212,7 +201,7 @@ class PageView(QWidget):
     def _reveal_hint(self) -> None:
         self.hint.show_prose(self.runner.page.hint)
         self._offer_help()
-        self._bring_into_sight(self.hint)
+        self._scroller.keep_in_sight(self.hint, 40)
 
     def turn(self, by: int) -> None:
         runner = self.runner
@@ -221,14 +210,3 @@ class PageView(QWidget):
             runner.turn(runner.number + by)
         else:
             runner.leave()
-
-    def _bring_into_sight(self, widget: QWidget) -> None:
-        self._in_sight = widget
-        QTimer.singleShot(0, self, self._keep_in_sight)
-
-    def _keep_in_sight(self) -> None:
-        if self._in_sight is not None and self._in_sight.isVisible():
-            self.scroll_area.ensureWidgetVisible(self._in_sight, 0, 40)
-
-    def _let_scroll(self) -> None:
-        self._in_sight = None

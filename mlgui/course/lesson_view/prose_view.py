@@ -87,9 +87,6 @@ class ProseView(QWidget):
             self._zoom = zoom
             self._rearrange()
 
-    def hasHeightForWidth(self) -> bool:
-        return True
-
     def heightForWidth(self, width: int) -> int:
         return round(self._arranged(width)[1])
 

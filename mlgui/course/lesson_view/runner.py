@@ -1,7 +1,5 @@
 """Runs a lesson: sets each page's scene, watches it, and says when the task is met."""
 
-from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -16,8 +14,6 @@ from mlgui.course.lessons.lesson import BenchScene, LabScene, Lesson, Page
 from mlgui.course.lessons.script import Action
 from mlgui.course.progress import CourseProgress
 from mlgui.document.experiment import END
-from mlgui.document.judging import Judging
-from mlgui.document.points import Points
 from mlgui.panels.view_state import SceneView
 
 PACE_MS = 700  # between the actions of a demonstration
@@ -31,11 +27,8 @@ class LessonRunner(QObject):
     def __init__(self, view: SceneView, labs: Labs, progress: CourseProgress) -> None:
         super().__init__(labs)
         self.labs, self.progress, self._inside = labs, progress, view.inside
-        self._centre, self.bench, self._tool_state = (
-            view.centre,
-            view.centre.bench,
-            view.centre.tool_state,
-        )
+        self._centre, self.bench = view.centre, view.centre.bench
+        self._tool_state = view.centre.tool_state
         self.lesson: Lesson | None = None
         self.number = 0  # of the page, from 0
         self.facts: Facts = {}
@@ -116,16 +109,6 @@ class LessonRunner(QObject):
 
     # What a script, or the panel, may do.
 
-    @property
-    def points(self) -> Points:
-        return self.bench.points
-
-    def seek(self, step: int) -> None:
-        self.bench.player.seek(step)
-
-    def restart(self) -> None:
-        self.bench.restart()
-
     def set(self, name: str, value: Any) -> None:
         if isinstance(self.page.scene, LabScene):
             self.labs.set({name: value})
@@ -133,21 +116,6 @@ class LessonRunner(QObject):
             self.bench.set_standardise(bool(value))
         else:
             self.bench.set_parameter(name, value)
-
-    def set_model(self, init: dict[str, Any]) -> None:
-        self.bench.set_model(init)
-
-    def set_points(self, points: Points) -> None:
-        self.bench.edit_points(lambda _: points, "Change a point")
-
-    def use_inputs(self, inputs: Collection[int]) -> None:
-        self.bench.use_inputs(inputs)
-
-    def choose(self, ids: tuple[int, ...]) -> None:
-        self.bench.choose(ids)
-
-    def set_threshold(self, threshold: float) -> None:
-        self.bench.set_judging(replace(self.bench.judging or Judging(), threshold=threshold))
 
     def answer(self, text: str) -> None:
         self.typed = text.strip()

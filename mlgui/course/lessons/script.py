@@ -2,15 +2,18 @@
 
 import json
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Protocol
 
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.wording import count
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.document.experiment import END
+from mlgui.document.judging import Judging
 from mlgui.document.points import Points
+
+if TYPE_CHECKING:
+    from mlgui.session.workbench import Workbench
 
 NUMBER, WHOLE = r"-?\d+(?:\.\d+)?", r"(\d{1,9})"
 # Each verb's pattern, and an example for when it does not match.
@@ -34,16 +37,9 @@ VERBS = {
 class Desk(Protocol):
     """Whatever a script is played on."""
 
-    @property
-    def points(self) -> Points: ...
-    def seek(self, step: int) -> None: ...
-    def restart(self) -> None: ...
+    bench: "Workbench"
+
     def set(self, name: str, value: Any) -> None: ...
-    def set_model(self, init: dict[str, Any]) -> None: ...
-    def set_points(self, points: Points) -> None: ...
-    def use_inputs(self, inputs: Collection[int]) -> None: ...
-    def choose(self, ids: tuple[int, ...]) -> None: ...
-    def set_threshold(self, threshold: float) -> None: ...
     def answer(self, text: str) -> None: ...
 
 
@@ -54,35 +50,39 @@ class Action:
 
     def perform(self, desk: Desk) -> None:
         """`expect` does nothing here: it records a number for the tests to confirm."""
+        bench = desk.bench
         match self.verb, *self.words:
             case ("end",):
-                desk.seek(END)
+                bench.player.seek(END)
             case "step", step:
-                desk.seek(int(step))
+                bench.player.seek(int(step))
             case ("restart",):
-                desk.restart()
+                bench.restart()
             case "set", name, value:
                 desk.set(name, _value(value))
             case "model", fields:
-                desk.set_model(_value(fields))
+                bench.set_model(_value(fields))
             case "choose", *numbers:
-                desk.choose(tuple(_id(desk.points, n) for n in numbers))
-            case "add", text:
-                classes, (values, name) = desk.points.classes, _row(desk.points, text)
-                if name and name not in classes:
-                    raise unknown("class", name, classes)
-                desk.set_points(desk.points.added(values, classes.index(name) if name else 0))
-            case "move", n, text:
-                values = _row(desk.points, text)[0]
-                desk.set_points(desk.points.moved([_id(desk.points, n)], values))
+                bench.choose(tuple(_id(bench.points, n) for n in numbers))
+            case (("add" | "move" | "erase"), *_):
+                points = self._edited(bench.points)
+                bench.edit_points(lambda _: points, "Change a point")
             case "columns", text:
-                desk.use_inputs([int(number) - 1 for number in text.split()])
-            case "erase", n:
-                desk.set_points(desk.points.erased([_id(desk.points, n)]))
+                bench.use_inputs([int(number) - 1 for number in text.split()])
             case "threshold", value:
-                desk.set_threshold(float(value))
+                bench.set_judging(replace(bench.judging or Judging(), threshold=float(value)))
             case "answer", text:
                 desk.answer(text)
+
+    def _edited(self, points: Points) -> Points:
+        if self.verb == "erase":
+            return points.erased([_id(points, self.words[0])])
+        values, name = _row(points, self.words[-1])
+        if self.verb == "move":
+            return points.moved([_id(points, self.words[0])], values)
+        if name and name not in points.classes:
+            raise unknown("class", name, points.classes)
+        return points.added(values, points.classes.index(name) if name else 0)
 
 
 def parse_script(text: str) -> tuple[Action, ...]:

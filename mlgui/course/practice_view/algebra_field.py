@@ -31,12 +31,12 @@ PAUSE_MS = 700  # before a half-typed formula is complained of
 class AlgebraField(QWidget):
     def __init__(self, part: AlgebraPart, typesetter: Typesetter) -> None:
         super().__init__()
-        self.part = part
+        self.part, self.prompt = part, f"{part.label} {part.prompt}"
         self.preview, self.complaint = WorkingView(typesetter), Text(style="quiet")
         self.box = QLineEdit()
         self.box.setMaxLength(LONGEST)
         self.box.setPlaceholderText("What goes in the □")
-        describe(self.box, f"{part.label} {part.prompt}".strip(), HELP)
+        describe(self.box, self.prompt.strip(), HELP)
         self.box.textChanged.connect(self._on_text)
         self._fault = ""
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
@@ -81,12 +81,11 @@ class AlgebraField(QWidget):
     def _on_text(self, text: str) -> None:
         """While the text cannot be read, the last preview stays."""
         try:
-            self.preview.show_working(
-                [self.part.preview(text) if text.strip() else self.part.posed]
-            )
+            line = self.part.preview(text) if text.strip() else self.part.posed
         except InputError as error:
             self._fault = str(error)
             self._pause.start()
         else:
+            self.preview.show_working([line])
             self._fault = ""
             self.complaint.say("")

@@ -32,12 +32,7 @@ class AnswerForm(QWidget):
         for k, (part, entry, tick) in enumerate(zip(parts, self.entries, self.ticks, strict=True)):
             tick.setAccessibleName(f"{part.label}: marks available, {part.marks}")
             if isinstance(entry, AlgebraField | Options):
-                prompt = (
-                    f"{part.label} {part.prompt}"
-                    if isinstance(part, AlgebraPart)
-                    else "Choose one."
-                )
-                heading = row(Text(prompt), tick)
+                heading = row(Text(entry.prompt), tick)
                 heading.setStretch(0, 1)
                 grid.addLayout(column(heading, entry, self.remarks[k]), 2 * k, 0, 1, 2)
             else:
@@ -80,12 +75,11 @@ class AnswerForm(QWidget):
     def show_marks(self, attempt: Attempt) -> None:
         """The answers are given only once the attempt is finished."""
         for k, (part, verdict) in enumerate(zip(self.parts, attempt.verdicts, strict=True)):
+            tick = self.ticks[k]
             right, good = verdict.outcome == "right", verdict.outcome in ("right", "follows")
             marks = f"{attempt.earned[k]:g}/{part.marks}"
-            self.ticks[k].say(f"{'✓' if good else '✗'} {marks}", "heading" if good else "warning")
-            self.ticks[k].setAccessibleName(
-                f"{part.label}: {'right' if good else 'wrong'}, {marks}"
-            )
+            tick.say(f"{'✓' if good else '✗'} {marks}", "heading" if good else "warning")
+            tick.setAccessibleName(f"{part.label}: {'right' if good else 'wrong'}, {marks}")
             answer = f"Answer: {part.answer_in_full}" * (attempt.finished and not right)
             self.remarks[k].say(
                 f"{answer}\n{verdict.words}".strip(), "quiet" if good else "warning"

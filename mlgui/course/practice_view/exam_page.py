@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -11,7 +11,7 @@ from mlgui.course.practice import exam
 from mlgui.course.practice.catalogue import kinds_of
 from mlgui.course.practice_view.printer import Printer
 from mlgui.course.practice_view.question_view import QuestionView
-from mlgui.course.practice_view.widgets import ENTER, PracticePage, discard
+from mlgui.course.practice_view.widgets import ENTER, PracticePage, Scroller, discard
 from mlgui.course.progress import CourseProgress
 from mlgui.course.topics import TOPICS
 from mlgui.panels.widgets import Button, Chooser, Text, column, describe, row, scrolling
@@ -37,30 +37,23 @@ class ExamPage(PracticePage):
         self.number.installEventFilter(self)
         self.view: QuestionView | None = None
         self.verdict = Text(style="note")
-        self.give_up = Button(
-            "Show the answer",
-            lambda: self._mark(True),
-            style="link",
-            help="What you have typed so far is marked.",
-        )
+        about = "What you have typed so far is marked."
+        self.give_up = Button("Show the answer", lambda: self._mark(True), style="link", help=about)
         self.skip = Button("Skip", self.next_question, style="link")
         self.printer = Printer(bench, typesetter, progress, self)
         about = "Export questions as a PDF, and their worked answers as another."
         self.export = Button("Worksheet…", self.export_worksheet, style="link", help=about)
 
         self._body = column(None, margin=9)
-        self._area = scrolling(self._body, "The question")
-        bar = self._area.verticalScrollBar()
-        bar.rangeChanged.connect(self._show_marks)
-        bar.actionTriggered.connect(self._let_scroll)
-        self._following = False  # whether to keep the marks at the top as the answer is laid out
+        area = scrolling(self._body, "The question")
+        self._scroller = Scroller(area)
         which = row(self.kinds, Text("No.", "quiet", wrap=False), self.number)
         which.setStretch(0, 1)
         top = column(self.topics, which, spacing=4)
         top.setContentsMargins(9, 9, 9, 0)
         buttons = row(self.main, self.give_up, self.skip, None, self.export, spacing=4)
         foot = column(self.verdict, buttons, margin=9)
-        self.setLayout(column(top, self._area, foot, spacing=0))
+        self.setLayout(column(top, area, foot, spacing=0))
 
     def choose(self, topic: str) -> None:
         self.queue.wanted, self.queue.topic, self.queue.only = topic, exam.MIXED, ""
@@ -86,7 +79,6 @@ class ExamPage(PracticePage):
         return False
 
     def _pose(self, kind: str, seed: int) -> None:
-        self._following = False
         if self.view is not None:
             discard(self.view)
         self.view = view = QuestionView(self.queue.ask(kind, seed), self._typesetter)
@@ -94,17 +86,16 @@ class ExamPage(PracticePage):
         self.verdict.say("")
         self._body.insertWidget(0, view)
         view.show()
-        self._typesetter.want(
-            self, formulas(view.attempt.question.working, True)
-        )  # ready for later
+        self._typesetter.want(self, formulas(view.attempt.question.working, True))  # for later
         self._refresh()
         view.form.fields[0].setFocus()
-        self._area.verticalScrollBar().setValue(0)
+        self._scroller.to_top()
 
     def _act(self) -> None:
-        self.next_question() if self.view is None or self.view.attempt.finished else self._mark(
-            False
-        )
+        if self.view is None or self.view.attempt.finished:
+            self.next_question()
+        else:
+            self._mark(giving_up=False)
 
     def _mark(self, giving_up: bool) -> None:
         assert self.view is not None
@@ -119,15 +110,7 @@ class ExamPage(PracticePage):
         self._refresh()
         if attempt.finished:
             self.main.setFocus()
-        self._following = True
-        QTimer.singleShot(0, self, self._show_marks)
-
-    def _show_marks(self) -> None:
-        if self._following and self.view is not None:
-            self._area.verticalScrollBar().setValue(self.view.form.y())
-
-    def _let_scroll(self) -> None:
-        self._following = False
+        self._scroller.keep_in_sight(self.view.form)
 
     def _refresh(self) -> None:
         assert self.view is not None

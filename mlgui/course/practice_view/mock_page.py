@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from algorithms.core.wording import count
 from mlgui.course.lessons.reading import course_lessons
@@ -53,10 +53,8 @@ class MockPage(QWidget):
             column(Text("A mock paper", "title"), Text(ABOUT), length, self.topics, spacing=9)
         )
 
-        self.questions, self.clock = (
-            Chooser("Question", self.turn),
-            Text(style="heading", wrap=False),
-        )
+        self.questions = Chooser("Question", self.turn)
+        self.clock = Text(style="heading", wrap=False)
         self.back = Button("‹ Back", lambda: self.turn(self.number - 1))
         self.next = Button("Next ›", lambda: self.turn(self.number + 1))
         self.main, self.note = QPushButton(), Text(style="alert")
@@ -201,18 +199,14 @@ class Report(QWidget):
             layout.addSpacing(4)
             layout.addLayout(heading)
             if score.weak:
-                links = []
-                for lesson in course_lessons().values():
-                    if lesson.topic == score.topic:
-                        choose = partial(page.lesson_chosen.emit, lesson.id)
-                        links.append(
-                            Button(literal(f"Lesson: {lesson.title}"), choose, style="link")
-                        )
-                        self.links[lesson.id] = links[-1]
-                links.append(
-                    Button(
-                        "More questions", partial(page.topic_chosen.emit, score.topic), style="link"
-                    )
-                )
-                layout.addLayout(column(*(row(link, None) for link in links), spacing=0))
+                layout.addLayout(self._remedies(score.topic, page))
         self.setLayout(layout)
+
+    def _remedies(self, topic: str, page: MockPage) -> QBoxLayout:
+        lessons = [lesson for lesson in course_lessons().values() if lesson.topic == topic]
+        for lesson in lessons:
+            choose = partial(page.lesson_chosen.emit, lesson.id)
+            self.links[lesson.id] = Button(literal(f"Lesson: {lesson.title}"), choose, style="link")
+        more = Button("More questions", partial(page.topic_chosen.emit, topic), style="link")
+        links = [*(self.links[lesson.id] for lesson in lessons), more]
+        return column(*(row(link, None) for link in links), spacing=0)

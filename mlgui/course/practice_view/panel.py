@@ -31,11 +31,8 @@ class PracticePanel(Panel):
         self.mock.timed_out.connect(self._time_up)
         self.to_mock = Button("Mock", self.sit, help="Sit a mock paper against the clock.")
         self._pages = QStackedLayout(self)
-        for page, button in (
-            (self.step, self.to_step),
-            (self.exam, self.to_exam),
-            (self.mock, self.to_mock),
-        ):
+        self._buttons = {self.step: self.to_step, self.exam: self.to_exam, self.mock: self.to_mock}
+        for page, button in self._buttons.items():
             self._pages.addWidget(page)
             button.setCheckable(True)
         self.heading_extra = QWidget()
@@ -66,9 +63,8 @@ class PracticePanel(Panel):
             self.predict() if self._pages.currentWidget() is self.step else self.examine()
 
     def refresh(self) -> None:
-        self.to_step.setChecked(self._pages.currentWidget() is self.step)
-        self.to_exam.setChecked(self._pages.currentWidget() is self.exam)
-        self.to_mock.setChecked(self._pages.currentWidget() is self.mock)
+        for page, button in self._buttons.items():
+            button.setChecked(self._pages.currentWidget() is page)
 
     def _time_up(self) -> None:
         if not self.mock.isVisible():

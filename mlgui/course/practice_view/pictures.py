@@ -91,28 +91,26 @@ def _paint_grid(plot: PlotPainter, x_name: str, y_name: str) -> None:
 class Illustration(QWidget):
     """The figure, over the table."""
 
-    def __init__(self) -> None:
+    def __init__(self, question: Question) -> None:
         super().__init__()
-        self._question: Question | None = None
-        self.solved = False
-        look.changed.connect(self._fit)
-
-    def show_question(self, question: Question, solved: bool) -> None:
-        self._question, self.solved = question, solved
+        self._figure, self._cells = question.figure, question.cells
+        self._solved = False
         rows = (f"{name}: {', '.join(values)}" for name, *values in question.cells)
         self.setAccessibleName("; ".join(rows) or "Figure")
-        self.setVisible(bool(question.figure or question.cells))
+        look.changed.connect(self._fit)
         self._fit()
 
+    def show_solution(self) -> None:
+        self._solved = True
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (question := self._question) is not None:
-            top = QRectF(0, 0, self.width(), figure_height(question.figure))
-            with QPainter(self) as painter:
-                if question.figure:
-                    paint_figure(painter, top, question.figure, self.solved)
-                paint_table(painter, top.translated(0, top.height() + 4), question.cells)
+        top = QRectF(0, 0, self.width(), figure_height(self._figure))
+        with QPainter(self) as painter:
+            if self._figure:
+                paint_figure(painter, top, self._figure, self._solved)
+            paint_table(painter, top.translated(0, top.height() + 4), self._cells)
 
     def _fit(self) -> None:
-        if (question := self._question) is not None:
-            self.setFixedHeight(figure_height(question.figure) + 4 + table_height(question.cells))
-            self.update()
+        self.setFixedHeight(figure_height(self._figure) + 4 + table_height(self._cells))
+        self.update()

@@ -113,14 +113,9 @@ class Predictor(QObject):
             self._clear(WAITING, at)
             self.step, mapping = frame.step + 1, self.centre.canvas.mapping
             setup = client.experiment.setup_at(frame.step)
+            shown = Viewport(mapping.box, plane=self.bench.view.plane)
             self._send(
-                QuestionRequest(
-                    setup,
-                    frame.model_scaling,
-                    frame.state,
-                    Viewport(mapping.box, plane=self.bench.view.plane),
-                    mapping.scale,
-                )
+                QuestionRequest(setup, frame.model_scaling, frame.state, shown, mapping.scale)
             )
 
     def _clear(self, notice: Notice, at: tuple[int, int] | None = None) -> None:

@@ -29,10 +29,8 @@ class WorksheetDialog(QDialog):
     def __init__(self, progress: CourseProgress, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a worksheet")
-        self.topics, self.count = (
-            TopicList(progress),
-            QSpinBox(minimum=1, maximum=MOST_QUESTIONS, value=6),
-        )
+        self.topics = TopicList(progress)
+        self.count = QSpinBox(minimum=1, maximum=MOST_QUESTIONS, value=6)
         describe(self.count, "Number of questions")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)

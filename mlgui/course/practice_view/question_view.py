@@ -20,7 +20,7 @@ class QuestionView(QWidget):
         super().__init__()
         self.attempt, self._typesetter, question = attempt, typesetter, attempt.question
         self.text, self.matrices = Text(question.wording), WorkingView(typesetter)
-        self.illustration, self.form = Illustration(), AnswerForm(question, typesetter)
+        self.illustration, self.form = Illustration(question), AnswerForm(question, typesetter)
         self.precision = Text(question.precision, "small")
         self.solution: list[QWidget] = []
         self._page = column(
@@ -34,12 +34,12 @@ class QuestionView(QWidget):
             [replace(m, formula=m.formula or m.result, result="") for m in question.matrices]
         )
         self.matrices.setVisible(bool(question.matrices))
-        self.illustration.show_question(question, False)
+        self.illustration.setVisible(bool(question.figure or question.cells))
 
     def show_marks(self) -> None:
         self.form.show_marks(self.attempt)
         if self.attempt.finished and not self.solution:
-            self.illustration.show_question(self.attempt.question, True)
+            self.illustration.show_solution()
             self._show_solution()
 
     def _show_solution(self) -> None:

@@ -1,15 +1,13 @@
 """The Next step page: one question at a time about the run on screen."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox
-
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
 from mlgui.course.answers import places_for, precision
 from mlgui.course.practice.next_step import Compute, HiddenStep, Pick, Place, Prompt
 from mlgui.course.practice_view.predictor import WAITING, Predictor
 from mlgui.course.practice_view.widgets import NumberBoxes, PracticePage, discard
-from mlgui.panels.widgets import Button, Text, column, describe, keep_keys, row, scrolling
+from mlgui.panels.form import check_box
+from mlgui.panels.widgets import Button, Text, column, row, scrolling
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
 
@@ -34,12 +32,8 @@ class StepPage(PracticePage):
         self.entry: NumberBoxes | None = None
         self.hint = Button("Put the numbers in", self._give_hint, style="link")
         self.give_up = Button("Show the step", predictor.reveal, style="link")
-        self.from_memory = QCheckBox("Hide the formulas")
-        describe(
-            self.from_memory, "Hide the formulas", "Recall each one, from its name and givens."
-        )
-        self.from_memory.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        keep_keys(self.from_memory, Qt.Key.Key_Space)
+        about = "Recall each one, from its name and givens."
+        self.from_memory = check_box("Hide the formulas", about)
         self.from_memory.toggled.connect(lambda: self.refresh())
         self.precision = Text(style="small")
         self._slot = column()
@@ -49,16 +43,11 @@ class StepPage(PracticePage):
         said = (self.heading, self.sentence, self.units, self.done, self.verdict)
         posed = (self.given, self.givens, self.prompt, self.keys, self.posed)
         buttons = row(self.main, self.hint, None, self.give_up, spacing=10)
-        asked = (
-            *posed,
-            self._slot,
-            self.precision,
-            self.complaint,
-            buttons,
-            self.tally,
-            self.from_memory,
+        answer = (self._slot, self.precision, self.complaint, buttons)
+        page = column(
+            *said, *posed, *answer, self.tally, self.from_memory, None, spacing=8, margin=9
         )
-        self._area = scrolling(column(*said, *asked, None, spacing=8, margin=9), "The working")
+        self._area = scrolling(page, "The working")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         self.setLayout(column(self._area))
         predictor.changed.connect(self.refresh)
@@ -76,11 +65,8 @@ class StepPage(PracticePage):
 
     def refresh(self) -> None:
         predictor, frame = self.predictor, self._centre.bench.frame
-        hidden, ask, results = (
-            predictor.prediction.hidden,
-            predictor.prediction.ask,
-            predictor.prediction.results,
-        )
+        prediction = predictor.prediction
+        hidden, ask = prediction.hidden, prediction.ask
         fresh = ask is not self._ask
         if fresh:
             self._take_up(ask)
@@ -90,10 +76,7 @@ class StepPage(PracticePage):
         self.units.say(frame.units if frame and hidden else "")
         self.done.show_working(done)
         self.done.setVisible(bool(done))
-        self.verdict.say(
-            predictor.prediction.verdict,
-            "alert" if "✗" in predictor.prediction.verdict[:1] else "note",
-        )
+        self.verdict.say(prediction.verdict, "alert" if prediction.verdict[:1] == "✗" else "note")
         self._show_prompt()
 
         self.posed.setVisible(isinstance(ask, Compute))
@@ -112,7 +95,7 @@ class StepPage(PracticePage):
         self.main.setVisible(bool(self.main.text()))
         tally = predictor.tally
         self.tally.say(f"{sum(tally)} of {len(tally)} right so far" if tally else ABOUT)
-        if self._leading or predictor.prediction.revealed or (fresh and results):
+        if self._leading or prediction.revealed or (fresh and prediction.results):
             self.lead()
 
     def _story(self, hidden: HiddenStep) -> tuple[str, str, tuple[Working, ...]]:
@@ -159,19 +142,18 @@ class StepPage(PracticePage):
             self.prompt.say("Work out" if ask else "")
 
     def _act(self) -> None:
+        predictor = self.predictor
         if self.entry is not None:
             try:
-                self.predictor.type_in(self.entry.read())
+                predictor.type_in(self.entry.read())
             except InputError as error:
                 self.complaint.say(str(error))
-        elif self.predictor.prediction.hidden and not self.predictor.prediction.revealed:
-            self.predictor.reveal()
+        elif predictor.prediction.hidden and not predictor.prediction.revealed:
+            predictor.reveal()
         else:
-            self.predictor.go_on()
+            predictor.go_on()
             self.lead()
-            self._leading |= (
-                self.predictor.prediction.hidden is None and not self._centre.bench.client.arrived
-            )
+            self._leading |= not (predictor.prediction.hidden or predictor.bench.client.arrived)
 
     def _give_hint(self) -> None:
         self._hinted = True

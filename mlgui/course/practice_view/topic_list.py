@@ -27,14 +27,8 @@ class TopicList(QWidget):
         self.weakest = Button(
             "My weakest", lambda: self.choose(weakest_first(progress)[:WEAKEST]), style="link"
         )
-        heading = row(
-            Text("Topics", "heading", wrap=False),
-            None,
-            self.all,
-            self.none,
-            self.weakest,
-            spacing=10,
-        )
+        title = Text("Topics", "heading", wrap=False)
+        heading = row(title, None, self.all, self.none, self.weakest, spacing=10)
         self.setLayout(column(heading, self.boxes))
         self.choose(TOPICS)
 

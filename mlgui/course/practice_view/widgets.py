@@ -3,9 +3,16 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QScrollArea,
+    QWidget,
+)
 
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
@@ -53,6 +60,8 @@ class NumberBoxes(QWidget):
 class Options(QWidget):
     """A choice among sentences, which wrap."""
 
+    prompt = "Choose one."
+
     def __init__(self, options: Sequence[str]) -> None:
         super().__init__()
         self.boxes = [QRadioButton() for _ in options]
@@ -99,6 +108,38 @@ class PracticePage(QWidget):
             event.ignore()
         elif self.main.isVisible() and not event.isAutoRepeat():
             self.main.click()
+
+
+class Scroller(QObject):
+    """Keeps something in sight while the page is still being laid out, until the user scrolls."""
+
+    def __init__(self, area: QScrollArea) -> None:
+        super().__init__(area)
+        self._area = area
+        self._wanted: QWidget | None = None
+        self._margin: int | None = None
+        area.verticalScrollBar().rangeChanged.connect(self._scroll)
+        area.verticalScrollBar().actionTriggered.connect(self._let_go)
+
+    def keep_in_sight(self, widget: QWidget, margin: int | None = None) -> None:
+        """With no margin, it goes to the top."""
+        self._wanted, self._margin = widget, margin
+        QTimer.singleShot(0, self, self._scroll)
+
+    def to_top(self) -> None:
+        self._let_go()
+        self._area.verticalScrollBar().setValue(0)
+
+    def _let_go(self) -> None:
+        self._wanted = None
+
+    def _scroll(self) -> None:
+        if self._wanted is None or not self._wanted.isVisible():
+            return
+        if self._margin is None:
+            self._area.verticalScrollBar().setValue(self._wanted.y())
+        else:
+            self._area.ensureWidgetVisible(self._wanted, 0, self._margin)
 
 
 def discard(widget: QWidget) -> None:

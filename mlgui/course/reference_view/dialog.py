@@ -20,11 +20,8 @@ NOTHING = "Nothing is found. Try fewer words, or a letter's name, such as lambda
 class EntryView(QWidget):
     def __init__(self, entry: Entry, typesetter: Typesetter) -> None:
         super().__init__()
-        title, words, group = (
-            Text(entry.title, "heading"),
-            Text(entry.words),
-            Text(entry.group, "small", wrap=False),
-        )
+        title, words = Text(entry.title, "heading"), Text(entry.words)
+        group = Text(entry.group, "small", wrap=False)
         inline = entry.section == reference.SYMBOLS
         heading = row(title, *[words] * inline, group, spacing=10)
         heading.setStretch(inline, 1)

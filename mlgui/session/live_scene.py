@@ -41,9 +41,7 @@ class LiveScene(QObject):
     selected = Signal()
     turned = Signal()  # the canvas has other axes
     judging_changed = Signal()
-    rerunning = Signal(
-        object
-    )  # the next edit is to this scene, which would be saved no differently
+    rerunning = Signal(object)  # the next edit is to this scene, which would be saved the same
     drafted = Signal()
     closing = Signal()
     said = Signal(str, bool)  # a passing message, and whether it is a warning

@@ -92,11 +92,8 @@ class Player(QObject):
 
     @property
     def settled(self) -> bool:
-        return (
-            not self.playing
-            and not self._interacting
-            and all(client.settled for client in self.clients)
-        )
+        moving = self.playing or self._interacting
+        return not moving and all(client.settled for client in self.clients)
 
     def play(self) -> None:
         if self.at_end:
@@ -167,13 +164,10 @@ class Player(QObject):
         at_speed = self.playing and self.rate > SLOW
         # At speed, the time for training is what a frame leaves once its picture is made.
         patience = self.frame_ms / 1600 if at_speed else 0.1 if self._interacting else 0.25
+        resolution = COARSE if self.draft_quality else FINE
         for client in self.clients:
             client.floor, client.throttle_panels = self.step, self.throttle_panels
-            client.want(
-                step=step,
-                resolution=COARSE if self.draft_quality else FINE,
-                patience=patience,
-            )
+            client.want(step=step, resolution=resolution, patience=patience)
         self._runs.watch()
 
     def _tick(self) -> None:

@@ -73,12 +73,9 @@ class RunClient(QObject):
 
     @property
     def settled(self) -> bool:
-        frame = self.frame
-        return (
-            self.arrived
-            and frame is not None
-            and (frame.request, frame.within) == (self.request, None)
-        )
+        if self.frame is None or not self.arrived:
+            return False
+        return self.frame.request == self.request and self.frame.within is None
 
     @property
     def superseded(self) -> bool:
@@ -122,10 +119,8 @@ class RunClient(QObject):
         """Keeps the curves of a branch that is about to be abandoned, if any of it was watched."""
         watched = self._furthest > step or not self.experiment.just_changed(step)
         if watched and self.series and successor.shared_steps(self.experiment) < self.progress.head:
-            self.earlier_curves = [
-                *self.earlier_curves,
-                {name: self.curve(name) for name in self.series},
-            ][-MOST_EARLIER_CURVES:]
+            curves = {name: self.curve(name) for name in self.series}
+            self.earlier_curves = [*self.earlier_curves, curves][-MOST_EARLIER_CURVES:]
 
     def start_again(self) -> None:
         """For a new worker, which knows nothing of this run."""

@@ -299,10 +299,8 @@ class Workbench(LiveScene):
 
     @contextmanager
     def _attempting(self, init: Mapping[str, Any] | None) -> Iterator[None]:
-        future, earlier_curves = (
-            [*self.history.future],
-            [client.earlier_curves for client in self.clients],
-        )
+        future = [*self.history.future]
+        earlier_curves = [client.earlier_curves for client in self.clients]
         yield
         if self._gesture is None:
             self._attempt = Attempt(self.scene, init, future, earlier_curves)

@@ -49,10 +49,8 @@ class BiasVarianceStrip(QWidget):
         self.shut = Button("Close Bias and variance", self.turn_off, "close", "small")
         self.state_line, self.words = ElidedLabel(Qt.AlignmentFlag.AlignRight), Text(" ")
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        title, label = (
-            Text("Bias and variance", "heading", wrap=False),
-            Text("Resamples", wrap=False),
-        )
+        title = Text("Bias and variance", "heading", wrap=False)
+        label = Text("Resamples", wrap=False)
         heading = row(title, self.state_line, label, self.field, self.again, self.shut, spacing=10)
         heading.setStretch(1, 1)
         self.setLayout(column(heading, self.words, spacing=2, margin=8))
@@ -92,11 +90,8 @@ class BiasVarianceStrip(QWidget):
         if self.isHidden():
             return
         setup, pane = self.bench.setup, self.centre.pane
-        if (
-            self._setup is None
-            or pane is not self._pane
-            or not same_but_for((), self._setup, setup)
-        ):
+        same = self._setup is not None and same_but_for((), self._setup, setup)
+        if not same or pane is not self._pane:
             self._setup = setup
             self._forget()
             self._follow(pane)

@@ -35,28 +35,22 @@ class Studies(QObject):
         self.judge = Judge(centre.bench, layouts, commands, offer_export)
         self.sweep: SweepDialog | None = None
         self.bias_variance: BiasVarianceStrip | None = None
-        commands.add(
-            [
-                Command(
-                    "sweep",
-                    "Run",
-                    "Sweep…",
-                    self._open_sweep,
-                    help="Try many values of one or two parameters, and cross-validate each.",
-                ),
-                Command(
-                    "bias and variance",
-                    "Run",
-                    "Bias and variance",
-                    self._switch_bias_variance,
-                    help="Refit on resamples of the points, and draw all the fits together.",
-                    checked=lambda: (
-                        self.bias_variance is not None and not self.bias_variance.isHidden()
-                    ),
-                ),
-            ],
-            order=40,
+        sweep = Command(
+            "sweep",
+            "Run",
+            "Sweep…",
+            self._open_sweep,
+            help="Try many values of one or two parameters, and cross-validate each.",
         )
+        resample = Command(
+            "bias and variance",
+            "Run",
+            "Bias and variance",
+            self._switch_bias_variance,
+            help="Refit on resamples of the points, and draw all the fits together.",
+            checked=self._strip_is_shown,
+        )
+        commands.add([sweep, resample], order=40)
         centre.bench.closing.connect(self._close_sweep)
         centre.bench.runs.clients_changed.connect(self._make_room)
         layouts.changed.connect(self._on_layout)
@@ -94,10 +88,12 @@ class Studies(QObject):
         strip = self.bias_variance
         strip.turn_on() if strip.isHidden() else strip.turn_off()
 
+    def _strip_is_shown(self) -> bool:
+        return self.bias_variance is not None and not self.bias_variance.isHidden()
+
     def _make_room(self) -> None:
         """In a low window, two canvases over the strip need the room of the panels beneath."""
-        strip = self.bias_variance is not None and not self.bias_variance.isHidden()
-        if not strip or len(self._centre.bench.clients) == 1:
+        if not self._strip_is_shown() or len(self._centre.bench.clients) == 1:
             self._layouts.release(ROOM_BELOW)
         elif self._centre.window().height() < LOW:
             self._layouts.hold(ROOM_BELOW)

@@ -20,6 +20,7 @@ from mlgui.panels.widgets import Button, Text, column
 from mlgui.session.workbench import Workbench
 from mlgui.studies.judge.refitting import Jobs, RefittingPage, model_key
 from mlgui.studies.judge.table import FigureTable, Row
+from mlgui.studies.scores import score_texts
 from mlgui.theme import look
 
 PATIENCE = 0.5  # seconds, after which an algorithm waits for the quicker ones
@@ -121,9 +122,8 @@ class ComparisonPage(RefittingPage):
 
 
 def _figures(result: Result | None, waiting: str) -> list[str]:
-    if result is None or result.score is None or result.train is None or result.validation is None:
+    if result is None or (scores := score_texts(result)) is None:
         return ["", "failed" if result else waiting, ""]
-    scores = [score_text(result.score, value) for value in (result.train, result.validation)]
     return [*scores, "" if result.balanced is None else percent(result.balanced)]
 
 

@@ -13,13 +13,13 @@ from algorithms.core.wording import count
 from mlgui.engine.studies.assessment import Result, score_in
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.learning_curve import assess_size, training_sizes
-from mlgui.engine.studies.validation import score_text
 from mlgui.panels.inside.panel import Viewer
 from mlgui.panels.progress import HELD_OUT_ROLE
 from mlgui.panels.widgets import Text, column
 from mlgui.session.workbench import Workbench
 from mlgui.studies.judge.refitting import Jobs, RefittingPage, model_key
 from mlgui.studies.judge.table import FigureTable, Row
+from mlgui.studies.scores import score_texts
 from mlgui.theme import look
 
 CAPTION = (
@@ -55,31 +55,14 @@ class LearningCurvePage(RefittingPage):
         results = self.results
         self.viewer.setMinimumHeight(round(230 * look.scale))
         self.viewer.show_view(learning_plot({n: r for n, r in results.items() if r.score}))
-        self.table.show_rows(
-            ["points", "training", "cross-validated"],
-            [
-                Row([f"{n:,}", *_scores(result)], result.error or result.note)
-                for n, result in results.items()
-            ],
-        )
-        notes = [
-            next(
-                (
-                    f"With {count(n, 'point')}: {said}"
-                    for n, r in results.items()
-                    if (said := getattr(r, kind))
-                ),
-                "",
-            )
-            for kind in ("error", "note")
+        rows = [
+            Row([f"{n:,}", *(score_texts(result) or ("", "failed"))], result.error or result.note)
+            for n, result in results.items()
         ]
-        self.notes.say(" ".join(filter(None, notes)))
-
-
-def _scores(result: Result) -> list[str]:
-    if result.score is None or result.train is None or result.validation is None:
-        return ["", "failed"]
-    return [score_text(result.score, value) for value in (result.train, result.validation)]
+        self.table.show_rows(["points", "training", "cross-validated"], rows)
+        errors = [f"With {count(n, 'point')}: {r.error}" for n, r in results.items() if r.error]
+        notes = [f"With {count(n, 'point')}: {r.note}" for n, r in results.items() if r.note]
+        self.notes.say(" ".join(errors[:1] + notes[:1]))
 
 
 def learning_plot(results: Mapping[int, Result]) -> Plot:

@@ -19,6 +19,7 @@ from mlgui.panels.progress import HELD_OUT_ROLE
 UNIT = Box(-0.04, 1.04, -0.04, 1.04)
 ROLES: tuple[ColourRole, ColourRole] = Role.ACCENT, HELD_OUT_ROLE
 BARS = 20
+DRAG = "Drag along a curve to move the threshold."
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +60,7 @@ def roc(subject: Subject) -> Picture:
             marks.append(Path(part.ranking.roc(), **style))
     parts = subject.judgement.parts
     marks += _in_use([(p.counts.false_positive_rate.value, p.counts.recall.value) for p in parts])
-    caption = "Drag along a curve to move the threshold."
-    plot = Plot(tuple(marks), UNIT, "false positive rate", "recall", caption=caption)
+    plot = Plot(tuple(marks), UNIT, "false positive rate", "recall", caption=DRAG)
     return Picture(plot, [Track(p.ranking, p.ranking.roc()) for p in parts if p.ranking.has_both])
 
 
@@ -76,8 +76,7 @@ def precision_recall(subject: Subject) -> Picture:
             marks.append(Path(steps, **style))
     marks += _in_use([(p.counts.recall.value, p.counts.precision.value) for p in parts])
     rankings = [part.ranking for part in parts if part.ranking.positives.any()]
-    caption = "Drag along a curve to move the threshold."
-    plot = Plot(tuple(marks), UNIT, "recall", "precision", caption=caption)
+    plot = Plot(tuple(marks), UNIT, "recall", "precision", caption=DRAG)
     return Picture(plot, [Track(each, each.precision_recall(), first=1) for each in rankings])
 
 

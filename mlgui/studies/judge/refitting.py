@@ -63,14 +63,8 @@ class RefittingPage(QWidget):
         return not (self._soon.isActive() or self.batch.running)
 
     def top_row(self, *more: QWidget) -> QBoxLayout:
-        layout = row(
-            Text(FOLDS.label, wrap=False),
-            self.folds,
-            self.state_line,
-            self.switch,
-            *more,
-            spacing=8,
-        )
+        label = Text(FOLDS.label, wrap=False)
+        layout = row(label, self.folds, self.state_line, self.switch, *more, spacing=8)
         layout.setStretch(2, 1)
         return layout
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem
 
 from mlgui.panels.widgets import describe, keep_keys, tip
-from mlgui.studies.colours import score_colour
+from mlgui.studies.scores import score_colour
 from mlgui.theme import font
 
 Align, Key = Qt.AlignmentFlag, Qt.Key

@@ -32,10 +32,9 @@ class GridForm(QWidget):
             self.choosers.append(Chooser(f"Parameter {way.lower()}", partial(self._put, k)))
             self.choosers[k].setMinimumContentsLength(15)
             self.fields.append(self._field(f"Values {way.lower()}", "Separate them with commas."))
-            for place, widget in enumerate(
-                (Text(way, wrap=False), self.choosers[k], self.fields[k])
-            ):
-                layout.addWidget(widget, k, place)
+            layout.addWidget(Text(way, wrap=False), k, 0)
+            layout.addWidget(self.choosers[k], k, 1)
+            layout.addWidget(self.fields[k], k, 2)
         self.folds = self._field(FOLDS.label, FOLDS.help)
         self.folds.setText(str(USUAL_FOLDS))
         self.folds.setFixedWidth(48)

@@ -48,17 +48,9 @@ class SweepDialog(QDialog):
         describe(self.bar, "Progress of the sweep")
         self.switch = Button("Cancel", self._switch, style="link")
         keep_room(self.switch)
-        self.setLayout(
-            column(
-                self.choices,
-                self.complaint,
-                self.key,
-                self.board,
-                self.account_page,
-                row(self.state_line, self.bar, self.switch, spacing=10),
-                margin=10,
-            )
-        )
+        foot = row(self.state_line, self.bar, self.switch, spacing=10)
+        results = self.key, self.board, self.account_page
+        self.setLayout(column(self.choices, self.complaint, *results, foot, margin=10))
         self._setup: Setup | None = None  # what the board is about
         self._notes: list[str] = []
         self._noticed: Tile | None = None
@@ -179,9 +171,8 @@ class SweepDialog(QDialog):
         else:
             lead = "Best so far" if sweep.waiting else "Best"
             words = [f"{lead} · {tiles[k].account}" for k in best[:1]]
-            words += [f"It ties with {len(best) - 1} more, so prefer the simplest."] * (
-                len(best) > 1
-            )
+            if len(best) > 1:
+                words.append(f"It ties with {len(best) - 1} more, so prefer the simplest.")
             words += [*self._notes, score.caution if score else ""] if tiles else []
             self.account.setText(" ".join(filter(None, words)))
         self._show_progress()

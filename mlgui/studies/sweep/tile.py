@@ -16,9 +16,8 @@ from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.point_layer import paint_points, point_size
 from mlgui.document.axes import CanvasView
 from mlgui.engine.studies.assessment import Result
-from mlgui.engine.studies.validation import score_text
 from mlgui.panels.widgets import describe
-from mlgui.studies.colours import score_colour
+from mlgui.studies.scores import score_colour, score_texts
 from mlgui.theme import font, look
 
 Align = Qt.AlignmentFlag
@@ -92,10 +91,7 @@ class Tile(QAbstractButton):
 
     @property
     def scores(self) -> tuple[str, str]:
-        result = self.result
-        if result is None or not result.score or result.train is None or result.validation is None:
-            return "", ""
-        return score_text(result.score, result.train), score_text(result.score, result.validation)
+        return score_texts(self.result) or ("", "")
 
     def show_state(
         self, result: Result | None, verdict: str = "", in_use: bool = False, standing: float = 0

@@ -66,13 +66,14 @@ class Search(Frozen):
             rows[tied], d[tied] = (part[which] for part in self._nearest(distinct, k, 4 * asked))
         return rows, d
 
-    def _query(self, places: Floats, k: int) -> tuple[Floats, Ints]:
-        lengths, rows = self._tree.query(places, k, p=1 if self.distance == "manhattan" else 2)
+    def _query(self, places: Floats, k: int, within: float = np.inf) -> tuple[Floats, Ints]:
+        p = 1 if self.distance == "manhattan" else 2
+        lengths, rows = self._tree.query(places, k, p=p, distance_upper_bound=within)
         return lengths.reshape(-1, k), rows.reshape(-1, k)
 
-    def gaps(self, places: Floats) -> Floats:
-        """The distance from each place to the nearest point."""
-        return self._query(places, 1)[0][:, 0]
+    def gaps(self, places: Floats, most: float = np.inf) -> Floats:
+        """The distance from each place to the nearest point, up to `most`, which saves time."""
+        return np.minimum(self._query(places, 1, most)[0][:, 0], most)
 
     def counts(self, radius: float) -> Ints:
         """As the textbook's `neighbour_counts`."""

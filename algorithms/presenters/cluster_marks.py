@@ -28,8 +28,9 @@ def cells(view: Viewport, scores: Floats, scale: float, legend: str) -> Iterator
 
 def tint(ids: Ints, clusters: Ints) -> Tint:
     """For any number of clusters, which then share colours. A point in none (−1) is grey."""
-    shares = np.eye(COLOURS)[clusters % COLOURS] * (clusters >= 0)[:, None]
-    return Tint(ids, shares, tuple(range(COLOURS)), key="clusters")
+    K = int(np.clip(clusters.max() + 1, 1, COLOURS))
+    shares = np.eye(K)[clusters % K] * (clusters >= 0)[:, None]
+    return Tint(ids, shares, tuple(range(K)), key="clusters")
 
 
 def numbered(title: str, centres: Floats) -> Pictures:

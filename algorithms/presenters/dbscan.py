@@ -66,7 +66,7 @@ class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
         view, state, places = ctx.view, ctx.after, drawing.places(ctx)
         yield tint(ctx.data.ids, state.clusters)
         if len(ctx.model.cores):
-            y = view.grid(ctx.model)
+            y = _reach(ctx)
             if y.max() > 0:
                 yield Contour(view.box, y, role=Role.GUIDE, width=1, legend="within ε of a cluster")
         circled = [_example(ctx)] if state.phase in ("start", "core") else []
@@ -217,6 +217,16 @@ def _noise(ctx: Context) -> Explanation:
         "noise."
     )
     return Explanation("The rest is noise", text, 3, (_share(ctx, "noise_fraction", "noise"),))
+
+
+def _reach(ctx: Context) -> Floats:
+    """The model's output over the view, but only as far out as its outline depends on it."""
+    view, radius = ctx.view, ctx.model.radius
+    xy = np.stack(np.meshgrid(view.xs, view.ys), axis=-1)
+    places = view.lift(xy)
+    cell = np.linalg.norm(places[1, 0] - places[0, 0]) + np.linalg.norm(places[0, 1] - places[0, 0])
+    gaps = ctx.model.points.gaps(places.reshape(-1, ctx.data.p), radius + float(cell))
+    return radius - gaps.reshape(xy.shape[:2])
 
 
 def _radii(ctx: Context) -> Plot:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from algorithms.core import marks
@@ -15,7 +15,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, ColourRole, Mark, Role
 from mlgui.canvas.plot_painter import FAR, PlotPainter, polygon
 from mlgui.canvas.strokes import CROWD, draw_arrowheads, draw_curve, draw_lines, without_repeats
-from mlgui.canvas.symbols import Symbol, class_shape, stamp, stamp_each
+from mlgui.canvas.symbols import Symbol, class_shape, pixel_ratio, stamp, stamp_each
 from mlgui.theme import Theme, font, look
 
 SHADE = 0.3  # the opacity of a field at full strength
@@ -29,6 +29,7 @@ def paint_marks(plot: PlotPainter, drawn: Iterable[Mark]) -> None:
     for mark in drawn:
         if painter := PAINTERS.get(type(mark)):
             painter(plot, mark)
+            plot.painted.append(mark)
 
 
 def over_points(mark: Mark, count: int = 0) -> bool:
@@ -112,15 +113,30 @@ def _field_image(mark: marks.Field) -> QImage:
 
 
 def _field(plot: PlotPainter, mark: marks.Field) -> None:
-    image = _field_image(mark)
     corners = _corners(plot, mark.box)
-    if np.abs(corners).max() < FAR:
-        plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        samples = QRectF(0.5, 0.5, image.width() - 1, image.height() - 1)
-        plot.painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image, samples)
-        plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if not np.abs(corners).max() < FAR:
+        return
+    image, place = _field_image(mark), QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
+    plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if plot.draft_quality and not plot.painted:
+        # On bare paper it can be smoothed at half the size, and then only copied.
+        size = (plot.rect.size() * pixel_ratio(plot.painter) / 2).toSize().expandedTo(QSize(1, 1))
+        small = QImage(size, QImage.Format.Format_RGB32)
+        small.fill(QColor(look.theme.paper))
+        with QPainter(small) as painter:
+            painter.setWindow(plot.rect.toRect())
+            _stretch(painter, image, place)
+        plot.painter.drawImage(plot.rect, small)
+    else:
+        _stretch(plot.painter, image, place)
+    plot.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _stretch(painter: QPainter, image: QImage, place: QRectF) -> None:
+    """The image's pixels are samples, whose middles lie on the edges of the place."""
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(place, image, QRectF(0.5, 0.5, image.width() - 1, image.height() - 1))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
 def _contours(plot: PlotPainter, box: Box, values: Floats) -> SerialContourGenerator:
@@ -216,22 +232,31 @@ def _dots(plot: PlotPainter, mark: marks.Dots) -> None:
 
 
 def _symbols(mark: marks.Dots, sizes: list[float]) -> list[Symbol]:
-    colour, shape = colour_of(mark), str(mark.shape)
+    style = mark.shape, mark.role, mark.opacity, mark.width, look.theme, look.scale
+    return [_symbol(size, *style) for size in sizes]
+
+
+@lru_cache(maxsize=1000)
+def _symbol(
+    size: float,
+    shape: str,
+    role: ColourRole,
+    opacity: float,
+    width: float,
+    theme: Theme,
+    scale: float,
+) -> Symbol:
+    colour = theme.colour(role, opacity)
     if shape in ("ring", "cross", "plus"):
-        return [Symbol(shape, size, 0, colour.rgba(), mark.width * look.scale) for size in sizes]
-    of_a_class = isinstance(mark.role, int)
+        return Symbol(shape, size, 0, colour.rgba(), width * scale)
     if shape == "class":
-        shape = class_shape(mark.role) if isinstance(mark.role, int) else "disc"
-    paper = QColor(look.theme.paper)
+        shape = class_shape(role) if isinstance(role, int) else "disc"
+    if isinstance(role, int) and size >= 13 * scale:
+        # A centre has to stand out from the points of its own colour.
+        return Symbol(shape, size, colour.rgba(), theme.colour(Role.MODEL).rgba(), 1.8)
+    paper = QColor(theme.paper)
     paper.setAlphaF(colour.alphaF())
-    # A centre has to stand out from the points of its own colour.
-    bold, plain = (look.theme.colour(Role.MODEL).rgba(), 1.8), (paper.rgba(), 0.8)
-    return [
-        Symbol(
-            shape, size, colour.rgba(), *(bold if of_a_class and size >= 13 * look.scale else plain)
-        )
-        for size in sizes
-    ]
+    return Symbol(shape, size, colour.rgba(), paper.rgba(), 0.8)
 
 
 def _bars(plot: PlotPainter, mark: marks.Bars) -> None:

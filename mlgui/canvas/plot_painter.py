@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 
 from algorithms.core.arrays import Bools, Floats
-from algorithms.core.marks import Box
+from algorithms.core.marks import Box, Mark
 from mlgui.theme import font, look
 
 FAR = 1e6  # pixels; Qt's rasteriser misdraws coordinates much beyond this
@@ -70,6 +70,7 @@ class ViewTransform:
 class PlotPainter(ViewTransform):
     painter: QPainter
     draft_quality: bool = False  # the picture is about to be replaced, so speed comes before polish
+    painted: list[Mark] = field(default_factory=list)  # so far
     _written: list[QRectF] = field(default_factory=list)
 
     def keep_clear(self, at: Floats, size: float) -> None:
@@ -116,14 +117,20 @@ def _write_finely(painter: QPainter, x: int, baseline: int, text: str, colour: Q
 
 def _write_quickly(painter: QPainter, x: int, baseline: int, text: str, colour: QColor) -> None:
     """The halo is the text itself, shifted each way: Qt keeps the pictures of its letters."""
-    letters, top = QStaticText(text), baseline - round(_metrics(look.scale).ascent())
-    letters.setTextFormat(Qt.TextFormat.PlainText)
+    letters, top = _laid_out(text), baseline - round(_metrics(look.scale).ascent())
     painter.setFont(_font(look.scale))
     painter.setPen(QColor(look.theme.paper))
     for dx, dy in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
         painter.drawStaticText(x + dx, top + dy, letters)
     painter.setPen(colour)
     painter.drawStaticText(x, top, letters)
+
+
+@lru_cache(maxsize=200)
+def _laid_out(text: str) -> QStaticText:
+    letters = QStaticText(text)
+    letters.setTextFormat(Qt.TextFormat.PlainText)
+    return letters
 
 
 @cache

@@ -1,5 +1,6 @@
 """The user's points, kept as a picture for as long as nothing about them changes."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -131,9 +132,28 @@ class PointLayer:
         key = (*what, plot.box, plot.rect, ratio, look.theme, look.scale)
         afresh = key != self._key or (self._draft and not plot.draft_quality)
         if afresh or tint is not self._tint:
+            drafting = plot.draft_quality and self._draft and not afresh
+            kinds = self._changed_kinds(shown, tint) if drafting else _kinds(shown, tint)
             self._key, self._tint = key, tint
-            self._update(plot, shown.xy, _kinds(shown, tint), afresh)
+            self._update(plot, shown.xy, kinds, afresh)
         plot.painter.drawPixmap(plot.rect.topLeft(), self._picture)
+
+    def _changed_kinds(self, shown: CanvasView, tint: Tint | None) -> Ints:
+        """Worked out only for the points whose shares have moved to another level."""
+        old, ids = self._tint, shown.setup.points.ids
+        if not (
+            old is not None
+            and tint is not None
+            and (old.roles, old.shares.shape) == (tint.roles, tint.shares.shape)
+            and np.array_equal(old.ids, ids)
+            and np.array_equal(tint.ids, ids)
+        ):
+            return _kinds(shown, tint)
+        moved = np.abs(np.rint(tint.shares * LEVELS) - np.rint(old.shares * LEVELS))
+        rows = np.flatnonzero(moved @ np.ones(len(tint.roles), moved.dtype))
+        kinds, part = self._kinds.copy(), replace(tint, ids=ids[rows], shares=tint.shares[rows])
+        kinds[rows] = _kinds(shown, part)[rows]
+        return kinds
 
     def _update(self, plot: PlotPainter, xy: Floats, kinds: Ints, afresh: bool) -> None:
         rows = np.arange(len(xy)) if afresh else np.flatnonzero(kinds != self._kinds)

@@ -1,19 +1,21 @@
 """Lines, curves and arrowheads, in pixels, drawn in the ways that Qt is quick at."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPen
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Stroke
+from algorithms.core.marks import ColourRole, Stroke
 from mlgui.canvas.plot_painter import FAR, PlotPainter, polygon
-from mlgui.theme import look
+from mlgui.theme import Theme, look
 
 CROWD = 300  # more lines than this are drawn thin, which is clearer and many times quicker
 FEW = 20  # places on a curve, below which no shortcut pays
 REACH = 8000  # pixels, beyond any screen; Qt draws a line of too many dashes solid
+STRAY = 0.5  # pixels from its heading; a draft's piece is then within about a third of that
 DASHES = {"dashed": [5.0, 4.0], "dotted": [1.0, 3.0], "dash-dot": [7.0, 3.0, 1.0, 3.0]}
 
 
@@ -30,12 +32,30 @@ def draw_lines(plot: PlotPainter, start: Floats, end: Floats, mark: Stroke) -> N
 def draw_curve(plot: PlotPainter, pixels: Floats, mark: Stroke) -> None:
     """Qt is far quicker at the pieces of a thick line than at the whole, but the joints show."""
     thick = mark.width * look.scale > 1 and mark.dash == "solid"
-    tangled = thick and len(pixels) > FEW and _is_tangled(plot, pixels)
-    if len(pixels) == 2 or tangled or (thick and plot.draft_quality and len(pixels) <= CROWD):
+    short = 0 < len(pixels) <= CROWD
+    if thick and short and plot.draft_quality and np.abs(pixels).max() < REACH:
+        plot.painter.setPen(_pen(mark))
+        plot.painter.drawLines(_pieces(pixels.tolist()))
+    elif len(pixels) == 2 or (thick and len(pixels) > FEW and _is_tangled(plot, pixels)):
         draw_lines(plot, pixels[:-1], pixels[1:], mark)
     else:
         plot.painter.setPen(_pen(mark))
         plot.painter.drawPolyline(polygon(pixels))
+
+
+def _pieces(places: list[list[float]]) -> list[QLineF]:
+    """The curve as straight pieces, each going on for as long as the curve keeps its heading."""
+    (x0, y0), (x1, y1) = places[0], places[0]
+    pieces, dx, dy, reached = [], 0.0, 0.0, 0.0
+    for x, y in places[1:]:
+        along, aside = (x - x0) * dx + (y - y0) * dy, (x - x0) * dy - (y - y0) * dx
+        if along < reached or not -STRAY < aside < STRAY:
+            pieces.append(QLineF(x0, y0, x1, y1))
+            x0, y0, along = x1, y1, 0.0
+        if not along and (along := math.hypot(x - x0, y - y0)):
+            dx, dy = (x - x0) / along, (y - y0) / along
+        x1, y1, reached = x, y, along
+    return [*pieces, QLineF(x0, y0, x1, y1)]
 
 
 def draw_arrowheads(plot: PlotPainter, start: Floats, end: Floats, mark: Stroke) -> Floats:
@@ -65,11 +85,18 @@ def without_repeats(pixels: Floats) -> Floats:
 
 
 def _pen(mark: Stroke, thin: bool = False) -> QPen:
-    width = mark.width * look.scale
-    pen = QPen(look.theme.colour(mark.role, mark.opacity), min(width, 1) if thin else width)
+    width = min(mark.width * look.scale, 1 if thin else math.inf)
+    return _made_pen(look.theme, mark.role, mark.opacity, width, mark.dash, min(mark.width, 1.5))
+
+
+@lru_cache(maxsize=200)
+def _made_pen(
+    theme: Theme, role: ColourRole, opacity: float, width: float, dash: str, dash_unit: float
+) -> QPen:
+    pen = QPen(theme.colour(role, opacity), width)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    if mark.dash != "solid":
-        pen.setDashPattern([length / min(mark.width, 1.5) for length in DASHES[mark.dash]])
+    if dash != "solid":
+        pen.setDashPattern([length / dash_unit for length in DASHES[dash]])
     return pen
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QIcon,
@@ -122,7 +122,10 @@ def pixel_ratio(painter: QPainter) -> float:
 
 
 def stamp(painter: QPainter, xy: Floats, symbol: Symbol, draft: bool = False) -> None:
-    stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp), draft)
+    if len(xy) > MOST_IN_A_DRAFT or not is_raster(painter):
+        stamp_each(painter, xy, [symbol], np.zeros(len(xy), np.intp), draft)
+    else:
+        _stamp_sprites(painter, xy, [symbol], [0] * len(xy))
 
 
 def stamp_each(
@@ -136,16 +139,22 @@ def stamp_each(
             _draw(painter, xy[which == k], symbol)
     elif len(xy) > (MOST_IN_A_DRAFT if draft else MOST_SHAPES):
         _stamp_crowd(painter, xy, symbols, which)
-    elif len(xy):
-        ratio = pixel_ratio(painter)
-        sprites = [_sprite(symbol, ratio) for symbol in symbols]
-        halves = np.array([sprite.width() // 2 for sprite in sprites])[which]
-        xs, ys = (np.rint(xy * ratio).astype(np.intp).T - halves).tolist()
-        painter.save()
-        painter.scale(1 / ratio, 1 / ratio)
-        for x, y, k in zip(xs, ys, which.tolist(), strict=True):
-            painter.drawPixmap(QPoint(x, y), sprites[k])
-        painter.restore()
+    else:
+        _stamp_sprites(painter, xy, symbols, which.tolist())
+
+
+def _stamp_sprites(
+    painter: QPainter, xy: Floats, symbols: Sequence[Symbol], which: list[int]
+) -> None:
+    ratio = pixel_ratio(painter)
+    sprites = [_sprite(symbol, ratio) for symbol in symbols]
+    halves = [sprite.width() // 2 for sprite in sprites]
+    painter.save()
+    painter.scale(1 / ratio, 1 / ratio)
+    draw = painter.drawPixmap
+    for (x, y), k in zip(np.rint(xy * ratio).astype(np.intp).tolist(), which, strict=True):
+        draw(x - halves[k], y - halves[k], sprites[k])
+    painter.restore()
 
 
 @lru_cache(maxsize=4000)

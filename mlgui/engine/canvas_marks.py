@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.marks import Dots, Field, Mark, Path, Role, Segments
+from algorithms.core.marks import Dots, Field, Mark, Path, Role, Segments, Tint
 from algorithms.core.model import Classifier
 from algorithms.core.presenter import StepContext
 from algorithms.core.solution import Part
@@ -59,6 +59,8 @@ def place_marks(ctx: Context, prepared: PreparedRun, part: Part | None) -> tuple
 def for_canvas(mark: Mark, prepared: PreparedRun) -> Mark:
     if isinstance(mark, Field):
         mark = replace(mark, strengths=mark.strengths.astype(np.float32))  # half as much to send
+    if isinstance(mark, Tint):
+        mark = replace(mark, shares=mark.shares.astype(np.float32))
     if prepared.setup.standardise and len(prepared.setup.columns) == 2:
         mark = in_user_units(mark, prepared.scaling)
     return remap_classes(mark, prepared.roles)

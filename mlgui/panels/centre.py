@@ -52,7 +52,7 @@ class Centre(QFrame):
         )
         self._column.setStretch(0, 1)
         self.setLayout(self._column)
-        pace = Throttle(self._show_scores, bench.player, 120, self)
+        pace = Throttle(self._show_scores, bench.player, 200, self)
         bench.framed.connect(pace.ask)
         bench.changed.connect(pace.ask)
         self.fitted = True  # until the user moves the view or a point, it follows the window's size

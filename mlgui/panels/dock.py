@@ -18,7 +18,7 @@ class Panel(QFrame):
     """`refresh` runs when there is news, but only while visible, and less often at speed."""
 
     title = ""
-    throttle_interval = 110  # ms
+    throttle_interval = 180  # ms
     worth_enlarging = False  # if so, the buttons that do it are always on show
 
     def __init__(self, bench: Workbench) -> None:

@@ -31,7 +31,7 @@ class ModelLine(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.fractions.hide()
-        pace = Throttle(self._refresh, bench.player, 120, self)
+        pace = Throttle(self._refresh, bench.player, 200, self)
         bench.framed.connect(pace.ask)
 
     def _refresh(self) -> None:

@@ -39,7 +39,7 @@ class Pane(QWidget):
         self._expiry.timeout.connect(self.clear_message)
         self._algorithm = ""
         self._entries: dict[str, Mark] = {}  # the legend's, but for the points
-        self._words = Throttle(self._show_words, bench.player, 130, self)
+        self._words = Throttle(self._show_words, bench.player, 200, self)
         client.framed.connect(self._on_frame)
         bench.player.changed.connect(self._on_frame)
         bench.changed.connect(self._on_change)

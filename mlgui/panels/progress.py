@@ -30,7 +30,7 @@ BLOW_UP = 1e3  # a curve that grows this many times over is diverging
 
 class ProgressPanel(Panel):
     title = "Progress"
-    throttle_interval = 90
+    throttle_interval = 100
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

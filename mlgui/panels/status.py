@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self.other.hide()
         self.addWidget(self.other, 3)
         self._hover: tuple[int, Floats] | None = None
-        pace = Throttle(self.refresh, bench.player, 120, self)
+        pace = Throttle(self.refresh, bench.player, 200, self)
         bench.runs.framed.connect(pace.ask)  # of either side, since a wait may be for the other
         bench.framed.connect(pace.ask)
         bench.player.changed.connect(self.refresh)

@@ -16,7 +16,7 @@ from mlgui.engine.metric_log import Series
 from mlgui.session.link import ServiceLink
 
 MOST_EARLIER_CURVES = 3
-PANEL_INTERVAL = 0.12  # seconds
+PANEL_INTERVAL = 0.18  # seconds
 _serials = count(1)
 
 

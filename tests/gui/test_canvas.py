@@ -1,12 +1,17 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from algorithms.core.marks import Box, Tint
+from mlgui.canvas.plot_painter import PlotPainter
+from mlgui.canvas.point_layer import PointLayer
 from mlgui.canvas.symbols import CLASS_SHAPES, Symbol, stamp_each
+from mlgui.document.axes import CanvasView
 from mlgui.document.experiment import END, Experiment, Setup
+from mlgui.document.points import Points
 from mlgui.document.presets import Recipe
 from mlgui.document.scene import Scene
 from mlgui.panels.points_model import PointsModel
@@ -223,6 +228,24 @@ def test_a_crowd_that_was_recoloured_in_drafts_is_drawn_afresh_at_rest(launch, q
     user.key(Key.Key_Space)
     assert user.step == 30
     assert user.canvas.grab().toImage() == at_once
+
+
+def test_a_draft_gives_each_point_its_present_colour(qapp):
+    grid = np.stack(np.meshgrid(*[np.arange(10.0, 500, 20)] * 2), axis=-1).reshape(-1, 2)
+    shown, chance = CanvasView.of(Setup.of(Points.of(grid), "gmm")), np.random.default_rng(0)
+    shares = chance.dirichlet([20, 1, 1], len(grid))
+
+    def middles(layer):
+        image = QImage(500, 500, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            plot = PlotPainter(Box(0, 500, 0, 500), QRectF(0, 0, 500, 500), painter, True)
+            layer.paint(plot, shown, Tint(shown.setup.points.ids, shares.copy(), (0, 1, 2)))
+        return [image.pixel(x, 500 - y) for x, y in grid.astype(int).tolist()]
+
+    first = middles(kept := PointLayer())
+    for _ in range(3):
+        shares[chance.integers(len(grid), size=100)] = chance.dirichlet([8, 1, 1], 100)
+        assert middles(kept) == middles(PointLayer()) != first
 
 
 def test_in_a_crowd_no_class_is_drawn_over_the_other(qapp):

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
+from scipy.ndimage import binary_dilation
 
-from algorithms.core.marks import Box, Dots, Path, Segments
+from algorithms.core.marks import Box, Dots, Field, Path, Segments
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.theme import look
@@ -42,6 +43,30 @@ def test_a_hurried_curve_is_the_same_curve():
     curve = Path(np.column_stack([x, 100 + 60 * np.sin(x / 20)]), width=2)
     fine, quick = inked(curve), inked(curve, draft_quality=True)
     assert np.count_nonzero(fine ^ quick) < 0.1 * np.count_nonzero(fine)
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        [(20, 100), (60, 100), (180, 100), (120, 100)],  # out and back along one line
+        [(20, 20), (20, 20), (100, 20), (180, 20), (180, 20), (180, 180)],  # a corner, and repeats
+        [(100 + 80 * np.cos(a), 100 + 80 * np.sin(a)) for a in np.linspace(0, 6.28, 250)],
+    ],
+)
+def test_a_hurried_curve_cuts_no_corner(places):
+    curve = Path(np.array(places, float), width=2)
+    fine, quick = inked(curve), inked(curve, draft_quality=True)
+    assert not (fine & ~binary_dilation(quick, np.ones((3, 3)))).any()
+    assert not (quick & ~binary_dilation(fine, np.ones((3, 3)))).any()
+
+
+@pytest.mark.parametrize("beneath", [(), (Dots(np.array([[150.0, 50.0]]), size=30),)])
+def test_hurried_shading_is_in_the_same_place_and_hides_nothing(beneath):
+    strengths = np.zeros((40, 40, 1))
+    strengths[25:, :15] = 1
+    marks = *beneath, Field(Box(-20, 220, 10, 200), strengths, (0,))
+    fine, quick = inked(*marks), inked(*marks, draft_quality=True)
+    assert fine[180, 20] and np.count_nonzero(fine ^ quick) < 0.04 * np.count_nonzero(fine)
 
 
 def test_a_label_does_not_cover_the_other_point_of_a_pair():

@@ -20,7 +20,7 @@ class Headline(QWidget):
         layout.setContentsMargins(8, 0, 4, 0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        pace = Throttle(self._refresh, bench.player, 120, self)
+        pace = Throttle(self._refresh, bench.player, 200, self)
         bench.framed.connect(pace.ask)
         bench.changed.connect(pace.ask)
         self.hide()

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.ndimage import binary_dilation
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import InputError, create
+from algorithms.core.marks import Contour
 from algorithms.core.solution import Part
 from algorithms.textbook import dbscan, hierarchical
 from tests.support.runs import context, last
@@ -110,3 +112,14 @@ def test_the_point_that_starts_a_cluster_is_not_said_to_be_in_none():
         assert (
             f"cluster {k} has just" in presenter.solution.working_of(ctx, Part("point", (row,)))[0]
         )
+
+
+@pytest.mark.parametrize("p", [1, 2, 3])
+def test_the_outline_of_the_clusters_is_the_models_own(p):
+    X = np.random.default_rng(p).normal(size=(120, p))
+    presenter, ctx = context(list(create("dbscan", radius=0.6).steps(X)), -1)
+    (drawn,) = (mark.values for mark in presenter.marks(ctx) if isinstance(mark, Contour))
+    exact = ctx.view.grid(ctx.model)
+    beside = binary_dilation(exact > 0)
+    assert np.array_equal(drawn > 0, exact > 0)
+    np.testing.assert_allclose(drawn[beside], exact[beside], atol=1e-8)

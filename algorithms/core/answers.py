@@ -41,11 +41,8 @@ class WrittenEquation(NamedTuple):
         return "; ".join(plain(line.latex()) for line in self.boundary)
 
     def passages(self) -> Iterator[Passage]:
-        yield (
-            Passage(self.rule, self.lines)
-            if self.lines
-            else Passage(self.general + "." * bool(self.general))
-        )
+        general = self.general and f"{self.general}."
+        yield Passage(self.rule, self.lines) if self.lines else Passage(general)
         if self.boundary or self.facts:
             name = f"The {self.boundary_name}:" * bool(self.boundary)
             yield Passage(name, (*self.boundary, *self.facts))
@@ -63,8 +60,7 @@ def written_equation(ctx: Context, solution: AnySolution, room: int) -> WrittenE
     facts = () if ctx.scaling else equation.facts  # a margin has no meaning across unlike units
     if not equation.lines:
         return WrittenEquation(equation.general, facts=facts)
-    X = ctx.data.X[:: 1 + ctx.data.N // 3]
-    X = X if ctx.scaling is None else ctx.scaling.undo(X)
+    X = ctx.for_user(ctx.data.X[:: 1 + ctx.data.N // 3])
     digits, last = equation.digits(X), equation.lines[-1]
     own = WrittenEquation(
         equation.general, equation.written(ctx.data.p, digits), _rule(ctx, equation), facts=facts
@@ -90,11 +86,7 @@ def working_of(ctx: Context, solution: AnySolution, part: Part, room: int = A_PA
         return Passage()
     own, x = part, np.array(part.where, dtype=float)
     if part.kind == "point":
-        x = (
-            ctx.data.X[part.where[0]]
-            if ctx.scaling is None
-            else ctx.scaling.undo(ctx.data.X[part.where[0]])
-        )
+        x = ctx.for_user(ctx.data.X[part.where[0]])
     elif part.kind == "place" and ctx.scaling is not None:
         own = Part("place", tuple(ctx.scaling.apply(x).tolist()))
     if any(passage := solution.working_of(ctx, own)) or part.kind not in ("point", "place"):
@@ -116,14 +108,10 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
         y = np.where([line.comes_to_zero for line in last], 0, y) if last else y
         text = f"{place} it predicts {written(y)}."
     elif isinstance(model, Classifier | Clusterer):
-        k = model.classes.index(called) if isinstance(model, Classifier) else called
-        what = (
-            f"class {shortened(called, 40)}"
-            if isinstance(model, Classifier)
-            else f"cluster {k + 1}"
-            if k >= 0
-            else "no cluster"
-        )
+        if isinstance(model, Classifier):
+            k, what = model.classes.index(called), f"class {shortened(called, 40)}"
+        else:
+            k, what = called, f"cluster {called + 1}" if called >= 0 else "no cluster"
         shares = getattr(model, "probabilities", None)
         how = f", with probability {written(shares(x[None])[0, k])}" if shares else ""
         if not lines and not np.ndim(y):

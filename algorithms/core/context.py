@@ -68,6 +68,10 @@ class StepContext(Generic[A, S, M]):
     def residuals(self, y: Floats) -> Floats:
         return snap_to_zero(self.data.t - y, self.target_size)
 
+    def for_user(self, X: Floats) -> Floats:
+        """Inputs, in the user's units."""
+        return X if self.scaling is None else self.scaling.undo(X)
+
     def number(self, row: int) -> int:
         """What the user calls this row."""
         return int(self.data.numbers[row])

@@ -57,6 +57,10 @@ class Data(Frozen):
     def p(self) -> int:
         return int(self.X.shape[1])
 
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(map(str, self.classes))
+
     def column_name(self, j: int) -> str:
         if self.column_names:
             return self.column_names[j]

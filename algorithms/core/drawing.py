@@ -66,9 +66,7 @@ def line(view: Viewport, w: Floats, b: float, **style: Any) -> Contour:
 def line_in_view(view: Viewport, w: Floats, b: float) -> tuple[Floats, Floats] | None:
     """Where wᵀx + b = 0 enters and leaves the view, with the positive side on the left."""
     box, (w, b) = view.box, in_view(view, w, b)
-    corners = np.array(
-        [[box.left, box.bottom], [box.right, box.bottom], [box.right, box.top], [box.left, box.top]]
-    )
+    corners = box.corners
     y = corners @ w + b
     crossings = {}
     for k in range(4):
@@ -132,6 +130,11 @@ def fitted_curve(view: Viewport, model: Model, **style: Any) -> Path:
     return Path(curve(view, model.output(view.curve_inputs)), **(usual | style))
 
 
+def earlier_curve(ctx: StepContext[Any, Any, Any]) -> Path:
+    style = {"role": Role.GUIDE, "dash": "dashed", "width": 1, "key": "before"}
+    return fitted_curve(ctx.view, ctx.previous.model, legend="before this step", **style)
+
+
 def residuals(ctx: StepContext[Any, Any, Any], y: Floats) -> Segments:
     """A stick from each point to its output `y`."""
     ends = ctx.view.project(ctx.data.X, y)
@@ -169,6 +172,12 @@ def regression(ctx: StepContext[Any, Any, Any], with_points: bool = True) -> Ite
 def band(xs: Floats, low: Floats, high: Floats, opacity: float = 0.15, **style: Any) -> Area:
     outline = np.column_stack([np.r_[xs, xs[::-1]], np.r_[low, high[::-1]]])
     return Area(outline, opacity=opacity, **style)
+
+
+def band_around(view: Viewport, y: Floats, reach: Floats | float, **style: Any) -> Area:
+    """So far above and below the outputs at `view.curve_inputs`."""
+    low, high = (curve(view, y + side * reach)[:, 1] for side in (-1, 1))
+    return band(view.curve_xs, low, high, **style)
 
 
 def box_around(xy: Floats, margin: float = 0.1) -> Box:

@@ -124,9 +124,3 @@ def suit_fractions(values: Iterable[Fraction]) -> bool:
     below = {value.denominator for value in values}
     decimal = all(10**12 % d == 0 for d in below) and any(d % 10 == 0 or d % 25 == 0 for d in below)
     return 1 < max(below, default=1) < LONGEST and not decimal
-
-
-def as_fractions(values: ArrayLike) -> Exact | None:
-    """Their exact values, if those are known and are best written as fractions."""
-    exact = recalled(values)
-    return exact if exact is not None and suit_fractions(exact.flat) else None

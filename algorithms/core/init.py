@@ -46,7 +46,7 @@ class Init:
         if given != [str(label) for label in data.classes]:
             raise InputError(
                 f"The starting model has the classes {', '.join(given)}, but the points have "
-                f"{', '.join(map(str, data.classes))}. Start afresh, or use the same classes."
+                f"{', '.join(data.class_names)}. Start afresh, or use the same classes."
             )
 
     def moved(self, rows: Ints, data: Data) -> Ints:

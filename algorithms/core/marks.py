@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from algorithms.core.arrays import Floats, Ints
 
 
@@ -25,6 +27,11 @@ class Box(NamedTuple):
     right: float
     bottom: float
     top: float
+
+    @property
+    def corners(self) -> Floats:
+        left, right, bottom, top = self
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Real as RealNumber
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,8 +20,6 @@ AUTO: Any = "auto"  # gives way to a real value before a learner sees it
 @dataclass(frozen=True)
 class Parameter(ABC):
     """What a parameter means and which values it takes."""
-
-    kind: ClassVar[str]
 
     label: str
     help: str = field(kw_only=True)
@@ -85,8 +83,6 @@ def _items(value: object, separators: str) -> list[object]:
 
 @dataclass(frozen=True, kw_only=True)
 class Real(Parameter):
-    kind = "real"
-
     above: float | None = None  # open lower bound
     least: float | None = None
     below: float | None = None  # open upper bound
@@ -126,8 +122,6 @@ class Real(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Whole(Parameter):
-    kind = "whole"
-
     least: int = 0
     most: int = 1_000_000_000
     slider: tuple[int, int] | None = None
@@ -145,8 +139,6 @@ class Whole(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Flag(Parameter):
-    kind = "flag"
-
     def convert(self, value: object) -> Any:
         word = str(value).strip().lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -162,8 +154,6 @@ class Flag(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class FlagOrAuto(Flag):
-    kind = "flag or auto"
-
     def convert(self, value: object) -> Any:
         return AUTO if _is_auto(value) else super().convert(value)
 
@@ -176,8 +166,6 @@ class FlagOrAuto(Flag):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Parameter):
-    kind = "choice"
-
     options: Mapping[Any, str]  # a word, True or False -> what the form calls it
 
     def convert(self, value: object) -> Any:
@@ -200,8 +188,6 @@ class Choice(Parameter):
 class ChoiceOrShares(Choice):
     """A named option, or one positive number for each class."""
 
-    kind = "choice or shares"
-
     def convert(self, value: object) -> str | tuple[float, ...]:
         if isinstance(value, str) and value in self.options:
             return value
@@ -220,8 +206,6 @@ class ChoiceOrShares(Choice):
 @dataclass(frozen=True, kw_only=True)
 class Layers(Parameter):
     """The sizes of a network's hidden layers. There may be none."""
-
-    kind = "layers"
 
     most_layers: int = 12
     most_units: int = 512
@@ -255,6 +239,11 @@ def declared(owner: Any) -> Mapping[str, Parameter]:
     """The declarations of a dataclass by name, the common ones first."""
     found = [(f.name, f.metadata["parameter"]) for f in fields(owner) if "parameter" in f.metadata]
     return dict(sorted(found, key=lambda item: (item[1].rare, item[1] in (MAX_STEPS, STANDARDIZE))))
+
+
+def tolerance(help: str, least: float = 0, **more: Any) -> Real:
+    """The fraction by which a learner tells that it has arrived."""
+    return Real("Tolerance", least=least, below=1, rare=True, help=help, **more)
 
 
 SEED = Whole(

@@ -119,10 +119,8 @@ class Presenter(ABC, Generic[A, S, M]):
         if isinstance(ctx.model, Regressor):
             yield Column("t − y", "The residual", ids, ctx.residuals(y))
         elif isinstance(ctx.model, Classifier):
-            names = tuple(map(str, ctx.data.classes))
-            yield Column(
-                "called", "The class the model gives this point", ids, ctx.model.winners(y), names
-            )
+            called, about = ctx.model.winners(y), "The class the model gives this point"
+            yield Column("called", about, ids, called, ctx.data.class_names)
 
     def summary(self, ctx: StepContext[A, S, M]) -> str:
         """A few words for the status bar, which already gives the errors or the RMSE."""

@@ -81,14 +81,8 @@ def table(title: str, corner: str, names: Sequence[str], columns: Mapping[str, A
     texts = in_one_notation(
         lambda: [list(map(written, own)) if np.ndim(own) > 1 else cells(own) for own in shown]
     )
-    cut = [
-        f"the first {most} of {size:,} {kind}"
-        for size, most, kind in (
-            (len(names), MOST_ROWS, "rows"),
-            (len(columns), MOST_COLUMNS, "columns"),
-        )
-        if size > most
-    ]
+    cut = [f"the first {MOST_ROWS} of {len(names):,} rows"] * (len(names) > MOST_ROWS)
+    cut += [f"the first {MOST_COLUMNS} of {len(columns):,} columns"] * (len(columns) > MOST_COLUMNS)
     rows = tuple(zip(names[:MOST_ROWS], *texts, strict=True))
     return Table(title, (corner, *kept), rows, f"Only {' and '.join(cut)}." * bool(cut))
 

@@ -13,8 +13,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.data import Data
 from algorithms.core.tables import Table, input_letters, matrix
+from algorithms.core.wording import superscript
 
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TABLES = 24
 BY_INPUT = ("w", "mean", "coefficients", "query", "importances")
 NOT_NUMBERS = ("classes", "support", "scaling")
@@ -44,7 +44,7 @@ class Names:
     def of(cls, algorithm: Algorithm[Any, Any], data: Data) -> "Names":
         return cls(
             data.column_names or input_letters(data.p),
-            tuple(map(str, data.classes)),
+            data.class_names,
             tuple(map(data.name, range(data.N))),
             algorithm.machines(data),
             data.task,
@@ -56,7 +56,7 @@ def term_names(p: int, degree: int, inputs: Sequence[str] = ()) -> tuple[str, ..
     letters, times = inputs or input_letters(p), " " * bool(inputs and len(inputs[0]) > 2)
 
     def factor(j: int, power: int) -> str:
-        return letters[j] + str(power).translate(RAISED) * (power > 1)
+        return letters[j] + superscript(power) * (power > 1)
 
     return tuple(
         times.join(factor(j, term.count(j)) for j in sorted(set(term))) or "1"
@@ -134,12 +134,9 @@ def _array(
         title = "a − â"
 
     def groups(size: int) -> list[str]:
-        own = "centre" if "centres" in fields else "component"
-        return (
-            [f"class {c}" for c in names.classes]
-            if size == len(names.classes)
-            else [f"{own} {k + 1}" for k in range(size)]
-        )
+        if size == len(names.classes):
+            return [f"class {c}" for c in names.classes]
+        return [f"{'centre' if 'centres' in fields else 'component'} {k + 1}" for k in range(size)]
 
     def terms(size: int, constant: bool) -> Sequence[str]:
         p, size = len(inputs), size + (not constant)
@@ -158,14 +155,11 @@ def _array(
     across: Sequence[str] = [""]
     on_points = "support" in fields and (field != "w" or "alpha" in fields)
     if values.ndim == 2:
-        down = (
-            names.points
-            if field == "responsibilities"
-            else inputs
-            if field == "covariance"
-            else groups(len(values))
-        )
-        across = groups(shape[1]) if field == "responsibilities" else terms(shape[1], False)
+        down, across = groups(len(values)), terms(shape[1], False)
+        if field == "responsibilities":
+            down, across = names.points, groups(shape[1])
+        elif field == "covariance":
+            down = inputs
     elif values.ndim and (on_points or field == "a"):
         rows = fields.get("support", range(len(values)))
         down, values = [f"point {names.points[n]}" for n in rows], values[:, None]

@@ -42,7 +42,7 @@ def show(value: float, digits: int = DIGITS) -> str:
         return "∞" if value > 0 else "−∞"
     text, _, power = decimal(float(value), digits).partition("e")
     if power:
-        text += "×10" + power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        text += "×10" + superscript(power)
     return text.replace("-", "−")
 
 
@@ -52,10 +52,10 @@ def show_apart(first: float, second: float) -> tuple[str, str]:
     return show(first, digits), show(second, digits)
 
 
-def show_point(values: Iterable[float], digits: int = DIGITS) -> str:
+def show_point(values: Iterable[float]) -> str:
     numbers = list(values)
-    parts = [show(value, digits) for value in (numbers if len(numbers) <= 12 else numbers[:3])]
-    parts += ["…", show(numbers[-1], digits)] if len(parts) < len(numbers) else []
+    parts = [show(value) for value in (numbers if len(numbers) <= 12 else numbers[:3])]
+    parts += ["…", show(numbers[-1])] if len(parts) < len(numbers) else []
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
@@ -77,6 +77,10 @@ def signed(t: float) -> str:
 
 def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def superscript(text: object) -> str:
+    return str(text).translate(str.maketrans("-0123456789()", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"))
 
 
 def count(number: float, noun: str, plural: str = "") -> str:

@@ -200,9 +200,8 @@ def _slip(
         return [slip for slip in slips if reach[slip] == max(least, *reach.values())]
 
     slips = likeliest(list(exercise.slips), case, steps, agreed + 1)
-    for (
-        other
-    ) in exercise.cases:  # two slips can look alike on one case, as halving and a mean of two
+    # Two slips can look alike on one case, as halving and a mean of two do.
+    for other in exercise.cases:
         if len(slips) > 1 and other is not case:
             slips = likeliest(slips, other, _attempt(program, exercise, other, 10).steps, 0)
     return exercise.slips[slips[0]] if slips else ""

@@ -35,6 +35,11 @@ RATE = Real(
 )
 
 
+def rows_of(touched: Rows) -> slice:
+    """Those that a step learns from: the point that it touched, or else all."""
+    return slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DescentState(State):
     weights: Polynomial
@@ -144,13 +149,11 @@ class Descent(Algorithm[DescentState, M]):
 
     def descend(self, data: Data, state: DescentState, choice: Rows | None) -> DescentState:
         touched: Rows = ()
-        rows = EVERY_ROW
         if self.solver == "sgd":
             touched = choice or (self._next_point(data, state.updates),)
-            rows = slice(touched[0], touched[0] + 1)
         old = state.weights.coefficients
         with np.errstate(over="ignore", invalid="ignore"):
-            new = old + gradient_descent(self.gradient(data, old, rows), self.rate)
+            new = old + gradient_descent(self.gradient(data, old, rows_of(touched)), self.rate)
         if not self._in_range(data, new):
             return self._diverged(
                 data, state.then("overflow", touched), "the next step would overflow"

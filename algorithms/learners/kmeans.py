@@ -11,7 +11,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import Clusterer
-from algorithms.core.parameters import SEED, Real, Whole, declare
+from algorithms.core.parameters import SEED, Whole, declare, tolerance
 from algorithms.core.state import State
 from algorithms.learners.seeding import SEEDING, check_enough_points, draw, draw_rows, given_centres
 from algorithms.numerics.centres import WidePoints
@@ -89,13 +89,9 @@ class KMeans(Algorithm[KMeansState, KMeansModel]):
     seeding: str = declare("kmeans++", SEEDING)
     tol: float = declare(
         0.0,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="Stop when no centre would move by more than this fraction of the points' "
-            "standard deviation. At 0 the run goes on until nothing moves.",
+        tolerance(
+            "Stop when no centre would move by more than this fraction of the points' "
+            "standard deviation. At 0 the run goes on until nothing moves."
         ),
     )
     seed: int = declare(0, SEED)

@@ -10,7 +10,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import regression_scores
-from algorithms.core.parameters import Real, Whole, declare
+from algorithms.core.parameters import Real, Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.learners.least_squares import RegressionModel, deviations
@@ -66,13 +66,9 @@ class Lasso(Algorithm[LassoState, RegressionModel]):
     )
     tol: float = declare(
         1e-10,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="Stop when no weight's next move would change the fit by more than this "
-            "fraction of the targets' standard deviation.",
+        tolerance(
+            "Stop when no weight's next move would change the fit by more than this "
+            "fraction of the targets' standard deviation."
         ),
     )
 

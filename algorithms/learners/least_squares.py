@@ -1,6 +1,6 @@
 """Linear regression: minimise ½ Σ (y_n − t_n)² + (λ/2) ‖w‖², exactly or by descent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Regressor, regression_scores
-from algorithms.core.parameters import RIDGE, Choice, Real, Whole, declare
+from algorithms.core.parameters import RIDGE, Choice, Whole, declare, tolerance
 from algorithms.core.wording import show
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
@@ -66,14 +66,10 @@ class LinearRegression(Descent[RegressionModel]):
     rate: float = declare(0.1, RATE)
     tol: float = declare(
         1e-6,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            when={"solver": ("gd", "sgd")},
-            help="Stop when the fit is within this fraction of the targets' standard deviation "
+        tolerance(
+            "Stop when the fit is within this fraction of the targets' standard deviation "
             "of the best one.",
+            when={"solver": ("gd", "sgd")},
         ),
     )
 
@@ -123,12 +119,8 @@ class LinearRegression(Descent[RegressionModel]):
             s = least_squares.sums_of_products(Phi, data.t - data.t[0])
             best = own.combined(np.r_[0, least_squares.solve(S, s, W.T @ W)])
             level = np.r_[data.t.mean(), np.zeros(len(best.centred) - 1)]
-            return Polynomial(
-                self.degree,
-                best.coefficients + level,
-                best.centred + level,
-                best.origin,
-                best.scale,
+            return replace(
+                best, coefficients=best.coefficients + level, centred=best.centred + level
             )
 
         return data.cached(("least squares", self.degree, self.penalty), solve)

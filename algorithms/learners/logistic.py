@@ -11,7 +11,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
-from algorithms.core.parameters import Choice, Real, Whole, declare
+from algorithms.core.parameters import Choice, Real, Whole, declare, tolerance
 from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
@@ -90,14 +90,7 @@ class LogisticRegression(Descent[LogisticModel]):
     )
     rate: float = declare(0.5, RATE)
     tol: float = declare(
-        1e-4,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="Stop when a Newton step changes no point's output y by more than this.",
-        ),
+        1e-4, tolerance("Stop when a Newton step changes no point's output y by more than this.")
     )
 
     @property

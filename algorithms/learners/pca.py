@@ -11,7 +11,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import Clusterer
-from algorithms.core.parameters import Real, Whole, declare
+from algorithms.core.parameters import Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.core.wording import count
@@ -96,13 +96,8 @@ class PCA(Algorithm[PCAState, Components]):
     )
     tol: float = declare(
         1e-10,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="A direction is found when the next step would turn it by less than this many "
-            "radians.",
+        tolerance(
+            "A direction is found when the next step would turn it by less than this many radians."
         ),
     )
 

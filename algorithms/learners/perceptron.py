@@ -11,7 +11,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
-from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare
+from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.state import State
@@ -121,14 +121,7 @@ class Perceptron(Algorithm[PerceptronState, LinearClassifier]):
         ),
     )
     tol: float = declare(
-        0.0,
-        Real(
-            "Tolerance",
-            least=0,
-            below=1,
-            rare=True,
-            help="Stop when at most this fraction of the points are mistakes.",
-        ),
+        0.0, tolerance("Stop when at most this fraction of the points are mistakes.")
     )
     seed: int = declare(0, SEED)
 

@@ -14,7 +14,7 @@ from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.parameters import MAX_STEPS, Real, declare
+from algorithms.core.parameters import MAX_STEPS, declare, tolerance
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.state import State
 from algorithms.core.wording import count
@@ -54,13 +54,7 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
 
     tol: float = declare(
         1e-2,
-        Real(
-            "Tolerance",
-            least=1e-9,
-            below=1,
-            rare=True,
-            help="Stop when no precision would change by more than this fraction.",
-        ),
+        tolerance("Stop when no precision would change by more than this fraction.", least=1e-9),
     )
     max_steps: int = declare(10_000, MAX_STEPS)
 
@@ -146,21 +140,21 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
 
     def design(self, data: Data, basis: Ints) -> Floats:
         """Φ: N × M. The kernel matrix is kept for as long as the kernel stays the same."""
-        kept: dict[object, Floats] = data.cached("design", dict)
-        if self.k not in kept:
-            kept.clear()
+
+        def make() -> Floats:
             columns = np.vstack([self.k.matrix(data.X, data.X), np.ones(data.N)])
-            kept[self.k] = np.where(np.abs(columns) < 1e-100, 0.0, columns)  # subnormals are slow
-        return kept[self.k][basis].T
+            return np.where(np.abs(columns) < 1e-100, 0.0, columns)  # subnormals are slow
+
+        return data.recent("design", self.k, make)[basis].T
 
     def posterior(self, data: Data, state: RelevanceState) -> Posterior:
         """The whole posterior, of which a state stores only the diagonal."""
-        latest: list[Any] = data.cached("posterior", list)
-        if not latest or latest[0] is not state.mean:
+
+        def make() -> Posterior:
             Phi = self.design(data, state.basis)
-            latest[:] = state.mean, self.infer(data, Phi, state.alpha, state.beta, state.mean)
-        found: Posterior = latest[1]
-        return found
+            return self.infer(data, Phi, state.alpha, state.beta, state.mean)
+
+        return data.latest("posterior", (state.mean,), make)
 
     def model_fields(
         self, data: Data, state: RelevanceState, offset: float = 0.0
@@ -183,8 +177,7 @@ class RelevanceMachine(KernelMachine[RelevanceState, V]):
     ) -> RelevanceState:
         guess = np.zeros(len(basis)) if guess is None else guess
         found = self.infer(data, self.design(data, basis), alpha, beta, guess)
-        latest: list[Any] = data.cached("posterior", list)
-        latest[:] = found.mean, found
+        data.latest("posterior", (found.mean,), lambda: found)  # so that it is not inferred again
         return RelevanceState(
             basis=basis,
             alpha=alpha,

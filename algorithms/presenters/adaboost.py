@@ -15,15 +15,15 @@ from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show
 from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of
 from algorithms.presenters import tree_marks
-from algorithms.presenters.adaboost_working import (
+from algorithms.presenters.plots import bar_box, rule_across
+from algorithms.presenters.solutions.adaboost import (
+    AdaBoostSolution,
     Context,
     mistakes,
     reweighting_lines,
     stump_in_words,
     stump_lines,
 )
-from algorithms.presenters.plots import rule_across
-from algorithms.presenters.solutions.adaboost import AdaBoostSolution
 from algorithms.textbook import adaboost
 
 MOST_DISCS = 500
@@ -79,7 +79,7 @@ class AdaBoostPresenter(Presenter[AdaBoost, BoostState, BoostedModel]):
             return
         for m in np.flatnonzero(state.signs[:, 0] != state.signs[:, 1])[-1:].tolist():
             j, threshold, _ = stumps_of(state)[m]
-            cut = tree_marks.divided(view, tree_marks.whole_view(view), j, threshold)[2]
+            cut = tree_marks.divided(view, view.box.corners, j, threshold)[2]
             if len(cut) == 2:
                 yield Handle(cut.mean(axis=0), f"Drag to move stump {m + 1}", key=f"stump {m}")
             if len(cut) == 2 and m == len(state.alphas) - 1:
@@ -186,6 +186,6 @@ def _alphas(ctx: Context) -> Plot:
         Bars(x[:-1], alphas[:-1], 0.7, labels[:-1], role=Role.ACCENT),
         Bars(x[-1:], alphas[-1:], 0.7, labels[-1:], role=Role.ACTIVE),
     )
-    box = Box(0.4, max(len(alphas), 5) + 0.6, 0, 1.2 * (alphas.max(initial=0) or 1.0))
+    box = bar_box(max(len(alphas), 5), alphas)
     caption = "The less weight a stump gets wrong, the larger its say."
     return Plot(marks, box, "round", "α", whole_x=True, caption=caption)

@@ -97,7 +97,7 @@ class GaussianBayesPresenter(Presenter[GaussianBayes, BayesState, BayesModel]):
         return own | super().above_line(ctx)
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
-        yield Pictures("Means", ctx.after.means, tuple(map(str, ctx.data.classes)))
+        yield Pictures("Means", ctx.after.means, ctx.data.class_names)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield from super().columns(ctx)

@@ -8,11 +8,12 @@ import numpy as np
 
 from algorithms.core import drawing
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role, Tint
+from algorithms.core.marks import Bars, Contour, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import StepContext
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Pictures, Plot
 from algorithms.core.wording import show
+from algorithms.presenters.plots import bar_box
 
 COLOURS = 16
 
@@ -53,10 +54,9 @@ def trails(ctx: StepContext[Any, Any, Any], tracks: Floats) -> Iterator[Mark]:
 
 def bar_chart(heights: Floats, x_label: str, y_label: str, caption: str) -> Plot:
     """One bar for each cluster, in its colour."""
-    top = float(heights.max()) or 1.0
+
     marks = tuple(
         Bars(np.array([k + 1.0]), heights[[k]], 0.7, (show(height),) * (len(heights) <= 6), role=k)
         for k, height in enumerate(heights)
     )
-    box = Box(0.4, len(heights) + 0.6, 0.0, 1.15 * top)
-    return Plot(marks, box, x_label, y_label, caption=caption)
+    return Plot(marks, bar_box(len(heights), heights, 1.15), x_label, y_label, caption=caption)

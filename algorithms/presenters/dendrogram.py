@@ -18,9 +18,9 @@ Context = StepContext[Hierarchical, HierarchyState, Hierarchy]
 MOST_NAMED, MOST_DRAWN, MOST_CUTS = 20, 400, 100
 
 
-def listed(ctx: Context, rows: Iterable[int], most: int = 6) -> str:
+def listed(ctx: Context, rows: Iterable[int]) -> str:
     names = [ctx.name(row) for row in rows]
-    shown = names if len(names) <= most else [*names[: most - 2], f"… {len(names):,} in all"]
+    shown = names if len(names) <= 6 else [*names[:4], f"… {len(names):,} in all"]
     return "{" + ", ".join(shown) + "}"
 
 

@@ -88,7 +88,7 @@ class FisherPresenter(Presenter[Fisher, FisherState, FisherModel]):
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
         yield Pictures("Weights", ctx.model.w[None], signed=True)
-        yield Pictures("Means", class_moments(ctx.data).means, tuple(map(str, ctx.data.classes)))
+        yield Pictures("Means", class_moments(ctx.data).means, ctx.data.class_names)
 
     def columns(self, ctx: Context) -> Iterator[Column]:
         yield Column("z", "The projection wᵀx", ctx.data.ids, ctx.data.X @ ctx.model.w)

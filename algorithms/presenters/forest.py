@@ -8,7 +8,7 @@ from algorithms.core import drawing
 from algorithms.core.arithmetic import num
 from algorithms.core.arrays import Ints
 from algorithms.core.explanation import Explanation, quotient, work
-from algorithms.core.marks import Bars, Box, Dots, Mark, Role
+from algorithms.core.marks import Bars, Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, shortened, show
@@ -22,6 +22,7 @@ from algorithms.learners.forest import (
 )
 from algorithms.learners.neighbours import as_output
 from algorithms.presenters import tree_marks
+from algorithms.presenters.plots import bar_box
 from algorithms.presenters.solutions.trees import ForestSolution
 from algorithms.presenters.tree_working import out_of_bag_line
 from algorithms.textbook import forest
@@ -88,7 +89,7 @@ class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
         if ctx.after.phase != "start":
             yield Column("drawn", "How often the latest sample drew it", ids, times_drawn(ctx))
         yield from super().columns(ctx)
-        judged, names = unseen.any(axis=1), tuple(map(str, ctx.data.classes))
+        judged, names = unseen.any(axis=1), ctx.data.class_names
         about = "What it is called by the trees that never saw it"
         yield Column("out of bag", about, ids[judged], unseen.argmax(axis=1)[judged], names)
 
@@ -181,19 +182,9 @@ def _tree(ctx: Context) -> Explanation:
 def _importance(ctx: Context) -> Plot:
     shares = ctx.model.importances
     best = np.argsort(-shares, kind="stable")[:8]
-    bars = Bars(
-        np.arange(1.0, len(best) + 1),
-        shares[best],
-        0.7,
-        tuple(show(share, 2) for share in shares[best]),
-        role=Role.ACCENT,
-    )
+    labels = tuple(show(share, 2) for share in shares[best])
+    bars = Bars(np.arange(1.0, len(best) + 1), shares[best], 0.7, labels, role=Role.ACCENT)
     names = (shortened(ctx.data.column_name(j), max(48 // len(best), 6)) for j in best.tolist())
-    return Plot(
-        (bars,),
-        Box(0.4, len(best) + 0.6, 0, 1.2 * (shares.max() or 1.0)),
-        "",
-        "share of the gain",
-        x_names=tuple(names),
-        caption="The columns whose splits lower the impurity most, over all the trees.",
-    )
+    box = bar_box(len(best), shares)
+    caption = "The columns whose splits lower the impurity most, over all the trees."
+    return Plot((bars,), box, "", "share of the gain", x_names=tuple(names), caption=caption)

@@ -19,10 +19,14 @@ from algorithms.learners.gaussian_process import (
     ProcessModel,
     ProcessState,
 )
-from algorithms.presenters.gaussian_process_working import Context, evidence_line, prediction_lines
 from algorithms.presenters.least_squares import describe_residual
 from algorithms.presenters.plots import round_values, rule_across
-from algorithms.presenters.solutions.gaussian_process import ProcessSolution
+from algorithms.presenters.solutions.gaussian_process import (
+    Context,
+    ProcessSolution,
+    evidence_line,
+    prediction_lines,
+)
 from algorithms.textbook import gaussian_process
 
 SAMPLES, PLACES = 4, 120  # functions drawn, and where each is worked out
@@ -154,8 +158,7 @@ def _band_and_samples(ctx: Context) -> Iterator[Mark]:
     view, own = ctx.view, ctx.model.posterior
     X = view.curve_inputs
     y, spread = own.mean(X), 2 * np.sqrt(own.variance(X))
-    low, high = (drawing.curve(view, y + side * spread)[:, 1] for side in (-1, 1))
-    yield drawing.band(view.curve_xs, low, high, legend="± 2 deviations", key="band")
+    yield drawing.band_around(view, y, spread, legend="± 2 deviations", key="band")
     X = np.linspace(X[0], X[-1], PLACES)
     V = gaussian_process.whitened(own.L, own.kernel.matrix(own.X, X))
     # The same chance at every step, so that each curve is seen to bend towards the new point.

@@ -87,16 +87,11 @@ class KMeansPresenter(Presenter[KMeans, KMeansState, KMeansModel]):
 
     def insides(self, ctx: Context) -> InsideViews:
         sizes = np.bincount(clusters_of(ctx.data, ctx.after), minlength=len(ctx.after.centres))
+        adds = "Each bar adds up the squared distances from one centre to its points."
+        counts = "How many points each centre has."
         return {
-            "SSE by cluster": lambda: bar_chart(
-                _subtotals(ctx),
-                "cluster",
-                "SSE",
-                "Each bar adds up the squared distances from one centre to its points.",
-            ),
-            "Cluster sizes": lambda: bar_chart(
-                sizes.astype(float), "cluster", "points", "How many points each centre has."
-            ),
+            "SSE by cluster": lambda: bar_chart(_subtotals(ctx), "cluster", "SSE", adds),
+            "Cluster sizes": lambda: bar_chart(sizes.astype(float), "cluster", "points", counts),
         }
 
     def above_line(self, ctx: Context) -> LineViews:

@@ -10,7 +10,7 @@ from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import dot, larger, named, num, smaller
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
-from algorithms.core.marks import Mark, Role
+from algorithms.core.marks import Mark
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.views import Curve, Pictures
@@ -59,15 +59,9 @@ class LassoPresenter(Presenter[Lasso, LassoState, RegressionModel]):
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
         yield from drawing.regression(ctx)
-        if (
-            ctx.before is not None
-            and ctx.after.status == "running"
-            and drawing.shows_curve(ctx.view)
-        ):
-            style = {"role": Role.GUIDE, "dash": "dashed", "width": 1, "key": "before"}
-            yield drawing.fitted_curve(
-                ctx.view, ctx.previous.model, legend="before this step", **style
-            )
+        under_way = ctx.before is not None and ctx.after.status == "running"
+        if under_way and drawing.shows_curve(ctx.view):
+            yield drawing.earlier_curve(ctx)
         if ctx.view.plane is None:
             yield from least_squares_views.handles(ctx)
 
@@ -111,10 +105,8 @@ def pull_line(ctx: Context, w: Floats, j: int) -> Working:
 
 
 def loss_line(ctx: Context) -> Working:
-    squares, size = (
-        np.sum(ctx.residuals(ctx.outputs) ** 2),
-        np.abs(ctx.after.coefficients[1:]).sum(),
-    )
+    squares = np.sum(ctx.residuals(ctx.outputs) ** 2)
+    size = np.abs(ctx.after.coefficients[1:]).sum()
     numbers = 1 / num(ctx.data.N) * (num(squares) / 2 + num(ctx.algorithm.penalty) * size)
     formula = r"\frac{1}{N} \left(\frac{1}{2} \sum (y_n - t_n)^2 + \lambda \sum |w_j|\right)"
     return work("E/N", formula, numbers, ctx.metrics["loss"] * bool(numbers.value()))

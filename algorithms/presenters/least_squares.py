@@ -25,8 +25,6 @@ from algorithms.presenters.solutions.regression import LeastSquaresSolution
 from algorithms.presenters.working import SHORT
 from algorithms.textbook import descent, least_squares
 
-MOST_STICKS = 400  # more residuals than this would hide the points
-
 
 class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionModel]):
     any_columns = True
@@ -79,13 +77,10 @@ class RegressionPresenter(Presenter[LinearRegression, DescentState, RegressionMo
             return
         if ctx.after.phase == "sums" and ctx.algorithm.degree == 1:
             yield from least_squares_views.products(ctx)
-        elif ctx.data.N <= MOST_STICKS:
+        elif ctx.data.N <= drawing.MOST_STICKS:
             yield drawing.residuals(ctx, ctx.model.output(ctx.data.X))
         if ctx.after.phase == "update":
-            style = {"role": Role.GUIDE, "dash": "dashed", "width": 1, "key": "before"}
-            yield drawing.fitted_curve(
-                ctx.view, ctx.previous.model, legend="before this step", **style
-            )
+            yield drawing.earlier_curve(ctx)
         yield drawing.fitted_curve(ctx.view, ctx.model)
         if ctx.after.phase in ("means", "sums", "solve") and ctx.algorithm.degree <= 1:
             centre = drawing.places(ctx).mean(axis=0, keepdims=True)

@@ -80,7 +80,7 @@ class LogisticPresenter(Presenter[LogisticRegression, DescentState, LogisticMode
 
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
         w = ctx.after.weights.coefficients[1 : ctx.data.p + 1].reshape(ctx.data.p, -1).T
-        names = () if _binary(ctx) else tuple(map(str, ctx.data.classes))
+        names = () if _binary(ctx) else ctx.data.class_names
         yield Pictures("Weights", w, names, signed=True)
 
     def columns(self, ctx: Context) -> Iterator[Column]:

@@ -71,12 +71,9 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
             ambiguous = np.where(ctx.model.ambiguous(y), near, -near)
             if ambiguous.max() > 0:
                 yield Hatch(ctx.view.box, ambiguous, role=Role.GUIDE, legend="ambiguous")
-        for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
-            if k < wanted and not crowded:
-                role = problem.sides[1]
-                yield Contour(
-                    ctx.view.box, y[..., k], role=role, dash="dash-dot", legend="one machine"
-                )
+        for k, problem in enumerate([] if crowded else _problems(ctx)[:wanted]):
+            role = problem.sides[1]
+            yield Contour(ctx.view.box, y[..., k], role=role, dash="dash-dot", legend="one machine")
         if finished:
             for k in range(0 if crowded else wanted):
                 own = machine_context(ctx, k)
@@ -99,10 +96,8 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
     def pictures(self, ctx: Context) -> Iterator[Pictures]:
         """The weights of every machine so far, and the rest of the present one's."""
         weights, names = [], []
-        for k, problem in enumerate(ctx.algorithm.binary_problems(ctx.data)):
-            for row in (
-                self.machine.pictures(machine_context(ctx, k)) if k <= ctx.after.current else ()
-            ):
+        for k, problem in enumerate(_problems(ctx)[: ctx.after.current + 1]):
+            for row in self.machine.pictures(machine_context(ctx, k)):
                 if row.signed:
                     weights.append(row.values[0])
                     names.append(
@@ -125,7 +120,7 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
     def describe(self, ctx: Context, row: int) -> str:
         ctx = replace(ctx, selected=row)
         k = _concerned(ctx)
-        own, name = machine_context(ctx, k), ctx.algorithm.binary_problems(ctx.data)[k].name
+        own, name = machine_context(ctx, k), _problems(ctx)[k].name
         if own.selected is None:
             return f"Point {ctx.name(row)} takes no part in {name}."
         sentence = self.machine.describe(own, own.selected)
@@ -148,8 +143,12 @@ class CommitteePresenter(Presenter[Committee, CommitteeState, CommitteeModel]):
         return self.machine.objection(machine_context(chosen), machine_context(own))
 
 
+def _problems(ctx: Context) -> list[BinaryProblem]:
+    return ctx.algorithm.binary_problems(ctx.data)
+
+
 def _problem(ctx: Context) -> BinaryProblem:
-    return ctx.algorithm.binary_problems(ctx.data)[ctx.after.current]
+    return _problems(ctx)[ctx.after.current]
 
 
 def _roles(ctx: Context) -> dict[int, ColourRole]:
@@ -171,5 +170,4 @@ def _concerned(ctx: Context) -> int:
     """The machine to ask about the selected point: at the end, the last that it took part in."""
     if ctx.after.status == "running" or ctx.selected is None:
         return ctx.after.current
-    binary_problems = ctx.algorithm.binary_problems(ctx.data)
-    return max(k for k, problem in enumerate(binary_problems) if ctx.selected in problem.rows)
+    return max(k for k, problem in enumerate(_problems(ctx)) if ctx.selected in problem.rows)

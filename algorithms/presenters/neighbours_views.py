@@ -7,13 +7,13 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
-from algorithms.core.marks import Bars, Box, Mark, Path, Role
+from algorithms.core.marks import Bars, Mark, Path, Role
 from algorithms.core.presenter import StepContext
 from algorithms.core.views import Plot, Slider
 from algorithms.core.wording import show
 from algorithms.learners.neighbours import Neighbours, NeighbourState
 from algorithms.numerics.neighbours import without_self
-from algorithms.presenters.plots import box_from_zero, rule_across
+from algorithms.presenters.plots import bar_box, box_from_zero, rule_across
 from algorithms.textbook import neighbours
 
 Context = StepContext[Neighbours[Any], NeighbourState, Any]
@@ -73,10 +73,10 @@ def ballot(ctx: Context) -> Plot:
         at = np.flatnonzero(roles == c)
         labels = tuple(map(show, state.distances[at])) * (k <= 6)
         marks.append(Bars(at.astype(float) + 1, state.distances[at], 0.7, labels, role=c))
-    top = float(state.distances.max(initial=0)) or 1.0
+
     return Plot(
         tuple(marks),
-        Box(0.4, k + 0.6, 0, 1.18 * top),
+        bar_box(k, state.distances, 1.18),
         "point" if k <= 15 else "nearest first",
         "distance",
         x_names=tuple(ctx.name(n) for n in state.rows) if k <= 15 else None,

@@ -1,6 +1,7 @@
 """Principal component analysis in words and marks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,15 @@ from algorithms.core.views import Column, Curve, Matrix, Pictures, Plot, Slider
 from algorithms.core.wording import count, shortened, show, show_point, subscript
 from algorithms.learners.pca import PCA, PLAIN_STEPS, Components, PCAState
 from algorithms.presenters.cluster_marks import numbered
-from algorithms.presenters.pca_working import (
+from algorithms.presenters.solutions.pca import (
     Context,
+    PCASolution,
     coordinates,
     explained_line,
     lost,
     remaining,
     variance_line,
 )
-from algorithms.presenters.solutions.pca import PCASolution
 from algorithms.textbook import pca
 
 MOST_ARROWS, MOST_COLUMNS, EXAMPLES = 3, 8, 8
@@ -130,8 +131,7 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
             yield Pictures("Rebuilt from so many", np.array(stages), tuple(map(str, counts)))
         yield drawing.point_pictures(ctx, "Some points", rows)
         yield Pictures(f"Rebuilt from {count(k, 'component')}", model.rebuilt(ctx.data.X[rows]))
-        directions = numbered("Directions", model.directions)
-        yield Pictures(directions.title, directions.values, directions.labels, signed=True)
+        yield replace(numbered("Directions", model.directions), signed=True)
         yield Pictures("Mean", model.mean[None])
 
     def columns(self, ctx: Context) -> Iterator[Column]:

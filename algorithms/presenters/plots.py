@@ -20,6 +20,11 @@ def box_from_zero(x: Floats, y: Floats) -> Box:
     return Box(left, right, -0.04 * top, 1.12 * top)
 
 
-def round_values(values: Floats, figures: int = 2) -> tuple[float, ...]:
+def bar_box(bars: int, heights: Floats, room: float = 1.2) -> Box:
+    """For bars at 1, 2, ..., with room above them for their labels."""
+    return Box(0.4, bars + 0.6, 0, room * (float(heights.max(initial=0)) or 1.0))
+
+
+def round_values(values: Floats) -> tuple[float, ...]:
     """What a drag sets: numbers short enough to type."""
-    return tuple(float(f"{value:.{figures}g}") for value in values.tolist())
+    return tuple(float(f"{value:.2g}") for value in values.tolist())

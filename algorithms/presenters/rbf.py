@@ -58,9 +58,7 @@ class RBFPresenter(Presenter[RBFNetwork, RBFState, RBFModel]):
     def explain(self, ctx: Context) -> Explanation:
         if ctx.before is None or ctx.after.phase == "start":
             return _start(ctx)
-        if ctx.after.phase == "design":
-            return _design(ctx)
-        return _solve(ctx) if ctx.after.phase == "solve" else _clustering(ctx)
+        return {"design": _design, "solve": _solve}.get(ctx.after.phase, _clustering)(ctx)
 
     def code(self, ctx: Context) -> Code:
         if ctx.before is None:

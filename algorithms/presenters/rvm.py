@@ -96,8 +96,7 @@ class RVMPresenter(Presenter[Machine, RelevanceState, Any]):
         elif ctx.data.task == "regress":
             X = ctx.view.curve_inputs
             y, spread = ctx.model.output(X), 2 * ctx.model.deviation(X)
-            low, high = (drawing.curve(ctx.view, y + side * spread)[:, 1] for side in (-1, 1))
-            yield drawing.band(ctx.view.curve_xs, low, high, legend="± 2 deviations", key="band")
+            yield drawing.band_around(ctx.view, y, spread, legend="± 2 deviations", key="band")
             yield drawing.fitted_curve(ctx.view, ctx.model)
         else:
             y = ctx.view.grid(ctx.model)
@@ -246,8 +245,7 @@ def _weights(ctx: Context) -> Plot:
     right = float(ctx.data.numbers.max()) + 1
     top = 1.15 * float(np.abs(w).max(initial=0)) or 1.0
     bars = Bars(x, w, max(0.8, right / 250), role=Role.ACCENT)
-    tips = Dots(
-        np.column_stack([x, w]), size=5, role=Role.ACCENT
-    )  # a tiny weight has no bar to see
+    # A tiny weight has no bar to see.
+    tips = Dots(np.column_stack([x, w]), size=5, role=Role.ACCENT)
     caption = "The posterior mean of each point's weight. A point with no dot has been dropped."
     return Plot((bars, tips), Box(0, right, -top, top), "point", "w", caption=caption)

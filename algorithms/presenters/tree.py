@@ -16,7 +16,7 @@ from algorithms.learners.tree import TreeLearner, TreeState
 from algorithms.learners.tree_models import IMPURITIES, TreeModel
 from algorithms.presenters import tree_marks, tree_views, tree_words
 from algorithms.presenters.solutions.trees import TreeSolution
-from algorithms.presenters.tree_views import Context, best_by_column, splitting, width_of
+from algorithms.presenters.tree_views import Context, asked, best_by_column, splitting, width_of
 from algorithms.presenters.tree_words import NAMES, prediction, where
 from algorithms.presenters.tree_working import (
     MOST_BRANCHES,
@@ -180,10 +180,6 @@ def _at_work(ctx: Context, outlines: Mapping[int, Floats]) -> Iterator[Mark]:
     yield from tree_views.curve_on_canvas(ctx)
 
 
-def asked(ctx: Context, column: int, threshold: float) -> str:
-    return tree_words.question(ctx.data, column, threshold, width_of(ctx, column))[0]
-
-
 def _start(ctx: Context) -> Explanation:
     criterion, tree = ctx.algorithm.criterion, ctx.model.tree
     if ctx.after.made:
@@ -218,16 +214,12 @@ def _sweep(ctx: Context) -> Explanation:
     question, points = asked(ctx, state.column, state.threshold), where(ctx.data, whole, state.node)
     if len(cuts) == 1:
         text = f"For {points}, a split on {question} would gain {show(state.gain)}."
-    elif ctx.algorithm.detail == "threshold" and cuts[passed - 1] == state.threshold:
-        text = (
-            f"For {points}, threshold {passed} of {len(cuts)} is {question}. It would gain "
-            f"{show(state.gain)}."
-        )
     else:
-        text = (
-            f"For {points}, the best threshold in this column is {question}. It would gain "
-            f"{show(state.gain)}."
+        gradual = ctx.algorithm.detail == "threshold" and cuts[passed - 1] == state.threshold
+        which = (
+            f"threshold {passed} of {len(cuts)}" if gradual else "the best threshold in this column"
         )
+        text = f"For {points}, {which} is {question}. It would gain {show(state.gain)}."
     return Explanation(f"Try {name}", f"{text} {_branches(ctx)}", 1, split_lines(ctx))
 
 
@@ -251,11 +243,8 @@ def _split(ctx: Context) -> Explanation:
         text += ". No split gains anything yet, but this one may let later ones."
     elif rivals:
         rival = tree_words.attribute(ctx.data, rivals[0], width_of(ctx, rivals[0]))
-        text += (
-            f", the most. {rival} ties with it"
-            + ", but comes later" * bool(rivals[0] > state.column)
-            + "."
-        )
+        later = ", but comes later" * bool(rivals[0] > state.column)
+        text += f", the most. {rival} ties with it{later}."
     else:
         text += ", the most of any split."
     return Explanation(f"Split on {question}", f"{text} {_branches(ctx)}", line, split_lines(ctx))

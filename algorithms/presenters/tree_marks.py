@@ -25,11 +25,6 @@ def column_on_canvas(view: Viewport, j: int) -> tuple[Floats, float]:
     return view.plane.basis[:, j], float(view.plane.origin[j])
 
 
-def whole_view(view: Viewport) -> Floats:
-    left, right, bottom, top = view.box
-    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-
-
 def divided(view: Viewport, cell: Floats, j: int, threshold: float) -> tuple[Floats, ...]:
     """A convex outline's parts below and above a threshold, and the two ends of the cut if any."""
     slope, offset = column_on_canvas(view, j)
@@ -49,7 +44,7 @@ def cells(view: Viewport, tree: Tree) -> tuple[dict[int, Floats], dict[int, Floa
 
     A category has no place on the canvas, so nothing beneath one is drawn.
     """
-    outlines, cuts, children = {0: whole_view(view)}, dict[int, Floats](), tree.children
+    outlines, cuts, children = {0: view.box.corners}, dict[int, Floats](), tree.children
     waiting = [0]
     for node in waiting:
         if tree.branches[node] == 2 and len(cuts) < MOST_CUTS:

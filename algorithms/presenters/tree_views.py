@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.marks import Bars, Box, Dots, Mark, Path, Role
+from algorithms.core.marks import Bars, Dots, Mark, Path, Role
 from algorithms.core.presenter import StepContext
 from algorithms.core.views import Plot, Slider
 from algorithms.core.wording import shortened, show
 from algorithms.learners.tree import TreeLearner, TreeState, first_largest
-from algorithms.presenters.plots import box_from_zero, round_values, rule_across
+from algorithms.presenters.plots import bar_box, box_from_zero, round_values, rule_across
 from algorithms.presenters.tree_marks import column_on_canvas
-from algorithms.presenters.tree_words import attribute
+from algorithms.presenters.tree_words import attribute, question
 
 Context = StepContext[TreeLearner[Any], TreeState, Any]
 MOST_SAMPLES = 400
@@ -26,6 +26,10 @@ def splitting(ctx: Context) -> bool:
 
 def width_of(ctx: Context, column: int) -> int:
     return ctx.algorithm.rules(ctx.data).categories.get(column, 2)
+
+
+def asked(ctx: Context, column: int, threshold: float) -> str:
+    return question(ctx.data, column, threshold, width_of(ctx, column))[0]
 
 
 def best_by_column(ctx: Context, node: int) -> dict[int, tuple[float, float]]:
@@ -109,7 +113,7 @@ def gain_by_column(ctx: Context, node: int) -> Plot:
     splits = tuple(_with_split(ctx, node, j, cut) for j, (cut, _) in best.items())
     return Plot(
         marks,
-        Box(0.4, len(x) + 0.6, 0, 1.2 * (gains.max() or 1.0)),
+        bar_box(len(x), gains),
         "",
         "gain",
         x_names=tuple(shortened(name, max(48 // len(x), 6)) for name in names),

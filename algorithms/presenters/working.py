@@ -12,7 +12,7 @@ from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snap_to_zero, snapped_products
 from algorithms.core.wording import show_apart
-from algorithms.learners.descent import EVERY_ROW, DescentState
+from algorithms.learners.descent import DescentState, rows_of
 from algorithms.numerics.polynomial import features
 
 DescentContext = StepContext[Any, DescentState, Any]
@@ -91,7 +91,7 @@ def gradient_step(ctx: DescentContext, slope: str, ridge: str) -> tuple[Working,
     `slope` is the formula of ∂loss/∂y_n, and `ridge` that of the penalty's multiple of w.
     """
     learner, N, touched = ctx.algorithm, ctx.data.N, ctx.after.touched
-    rows = slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
+    rows = rows_of(touched)
     old, new = coefficients(ctx, before=True), coefficients(ctx)
     x, g = features(ctx.data, learner.degree)[rows], learner.gradient(ctx.data, old, rows)
     slopes = learner.slopes(ctx.data, x @ old, rows)

@@ -80,7 +80,7 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
     def full_working(self, ctx: Context) -> Iterator[Block]:
         if ctx.after.phase in PHASES:
             layer = followed(ctx)[1]
-            for p in _passes(ctx, ctx.after.touched[:MOST_PASSES], ctx.after.w):
+            for p in (Pass.of(ctx, row, ctx.after.w) for row in ctx.after.touched[:MOST_PASSES]):
                 yield f"Point {ctx.name(p.row)}:"
                 if (ctx.after.phase, layer) == ("forward", 0):
                     yield from extra_inputs.lines(p.z[0], ctx.data.p, ctx.algorithm.extra_inputs)
@@ -127,11 +127,8 @@ class NetworkSolution(Solution[Backpropagation, NetworkState, NetworkModel]):
         k = L.layout.spans[layer][0].start + i * sizes[layer + 1] + j
         inputs = network_inputs(input_letters(ctx.data.p), ctx.algorithm.extra_inputs)
         ends = f"from {unit_name(sizes, layer, i, inputs)} to {unit_name(sizes, layer + 1, j)}"
-        change = (
-            tuple(_weight(ctx, k))
-            if updated
-            else (work(working.symbol(L.layout.place(k)), "", None, ctx.after.w[k]),)
-        )
+        value = work(working.symbol(L.layout.place(k)), "", None, ctx.after.w[k])
+        change = _weight(ctx, k) if updated else [value]
         return Passage(f"The weight {ends}, {where}:", (p.slope(layer, i, j), *change))
 
 
@@ -142,22 +139,13 @@ def _unit(
     return FUNCTIONS[h][1](combination([*zip(w, inputs, strict=True), (b, None)]))
 
 
-def _passes(ctx: Context, rows: tuple[int, ...], w: Floats) -> Iterator[Pass]:
-    return (Pass.of(ctx, row, w) for row in rows)
-
-
 def _layer(p: Pass, phase: str, layer: int) -> Iterator[Block]:
     units = range(len(p.sums[layer]))
     if sum(W.size + W.shape[1] for W in p.network.weights) > SMALL:
         mask = {"mask m": p.masks[layer]} if layer < len(p.masks) else {}
         forward = {"sum s": p.sums[layer], **mask, "value": p.z[layer + 1]}
-        names = [str(j + 1) for j in units]
-        yield table(
-            f"Layer {layer + 1}",
-            "unit",
-            names,
-            forward if phase == "forward" else {"δ": p.deltas[layer]},
-        )
+        columns = forward if phase == "forward" else {"δ": p.deltas[layer]}
+        yield table(f"Layer {layer + 1}", "unit", [str(j + 1) for j in units], columns)
     elif phase == "forward":
         yield from (line for j in units for line in p.forward(layer, j))
     else:
@@ -171,7 +159,8 @@ def _updates(ctx: Context) -> Iterator[Block]:
     room = MOST_PASSES if small else 1
     for own in islice(_batches(ctx), room):
         rows = own.after.touched
-        for p in _passes(own, rows[:room] * (ctx.after.phase != "update"), own.previous.state.w):
+        for row in rows[:room] * (ctx.after.phase != "update"):
+            p = Pass.of(own, row, own.previous.state.w)
             yield f"Point {ctx.name(p.row)}, forward and back:"
             yield from extra_inputs.lines(p.z[0], ctx.data.p, ctx.algorithm.extra_inputs)
             layers = range(p.last + 1)
@@ -208,11 +197,8 @@ def _weight(ctx: Context, k: int) -> Iterator[Working]:
         yield working.weight_line(ctx, k, 1)
         return
     place, old, rows = L.layout.place(k), ctx.previous.state.w, ctx.after.touched
-    letter, slope, numbers = (
-        "b" if place.source is None else "w",
-        "g",
-        num(ctx.after.last.gradient[k]),
-    )
+    letter = "b" if place.source is None else "w"
+    slope, numbers = "g", num(ctx.after.last.gradient[k])
     if len(rows) != 1 or own.penalty:
         yield from working.gradient_lines(ctx, k)
     else:

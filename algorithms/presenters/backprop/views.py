@@ -37,7 +37,7 @@ def graph(ctx: Context) -> Graph:
     weights = tuple(W[:MOST_UNITS_DRAWN, :MOST_UNITS_DRAWN] for W in ctx.model.weights)
     names: list[tuple[str, ...]] = [() for _ in maps]
     names[0] = tuple(network_inputs(input_letters(ctx.data.p), ctx.algorithm.extra_inputs))
-    outputs = tuple(map(str, ctx.data.classes)) or tuple(numbered("y", maps[-1]))
+    outputs = ctx.data.class_names or tuple(numbered("y", maps[-1]))
     names[-1] = ("y",) if len(maps[-1]) == 1 else outputs
     caption = (
         "Each square is a unit's output; point at it to see it on the canvas. Bold lines are large "

@@ -8,7 +8,7 @@ from algorithms.core.arithmetic import Expression, inverse, named, num, sqrt, to
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.explanation import Given, Working, work
 from algorithms.core.presenter import StepContext
-from algorithms.core.wording import show, subscript
+from algorithms.core.wording import show, subscript, superscript
 from algorithms.learners.backprop.models import NetworkModel
 from algorithms.learners.backprop.optimisers import Update, l1_reach, quickprop_cases
 from algorithms.learners.backprop.state import NetworkState
@@ -32,7 +32,7 @@ def symbol(place: WeightIndex) -> str:
 
 def plain_symbol(place: WeightIndex) -> str:
     layer, source, unit = place
-    level = f"({layer + 1})".translate(str.maketrans("(0123456789)", "⁽⁰¹²³⁴⁵⁶⁷⁸⁹⁾"))
+    level = superscript(f"({layer + 1})")
     if source is None:
         return f"b{level}{subscript(unit + 1)}"
     return f"w{level}{subscript(source + 1)},{subscript(unit + 1)}"

@@ -35,19 +35,10 @@ def _width(ctx: Context, w: Floats) -> Iterator[Mark]:
     if ends := drawing.line_in_view(ctx.view, w, ctx.model.b):
         length = float(np.hypot(*w))
         middle, half = ends[0] + 0.2 * (ends[1] - ends[0]), w / length / length
-        yield Segments(
-            np.array([middle, middle]),
-            np.array([middle + half, middle - half]),
-            arrows=True,
-            role=Role.ACCENT,
-            key="width",
-        )
-        yield Label(
-            middle + half * np.copysign(1, w[0]),
-            f"2/‖w‖ = {show(2 / length)}",
-            role=Role.ACCENT,
-            key="width label",
-        )
+        tails, tips = np.array([middle, middle]), np.array([middle + half, middle - half])
+        yield Segments(tails, tips, arrows=True, role=Role.ACCENT, key="width")
+        place = middle + half * np.copysign(1, w[0])
+        yield Label(place, f"2/‖w‖ = {show(2 / length)}", role=Role.ACCENT, key="width label")
 
 
 def outline(ctx: Context) -> Iterator[Mark]:
@@ -64,12 +55,10 @@ def tube(ctx: Context) -> Iterator[Mark]:
     if not drawing.shows_curve(ctx.view):
         yield from drawing.regression(ctx)
         return
-    xs, epsilon = ctx.view.curve_xs, ctx.model.epsilon
-    y = ctx.model.output(ctx.view.curve_inputs)
-    low, high = (drawing.curve(ctx.view, y + side * epsilon) for side in (-1, 1))
-    yield drawing.band(xs, low[:, 1], high[:, 1], 0.1, legend="ε-tube", key="tube")
-    for side, edge in ((-1, low), (1, high)):
-        yield Path(edge, key=f"edge {side}", **MARGIN)
+    y, epsilon = ctx.model.output(ctx.view.curve_inputs), ctx.model.epsilon
+    yield drawing.band_around(ctx.view, y, epsilon, opacity=0.1, legend="ε-tube", key="tube")
+    for side in (-1, 1):
+        yield Path(drawing.curve(ctx.view, y + side * epsilon), key=f"edge {side}", **MARGIN)
     yield drawing.fitted_curve(ctx.view, ctx.model)
     problem = ctx.algorithm.problem(ctx.data)
     residuals = ctx.data.t - ctx.algorithm.outputs(ctx.data, ctx.after, ctx.model)
@@ -101,13 +90,8 @@ def this_step(ctx: Context) -> Iterator[Mark]:
         labels = f"i = {ctx.number(i)}", f"j = {ctx.number(j)}"
         yield Dots(xy[[i, j]], "ring", 30, labels, legend="this step", **style)
     elif ctx.after.touched:
-        yield Dots(
-            xy[list(ctx.after.touched)],
-            "ring",
-            28,
-            legend="solved for" if ctx.after.phase == "solve" else "working set",
-            **style,
-        )
+        legend = "solved for" if ctx.after.phase == "solve" else "working set"
+        yield Dots(xy[list(ctx.after.touched)], "ring", 28, legend=legend, **style)
 
 
 def bump(ctx: StepContext[Any, Any, Any], row: int) -> Iterator[Mark]:

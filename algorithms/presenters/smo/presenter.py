@@ -158,12 +158,10 @@ class SVMPresenter(Presenter[Machine, DualState, Any]):
         if task == "classify":
             measure = f"t·y = {show(ctx.data.t[row] * y)}"
             where = "on the wrong side of the boundary" if ctx.data.t[row] * y < 0 else where
+        elif task == "regress":
+            measure = f"t − y = {show(snapped.residuals(ctx)[row])}"
         else:
-            measure = (
-                f"t − y = {show(snapped.residuals(ctx)[row])}"
-                if task == "regress"
-                else f"y = {show(y)}"
-            )
+            measure = f"y = {show(y)}"
         if place == 2:
             measure += f", slack ξ = {show(-clearance)}"
 

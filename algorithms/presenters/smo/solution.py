@@ -16,6 +16,7 @@ from algorithms.core.arithmetic import (
     symbol,
     total,
 )
+from algorithms.core.arrays import Bools
 from algorithms.core.boundary import surd
 from algorithms.core.equation import Equation
 from algorithms.core.explanation import Working, rule, work
@@ -97,10 +98,7 @@ class SVMSolution(Solution[SupportVectorMachine[Any], DualState, Any]):
         lines: list[Working] = []
         if 0 < len(support) <= MOST_WRITTEN:
             text = f"The support vectors are points {', '.join(map(ctx.name, support))}."
-            lines += (
-                work(symbol_of(ctx, v), "", None, ctx.after.a[v])
-                for v in np.flatnonzero(ctx.after.a).tolist()
-            )
+            lines += _multipliers(ctx, ctx.after.a != 0)
         elif not len(support):
             text = "There are no support vectors."
         if len(support) == ctx.data.N:
@@ -117,6 +115,11 @@ class SVMSolution(Solution[SupportVectorMachine[Any], DualState, Any]):
         if len(ctx.after.a) <= MOST_WRITTEN:
             own["a"] = written(ctx.after.a)
         return own | {"b": written(_b(ctx))}
+
+
+def _multipliers(ctx: Context, chosen: Bools) -> Iterator[Working]:
+    for v in np.flatnonzero(chosen).tolist():
+        yield work(symbol_of(ctx, v), "", None, ctx.after.a[v])
 
 
 def _w(ctx: Context) -> Any:
@@ -161,18 +164,12 @@ def _b_line(ctx: Context) -> tuple[str, Working]:
     free = np.flatnonzero(problem.free(ctx.after.a))
     if not len(free):
         worst = problem.worst(ctx.after.a, ctx.after.errors)
-        room = math.isfinite(worst.violation) and -worst.violation > 1000 * problem.noise(
-            ctx.after.a
-        )
-        how = "No multiplier is off the walls, so "
+        room = 1000 * problem.noise(ctx.after.a) < -worst.violation < math.inf
+        how = "b comes from the limits that KKT sets"
         if room and len(problem.totals) == 1:
-            ends = (show(b + side * worst.violation / 2) for side in (1, -1))
-            return (
-                f"{how}b is not unique: anything from {' to '.join(ends)} will do, and the middle "
-                "is taken.",
-                work("b", "", None, b),
-            )
-        return f"{how}b comes from the limits that KKT sets.", work("b", "", None, b)
+            ends = " to ".join(show(b + side * worst.violation / 2) for side in (1, -1))
+            how = f"b is not unique: anything from {ends} will do, and the middle is taken"
+        return f"No multiplier is off the walls, so {how}.", work("b", "", None, b)
     v = int(free[0])
     n, s = v % ctx.data.N, ctx.number(v % ctx.data.N)
     x, edge, level = ctx.data.X[n], num(ctx.data.t[n]), f"t_{{{s}}}"
@@ -187,9 +184,8 @@ def _b_line(ctx: Context) -> tuple[str, Working]:
     else:
         k = ctx.algorithm.k.matrix(x[None], ctx.data.X[model.support])[0]
         f = dot(model.expansion.weights, k)
-        summed = rf"\sum {WEIGHT[ctx.data.task]} k(x_{{{s}}}, x_n)" + r" / \rho" * bool(
-            getattr(model, "rho", None)
-        )
+        summed = rf"\sum {WEIGHT[ctx.data.task]} k(x_{{{s}}}, x_n)"
+        summed += r" / \rho" * bool(getattr(model, "rho", None))
     if abs((edge - f).value() - b) > 1e-9 * (1 + abs(b)):
         mean = rf"\text{{the mean of }} {level} - {summed}".replace(f"{{{s}}}", "s")
         return "b is averaged over the points s on the margin.", work("b", mean, None, b)
@@ -227,10 +223,10 @@ def _constraints(ctx: Context) -> Iterator[Working]:
 def _kkt_equations(ctx: Context) -> Iterator[Block]:
     problem, a, K = ctx.algorithm.problem(ctx.data), _symbols(ctx), _kernel_rows(ctx)
     free, c = problem.free(ctx.after.a), problem.signs * ctx.after.a
-    bound = np.flatnonzero(~free & (ctx.after.a > 0)).tolist()
-    others = "0, but for those at the bound:" if bound else "0."
+    bound = ~free & (ctx.after.a > 0)
+    others = "0, but for those at the bound:" if bound.any() else "0."
     yield f"The point of each free multiplier is on the margin. The others are {others}"
-    yield from (work(symbol_of(ctx, v), "", None, ctx.after.a[v]) for v in bound)
+    yield from _multipliers(ctx, bound)
     for v in np.flatnonzero(free):
         level = "b" if len(problem.totals) == 1 else f"b_{{{problem.group[v] + 1}}}"
         terms = [(problem.signs[u] * K[v, u], a[u]) for u in np.flatnonzero(free)]
@@ -238,8 +234,6 @@ def _kkt_equations(ctx: Context) -> Iterator[Block]:
         yield _written(work("", "", None, _targets(ctx)[v]).result, side)
     yield from _constraints(ctx)
     yield "Their solution is:"
-    yield from (
-        work(symbol_of(ctx, v), "", None, ctx.after.a[v]) for v in np.flatnonzero(free).tolist()
-    )
+    yield from _multipliers(ctx, free)
     if len(problem.totals) == 1:
         yield work("b", "", None, _b(ctx))

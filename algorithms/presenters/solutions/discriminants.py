@@ -19,7 +19,13 @@ from algorithms.learners.class_moments import class_moments, memberships
 from algorithms.learners.fisher import Fisher, FisherModel, FisherState
 from algorithms.numerics.gaussian import mahalanobis
 from algorithms.presenters.gaussian_working import covariance_working
-from algorithms.presenters.solutions.gaussians import MOST_WRITTEN, constrained, writable
+from algorithms.presenters.solutions import places
+from algorithms.presenters.solutions.gaussians import (
+    MOST_WRITTEN,
+    constrained,
+    parameter_lines,
+    writable,
+)
 from algorithms.presenters.solutions.perceptron import linear_equation, weight_lines
 from algorithms.textbook import bayes, gaussian
 
@@ -69,7 +75,7 @@ class BayesSolution(Solution[GaussianBayes, BayesState, BayesModel]):
     def full_working(self, ctx: Context) -> Iterator[Block]:
         shown, state = range(min(len(ctx.data.classes), MOST_WRITTEN)), ctx.after
         if state.phase == "count":
-            names, sizes = list(map(str, ctx.data.classes)), class_moments(ctx.data).sizes
+            names, sizes = ctx.data.class_names, class_moments(ctx.data).sizes
             yield table("The classes", "class", names, {"N": sizes, "P": state.priors})
         elif state.phase == "means":
             yield from (_mean(ctx, j) for j in shown)
@@ -92,15 +98,7 @@ class BayesSolution(Solution[GaussianBayes, BayesState, BayesModel]):
 
     def result(self, ctx: Context) -> Passage:
         model, shown = ctx.model, range(min(len(ctx.data.classes), MOST_WRITTEN))
-        lines = [
-            work(f"{letter}_{{{j + 1}}}", "", None, values[j])
-            for j in shown
-            for letter, values in (
-                ("P", model.priors),
-                ("m", model.means),
-                ("C", model.covariances),
-            )
-        ]
+        lines = [line for j in shown for line in parameter_lines(j, "P", model.priors, model)]
         names = ", ".join(f"ω{subscript(j + 1)} is {ctx.data.classes[j]}" for j in shown)
         odds = " y(x) is the logarithm of the odds of ω₂." * (len(ctx.data.classes) == 2)
         return Passage(f"{names}.{odds}", tuple(lines))
@@ -193,7 +191,7 @@ def _deviations(ctx: Context) -> Block:
     if "moments" in ctx.exact:
         gaps = typed_data(ctx)[0] - ctx.exact["moments"][1][ctx.data.labels]
     columns = {
-        "class": np.array(list(map(str, ctx.data.classes)))[ctx.data.labels],
+        "class": places.class_names(ctx, ctx.data.labels),
         "x − m": gaps[:, :12],
     }
     if ctx.data.p <= 3:
@@ -202,4 +200,4 @@ def _deviations(ctx: Context) -> Block:
 
 
 def _called(ctx: Context) -> dict[str, Any]:
-    return {"called": np.array(list(map(str, ctx.data.classes)))[ctx.model.winners(ctx.outputs)]}
+    return {"called": places.class_names(ctx, ctx.model.winners(ctx.outputs))}

@@ -1,13 +1,16 @@
-"""The worked solution of a Gaussian process."""
+"""The worked solution of a Gaussian process, and the working that its steps share with it."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from algorithms.core import exact
-from algorithms.core.arithmetic import inverse
+from algorithms.core.arithmetic import dot, inverse, ln, named, num
+from algorithms.core.arrays import Floats
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
-from algorithms.core.explanation import work
+from algorithms.core.explanation import Working, work
+from algorithms.core.presenter import StepContext
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.solution import (
     Block,
     Fractions,
@@ -18,11 +21,17 @@ from algorithms.core.solution import (
     typed_data,
 )
 from algorithms.core.tables import MOST_ROWS, matrix, table, written
-from algorithms.learners.gaussian_process import GaussianProcess, ProcessModel, ProcessState
-from algorithms.presenters.gaussian_process_working import Context, evidence_line, prediction_lines
+from algorithms.learners.gaussian_process import (
+    GaussianProcess,
+    Posterior,
+    ProcessModel,
+    ProcessState,
+)
 from algorithms.presenters.solutions import places
 from algorithms.presenters.solutions.kernels import kernel_sum
+from algorithms.textbook import gaussian_process
 
+Context = StepContext[GaussianProcess, ProcessState, ProcessModel]
 MOST_INVERTED = 4  # points
 
 
@@ -96,3 +105,23 @@ class ProcessSolution(Solution[GaussianProcess, ProcessState, ProcessModel]):
             return {}
         expected = {"y": written(state.mean), "s²": written(state.variance)}
         return {"point": ctx.name(state.touched[0])} | expected
+
+
+def prediction_lines(own: Posterior, x: Floats, mean: float, variance: float) -> list[Working]:
+    k, prior = own.kernel.matrix(own.X, x[None])[:, 0], own.prior(x[None])[0]
+    explained = float(snap_to_zero(np.sum(gaussian_process.whitened(own.L, k) ** 2), prior))
+    before = named("k(x, x)", prior) + named(r"\sigma^2", own.noise)
+    left = before - named(r"k^\top C^{-1} k", explained)
+    return [
+        work("y", r"\sum_i c_i\, k(x, x_i)", dot(own.mean.weights, k) if len(k) else None, mean),
+        work("s^2", r"k(x, x) + \sigma^2 - k^\top C^{-1} k", left, variance),
+    ]
+
+
+def evidence_line(ctx: Context) -> Working:
+    own = ctx.model.posterior
+    fit = named(r"t^\top C^{-1} t", np.sum(gaussian_process.whitened(own.L, own.t) ** 2))
+    size, N = named(r"\ln \det C", 2 * np.log(np.diag(own.L)).sum()), named("N", len(own.t))
+    formula = r"-\frac{1}{2} \left(t^\top C^{-1} t + \ln \det C + N \ln(2 \pi)\right)"
+    numbers = -(num(1) / 2 * (fit + size + N * ln(num(2) * np.pi)))
+    return work(r"\ln p(t)", formula, numbers, ctx.metrics["log_evidence"])

@@ -41,11 +41,9 @@ class GaussianSolution(Solution[GaussianML, GaussianState, GaussianModel]):
         }
         # While the points are too few, the floor stands in for part of the covariance.
         own = n * C / ctx.algorithm.divisor(n)
-        return found | (
-            {"covariance": own}
-            if np.allclose(own.astype(float), ctx.model.covariance, 1e-10, 0)
-            else {}
-        )
+        if np.allclose(own.astype(float), ctx.model.covariance, 1e-10, 0):
+            found["covariance"] = own
+        return found
 
     def equation(self, ctx: Single, room: int) -> Equation:
         model, general = ctx.model, "p(x) = N(x | m, C)"
@@ -56,20 +54,14 @@ class GaussianSolution(Solution[GaussianML, GaussianState, GaussianModel]):
     def result(self, ctx: Single) -> Passage:
         X, m, S = ctx.data.X, ctx.model.mean, ctx.after.scatter
         N, divisor = ctx.data.N, ctx.algorithm.divisor(ctx.data.N)
-        summed = written_out(X, MOST_POINTS)
-        return Passage(
-            f"The estimates from all {count(N, 'point')}:",
-            (
-                work("m", r"\frac{\sum x_n}{N}", summed.over(N), m),
-                work("S", r"\sum (x_n - m)(x_n - m)^\top", None, S),
-                work(
-                    "C",
-                    "S / N" if divisor == N else "S / (N - 1)",
-                    num(S).over(divisor),
-                    S / divisor,
-                ),
+        lines = (
+            work("m", r"\frac{\sum x_n}{N}", written_out(X, MOST_POINTS).over(N), m),
+            work("S", r"\sum (x_n - m)(x_n - m)^\top", None, S),
+            work(
+                "C", "S / N" if divisor == N else "S / (N - 1)", num(S).over(divisor), S / divisor
             ),
         )
+        return Passage(f"The estimates from all {count(N, 'point')}:", lines)
 
 
 class MixtureSolution(Solution[GaussianMixture, MixtureState, MixtureModel]):
@@ -123,8 +115,9 @@ class MixtureSolution(Solution[GaussianMixture, MixtureState, MixtureModel]):
         yield _likelihood(ctx)
 
     def result(self, ctx: Context) -> Passage:
-        K = len(ctx.after.weights)
-        lines = [line for k in range(min(K, MOST_WRITTEN)) for line in _parameters(ctx, k)]
+        K, model = len(ctx.after.weights), ctx.model
+        shown = range(min(K, MOST_WRITTEN))
+        lines = [line for k in shown for line in parameter_lines(k, r"\pi", model.weights, model)]
         return Passage(f"The mixture of {count(K, 'Gaussian')}:", (*lines, _likelihood(ctx)))
 
     def working_of(self, ctx: Context, part: Part) -> Passage:
@@ -174,9 +167,9 @@ def _share(name: str, x: Inputs, earlier: Earlier) -> Expression:
     return earlier[name] / earlier["p(x)"]
 
 
-def _parameters(ctx: Context, k: int) -> Iterator[Working]:
-    state = ctx.after
-    for letter, values in ((r"\pi", state.weights), ("m", state.means), ("C", state.covariances)):
+def parameter_lines(k: int, share: str, shares: Floats, model: Any) -> Iterator[Working]:
+    """One Gaussian of several: its share, under that symbol, its mean and its covariance."""
+    for letter, values in ((share, shares), ("m", model.means), ("C", model.covariances)):
         yield work(f"{letter}_{{{k + 1}}}", "", None, values[k])
 
 
@@ -184,7 +177,7 @@ def _component(ctx: Context, k: int) -> Iterator[Working]:
     """Its M step, if that is what this step was."""
     state, X, j = ctx.after, ctx.data.X, f"{{{k + 1}}}"
     if state.phase not in ("M", "relocate") or state.q is None or state.weights[k] < 1e-9:
-        yield from _parameters(ctx, k)
+        yield from parameter_lines(k, r"\pi", state.weights, state)
         return
     q, shares, few = state.q[:, k], f"q_{{n{k + 1}}}", ctx.data.N <= MOST_POINTS
     size, m = q.sum(), state.means[k]

@@ -24,12 +24,13 @@ from algorithms.core.equation import (
 )
 from algorithms.core.exact import typed_number
 from algorithms.core.explanation import work
-from algorithms.core.solution import Block, Part, Passage, Solution, by_point, point_names
+from algorithms.core.solution import Block, Part, Passage, Solution, point_names
 from algorithms.core.tables import MOST_ROWS, matrix, numbered, table
 from algorithms.core.wording import count
 from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState
 from algorithms.learners.rvm import RelevanceState
 from algorithms.presenters.solutions.kmeans import KMeansSolution, squared_distance_to
+from algorithms.presenters.solutions.regression import fit_table
 
 Context = StepContext[Any, Any, Any]
 MOST_SUMMED = 120  # terms in one line
@@ -48,11 +49,8 @@ def kernel_sum(ctx: Context, vectors: Any, weights: Any, b: Any, room: int) -> t
     gamma, c = map(typed_number, (k.gamma, k.coef0)) if in_fractions else (k.gamma, k.coef0)
     if k.name == "linear":
         return (Polynomial(OUTPUT, linear(weights @ vectors, b)),) if p < room else ()
-    if (
-        k.name == "poly"
-        and math.comb(p + k.degree, p) <= min(room, MOST_EXPANDED)
-        and len(weights) <= 300
-    ):
+    few_terms = math.comb(p + k.degree, p) <= min(room, MOST_EXPANDED)
+    if k.name == "poly" and few_terms and len(weights) <= 300:
         powers = (reduce(multiplied, [linear(gamma * z, c)] * k.degree) for z in vectors)
         return (Polynomial(OUTPUT, added(*zip(weights, powers, strict=True), (b, {(): 1}))),)
     if vectors.size > room or max(vectors.shape) > MOST_SUMMED:
@@ -125,9 +123,8 @@ class RBFSolution(Solution[RBFNetwork, RBFState, RBFModel]):
 
     def full_working(self, ctx: Context) -> Iterator[Block]:
         if ctx.after.phase not in ("design", "solve"):
-            yield from (
-                KMeansSolution().full_working(clustering(ctx)) if ctx.after.clustering else ()
-            )
+            if ctx.after.clustering:
+                yield from KMeansSolution().full_working(clustering(ctx))
             return
         Phi, t = ctx.model.design(ctx.data.X), ctx.data.t
         names = [*numbered("φ", Phi.T), "1"]
@@ -137,9 +134,7 @@ class RBFSolution(Solution[RBFNetwork, RBFState, RBFModel]):
             yield matrix(
                 "The normal equations: ΦᵀΦ, and Φᵀt beside it", both, names, [*names, "Φᵀt"]
             )
-            yield by_point(
-                ctx, "The fit", {"t": t, "y": ctx.outputs, "t − y": ctx.residuals(ctx.outputs)}
-            )
+            yield fit_table(ctx)
         elif ctx.after.filled == ctx.data.N:
             yield matrix("The design matrix Φ, with a 1 for b", x, point_names(ctx), names)
 
@@ -149,11 +144,9 @@ class RBFSolution(Solution[RBFNetwork, RBFState, RBFModel]):
         return Passage("The centres, and the weights that least squares gives them:", tuple(lines))
 
     def working_of(self, ctx: Context, part: Part) -> Passage:
-        return (
-            KMeansSolution().working_of(clustering(ctx), part)
-            if ctx.after.clustering
-            else Passage()
-        )
+        if not ctx.after.clustering:
+            return Passage()
+        return KMeansSolution().working_of(clustering(ctx), part)
 
 
 def clustering(ctx: Context) -> Context:

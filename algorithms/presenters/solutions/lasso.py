@@ -1,7 +1,6 @@
 """The worked solution of the lasso."""
 
 from collections.abc import Iterator
-from math import prod
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from algorithms.learners.lasso import Lasso, LassoState
 from algorithms.learners.least_squares import RegressionModel, deviations
 from algorithms.numerics.polynomial import features, terms
 from algorithms.presenters.lasso_views import Context, constant_line, term_name
+from algorithms.presenters.solutions.regression import exact_design
 from algorithms.textbook import lasso, least_squares
 
 MOST_EXACT, MOST_SOLVED, MOST_WRITTEN = 9, 4, 150  # terms
@@ -23,11 +23,10 @@ MOST_EXACT, MOST_SOLVED, MOST_WRITTEN = 9, 4, 150  # terms
 
 class LassoSolution(Solution[Lasso, LassoState, RegressionModel]):
     def exact(self, ctx: Context, before: Fractions) -> Fractions:
-        state, (X, t) = ctx.after, typed_data(ctx)
+        state, t = ctx.after, typed_data(ctx)[1]
         if len(state.coefficients) > MOST_EXACT + 1:
             return {}
-        own = terms(ctx.data.p, ctx.algorithm.degree)[1:]
-        Phi = np.array([[prod(x[list(term)]) for term in own] for x in X])
+        Phi = exact_design(ctx)[:, 1:]
         S, s = (least_squares.sums_of_products(Phi, other) for other in (Phi, t))
         means, mean = least_squares.mean(Phi), least_squares.mean(t)
         penalty = exact.typed_number(ctx.algorithm.penalty)

@@ -82,13 +82,9 @@ class NeighboursSolution(Solution[Neighbours[Any], NeighbourState, Any]):
             ctx.data, ctx.after.replace(query=x, phase="vote", touched=())
         )
         own = replace(ctx, after=asked)
+        X, kind = ctx.data.X, ctx.algorithm.distance
         lines = [
-            work(
-                f"d_{{{ctx.number(n)}}}",
-                "",
-                working.distance_sum(x, ctx.data.X[n], ctx.algorithm.distance),
-                d,
-            )
+            work(f"d_{{{ctx.number(n)}}}", "", working.distance_sum(x, X[n], kind), d)
             for n, d in zip(asked.rows[:MOST_WRITTEN], asked.distances, strict=False)
         ]
         text = f"{places.at(ctx, x)} the nearest are {places.names_of(ctx, asked.rows)}. "

@@ -1,20 +1,24 @@
-"""The worked solution of principal components."""
+"""The worked solution of principal components, and the numbers that its steps share with it."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arithmetic import dot, num, sqrt
+from algorithms.core.arithmetic import dot, long_total, num, sqrt
+from algorithms.core.arrays import Floats
 from algorithms.core.equation import Equation, Polynomial, linear
 from algorithms.core.explanation import Working, work
+from algorithms.core.presenter import (
+    StepContext,
+)
 from algorithms.core.rounding import snap_to_zero, snapped_products
 from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
 from algorithms.core.tables import MOST_COLUMNS, matrix, numbered, written
 from algorithms.learners.pca import PCA, Components, PCAState
-from algorithms.presenters.pca_working import Context, coordinates, explained_line, lost, remaining
 from algorithms.presenters.solutions import places
 from algorithms.textbook import least_squares
 
+Context = StepContext[PCA, PCAState, Components]
 MOST_WRITTEN = 6  # directions
 
 
@@ -83,17 +87,39 @@ class PCASolution(Solution[PCA, PCAState, Components]):
 
 
 def _eigenvalue(ctx: Context, k: int) -> Working:
-    name, value, C = (
-        rf"\lambda_{{{k + 1}}}",
-        ctx.model.variances[k],
-        ctx.algorithm.covariance(ctx.data),
-    )
+    name, value = rf"\lambda_{{{k + 1}}}", ctx.model.variances[k]
     if ctx.data.p != 2 or not ctx.exact:
         return work(name, r"u^\top C u", None, value)
-    trace, root = (
-        num(C[0, 0]) + C[1, 1],
-        sqrt((num(C[0, 0]) - C[1, 1]) ** 2 + 4 * num(C[0, 1]) ** 2),
-    )
+    (a, b), (_, d) = ctx.algorithm.covariance(ctx.data)
+    trace, root = num(a) + d, sqrt((num(a) - d) ** 2 + 4 * num(b) ** 2)
     gap = r"\sqrt{(C_{11} - C_{22})^2 + 4 C_{12}^2}"
     formula = rf"\left(C_{{11}} + C_{{22}} {'+-'[k]} {gap}\right) / 2"
     return work(name, formula, (trace - root if k else trace + root).over(2), value)
+
+
+def lost(ctx: Context) -> Floats:
+    """Each point's squared distance from itself rebuilt."""
+    return snap_to_zero(-ctx.outputs[:, 0], np.sum((ctx.data.X - ctx.model.mean) ** 2, axis=1))
+
+
+def coordinates(ctx: Context) -> Floats:
+    return snapped_products((ctx.data.X - ctx.model.mean).T, ctx.model.directions.T)
+
+
+def remaining(ctx: Context, state: PCAState) -> Floats:
+    """The deflated covariance, without what rounding leaves of a zero."""
+    C = ctx.algorithm.remaining(ctx.data, state)
+    return snap_to_zero(C, 1e4 * ctx.algorithm.total(ctx.data)) if state.found else C
+
+
+def variance_line(ctx: Context, k: int) -> Working:
+    C, u = ctx.algorithm.covariance(ctx.data), ctx.after.directions[k]
+    numbers = num(u) @ (num(C) @ u) if ctx.data.p > 1 else num(C[0, 0]) * num(u[0]) ** 2
+    return work(r"\lambda", r"u^\top C u", numbers, ctx.model.variances[k], given={"u": u, "C": C})
+
+
+def explained_line(ctx: Context) -> Working:
+    kept, total = ctx.model.variances[: ctx.after.found], ctx.algorithm.total(ctx.data)
+    numbers = long_total(kept).over(total)
+    formula = r"\sum \lambda_k / \mathrm{tr}\, C"
+    return work(r"\text{explained}", formula, numbers, min(kept.sum() / total, 1.0))

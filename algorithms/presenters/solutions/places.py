@@ -21,8 +21,7 @@ def place_of(ctx: Context, part: Part) -> Floats | None:
 
 def at(ctx: Context, x: Floats) -> str:
     """How a sentence about a place begins."""
-    own = x if ctx.scaling is None else ctx.scaling.undo(x)
-    return f"At x = {written(own)}" if len(x) <= 8 else "Here"
+    return f"At x = {written(ctx.for_user(x))}" if len(x) <= 8 else "Here"
 
 
 def target(ctx: Context, y: Any) -> str:
@@ -36,7 +35,7 @@ def in_learner_units(ctx: Context) -> str:
 
 
 def class_names(ctx: Context, labels: Any) -> Any:
-    return np.array(list(map(str, ctx.data.classes)))[labels]
+    return np.array(ctx.data.class_names)[labels]
 
 
 def names_of(ctx: Context, rows: Any, most: int = 12) -> str:

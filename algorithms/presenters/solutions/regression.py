@@ -1,6 +1,8 @@
 """The worked solutions of least squares and logistic regression."""
 
 from collections.abc import Iterator
+from fractions import Fraction
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from algorithms.core import exact
 from algorithms.core.arithmetic import inverse
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
 from algorithms.core.explanation import Working, work
+from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snapped_products
 from algorithms.core.solution import (
     Block,
@@ -21,7 +24,7 @@ from algorithms.core.solution import (
 )
 from algorithms.core.tables import matrix, numbered, table
 from algorithms.core.value_tables import term_names
-from algorithms.learners.descent import EVERY_ROW, DescentState
+from algorithms.learners.descent import EVERY_ROW, DescentState, rows_of
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
 from algorithms.learners.logistic import LogisticModel, LogisticRegression
 from algorithms.numerics.polynomial import features, terms
@@ -29,8 +32,6 @@ from algorithms.presenters import working
 from algorithms.presenters.working import DescentContext as Context
 from algorithms.presenters.working import tilde
 from algorithms.textbook import least_squares, logistic
-
-SQUARE, CROSS = r"\tilde{X}^\top \tilde{X}", r"\tilde{X}^\top t"
 
 
 class LeastSquaresSolution(Solution[LinearRegression, DescentState, RegressionModel]):
@@ -40,16 +41,7 @@ class LeastSquaresSolution(Solution[LinearRegression, DescentState, RegressionMo
             return {"coefficients": exact.as_typed(ctx.model.coefficients)}
         if len(ctx.model.coefficients) > 10:
             return {}
-        X, t = typed_data(ctx)
-        x = np.array(
-            [
-                [
-                    np.prod(row[list(term)], initial=t[0] ** 0)
-                    for term in terms(ctx.data.p, own.degree)
-                ]
-                for row in X
-            ]
-        )
+        x, t = exact_design(ctx), typed_data(ctx)[1]
         ridge = exact.as_typed(own.penalty * (np.arange(x.shape[1]) > 0))
         found: dict[str, Any] = {"x": (x, x.T @ x, x.T @ t, least_squares.mean(x), t.sum())}
         if phase == "solve":
@@ -85,22 +77,15 @@ class LeastSquaresSolution(Solution[LinearRegression, DescentState, RegressionMo
     def full_working(self, ctx: Context) -> Iterator[Block]:
         x, t, names = _columns(ctx), ctx.data.t, _names(ctx)
         if ctx.after.phase == "sums":
-            centred = dict(zip(names[:-1], (x - x.mean(axis=0)).T, strict=False)) | {
-                "t": t - t.mean()
-            }
+            centred = dict(zip(names[:-1], (x - x.mean(axis=0)).T, strict=False))
+            centred["t"] = t - t.mean()
             yield by_point(ctx, "Each column less its mean", centred)
         elif ctx.after.phase == "solve":
-            yield (
-                "The normal equations are X̃ᵀX̃ w̃ = X̃ᵀt"
-                + ", with λ added on the diagonal for every weight but b"
-                * bool(ctx.algorithm.penalty)
-                + "."
-            )
+            ridge = ", with λ added on the diagonal for every weight but b"
+            yield f"The normal equations are X̃ᵀX̃ w̃ = X̃ᵀt{ridge * bool(ctx.algorithm.penalty)}."
             both = np.column_stack([snapped_products(x, x), snapped_products(x, t)])
             yield matrix("X̃ᵀX̃, and X̃ᵀt beside it", both, names, [*names, "X̃ᵀt"])
-            yield by_point(
-                ctx, "The fit", {"t": t, "y": ctx.outputs, "t − y": ctx.residuals(ctx.outputs)}
-            )
+            yield fit_table(ctx)
         elif ctx.after.phase == "update":
             y = ctx.previous.model.output(ctx.data.X)
             yield by_point(ctx, "Before this step", {"t": t, "y": y, "y − t": -ctx.residuals(y)})
@@ -108,20 +93,15 @@ class LeastSquaresSolution(Solution[LinearRegression, DescentState, RegressionMo
 
     def result(self, ctx: Context) -> Passage:
         w, own = tilde(working.coefficients(ctx)), ctx.algorithm
-        order = (
-            f"w̃ holds the weights of {', '.join(_names(ctx)[:-1])}, then b."
-            if 1 < len(w) <= 7
-            else ""
-        )
+        order = f"w̃ holds the weights of {', '.join(_names(ctx)[:-1])}, then b." * (1 < len(w) <= 7)
         if own.solver != "exact" or ctx.after.notes or len(w) > 4:
             return Passage(order, (work(r"\tilde{w}", "", None, w),))
         x = _columns(ctx)
         A = snapped_products(x, x) + own.penalty * np.diag(np.arange(len(w)) < len(w) - 1)
         ridge = r" + \lambda\, \mathrm{diag}(1, \ldots, 1, 0)" * bool(own.penalty)
+        formula = rf"(\tilde{{X}}^\top \tilde{{X}}{ridge})^{{-1}} \tilde{{X}}^\top t"
         numbers = inverse(A) @ snapped_products(x, ctx.data.t)
-        return Passage(
-            order, (work(r"\tilde{w}", f"({SQUARE}{ridge})^{{-1}} {CROSS}", numbers, w),)
-        )
+        return Passage(order, (work(r"\tilde{w}", formula, numbers, w),))
 
 
 class LogisticSolution(Solution[LogisticRegression, DescentState, LogisticModel]):
@@ -158,6 +138,17 @@ class LogisticSolution(Solution[LogisticRegression, DescentState, LogisticModel]
         return Passage(text, lines)
 
 
+def exact_design(ctx: StepContext[Any, Any, Any]) -> exact.Exact:
+    """Each point's terms in fractions, the constant first."""
+    own, X = terms(ctx.data.p, ctx.algorithm.degree), typed_data(ctx)[0]
+    return np.array([[prod(x[list(term)], start=Fraction(1)) for term in own] for x in X])
+
+
+def fit_table(ctx: StepContext[Any, Any, Any]) -> Block:
+    columns = {"t": ctx.data.t, "y": ctx.outputs, "t − y": ctx.residuals(ctx.outputs)}
+    return by_point(ctx, "The fit", columns)
+
+
 def _general(ctx: Context) -> str:
     return "y(x) = wᵀx + b" if ctx.algorithm.degree == 1 else "y(x) = wᵀφ(x) + b"
 
@@ -185,10 +176,8 @@ def _design(ctx: Context) -> Block:
 
 
 def _weights(ctx: Context) -> Block:
-    old, touched = working.coefficients(ctx, before=True), ctx.after.touched
-    g = ctx.algorithm.gradient(
-        ctx.data, old, slice(touched[0], touched[0] + 1) if touched else EVERY_ROW
-    )
+    old = working.coefficients(ctx, before=True)
+    g = ctx.algorithm.gradient(ctx.data, old, rows_of(ctx.after.touched))
     slope = {"g": g * ctx.data.N} if ctx.after.phase == "newton" else {"mean gradient g": g}
     columns = {"before": old, **slope, "after": working.coefficients(ctx)}
     return table("Every weight", "of", _names(ctx), {name: tilde(v) for name, v in columns.items()})

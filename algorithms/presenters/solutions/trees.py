@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arithmetic import num, written_out
+from algorithms.core.arrays import Ints
 from algorithms.core.context import StepContext
 from algorithms.core.data import Data
 from algorithms.core.equation import Equation
@@ -22,7 +23,7 @@ from algorithms.learners.tree_models import IMPURITIES
 from algorithms.numerics.tree import Tree
 from algorithms.presenters import tree_working
 from algorithms.presenters.solutions import places
-from algorithms.presenters.tree_views import Context, best_by_column, splitting, width_of
+from algorithms.presenters.tree_views import Context, asked, best_by_column, splitting, width_of
 from algorithms.presenters.tree_words import (
     LETTERS,
     attribute,
@@ -88,9 +89,7 @@ class TreeSolution(Solution[TreeLearner[Any], TreeState, Any]):
             return
         if state.phase != "sweep":
             best = best_by_column(ctx, state.node)
-            names = [
-                question(ctx.data, j, cut, width_of(ctx, j))[0] for j, (cut, _) in best.items()
-            ]
+            names = [asked(ctx, j, cut) for j, (cut, _) in best.items()]
             gains = np.array([gain for _, gain in best.values()])
             yield table("The best split in each column", "split", names, {"gain": gains})
         if state.phase != "sweep" or ctx.algorithm.detail != "threshold":
@@ -126,22 +125,20 @@ class TreeSolution(Solution[TreeLearner[Any], TreeState, Any]):
 
     def tables(self, ctx: Context) -> Iterator[Table]:
         data, tree = ctx.data, ctx.model.tree
-        nodes = range(min(len(tree.sizes), MOST_ROWS))
-        names = [_rule(data, tree, n) or "the root" for n in nodes]
+        nodes = np.arange(len(tree.sizes))
         columns = {
             "N": tree.sizes,
             LETTERS[ctx.algorithm.criterion]: tree.impurities,
-            "predicts": [prediction(data, tree, n) for n in nodes],
+            "predicts": [prediction(data, tree, n) for n in nodes[:MOST_ROWS]],
             "is": np.where(tree.branches > 0, "split", "a leaf"),
         }
-        yield table("The nodes", "where", names + [""] * (len(tree.sizes) - len(names)), columns)
+        yield table("The nodes", "where", _rules(data, tree, nodes), columns)
 
     def iteration(self, ctx: Context) -> dict[str, str]:
         state = ctx.after
         if not splitting(ctx):
             return {}
-        asked = question(ctx.data, state.column, state.threshold, width_of(ctx, state.column))[0]
-        return {"split": asked, "gain": written(state.gain)}
+        return {"split": asked(ctx, state.column, state.threshold), "gain": written(state.gain)}
 
 
 def in_user_units(ctx: StepContext[Any, Any, Any], tree: Tree) -> tuple[Data, Tree]:
@@ -158,6 +155,11 @@ def _rule(data: Data, tree: Tree, node: int) -> str:
     return " and ".join({(tree.features[at], way): said for (at, way), said in steps}.values())
 
 
+def _rules(data: Data, tree: Tree, nodes: Ints, root: str = "the root") -> list[str]:
+    """As the names of a table's rows. Only those that it can show are filled in."""
+    return [_rule(data, tree, n) or root if k < MOST_ROWS else "" for k, n in enumerate(nodes)]
+
+
 def _candidates(ctx: Context) -> Block:
     """Every threshold of the state's column, or every branch of a category."""
     state, learner, data = ctx.after, ctx.algorithm, ctx.data
@@ -171,7 +173,7 @@ def _candidates(ctx: Context) -> Block:
             means = np.array([part.mean() if len(part) else 0.0 for part in parts])
             return {f"N{side}": list(map(len, parts)), f"mean{side}": means, letter + side: own}
         counts = (np.bincount(part, minlength=len(data.classes)) for part in parts)
-        heading = " | ".join(map(str, data.classes)) + side
+        heading = " | ".join(data.class_names) + side
         return {heading: [" | ".join(map(str, each)) for each in counts], letter + side: own}
 
     if is_category(data, state.column, width):
@@ -194,9 +196,7 @@ def _prices(ctx: Context) -> Block:
     below, leaves = tree.subtrees()
     inner = tree.inner
     prices = ((tree.costs - below)[inner] / (leaves[inner] - 1)).clip(0)
-    names = [
-        _rule(ctx.data, tree, n) or "the root" if k < MOST_ROWS else "" for k, n in enumerate(inner)
-    ]
+    names = _rules(ctx.data, tree, inner)
     columns = {
         "R as a leaf": tree.costs[inner],
         "R of its leaves": below[inner],
@@ -222,15 +222,12 @@ class ForestSolution(Solution[RandomForest, ForestState, ForestModel]):
         elif state.phase == "tree":
             tree, votes = ctx.model.trees[-1], ctx.algorithm.votes(data, state)[:, :MOST_ROWS]
             leaves = np.flatnonzero(tree.branches == 0)
-            names = [
-                _rule(data, tree, int(n)) or "all" if k < MOST_ROWS else ""
-                for k, n in enumerate(leaves)
-            ]
+            names = _rules(data, tree, leaves, "all")
             called = places.class_names(ctx, tree.values.argmax(axis=1))
             yield table(
                 "Its leaves", "where", names, {"N": tree.sizes[leaves], "class": called[leaves]}
             )
-            order = " | ".join(map(str, data.classes))
+            order = " | ".join(data.class_names)
             columns = {
                 "class": places.class_names(ctx, data.labels),
                 "this tree": called[tree.leaves_of(data.X)],
@@ -259,10 +256,6 @@ class ForestSolution(Solution[RandomForest, ForestState, ForestModel]):
             f"{', '.join(f'{n} for {c}' for n, c in tally if n)}, "
             f"so it gives class {ctx.data.classes[k]}."
         )
-        share = work(
-            f"P_{{{k + 1}}}",
-            r"\frac{\text{votes}}{\text{trees}}",
-            num(votes[k]) / trees,
-            votes[k] / trees,
-        )
+        formula = r"\frac{\text{votes}}{\text{trees}}"
+        share = work(f"P_{{{k + 1}}}", formula, num(votes[k]) / trees, votes[k] / trees)
         return Passage(text, (share,))

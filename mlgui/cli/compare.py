@@ -2,13 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
-from typing import Any
 
 from algorithms.core.errors import InputError
-from algorithms.core.wording import count
 from algorithms.registry import create
 from mlgui.cli import cross_validation, options
-from mlgui.cli.cross_validation import entry, number, remark
+from mlgui.cli.cross_validation import Folded, number, remark
 from mlgui.cli.output import print_json, print_notes, print_table
 from mlgui.code.files import algorithm_named
 from mlgui.engine.studies.assessment import Result, leaders, score_in, verdict
@@ -40,7 +38,6 @@ def run(args: Namespace) -> int:
     data = cross_validation.read_folded(args, algorithms[0].task)
     results = cross_validation.assess_all(algorithms, data, "algorithm", balanced=True)
 
-    best, score = leaders(results), score_in(results.values())
     notes = [*data.notes, *comparison_notes(data.sample, data.fold, results, names)]
     if scaled := [names[k] for k, result in results.items() if result.reason]:
         notes.append(
@@ -52,21 +49,12 @@ def run(args: Namespace) -> int:
         notes.append("Every algorithm failed, so there is no best.")
     notes = list(filter(None, notes))
 
-    if not args.json:
-        _print_results(names, results, data.folds)
+    if args.json:
+        heads = [{"algorithm": name} for name in names.values()]
+        print_json(cross_validation.report(heads, results, data, notes))
+    else:
+        _print_results(names, results, data)
         print_notes(notes)
-        return 0
-    entries = [_entry(names[k], result) for k, result in results.items()]
-    print_json(
-        {
-            "score": score and score.name,
-            "better": score and score.better,
-            "results": entries,
-            "best": entries[best[0]] if best else None,
-            "folds": data.fold,
-            "notes": notes,
-        }
-    )
     return 0
 
 
@@ -86,12 +74,7 @@ def _refuse_mixed_tasks(algorithms: list[AnyAlgorithm]) -> None:
             )
 
 
-def _entry(name: str, result: Result) -> dict[str, Any]:
-    balanced = {} if result.balanced is None else {"balanced_accuracy": result.balanced}
-    return {"algorithm": name} | entry(result) | balanced
-
-
-def _print_results(names: Mapping[int, str], results: Mapping[int, Result], folds: int) -> None:
+def _print_results(names: Mapping[int, str], results: Mapping[int, Result], data: Folded) -> None:
     best, score = leaders(results), score_in(results.values())
     balanced = any(result.balanced is not None for result in results.values())
     rows = [["algorithm", "train", "validation", *["balanced"] * balanced, ""]]
@@ -99,5 +82,4 @@ def _print_results(names: Mapping[int, str], results: Mapping[int, Result], fold
         scores = [result.train, result.validation, *[result.balanced] * balanced]
         said = result.score.label if result.score and not score else verdict(k, best)
         rows.append([names[k], *map(number, scores), remark(result, said)])
-    measured = f": {score.label} ({score.better} is better)" if score else ""
-    print_table(f"Cross-validation{measured}, {count(folds, 'fold')}", rows)
+    print_table(cross_validation.heading("Cross-validation", score, data), rows)

@@ -1,14 +1,16 @@
 """What `sweep` and `compare` share: the rows, the folds, and the words about them."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from algorithms.core.arrays import Ints
 from algorithms.core.data import Task
+from algorithms.core.metrics import Score
+from algorithms.core.wording import count
 from mlgui.cli import reading
 from mlgui.cli.output import ProgressLine
-from mlgui.engine.studies.assessment import Result, assess
+from mlgui.engine.studies.assessment import Result, assess, leaders, score_in
 from mlgui.engine.studies.fitting import WATCHED_SHARE, AnyAlgorithm, Sample
 from mlgui.engine.studies.validation import FOLDS, USUAL_FOLDS, folds_of
 
@@ -61,7 +63,29 @@ def early_stopping_note(algorithms: Iterable[AnyAlgorithm]) -> str:
 def entry(result: Result) -> dict[str, Any]:
     said = {"error": result.error, "note": result.note}
     scores = {"train": result.train, "validation": result.validation}
-    return scores | {key: text for key, text in said.items() if text}
+    own = scores | {key: text for key, text in said.items() if text}
+    return own if result.balanced is None else own | {"balanced_accuracy": result.balanced}
+
+
+def report(
+    heads: Sequence[dict[str, Any]], results: Mapping[int, Result], data: Folded, notes: list[str]
+) -> dict[str, Any]:
+    """For --json. Each of `heads` says what a result is of."""
+    best, score = leaders(results), score_in(results.values())
+    entries = [heads[k] | entry(result) for k, result in results.items()]
+    return {
+        "score": score and score.name,
+        "better": score and score.better,
+        "results": entries,
+        "best": entries[best[0]] if best else None,
+        "folds": data.fold,
+        "notes": notes,
+    }
+
+
+def heading(title: str, score: Score | None, data: Folded) -> str:
+    measured = f": {score.label} ({score.better} is better)" if score else ""
+    return f"{title}{measured}, {count(data.folds, 'fold')}"
 
 
 def number(value: float | None) -> str:

@@ -3,16 +3,15 @@
 from argparse import Namespace
 
 from algorithms.core.errors import InputError, unknown
-from algorithms.registry import find, first_for
 from mlgui.cli import options
+from mlgui.cli.scenes import suggested
 from mlgui.course.labs import Lab, find_lab
-from mlgui.document.scene import Scene
 
 STEP_MS = 350
 
 
 def asks_for_a_run(args: Namespace) -> bool:
-    for_runs = "algorithm", "held_out", "select", "axes", *options.data_names()
+    for_runs = "algorithm", "held_out", "select", "axes", *options.data_defaults()
     return any(getattr(args, name) not in (None, False) for name in for_runs)
 
 
@@ -44,8 +43,7 @@ def draw_lab(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
     from mlgui.export.figure import Figure
     from mlgui.export.pictures import STILLS
 
-    algorithm = first_for("classify")
-    with offscreen_window(Scene.of_preset(find(algorithm).preset, algorithm), size) as window:
+    with offscreen_window(suggested(), size) as window:
         window.labs.open(lab.id, lab.values())
         view = window.labs.view
         view.choose_view(args.inside or "")

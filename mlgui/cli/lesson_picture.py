@@ -3,11 +3,10 @@
 from argparse import Namespace
 
 from algorithms.core.errors import InputError
-from algorithms.registry import find, first_for
 from mlgui.cli import options
 from mlgui.cli.lab_picture import asks_for_a_run
 from mlgui.cli.output import say_if_past_the_end
-from mlgui.document.scene import Scene
+from mlgui.cli.scenes import suggested
 
 
 def draw_lesson(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
@@ -33,10 +32,7 @@ def draw_lesson(args: Namespace, size: tuple[int, int], ending: str) -> bytes:
 
     if ending not in STILLS:
         raise InputError(f"A lesson is drawn as a still. End the name in {', '.join(STILLS)}.")
-    algorithm = first_for("classify")
-    with offscreen_window(
-        Scene.of_preset(find(algorithm).preset, algorithm), size, docks=True
-    ) as window:
+    with offscreen_window(suggested(), size, docks=True) as window:
         window.course.start(lesson, number - 1)
         settle(window)
         if fault := window.course.panel.runner.fault:

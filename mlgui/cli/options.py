@@ -102,11 +102,11 @@ def refuse_overwriting(output: str, *inputs: str | None) -> None:
             raise InputError(f"{output} holds the data being read. Write to another file.")
 
 
-def data_names() -> list[str]:
-    """What `add_data_arguments` puts in the parsed arguments."""
+def data_defaults() -> dict[str, Any]:
+    """What `add_data_arguments` puts in the parsed arguments when none is given."""
     parser = ArgumentParser()
     add_data_arguments(parser)
-    return list(vars(parser.parse_args([])))
+    return vars(parser.parse_args([]))
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:

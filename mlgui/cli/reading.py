@@ -104,11 +104,8 @@ def canvas_points(args: Namespace, task: Task | None) -> tuple[Points, Task, tup
         planned = with_named_target(planned)
     shown = dataset(args, planned)
     with naming(args.file):
-        return (
-            points_of(planned, shown, args.sample is not None),
-            task or task_of(planned),
-            shown.notes,
-        )
+        points = points_of(planned, shown, args.sample is not None)
+    return points, task or task_of(planned), shown.notes
 
 
 def _source(file: str) -> Source:
@@ -161,5 +158,5 @@ def _preset(
     if "classify" in preset.tasks:
         headings = [*(Heading(f"x{k + 1}") for k in range(len(cells))), Heading("class")]
         cells.append([points.classes[k] for k in points.labels])
-    table = Table(format="a preset", columns=(), places=range(1, len(points) + 1))
+    table = Table(format="a preset", places=range(1, len(points) + 1))
     return typed(table, headings, cells), selection

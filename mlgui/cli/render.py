@@ -13,7 +13,7 @@ from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.lab_picture import draw_lab
 from mlgui.cli.lesson_picture import draw_lesson
 from mlgui.cli.output import ProgressLine, print_notes, say_if_past_the_end
-from mlgui.cli.scenes import named_deck, named_scene, scene_from
+from mlgui.cli.scenes import described, named_deck, named_scene
 from mlgui.document.axes import named
 from mlgui.document.experiment import END, HELD_OUT
 from mlgui.document.points import Points
@@ -63,10 +63,9 @@ def subject_of(args: Namespace) -> SavedScene:
         if args.step is None and Path(args.output).suffix.lower() in (".gif", ".html"):
             return replace(saved, step=END)  # the whole run, as from the window
         return saved if args.step is None else replace(saved, step=args.step)
-    scene = scene_from(args, args.algorithm)
+    scene = described(args, args.algorithm).scene
     if args.held_out is not None:
-        held_out = HELD_OUT.clean("--held-out", args.held_out) / 100
-        scene = scene.holding_out(held_out)
+        scene = scene.holding_out(HELD_OUT.clean("--held-out", args.held_out) / 100)
     return SavedScene(scene, END if args.step is None else args.step)
 
 

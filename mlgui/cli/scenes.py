@@ -18,8 +18,10 @@ from mlgui.document.scene import Scene
 from mlgui.scenes import is_scene
 
 
-def scene_from(args: Namespace, algorithm: str | None) -> Scene:
-    return described(args, algorithm).scene
+def suggested(algorithm: str | None = None) -> Scene:
+    """An algorithm, or else the first classifier, on the preset that it suggests."""
+    algorithm = algorithm or first_for("classify")
+    return Scene.of_preset(find(algorithm).preset, algorithm)
 
 
 def described(args: Namespace, algorithm: str | None) -> SavedScene:
@@ -45,7 +47,7 @@ def described(args: Namespace, algorithm: str | None) -> SavedScene:
 
 def refuse_beside(args: Namespace, word: str, *unwanted: str) -> None:
     """The flags for data, --set and these, beside a scene or a deck."""
-    for name in (*options.data_names(), "set", *unwanted):
+    for name in (*options.data_defaults(), "set", *unwanted):
         if getattr(args, name) not in (None, False, [], word):
             what = args.file if name == "file" else "--" + name.replace("_", "-")
             raise InputError(f"{word} holds its own points and settings. Leave out {what}.")

@@ -21,11 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.exercises.checking import check
-from algorithms.registry import ALGORITHMS, find, first_for
+from algorithms.registry import ALGORITHMS, first_for
 from mlgui.app.export_job import ExportJob
 from mlgui.app.launch import settle
 from mlgui.app.window import Window
 from mlgui.cli.output import Failure
+from mlgui.cli.scenes import suggested
 from mlgui.course.derivations.reading import course_derivations
 from mlgui.course.labs import LABS
 from mlgui.course.lessons.reading import course_lessons
@@ -33,7 +34,6 @@ from mlgui.document.exercises import find_exercise
 from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.points import Points
 from mlgui.document.presets import PRESETS
-from mlgui.document.scene import Scene
 from mlgui.engine.messages import Frame
 from mlgui.export.animation import AnimationJob
 from mlgui.export.figure import Figure
@@ -87,7 +87,7 @@ class SelfTest:
         yield "load a lesson", self.load_lesson
 
     def open(self) -> None:
-        self.window = Window(_suggested(first_for("classify")))
+        self.window = Window(suggested())
         self.window.centre.set_animated(False)
         self.window.show()
         self._rest()
@@ -126,7 +126,7 @@ class SelfTest:
         expect(drawn != blank, "The formula was drawn as nothing.")
 
     def train(self, id: str) -> None:
-        self.window.bench.open(_suggested(id), "Self-test", step=1)
+        self.window.bench.open(suggested(id), "Self-test", step=1)
         explanation = self._rest().explanation
         if explanation is None:
             raise Failure("The first step has no explanation.")
@@ -206,7 +206,7 @@ class SelfTest:
         """The code runs in a process that the worker starts."""
         exercise, path = find_exercise("perceptron"), self.folder / "mine.py"
         write_whole(path, exercise.file(exercise.solution))
-        self.window.bench.open(_suggested(first_for("classify")), "Self-test")
+        self.window.bench.open(suggested(), "Self-test")
         self.window.files.open(path)
         frame, panel = self._finish(), self.window.my_code.panel
         self.window.commands["my code"].trigger()
@@ -278,10 +278,6 @@ class SelfTest:
         expect(not frame.problem, f"{frame.problem}\n{frame.details}")
         self.window.grab()
         return frame
-
-
-def _suggested(algorithm: str) -> Scene:
-    return Scene.of_preset(find(algorithm).preset, algorithm)
 
 
 def _write_spreadsheet(path: Path) -> None:

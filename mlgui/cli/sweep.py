@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from algorithms.core.errors import InputError, unknown
-from algorithms.core.wording import count
 from algorithms.registry import create
 from mlgui.cli import cross_validation, options
-from mlgui.cli.cross_validation import entry, number, remark
+from mlgui.cli.cross_validation import Folded, number, remark
 from mlgui.cli.output import print_json, print_notes, print_table
 from mlgui.code.files import algorithm_named
 from mlgui.engine.studies.assessment import Result, leaders, score_in, verdict
@@ -57,22 +56,12 @@ def run(args: Namespace) -> int:
     notes.append(score.caution if score else "Every cell failed, so there is no best.")
     notes = list(filter(None, notes))
 
-    if not args.json:
-        _print_results(base, cells, results, data.folds)
+    if args.json:
+        heads = [{"params": cell} for cell in cells]
+        print_json({"algorithm": base.id} | cross_validation.report(heads, results, data, notes))
+    else:
+        _print_results(base, cells, results, data)
         print_notes(notes)
-        return 0
-    entries = [{"params": cell} | entry(results[k]) for k, cell in enumerate(cells)]
-    print_json(
-        {
-            "algorithm": base.id,
-            "score": score and score.name,
-            "better": score and score.better,
-            "results": entries,
-            "best": entries[best[0]] if best else None,
-            "folds": data.fold,
-            "notes": notes,
-        }
-    )
     return 0
 
 
@@ -93,7 +82,7 @@ def _grid(texts: list[str], base: AnyAlgorithm, fixed: Mapping[str, str]) -> Gri
 
 
 def _print_results(
-    base: AnyAlgorithm, cells: list[dict[str, Any]], results: Mapping[int, Result], folds: int
+    base: AnyAlgorithm, cells: list[dict[str, Any]], results: Mapping[int, Result], data: Folded
 ) -> None:
     best, score = leaders(results), score_in(results.values())
     rows = [[*cells[0], "train", "validation", ""]]
@@ -101,5 +90,4 @@ def _print_results(
         values = [base.parameters()[name].text(value) for name, value in cells[k].items()]
         scores = map(number, (result.train, result.validation))
         rows.append([*values, *scores, remark(result, verdict(k, best))])
-    measured = f": {score.label} ({score.better} is better)" if score else ""
-    print_table(f"{base.title}{measured}, {count(folds, 'fold')}", rows)
+    print_table(cross_validation.heading(base.title, score, data), rows)

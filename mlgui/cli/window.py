@@ -102,14 +102,12 @@ def _is_question(error: InputError, args: Namespace) -> bool:
         return False
     if isinstance(error.__cause__, Ambiguous | Several):
         return True
-    flagged = any(getattr(args, name) for name in options.data_names() if name != "file")
+    flagged = any(getattr(args, name) for name in options.data_defaults() if name != "file")
     return not flagged and error.__cause__ is not None and for_window(str(error)) != str(error)
 
 
 def _without_data(args: Namespace) -> Namespace:
-    parser = ArgumentParser()
-    options.add_data_arguments(parser)
-    return Namespace(**vars(args) | vars(parser.parse_args([])))
+    return Namespace(**vars(args) | options.data_defaults())
 
 
 def _take_up(refusal: InputError, args: Namespace, window: "Window") -> None:

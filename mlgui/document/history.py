@@ -1,6 +1,7 @@
 """Undo and redo. Scenes are immutable, so an entry is simply an earlier one."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
@@ -27,12 +28,8 @@ class History:
         self.future.clear()
         points = [entry.scene.experiments[0].setup_at(END).points for entry in self.past]
         # An edit that left the points alone shares them with the next.
-        sizes = [
-            0
-            if later is not None and own.values is later.values
-            else own.values.size + 2 * len(own)
-            for own, later in zip(points, [*points[1:], None], strict=True)
-        ]
+        shared = [own.values is later.values for own, later in pairwise(points)] + [False]
+        sizes = [own.numbers_held * (not same) for own, same in zip(points, shared, strict=True)]
         while len(sizes) > MOST_ENTRIES or sum(sizes) > MOST_NUMBERS_KEPT:
             del self.past[0], sizes[0]
 

@@ -103,6 +103,10 @@ class Points(Frozen):
         """Equal for points whose numbers mean the same, so that a model of one suits the other."""
         return self.used, len(self.columns), self.target, self.fill
 
+    @property
+    def numbers_held(self) -> int:
+        return self.values.size + 2 * len(self)
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -185,10 +189,6 @@ class Points(Frozen):
     def with_new_target(self) -> Self:
         points = self.with_new_column()
         return replace(points, columns=(*self.columns, Feature(used=False, extra_target=True)))
-
-    def with_column_named(self, k: int, name: str) -> Self:
-        column = self.columns[k]._replace(name=name.strip())
-        return replace(self, columns=(*self.columns[:k], column, *self.columns[k + 1 :]))
 
     def relabelled(self, ids: ArrayLike, label: int) -> Self:
         labels = np.where(np.isin(self.ids, ids), label, self.labels)

@@ -32,19 +32,13 @@ class Scene:
         return [id for run in self.experiments if isinstance(id := run.setup.algorithm, Program)]
 
     def allowing_code(self, allowed: bool) -> Self:
-        def change(setup: Setup) -> Setup:
-            id = setup.algorithm
-            return (
-                replace(setup, algorithm=id.allowing(allowed)) if isinstance(id, Program) else setup
-            )
+        def changed(run: Experiment) -> Experiment:
+            setup = run.setup_at(END)
+            if not isinstance(setup.algorithm, Program):
+                return run
+            return Experiment(replace(setup, algorithm=setup.algorithm.allowing(allowed)))
 
-        runs = (
-            Experiment(change(run.setup_at(END)))
-            if isinstance(run.setup.algorithm, Program)
-            else run
-            for run in self.experiments
-        )
-        return replace(self, experiments=tuple(runs))
+        return replace(self, experiments=tuple(map(changed, self.experiments)))
 
     def restarted(
         self,

@@ -45,10 +45,6 @@ def encoded(stages: Iterable[Points]) -> Iterator[dict[str, Any]]:
         old = new
 
 
-def numbers_held(points: Points) -> int:
-    return points.values.size + 2 * len(points)
-
-
 def _column(column: Feature) -> dict[str, Any]:
     usual = Feature()._asdict()
     return {key: v for key, v in column._asdict().items() if key == "name" or v != usual[key]}
@@ -106,7 +102,7 @@ def decoded(edits: list[schema.PointSet]) -> list[Points]:
     stages, total = [Points()], 0
     for k, edit in enumerate(edits):
         stages.append(_applied(edit, stages[-1], f"points[{k}]"))
-        total += numbers_held(stages[-1])
+        total += stages[-1].numbers_held
         if total > MOST_NUMBERS_IN_ALL:
             raise Damaged("points", f"add up to more than {MOST_NUMBERS_IN_ALL:,} numbers")
     return stages[1:]

@@ -114,14 +114,9 @@ def _saved(root: dict[str, Any], version: int) -> SavedScene:
     elif any(run.states for run in stored.runs):
         notes = [f"The file has been changed since it was saved. {REPLAYED}"]
     scene = Scene(tuple(experiments), _recipe(stored.recipe) if intact else None)
-    view, draft = _view_state(stored.view, len(experiments)), stored.draft
-    return SavedScene(
-        scene,
-        stored.step,
-        view,
-        tuple(notes),
-        draft=Draft(draft.name, draft.text) if draft else None,
-    )
+    draft = Draft(stored.draft.name, stored.draft.text) if stored.draft else None
+    view = _view_state(stored.view, len(experiments))
+    return SavedScene(scene, stored.step, view, tuple(notes), draft=draft)
 
 
 def _experiment(run: schema.Run, point_sets: list[Points], place: str) -> Experiment:

@@ -31,7 +31,7 @@ def scene_text(saved: SavedScene) -> str:
 def _content(saved: SavedScene, with_states: bool) -> dict[str, Any]:
     places: dict[Points, int] = {}
     runs = [_run(experiment, places, with_states) for experiment in saved.scene.experiments]
-    if sum(map(edits.numbers_held, places)) > MOST_NUMBERS_IN_ALL:
+    if sum(points.numbers_held for points in places) > MOST_NUMBERS_IN_ALL:
         raise _too_large()
     points, recipe = list(edits.encoded(places)), saved.scene.recipe
     return {

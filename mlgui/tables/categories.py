@@ -12,11 +12,9 @@ def is_category(column: TableColumn) -> bool:
     if column.kind != "text" or column.role:
         return False
     values = len(column.classes)
-    return (
-        values <= MOST_VALUES
-        if column.declared
-        else 1 < values <= min(FEW_VALUES, len(column.labels) - 1)
-    )
+    if column.declared:
+        return values <= MOST_VALUES
+    return 1 < values <= min(FEW_VALUES, len(column.labels) - 1)
 
 
 def numeric_columns(columns: list[TableColumn]) -> list[TableColumn]:

@@ -95,10 +95,8 @@ class Dataset(Frozen):
             for name, source, other in zip_longest(self.columns, sources, others, fillvalue="")
         ]
         if self.targets is not None:
-            values, columns = (
-                np.column_stack([values, self.targets]),
-                [*columns, Feature(self.answer), *map(target_feature, self.extra_targets)],
-            )
+            values = np.column_stack([values, self.targets])
+            columns += [Feature(self.answer), *map(target_feature, self.extra_targets)]
         points = replace(labelled(values, self.labels), columns=tuple(columns))
         if self.components is None:
             return replace(

@@ -37,10 +37,8 @@ class Plan:
         if self.doubt is not None:
             raise self.doubt
         answer, training, p = self.answer, self.training or self, len(self.features)
-        measured = [
-            *self.features,
-            *([answer, *self.extra_targets] if answer and self.numeric else []),
-        ]
+        numeric = [answer, *self.extra_targets] if answer and self.numeric else []
+        measured = [*self.features, *numeric]
         originals = [*training.features, training.answer, *training.extra_targets]
         values, titles = numbers_of(measured, originals)
         gaps = dict(zip(measured, np.isnan(values.T), strict=True))
@@ -90,22 +88,13 @@ class Plan:
     def _skipping_notes(self, lacking: dict[TableColumn, Bools], skipped: Bools) -> list[str]:
         table, notes = self.table, []
         if skipped.any():
-            names = listed(
-                [
-                    *dict.fromkeys(
-                        quoted(_source_name(c)) for c, rows in lacking.items() if rows.any()
-                    )
-                ]
-            )
+            costs = {_source_name(c): int(rows.sum()) for c, rows in lacking.items() if rows.any()}
+            names = listed(list(map(quoted, costs)))
             places = _places(table, [table.places[row] for row in np.flatnonzero(skipped).tolist()])
             notes.append(
                 f"Skipped {count(skipped.sum(), 'row')} with no value for {names}: {places}."
             )
-            costs = {
-                _source_name(column): int(rows.sum())
-                for column, rows in lacking.items()
-                if rows.any()
-            }
+
             if len(costs) > 1:
                 worst = max(costs, key=costs.__getitem__)
                 notes.append(

@@ -230,24 +230,19 @@ def _label(
         return last, ", the last column, which holds a few whole numbers"
     if not needed:
         return None, ""
-    if (
-        last is not None
-        and 2 * len(last.distinct) <= len(table)
-        and (last.whole or len(last.distinct) <= FEW)
-    ):
+    repeats = last is not None and 2 * len(last.distinct) <= len(table)
+    if last is not None and repeats and (last.whole or len(last.distinct) <= FEW):
         return last, LAST
     if free and not texts and _few_whole_numbers(free[0]):
         return free[0], ", which holds a few whole numbers, as the last column does not"
     if last is not None and last.whole and len(table) <= FEW:
         return last, LAST
-    likely = [quoted(c.name) for c in free if c in texts or _few_whole_numbers(c)]
+    remedy = "Name one with --label, or use a regression or clustering algorithm."
+    if likely := [quoted(c.name) for c in free if c in texts or _few_whole_numbers(c)]:
+        remedy = f"Name it with --label: perhaps {listed(likely)}."
     raise InputError(
         "A classifier needs a column of classes, and the last column does not look like one. "
-        + (
-            f"Name it with --label: perhaps {listed(likely)}."
-            if likely
-            else "Name one with --label, or use a regression or clustering algorithm."
-        )
+        f"{remedy}"
     )
 
 
@@ -286,12 +281,8 @@ def _is_index(column: TableColumn, table: Table) -> bool:
     called_so = unnamed or _INDEX.fullmatch(column.name) is not None
     if column.kind == "text" and column.role != "answer":
         return len(column.classes) == len(table) and (called_so or len(table) > MOST_CLASSES)
-    if (
-        not called_so
-        and _NUMBERING.fullmatch(column.name)
-        and column is table.columns[0]
-        and not column.role
-    ):
+    first = column is table.columns[0]
+    if first and not (called_so or column.role) and _NUMBERING.fullmatch(column.name):
         return _counts_rows(column, from_any=True) or _are_identifiers(column, table)
     unique = called_so and (unnamed or len(column.distinct) == len(table))
     return unique and column.whole and not column.role
@@ -329,19 +320,13 @@ def _counts_rows(column: TableColumn, from_any: bool = False) -> bool:
 def _left_out(
     table: Table, used: list[TableColumn | None], indexes: list[TableColumn]
 ) -> list[str]:
-    reasons = {"number": "set aside by the file", "date": "dates", "text": "text"}
-    taken = set(used)
-
     def reason(column: TableColumn) -> str:
-        return (
-            "fractions? Write them as decimals"
-            if _holds_fractions(column)
-            else reasons[column.kind]
-        )
+        if column in indexes:
+            return "an index"
+        if _holds_fractions(column):
+            return "fractions? Write them as decimals"
+        return {"number": "set aside by the file", "date": "dates", "text": "text"}[column.kind]
 
-    unused = [
-        f"{c.name[:20]} ({'an index' if c in indexes else reason(c)})"
-        for c in table.columns
-        if c not in taken
-    ]
+    taken = set(used)
+    unused = [f"{c.name[:20]} ({reason(c)})" for c in table.columns if c not in taken]
     return [f"Columns not used: {listed(unused)}. Use --columns to choose."] if unused else []

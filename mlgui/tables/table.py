@@ -101,12 +101,11 @@ def _as_text(cell: Cell) -> str:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     format: str  # what to call it, such as "ARFF"
-    columns: tuple[TableColumn, ...]
-    places: Sequence[int]  # where each row is in the file, from 1
+    columns: tuple[TableColumn, ...] = ()
+    places: Sequence[int] = ()  # where each row is in the file, from 1
     place_name: str = "line"
-    layout: TableLayout = field(
-        default_factory=TableLayout
-    )  # how it was read; None where it does not apply
+    # How it was read, with None for what does not apply.
+    layout: TableLayout = field(default_factory=TableLayout)
     sheets: tuple[str, ...] = ()  # those that could be chosen instead
     sparse: bool = False  # a column that is not there holds zeros
     misshapen: tuple[int, ...] = ()  # the places of rows dropped for the number of their cells

@@ -12,7 +12,7 @@ import algorithms
 from algorithms.registry import first_for
 from mlgui.cli import options, reading
 from mlgui.cli.output import ProgressLine
-from mlgui.cli.scenes import scene_from
+from mlgui.cli.scenes import described
 from mlgui.document.presets import PRESETS
 
 X, Y = [[0, 0], [0, 2], [4, 0], [4, 2]], ["A", "A", "B", "B"]
@@ -130,7 +130,7 @@ def test_a_preset_is_the_same_on_the_canvas_and_in_a_command(preset):
     options.add_set_argument(parser)
     args = parser.parse_args(["--preset", preset.id])
     for task in preset.tasks:
-        setup = scene_from(args, first_for(task)).experiments[0].setup
+        setup = described(args, first_for(task)).scene.experiments[0].setup
         shown, used = setup.points, reading.plan(args, task).dataset().points()
         assert setup.table.tolist() == used.values.tolist()
         assert shown.labels.tolist() == used.labels.tolist()

@@ -4,6 +4,8 @@ import gzip
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from algorithms.core.errors import InputError
@@ -21,11 +23,19 @@ def too_large() -> InputError:
     )
 
 
-def gunzipped(content: bytes) -> bytes:
+@contextmanager
+def refusing_damage(message: str) -> Iterator[None]:
     try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException:  # the readers raise many kinds, and a panic in calamine is no Exception
+        raise InputError(message) from None
+
+
+def gunzipped(content: bytes) -> bytes:
+    with refusing_damage(DAMAGED):
         inside = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MOST_UNPACKED_BYTES + 1)
-    except DAMAGE:
-        raise InputError(DAMAGED) from None
     if len(inside) > MOST_UNPACKED_BYTES:
         raise too_large()
     return inside
@@ -48,10 +58,8 @@ def members(content: bytes) -> list[str]:
 
 
 def member(content: bytes, name: str) -> bytes:
-    try:
+    with refusing_damage(DAMAGED):
         return zipfile.ZipFile(io.BytesIO(content)).read(name)
-    except DAMAGE:
-        raise InputError(DAMAGED) from None
 
 
 def table_among(names: list[str], wanted: str | None) -> str:

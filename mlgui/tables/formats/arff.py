@@ -62,13 +62,8 @@ def read(lines: list[str], layout: TableLayout) -> Table:
             f"No row has one value for each of the {len(headings)} attributes. "
             f"Compare line {misshapen[0]} with the @attribute lines."
         )
-    table = Table(
-        format="ARFF",
-        columns=(),
-        places=places,
-        misshapen=tuple(misshapen),
-        layout=TableLayout(decimal=".", na=layout.na),
-    )
+    layout = TableLayout(decimal=".", na=layout.na)
+    table = Table(format="ARFF", places=places, misshapen=tuple(misshapen), layout=layout)
     return replace(typed(table, headings, list(zip(*rows, strict=True))), layout=TableLayout())
 
 

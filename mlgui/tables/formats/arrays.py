@@ -6,7 +6,6 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -33,6 +32,7 @@ ANSWER = re.compile(
 )
 SPLIT = re.compile(r"train|test|val(?!ue)", re.I)
 SPARSE = {"data", "format", "shape"}  # among the arrays that scipy.sparse.save_npz writes
+DAMAGED = "This {} file is damaged or cut short. Save it again."
 COMPRESSED = 15  # the tag of such a part of a .mat file
 
 
@@ -50,7 +50,7 @@ def read_npz(content: bytes, names: list[str], layout: TableLayout) -> Table:
 def read_mat(content: bytes, layout: TableLayout) -> Table:
     from scipy.io import loadmat, whosmat
 
-    with _refusing_damage("MATLAB"):
+    with archives.refusing_damage(DAMAGED.format("MATLAB")):
         _check_unpacked(content)
         file: Any = io.BytesIO(content)
         shapes = {n: s for n, s, kind in whosmat(file) if kind != "object"}
@@ -59,16 +59,6 @@ def read_mat(content: bytes, layout: TableLayout) -> Table:
         found = loadmat(file, variable_names=list(shapes), spmatrix=False)
         arrays = dict(part for name in shapes for part in _fields(name, found[name]))
     return _table(_with_classes(arrays, first=1), "MATLAB arrays", layout)
-
-
-@contextmanager
-def _refusing_damage(kind: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # the readers have no one kind of error
-        raise InputError(f"This {kind} file is damaged or cut short. Save it again.") from None
 
 
 def _check_unpacked(content: bytes) -> None:
@@ -94,7 +84,7 @@ def _fields(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
 def _sparse(content: bytes) -> NDArray[Any]:
     from scipy.sparse import load_npz
 
-    with _refusing_damage("NumPy"):
+    with archives.refusing_damage(DAMAGED.format("NumPy")):
         return _plain(load_npz(io.BytesIO(content)))
 
 
@@ -110,7 +100,7 @@ def _plain(value: Any) -> NDArray[Any]:
 
 
 def _array(content: bytes) -> NDArray[Any]:
-    with _refusing_damage("NumPy"):
+    with archives.refusing_damage(DAMAGED.format("NumPy")):
         file, form = io.BytesIO(content), np.lib.format
         old = form.read_magic(file) == (1, 0)
         shape, _, dtype = (form.read_array_header_1_0 if old else form.read_array_header_2_0)(file)
@@ -147,15 +137,9 @@ def _split(name: str) -> str:
 
 def _table(arrays: Arrays, kind: str, layout: TableLayout) -> Table:
     """Each matrix makes a table with the lists of its length; so do lists that have no matrix."""
-    usable = {
-        n: a for n, a in arrays.items() if a.size and (a.dtype.kind in "biufUS" or a.dtype.names)
-    }
-    usable = {name: array for name, array in usable.items() if array.size > 1 or array.dtype.names}
-    lists = {
-        n: a.ravel()
-        for n, a in usable.items()
-        if max(a.shape, default=0) == a.size and not a.dtype.names
-    }
+    plain = {n: a for n, a in arrays.items() if a.size > 1 and a.dtype.kind in "biufUS"}
+    usable = {n: a for n, a in arrays.items() if n in plain or (a.size and a.dtype.names)}
+    lists = {n: a.ravel() for n, a in plain.items() if max(a.shape) == a.size}
     groups: dict[str, dict[str, NDArray[Any]]] = {}
     matrices = {name: array for name, array in usable.items() if name not in lists}
     for name, matrix in matrices.items():
@@ -175,11 +159,8 @@ def _table(arrays: Arrays, kind: str, layout: TableLayout) -> Table:
         choices = listed([f"{k}: {sheet}" for k, sheet in enumerate(sheets, 1)])
         raise Several(f"It holds several tables ({choices}). Say which to read (--sheet).", sheets)
     first = {sheet.split(", ")[0]: sheet for sheet in sheets}
-    sheet = (
-        sheets[0]
-        if layout.sheet is None
-        else first.get(layout.sheet) or sheet_named(layout.sheet, sheets)
-    )
+    key = layout.sheet
+    sheet = sheets[0] if key is None else first.get(key) or sheet_named(key, sheets)
     return _joined(groups[sheet], kind, layout, sheet, tuple(sheets))
 
 
@@ -205,7 +186,6 @@ def _joined(
     several = len(sheets) > 1
     table = Table(
         format=kind,
-        columns=(),
         places=range(1, rows + 1),
         place_name="row",
         layout=TableLayout(decimal=".", na=layout.na),

@@ -63,10 +63,7 @@ def read(lines: list[str], layout: TableLayout) -> Table:
     grid = Grid(list(rows.values()), list(rows), separator != " ", first_quoted, above)
     name = next((name for name, mark in SEPARATORS.items() if mark == separator), repr(separator))
     layout = replace(layout, separator=separator)
-    return tabulate(
-        grid,
-        Table(format=f"{name}-separated text", columns=(), places=(), layout=layout, notes=notes),
-    )
+    return tabulate(grid, Table(format=f"{name}-separated text", layout=layout, notes=notes))
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -166,10 +163,8 @@ def _has_ditto(line: str, separator: str) -> bool:
 
 def _separator(lines: Sequence[str], layout: TableLayout) -> str:
     """Of the separators that cut most lines into like rows, the one that leaves least mess."""
-    if (
-        orange_headers.declarations([line.split("\t") for line in lines[:3]], "\t")
-        and "\t" in lines[0]
-    ):
+    first = [line.split("\t") for line in lines[:3]]
+    if orange_headers.declarations(first, "\t") and len(first[0]) > 1:
         return "\t"
     lines = spread(lines)
     lines = [line[: 30 * MOST_COLUMNS] for line in spread(lines, 10 + 200_000 // _longest(lines))]

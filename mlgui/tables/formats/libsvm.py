@@ -49,13 +49,8 @@ def read(lines: list[str], layout: TableLayout) -> Table:
     check_size(len(labels), width)
     X = np.zeros((width, len(labels)))
     X[np.array(indices) - (not from_zero), np.array(rows)] = values
-    table = Table(
-        format="LIBSVM",
-        columns=(),
-        places=places,
-        layout=TableLayout(decimal=".", na=layout.na),
-        sparse=True,
-    )
+    layout = TableLayout(decimal=".", na=layout.na)
+    table = Table(format="LIBSVM", places=places, layout=layout, sparse=True)
     label = typed(table, [Heading("label", role="answer")], [labels]).columns[0]
     features = [
         TableColumn(name=f"feature {j + 1 - from_zero}", position=j + 1, kind="number", values=X[j])

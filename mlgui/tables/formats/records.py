@@ -31,7 +31,7 @@ def read(text: str, layout: TableLayout) -> Table:
     _check_nesting(text)
     values = list(_values(text))
     items = _items(values[0]) if len(values) == 1 else values
-    table = Table(format="JSON", columns=(), places=(), place_name="record", layout=layout)
+    table = Table(format="JSON", place_name="record", layout=layout)
     if all(isinstance(item, list) for item in items):
         rows = ([cell for _, cell in _flattened(item, "")] for item in items)
         filled = {place: row for place, row in enumerate(rows, 1) if extent(row)}

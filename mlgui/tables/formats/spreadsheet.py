@@ -4,8 +4,6 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 from xml.etree import ElementTree
@@ -15,6 +13,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from algorithms.core.errors import InputError
 from mlgui.tables.cells import is_value, spread
+from mlgui.tables.formats.archives import refusing_damage
 from mlgui.tables.grid import Grid, tabulate
 from mlgui.tables.headings import extent
 from mlgui.tables.layout import (
@@ -34,6 +33,10 @@ _FORMULA = re.compile(
     rb"""<c r=["']([A-Z]+)(\d+)["']([^<>]*+)>"""
     rb"""\s*+<f\b(?:[^<>]*+(?<=/)>|[^<]*+</f>)\s*+(?:<v>([^<]*+))?"""
 )
+DAMAGED = (
+    "The workbook is damaged or protected. Open it in a spreadsheet program and save it again as "
+    "xlsx or CSV."
+)
 UNSTORED = (
     "{} holds a formula whose value was never stored, as when a script writes a workbook. Open "
     "the workbook in a spreadsheet program and save it, which stores the values."
@@ -41,7 +44,7 @@ UNSTORED = (
 
 
 def read(content: bytes, layout: TableLayout) -> Table:
-    with _refusing_damage():
+    with refusing_damage(DAMAGED):
         kind = _checked_kind(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -59,27 +62,12 @@ def read(content: bytes, layout: TableLayout) -> Table:
         notes.append(f"Read the sheet {quoted(name)}. Use --sheet for another: {others}.")
     table = Table(
         format=f"{kind} workbook",
-        columns=(),
-        places=(),
         place_name="row",
         layout=replace(layout, sheet=name, separator=None, encoding=None),
         sheets=tuple(names),
         notes=tuple(notes),
     )
     return tabulate(grid, table)
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
-        raise
-    except BaseException:  # zipfile raises many kinds, and a panic in calamine is no Exception
-        raise InputError(
-            "The workbook is damaged or protected. Open it in a spreadsheet program and save it "
-            "again as xlsx or CSV."
-        ) from None
 
 
 def _checked_kind(content: bytes) -> str:

@@ -126,7 +126,7 @@ def read(points: list[Point], layout: TableLayout) -> Table:
         row_names = [name.split()[-1] for name in names]
     places = [point.line for point in points]
     layout = replace(layout, header=None, transposed=None)
-    table = Table(format=POINTS, columns=(), places=places, layout=layout, row_names=row_names)
+    table = Table(format=POINTS, places=places, layout=layout, row_names=row_names)
     return typed(table, headings, columns)
 
 

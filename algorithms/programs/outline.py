@@ -44,8 +44,6 @@ class WholeOrNot(Whole):
 
 @dataclass(frozen=True, kw_only=True)
 class Word(Parameter):
-    kind = "word"
-
     def convert(self, value: object) -> str:
         return str(value)
 

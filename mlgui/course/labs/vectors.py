@@ -35,8 +35,6 @@ def _flat(value: object) -> list[float]:
 class Numbers(Parameter):
     """A vector. It is read from a list, or from text such as "3, 1/2"."""
 
-    kind = "numbers"
-
     count: int = 2
     fewest: int | None = None  # if it may be shorter than `count`
     least: float = -20

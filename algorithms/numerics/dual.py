@@ -78,7 +78,8 @@ class Dual:
         self.group = (signs < 0).astype(np.intp) * (len(totals) - 1)  # M: 0 or 1
         self.members = [self.group == g for g in range(len(totals))]
         self.diagonal = self.spread(kernel_cache.diagonal)
-        self._curvatures: dict[int, Floats] = {}
+        self._distances: dict[int, Floats] = {}
+        self._room_for_distances = min(kernel_cache.room // 4, KEPT_NUMBERS // self.M)
         self._least_curvature = np.array(8 * kernel_cache.precision * kernel_cache.largest or 1.0)
         self._noise_of_each = (
             kernel_cache.precision * np.sqrt(self.diagonal) * math.sqrt(kernel_cache.largest)
@@ -91,26 +92,28 @@ class Dual:
         row = self.kernel_cache.row(v % self.N)
         return row if self.M == self.N else self.spread(row)
 
-    def curvatures(self, i: int) -> Floats:
-        """η between i and every multiplier, but never quite 0. A long run keeps to a few i."""
-        eta = self._curvatures.get(i)
-        if eta is None:
-            if len(self._curvatures) > min(self.kernel_cache.room // 4, KEPT_NUMBERS // self.M):
-                self._curvatures.clear()
-            eta = self._curvatures[i] = self.curvatures_among(self.diagonal, i, self.row(i))
-        return eta
-
-    def curvatures_among(self, diagonal: Floats, i: int, k_i: Floats) -> Floats:
-        """The same for some of the multipliers, given their part of K's diagonal and of row i."""
+    def curvatures(self, diagonal: Floats, i: int, k_i: Floats) -> Floats:
+        """η, but never quite 0, given some multipliers' part of K's diagonal and of row i."""
         if self.kernel_cache.kernel.name == "rbf":  # k_ii + k_jj is 2, and this is far quicker
-            eta: Floats = TWO - (k_i + k_i)
+            eta: Floats = k_i + k_i
+            np.subtract(TWO, eta, eta)
         else:
             eta = smo.curvature(diagonal.item(i), diagonal, k_i)
         return np.maximum(eta, self._least_curvature, out=eta)
 
+    def distances(self, i: int) -> Floats:
+        """√η between i and every multiplier. A long run keeps to a few i."""
+        roots = self._distances.get(i)
+        if roots is None:
+            if len(self._distances) > self._room_for_distances:
+                self._distances.clear()
+            eta = self.curvatures(self.diagonal, i, self.row(i))
+            roots = self._distances[i] = np.sqrt(eta, eta)
+        return roots
+
     def forget(self) -> None:
         self.kernel_cache.forget()
-        self._curvatures.clear()
+        self._distances.clear()
 
     def spread(self, values: Floats) -> Floats:
         """From a value for each point to a value for each multiplier."""

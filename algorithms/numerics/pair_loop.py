@@ -4,19 +4,20 @@ These are the second-order pairs that single steps take, to the last bit. The ti
 more than on arithmetic, so whatever a step leaves nearly as it was is updated, not worked out anew.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from functools import lru_cache
 from math import inf
+from typing import cast
 
 import numpy as np
-from numpy import add, divide, maximum, multiply, square, subtract
+from numpy import add, divide, multiply, subtract
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.numerics.dual import KEPT_NUMBERS, Dual
 from algorithms.numerics.pair_step import FLAT, SNAP, snapped
 from algorithms.textbook import smo
 
-FAINT = 1e-60  # the gain from a gentler slope may underflow
+FAINT = 1e-200  # a gentler slope may underflow
 Row = Callable[[int], Floats]
 
 
@@ -32,25 +33,22 @@ def take_pairs(
     among = slice(None) if kept is None else kept
     a, errors, C, gentle = a.copy(), errors.copy(), problem.bound, max(tolerance, FAINT)
     multipliers, signs, diagonal = a[among], problem.signs[among], problem.diagonal[among]
-    row, apart = _rows(problem, kept)
+    row, distances = _rows(problem, kept)
     rising, falling = smo.candidates(multipliers, signs, errors[among], C)
-    work, zeros, number = np.empty(len(signs)), np.zeros(len(signs)), np.empty(())
+    work, number = np.empty(len(signs)), np.empty(())
     # A memory view is the quickest way to a single number, and numpy is slow to take a float.
-    arrays = multipliers, signs, diagonal, rising, falling, number
-    own, t, k, up, down, held = (array.data.cast("B").cast("d") for array in arrays)
+    arrays = multipliers, signs, diagonal, rising, falling, number.reshape(1)
+    own, t, k, up, down, held = (cast("MutableSequence[float]", x.data) for x in arrays)
     taken, last = 0, (0, 0)
     while taken < most:
         i = int(rising.argmin())
         held[0] = E_i = up[i]
-        subtract(falling, number, work)
-        if kept is None:
-            square(maximum(work, zeros, out=work), work)
-        j = int(divide(work, apart(i), work).argmax())
+        j = int(divide(subtract(falling, number, work), distances(i), work).argmax())
         k_i, E_j, both = row(i), down[j], k[i] + k[j]
         slope, eta = E_j - E_i, both - 2.0 * k_i.item(j)
         if eta <= FLAT * both:
             break
-        if slope <= gentle and (slope < FAINT or down[falling.argmax()] - E_i <= tolerance):
+        if slope <= gentle and (slope < FAINT or down[int(falling.argmax())] - E_i <= tolerance):
             break
 
         a_i, a_j, t_i, t_j = own[i], own[j], t[i], t[j]
@@ -77,10 +75,10 @@ def take_pairs(
 
 
 def _rows(problem: Dual, kept: Ints | None) -> tuple[Row, Row]:
-    """k and η between one multiplier and each of the others; among those kept, k and √η."""
+    """k and √η between one multiplier and each of the others, by their places in `kept`."""
     whole = problem.kernel_cache.row if problem.M == problem.N else problem.row
     if kept is None:
-        return whole, problem.curvatures
+        return whole, problem.distances
     diagonal, remembered = problem.diagonal[kept], lru_cache(KEPT_NUMBERS // len(kept))
     row = remembered(lambda v: whole(kept.item(v))[kept])
-    return row, remembered(lambda v: np.sqrt(problem.curvatures_among(diagonal, v, row(v))))
+    return row, remembered(lambda v: np.sqrt(problem.curvatures(diagonal, v, row(v))))

@@ -29,10 +29,10 @@ class Shrunk(Frozen):
         )
 
     def second_order(self, problem: Dual, a: Floats, errors: Floats) -> tuple[int, int]:
-        """The rule's pair among those kept. The gain is slope² / 2η, so slope / √η ranks alike."""
+        """The rule's pair among those kept."""
         kept, worst = self.kept, self.worst(problem, a, errors)
         i = kept.item(worst.i)
-        eta = problem.curvatures_among(problem.diagonal[kept], worst.i, problem.row(i)[kept])
+        eta = problem.curvatures(problem.diagonal[kept], worst.i, problem.row(i)[kept])
         return i, kept.item(((worst.falling - errors[i]) / np.sqrt(eta)).argmax())
 
     def errors_at(self, problem: Dual, a: Floats) -> Floats:

@@ -26,8 +26,9 @@ from numpy import ndarray
 
 def candidates(a: ndarray, t: ndarray, E: ndarray, C: float) -> tuple[ndarray, ndarray]:
     """E at the points whose a t can rise, and at those whose a t can fall; ±∞ at the rest."""
-    can_rise = (t > 0) & (a < C) | (t < 0) & (a > 0)
-    can_fall = (t > 0) & (a > 0) | (t < 0) & (a < C)
+    positive, can_grow, can_shrink = t > 0, a < C, a > 0
+    can_rise = positive & can_grow | ~positive & can_shrink
+    can_fall = positive & can_shrink | ~positive & can_grow
     return np.where(can_rise, E, np.inf), np.where(can_fall, E, -np.inf)
 
 

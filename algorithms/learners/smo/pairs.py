@@ -8,6 +8,7 @@ from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
+from algorithms.core.exact import MOST_POINTS
 from algorithms.learners.smo.state import DualState
 from algorithms.numerics.dual import Dual
 from algorithms.numerics.pair_step import plan_step
@@ -27,7 +28,11 @@ def second_order(problem: Dual, state: DualState) -> tuple[int, int]:
     for pair in problem.violating_pairs(state.a, state.errors):
         if pair.violation > 0:
             i = pair.i
-            gains = smo.gains(state.errors[i], pair.falling, problem.curvatures(i))
+            if problem.N <= MOST_POINTS:  # where gains may tie exactly, as they do on paper
+                eta = problem.curvatures(problem.diagonal, i, problem.row(i))
+                gains = smo.gains(state.errors[i], pair.falling, eta)
+            else:  # their square roots rank alike, and are quicker
+                gains = (pair.falling - state.errors[i]) / problem.distances(i)
             j = int(gains.argmax())
             if gains[j] > most:
                 best, most = (i, j), gains[j]

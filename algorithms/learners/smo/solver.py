@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from algorithms.core.algorithm import Rows
-from algorithms.core.arrays import Floats, Ints, random_stream
+from algorithms.core.arrays import Floats, Ints, freeze, random_stream
 from algorithms.core.data import Data
 from algorithms.core.exact import MOST_POINTS
 from algorithms.core.init import Init
@@ -90,6 +90,7 @@ class SupportVectorMachine(SolverSettings, KernelMachine[DualState, V]):
         given = np.zeros(problem.M) if init is None else carried_over(problem, data, init)
         a = repaired(problem, given)
         errors = problem.errors(a)
+        freeze((a, errors))  # so that their violating pairs are found only once
         state = DualState(a=a, errors=errors, earlier_violation=problem.violation(a, errors))
 
         old = None if init is None else init.state

@@ -1,8 +1,9 @@
 """What training produces: an immutable function from points to predictions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields, replace
+from itertools import count
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,9 +13,12 @@ from algorithms.core.arrays import Floats, Frozen, Ints, as_points, by_name
 from algorithms.core.data import Data
 from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
+from algorithms.core.wording import shortened, show
 
 # Marks a field that only makes prediction faster or more exact, and is not reported.
 INTERNAL = {"internal": True}
+RUNNERS_UP = 3
+Columns = list[tuple[str, NDArray[Any]]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,6 +45,38 @@ class Model(Frozen, ABC):
         """y(x): positive for classes[1]; N × K scores with more classes, and for clusters."""
         y = self.output(self.inputs(X))
         return y if self.scaling is None else self.scaling.undo_target(y)
+
+    def answers(self, X: ArrayLike) -> NDArray[Any]:
+        """What a report gives for each point."""
+        return self.predict(X)
+
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        """The same as columns of a table, with the scores behind them."""
+        return [("prediction", self.predict(X)), *self._score_columns(X)]
+
+    def answer_in_words(self, x: Floats) -> tuple[str, str]:
+        """The same for one point, and the best few scores behind it."""
+        return f"y(x) = {show(self.decision(x)[0])}", ""
+
+    def _score_columns(self, X: ArrayLike, names: Sequence[Any] = ()) -> Columns:
+        y = self.decision(X)
+        columns: Columns = [("y(x)", y)] if y.ndim == 1 else []
+        if hasattr(self, "probabilities"):
+            shares = self.probabilities(X).T
+            columns += [
+                (f"p({name})", own) for name, own in zip(names or count(1), shares, strict=False)
+            ]
+        return columns
+
+    def _best_scores(self, x: Floats, names: Sequence[Any] = ()) -> str:
+        scores, kind = self.decision(x)[0], "score"
+        if hasattr(self, "probabilities"):
+            scores, kind = self.probabilities(x)[0], "probability"
+        if not np.ndim(scores):
+            return f"y(x) = {show(scores)}"
+        names = names or range(1, len(scores) + 1)
+        best = np.argsort(-scores, kind="stable")[:RUNNERS_UP].tolist()
+        return "\n".join(f"{shortened(names[k], 12)}: {kind} {show(scores[k])}" for k in best)
 
     def output_on(self, data: Data) -> Floats:
         """`output` at points that are asked about at every step, for which work may be kept."""
@@ -114,6 +150,12 @@ class Classifier(Model):
     def scores(self, data: Data) -> dict[str, float]:
         return classification_scores(self.output_on(data), data)
 
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        return [("prediction", self.predict(X)), *self._score_columns(X, self.classes)]
+
+    def answer_in_words(self, x: Floats) -> tuple[str, str]:
+        return f"It reads {shortened(self.predict(x)[0], 20)}", self._best_scores(x, self.classes)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Regressor(Model):
@@ -123,6 +165,11 @@ class Regressor(Model):
     def scores(self, data: Data) -> dict[str, float]:
         return regression_scores(self.output(data.X), data)
 
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        if (y := self.predict(X)).ndim == 1:
+            return [("prediction", y)]
+        return [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clusterer(Model):
@@ -130,3 +177,11 @@ class Clusterer(Model):
 
     def predict(self, X: ArrayLike) -> Ints:
         return winners(self.decision(X))
+
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        """Clusters are counted from 1, as in the window."""
+        return [("cluster", self.predict(X) + 1), *self._score_columns(X)]
+
+    def answer_in_words(self, x: Floats) -> tuple[str, str]:
+        k = self.predict(x)[0]
+        return "In no cluster" if k < 0 else f"Cluster {k + 1}", self._best_scores(x)

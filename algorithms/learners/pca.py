@@ -10,11 +10,11 @@ from algorithms.core.arrays import Floats, as_points, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
-from algorithms.core.model import Clusterer
+from algorithms.core.model import RUNNERS_UP, Clusterer, Columns
 from algorithms.core.parameters import Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
-from algorithms.core.wording import count
+from algorithms.core.wording import count, show, subscript
 from algorithms.textbook import pca
 from algorithms.textbook.ties import first_smallest
 
@@ -39,6 +39,16 @@ class Components(Clusterer):
         """The points with these coordinates, in the user's units."""
         X = pca.rebuilt(as_points(Z, len(self.directions), "Z"), self.mean, self.directions)
         return X if self.scaling is None else self.scaling.undo(X)
+
+    def answers(self, X: ArrayLike) -> Floats:
+        return self.transform(X)
+
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        return [(f"z{k}", z) for k, z in enumerate(self.transform(X).T, 1)]
+
+    def answer_in_words(self, x: Floats) -> tuple[str, str]:
+        z = enumerate(self.transform(x)[0, :RUNNERS_UP], 1)
+        return "Its coordinates", "\n".join(f"z{subscript(k)} = {show(own)}" for k, own in z)
 
     def rebuilt(self, X: Floats, k: int | None = None) -> Floats:
         """From the first k directions, in the model's own units."""

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core.algorithm import Step
-from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from algorithms.core.metrics import VALIDATION
-from algorithms.core.model import Model
 from algorithms.core.wording import count
 from algorithms.programs.learner import Program, ProgramState
 from algorithms.registry import create, find
@@ -81,11 +79,6 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def predictions(model: Model, X: Floats) -> Any:
-    """Principal components have no clusters to predict, and give coordinates."""
-    return getattr(model, "transform", model.predict)(X)
-
-
 def _run_scene(saved: SavedScene, as_object: bool) -> int:
     reports = []
     for experiment in saved.scene.experiments:
@@ -155,7 +148,7 @@ def _report(last: Step[Any, Any], training: Dataset) -> dict[str, Any]:
         "steps": last.index,
         "metrics": last.metrics,
         "model": last.model.fields(),
-        "predictions": predictions(last.model, training.X),
+        "predictions": last.model.answers(training.X),
     }
     if isinstance(last.state, ProgramState) and last.state.printed:
         report["printed"] = last.state.printed
@@ -172,7 +165,7 @@ def _add_test(
 ) -> None:
     report["test"] = {
         "metrics": last.scores_on(test.X, test.y) if scored else {},
-        "predictions": predictions(last.model, test.X),
+        "predictions": last.model.answers(test.X),
     }
     if scored and not last.algorithm.watches_validation:  # they would only repeat those
         report["metrics"] = _without_validation(report["metrics"])

@@ -19,7 +19,7 @@ from algorithms.core.wording import count
 from algorithms.registry import create, presenter_for
 from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import print_json, print_notes, print_table, printable
-from mlgui.cli.run import predictions, scene_report
+from mlgui.cli.run import scene_report
 from mlgui.cli.scenes import named_scene
 from mlgui.code.files import algorithm_named
 from mlgui.document.experiment import END, KEEP, Experiment, Setup
@@ -145,7 +145,7 @@ def _report(
     return scene_report(end) | {
         "equation": equation.text(),
         "exact": _as_text(ctx.exact, ctx.model.fields()),
-        "at": predictions(end.last.model, np.reshape(places, (-1, ctx.data.p))),
+        "at": end.last.model.answers(np.reshape(places, (-1, ctx.data.p))),
     }
 
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
 from algorithms.core.data import sort_classes
 from algorithms.core.errors import InputError
 from algorithms.core.metrics import in_user_units
-from algorithms.core.model import Classifier, Clusterer, Model
+from algorithms.core.model import Model
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.engine.trace import Trace
 from mlgui.export.work import ExportTask
@@ -45,35 +44,13 @@ def points_csv(setup: Setup, model: Model | None) -> ExportTask:
     ]
     if _labelled(setup):
         columns.append(("class", np.array(points.classes, dtype=object)[points.labels]))
-    added = [] if model is None else _predictions(setup, model)
+    added = [] if model is None else model.answer_columns(setup.X[setup.complete])
     if setup.held_out:
         added.append(("set", np.where(setup.held[setup.complete], "held out", "training")))
     columns = [(name, values[setup.complete]) for name, values in columns]
     columns += [(FROM_MODEL + name, values) for name, values in added]
     cells = zip(*(values.tolist() for _, values in columns), strict=True)
     return as_csv([[name for name, _ in columns], *cells])
-
-
-def _predictions(setup: Setup, model: Model) -> Columns:
-    X = setup.X[setup.complete]
-    if setup.task == "regress":
-        y = model.predict(X)
-        if y.ndim == 1:
-            return [("prediction", y)]
-        return [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
-    if hasattr(model, "transform"):  # it gives coordinates, and has no clusters
-        return [(f"z{k}", z) for k, z in enumerate(model.transform(X).T, 1)]
-    clusters = isinstance(model, Clusterer)  # which the window counts from 1
-    columns: Columns = [
-        ("cluster", model.predict(X) + 1) if clusters else ("prediction", model.predict(X))
-    ]
-    if (y := model.decision(X)).ndim == 1:
-        columns.append(("y(x)", y))
-    if hasattr(model, "probabilities"):
-        shares: Floats = model.probabilities(X).T
-        names = model.classes if isinstance(model, Classifier) else range(1, len(shares) + 1)
-        columns += [(f"p({name})", share) for name, share in zip(names, shares, strict=True)]
-    return columns
 
 
 def metrics_csv(experiment: Experiment) -> ExportTask:

@@ -197,12 +197,12 @@ def _segments(plot: PlotPainter, mark: marks.Segments) -> None:
 
 
 def _ellipse(plot: PlotPainter, mark: marks.Ellipse) -> None:
-    centre, spokes = (
-        plot.pixels(mark.centre),
-        CIRCLE[:: 1 + plot.draft_quality] @ (mark.axes.T * plot.scale),
-    )
+    centre, axes = plot.pixels(mark.centre), mark.axes.T * plot.scale
+    reach = float(np.abs(axes).max())
     for radius in mark.radii:
-        draw_curve(plot, centre + radius * spokes, mark)
+        # A draft has as few sides as keep it within about a pixel.
+        every = 2 + (radius * reach < 100) + (radius * reach < 50) if plot.draft_quality else 1
+        draw_curve(plot, centre + CIRCLE[::every] @ (radius * axes), mark)
 
 
 def _dots(plot: PlotPainter, mark: marks.Dots) -> None:

@@ -39,6 +39,7 @@ class ActiveRun:
     look_ahead: float = LOOK_AHEAD
     filling_in: float = FILLING_IN
     unshown: float = 0.0  # seconds of training since the last frame
+    moving: bool = False  # whether the last frame was a draft
     sent_count: int = -1
     sent_at: float = 0.0
 
@@ -49,7 +50,9 @@ class ActiveRun:
     @property
     def resting(self) -> bool:
         record = self.trace.record
-        return not (record.behind or self.training or (record.skipped and self.filling_in > 0))
+        # Measuring a gap can take longer than a frame, so it waits until the picture is still.
+        filling_in = record.skipped and self.filling_in > 0 and not self.moving
+        return not (record.behind or self.training or filling_in)
 
     def work(self) -> None:
         began = perf_counter()
@@ -66,6 +69,7 @@ class ActiveRun:
 
     def reach(self, request: FrameRequest, measuring: bool) -> None:
         """Trains towards the step asked for. Training done in advance counts as waiting."""
+        self.moving = request.resolution < FINE
         if request.step >= self.trace.head:
             self.look_ahead = LOOK_AHEAD
         self.reporter.request, self.reporter.quiet_since = request, perf_counter()

@@ -9,8 +9,8 @@ The names in `__all__` are public. The modules beneath this package are internal
 from typing import TYPE_CHECKING
 
 from algorithms.built_in import BUILT_IN
-from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError, TrainingWarning
+from algorithms.core.step import Step
 from algorithms.interop import estimator
 from algorithms.registry import create
 

@@ -9,6 +9,7 @@ from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.given import GivenModel
+from algorithms.core.learner import Learner
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Presenter, StepContext
 from algorithms.learners.multiclass import Committee
@@ -80,7 +81,7 @@ def as_given(algorithm: Algorithm[Any, Any]) -> GivenModel:
     return GivenModel(learner=algorithm)
 
 
-def presenter_for(algorithm: Algorithm[Any, Any]) -> Presenter[Any, Any, Any]:
+def presenter_for(algorithm: Learner[Any, Any]) -> Presenter[Any, Any, Any]:
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
     if isinstance(algorithm, GivenModel):

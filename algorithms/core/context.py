@@ -7,11 +7,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, M, S, Step
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
+from algorithms.core.learner import M, S
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.scaling import Scaling
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 
 A = TypeVar("A", bound=Algorithm[Any, Any])

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Data, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Learner, Rows
 from algorithms.core.model import Model
 from algorithms.core.state import State
 
@@ -28,10 +29,10 @@ class GivenModel(Algorithm[State, Model]):
     def task(self) -> Any:  # type: ignore[override]
         return self.learner.task
 
-    def stand_in(self, data: Data, seed: int = 0) -> tuple[Algorithm[Any, Any], Data]:
+    def stand_in(self, data: Data, seed: int = 0) -> tuple[Learner[Any, Any], Data]:
         """The learner that would really run, and its made-up points."""
 
-        def make() -> tuple[Algorithm[Any, Any], Data]:
+        def make() -> tuple[Learner[Any, Any], Data]:
             rng, N = np.random.default_rng(seed), STAND_INS * max(len(data.classes), 2)
             X, y = rng.normal(size=(N, data.p)), rng.normal(size=(N, data.target_count))
             labels = np.array(data.classes * STAND_INS, dtype=object) if data.classes else y

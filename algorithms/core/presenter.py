@@ -8,16 +8,17 @@ from typing import Any, Generic
 
 import numpy as np
 
-from algorithms.core.algorithm import M, S, Step
 from algorithms.core.arrays import Floats
 from algorithms.core.context import A
 from algorithms.core.context import StepContext as StepContext
 from algorithms.core.explanation import Explanation
+from algorithms.core.learner import M, S
 from algorithms.core.marks import Mark, Path, Role
 from algorithms.core.metrics import meaning
 from algorithms.core.model import Classifier, Regressor
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.solution import Solution
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, View
 from algorithms.core.wording import show

@@ -6,10 +6,10 @@ from typing import Any, Generic, Literal, NamedTuple
 import numpy as np
 
 from algorithms.core import exact
-from algorithms.core.algorithm import M, S
 from algorithms.core.context import A, StepContext
 from algorithms.core.equation import Equation
 from algorithms.core.explanation import Working
+from algorithms.core.learner import M, S
 from algorithms.core.tables import MOST_ROWS, Table, table, written
 from algorithms.core.value_tables import model_tables
 

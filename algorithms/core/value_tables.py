@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.data import Data
+from algorithms.core.learner import Learner
 from algorithms.core.tables import Table, input_letters, matrix
 from algorithms.core.wording import superscript
 
@@ -41,7 +41,7 @@ class Names:
     task: str = ""
 
     @classmethod
-    def of(cls, algorithm: Algorithm[Any, Any], data: Data) -> "Names":
+    def of(cls, algorithm: Learner[Any, Any], data: Data) -> "Names":
         return cls(
             data.column_names or input_letters(data.p),
             data.class_names,

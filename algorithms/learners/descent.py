@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, M, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import LARGEST, Floats, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import M, Rows
 from algorithms.core.parameters import SEED, Choice, Real, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.state import State

@@ -8,11 +8,12 @@ from math import isqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import SEED, Whole, declare
 from algorithms.core.state import State

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import Clusterer
 from algorithms.core.parameters import Flag, declare
 from algorithms.core.state import State

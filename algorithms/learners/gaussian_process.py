@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Frozen, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Regressor
 from algorithms.core.parameters import Real, declare
 from algorithms.core.plane import Plane

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Clusterer
 from algorithms.core.parameters import Choice, Whole, declare
 from algorithms.core.state import State

@@ -6,9 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, M, S
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
+from algorithms.core.learner import M, S
 from algorithms.core.parameters import AUTO, Choice, Real, Whole, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.wording import show

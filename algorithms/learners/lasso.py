@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import regression_scores
 from algorithms.core.parameters import Real, Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero

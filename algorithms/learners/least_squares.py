@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Regressor, regression_scores
 from algorithms.core.parameters import RIDGE, Choice, Whole, declare, tolerance
 from algorithms.core.wording import show

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare, tolerance
 from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small

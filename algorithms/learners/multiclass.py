@@ -8,15 +8,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows, Step
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Bools, Floats, Ints, as_numbers
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import Classifier
 from algorithms.core.parameters import Choice
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
+from algorithms.core.step import Step
 from algorithms.textbook import multiclass
 from algorithms.textbook.multiclass import REST
 

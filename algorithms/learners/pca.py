@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats, as_points, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import RUNNERS_UP, Clusterer, Columns
 from algorithms.core.parameters import Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero

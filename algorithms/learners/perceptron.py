@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Floats, Ints, random_stream
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import SEED, Choice, Flag, Real, Whole, declare, tolerance
 from algorithms.core.rounding import snap_to_zero

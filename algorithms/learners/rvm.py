@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.parameters import MAX_STEPS, declare, tolerance
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.state import State

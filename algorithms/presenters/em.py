@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import named, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark, Path, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Matrix, Pictures, rows_around
 from algorithms.core.wording import count, show, show_point, subscript
 from algorithms.learners.em import GaussianMixture, MixtureModel, MixtureState

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
@@ -15,6 +14,7 @@ from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Dots, Mark, Path, Role, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.gaussian import GaussianML, GaussianModel, GaussianState, likelihood_terms

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import squared_distance, total
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, quotient, work
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments, Tint
 from algorithms.core.presenter import Code, Drag, InsideViews, LineViews, Presenter, curves_above
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show, show_point
 from algorithms.learners.kmeans import KMeans, KMeansModel, KMeansState, clusters_of, squared_errors

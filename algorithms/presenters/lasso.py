@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import dot, larger, named, num, smaller
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.step import Step
 from algorithms.core.views import Curve, Pictures
 from algorithms.core.wording import count, show
 from algorithms.learners.lasso import Lasso, LassoState

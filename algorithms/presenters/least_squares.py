@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Working, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.step import Step
 from algorithms.core.value_tables import term_names
 from algorithms.core.views import Curve, Pictures
 from algorithms.core.wording import count, show, show_point

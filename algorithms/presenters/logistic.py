@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import inverse, named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
@@ -14,6 +13,7 @@ from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
 from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
 from algorithms.learners.descent import DescentState

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import leads, regions
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import ColourRole, Contour, Handle, Hatch, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, Quiz, StepContext
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures, View, remap_classes
 from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState
 from algorithms.presenters.solutions.committee import CommitteeSolution, machine_context

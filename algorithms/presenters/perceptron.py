@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import dot, named
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, rule, work
 from algorithms.core.marks import Dots, Field, Hatch, Mark, Role, Segments
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter, Quiz
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Working, rule, work
 from algorithms.core.marks import Bars, Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter, StepContext
 from algorithms.core.rounding import snap_to_zero
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show
 from algorithms.learners.rvm import RelevanceMachine, RelevanceState, RVMRegression

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arithmetic import Term, dot, named, num, total, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.step import Step
 from algorithms.core.wording import show_apart
 from algorithms.learners.descent import DescentState, rows_of
 from algorithms.numerics.polynomial import features

@@ -8,10 +8,11 @@ from typing import Any, ClassVar, Self, cast
 
 from numpy.typing import NDArray
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.data import Data, Task
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.metrics import DECLARED, VALIDATION
 from algorithms.core.parameters import AUTO, MAX_STEPS, STANDARDIZE, Parameter
 from algorithms.core.state import State, Status

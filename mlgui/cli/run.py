@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from algorithms.core.algorithm import Step
 from algorithms.core.errors import InputError
 from algorithms.core.metrics import VALIDATION
+from algorithms.core.step import Step
 from algorithms.core.wording import count
 from algorithms.programs.learner import Program, ProgramState
 from algorithms.registry import create, find

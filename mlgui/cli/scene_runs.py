@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Step
 from algorithms.core.errors import InputError
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
 from algorithms.core.wording import count
 from mlgui.cli.output import ProgressLine
 from mlgui.document.experiment import END, Experiment, Setup
@@ -50,7 +51,7 @@ def ending(trace: Trace, notes: tuple[str, ...]) -> FinishedRun:
     )
 
 
-def experiment_of(algorithm: Algorithm[Any, Any], training: Dataset, init: Any) -> Experiment:
+def experiment_of(algorithm: Learner[Any, Any], training: Dataset, init: Any) -> Experiment:
     setup = Setup.of(training.points(), algorithm.id, **algorithm.values())
     return Experiment(setup, init)
 

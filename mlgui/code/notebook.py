@@ -15,10 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, as_init
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import column_names
 from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
+from algorithms.core.step import as_init
 from algorithms.programs.learner import Program
 from algorithms.registry import find, is_built_in
 from mlgui.code.cells import source_of

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
+from algorithms.core.step import Step
 from algorithms.registry import presenter_for
 
 Series = dict[str, Floats]  # metric -> n × 2: step, value

@@ -7,13 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Training
 from algorithms.core.arrays import Ints
 from algorithms.core.data import Data, prepare, sort_classes
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Learner
 from algorithms.core.marks import ColourRole
 from algorithms.core.scaling import Scaling
+from algorithms.core.step import Training
 from algorithms.core.viewport import Viewport
 from algorithms.registry import as_given
 from mlgui.document.axes import CanvasView
@@ -84,7 +85,7 @@ class PreparedRun:
         return cls(setup, Training(learner, as_given(learner), data), values)
 
     @property
-    def algorithm(self) -> Algorithm[Any, Any]:
+    def algorithm(self) -> Learner[Any, Any]:
         return self.training.learner
 
     @property

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Frozen
 from algorithms.core.drawing import box_around
 from algorithms.core.presenter import StepContext
 from algorithms.core.state import State
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.registry import marks_for, presenter_for
 from mlgui.document.axes import CanvasView

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
-from algorithms.core.algorithm import Step, as_init
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.state import State
+from algorithms.core.step import Step, as_init
 from mlgui.document.experiment import END, KEEP, Experiment, Intervention, SavedStep, Setup
 from mlgui.engine.checkpoints import Checkpoints
 from mlgui.engine.metric_log import ALLOWANCE, MetricLog, sampled

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 
 import algorithms
 from algorithms import textbook
-from algorithms.core.algorithm import Step
+from algorithms.core.step import Step
 from algorithms.textbook import backprop, em, kmeans, perceptron, smo
 from tests.algorithms.svm.oracle import multipliers
 from tests.algorithms.test_contract import CASES, run, samples

@@ -158,10 +158,12 @@ def test_metrics_that_there_was_no_time_for_are_filled_in_evenly(monkeypatch):
         trace.fill_in()
     assert trace.record.series()["errors"][:, 0].tolist() == [0, 16, 32, 48, 64]
     trainer = Trainer()
-    news = [
-        f.progress
-        for f in trainer.answer(RunMessage(0, 1, FrameRequest(END), scene.experiments[0]))
-    ]
+    moving = FrameRequest(END, resolution=COARSE, patience=60)
+    list(trainer.answer(RunMessage(0, 1, moving, scene.experiments[0])))
+    while trainer.busy():
+        assert all(len(news.series["errors"]) < 10 for news in trainer.work() if news.series)
+    news = [f.progress for f in trainer.answer(RunMessage(0, 1, FrameRequest(END), None))]
+    assert trainer.busy()
     while trainer.busy():
         news += trainer.work()
     assert same(news[-1].series, whole)

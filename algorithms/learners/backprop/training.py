@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Algorithm, Rows
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Bools, Floats, Ints, random_stream, shuffled
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.progress import report_progress
 from algorithms.core.scaling import Scaling

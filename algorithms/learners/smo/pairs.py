@@ -4,11 +4,11 @@ from itertools import permutations
 
 import numpy as np
 
-from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.exact import MOST_POINTS
+from algorithms.core.learner import Rows
 from algorithms.learners.smo.state import DualState
 from algorithms.numerics.dual import Dual
 from algorithms.numerics.pair_step import plan_step

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from algorithms.core.algorithm import Rows
 from algorithms.core.arrays import Floats, Ints, freeze, random_stream
 from algorithms.core.data import Data
 from algorithms.core.exact import MOST_POINTS
 from algorithms.core.init import Init
+from algorithms.core.learner import Rows
 from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.scaling import scaling_advice
 from algorithms.core.wording import count, show

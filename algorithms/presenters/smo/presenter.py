@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import Code, InsideViews, LineViews, Presenter, Quiz, curves_above
+from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures
 from algorithms.core.wording import count, show
 from algorithms.learners.smo.models import OneClassModel

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Floats
 from algorithms.core.drawing import box_around
 from algorithms.core.marks import Bars, Box, ColourRole, Contour, Dots, Mark, Path, Role, Segments
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Matrix, Plot
 from algorithms.core.wording import show

@@ -8,13 +8,14 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.algorithm import Algorithm, Step
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.model import Model
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import BAD_ENDINGS
+from algorithms.core.step import Step
 from mlgui.document.components import Components
 from mlgui.document.experiment import Setup
 from mlgui.document.gaps import filled, usual_values

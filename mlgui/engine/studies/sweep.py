@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from algorithms.core.algorithm import Step
 from algorithms.core.arrays import Ints
 from algorithms.core.marks import Mark
 from algorithms.core.presenter import StepContext
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.registry import presenter_for
 from mlgui.document.experiment import Setup

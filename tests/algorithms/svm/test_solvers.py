@@ -10,8 +10,8 @@ from sklearn.svm import SVC
 
 import algorithms
 from algorithms import InputError
-from algorithms.core.algorithm import Step, as_init
 from algorithms.core.data import prepare
+from algorithms.core.step import Step, as_init
 from algorithms.learners.smo import working_sets
 from algorithms.numerics import kernel_cache
 from tests.algorithms.svm.oracle import (

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.core import drawing
-from algorithms.core.algorithm import Algorithm, Step
+from algorithms.core.algorithm import Algorithm
 from algorithms.core.arithmetic import Expression, Term, num, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.marks import Box, Dots, Label, Mark, Path, Role, Segments
+from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from mlgui.course.answers import as_fraction, tidied
 from mlgui.course.labs.drawing import normal_density

@@ -20,9 +20,9 @@ ONE, FLAT = np.array(1.0), np.array(40.0)  # as arrays, which numpy takes sooner
 def tanh(s: Floats) -> Floats:
     """(exp 2s − 1) / (exp 2s + 1), which takes a third of the time of numpy's tanh.
 
-    It is off by about 10⁻¹⁶, as the sums themselves are unless all of them are small.
+    It is off by about 10⁻¹⁶, as the sums themselves are unless they are small.
     """
-    if s.size < MANY or s.itemsize < 8 or np.vdot(s, s) < s.size / 100:
+    if s.size < MANY or s.itemsize < 8 or abs(s.item(0)) + abs(s.item(-1)) < 0.05:
         return np.tanh(s)
     grown = s + s
     np.exp(np.minimum(grown, FLAT, out=grown), grown)

@@ -98,7 +98,8 @@ class Objective:
 
     def is_flat(self, w: Floats, y: Floats, tol: float) -> bool:
         """The output biases' slopes need no backward pass, and usually settle the question."""
-        bias_slopes = np.ones(self.N) @ self.loss.errors(y, self.T) / self.N * self.learns_biases
+        errors = self.loss.errors(np.asfortranarray(y), self.T)  # a softmax is quicker by columns
+        bias_slopes = np.ones(self.N) @ errors / self.N * self.learns_biases
         return bool(np.abs(bias_slopes).max() <= tol) and self.steepest_slope(w) <= tol
 
     def _summed_gradient(self, w: Floats, X: Floats, T: Floats, kept: Bools | None) -> Floats:

@@ -7,13 +7,12 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from algorithms.core.errors import InputError
 from algorithms.core.explanation import Working
 from algorithms.core.solution import Block
 from mlgui.app.exporting import ExportActions
 from mlgui.engine.solution import Document
-from mlgui.export.solution import Solver
 from mlgui.export.solution_pages import WIDTH, SolutionPages, contents
+from mlgui.export.work import Exporter, ExportProgress, Outcome
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.layouts import CentreView, Layouts
 from mlgui.panels.widgets import ARROW_KEYS, Button, Text, column, describe, keep_keys, row
@@ -105,7 +104,7 @@ class SolutionView(QObject):
         reader.setParent(layouts.window)
         reader.hide()
         self._layout = CentreView(reader, self.close)
-        self._link = ServiceLink(Solver, self._bench.runner, self)
+        self._link = ServiceLink(Exporter, self._bench.runner, self)
         self._link.replied.connect(self._on_reply)
         self._link.lost.connect(lambda: reader.status.say("It stopped. Try again.", "warning"))
         reader.back.clicked.connect(self.close)
@@ -158,13 +157,15 @@ class SolutionView(QObject):
         self.reader.show_document(None)
         self.reader.fractions.setText("Decimals" if self._bench.fractions else "Fractions")
         self.reader.status.say("Working it out…", "quiet")
-        self._link.send(self._exporting.solution_job())
+        self._link.send(self._exporting.solution_job().document)
 
-    def _on_reply(self, reply: str | Document | InputError) -> None:
-        if isinstance(reply, Document):
-            self.reader.show_document(reply)
+    def _on_reply(self, reply: ExportProgress | Outcome) -> None:
+        if isinstance(reply, ExportProgress):
+            self.reader.status.say(reply.text, "quiet")
+        elif reply.problem:
+            self.reader.status.say(reply.problem, "warning")
         else:
-            self.reader.status.say(str(reply), "quiet" if isinstance(reply, str) else "warning")
+            self.reader.show_document(reply.content)
 
     def _on_said(self, text: str, warning: bool) -> None:
         """The canvas, where such messages go, is out of sight."""

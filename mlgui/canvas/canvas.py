@@ -1,11 +1,11 @@
 """The canvas: a run on screen that answers the mouse."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from algorithms.core.arrays import Floats
 from mlgui.canvas import gestures, tools, touchpad
+from mlgui.canvas.plot import event_pixel
 from mlgui.canvas.run_plot import RunPlot
 from mlgui.session.run_client import RunClient
 from mlgui.session.workbench import Workbench
@@ -30,28 +30,28 @@ class Canvas(RunPlot):
         self.setFocus()
         self._button = button = event.button()
         right, middle = button == Qt.MouseButton.RightButton, button == Qt.MouseButton.MiddleButton
-        self.press(gestures.Press(_pixel(event), right, bool(event.modifiers()), middle))
+        self.press(gestures.Press(event_pixel(event), right, bool(event.modifiers()), middle))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.point_to(_pixel(event), keyed=False)
+        self.point_to(event_pixel(event), keyed=False)
         if self._button != Qt.MouseButton.NoButton:
-            self.drag(_pixel(event))
+            self.drag(event_pixel(event))
         else:
-            handle = self.handle_at(_pixel(event))
+            handle = self.handle_at(event_pixel(event))
             self.setToolTip(handle.hint if handle else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
             self._button = Qt.MouseButton.NoButton
-            self.release(_pixel(event))
+            self.release(event_pixel(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
             touchpad.scroll(self, event)
-            self.point_to(_pixel(event), keyed=False)
+            self.point_to(event_pixel(event), keyed=False)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QNativeGestureEvent):
@@ -89,7 +89,3 @@ class Canvas(RunPlot):
         self.hovered.emit(None if self.pointer is None else self.place(self.pointer))
         if visible:
             self.redraw()
-
-
-def _pixel(event: QMouseEvent | QWheelEvent) -> Floats:
-    return np.array([event.position().x(), event.position().y()])

@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy, QWidget
 
 from algorithms.core.arrays import Floats
@@ -251,3 +258,7 @@ class MarkPlot(pg.GraphicsView):
         for axis in self.axes.values():
             axis.resizeEvent()  # which is what centres its label
         self.redraw()
+
+
+def event_pixel(event: QSinglePointEvent) -> Floats:
+    return np.array([event.position().x(), event.position().y()])

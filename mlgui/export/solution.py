@@ -1,10 +1,9 @@
 """A run's worked solution with its picture, and the files that it can be written as."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-import numpy as np
 from PySide6.QtCore import QSize
 
 from algorithms.core.errors import InputError
@@ -12,7 +11,6 @@ from mlgui.document.axes import Axis
 from mlgui.document.experiment import Experiment
 from mlgui.document.scene import Scene
 from mlgui.engine.solution import Document, SolutionWriter
-from mlgui.engine.worker import Service
 from mlgui.export.pictures import png
 from mlgui.export.run_picture import RunPicture
 from mlgui.export.solution_html import as_html
@@ -49,19 +47,3 @@ def written(document: Document, ending: str) -> ExportTask:
     if ending == ".pdf":
         return (yield from as_pdf(document))
     return as_html(document) if ending == ".html" else as_latex(document)
-
-
-class Solver(Service):
-    """Answers with its progress in words, and then with the document or a refusal."""
-
-    def answer(self, message: SolutionJob) -> Iterator[str | Document | InputError]:
-        work = message.document()
-        try:
-            while True:
-                with np.errstate(all="ignore"):
-                    progress, _ = next(work)
-                yield progress
-        except StopIteration as end:
-            yield end.value
-        except InputError as error:
-            yield error

@@ -36,7 +36,7 @@ class ExportProgress:
 
 @dataclass(frozen=True)
 class Outcome:
-    content: bytes | str = b""
+    content: Any = b""  # a file's, or a document to show
     problem: str = ""
 
 

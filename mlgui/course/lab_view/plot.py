@@ -8,7 +8,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.marks import Box, Dots, Handle, Mark, Role
 from mlgui.canvas.keys import ARROWS
 from mlgui.canvas.painters import paint_marks
-from mlgui.canvas.plot import MarkPlot
+from mlgui.canvas.plot import MarkPlot, event_pixel
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.panels.widgets import tip
 from mlgui.theme import look
@@ -52,11 +52,11 @@ class HandlePlot(MarkPlot):
             paint_marks(plot, [Dots(handle.xy[None], "ring", 24, role=Role.ACCENT)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        handle = self._handle_at(_pixel(event))
+        handle = self._handle_at(event_pixel(event))
         if handle is not None and event.button() == Qt.MouseButton.LeftButton:
             self.setFocus()
             self._choose(handle.key)
-            self._grip = self.mapping.pixels(handle.xy) - _pixel(event)
+            self._grip = self.mapping.pixels(handle.xy) - event_pixel(event)
             self.held.emit(True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -64,10 +64,10 @@ class HandlePlot(MarkPlot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
-            box, xy = self.box, self.mapping.units(_pixel(event) + self._grip)
+            box, xy = self.box, self.mapping.units(event_pixel(event) + self._grip)
             self.dragged.emit(self.chosen, xy.clip([box.left, box.bottom], [box.right, box.top]))
             return
-        handle = self._handle_at(_pixel(event))
+        handle = self._handle_at(event_pixel(event))
         self.setToolTip(tip(f"Drag {handle.hint}") if handle else "")
         cursor = Qt.CursorShape.OpenHandCursor if handle else Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(cursor)
@@ -125,7 +125,3 @@ class HandlePlot(MarkPlot):
         # Of two in one place, the one drawn on top.
         nearest = min(reversed(self.handles.values()), key=distance, default=None)
         return nearest if nearest and distance(nearest) <= REACH * look.scale else None
-
-
-def _pixel(event: QMouseEvent) -> Floats:
-    return np.array([event.position().x(), event.position().y()])

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from algorithms.core.arrays import Floats
 from mlgui.canvas.keys import ARROWS
+from mlgui.canvas.plot import event_pixel
 from mlgui.canvas.points_plot import REACH
 from mlgui.panels.small_plot import SmallPlot
 from mlgui.panels.widgets import describe
@@ -62,7 +63,7 @@ class ThresholdPlot(SmallPlot):
         if not self._pressed or self._picture_shown is None:
             return
         if self._picture_shown.along_x:
-            x = float(np.clip(self.mapping.units(_pixel(event))[0], *self.box[:2]))
+            x = float(np.clip(self.mapping.units(event_pixel(event))[0], *self.box[:2]))
             self.dragged.emit(round(x, math.floor(math.log10(self.mapping.scale[0]))))
         elif (track := self._track) is not None:
             nearest = int(self._distances(track, event).argmin())
@@ -81,9 +82,5 @@ class ThresholdPlot(SmallPlot):
         self.stepped.emit(stride * (-onward if self._picture_shown.along_x else onward))
 
     def _distances(self, track: Track, event: QMouseEvent) -> Floats:
-        distances: Floats = np.hypot(*(self.mapping.pixels(track.xy) - _pixel(event)).T)
+        distances: Floats = np.hypot(*(self.mapping.pixels(track.xy) - event_pixel(event)).T)
         return distances
-
-
-def _pixel(event: QMouseEvent) -> Floats:
-    return np.array([event.position().x(), event.position().y()])

@@ -21,7 +21,7 @@ from algorithms.core.solution import Solution
 from algorithms.core.step import Step
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, Pictures, View
-from algorithms.core.wording import show
+from algorithms.core.wording import figures_apart, show
 
 InsideViews = dict[str, Callable[[], View]]  # title -> how to make it; only the one on show is made
 LineViews = dict[str, Callable[[], Iterable[Mark]]]  # likewise
@@ -163,9 +163,8 @@ class Presenter(ABC, Generic[A, S, M]):
     def judge(self, chosen: StepContext[A, S, M], own: StepContext[A, S, M]) -> str:
         """How the user's choice of points did, beside the algorithm's own from the same state."""
         curve = next(c for c in self.plotted(chosen) if c.metric in chosen.metrics)
-        before, yours, its = (
-            show(step.metrics[curve.metric], 5) for step in (own.previous, chosen.step, own.step)
-        )
+        values = [step.metrics[curve.metric] for step in (own.previous, chosen.step, own.step)]
+        before, yours, its = (show(value, figures_apart(values, 5)) for value in values)
         if set(own.after.touched) == set(chosen.after.touched):
             return f"The algorithm would have chosen the same: {curve.label} {before} → {yours}."
         rows = " and ".join(str(own.number(row)) for row in own.after.touched)

@@ -46,9 +46,16 @@ def show(value: float, digits: int = DIGITS) -> str:
     return text.replace("-", "−")
 
 
+def figures_apart(values: Iterable[float], least: int = DIGITS, most: int = 10) -> int:
+    """The fewest figures that tell apart as many of the values as `most` would."""
+    own = set(values)
+    distinct = len({show(value, most) for value in own})
+    return next(n for n in range(least, most + 1) if len({show(v, n) for v in own}) >= distinct)
+
+
 def show_apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers with enough figures to tell them apart, if seven will do."""
-    digits = next((d for d in range(DIGITS, 8) if show(first, d) != show(second, d)), DIGITS)
+    digits = figures_apart((first, second), most=7)
     return show(first, digits), show(second, digits)
 
 

@@ -11,7 +11,7 @@ from algorithms.core.explanation import Explanation, quotient, rule
 from algorithms.core.marks import Dots, Mark, Role
 from algorithms.core.presenter import Code, InsideViews, Presenter
 from algorithms.core.views import Column, Curve, Pictures
-from algorithms.core.wording import count, show, show_apart, subscript
+from algorithms.core.wording import count, figures_apart, show, show_apart, subscript
 from algorithms.learners.backprop.losses import LOGISTIC, SOFTMAX, SQUARED_ERRORS
 from algorithms.learners.backprop.models import NetworkModel
 from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, quickprop_cases
@@ -175,7 +175,8 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         yours = learner.advance(data, before, chosen.after.touched)
         its = learner.advance(data, before)
         L = learner.objective(data)
-        start, after_yours, after_its = (show(L.value(s.w), 5) for s in (before, yours, its))
+        losses = [L.value(state.w) for state in (before, yours, its)]
+        start, after_yours, after_its = (show(loss, figures_apart(losses, 5)) for loss in losses)
         if yours.touched == its.touched:
             return f"The algorithm would have chosen the same: mean loss {start} → {after_yours}."
         rows = its.touched

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import named, num, smaller
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
-from algorithms.core.wording import count, show, subscript
+from algorithms.core.wording import DIGITS, count, show, subscript
 from algorithms.learners.smo.state import DualState
 from algorithms.numerics.conjugate_gradients import Subproblem
 from algorithms.numerics.pair_step import plan_step
@@ -52,6 +52,11 @@ def start(ctx: Context) -> Explanation:
 def box_in_words(ctx: Context) -> str:
     bound = ctx.algorithm.problem(ctx.data).bound
     return "a ≥ 0" if math.isinf(bound) else f"0 ≤ a ≤ {show(bound)}"
+
+
+def on_the_edge(ctx: Context) -> str:
+    """Where the point of a free multiplier lies."""
+    return "on the tube's edge" if ctx.data.task == "regress" else "on the margin"
 
 
 def pair(ctx: Context, before: DualState) -> Explanation:
@@ -101,7 +106,10 @@ def pair(ctx: Context, before: DualState) -> Explanation:
             formula = rf"{symbol} {'+' if way > 0 else '-'} \delta"
         numbers = old + change if way > 0 else old - change
         given = _before_the_move(ctx, before, v, letter) | {r"\delta": move.delta}
-        working.append(work(symbol, formula, numbers, ctx.after.a[v], update=True, given=given))
+        new = ctx.after.a[v]
+        # A late step changes little, and needs more figures to show it.
+        digits = next((d for d in range(DIGITS, 7) if move.delta > new * 10.0 ** (1 - d)), 7)
+        working.append(work(symbol, formula, numbers, new, digits=digits, update=True, given=given))
     first, second = (ctx.name(v % problem.N) for v in (i, j))
     line = STOP if ctx.after.status == "converged" else 1
     text = f"{_reason(ctx, before, first, second)} {how}"
@@ -151,7 +159,7 @@ def solve(ctx: Context) -> Explanation:
     problem, free, a = ctx.algorithm.problem(ctx.data), ctx.after.working, ctx.after.a
     text = (
         f"It is now clear which {count(len(free), 'multiplier is', 'multipliers are')} off the "
-        "walls of the box. Each of their points lies on the margin, and with "
+        f"walls of the box. Each of their points lies {on_the_edge(ctx)}, and with "
         f"{NOTATION[ctx.algorithm.id].constraint} that gives linear equations, solved exactly."
     )
     if not free:

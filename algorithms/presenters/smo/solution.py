@@ -27,7 +27,7 @@ from algorithms.core.wording import count, show
 from algorithms.learners.smo.solver import SupportVectorMachine
 from algorithms.learners.smo.state import DualState
 from algorithms.presenters.smo import snapped
-from algorithms.presenters.smo.explanations import box_in_words, name, symbol_of
+from algorithms.presenters.smo.explanations import box_in_words, name, on_the_edge, symbol_of
 from algorithms.presenters.smo.fractions import exact_machine
 from algorithms.presenters.smo.notation import NOTATION
 from algorithms.presenters.smo.snapped import Context
@@ -94,7 +94,8 @@ class SVMSolution(Solution[SupportVectorMachine[Any], DualState, Any]):
 
     def result(self, ctx: Context) -> Passage:
         model, support = ctx.model, ctx.model.support
-        text = f"There are {count(len(support), 'support vector')}; the other points have a = 0."
+        zero = "a = â = 0" if ctx.data.task == "regress" else "a = 0"
+        text = f"There are {count(len(support), 'support vector')}; the other points have {zero}."
         lines: list[Working] = []
         if 0 < len(support) <= MOST_WRITTEN:
             text = f"The support vectors are points {', '.join(map(ctx.name, support))}."
@@ -170,13 +171,12 @@ def _b_line(ctx: Context) -> tuple[str, Working]:
             ends = " to ".join(show(b + side * worst.violation / 2) for side in (1, -1))
             how = f"b is not unique: anything from {ends} will do, and the middle is taken"
         return f"No multiplier is off the walls, so {how}.", work("b", "", None, b)
+    regress, N, where = ctx.data.task == "regress", ctx.data.N, on_the_edge(ctx)
     v = int(free[0])
-    n, s = v % ctx.data.N, ctx.number(v % ctx.data.N)
+    n, s = v % N, ctx.number(v % N)
     x, edge, level = ctx.data.X[n], num(ctx.data.t[n]), f"t_{{{s}}}"
-    if ctx.data.task == "regress":
-        upper = v < ctx.data.N
-        edge = edge - model.epsilon if upper else edge + model.epsilon
-        level += r" - \varepsilon" if upper else r" + \varepsilon"
+    if regress:
+        edge = edge - model.epsilon if v < N else edge + model.epsilon
     elif ctx.data.task == "cluster":
         level = "0"
     if model.w is not None:
@@ -186,12 +186,15 @@ def _b_line(ctx: Context) -> tuple[str, Working]:
         f = dot(model.expansion.weights, k)
         summed = rf"\sum {WEIGHT[ctx.data.task]} k(x_{{{s}}}, x_n)"
         summed += r" / \rho" * bool(getattr(model, "rho", None))
-    if abs((edge - f).value() - b) > 1e-9 * (1 + abs(b)):
-        mean = rf"\text{{the mean of }} {level} - {summed}".replace(f"{{{s}}}", "s")
-        return "b is averaged over the points s on the margin.", work("b", mean, None, b)
-    return f"Point {ctx.name(n)} is on the margin, which gives b.", work(
-        "b", f"{level} - {summed}", edge - f, b
-    )
+    if abs((edge - f).value() - b) <= 1e-9 * (1 + abs(b)):
+        level += (r" - \varepsilon" if v < N else r" + \varepsilon") * regress
+        return f"Point {ctx.name(n)} is {where}, which gives b.", work(
+            "b", f"{level} - {summed}", edge - f, b
+        )
+    level += r" \mp \varepsilon" * regress
+    mean = rf"\text{{the mean of }} {level} - {summed}".replace(f"{{{s}}}", "s")
+    sides = ", with −ε on the upper edge and +ε on the lower" * regress
+    return f"b is averaged over the points s {where}{sides}.", work("b", mean, None, b)
 
 
 def _symbols(ctx: Context) -> list[Expression]:
@@ -225,7 +228,7 @@ def _kkt_equations(ctx: Context) -> Iterator[Block]:
     free, c = problem.free(ctx.after.a), problem.signs * ctx.after.a
     bound = ~free & (ctx.after.a > 0)
     others = "0, but for those at the bound:" if bound.any() else "0."
-    yield f"The point of each free multiplier is on the margin. The others are {others}"
+    yield f"The point of each free multiplier is {on_the_edge(ctx)}. The others are {others}"
     yield from _multipliers(ctx, bound)
     for v in np.flatnonzero(free):
         level = "b" if len(problem.totals) == 1 else f"b_{{{problem.group[v] + 1}}}"

@@ -1,5 +1,7 @@
 """What is drawn and said agrees with the model."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -104,3 +106,25 @@ def test_working_stays_true_down_to_the_last_digits():
         presenter, m = context(steps, index)
         for line in presenter.explain(m).working:
             check_working(line)
+
+
+@pytest.mark.parametrize("id", ["svr", "nu-svr"])
+def test_the_formula_for_an_averaged_b_gives_b(id):
+    x, t = preset_data("regress", "sine", 60)
+    presenter, m = at_end(algorithms.create(id, C=30), x, t)
+    result, model = presenter.solution.result(m), m.model
+    assert "−ε on the upper edge and +ε on the lower" in result.text
+    assert r"t_s \mp \varepsilon - \sum" in result.working[-1].formula
+    upper, lower = m.algorithm.problem(m.data).free(m.after.a).reshape(2, -1)
+    left = t - (model.predict(x) - model.b)
+    each = np.r_[left[upper] - model.epsilon, left[lower] + model.epsilon]
+    assert upper.any() and lower.any() and each.mean() == pytest.approx(model.b)
+
+
+def test_a_late_step_has_figures_enough_to_show_what_it_changed():
+    steps = list(algorithms.SVC(C=100).steps(*preset_data("classify", "overlapping", 60)))
+    presenter, m = context(steps, -2)
+    for line, v in zip(presenter.explain(m).working[-2:], m.after.working, strict=True):
+        assert abs(float(line.result) - m.after.a[v]) < abs(m.before.a[v] - m.after.a[v])
+    dual = re.search(r"objective (\S+) → (\S+)\.$", presenter.judge(m, m))
+    assert float(dual[1]) < float(dual[2])

@@ -6,6 +6,7 @@ from typing import Any
 
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
+from algorithms.core.progress import Listener, listening
 from algorithms.core.state import State
 from algorithms.core.step import Step, as_init
 from mlgui.document.experiment import END, KEEP, Experiment, Intervention, SavedStep, Setup
@@ -67,17 +68,22 @@ class Trace:
         self.record.spare = ALLOWANCE
 
     def extend(
-        self, step: int = END, seconds: float = float("inf"), measuring: bool = True
+        self,
+        step: int = END,
+        seconds: float = float("inf"),
+        measuring: bool = True,
+        listener: Listener | None = None,
     ) -> None:
         """Trains until `step`, the end of the run, or the time is up.
 
-        Without `measuring`, the metrics are left for `record.catch_up`.
+        Without `measuring`, the metrics are left for `record.catch_up`. The `listener` hears
+        from inside a step, while the trace is whole, so it may read the trace or raise.
         """
         deadline = perf_counter() + seconds
         if measuring:
             self.record.catch_up()
         while self.head < step and not self.complete:
-            self._one_more()
+            self._one_more(listener)
             # Once checkpoints are being thinned, a backlog would keep states beyond their budget.
             if measuring or self._checkpoints.stride > 1:
                 self.record.catch_up()
@@ -151,7 +157,7 @@ class Trace:
             self._cached.data.forget()
         self._cached = prepared
 
-    def _one_more(self) -> None:
+    def _one_more(self, listener: Listener | None) -> None:
         if not self._running() and (saved_step := self._awaited()):
             self._skip_to(saved_step)
             return
@@ -163,7 +169,8 @@ class Trace:
         prepared, began = self._segments[-1].prepared, perf_counter()
         assert prepared is not None
         self._use(prepared)
-        state = prepared.algorithm.next(prepared.data, self._state)
+        with listening(listener):
+            state = prepared.algorithm.next(prepared.data, self._state)
         self.head += 1
         self._state = self.guard.settle(self.head, prepared, state)
         self.record.spare += perf_counter() - began

@@ -3,12 +3,13 @@
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 
 import numpy as np
 
 from algorithms.core.errors import InputError
-from algorithms.core.progress import listening
+from algorithms.core.progress import Listener, SoFar, listening
 from mlgui.document.experiment import SavedStep
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import (
@@ -29,6 +30,10 @@ LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the
 FILLING_IN = 10.0  # seconds, at most, for the gaps that a costly metric has left in the curves
 SLICE = 0.002  # seconds of training between looks at the post
 CURVE_INTERVAL = 0.1
+
+
+class Unwanted(Exception):
+    """Ends a step that was begun in advance, for a run that has since changed."""
 
 
 @dataclass
@@ -54,13 +59,12 @@ class ActiveRun:
         filling_in = record.skipped and self.filling_in > 0 and not self.moving
         return not (record.behind or self.training or filling_in)
 
-    def work(self) -> None:
+    def work(self, listener: Listener) -> None:
         began = perf_counter()
         if self.trace.record.behind:
             self.trace.record.catch_up(SLICE)
         elif self.training:
-            with listening(self.reporter):
-                self.trace.extend(seconds=SLICE)
+            self.trace.extend(seconds=SLICE, listener=listener)
             took = perf_counter() - began
             self.look_ahead, self.unshown = self.look_ahead - took, self.unshown + took
         else:
@@ -74,8 +78,8 @@ class ActiveRun:
             self.look_ahead = LOOK_AHEAD
         self.reporter.request, self.reporter.quiet_since = request, perf_counter()
         if self.unshown <= request.patience:
-            with listening(self.reporter):
-                self.trace.extend(request.step, request.patience - self.unshown, measuring)
+            seconds = request.patience - self.unshown
+            self.trace.extend(request.step, seconds, measuring, self.reporter)
         self.unshown = 0
 
 
@@ -95,29 +99,49 @@ class Trainer(Service):
         if isinstance(message, CloseRun):
             self._runs.pop(message.side, None)
             return
-        try:
-            with np.errstate(all="ignore"):
-                frame = self._frame(message)
-        except Exception as error:
-            self._runs.pop(message.side, None)
-            frame = _failure(message, error)
-        yield frame
+        yield self._answered(message)
 
     def busy(self) -> bool:
         return any(not run.resting for run in self._runs.values())
 
     def work(self) -> Iterator[RunProgress]:
-        for side, run in self._runs.items():
+        for side, run in list(self._runs.items()):
             if run.resting:
                 continue
             try:
                 with np.errstate(all="ignore"):
-                    run.work()
+                    run.work(partial(self._attend, side, run))
+            except Unwanted:
+                return
             except Exception:  # reported if the user goes on to that step
                 run.look_ahead = run.filling_in = 0
             progress = self._progress(side, run)
             if progress.series is not None or run.resting:
                 yield progress
+
+    def _attend(self, side: int, run: ActiveRun, words: str, so_far: SoFar | None) -> None:
+        """In the middle of a long step that was begun in advance, the post still comes first."""
+        message = self.peek()
+        if isinstance(message, CloseRun) or (
+            isinstance(message, RunMessage) and message.experiment
+        ):
+            raise Unwanted
+        if isinstance(message, RunMessage):
+            if message.side == side and message.request.step > run.trace.head:
+                run.reporter.request = message.request  # it is answered once this step is done
+            else:
+                self.take()
+                with listening(None):
+                    self.post(self._answered(message))
+        run.reporter(words, so_far)
+
+    def _answered(self, message: RunMessage) -> Frame:
+        try:
+            with np.errstate(all="ignore"):
+                return self._frame(message)
+        except Exception as error:
+            self._runs.pop(message.side, None)
+            return _failure(message, error)
 
     def _frame(self, message: RunMessage) -> Frame:
         run, request = self._runs.get(message.side), message.request

@@ -26,6 +26,9 @@ _started_early: dict[object, tuple[SpawnProcess, Connection]] = {}
 class Service(ABC):
     # Sends a reply from the middle of some work. Inline, nobody could see it, so it is dropped.
     post: Callable[[object], None] = staticmethod(lambda reply: None)
+    # Likewise: the next message, if one has come, which stays first in line; and its removal.
+    peek: Callable[[], object] = staticmethod(lambda: None)
+    take: Callable[[], object] = staticmethod(lambda: None)
 
     @abstractmethod
     def answer(self, message: Any) -> Iterable[object]:
@@ -147,17 +150,32 @@ def _spawn(service: Callable[[], Service]) -> tuple[SpawnProcess, Connection]:
     return process, pipe
 
 
+class _Inbox:
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe, self._first = pipe, None
+
+    def peek(self) -> object:
+        if self._first is None and self._pipe.poll():
+            self._first = self._pipe.recv()
+        return self._first
+
+    def take(self) -> object:
+        message, self._first = self._first, None
+        return self._pipe.recv() if message is None else message
+
+
 def _serve(make: Callable[[], Service], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window, which then ends this
     Thread(target=_end_with_parent, daemon=True).start()
     sys.excepthook = lambda *fault: pipe.send(WorkerFault("".join(format_exception(*fault))))
     try:
         service = make()
-        service.post = pipe.send
+        inbox = _Inbox(pipe)
+        service.post, service.peek, service.take = pipe.send, inbox.peek, inbox.take
         gc.freeze()  # or each full collection would walk every module, and hold up a frame
         while True:
-            idle = service.busy() and not pipe.poll()
-            for reply in service.work() if idle else service.answer(pipe.recv()):
+            idle = service.busy() and inbox.peek() is None
+            for reply in service.work() if idle else service.answer(inbox.take()):
                 pipe.send(reply)
     except (EOFError, ConnectionError, MemoryError):
         pass

@@ -5,7 +5,7 @@ import pytest
 from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.presets import Recipe
 from mlgui.engine import within_step
-from mlgui.engine.messages import FrameRequest, RunMessage
+from mlgui.engine.messages import CloseRun, FrameRequest, RunMessage
 from mlgui.engine.trainer import Trainer
 
 
@@ -45,3 +45,38 @@ def test_training_ahead_of_a_paused_run_says_nothing(trainer):
     while trainer.busy():
         list(trainer.work())
     assert trainer.news == []
+
+
+@pytest.fixture
+def ahead(trainer):
+    """It has shown step 1, and is about to begin step 2 in advance."""
+    ask(trainer, 1, batch=1, epochs=3)
+    trainer.news.clear()
+    trainer.inbox = inbox = []
+    trainer.peek, trainer.take = lambda: next(iter(inbox), None), inbox.pop
+    return trainer
+
+
+def test_a_recorded_step_is_shown_from_the_middle_of_a_later_one(ahead):
+    ahead.inbox.append(RunMessage(0, 1, FrameRequest(0), None))
+    list(ahead.work())
+    (frame,) = ahead.news
+    assert (frame.step, frame.progress.head, ahead.inbox) == (0, 1, [])
+    (later,) = ahead.answer(RunMessage(0, 1, FrameRequest(3, patience=END), None))
+    assert later.state.w.tolist() == ask(Trainer(), 3, batch=1, epochs=3).state.w.tolist()
+
+
+def test_a_step_begun_in_advance_shows_its_progress_once_it_is_wanted(ahead):
+    ahead.inbox.append(RunMessage(0, 1, FrameRequest(2), None))
+    list(ahead.work())
+    assert ahead.news[0].step == 2 and ahead.news[0].marks and len(ahead.inbox) == 1
+
+
+def test_a_change_does_not_wait_for_a_step_begun_in_advance(ahead):
+    ahead.inbox.append(CloseRun(1))
+    assert list(ahead.work()) == [] and ahead.news == []
+    (frame,) = ahead.answer(RunMessage(0, 1, FrameRequest(1), None))
+    assert frame.progress.head == 1
+    ahead.inbox.clear()
+    (later,) = ahead.answer(RunMessage(0, 1, FrameRequest(3, patience=END), None))
+    assert later.state.w.tolist() == ask(Trainer(), 3, batch=1, epochs=3).state.w.tolist()

@@ -83,7 +83,7 @@ def line_handles(view: Viewport, w: Floats, b: float) -> Iterator[Handle]:
     elif ends:
         for key, share in (("line from", 0.2), ("line to", 0.8)):
             place = ends[0] + share * (ends[1] - ends[0])
-            yield Handle(place, "Drag to move the boundary", key=key)
+            yield Handle(place, "Drag to move the boundary", pivot=True, key=key)
 
 
 def dragged_line(view: Viewport, w: Floats, handles: Mapping[str, Floats]) -> tuple[Floats, float]:
@@ -194,3 +194,9 @@ def point_pictures(ctx: StepContext[Any, Any, Any], title: str, rows: Ints) -> P
     """Some training points, by their numbers."""
     numbers = tuple(map(str, ctx.data.numbers[rows].tolist()))
     return Pictures(title, ctx.data.X[rows], numbers, ids=tuple(ctx.data.ids[rows].tolist()))
+
+
+def thinned(legend: str, count: int, most: int) -> tuple[slice, str]:
+    """Which of so many points to mark, and a legend that says so if it is not all of them."""
+    every = 1 + (count - 1) // most if count else 1
+    return slice(None, None, every), legend + f" (1 in {every:,} marked)" * (every > 1)

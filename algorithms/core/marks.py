@@ -131,6 +131,7 @@ class Handle(Mark):
 
     xy: Floats  # 2
     hint: str
+    pivot: bool = False  # whether it stays where it is while another is dragged
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,13 +76,15 @@ class DBSCANPresenter(Presenter[DBSCAN, DensityState, DensityModel]):
             axes, role = ctx.algorithm.radius * view.matrix, Role.ACCENT
             axes = np.diag([axes[0, 0], 0.1]) if view.is_line else axes
             yield Ellipse(places[n], axes, role=role, width=1, dash="dashed", legend="radius ε")
-        kind, some = kinds(ctx), slice(None, None, 1 + ctx.data.N // MOST_RINGS)
-        if len(cores := places[kind == 2][some]):
-            yield Dots(cores, "ring", 15, width=1, opacity=0.6, legend="core point")
+        kind = kinds(ctx)
+        if len(cores := places[kind == 2]):
+            some, legend = drawing.thinned("core point", len(cores), MOST_RINGS)
+            yield Dots(cores[some], "ring", 15, width=1, opacity=0.6, legend=legend)
         if state.status == "converged" and len(noise := places[kind == 0]):
             yield Dots(noise, "cross", 11, width=1.2, legend="noise")
         if state.phase == "grow" and len(new := places[newcomers(ctx)]):
-            yield Dots(new[some], "ring", 20, role=Role.ACTIVE, width=2, legend="joined")
+            some, legend = drawing.thinned("joined", len(new), MOST_RINGS)
+            yield Dots(new[some], "ring", 20, role=Role.ACTIVE, width=2, legend=legend)
         if state.touched:
             yield drawing.chosen_points(ctx, "n")
 
@@ -240,5 +242,6 @@ def _radii(ctx: Context) -> Plot:
         "share of the points",
         "radius to be a core",
         slider=Slider("radius", places, round_values(places), upright=True),
-        caption="Points below the line are core points. A good ε is at the bend: drag to set it.",
+        caption="Points below the line are core points. A good ε is at the bend: drag to set it."
+        + f" From a sample of {len(radii):,} points." * (len(radii) < ctx.data.N),
     )

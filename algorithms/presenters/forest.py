@@ -66,12 +66,14 @@ class ForestPresenter(Presenter[RandomForest, ForestState, ForestModel]):
             yield tree_marks.cut_lines(
                 list(cuts.values()), role=Role.ACTIVE, dash="dashed", legend="this tree's splits"
             )
-        draws, places = times_drawn(ctx)[:MOST_RINGS], drawing.places(ctx)[:MOST_RINGS]
+        some, note = drawing.thinned("", ctx.data.N, MOST_RINGS)
+        draws, places = times_drawn(ctx)[some], drawing.places(ctx)[some]
         if state.phase == "resample":
             sizes = 15 * np.sqrt(draws[draws > 0])
-            legend = "drawn, by area"
+            legend = f"drawn, by area{note}"
             yield Dots(places[draws > 0], "ring", sizes, role=Role.ACTIVE, width=1, legend=legend)
-        yield Dots(places[draws == 0], "plus", 17, role=Role.GUIDE, width=1, legend="out of bag")
+        legend = f"out of bag{note}"
+        yield Dots(places[draws == 0], "plus", 17, role=Role.GUIDE, width=1, legend=legend)
 
     def insides(self, ctx: Context) -> InsideViews:
         views, trees = InsideViews(), ctx.model.trees

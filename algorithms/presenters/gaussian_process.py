@@ -90,8 +90,9 @@ class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessM
         else:
             yield from drawing.regression(ctx)
         if state.status == "running":
-            seen = places[state.seen[:MOST_RINGS]]
-            yield Dots(seen, "ring", 15, width=1.2, legend="seen" * bool(len(seen)))
+            some, legend = drawing.thinned("seen", len(state.seen), MOST_RINGS)
+            seen = places[state.seen[some]]
+            yield Dots(seen, "ring", 15, width=1.2, legend=legend * bool(len(seen)))
         if state.touched and drawing.shows_curve(view):
             ends = state.mean + 2 * np.sqrt(state.variance) * np.array([-1, 1])
             bar = view.project(ctx.data.X[[state.touched[0]] * 2], ends)

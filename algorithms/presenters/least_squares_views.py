@@ -45,7 +45,7 @@ def handles(ctx: StepContext[Any, Any, RegressionModel]) -> Iterator[Handle]:
         left, right = box.left, box.right
     x = left + (right - left) * (1 - np.cos(np.pi * (np.arange(M) + 0.5) / M)) / 2
     for k, place in enumerate(np.column_stack([x, ctx.model.output(x[:, None])])):
-        yield Handle(place, "Drag to move the fit", key=f"through {k}")
+        yield Handle(place, "Drag to move the fit", pivot=True, key=f"through {k}")
 
 
 def through_handles(drag: Drag[Any, RegressionModel]) -> dict[str, Any]:

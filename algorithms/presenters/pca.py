@@ -80,13 +80,13 @@ class PCAPresenter(Presenter[PCA, PCAState, Components]):
 
     def marks(self, ctx: Context) -> Iterator[Mark]:
         view, model, places = ctx.view, ctx.model, drawing.places(ctx)
-        some = slice(None, None, 1 + ctx.data.N // drawing.MOST_STICKS)
+        some, legend = drawing.thinned("rebuilt", ctx.data.N, drawing.MOST_STICKS)
         if len(model.directions) < ctx.data.p:
             feet = view.project(model.rebuilt(ctx.data.X[some]))
             yield Segments(
                 places[some], feet, role=Role.GUIDE, width=1, opacity=0.4, legend="lost", key="lost"
             )
-            yield Dots(feet, size=5, role=Role.ACCENT, legend="rebuilt", key="rebuilt")
+            yield Dots(feet, size=5, role=Role.ACCENT, legend=legend, key="rebuilt")
         mean, tips = view.project(model.mean), _tips(ctx, model)
         if ctx.after.phase in ("multiply", "square", "restart"):
             old = _tips(ctx, ctx.previous.model)[[ctx.after.found]]

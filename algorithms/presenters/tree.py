@@ -155,9 +155,10 @@ def _at_work(ctx: Context, outlines: Mapping[int, Floats]) -> Iterator[Mark]:
     found = np.flatnonzero(ctx.model.tree.numbers == node)
     cell = outlines.get(int(found[0])) if len(found) else None
     if node > 0 and ctx.data.p > 2:
-        rows = ctx.algorithm.points_at(ctx.data, state, node).rows[:MOST_RINGS]
-        places = drawing.places(ctx)[rows]
-        yield Dots(places, "ring", 15, role=Role.ACTIVE, width=1, legend="in this node")
+        rows = ctx.algorithm.points_at(ctx.data, state, node).rows
+        some, legend = drawing.thinned("in this node", len(rows), MOST_RINGS)
+        places = drawing.places(ctx)[rows[some]]
+        yield Dots(places, "ring", 15, role=Role.ACTIVE, width=1, legend=legend)
     elif node > 0 and cell is not None:
         outline = np.vstack([cell, cell[:1]])
         yield Path(outline, role=Role.ACTIVE, width=3, dash="dotted", legend="this node")

@@ -106,14 +106,16 @@ class Grab(Gesture):
         super().__init__(canvas, press)
         assert canvas.client.frame is not None
         self._frame, self._handle = canvas.client.frame, handle
-        self._places = {mark.key: mark.xy for mark in self._frame.marks if isinstance(mark, Handle)}
+        handles = [mark for mark in self._frame.marks if isinstance(mark, Handle)]
+        self._places = {mark.key: mark.xy for mark in handles}
+        self._held = {handle.key, *(mark.key for mark in handles if mark.pivot)}
 
     def drag(self, pixel: Floats) -> None:
         frame, key = self._frame, self._handle.key
         assert frame.algorithm is not None
         start = self.canvas.mapping.pixels(self._handle.xy)
         places = self._places | {key: self.canvas.place(start + pixel - self.press.pixel)}
-        self.canvas.hold_handles(places)
+        self.canvas.hold_handles({name: places[name] for name in self._held})
         view, presenter = frame.viewport, presenter_for(frame.algorithm)
         if view.plane is None:
             places = {name: frame.scaling.apply(xy) for name, xy in places.items()}

@@ -105,14 +105,10 @@ class RunPlot(PointsPlot):
         return nearest if nearest and distance(nearest) <= REACH * look.scale else None
 
     def handles(self) -> list[Handle]:
-        """During a drag they stay where the hand has them, not where the model would put them."""
-        if self._held_handles:
-            return [Handle(xy, "", key=key) for key, xy in self._held_handles.items()]
-        return [
-            mark
-            for mark in self.marks
-            if isinstance(mark, Handle) and self.tool_state.tool == "move"
-        ]
+        """Those that are held stay where the hand has them, not where the model would put them."""
+        own = {mark.key: mark for mark in self.marks if isinstance(mark, Handle)}
+        held = {key: Handle(xy, "", key=key) for key, xy in self._held_handles.items()}
+        return list((own | held).values()) if held or self.tool_state.tool == "move" else []
 
     def hold_handles(self, places: dict[str, Floats]) -> None:
         self._held_handles = places

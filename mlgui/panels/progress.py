@@ -165,7 +165,8 @@ def _suits_logarithms(marks: list[Mark], curve: Curve) -> bool:
         return False
     if curve.log:
         return bool(positive.max() > 10 * positive.min())
-    return len(positive) == len(values) and values.max() > BLOW_UP * values[steps.argmin()]
+    start = values[np.argsort(steps)[:2]].max()  # the very first may be 0 but for rounding
+    return len(positive) == len(values) and values.max() > BLOW_UP * start
 
 
 def _logarithm(mark: Mark) -> Mark:

@@ -199,7 +199,9 @@ class Workbench(LiveScene):
         if find(id).task != self.setup.task:
             scene = replace(scene, experiments=(scene.experiments[self.focus],))
         # Untouched preset points are nobody's work, so they may make way for suitable ones.
-        swap = scene.recipe and find(id).task not in find_preset(scene.recipe.preset).tasks[:1]
+        preset = scene.recipe and find_preset(scene.recipe.preset)
+        # Real data were chosen for their own sake, and stay for any task that they suit.
+        swap = preset and find(id).task not in preset.tasks[: 1 if preset.shape else None]
         if swap and find(id).task != self.setup.task:
             recipe = find_preset(find(id).preset).recipe()
             self.open(_with_points(scene, recipe.points(), recipe), "Change mode")

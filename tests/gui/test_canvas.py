@@ -79,6 +79,28 @@ def test_a_selection_moves_together_and_shows_in_the_table(launch):
     assert user.points.ids.tolist() == [0, 1]
 
 
+@pytest.mark.parametrize(
+    ("id", "dragged", "other", "share"),
+    [("gmm", "mean of 0", "axis 0 of 0", 1), ("perceptron", "line from", "line to", 0)],
+)
+def test_other_handles_follow_a_drag_unless_they_are_its_pivot(
+    launch, quick_type, id, dragged, other, share
+):
+    user, seen = launch(id), []
+    user.key(Key.Key_End)
+    user.key(Key.Key_M)
+
+    def look():
+        user.wait()
+        seen.append({handle.key: handle.xy for handle in user.canvas.handles()})
+
+    look()
+    start = seen[0][dragged]
+    user.drag(start, start + 0.2, start + 0.5, between=look)
+    moved = seen[-1][other] - seen[0][other]
+    assert moved == pytest.approx([0.5 * share] * 2, abs=0.03)
+
+
 def test_snap_pan_zoom_and_fit(launch):
     user = launch(scene_of())
     user.command("snap")

@@ -1,12 +1,17 @@
 from html import escape
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from algorithms.core.marks import Path
 from algorithms.core.parameters import Choice, Flag
+from algorithms.core.views import Curve
 from algorithms.registry import ALGORITHMS, find
+from mlgui.document.scene import Scene
+from mlgui.panels.progress import _suits_logarithms
 from tests.support.user import LEFT, Key, scene_of
 
 
@@ -92,6 +97,27 @@ def test_modes_and_presets(launch):
     user.click((0, 1))
     user.command("cluster")  # now the points are the user's own, and stay
     assert (user.bench.setup.task, len(user.points)) == ("cluster", 26)
+
+
+def test_real_data_stay_in_another_mode_that_they_suit(launch, quick_type):
+    user = launch(Scene.of_preset("iris", "logistic"))
+    user.command("cluster")
+    assert (user.bench.setup.task, user.bench.scene.recipe.preset) == ("cluster", "iris")
+
+
+def test_a_network_of_another_shape_starts_afresh_and_says_why(launch, quick_type):
+    user = launch(Scene.of_preset("moons", "mlp", epochs=3))
+    user.key(Key.Key_Right)
+    user.bench.set_parameter("hidden", (7, 8))
+    user.wait()
+    assert user.banner.endswith("starts afresh. The network now has other inputs or units.")
+
+
+def test_a_curve_that_starts_from_a_rounded_zero_is_not_taken_for_a_diverging_one():
+    def logarithmic(*values):
+        return _suits_logarithms([Path(np.column_stack([range(4), values]))], Curve("dual", "D"))
+
+    assert logarithmic(1, 50, 1e4, 1e9) and not logarithmic(2e-16, 0.5, 3, 4)
 
 
 def test_a_slider_drag_is_one_undo(launch):

@@ -115,8 +115,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if init is None:
             w = random_weights(L.layout, self.activation, random_stream(self.seed))
         else:
-            check_same_inputs(init, self.extra_inputs)
-            w = given_weights(init, L.layout)
+            w = self._starting_weights(init, L.layout)
         if self.bias is False:
             if init is not None and init.state is None and (w != w * L.layout.penalised).any():
                 raise InputError("This network has no biases. Leave them out, or turn Biases on.")
@@ -166,6 +165,16 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             if state.status == "running" and position == data.N:
                 state = self._end_epoch(data, L, state)
         return state
+
+    def _starting_weights(self, init: Init, layout: WeightLayout) -> Floats:
+        try:
+            check_same_inputs(init, self.extra_inputs)
+            return given_weights(init, layout)
+        except InputError as error:
+            if init.state is None:
+                raise
+            # Nobody typed these weights, so their shapes are not the first thing to say.
+            raise InputError(f"The network now has other inputs or units. {error}") from None
 
     def _learn(self, data: Data, L: Objective, state: NetworkState, rows: Ints) -> NetworkState:
         """One update for each batch of `rows`. This is the whole of training."""

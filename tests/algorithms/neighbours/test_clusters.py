@@ -123,3 +123,13 @@ def test_the_outline_of_the_clusters_is_the_models_own(p):
     beside = binary_dilation(exact > 0)
     assert np.array_equal(drawn > 0, exact > 0)
     np.testing.assert_allclose(drawn[beside], exact[beside], atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("N", "legend"), [(500, "core point"), (1200, "core point (1 in 3 marked)")]
+)
+def test_the_legend_says_when_only_some_core_points_are_ringed(N, legend):
+    X = np.random.default_rng(0).uniform(size=(N, 2))
+    presenter, ctx = context(list(create("dbscan", radius=0.3).steps(X)), -1)
+    (rings,) = (mark for mark in presenter.marks(ctx) if mark.legend.startswith("core"))
+    assert (rings.legend, len(rings.xy)) == (legend, 500 if N == 500 else 400)

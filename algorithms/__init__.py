@@ -16,7 +16,7 @@ from algorithms.registry import create
 
 if TYPE_CHECKING:
     from algorithms.learners.adaboost import AdaBoost
-    from algorithms.learners.backprop.training import MLP, MLPRegression
+    from algorithms.learners.backprop.networks import MLP, MLPRegression
     from algorithms.learners.bayes import GaussianBayes
     from algorithms.learners.dbscan import DBSCAN
     from algorithms.learners.em import GaussianMixture

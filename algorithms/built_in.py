@@ -30,7 +30,7 @@ class BuiltIn(NamedTuple):
 
 _ALL = (
     BuiltIn("perceptron", "classify", "Perceptron", "perceptron.Perceptron"),
-    BuiltIn("mlp", "classify", "Neural network", "backprop.training.MLP"),
+    BuiltIn("mlp", "classify", "Neural network", "backprop.networks.MLP"),
     BuiltIn("svc", "classify", "Support vector machine", "smo.classification.SVC"),
     BuiltIn("nu-svc", "classify", "ν support vector machine", "smo.classification.NuSVC"),
     BuiltIn("rvm", "classify", "Relevance vector machine", "rvm.RVM"),
@@ -40,7 +40,7 @@ _ALL = (
     BuiltIn("linear-regression", "regress", "Linear regression", "least_squares.LinearRegression"),
     BuiltIn("rbf-network", "regress", "RBF network", "rbf.RBFNetwork"),
     BuiltIn(
-        "mlp-regression", "regress", "Neural network regression", "backprop.training.MLPRegression"
+        "mlp-regression", "regress", "Neural network regression", "backprop.networks.MLPRegression"
     ),
     BuiltIn("svr", "regress", "Support vector regression", "smo.regression.SVR"),
     BuiltIn("nu-svr", "regress", "ν support vector regression", "smo.regression.NuSVR"),

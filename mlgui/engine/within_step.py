@@ -14,7 +14,7 @@ from mlgui.engine.messages import COARSE, FINE, FrameRequest, WithinStep
 from mlgui.engine.trace import Trace
 
 # Seconds after a frame: while playing fast, and while a single step is awaited.
-AT_SPEED, AT_REST = 0.016, 0.15
+AT_SPEED, AT_REST = 0.012, 0.15
 
 
 @dataclass
@@ -34,8 +34,7 @@ class StepReporter:
             marks = so_far and self._marks(so_far)
         self.post(WithinStep(self.side, self.serial, self.trace.head + 1, words, marks))
         # Training keeps at least two thirds of the time.
-        now = perf_counter()
-        self.quiet_since = now + max(0, 2 * (now - began) - wait)
+        self.quiet_since = began + max(0, 3 * (perf_counter() - began) - wait)
 
     def _marks(self, so_far: SoFar) -> tuple[Mark, ...] | None:
         prepared, request = self.trace.prepared, self.request

@@ -7,6 +7,7 @@ import algorithms
 from algorithms import create
 from algorithms.core.data import prepare
 from algorithms.core.plane import Plane
+from algorithms.learners.backprop.objective import FullPass
 from algorithms.numerics import network
 from algorithms.numerics.centres import WidePoints
 from algorithms.numerics.kernels import Expansion, Kernel
@@ -66,5 +67,5 @@ def test_the_short_way_to_see_a_runaway_loss_agrees_with_the_loss(loss, classes)
     L = algorithms.create("mlp", loss=loss, activation="relu", penalty=0.5).objective(data)
     for size in (0, 0.1, 1, 30):
         w = chance.normal(0, size, L.layout.W)
-        y, value = L.network(w).output(L.X), L.value(w)
-        assert L.exceeds(w, y, 0.999 * value) and not L.exceeds(w, y, 1.001 * value)
+        own, value = FullPass(L, w), L.value(w)
+        assert own.exceeds(0.999 * value) and not own.exceeds(1.001 * value)

@@ -6,6 +6,7 @@ it is left out of the derivatives and has a step of its own.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,10 +39,6 @@ class Objective:
     def network(self, w: Floats) -> Network:
         return self.layout.network(w, self.activation)
 
-    def each(self, w: Floats) -> Floats:
-        """J_n for every point."""
-        return self.loss.each(self.network(w).output(self.X), self.T)
-
     def squared_norm(self, w: Floats) -> float:
         """‖W‖²."""
         return float((self.layout.penalised * w) @ w)
@@ -50,17 +47,11 @@ class Objective:
         """‖W‖₁."""
         return float(self.layout.penalised @ np.abs(w))
 
-    def value(self, w: Floats, y: Floats | None = None) -> float:
-        """L. The outputs `y` save a pass through the network, where they are known."""
-        each = self.each(w) if y is None else self.loss.each(y, self.T)
-        return float(each.sum() + self._penalties(w)) / self.N
+    def value(self, w: Floats) -> float:
+        """L."""
+        return FullPass(self, w).loss
 
-    def exceeds(self, w: Floats, y: Floats, limit: float) -> bool:
-        """Whether L is above the limit. No loss grows faster than y², which usually settles it."""
-        most = y.shape[1] * np.square(np.abs(y).max() + np.abs(self.T).max() + 1)
-        return not most + self._penalties(w) / self.N <= limit and self.value(w, y) > limit
-
-    def _penalties(self, w: Floats) -> float:
+    def penalties(self, w: Floats) -> float:
         return self.penalty / 2 * self.squared_norm(w) + self.l1 * self.absolute_norm(w)
 
     def masks(self, kept: Bools) -> list[Floats]:
@@ -122,3 +113,30 @@ class Objective:
         if not self.learns_biases:
             H *= np.outer(self.layout.penalised, self.layout.penalised)
         return (H + H.T) / (2 * self.N)
+
+
+@dataclass(frozen=True, eq=False)
+class FullPass:
+    """Every point through the network with these weights, worked out as far as it is asked for."""
+
+    L: Objective
+    w: Floats
+
+    @cached_property
+    def y(self) -> Floats:
+        """The output layer's sums: N × outputs."""
+        return self.L.network(self.w).output(self.L.X)
+
+    @cached_property
+    def each(self) -> Floats:
+        """J_n for every point."""
+        return self.L.loss.each(self.y, self.L.T)
+
+    @cached_property
+    def loss(self) -> float:
+        return float(self.each.sum() + self.L.penalties(self.w)) / self.L.N
+
+    def exceeds(self, limit: float) -> bool:
+        """Whether L is above the limit. No loss grows faster than y², which usually settles it."""
+        most = self.y.shape[1] * np.square(np.abs(self.y).max() + np.abs(self.L.T).max() + 1)
+        return not most + self.L.penalties(self.w) / self.L.N <= limit and self.loss > limit

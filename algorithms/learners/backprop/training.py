@@ -15,7 +15,6 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.progress import report_progress
-from algorithms.core.scaling import Scaling
 from algorithms.core.state import Status
 from algorithms.learners.backprop import endings, optimisers
 from algorithms.learners.backprop.inputs import check_same_inputs, inputs_of
@@ -26,9 +25,9 @@ from algorithms.learners.backprop.models import (
     NetworkRegressor,
     ProbabilisticNetwork,
 )
-from algorithms.learners.backprop.objective import Objective
+from algorithms.learners.backprop.objective import FullPass, Objective
 from algorithms.learners.backprop.optimisers import MOST_NEWTON_WEIGHTS, Update
-from algorithms.learners.backprop.parameters import REGRESSION_LOSS, STOCHASTIC, NetworkSettings
+from algorithms.learners.backprop.parameters import STOCHASTIC, NetworkSettings
 from algorithms.learners.backprop.state import (
     BestEpoch,
     NetworkState,
@@ -73,20 +72,25 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         if held_out is None or (held_out.labels < 0).all():
             return math.inf
         with np.errstate(all="ignore"):
-            L, y = self.objective(held_out), self._outputs(held_out, w)
-            loss = float(L.loss.each(y[held_out.labels >= 0], L.T).mean())
+            loss = float(self.full_pass(held_out, w).each.mean())
         return loss if math.isfinite(loss) else math.inf
 
-    # The end of an epoch and its metrics need the same pass over every point, so it is kept.
+    def full_pass(self, data: Data, w: Floats) -> FullPass:
+        """An epoch's end, its metrics and two steps' working all need it, so a few are kept."""
+        kept: list[FullPass] = data.latest("passes", (self,), list)
+        own = next((known for known in kept if known.w is w), None)
+        if own is None:
+            kept[:] = [own := FullPass(self.objective(data), w), *kept[:2]]
+        return own
 
     def _outputs(self, data: Data, w: Floats) -> Floats:
-        """The output layer's sums: N × outputs."""
-        X = inputs_of(data, self.extra_inputs)
-        return data.latest("y", (self, w), lambda: self.objective(data).network(w).output(X))
-
-    def _loss(self, data: Data, w: Floats) -> float:
-        L = self.objective(data)
-        return data.latest("loss", (self, w), lambda: L.value(w, self._outputs(data, w)))
+        """The sums at every point, even one of a class that training never saw."""
+        own = self.full_pass(data, w)
+        return (
+            own.y
+            if own.L.N == data.N
+            else own.L.network(w).output(inputs_of(data, self.extra_inputs))
+        )
 
     def batch_size(self, data: Data) -> int:
         return min(self.batch, data.N) if self.optimizer in STOCHASTIC else data.N
@@ -127,7 +131,11 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             )
         rest = optimisers.at_rest(len(w))
         state = NetworkState(
-            w=w, optimizer=self.optimizer, last=rest, previous=rest, first_loss=self._loss(data, w)
+            w=w,
+            optimizer=self.optimizer,
+            last=rest,
+            previous=rest,
+            first_loss=self.full_pass(data, w).loss,
         )
         if init is not None and isinstance(init.state, NetworkState):
             state = self._resumed(data, state, init.state, init)
@@ -164,6 +172,8 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
             state = self._learn(data, L, state, rows).replace(position=position)
             if state.status == "running" and position == data.N:
                 state = self._end_epoch(data, L, state)
+                if len(rows) >= REPORT_EVERY * size:  # its scores and panels take a while longer
+                    report_progress("100% done", state.replace)
         return state
 
     def _starting_weights(self, init: Init, layout: WeightLayout) -> Floats:
@@ -234,17 +244,17 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return waited >= self.patience if ending is None else waited > 0 and ending[0] != "diverged"
 
     def _ending(self, data: Data, L: Objective, state: NetworkState) -> Ending:
-        y, loss = self._outputs(data, state.w), partial(self._loss, data, state.w)
-        if L.exceeds(state.w, y, RUNAWAY * max(state.first_loss, 1)):
+        own = self.full_pass(data, state.w)
+        if own.exceeds(RUNAWAY * max(state.first_loss, 1)):
             return "diverged", endings.diverged(data, self.rate)
         stuck = self.optimizer not in STOCHASTIC and not state.last.change.any()
-        if L.is_flat(state.w, y, max(self.tol, ROUNDING) if stuck else self.tol):
-            return "converged", endings.flat(data, loss(), L.steepest_slope(state.w))
+        if L.is_flat(state.w, own.y, max(self.tol, ROUNDING) if stuck else self.tol):
+            return "converged", endings.flat(data, own.loss, L.steepest_slope(state.w))
         if stuck:
-            return "limit", endings.stuck(data, loss(), L.steepest_slope(state.w))
+            return "limit", endings.stuck(data, own.loss, L.steepest_slope(state.w))
         if state.epoch - state.first_epoch >= self.epochs:
             held_out = self.held_out_loss(data.validation, state.w)
-            return "limit", endings.out_of_epochs(data, state, loss(), held_out)
+            return "limit", endings.out_of_epochs(data, state, own.loss, held_out)
         return None
 
     def _remember_best(self, data: Data, state: NetworkState) -> NetworkState:
@@ -310,7 +320,7 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
 
     def measure(self, data: Data, state: NetworkState, model: NetworkModel) -> dict[str, float]:
         metrics = model.scores_from(self._outputs(data, state.w), data)
-        metrics["loss"] = self._loss(data, state.w)
+        metrics["loss"] = self.full_pass(data, state.w).loss
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
     def outputs(self, data: Data, state: NetworkState, model: NetworkModel) -> Floats:
@@ -353,35 +363,3 @@ def _safe_norm(L: Objective) -> float:
 
 def _runaway_norm(L: Objective) -> float:
     return min(1e10 * max(1.0, float(np.abs(L.T).max())), _safe_norm(L))
-
-
-@dataclass(frozen=True, kw_only=True)
-class MLP(Backpropagation):
-    id = "mlp"
-    title = "Neural network"
-    summary = "Bends a boundary with layers of simple units, trained by passing errors backwards."
-    task = "classify"
-    preset = "circles"
-
-
-@dataclass(frozen=True, kw_only=True)
-class MLPRegression(Backpropagation):
-    id = "mlp-regression"
-    title = "Neural network regression"
-    summary = "Builds a curve from layers of simple units, trained by passing errors backwards."
-    task = "regress"
-    preset = "sine"
-    several_targets = True
-
-    loss: str = declare("squared", REGRESSION_LOSS)
-
-    # A squashed output has a range of its own, which the user's targets are meant to lie in.
-
-    def unit_mismatch(self, data: Data) -> str:
-        return super().unit_mismatch(
-            data if self.output == "linear" else replace(data, task="cluster")
-        )
-
-    def scaling_of(self, data: Data) -> Scaling:
-        scaling, K = super().scaling_of(data), data.target_count
-        return scaling if self.output == "linear" else scaling.with_targets(np.zeros(K), np.ones(K))

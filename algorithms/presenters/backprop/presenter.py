@@ -142,7 +142,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         else:
             for k, y in enumerate(ctx.model.predict(ctx.data.X).T, 1):
                 yield Column(f"y{subscript(k)}", f"Output {k} at this point", ctx.data.ids, y)
-        each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
+        each = ctx.algorithm.full_pass(ctx.data, ctx.after.w).each
         yield Column("Jₙ", "This point's share of the summed loss", ctx.data.ids, each)
 
     def summary(self, ctx: Context) -> str:
@@ -162,7 +162,7 @@ class NetworkPresenter(Presenter[Backpropagation, NetworkState, NetworkModel]):
         return "Finished its epochs" * (state.epoch - state.first_epoch >= ctx.algorithm.epochs)
 
     def describe(self, ctx: Context, row: int) -> str:
-        each = ctx.algorithm.objective(ctx.data).each(ctx.after.w)
+        each = ctx.algorithm.full_pass(ctx.data, ctx.after.w).each
         return (
             f"Point {ctx.name(row)} has the loss Jₙ = {show(each[row])}, beside a mean of "
             f"{show(each.mean())}."
@@ -277,7 +277,7 @@ def _held_out_remark(ctx: Context) -> str:
 
 def _return(ctx: Context, line: int) -> Explanation:
     assert ctx.after.best is not None and ctx.data.validation is not None
-    each = ctx.algorithm.objective(ctx.data.validation).each(ctx.after.w)
+    each = ctx.algorithm.full_pass(ctx.data.validation, ctx.after.w).each
     best = ctx.after.best
     last = ctx.algorithm.held_out_loss(ctx.data.validation, ctx.previous.state.w)
     text = (

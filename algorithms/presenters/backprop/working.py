@@ -66,7 +66,7 @@ def batch_of(ctx: Context) -> tuple[Ints, Bools | None]:
 
 def loss_line(ctx: Context) -> Working:
     L, w = ctx.algorithm.objective(ctx.data), ctx.after.w
-    each = L.each(w)
+    each = ctx.algorithm.full_pass(ctx.data, w).each
     summed, formula = written_out(each, FEW), r"\sum J_n"
     if L.penalty:
         summed += num(L.penalty) / 2 * L.squared_norm(w)

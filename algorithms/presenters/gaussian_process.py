@@ -63,16 +63,17 @@ class GaussianProcessPresenter(Presenter[GaussianProcess, ProcessState, ProcessM
             )
             title = "Take in the rest" if ctx.after.phase == "rest" else "Carry on"
             return Explanation(title, text, 2, (evidence_line(ctx),))
-        text = (
-            "No point has been seen. The kernel alone says which functions are likely: the thin "
-            "curves are drawn from this prior, and the band should hold 95% of new targets."
+        text = "No point has been seen, so the kernel alone says which functions are likely."
+        hint = (
+            "The thin curves are drawn from this prior, and the band should hold 95% of new "
+            "targets."
         )
         lines = (
             rule("k(x, x')", KERNELS[ctx.algorithm.kernel]),
             rule("y(x)", r"k^\top C^{-1} t, \quad C = K + \sigma^2 I"),
             rule("s^2(x)", r"k(x, x) + \sigma^2 - k^\top C^{-1} k"),
         )
-        return Explanation("The prior", text, 0, lines)
+        return Explanation("The prior", text, 0, lines).with_hint(hint)
 
     def code(self, ctx: Context) -> Code:
         own = gaussian_process

@@ -184,6 +184,7 @@ def test_standardised_points_average_zero_on_screen():
 
 
 SQUARE, ROW = 0.7 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]), 0.7 * np.arange(-2.0, 3)
+ROUNDING = re.compile(r"10⁻(¹[⁴-⁹]|[²³][⁰¹²³⁴-⁹])|10\^\{-(1[4-9]|[23]\d)")
 SYMMETRIC = {
     "classify": [(SQUARE, [0, 0, 1, 1]), (SQUARE, [0, 1, 1, 0])],
     "regress": [(ROW[:, None], 1.3 * ROW), (ROW[:, None], ROW**2)],
@@ -217,7 +218,27 @@ def test_symmetric_points_leave_no_rounding_on_screen(id, parameters):
             texts += [leaf for leaf in leaves(views) if isinstance(leaf, str)]
             texts += [show(value) for table in tables for value in np.ravel(table.values)]
             for text in texts:
-                assert not re.search(r"10⁻(¹[⁴-⁹]|[²³][⁰¹²³⁴-⁹])|10\^\{-(1[4-9]|[23]\d)", text)
+                assert not ROUNDING.search(text)
+
+
+@pytest.mark.parametrize("solver", ["smo", "decomposition", "chunking"])
+@pytest.mark.parametrize("id", ["svc", "nu-svc", "svr", "nu-svr", "one-class"])
+def test_no_step_of_a_solver_shows_rounding_on_symmetric_points(id, solver):
+    """Which sums miss 0 depends on the processor, so several sizes are tried."""
+    for kernel, size in [("linear", 3 / 7), ("linear", 1), ("poly", 1), ("rbf", 3 / 7), ("rbf", 1)]:
+        algorithm = algorithms.create(id, max_steps=8, solver=solver, kernel=kernel)
+        for X, *answers in SYMMETRIC[algorithm.task]:
+            steps = list(algorithm.steps(size * X, *answers))
+            for index in range(len(steps)):
+                presenter, m = context(steps, index)
+                explanation = presenter.explain(m)
+                for text in (explanation.text, *(line.latex() for line in explanation.working)):
+                    assert not ROUNDING.search(text), (kernel, size, index)
+
+
+def test_a_margin_of_zero_ends_the_run_as_soon_as_only_rounding_is_left():
+    *_, last = algorithms.OneClassSVM(kernel="linear").steps(0.3 * np.sign(SQUARE))
+    assert (last.index, last.status) == (2, "infeasible")
 
 
 def test_two_lines_that_differ_only_in_colour_are_found():

@@ -240,6 +240,8 @@ class SupportVectorMachine(SolverSettings, KernelMachine[DualState, V]):
     def _settled(self, problem: Dual, state: DualState) -> bool:
         """Whether KKT holds among the multipliers from which pairs are being chosen."""
         a, errors = state.a, state.errors
+        if not self._lean(problem, state):
+            return problem.violation(a, errors) <= self.tolerance(problem, state)
         worst = state.shrunk.worst(problem, a, errors) if state.shrunk else problem.worst(a, errors)
         return worst.violation <= self.tol * self.unit(problem, state)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arithmetic import named, num, smaller
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import DIGITS, count, show, subscript
 from algorithms.learners.smo.state import DualState
 from algorithms.numerics.conjugate_gradients import Subproblem
@@ -172,7 +173,7 @@ def solve(ctx: Context) -> Explanation:
 
 def _moved(ctx: Context, v: int) -> Working:
     symbol, old, new = symbol_of(ctx, v), ctx.previous.state.a[v], ctx.after.a[v]
-    numbers = named(symbol, old) + named(rf"\Delta {symbol}", new - old)
+    numbers = named(symbol, old) + named(rf"\Delta {symbol}", float(snap_to_zero(new - old, new)))
     return work(symbol, rf"{symbol} + \Delta {symbol}", numbers, new, update=True)
 
 
@@ -202,7 +203,7 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
         Subproblem(problem, state.a, state.errors, members).worst_pair()[0]
         for state in (before, after)
     )
-    left = 0.0 if left <= problem.noise(after.a) else left
+    left = float(snapped.beyond_noise(ctx, after, max(left, 0.0)))
     text = (
         f"{why} Projected conjugate gradients take the worst violation among them from "
         f"{show(was)} to {show(left)}."
@@ -210,12 +211,14 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
 
     change = after.a - before.a
     weights = problem.signs * change
-    linear = named(r"\nabla D^\top \Delta a", -weights @ before.errors)
-    quadratic = named(r"\Delta a^\top Q \Delta a", weights @ (after.errors - before.errors))
-    dual = named("D", problem.objective(before.a, before.errors)) + linear - quadratic / 2
+    rise, bend = -weights @ before.errors, weights @ (after.errors - before.errors)
+    linear = named(r"\nabla D^\top \Delta a", rise)
+    quadratic = named(r"\Delta a^\top Q \Delta a", snapped.objective(ctx, bend))
+    old = snapped.objective(ctx, problem.objective(before.a, before.errors))
+    dual = named("D", old) + linear - quadratic / 2
     formula = r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a"
     working = (
-        work("D", formula, dual, ctx.metrics["dual"], update=True),
+        work("D", formula, dual, snapped.objective(ctx, ctx.metrics["dual"]), update=True),
         _moved(ctx, int(members[np.abs(change[members]).argmax()])),
     )
     return Explanation(title, text, STOP if after.status == "converged" else 1, working)

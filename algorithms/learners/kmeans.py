@@ -13,6 +13,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import Clusterer
 from algorithms.core.parameters import SEED, Whole, declare, tolerance
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.learners.seeding import SEEDING, check_enough_points, draw, draw_rows, given_centres
 from algorithms.numerics.centres import WidePoints
@@ -69,8 +70,12 @@ def _means(data: Data, clusters: Ints, k: int) -> Floats:
     np.maximum.at(members, clusters, np.arange(data.N))
     origins = data.X[members]
     if (wide := _wide(data)) and k <= data.p:  # with more clusters, the product is the slower way
-        return origins + wide.means(clusters, origins)
-    means: Floats = origins + kmeans.cluster_means(data.X - origins[clusters], clusters, k)
+        means: Floats = origins + wide.means(clusters, origins)
+    else:
+        means = origins + kmeans.cluster_means(data.X - origins[clusters], clusters, k)
+    largest = data.cached("largest", lambda: np.abs(data.X).max())
+    if (snap_to_zero(means, largest) != means).any():  # seldom, so seldom worth another pass
+        return snap_to_zero(means, kmeans.cluster_means(np.abs(data.X), clusters, k))
     return means
 
 

@@ -12,6 +12,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare, tolerance
+from algorithms.core.rounding import snapped_products
 from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
@@ -221,7 +222,7 @@ class LogisticRegression(Descent[LogisticModel]):
     def _newton_step(self, data: Data, y: Floats, coefficients: Floats) -> tuple[Floats, float]:
         """−H⁻¹g in the orthonormal basis, and the fall in mean loss that it promises."""
         own = basis(data, self.degree, self.penalty)
-        g = own.values.T @ self.slopes(data, y)
+        g = snapped_products(own.values, self.slopes(data, y))
         H = logistic.hessian(own.values, y)
         K, R = (1 if y.ndim == 1 else y.shape[1]), len(g)
         if self.penalty:

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.data import Data
+from algorithms.core.rounding import snap_to_zero
 from algorithms.textbook import em, gaussian
 
 FAR = 1e290  # squared distances stop here, so that their sums and differences stay finite
@@ -35,7 +36,7 @@ def log_joint(
 def estimate(X: Floats) -> tuple[Floats, Floats]:
     """The mean and covariance, measured from one of the points."""
     shift, covariance = gaussian.estimate(X - X[0])
-    return X[0] + shift, covariance
+    return _snapped(X[0] + shift, covariance)
 
 
 def m_step(X: Floats, q: Floats) -> tuple[Floats, Floats, Floats]:
@@ -52,7 +53,14 @@ def m_step(X: Floats, q: Floats) -> tuple[Floats, Floats, Floats]:
         origin = X[q[:, k].argmax()]
         _, (shift,), (covariances[k],) = em.m_step(X - origin, q[:, [k]])
         means[k] = origin + shift
-    return weights, means, (covariances + covariances.mT) / 2
+    return weights, *_snapped(means, (covariances + covariances.mT) / 2)
+
+
+def _snapped(means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+    """What cancels on symmetric points is 0, or EM would grow the rounding into a tilt."""
+    spreads = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    products = spreads[..., :, None] * spreads[..., None, :]
+    return snap_to_zero(means, spreads), snap_to_zero(covariances, products)
 
 
 def constrain(covariances: Floats, sizes: Floats, kind: str) -> Floats:

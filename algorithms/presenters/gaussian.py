@@ -168,7 +168,7 @@ def _arrival(ctx: Context) -> Explanation:
     given: Given = {"S": S, r"\delta": delta, "N": n}
     working = (
         work("m", r"m + \delta / N", moved, ctx.model.mean, update=True),
-        work("S", formula, grown, new.scatter, update=True, given=given),
+        work("S", formula, grown, _tidy(new.scatter), update=True, given=given),
         *_divisors(ctx),
     )
     return Explanation(f"Point {ctx.name(n - 1)} arrives", text, _line(ctx), working)

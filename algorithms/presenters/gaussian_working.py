@@ -14,6 +14,7 @@ from algorithms.core.arithmetic import (
 )
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Given, Working, quotient, work
+from algorithms.core.rounding import snapped_products
 from algorithms.learners.covariance import TIED
 from algorithms.numerics.gaussian import constrain, log_joint, m_step, mahalanobis
 from algorithms.textbook.em import responsibilities
@@ -72,7 +73,7 @@ def share_of(u: Floats, k: int) -> Expression:
 def mean_working(X: Floats, weights: Floats, mean: Floats, k: int, q: str = "") -> Working:
     """`q` is the symbol for the weights, unless they are all 0 or 1."""
     members, j = X[weights > 0], f"{{{k + 1}}}"
-    summed = total(members) if not q and len(members) <= 4 else num(weights @ X)
+    summed = total(members) if not q and len(members) <= 4 else num(snapped_products(weights, X))
     return quotient(f"m_{j}", rf"\sum {q} x_n", f"N_{j}", summed, weights.sum(), mean)
 
 

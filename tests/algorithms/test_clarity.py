@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import algorithms
 from algorithms.core.marks import Contour, Path, Role
 from algorithms.core.views import Matrix
 from algorithms.core.wording import show, unbroken
+from algorithms.registry import ALGORITHMS
 from tests.support.by_hand import check_working
 from tests.support.legends import look_alikes
 from tests.support.runs import context, leaves, preset_data
@@ -234,6 +236,33 @@ def test_no_step_of_a_solver_shows_rounding_on_symmetric_points(id, solver):
                 explanation = presenter.explain(m)
                 for text in (explanation.text, *(line.latex() for line in explanation.working)):
                     assert not ROUNDING.search(text), (kernel, size, index)
+
+
+GRID = np.array([[x, y] for x in (-3, -1, 1, 3) for y in (-1, 0, 1)])
+ON_A_GRID = {
+    "classify": [GRID[:, 0] > 0, abs(GRID[:, 0]) > 1],
+    "regress": [0.3 * GRID[:, 0], 0.7 * GRID[:, 0] ** 2],
+    "cluster": [None],
+}
+
+
+# On exact targets the RVM's noise really does fall towards 0.
+@pytest.mark.parametrize("id", [id for id in ALGORITHMS if id != "rvm-regression"])
+def test_no_learner_shows_rounding_on_a_symmetric_grid(id):
+    algorithm = algorithms.create(id, **{"k": 2} if "k" in ALGORITHMS[id].parameters() else {})
+    for size, answers in product((0.3, 0.7), ON_A_GRID[algorithm.task]):
+        steps = list(islice(algorithm.steps(size * GRID, answers), 8))
+        for index in range(len(steps)):
+            presenter, m = context(steps, index)
+            explanation = presenter.explain(m)
+            lines = (line.latex() for line in explanation.working)
+            for text in (explanation.text, presenter.summary(m), *lines):
+                assert not ROUNDING.search(text), (size, index)
+
+
+def test_em_keeps_symmetric_points_upright():
+    steps = algorithms.GaussianMixture(k=2, max_steps=6).steps(SQUARE)
+    assert not any(step.model.covariances[:, 0, 1].any() for step in steps)
 
 
 def test_a_margin_of_zero_ends_the_run_as_soon_as_only_rounding_is_left():

@@ -213,7 +213,7 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
     weights = problem.signs * change
     rise, bend = -weights @ before.errors, weights @ (after.errors - before.errors)
     linear = named(r"\nabla D^\top \Delta a", rise)
-    quadratic = named(r"\Delta a^\top Q \Delta a", snapped.objective(ctx, bend))
+    quadratic = named(r"\Delta a^\top Q \Delta a", snapped.objective(ctx, float(bend)))
     old = snapped.objective(ctx, problem.objective(before.a, before.errors))
     dual = named("D", old) + linear - quadratic / 2
     formula = r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a"

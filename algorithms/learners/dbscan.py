@@ -12,7 +12,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.learner import Rows
-from algorithms.core.model import INTERNAL, Clusterer
+from algorithms.core.model import INTERNAL, Clusterer, Columns
 from algorithms.core.parameters import Real, Whole, declare
 from algorithms.core.state import State
 from algorithms.core.wording import count, show
@@ -49,6 +49,10 @@ class DensityModel(Clusterer):
         for n in np.flatnonzero((inside >= 0) & ~on_a_core):
             found[n] = self.clusters[self.points.around(places[n], self.radius)].min()
         return found
+
+    def answer_columns(self, X: ArrayLike) -> Columns:
+        """The distance behind `output` is no score of the method's, so it is left out."""
+        return [("cluster", self.predict(X) + 1)]
 
     def starting_near(self, x: Floats) -> int | None:
         """The cluster that has just started within the radius of x, and is about to reach it."""

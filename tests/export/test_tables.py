@@ -62,6 +62,7 @@ def test_points_read_back_and_predictions_agree_with_the_scores(id):
     elif id != "one-class":
         first = 0 if id == "dbscan" else 1  # noise
         assert min(int(row["model: cluster"]) for row in rows_of(text)) == first
+        assert "model: y(x)" not in rows_of(text)[0]
 
 
 def test_no_cell_is_a_formula_and_the_names_come_back():

@@ -11,7 +11,7 @@ from algorithms.registry import ALGORITHMS, create, families, presenter_for
 from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
-from mlgui.panels.inside.tree import laid_out
+from mlgui.panels.inside.tree_layout import laid_out
 from mlgui.scenes.reading import scene_from_text
 from mlgui.scenes.writing import scene_text
 from tests.support.runs import context, preset_data, same
@@ -68,6 +68,29 @@ def test_id3_is_drawn_with_its_names_and_a_click_on_a_bar_chooses_the_root(launc
     drag_inside(user, (2, 0.1))
     assert user.frame.explanation.title == "Split on temperature"
     assert "gains 0.0292" in user.frame.explanation.text and "0.247" in user.frame.explanation.text
+
+
+def test_a_wide_tree_starts_folded_and_opens_by_click_or_key(launch, quick_type):
+    user = launch(Scene.of_preset("digits", "tree", max_depth=5))
+    user.key(Key.Key_End)
+    user.pick(user.window.inside.chooser, "Tree")
+    view, whole = user.window.inside.viewer.tree, user.frame.view
+    picture = view.picture
+    top = len(picture.tree.parents)
+    assert 3 <= top < len(whole.parents) and picture.width() <= view.width()
+    assert picture.tree.lines[0] == whole.lines[0]
+
+    closed = next(n for n, lines in enumerate(picture.tree.lines) if lines[1].endswith("…"))
+    QTest.mouseClick(picture, LEFT, pos=picture.boxes()[closed].center().toPoint())
+    below = [n for n, parent in enumerate(whole.parents) if parent == closed]
+    assert picture.tree.details[top:] == tuple(whole.details[n] for n in below)
+    QTest.mouseClick(picture, LEFT, pos=picture.boxes()[closed].center().toPoint())
+    assert len(picture.tree.parents) == top
+
+    QTest.keyClick(view, Key.Key_Return)
+    assert picture.tree.lines == whole.lines
+    QTest.keyClick(view, Key.Key_Return)
+    assert len(picture.tree.parents) == top
 
 
 def test_no_two_boxes_of_a_tree_overlap_and_parents_are_above_their_children():

@@ -45,6 +45,13 @@ def test_how_a_network_is_said_to_end(preset, limit, words):
     assert (frame.status, ending(frame)) == ("limit", words)
 
 
+def test_each_layers_buttons_stand_over_it_beside_long_class_names(launch, quick_type):
+    user = launch(Scene.of_preset("iris", "mlp", hidden=(8, 8), epochs=1))
+    bar, graph = user.window.inside.layer_bar, user.window.inside.viewer.graph
+    for stepper, units in zip(bar.units, graph.layout_units()[0][1:-1], strict=True):
+        assert stepper.geometry().center().x() == pytest.approx(units[0, 0], abs=3)
+
+
 def test_buttons_shape_the_network_and_a_unit_takes_the_canvas(launch, quick_type):
     user = launch(Scene.of_preset("xor", "mlp", hidden=(2,), epochs=2))
     bar, graph = user.window.inside.layer_bar, user.window.inside.viewer.graph

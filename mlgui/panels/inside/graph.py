@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -44,6 +45,7 @@ def _sizes(graph: Graph) -> list[int]:
 class GraphView(QWidget):
     part_clicked = Signal(object)  # a unit or a weight
     edge_edited = Signal(int, int, int)
+    placed = Signal(list)  # the middle of each layer, across
     pointed = Signal()  # at another unit, or at none
 
     def __init__(self) -> None:
@@ -60,7 +62,15 @@ class GraphView(QWidget):
         if self.graph is None or _sizes(graph) != _sizes(self.graph):
             self._hovered = self.unit = None
         self.graph = graph
+        self._tell_places()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._tell_places()
+
+    def _tell_places(self) -> None:
+        if self.graph is not None:
+            self.placed.emit([float(units[0, 0]) for units in self.layout_units()[0]])
 
     def layout_units(self) -> tuple[list[Floats], float]:
         """The centre of every unit, layer by layer, and the side of a unit's square."""

@@ -44,7 +44,7 @@ class LayerBar(QWidget):
         self.switches: dict[str, Button] = {}
         self.layers, self.units = Stepper("a hidden layer", self._step_layers), list[Stepper]()
         self._top = row(None, Text("Layers", "quiet", wrap=False), self.layers, spacing=3)
-        self._below = row(None, None, spacing=0)
+        self._below = row(spacing=0)
         self.setLayout(column(self._top, self._below, spacing=0))
         # A deep network must not push the panel wider.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -54,6 +54,13 @@ class LayerBar(QWidget):
     def follow(self, view: View | None) -> None:
         self._graph = view if isinstance(view, Graph) else None
         self._refresh()
+
+    def align(self, xs: list[float]) -> None:
+        """Puts each counter over its layer. `xs` are the middles of all the diagram's layers."""
+        half = (xs[1] - xs[0]) / 2
+        self._below.setContentsMargins(
+            round(xs[0] + half), 0, round(self.width() - xs[-1] + half), 0
+        )
 
     def _refresh(self) -> None:
         graph, setup = self._graph, self.bench.setup
@@ -74,7 +81,7 @@ class LayerBar(QWidget):
         self.layers.show_number(len(hidden), 0, sizes.most_layers)
         for k in range(len(self.units), len(hidden)):
             self.units.append(Stepper(f"a unit in layer {k + 1}", partial(self._step_units, k)))
-            self._below.insertWidget(k + 1, self.units[k], 1, Qt.AlignmentFlag.AlignHCenter)
+            self._below.addWidget(self.units[k], 1, Qt.AlignmentFlag.AlignHCenter)
         for k, stepper in enumerate(self.units):
             stepper.setVisible(k < len(hidden))
         for stepper, units in zip(self.units, hidden, strict=False):

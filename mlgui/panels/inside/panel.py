@@ -105,6 +105,7 @@ class InsidePanel(Panel):
         self.layer_bar = LayerBar(bench)
         self.setLayout(column(self.empty, self.layer_bar, self.viewer, spacing=2, margin=4))
         self._unit_marks: tuple[Mark, ...] = ()
+        self.viewer.graph.placed.connect(self.layer_bar.align)
         self.viewer.graph.pointed.connect(self._show_unit)
         self._wanted: dict[str, str] = {}  # by algorithm
         self._shown = ""

@@ -1,42 +1,31 @@
-"""A tree of boxes, from the top down. A large one scrolls."""
+"""A tree of boxes, from the top down. One far wider than the panel starts folded."""
+
+from itertools import count
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from algorithms.core.arrays import Floats
 from algorithms.core.marks import Role
 from algorithms.core.views import TreeDiagram
+from mlgui.panels.inside.tree_layout import depths, folded, laid_out, way_down_to
 from mlgui.panels.widgets import tip
 from mlgui.theme import font, look
 
 LINE, BAR, GAP, PAD, WIDEST = 12, 4, 4, 4, 130  # pixels
 LEAST_DROP, MOST_DROP = 16, 40  # from a box to those below it
-
-
-def laid_out(parents: tuple[int, ...], widths: list[float], gap: float) -> list[float]:
-    """The middle of each box, with each subtree as close to its neighbour as their edges allow."""
-    children: list[list[int]] = [[] for _ in parents]
-    for node, parent in enumerate(parents[1:], 1):
-        children[parent].append(node)
-    offsets = [0.0] * len(parents)  # from the parent
-    edges: dict[int, list[tuple[float, float]]] = {}  # of each subtree, depth by depth
-    for node in reversed(range(len(parents))):
-        below: list[tuple[float, float]] = []
-        for child in children[node]:
-            own = edges.pop(child)
-            shift = max((a[1] - b[0] + gap for a, b in zip(below, own, strict=False)), default=0.0)
-            own = [(left + shift, right + shift) for left, right in own]
-            shared = [(a[0], b[1]) for a, b in zip(below, own, strict=False)]
-            below, offsets[child] = shared + max(below, own, key=len)[len(shared) :], shift
-        middle = offsets[children[node][-1]] / 2 if children[node] else 0.0
-        for child in children[node]:
-            offsets[child] -= middle
-        half = widths[node] / 2
-        edges[node] = [(-half, half), *((left - middle, right - middle) for left, right in below)]
-    for node, parent in enumerate(parents[1:], 1):
-        offsets[node] += offsets[parent]
-    return offsets
+MOST_SCROLLED = 2  # panel widths; past this, the top boxes are too far apart to be seen together
 
 
 class TreeView(QScrollArea):
@@ -48,43 +37,92 @@ class TreeView(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Tree")
+        self.picture.clicked.connect(self._toggle)
+        self._whole, self._nodes = self.picture.tree, [0]
+        self._by_hand: dict[int, bool] = {}  # whether each box that the user has clicked is open
 
     def show_tree(self, tree: TreeDiagram) -> None:
-        self.picture.show_tree(tree)
-        self.picture.resize(self.picture.minimumSize().expandedTo(self.viewport().size()))
+        if (tree.parents, tree.lines) != (self._whole.parents, self._whole.lines):
+            self._by_hand = {}
+        self._whole = tree
         self.setAccessibleDescription(" ".join(tree.details[:31]))
-        at = self.picture.boxes()[tree.lit or 0].center().toPoint()
-        self.ensureVisible(at.x(), at.y(), round(70 * look.scale), round(75 * look.scale))
+        self._fold()
+        if not self._by_hand:
+            self._reveal(tree.lit or 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fold()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+            return
+        all_open = len(self._nodes) == len(self._whole.parents)
+        self._by_hand = {} if all_open else dict.fromkeys(self._whole.parents, True)
+        self._fold()
+        self._reveal(0)
+
+    def _fold(self) -> None:
+        """Keeps the depths that fit, the way to the lit box, and whatever the user has opened."""
+        tree, room = self._whole, self.width()  # the viewport's would change with the scroll bars
+        own, wanted = depths(tree), way_down_to(tree, tree.lit)
+
+        def width_down_to(depth: int) -> float:
+            return _measured(folded(tree, lambda n: own[n] < depth)[0])[2]
+
+        deepest = max(own)
+        if _measured(tree)[2] > MOST_SCROLLED * room:
+            deepest = next(d for d in count(1) if width_down_to(d + 1) > room)
+        shown, self._nodes = folded(
+            tree, lambda n: self._by_hand.get(n, own[n] < deepest or n in wanted)
+        )
+        inner = set(tree.parents)
+        self.picture.show_tree(shown, [n in inner for n in self._nodes])
+        self.picture.resize(self.picture.minimumSize().expandedTo(self.viewport().size()))
+
+    def _toggle(self, box: int) -> None:
+        node = self._nodes[box]
+        self._by_hand[node] = box not in self.picture.tree.parents
+        self._fold()
+        self._reveal(node)
+
+    def _reveal(self, node: int) -> None:
+        at = self.picture.boxes()[self._nodes.index(node)].center().toPoint()
+        self.ensureVisible(at.x(), at.y(), round(110 * look.scale), round(75 * look.scale))
+
+
+def _measured(tree: TreeDiagram) -> tuple[list[float], Floats, float]:
+    """The boxes' widths and middles, and the width of the whole."""
+    advance = QFontMetricsF(font(10, bold=True)).horizontalAdvance
+    widths = [
+        min(max(map(advance, (*lines, branch))) + 2 * PAD, WIDEST * look.scale)
+        for lines, branch in zip(tree.lines, tree.branches, strict=True)
+    ]
+    middles, half = np.array(laid_out(tree.parents, widths, GAP)), np.array(widths) / 2
+    middles += GAP - (middles - half).min()
+    return widths, middles, float((middles + half).max() + GAP)
 
 
 class _Picture(QWidget):
+    clicked = Signal(int)  # a box that has others below it, shown or not
+
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
-        self.show_tree(TreeDiagram((-1,), ("",), (("", ""),), ("",), np.zeros((1, 0)), ()))
+        self.show_tree(TreeDiagram((-1,), ("",), (("", ""),), ("",), np.zeros((1, 0)), ()), [False])
         look.changed.connect(self._measure)
 
-    def show_tree(self, tree: TreeDiagram) -> None:
-        self.tree = tree
+    def show_tree(self, tree: TreeDiagram, inner: list[bool]) -> None:
+        self.tree, self._inner = tree, inner
         self._measure()
 
     def _measure(self) -> None:
-        tree, advance = self.tree, QFontMetricsF(font(10, bold=True)).horizontalAdvance
-        self._widths = [
-            min(max(map(advance, (*lines, branch))) + 2 * PAD, WIDEST * look.scale)
-            for lines, branch in zip(tree.lines, tree.branches, strict=True)
-        ]
-        self._depths = [0]
-        for parent in tree.parents[1:]:
-            self._depths.append(self._depths[parent] + 1)
-        middles, half = (
-            np.array(laid_out(tree.parents, self._widths, GAP)),
-            np.array(self._widths) / 2,
-        )
-        self._middles = middles - (middles - half).min() + GAP
+        self._widths, self._middles, width = _measured(self.tree)
+        self._depths = depths(self.tree)
         deepest = max(self._depths)
         height = (deepest + 1) * self._height + deepest * LEAST_DROP * look.scale + 2 * GAP
-        self.setMinimumSize(round((self._middles + half).max() + GAP), round(height))
+        self.setMinimumSize(round(width), round(height))
         self.update()
 
     @property
@@ -103,9 +141,20 @@ class _Picture(QWidget):
             for x, width, depth in zip(self._middles, self._widths, self._depths, strict=True)
         ]
 
+    def _box_at(self, at: QPointF) -> int | None:
+        return next((n for n, box in enumerate(self.boxes()) if box.contains(at)), None)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        under = (n for n, box in enumerate(self.boxes()) if box.contains(event.position()))
-        self.setToolTip(tip(next((self.tree.details[n] for n in under), "")))
+        n = self._box_at(event.position())
+        inner = n is not None and self._inner[n]
+        offer = f" Click to {'fold' if n in self.tree.parents else 'open'} it." * inner
+        self.setToolTip(tip("" if n is None else self.tree.details[n] + offer))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if inner else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        n = self._box_at(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and n is not None and self._inner[n]:
+            self.clicked.emit(n)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         boxes, tree, theme = self.boxes(), self.tree, look.theme
@@ -132,7 +181,7 @@ class _Picture(QWidget):
         for share, role in zip(tree.shares[n].tolist(), tree.roles, strict=True):
             part = QRectF(left, box.bottom() - bar, share * box.width(), bar)
             painter.fillRect(part, theme.colour(role))
-            if n not in tree.parents:
+            if not self._inner[n]:
                 painter.fillRect(box, theme.colour(role, 0.18 * share))
             left = part.right()
         lit = n == tree.lit

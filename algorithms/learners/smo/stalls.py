@@ -11,8 +11,10 @@ from algorithms.numerics.pair_step import plan_step
 from algorithms.numerics.shrinking import LARGE
 
 PATIENCE = 5000  # the least effort between two reviews of progress
-UNMOVED = 0.02  # a violation that has fallen by less than this share is the mark of a zigzag
-ENDLESS = 500_000  # pairs
+# The violation and the best pair's gain jump about from step to step. With looser limits than
+# these, a run that is about to finish is often taken for a zigzag.
+UNMOVED = 0.002  # the share by which the violation has fallen
+ENDLESS = 1_000_000  # pairs
 
 
 def routine(problem: Dual, state: DualState) -> int:

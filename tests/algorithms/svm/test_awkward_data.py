@@ -6,6 +6,7 @@ import pytest
 import algorithms
 from algorithms import InputError, TrainingWarning
 from algorithms.core.marks import Contour
+from mlgui.document.presets import Recipe
 from tests.algorithms.svm.oracle import MACHINES, WAYS, multipliers, random_problem, train
 from tests.support.runs import context, preset_data
 
@@ -83,6 +84,15 @@ def test_a_hard_margin_is_found_however_thin(way, gap, others):
     model = algorithms.SVC(kernel="linear", C=INF, tol=1e-9, **way).fit(X, y)
     assert model.w == pytest.approx([2 / gap, 0], abs=1e-5)
     assert model.b == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(("size", "seed"), [(2000, 0), (1000, 1)])
+def test_a_run_that_is_only_long_is_left_to_its_pairs(size, seed):
+    points = Recipe("overlapping", size, 0.3, seed).points()
+    machine = algorithms.SVC(C=100, gamma=0.5)
+    states = list(machine.begin(points.values, points.labels, every_step=False)[1])
+    assert states[-1].status == "converged" and states[-1].index > 10_000
+    assert not any(state.phase == "leap" for state in states)
 
 
 def test_a_zigzag_that_would_take_millions_of_pairs_ends_with_a_leap():

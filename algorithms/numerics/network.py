@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 
 from algorithms.core.arrays import Floats
 from algorithms.textbook import backprop
@@ -18,7 +19,7 @@ ONE, FLAT = np.array(1.0), np.array(40.0)  # as arrays, which numpy takes sooner
 
 
 def tanh(s: Floats) -> Floats:
-    """(exp 2s − 1) / (exp 2s + 1), which takes a third of the time of numpy's tanh.
+    """(exp 2s − 1) / (exp 2s + 1), which can take a third of the time of numpy's tanh for AVX2.
 
     It is off by about 10⁻¹⁶, as the sums themselves are unless they are small.
     """
@@ -29,7 +30,15 @@ def tanh(s: Floats) -> Floats:
     return np.divide(grown - ONE, np.add(grown, ONE, grown), grown)
 
 
-ACTIVATIONS = backprop.ACTIVATIONS | {"tanh": backprop.ACTIVATIONS["tanh"]._replace(h=tanh)}
+def _numpy_tanh_is_slow() -> bool:
+    """With AVX-512 it is several times quicker than ours."""
+    builds = opt_func_info("^tanh$", "float64").get("tanh", {}).values()
+    return any(build["current"].endswith(("AVX2", "X86_V3")) for build in builds)
+
+
+ACTIVATIONS = dict(backprop.ACTIVATIONS)
+if _numpy_tanh_is_slow():
+    ACTIVATIONS["tanh"] = ACTIVATIONS["tanh"]._replace(h=tanh)
 
 
 class Network(NamedTuple):

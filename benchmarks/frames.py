@@ -12,13 +12,13 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.report import Row
+from benchmarks.report import Row, middle_turn
 from benchmarks.stage import LEARNERS, Paint, come_to_rest, opened, scene_for, wait_until
 from mlgui.app.window import Window
 from mlgui.document.points import Points
 from mlgui.session.player import FLAT_OUT
 
-TURNS, FRAMES = 3, 60  # frames in each turn
+TURNS, FRAMES = 5, 60  # frames in each turn
 OVERSHOOT = 25  # steps that a replay may run on past where it is told to stop
 
 
@@ -109,17 +109,18 @@ def flat_out(window: Window, paints: list[Paint]) -> list[float]:
 
 def measure(learner: str, size: int) -> Iterator[Row]:
     """Ours and the baselines take turns, so that a slow spell of the machine slows them all."""
-    replay, live, bare = [], [], []
+    medians, slowest = [], []
     with opened(scene_for(learner, size)) as (window, paints):
         for _ in range(TURNS):
-            replay += replayed(window, paints)
-            live += flat_out(window, paints)
+            bare = bare_frames(window.bench.points, window.centre.canvas.size())
+            replay = replayed(window, paints)
+            live = flat_out(window, paints)
             come_to_rest(window)
-            bare += bare_frames(window.bench.points, window.centre.canvas.size())
+            medians.append([float(np.median(times)) for times in (replay, bare)])
+            slowest.append([float(np.percentile(times, 95)) for times in (live, replay)])
     name, target = f"{learner}, {size:,} points", 1.5 if size == 2000 else 0.75
-    yield Row(f"Median frame: {name}", float(np.median(replay)), float(np.median(bare)), target)
-    slow_live, slow_replay = (float(np.percentile(times, 95)) for times in (live, replay))
-    yield Row(f"95th percentile flat out: {name}", slow_live, slow_replay, 1.5)
+    yield Row(f"Median frame: {name}", *middle_turn(medians), target)
+    yield Row(f"95th percentile flat out: {name}", *middle_turn(slowest), 1.5)
 
 
 def playing() -> Iterator[Row]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.frames import FRAMES, bare_frames, play
-from benchmarks.report import Row
+from benchmarks.frames import FRAMES, TURNS, bare_frames, play
+from benchmarks.report import Row, middle_turn
 from benchmarks.stage import Paint, come_to_rest, opened, wait_until
 from mlgui.app.window import Window
 from mlgui.document.experiment import Experiment, Setup
@@ -39,12 +39,14 @@ def short_run(window: Window, paints: list[Paint]) -> list[float]:
 
 def median_frame(name: str, scene: Scene) -> Row:
     with opened(scene) as (window, paints):
-        ours = short_run(window, paints)
-        come_to_rest(window)
-        points = window.bench.points
+        points, medians = window.bench.points, []
         shown = Points.of(window.bench.view.on(window.bench.setup).xy, points.labels % 2)
-        bare = bare_frames(shown, window.centre.canvas.size())
-    return Row(f"Median frame: {name}", float(np.median(ours)), float(np.median(bare)), 2)
+        for _ in range(TURNS):
+            ours = short_run(window, paints)
+            come_to_rest(window)
+            bare = bare_frames(shown, window.centre.canvas.size())
+            medians.append([float(np.median(times)) for times in (ours, bare)])
+    return Row(f"Median frame: {name}", *middle_turn(medians), 2)
 
 
 def one_by_one() -> Iterator[Row]:

@@ -1,16 +1,15 @@
 """The user's points, kept as a picture for as long as nothing about them changes."""
 
-from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.drawing import TARGET_ROLES, target_shares
-from algorithms.core.marks import Role, Tint
+from algorithms.core.marks import ColourRole, Role, Tint
 from mlgui.canvas.painters import rgb
 from mlgui.canvas.plot_painter import PlotPainter
 from mlgui.canvas.symbols import (
@@ -47,8 +46,11 @@ def paint_points(
 
 def _kinds(shown: CanvasView, tint: Tint | None) -> Ints:
     """Whether each point is hollow, its shape and its colour, as one number."""
-    shapes, colours = _appearance(shown.setup, _by_target(shown) or tint)
-    return (shown.setup.held.astype(np.intp) << 40) | (shapes << 32) | colours
+    return _combined(shown.setup.held, *_appearance(shown.setup, _by_target(shown) or tint))
+
+
+def _combined(hollow: Bools, shapes: Ints, colours: Ints) -> Ints:
+    return (hollow.astype(np.intp) << 40) | (shapes << 32) | colours
 
 
 def _stamp(plot: PlotPainter, xy: Floats, kinds: Ints, size: float) -> None:
@@ -86,13 +88,21 @@ def _appearance(setup: Setup, tint: Tint | None) -> tuple[Ints, Ints]:
         colours = _packed(rgb([0 if setup.task == "regress" else Role.GUIDE]))[shapes]
     if tint is not None and len(points) and len(tint.ids):
         rows, shares = _matched(points.ids, tint)
-        grey = rgb([Role.GUIDE])
-        colours[rows] = _packed(np.rint(shares * LEVELS) @ (rgb(tint.roles) - grey) / LEVELS + grey)
+        colours[rows] = _blended(shares, tint.roles)
         if setup.task == "cluster" or (setup.task == "regress" and setup.p == 1):
-            numbers = np.array([role % 16 if isinstance(role, int) else 0 for role in tint.roles])
-            shared = shares @ np.ones(len(numbers)) > 0
-            shapes[rows] = numbers[shares.argmax(axis=1)] * shared
+            shapes[rows] = _leading_shapes(shares, tint.roles)
     return shapes, colours
+
+
+def _blended(shares: Floats, roles: tuple[ColourRole, ...]) -> Ints:
+    grey = rgb([Role.GUIDE])
+    return _packed(np.rint(shares * LEVELS) @ (rgb(roles) - grey) / LEVELS + grey)
+
+
+def _leading_shapes(shares: Floats, roles: tuple[ColourRole, ...]) -> Ints:
+    numbers = np.array([role % 16 if isinstance(role, int) else 0 for role in roles])
+    shapes: Ints = numbers[shares.argmax(axis=1)] * (shares @ np.ones(len(numbers)) > 0)
+    return shapes
 
 
 def _matched(ids: Ints, tint: Tint) -> tuple[Ints | slice, Floats]:
@@ -142,17 +152,19 @@ class PointLayer:
         """Worked out only for the points whose shares have moved to another level."""
         old, ids = self._tint, shown.setup.points.ids
         if not (
-            old is not None
+            shown.setup.task == "cluster"
+            and old is not None
             and tint is not None
             and (old.roles, old.shares.shape) == (tint.roles, tint.shares.shape)
             and np.array_equal(old.ids, ids)
             and np.array_equal(tint.ids, ids)
         ):
             return _kinds(shown, tint)
-        moved = np.abs(np.rint(tint.shares * LEVELS) - np.rint(old.shares * LEVELS))
-        rows = np.flatnonzero(moved @ np.ones(len(tint.roles), moved.dtype))
-        kinds, part = self._kinds.copy(), replace(tint, ids=ids[rows], shares=tint.shares[rows])
-        kinds[rows] = _kinds(shown, part)[rows]
+        moved = np.rint(tint.shares * LEVELS) != np.rint(old.shares * LEVELS)
+        rows = np.flatnonzero(reduce(np.logical_or, moved.T))  # far quicker than `any` along rows
+        kinds, shares = self._kinds.copy(), tint.shares[rows]
+        shapes, colours = _leading_shapes(shares, tint.roles), _blended(shares, tint.roles)
+        kinds[rows] = _combined(shown.setup.held[rows], shapes, colours)
         return kinds
 
     def _update(self, plot: PlotPainter, xy: Floats, kinds: Ints, afresh: bool) -> None:

@@ -14,3 +14,9 @@ def snap_to_zero(values: ArrayLike, size: ArrayLike) -> Floats:
 def snapped_products(a: Floats, b: Floats) -> Floats:
     """aᵀb, which sums over the points."""
     return snap_to_zero(a.T @ b, np.abs(a.T) @ np.abs(b))
+
+
+def snapped_squares(S: Floats) -> Floats:
+    """Sums of squares and products, such as a covariance or a Hessian; or a stack of them."""
+    sizes = np.sqrt(S.diagonal(axis1=-2, axis2=-1))
+    return snap_to_zero(S, sizes[..., :, None] * sizes[..., None, :])

@@ -11,6 +11,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import Clusterer
 from algorithms.core.parameters import Flag, declare
+from algorithms.core.rounding import snap_to_zero, snapped_squares
 from algorithms.core.state import State
 from algorithms.core.wording import count, show
 from algorithms.learners import covariance as cov
@@ -111,13 +112,13 @@ class GaussianML(Algorithm[GaussianState, GaussianModel]):
         shift, scatter = gaussian.add_point(
             state.shift, state.scatter, data.X[row] - state.origin, n
         )
-        return self._checked(
-            data, state.then("point", (row,), seen=n, shift=shift, scatter=scatter)
-        )
+        state = state.then("point", (row,), seen=n, shift=shift, scatter=snapped_squares(scatter))
+        return self._checked(data, state)
 
     def model(self, data: Data, state: GaussianState) -> GaussianModel:
         covariance = self._covariance(data, state)[0] if state.guess is None else state.guess
-        return GaussianModel(p=data.p, mean=state.origin + state.shift, covariance=covariance)
+        mean = snap_to_zero(state.origin + state.shift, np.abs(state.origin))
+        return GaussianModel(p=data.p, mean=mean, covariance=covariance)
 
     def measure(self, data: Data, state: GaussianState, model: GaussianModel) -> dict[str, float]:
         n, log_det, squares = likelihood_terms(data, state, model)

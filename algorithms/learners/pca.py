@@ -13,7 +13,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import RUNNERS_UP, Clusterer, Columns
 from algorithms.core.parameters import Whole, declare, tolerance
-from algorithms.core.rounding import snap_to_zero
+from algorithms.core.rounding import snap_to_zero, snapped_squares
 from algorithms.core.state import State
 from algorithms.core.wording import count, show, subscript
 from algorithms.textbook import pca
@@ -122,7 +122,7 @@ class PCA(Algorithm[PCAState, Components]):
     def covariance(self, data: Data) -> Floats:
         def make() -> Floats:
             C = pca.covariance(data.X - data.X[0])
-            return snap_to_zero(C, np.outer(*[np.sqrt(np.diag(C))] * 2))
+            return snapped_squares(C)
 
         return data.cached("covariance", make)
 

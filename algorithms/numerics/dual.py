@@ -150,6 +150,10 @@ class Dual:
         """How far rounding alone may have moved any E."""
         return float(a.dot(self._noise_of_each)) + self._noise_of_targets
 
+    def snapped(self, value: float, a: Floats, scale: float = 1.0) -> float:
+        """0 for a value, in the units of E times `scale`, that is tiny and only rounding."""
+        return 0.0 if abs(value) < 1e-12 and abs(value) <= 4 * scale * self.noise(a) else value
+
     def free(self, a: Floats) -> Bools:
         return (a > 0.0) & (a < self.bound)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.data import Data
-from algorithms.core.rounding import snap_to_zero
+from algorithms.core.rounding import snap_to_zero, snapped_squares
 from algorithms.textbook import em, gaussian
 
 FAR = 1e290  # squared distances stop here, so that their sums and differences stay finite
@@ -59,8 +59,7 @@ def m_step(X: Floats, q: Floats) -> tuple[Floats, Floats, Floats]:
 def _snapped(means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
     """What cancels on symmetric points is 0, or EM would grow the rounding into a tilt."""
     spreads = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
-    products = spreads[..., :, None] * spreads[..., None, :]
-    return snap_to_zero(means, spreads), snap_to_zero(covariances, products)
+    return snap_to_zero(means, spreads), snapped_squares(covariances)
 
 
 def constrain(covariances: Floats, sizes: Floats, kind: str) -> Floats:

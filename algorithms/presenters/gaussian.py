@@ -161,26 +161,21 @@ def _arrival(ctx: Context) -> Explanation:
     )
     if n == 2 and ctx.data.p > 1:
         text += " Two points lie on a line, so the floor gives the Gaussian its width."
-    S = _tidy(old.scatter)
+    S = old.scatter
     moved = named("m", mean) + named(r"\delta", delta) / named("N", n)
     grown = num(S) + (num(np.outer(delta, delta)) * (n - 1)) / n
     formula = r"S + \delta \delta^\top (N - 1) / N"
     given: Given = {"S": S, r"\delta": delta, "N": n}
     working = (
         work("m", r"m + \delta / N", moved, ctx.model.mean, update=True),
-        work("S", formula, grown, _tidy(new.scatter), update=True, given=given),
+        work("S", formula, grown, new.scatter, update=True, given=given),
         *_divisors(ctx),
     )
     return Explanation(f"Point {ctx.name(n - 1)} arrives", text, _line(ctx), working)
 
 
-def _tidy(scatter: Floats) -> Floats:
-    spreads = np.sqrt(np.diag(scatter))
-    return snap_to_zero(scatter, np.outer(spreads, spreads))
-
-
 def _divisors(ctx: Context) -> tuple[Working, Working]:
-    S, n = _tidy(ctx.after.scatter), ctx.after.seen
+    S, n = ctx.after.scatter, ctx.after.seen
     return (
         work("C_N", "S / N", None, S / n),
         work("C_{N-1}", "S / (N - 1)", None, S / (n - 1)),

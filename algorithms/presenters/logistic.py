@@ -12,7 +12,7 @@ from algorithms.core.context import StepContext
 from algorithms.core.explanation import Explanation, Given, Working, rule, work
 from algorithms.core.marks import Box, Contour, Dots, Mark, Path, Role
 from algorithms.core.presenter import Code, Drag, InsideViews, Presenter
-from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.rounding import snapped_products, snapped_squares
 from algorithms.core.step import Step
 from algorithms.core.views import Column, Curve, Pictures, Plot
 from algorithms.core.wording import count, show, show_point, signed
@@ -167,8 +167,7 @@ def _newton(ctx: Context) -> Explanation:
         y = ctx.previous.model.output(ctx.data.X)
         penalised = ctx.algorithm.ridge * np.r_[np.ones(len(old) - 1), 0]
         g = snapped_products(x, ctx.algorithm.slopes(ctx.data, y)) + penalised * tilde(old)
-        H = logistic.hessian(x, y) + np.diag(penalised)
-        H = snap_to_zero(H, np.outer(*[np.sqrt(np.diag(H))] * 2))
+        H = snapped_squares(logistic.hessian(x, y) + np.diag(penalised))
         step = (inverse(H) if share == 1 else share * inverse(H)) @ g
         weight, numbers, result = r"\tilde{w}", num(tilde(old)) - step, tilde(new)
         given: Given = {weight: tilde(old), "H": H, "g": g}

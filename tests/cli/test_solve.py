@@ -10,6 +10,7 @@ import pytest
 from algorithms.core.arithmetic import num, total
 from algorithms.core.explanation import work
 from algorithms.core.tables import Table
+from algorithms.registry import ALGORITHMS
 from mlgui.engine.solution import Document, Section
 from mlgui.export.latex import aligned
 from mlgui.export.solution_html import as_html
@@ -217,3 +218,20 @@ def test_a_zero_from_a_gaussian_kernel_is_written_shortly(mlgui):
     for text in (machine, process):
         assert re.search("At x = 0 it predicts 0[.,] ", text)
         assert not re.search(r"10⁻¹\S|\.\d{10}", text)
+
+
+# On exact targets the RVM's noise really does fall towards 0.
+@pytest.mark.parametrize("id", [id for id in ALGORITHMS if id != "rvm-regression"])
+def test_what_cancels_on_symmetric_points_is_written_as_0(mlgui, id):
+    kind = ALGORITHMS[id]
+    small = "max_steps=6", "k=2", "centres=3"
+    settings = [f"--set={s}" for s in small if s[:-2] in kind.parameters()]
+    grid = [(u, v) for u in (-0.9, -0.3, 0.3, 0.9) for v in (-0.3, 0, 0.3)]
+    for points in (grid, [(u, v) for u in (-0.7, 0.7) for v in (-0.7, 0.7)]):
+        answer = {"classify": ",{label}", "regress": ",{target}", "cluster": ""}[kind.task]
+        lines = ["u,v" + answer.format(label="class", target="target")]
+        lines += [f"{u},{v}" + answer.format(label="AB"[u > 0], target=u) for u, v in points]
+        Path("even.csv").write_text("\n".join(lines))
+        result = mlgui("solve", id, "even.csv", *settings)
+        assert result.code == 0
+        assert not re.search("10⁻(¹[⁴-⁹]|[²³][⁰¹²³⁴-⁹])", result.out)

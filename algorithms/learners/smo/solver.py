@@ -170,7 +170,7 @@ class SupportVectorMachine(SolverSettings, KernelMachine[DualState, V]):
 
     def measure(self, data: Data, state: DualState, model: V) -> dict[str, float]:
         problem, a, errors = self.problem(data), state.a, state.errors
-        dual = problem.objective(a, errors)
+        dual = problem.snapped(problem.objective(a, errors), a, float(a.sum()))
         metrics = {
             "dual": dual,
             "primal": dual + problem.gap(a, errors),
@@ -207,9 +207,8 @@ class SupportVectorMachine(SolverSettings, KernelMachine[DualState, V]):
         kernel_cache, weights = problem.kernel_cache, problem.weights(state.a)
         support = (weights != 0.0).nonzero()[0]
         weights, vectors = weights[support], kernel_cache.X.T.take(support, axis=1).T
-        y = Expansion(
-            kernel_cache.kernel, vectors, scale * weights, constant + 0.0, kernel_cache.origin
-        )
+        constant = problem.snapped(constant, state.a, scale)
+        y = Expansion(kernel_cache.kernel, vectors, scale * weights, constant, kernel_cache.origin)
         a = weights if self.task == "regress" else np.abs(weights)
         return {"p": data.p, "support": support, "a": a, "b": y.b, "w": y.w, "expansion": y}
 

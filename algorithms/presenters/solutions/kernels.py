@@ -24,6 +24,7 @@ from algorithms.core.equation import (
 )
 from algorithms.core.exact import typed_number
 from algorithms.core.explanation import work
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.solution import Block, Part, Passage, Solution, point_names
 from algorithms.core.tables import MOST_ROWS, matrix, numbered, table
 from algorithms.core.wording import count
@@ -89,7 +90,7 @@ class RVMSolution(Solution[Any, RelevanceState, Any]):
         names = [ctx.name(n) if n < ctx.data.N else "b" for n in state.basis.tolist()]
         columns = {
             "α": state.alpha,
-            "mean m": state.mean,
+            "mean m": snap_to_zero(state.mean, np.abs(state.mean).max(initial=0)),
             "variance Σᵢᵢ": state.variances,
             "γ": state.gamma,
         }

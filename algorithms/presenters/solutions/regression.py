@@ -12,7 +12,7 @@ from algorithms.core.arithmetic import inverse
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
 from algorithms.core.explanation import Working, work
 from algorithms.core.presenter import StepContext
-from algorithms.core.rounding import snapped_products
+from algorithms.core.rounding import snap_to_zero, snapped_products, snapped_squares
 from algorithms.core.solution import (
     Block,
     Fractions,
@@ -124,7 +124,8 @@ class LogisticSolution(Solution[LogisticRegression, DescentState, LogisticModel]
         if ctx.after.phase == "newton" and y.ndim == 1:
             names = _names(ctx)
             ridge = ctx.algorithm.ridge * np.diag(np.arange(len(names)) < len(names) - 1)
-            yield matrix("The Hessian H", logistic.hessian(_columns(ctx), y) + ridge, names, names)
+            H = snapped_squares(logistic.hessian(_columns(ctx), y) + ridge)
+            yield matrix("The Hessian H", H, names, names)
         yield _weights(ctx)
 
     def result(self, ctx: Context) -> Passage:
@@ -176,8 +177,10 @@ def _design(ctx: Context) -> Block:
 
 
 def _weights(ctx: Context) -> Block:
-    old = working.coefficients(ctx, before=True)
-    g = ctx.algorithm.gradient(ctx.data, old, rows_of(ctx.after.touched))
+    old, rows = working.coefficients(ctx, before=True), rows_of(ctx.after.touched)
+    x = features(ctx.data, ctx.algorithm.degree)[rows]
+    sizes = np.abs(x.T) @ np.abs(ctx.algorithm.slopes(ctx.data, x @ old, rows)) / len(x)
+    g = snap_to_zero(ctx.algorithm.gradient(ctx.data, old, rows), sizes)
     slope = {"g": g * ctx.data.N} if ctx.after.phase == "newton" else {"mean gradient g": g}
     columns = {"before": old, **slope, "after": working.coefficients(ctx)}
     return table("Every weight", "of", _names(ctx), {name: tilde(v) for name, v in columns.items()})

@@ -156,6 +156,11 @@ def test_stray_quotes_swallow_no_row(text, rows, skipped, separator):
     assert set(found.labels) == {"a", "b"}
 
 
+def test_a_line_break_in_a_rows_first_cell_keeps_the_header():
+    found = read('name,x,y,class\n"one\ntwo",1,2,a\nthree,3,4,b\nfour,5,6,a\n')
+    assert (found.columns, found.X[:, 0].tolist(), found.skipped) == (("x", "y"), [1, 3, 5], 0)
+
+
 def test_a_hash_inside_a_cell_or_starting_a_colour_is_no_comment():
     found = read('x,y,class,note\n1,2,a,"one\n# two"\n3,4,b,"\n\n#\nx"\n5,6,a,\n')
     assert (found.X[:, 0].tolist(), found.skipped) == ([1, 3, 5], 0)

@@ -150,7 +150,10 @@ def _records(
                 ahead = lines[place : place + MOST_CELL_LINES]
                 end = next((k + 1 for k, more in enumerate(ahead) if more.count('"') % 2), 0)
                 whole = _quoted_cells([line, *ahead[:end]], separator) if end else None
-                if whole is not None and not all(map(is_row, filter(str.strip, ahead[:end]))):
+                # If the cell is its row's first, the line that closes it looks like a row.
+                first_cell = end == 1 and not is_row(line) and len(whole or ()) == usual
+                swallows = not first_cell and all(map(is_row, filter(str.strip, ahead[:end])))
+                if whole is not None and not swallows:
                     row, place = whole, place + end
         if any(row):
             rows[first] = row

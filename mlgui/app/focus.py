@@ -163,7 +163,7 @@ def stops(widget: QWidget) -> Iterator[QWidget]:
         inside = list(stops(widget.viewport()))
         # A page of text, or one with no control to lead the way down, is scrolled with the arrows.
         read = widget.property("prose") or not inside
-        needed = read and widget.verticalScrollBar().maximum() > 0
+        needed = widget.property("keys") or (read and widget.verticalScrollBar().maximum() > 0)
         widget.setFocusPolicy(Policy.TabFocus if needed else Policy.NoFocus)
         if needed and not widget.accessibleName():
             widget.setAccessibleName("Scrolling page")

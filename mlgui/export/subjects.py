@@ -150,3 +150,4 @@ class PanelSubject:
         else:
             turned = panel.viewer.surface
             viewer.surface.azimuth, viewer.surface.elevation = turned.azimuth, turned.elevation
+            viewer.tree.copy_for_figure(panel.viewer.tree)

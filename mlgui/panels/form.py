@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QWidget
 
 from algorithms.core.errors import InputError
@@ -127,9 +127,9 @@ class ChoiceEntry(Entry):
         self.field = self.text_field()
         self.field.setPlaceholderText("one for each class: 0.3, 0.7")
         # The list goes beside its name if there is room for its longest choice.
-        self.chooser.setMinimumWidth(
-            min(self.chooser.width_for(self.options), round(190 * look.scale))
-        )
+        self._wanted_width = min(self.chooser.width_for(self.options), round(190 * look.scale))
+        self.chooser.setMinimumWidth(self._wanted_width)
+        self.setMinimumWidth(NARROWEST)  # or it would push a narrow panel's fields out of sight
         layout = QFormLayout(self)
         layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -148,6 +148,9 @@ class ChoiceEntry(Entry):
         self.chooser.offer(self.options, value if named else OWN_SHARES)
         self.field.setVisible(not named)
         self.field.setText("" if named else self.parameter.text(value))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.chooser.setMinimumWidth(min(self._wanted_width, self.width()))
 
     def _chosen(self, option: str) -> None:
         self.field.setVisible(option == OWN_SHARES)

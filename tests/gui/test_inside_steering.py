@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Handle
 from algorithms.core.presenter import Drag
@@ -11,6 +12,7 @@ from algorithms.registry import ALGORITHMS, create, families, presenter_for
 from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
+from mlgui.export.subjects import PanelSubject
 from mlgui.panels.inside.tree_layout import laid_out
 from mlgui.scenes.reading import scene_from_text
 from mlgui.scenes.writing import scene_text
@@ -80,17 +82,41 @@ def test_a_wide_tree_starts_folded_and_opens_by_click_or_key(launch, quick_type)
     assert 3 <= top < len(whole.parents) and picture.width() <= view.width()
     assert picture.tree.lines[0] == whole.lines[0]
 
-    closed = next(n for n, lines in enumerate(picture.tree.lines) if lines[1].endswith("…"))
+    closed = next(n for n, lines in enumerate(picture.tree.lines) if lines[1].endswith("▸"))
     QTest.mouseClick(picture, LEFT, pos=picture.boxes()[closed].center().toPoint())
     below = [n for n, parent in enumerate(whole.parents) if parent == closed]
     assert picture.tree.details[top:] == tuple(whole.details[n] for n in below)
     QTest.mouseClick(picture, LEFT, pos=picture.boxes()[closed].center().toPoint())
     assert len(picture.tree.parents) == top
 
-    QTest.keyClick(view, Key.Key_Return)
-    assert picture.tree.lines == whole.lines
-    QTest.keyClick(view, Key.Key_Return)
+    user.window.activateWindow()
+    user.window.inside.chooser.setFocus()
+    for _ in range(6):  # past the heading's buttons
+        if not view.hasFocus():
+            user.key(Key.Key_Tab)
+    assert view.hasFocus()
+    user.key(Key.Key_Return)
+    assert picture.tree.lines == whole.lines and picture.width() > 2 * view.width()
+
+    subject = PanelSubject(user.window.inside)
+    with subject.figure(subject.as_on_screen()) as figure:
+        copy = figure.parts[0][1].tree
+        assert copy.picture.tree.lines == whole.lines
+        assert copy.picture.size() == copy.viewport().size()
+    user.key(Key.Key_Return)
     assert len(picture.tree.parents) == top
+
+
+def test_a_narrow_window_keeps_the_parameters_in_sight(launch, quick_type):
+    user = launch("forest")
+    user.window.resize(1000, 650)
+    user.wait()
+    panel = user.window.algorithm
+    for entry in filter(QWidget.isVisible, panel.form.entries.values()):
+        control = getattr(entry, "chooser", None) or entry.field
+        assert control.visibleRegion().isEmpty() or (
+            control.visibleRegion().boundingRect().width() == control.width()
+        )
 
 
 def test_no_two_boxes_of_a_tree_overlap_and_parents_are_above_their_children():

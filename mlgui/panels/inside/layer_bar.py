@@ -14,6 +14,7 @@ from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
 NEW_UNITS = 4  # in a first hidden layer
+LEAST_WIDTH = 46  # pixels, for two buttons with a number between them
 
 
 class Stepper(QWidget):
@@ -58,6 +59,8 @@ class LayerBar(QWidget):
     def align(self, xs: list[float]) -> None:
         """Puts each counter over its layer. `xs` are the middles of all the diagram's layers."""
         half = (xs[1] - xs[0]) / 2
+        for stepper in self.units:  # crowded, the numbers would run together
+            stepper.number.setVisible(2 * half >= LEAST_WIDTH * look.scale)
         self._below.setContentsMargins(
             round(xs[0] + half), 0, round(self.width() - xs[-1] + half), 0
         )

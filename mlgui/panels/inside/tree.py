@@ -3,7 +3,7 @@
 from itertools import count
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -25,7 +25,7 @@ from mlgui.theme import font, look
 
 LINE, BAR, GAP, PAD, WIDEST = 12, 4, 4, 4, 130  # pixels
 LEAST_DROP, MOST_DROP = 16, 40  # from a box to those below it
-MOST_SCROLLED = 2  # panel widths; past this, the top boxes are too far apart to be seen together
+MOST_SCROLLED = 1.5  # panel widths; past this, the top boxes are too far apart to be seen together
 
 
 class TreeView(QScrollArea):
@@ -37,6 +37,7 @@ class TreeView(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Tree")
+        self.setProperty("keys", True)  # so Tab stops here even when nothing scrolls
         self.picture.clicked.connect(self._toggle)
         self._whole, self._nodes = self.picture.tree, [0]
         self._by_hand: dict[int, bool] = {}  # whether each box that the user has clicked is open
@@ -49,6 +50,10 @@ class TreeView(QScrollArea):
         self._fold()
         if not self._by_hand:
             self._reveal(tree.lit or 0)
+
+    def copy_for_figure(self, shown: "TreeView") -> None:
+        """With the same boxes opened by hand; and shrunk to fit, since a figure cannot scroll."""
+        self._whole, self._by_hand, self.picture.shrinks = shown._whole, shown._by_hand, True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -110,6 +115,7 @@ class _Picture(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
+        self.shrinks = False
         self.show_tree(TreeDiagram((-1,), ("",), (("", ""),), ("",), np.zeros((1, 0)), ()), [False])
         look.changed.connect(self._measure)
 
@@ -122,19 +128,25 @@ class _Picture(QWidget):
         self._depths = depths(self.tree)
         deepest = max(self._depths)
         height = (deepest + 1) * self._height + deepest * LEAST_DROP * look.scale + 2 * GAP
-        self.setMinimumSize(round(width), round(height))
+        self._least = QSize(round(width), round(height))
+        self.setMinimumSize(QSize(0, 0) if self.shrinks else self._least)
         self.update()
 
     @property
     def _height(self) -> float:
         return (2 * LINE + BAR + 2) * look.scale
 
+    @property
+    def _zoom(self) -> float:
+        shares = self.width() / self._least.width(), self.height() / self._least.height()
+        return max(min(1.0, *shares), 0.01) if self.shrinks else 1.0
+
     def boxes(self) -> list[QRectF]:
         """Spread out a little, if there is room."""
-        least, deepest = self.minimumSize(), max(self._depths)
-        stretch = min(max(self.width() / least.width(), 1), 1.6)
-        left = max(self.width() - stretch * least.width(), 0) / 2
-        spare = max(self.height() - least.height(), 0) / max(deepest, 1)
+        least, room, deepest = self._least, self.size() / self._zoom, max(self._depths)
+        stretch = min(max(room.width() / least.width(), 1), 1.6)
+        left = max(room.width() - stretch * least.width(), 0) / 2
+        spare = max(room.height() - least.height(), 0) / max(deepest, 1)
         pitch = self._height + min(LEAST_DROP * look.scale + spare, MOST_DROP * look.scale)
         return [
             QRectF(left + stretch * x - width / 2, GAP + depth * pitch, width, self._height)
@@ -161,6 +173,7 @@ class _Picture(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self._zoom, self._zoom)
             ends = [
                 (
                     QPointF(boxes[parent].center().x(), boxes[parent].bottom()),

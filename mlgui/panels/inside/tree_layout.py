@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from algorithms.core.views import TreeDiagram
 
-FOLDED = " …"
+FOLDED = " ▸"
 
 
 def laid_out(parents: tuple[int, ...], widths: list[float], gap: float) -> list[float]:

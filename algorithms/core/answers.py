@@ -117,6 +117,8 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
         if not lines and not np.ndim(y):
             how += f", as y = {written(y)}"
         text = f"{place} it gives {what}{how}."
+        if isinstance(model, Classifier) and not np.ndim(y) and y == 0:
+            text += " The point is on the boundary."
         if equation.rule == "votes":
             text += _votes(ctx, y)
     else:

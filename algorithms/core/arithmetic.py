@@ -149,6 +149,9 @@ class Expression:
         if self.pattern == BRACKETS and self.parts[0]._addends() > 2:
             first, *middle, last = self.parts[0].terms(digits)
             return [rf"\left({first}", *middle, rf"{last}\right)"]
+        if self.pattern == "-#0" and self.parts[0].pattern == BRACKETS:
+            first, *rest = self.parts[0].terms(digits)
+            return [f"-{first}", *rest]
         if self.pattern == "#0 / #1":
             *middle, last = self.parts[0].terms(digits)
             return [*middle, f"{last} / {self.parts[1].latex(digits)}"]
@@ -170,6 +173,12 @@ class Expression:
     def largest(self) -> float:
         sizes = (float(np.abs(own[np.isfinite(own)]).max(initial=0)) for own in self.numbers())
         return max(sizes, default=0.0)
+
+    def term_sizes(self) -> float:
+        """Of what it adds up, beside which its rounding error is small."""
+        if self.pattern in ("#0 + #1", "#0 - #1", BRACKETS):
+            return sum(part.term_sizes() for part in self.parts)
+        return float(np.abs(self.value()).max())
 
     def _addends(self) -> int:
         return 1 + self.parts[0]._addends() if self.binding == SUM else 1

@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arithmetic import FRACTIONS, Expression, combination, num, symbol
+from algorithms.core.arithmetic import FRACTIONS, Expression, combination, num, symbol, total
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.scaling import Scaling
 
 # The coefficient of each product of inputs: () is the constant, and (0, 0, 1) is x₁²x₂.
@@ -72,9 +73,10 @@ class Equation:
     def written(self, p: int, digits: int) -> tuple[Working, ...]:
         x = [symbol(name) for name in input_names(p)]
         earlier = {line.name: symbol(line.name) for line in self.lines}
-        sides = (line.write(x, earlier) for line in self.lines)
+        sides = [line.write(x, earlier) for line in self.lines]
+        alike = total(sides).in_fractions()  # so that 1/5 does not stand above 0.7
         return tuple(
-            Working(line.name, "", tuple(side.terms(FRACTIONS if side.in_fractions() else digits)))
+            Working(line.name, "", tuple(side.terms(FRACTIONS if alike else digits)))
             for line, side in zip(self.lines, sides, strict=True)
         )
 
@@ -99,6 +101,8 @@ class Equation:
             side = line.write(inputs, earlier)
             with np.errstate(all="ignore"):
                 value = float(side.value(digits))
+                if 0 < abs(value) < 1e-9:
+                    value = float(snap_to_zero(value, side.term_sizes()))
             earlier[line.name] = num(value)
             yield line.name, side, value
 

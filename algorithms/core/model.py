@@ -12,12 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms.core.arrays import Floats, Frozen, Ints, as_points, by_name
 from algorithms.core.data import Data
 from algorithms.core.plane import Plane
+from algorithms.core.rounding import snap_to_zero
 from algorithms.core.scaling import Scaling
 from algorithms.core.wording import shortened, show
 
 # Marks a field that only makes prediction faster or more exact, and is not reported.
 INTERNAL = {"internal": True}
 RUNNERS_UP = 3
+NEAR_TIE = 1e-9  # only outputs as close as this to a tie are looked at again
 Columns = list[tuple[str, NDArray[Any]]]
 
 
@@ -141,6 +143,29 @@ def root_mean_square(values: Floats) -> float:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Classifier(Model):
     classes: tuple[Any, ...]
+
+    def decision(self, X: ArrayLike) -> Floats:
+        return self.snapped_output(self.inputs(X))
+
+    def snapped_output(self, X: Floats) -> Floats:
+        return self.with_ties(X, self.output(X))
+
+    def with_ties(self, X: Floats, y: Floats) -> Floats:
+        """Outputs tied wherever they are tied on paper, so that rounding never picks the class."""
+        gaps = np.abs(y[:, None]) if y.ndim == 1 else y.max(axis=1, keepdims=True) - y
+        rows = np.flatnonzero(((gaps > 0) & (gaps < NEAR_TIE)).any(axis=1))
+        if not len(rows):
+            return y
+        tied, y = snap_to_zero(gaps[rows], self.term_sizes(X[rows])[:, None]) == 0, y.copy()
+        if y.ndim == 1:
+            y[rows[tied[:, 0]]] = 0
+        else:
+            y[rows] = np.where(tied, y[rows].max(axis=1, keepdims=True), y[rows])
+        return y
+
+    def term_sizes(self, X: Floats) -> Floats:
+        """For each point, the size of the terms that add up to its output; 0 if none can cancel."""
+        return np.zeros(len(X))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         mixed = len({type(label) for label in self.classes}) > 1

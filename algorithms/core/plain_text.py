@@ -20,6 +20,7 @@ _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\(?:left|right)\.|\\[A-Za-z]+|\\.|
 def plain(latex: str) -> str:
     text = " ".join(_group(_TOKEN.findall(latex.replace(" & ", ", "))[::-1]).split())
     text = re.sub(r"(?<=\() | (?=[);,])", "", text)
+    text = re.sub(r"(?<= / )(\d+/\d+)", r"(\1)", text)
     # 3/4 x could be read as 3/(4x).
     return re.sub(r"(?<![\w.√/])(\d+/\d+)(?= [\w(])", r"(\1)", text)
 

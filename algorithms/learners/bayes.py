@@ -51,6 +51,12 @@ class BayesModel(Classifier):
         g = self.log_joint(X)
         return g[:, 1] - g[:, 0] if g.shape[1] == 2 else g
 
+    def term_sizes(self, X: Floats) -> Floats:
+        """A squared distance doubles the rounding of x − m, which is large beside a small σ."""
+        spreads = np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
+        offset = (np.abs(self.means) / spreads).max()
+        return np.asarray((1 + offset) * (1 + np.abs(self.log_joint(X).max(axis=1))))
+
     def probabilities(self, X: ArrayLike) -> Floats:
         """The posteriors: N × K."""
         return softmax(self.log_joint(self.inputs(X)))

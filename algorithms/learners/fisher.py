@@ -41,6 +41,9 @@ class FisherModel(Classifier):
     def output(self, X: Floats) -> Floats:
         return (X - self.centre) @ self.w - self.cut
 
+    def term_sizes(self, X: Floats) -> Floats:
+        return np.asarray((np.abs(X) + np.abs(self.centre)) @ np.abs(self.w) + abs(self.cut))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FisherState(State):

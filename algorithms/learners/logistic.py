@@ -16,7 +16,7 @@ from algorithms.core.rounding import snap_to_zero, snapped_products
 from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
-from algorithms.numerics.polynomial import Polynomial, features
+from algorithms.numerics.polynomial import Polynomial, features, monomials
 from algorithms.textbook import descent, logistic
 
 MOST_WEIGHTS, MOST_CLASSES = 2000, 100  # for Newton's method
@@ -42,6 +42,11 @@ class LogisticModel(Classifier):
 
     def output(self, X: Floats) -> Floats:
         return self.polynomial(X)
+
+    def term_sizes(self, X: Floats) -> Floats:
+        own = self.polynomial
+        sizes = np.abs(monomials(X, own.degree)) @ np.abs(own.coefficients)
+        return np.asarray(sizes.reshape(len(X), -1).max(axis=1))
 
     def probabilities(self, X: ArrayLike) -> Floats:
         """N × K, in the order of `classes`."""

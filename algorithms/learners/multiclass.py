@@ -47,6 +47,14 @@ class CommitteeModel(Classifier):
     def output(self, X: Floats) -> Floats:
         return self.combine(np.stack([machine.output(X) for machine in self.machines], axis=-1))
 
+    def snapped_output(self, X: Floats) -> Floats:
+        y = self.combine(np.stack([own.snapped_output(X) for own in self.machines], axis=-1))
+        return self.with_ties(X, y)
+
+    def term_sizes(self, X: Floats) -> Floats:
+        sizes: Floats = np.max([own.term_sizes(X) for own in self.machines], axis=0)
+        return sizes
+
     def output_on(self, data: Data) -> Floats:
         """A step moves one machine, so the others' outputs are kept."""
 

@@ -260,6 +260,25 @@ def test_no_learner_shows_rounding_on_a_symmetric_grid(id):
                 assert not ROUNDING.search(text), (size, index)
 
 
+@pytest.mark.parametrize("id", ["logistic", "gaussian-bayes"])
+def test_a_tie_between_two_of_three_classes_goes_to_the_first(id):
+    left = np.array([[0.1, 0.3], [0.3, 0.1], [0.1, 0.1]])
+    X = np.vstack([left, [0.8, 0] + left * [-1, 1], [[0.3, 3], [0.5, 3], [0.4, 3.3]]])
+    model = algorithms.create(id).fit(X, np.repeat(list("ABC"), 3))
+    assert set(model.predict([[0.4, y / 10] for y in range(-9, 9)])) == {"A"}
+
+
+def test_a_network_whose_sum_cancels_on_paper_gives_0():
+    init = {"weights": [[[0.1], [0.2]]], "biases": [[-0.3]]}
+    model = next(algorithms.MLP(hidden=()).steps(SQUARE, [0, 0, 1, 1], init=init)).model
+    assert model.decision([[1, 1]]).tolist() == [0]
+
+
+def test_a_gaussian_kernel_still_decides_far_from_every_point():
+    model = algorithms.SVC().fit([[-1], [1]], ["A", "B"])
+    assert model.b == 0 and model.predict([[-12], [12]]).tolist() == ["A", "B"]
+
+
 def test_em_keeps_symmetric_points_upright():
     steps = algorithms.GaussianMixture(k=2, max_steps=6).steps(SQUARE)
     assert not any(step.model.covariances[:, 0, 1].any() for step in steps)

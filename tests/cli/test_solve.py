@@ -235,3 +235,28 @@ def test_what_cancels_on_symmetric_points_is_written_as_0(mlgui, id):
         result = mlgui("solve", id, "even.csv", *settings)
         assert result.code == 0
         assert not re.search("10⁻(¹[⁴-⁹]|[²³][⁰¹²³⁴-⁹])", result.out)
+
+
+MIRRORED = "u,v,class\n.1,.3,A\n.3,.1,A\n.1,.1,A\n.5,.7,B\n.7,.5,B\n.7,.7,B\n"
+
+
+@pytest.mark.parametrize("id", ["logistic", "svc", "nu-svc", "fisher", "gaussian-bayes"])
+def test_rounding_does_not_pick_the_class_of_a_point_on_the_boundary(mlgui, id):
+    Path("mirrored.csv").write_text(MIRRORED)
+    places = "0.4,0.4", "0.1,0.7", "0.7,0.1", "0.3,0.5"
+    out = mlgui("solve", id, "mirrored.csv", *(f"--at={place}" for place in places)).out
+    assert re.findall("it gives class (.)", out) == ["A"] * 4
+    assert out.count("The point is on the boundary.") == 4 and "10⁻¹" not in out
+
+
+def test_principal_components_keep_no_trace_of_the_tolerance(mlgui):
+    Path("mirrored.csv").write_text(MIRRORED)
+    out = mlgui("solve", "pca", "mirrored.csv", "--set", "components=2").out
+    assert "z₂ = 0.7071 x₁ − 0.7071 x₂\n" in out and "10⁻¹" not in out.partition("The answer")[2]
+
+
+def test_a_solution_keeps_to_one_notation_and_brackets_a_fraction_that_divides(mlgui):
+    Path("x.csv").write_text("x,y,c\n0.1,0.3,A\n0.7,0.3,B\n0.1,0.7,B\n0.7,0.7,A\n0.4,0.5,A\n")
+    assert "9/125 / (13/125) = 9/13" in mlgui("solve", "pca", "x.csv", "--set=components=2").out
+    assert "≤ 0.25" in mlgui("solve", "tree", "x.csv").out
+    assert "d₁² = (x₁ − 0.2)²" in mlgui("solve", "kmeans", "x.csv", "--set=k=2").out

@@ -89,6 +89,10 @@ class NetworkClassifier(NetworkModel, Classifier):
             return self.output_units(a)
         return super().from_sums(a) - 0.5 * (self.output_activation == "sigmoid")
 
+    def term_sizes(self, X: Floats) -> Floats:
+        terms = np.abs(self.layers(X)[-2]) @ np.abs(self.weights[-1]) + np.abs(self.biases[-1])
+        return np.asarray(terms.max(axis=1))
+
     def scores_from(self, a: Floats, data: Data) -> dict[str, float]:
         return classification_scores(self.from_sums(a), data)
 

@@ -21,6 +21,11 @@ class KernelModel(Model):
     def output(self, X: Floats) -> Floats:
         return self.expansion(X)
 
+    def term_sizes(self, X: Floats) -> Floats:
+        own = self.expansion
+        terms: Floats = np.abs(own.kernel.matrix(X - own.origin, own.vectors)) @ np.abs(own.weights)
+        return terms + abs(own.constant)
+
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.expansion.grid(xs, ys)
 

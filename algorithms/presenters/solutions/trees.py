@@ -15,7 +15,7 @@ from algorithms.core.equation import Equation
 from algorithms.core.exact import as_typed
 from algorithms.core.explanation import work
 from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
-from algorithms.core.tables import MOST_ROWS, Table, table, written
+from algorithms.core.tables import MOST_ROWS, Table, cells, table, written
 from algorithms.core.wording import count
 from algorithms.learners.forest import ForestModel, ForestState, RandomForest
 from algorithms.learners.tree import TreeLearner, TreeState
@@ -186,7 +186,7 @@ def _candidates(ctx: Context) -> Block:
     columns = described([t[own] for own in low], ", yes") | described(
         [t[~own] for own in low], ", no"
     )
-    names = [f"≤ {written(cut)}" if n < MOST_ROWS else "" for n, cut in enumerate(cuts)]
+    names = [f"≤ {cut}" for cut in cells(cuts[:MOST_ROWS])] + [""] * len(cuts[MOST_ROWS:])
     return table(f"Every threshold of {name}", name, names, columns | {"gain": gains})
 
 

@@ -118,7 +118,7 @@ def prediction(ctx: Context, solution: AnySolution, x: Floats, room: int) -> Pas
             how += f", as y = {written(y)}"
         text = f"{place} it gives {what}{how}."
         if isinstance(model, Classifier) and not np.ndim(y) and y == 0:
-            text += " The point is on the boundary."
+            text += " At y = 0 the two classes tie."
         if equation.rule == "votes":
             text += _votes(ctx, y)
     else:

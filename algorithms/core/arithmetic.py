@@ -125,12 +125,6 @@ class Expression:
     def numbers(self) -> Iterator[Floats]:
         return (part.number for part in self.walk() if part.number is not None)
 
-    def in_fractions(self) -> bool:
-        """Whether its numbers are all known exactly, and are best written so."""
-        found = [exact.recalled(number) for number in self.numbers()]
-        known = all(own is not None for own in found)
-        return known and exact.suit_fractions(exact.fractions_in(found))
-
     def exact_value(self) -> exact.Exact | None:
         """The result in exact arithmetic, if its numbers are known and its operations allow."""
         if self.operation is None:
@@ -260,6 +254,13 @@ def num(value: Term) -> Expression:
     number = np.array(value, dtype=float)
     plain = number.size != 1 or number.item() == 0 or 1e-4 <= abs(number.item()) < 9e9
     return Expression(None, "", (), ATOM if plain else PRODUCT, number)
+
+
+def in_fractions(*sums: Expression) -> bool:
+    """Whether their numbers are all known exactly, and are together best written so."""
+    found = [exact.recalled(number) for own in sums for number in own.numbers()]
+    known = all(own is not None for own in found)
+    return known and exact.suit_fractions(exact.fractions_in(found))
 
 
 def named(name: str, value: Term) -> Expression:

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import exact
-from algorithms.core.arithmetic import FRACTIONS, Expression, combination, num, sqrt, symbol, total
+from algorithms.core.arithmetic import (
+    FRACTIONS,
+    Expression,
+    combination,
+    in_fractions,
+    num,
+    sqrt,
+    symbol,
+    total,
+)
 from algorithms.core.equation import Polynomial, input_names, offset
 from algorithms.core.explanation import Working, work
 
@@ -58,7 +67,7 @@ def _right(constant: Any, y: Polynomial, scale: Any) -> Expression:
 
 
 def _equal(left: Expression, right: Expression, digits: int) -> Working:
-    name, side = (e.latex(FRACTIONS if e.in_fractions() else digits) for e in (left, right))
+    name, side = (e.latex(FRACTIONS if in_fractions(e) else digits) for e in (left, right))
     if not right.parts or exact.recalled(right.value()) is not None:
         return Working(name, side)
     return Working(name, side, result=num(right.value()).latex(digits), value=right.value())

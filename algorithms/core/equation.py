@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arithmetic import FRACTIONS, Expression, combination, num, symbol, total
+from algorithms.core.arithmetic import FRACTIONS, Expression, combination, in_fractions, num, symbol
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
 from algorithms.core.rounding import snap_to_zero
@@ -74,7 +74,7 @@ class Equation:
         x = [symbol(name) for name in input_names(p)]
         earlier = {line.name: symbol(line.name) for line in self.lines}
         sides = [line.write(x, earlier) for line in self.lines]
-        alike = total(sides).in_fractions()  # so that 1/5 does not stand above 0.7
+        alike = in_fractions(*sides)  # so that 1/5 does not stand above 0.7
         return tuple(
             Working(line.name, "", tuple(side.terms(FRACTIONS if alike else digits)))
             for line, side in zip(self.lines, sides, strict=True)

@@ -15,6 +15,7 @@ from algorithms.core.arithmetic import (
     FRACTIONS,
     Expression,
     Term,
+    in_fractions,
     is_large,
     latex,
     named,
@@ -136,7 +137,7 @@ def _in_decimals(expression: Expression, value: Floats, digits: int) -> tuple[in
 def _in_fractions(expression: Expression | None, value: Floats) -> tuple[str, ...] | None:
     """The numbers as fractions, if exact arithmetic on them gives this result."""
     if expression is None:
-        return () if num(value).in_fractions() else None
+        return () if in_fractions(num(value)) else None
     result = expression.exact_value()
     if result is None or not np.allclose(result.astype(float), value, rtol=1e-11, atol=1e-12):
         return None

@@ -246,7 +246,7 @@ def test_rounding_does_not_pick_the_class_of_a_point_on_the_boundary(mlgui, id):
     places = "0.4,0.4", "0.1,0.7", "0.7,0.1", "0.3,0.5"
     out = mlgui("solve", id, "mirrored.csv", *(f"--at={place}" for place in places)).out
     assert re.findall("it gives class (.)", out) == ["A"] * 4
-    assert out.count("The point is on the boundary.") == 4 and "10⁻¹" not in out
+    assert out.count("the two classes tie.") == 4 and "10⁻¹" not in out
 
 
 def test_principal_components_keep_no_trace_of_the_tolerance(mlgui):

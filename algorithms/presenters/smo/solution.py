@@ -11,6 +11,7 @@ from algorithms.core.arithmetic import (
     Expression,
     combination,
     dot,
+    in_fractions,
     num,
     sqrt,
     symbol,
@@ -212,7 +213,7 @@ def _targets(ctx: Context) -> Any:
 
 
 def _written(name: str, side: Expression) -> Working:
-    return Working(name, "", tuple(side.terms(FRACTIONS if side.in_fractions() else 5)))
+    return Working(name, "", tuple(side.terms(FRACTIONS if in_fractions(side) else 5)))
 
 
 def _constraints(ctx: Context) -> Iterator[Working]:

@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.core.arithmetic import FRACTIONS, Expression, combination, in_fractions, num, symbol
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Working, work
-from algorithms.core.rounding import snap_to_zero
+from algorithms.core.rounding import NEAR_ZERO, snap_to_zero
 from algorithms.core.scaling import Scaling
 
 # The coefficient of each product of inputs: () is the constant, and (0, 0, 1) is x₁²x₂.
@@ -101,7 +101,7 @@ class Equation:
             side = line.write(inputs, earlier)
             with np.errstate(all="ignore"):
                 value = float(side.value(digits))
-                if 0 < abs(value) < 1e-9:
+                if 0 < abs(value) < NEAR_ZERO:
                     value = float(snap_to_zero(value, side.term_sizes()))
             earlier[line.name] = num(value)
             yield line.name, side, value

@@ -12,14 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms.core.arrays import Floats, Frozen, Ints, as_points, by_name
 from algorithms.core.data import Data
 from algorithms.core.plane import Plane
-from algorithms.core.rounding import snap_to_zero
+from algorithms.core.rounding import NEAR_ZERO, snap_to_zero
 from algorithms.core.scaling import Scaling
 from algorithms.core.wording import shortened, show
 
 # Marks a field that only makes prediction faster or more exact, and is not reported.
 INTERNAL = {"internal": True}
 RUNNERS_UP = 3
-NEAR_TIE = 1e-9  # only outputs as close as this to a tie are looked at again
 Columns = list[tuple[str, NDArray[Any]]]
 
 
@@ -153,7 +152,7 @@ class Classifier(Model):
     def with_ties(self, X: Floats, y: Floats) -> Floats:
         """Outputs tied wherever they are tied on paper, so that rounding never picks the class."""
         gaps = np.abs(y[:, None]) if y.ndim == 1 else y.max(axis=1, keepdims=True) - y
-        rows = np.flatnonzero(((gaps > 0) & (gaps < NEAR_TIE)).any(axis=1))
+        rows = np.flatnonzero(((gaps > 0) & (gaps < NEAR_ZERO)).any(axis=1))
         if not len(rows):
             return y
         tied, y = snap_to_zero(gaps[rows], self.term_sizes(X[rows])[:, None]) == 0, y.copy()

@@ -12,7 +12,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import INTERNAL, Classifier, classification_scores
 from algorithms.core.parameters import Choice, Real, Whole, declare, tolerance
-from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.rounding import snapped_products, snapped_weights
 from algorithms.core.scaling import mostly_tiny, scaling_advice, telling_but_tiny, too_small
 from algorithms.learners.descent import DESCENTS, EVERY_ROW, FINEST, RATE, Descent, DescentState
 from algorithms.numerics.basis import basis
@@ -157,7 +157,8 @@ class LogisticRegression(Descent[LogisticModel]):
             coefficients = weights.coefficients + share * step.coefficients
             if self.mean_loss(data, y + share * dy, coefficients) <= loss * (1 + ROUNDING):
                 break
-        coefficients = _snapped(coefficients, features(data, self.degree), y + share * dy)
+        reach = np.abs(features(data, self.degree)).max(axis=0)
+        coefficients = snapped_weights(coefficients, reach, np.abs(y + share * dy).max())
         weights = replace(
             weights, coefficients=coefficients, centred=weights.centred + share * step.centred
         )
@@ -273,13 +274,6 @@ class LogisticRegression(Descent[LogisticModel]):
             return state.message if state.message.endswith(GROWTH) else ""
 
         return "" if self.penalty else data.cached(("unbounded", self.degree), by_newton)
-
-
-def _snapped(coefficients: Floats, x: Floats, y: Floats) -> Floats:
-    """0 for each weight whose term is only rounding beside the outputs."""
-    terms = coefficients.T * np.abs(x).max(axis=0)
-    lost = snap_to_zero(terms, np.abs(y).max()) != terms
-    return np.where(lost.T, 0.0, coefficients)
 
 
 def _balanced(weights: Polynomial) -> Polynomial:

@@ -21,7 +21,8 @@ from algorithms.textbook.ties import first_smallest
 
 MOST_COLUMNS = 2000
 PLAIN_STEPS, MOST_STEPS = 20, 80  # for a direction; each after the plain ones squares the matrix
-MOST_ON_PAPER, TRACE = 20, 1e-8  # columns; and the length of a part that no figure would show
+MOST_POLISHED = 20  # columns
+NEGLIGIBLE = 1e-8  # a part of a unit vector that no figure would show
 ROUNDING = 1e-15  # of the total variance
 
 
@@ -191,7 +192,7 @@ class PCA(Algorithm[PCAState, Components]):
         if state.turns < MOST_STEPS and variance < best * (1 - 1e-6 - self.tol) - self._dust(data):
             fresh = _unit(random_stream(0, state.found, state.index).normal(size=data.p), U)
             return state.then("restart", directions=np.vstack([U, fresh]), turns=state.turns + 1)
-        u = self._without_traces(data, u, U)
+        u = self._polished(data, u, U)
         u = u * np.sign(u[first_smallest(-np.abs(u).round(8))]) + 0.0
         later = state.directions[state.found + 1 :]
         state = state.then("deflate", directions=np.vstack([U, u]), found=state.found + 1, turns=0)
@@ -258,13 +259,13 @@ class PCA(Algorithm[PCAState, Components]):
             given = np.eye(1, data.p, first_smallest(-left * (free > 0.1 / data.p)))
         return state.replace(directions=np.vstack([U, _unit(given[0], U), given[1:]]))
 
-    def _without_traces(self, data: Data, u: Floats, U: Floats) -> Floats:
-        """The tolerance leaves a trace of the other eigenvectors, which shows where paper has 0."""
-        if data.p > MOST_ON_PAPER:
+    def _polished(self, data: Data, u: Floats, U: Floats) -> Floats:
+        """Without what the tolerance leaves of other eigenvectors, where paper has 0."""
+        if data.p > MOST_POLISHED:
             return u
         V = np.linalg.eigh(self.covariance(data))[1]
         parts = u @ V
-        return _unit(u - V @ (parts * (np.abs(parts) < TRACE)), U)
+        return _unit(u - V @ (parts * (np.abs(parts) < NEGLIGIBLE)), U)
 
     def _dust(self, data: Data) -> float:
         return ROUNDING * data.p * self.total(data)

@@ -9,7 +9,7 @@ from algorithms.core.arithmetic import Term, dot, named, num, total, written_out
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import Explanation, Given, Working, work
 from algorithms.core.presenter import StepContext
-from algorithms.core.rounding import snap_to_zero, snapped_products
+from algorithms.core.rounding import snap_to_zero, snapped_products, snapped_weights
 from algorithms.core.step import Step
 from algorithms.core.wording import show_apart
 from algorithms.learners.descent import DescentState, rows_of
@@ -29,9 +29,15 @@ def coefficients(ctx: DescentContext, before: bool = False) -> Floats:
     """Those after this step or before it, with 0 for any whose effect on y is lost in rounding."""
     values = (ctx.previous.state if before else ctx.after).weights.coefficients
     reach = np.abs(features(ctx.data, ctx.algorithm.degree)).max(axis=0)
-    effects = (values.T * reach).T
-    lost = snap_to_zero(effects, max(np.abs(effects).max(), ctx.target_size)) != effects
-    return np.where(lost, 0.0, values)
+    return snapped_weights(values, reach, max(np.abs(values.T * reach).max(), ctx.target_size))
+
+
+def gradient_parts(ctx: DescentContext, old: Floats) -> tuple[Floats, Any, Floats]:
+    """For this step's points, at the weights before it: their terms, ∂loss/∂y, and the mean g."""
+    learner, rows = ctx.algorithm, rows_of(ctx.after.touched)
+    x, g = features(ctx.data, learner.degree)[rows], learner.gradient(ctx.data, old, rows)
+    slopes = learner.slopes(ctx.data, x @ old, rows)
+    return x, slopes, snap_to_zero(g, np.abs(x.T) @ np.abs(slopes) / len(x))
 
 
 def constant_line(level: Term, at_means: Term, b: ArrayLike) -> Working:
@@ -91,11 +97,8 @@ def gradient_step(ctx: DescentContext, slope: str, ridge: str) -> tuple[Working,
     `slope` is the formula of ∂loss/∂y_n, and `ridge` that of the penalty's multiple of w.
     """
     learner, N, touched = ctx.algorithm, ctx.data.N, ctx.after.touched
-    rows = rows_of(touched)
     old, new = coefficients(ctx, before=True), coefficients(ctx)
-    x, g = features(ctx.data, learner.degree)[rows], learner.gradient(ctx.data, old, rows)
-    slopes = learner.slopes(ctx.data, x @ old, rows)
-    g = snap_to_zero(g, np.abs(x.T) @ np.abs(slopes) / len(x))
+    x, slopes, g = gradient_parts(ctx, old)
     if old.size <= SHORT:
         names = "g", r"\tilde{w}", r"\tilde{x}_n", "(w, 0)"
         penalised = tilde(np.r_[0, old[1:]]) if len(old) > 1 else None

@@ -163,7 +163,8 @@ def stops(widget: QWidget) -> Iterator[QWidget]:
         inside = list(stops(widget.viewport()))
         # A page of text, or one with no control to lead the way down, is scrolled with the arrows.
         read = widget.property("prose") or not inside
-        needed = widget.property("keys") or (read and widget.verticalScrollBar().maximum() > 0)
+        scrolled = read and widget.verticalScrollBar().maximum() > 0
+        needed = scrolled or widget.property("takes_keys")
         widget.setFocusPolicy(Policy.TabFocus if needed else Policy.NoFocus)
         if needed and not widget.accessibleName():
             widget.setAccessibleName("Scrolling page")

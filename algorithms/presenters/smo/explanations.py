@@ -211,9 +211,9 @@ def working_set(ctx: Context, before: DualState) -> Explanation:
 
     change = after.a - before.a
     weights = problem.signs * change
-    rise, bend = -weights @ before.errors, weights @ (after.errors - before.errors)
-    linear = named(r"\nabla D^\top \Delta a", rise)
-    quadratic = named(r"\Delta a^\top Q \Delta a", snapped.objective(ctx, float(bend)))
+    linear = named(r"\nabla D^\top \Delta a", -weights @ before.errors)
+    curvature = snapped.objective(ctx, float(weights @ (after.errors - before.errors)))
+    quadratic = named(r"\Delta a^\top Q \Delta a", curvature)
     old = snapped.objective(ctx, problem.objective(before.a, before.errors))
     dual = named("D", old) + linear - quadratic / 2
     formula = r"D + \nabla D^\top \Delta a - \frac{1}{2} \Delta a^\top Q \Delta a"

@@ -12,7 +12,7 @@ from algorithms.core.arithmetic import inverse
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
 from algorithms.core.explanation import Working, work
 from algorithms.core.presenter import StepContext
-from algorithms.core.rounding import snap_to_zero, snapped_products, snapped_squares
+from algorithms.core.rounding import snapped_products, snapped_squares
 from algorithms.core.solution import (
     Block,
     Fractions,
@@ -24,7 +24,7 @@ from algorithms.core.solution import (
 )
 from algorithms.core.tables import matrix, numbered, table
 from algorithms.core.value_tables import term_names
-from algorithms.learners.descent import EVERY_ROW, DescentState, rows_of
+from algorithms.learners.descent import EVERY_ROW, DescentState
 from algorithms.learners.least_squares import LinearRegression, RegressionModel
 from algorithms.learners.logistic import LogisticModel, LogisticRegression
 from algorithms.numerics.polynomial import features, terms
@@ -177,10 +177,8 @@ def _design(ctx: Context) -> Block:
 
 
 def _weights(ctx: Context) -> Block:
-    old, rows = working.coefficients(ctx, before=True), rows_of(ctx.after.touched)
-    x = features(ctx.data, ctx.algorithm.degree)[rows]
-    sizes = np.abs(x.T) @ np.abs(ctx.algorithm.slopes(ctx.data, x @ old, rows)) / len(x)
-    g = snap_to_zero(ctx.algorithm.gradient(ctx.data, old, rows), sizes)
+    old = working.coefficients(ctx, before=True)
+    *_, g = working.gradient_parts(ctx, old)
     slope = {"g": g * ctx.data.N} if ctx.after.phase == "newton" else {"mean gradient g": g}
     columns = {"before": old, **slope, "after": working.coefficients(ctx)}
     return table("Every weight", "of", _names(ctx), {name: tilde(v) for name, v in columns.items()})

@@ -37,7 +37,7 @@ class TreeView(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Tree")
-        self.setProperty("keys", True)  # so Tab stops here even when nothing scrolls
+        self.setProperty("takes_keys", True)  # so Tab stops here even when nothing scrolls
         self.picture.clicked.connect(self._toggle)
         self._whole, self._nodes = self.picture.tree, [0]
         self._by_hand: dict[int, bool] = {}  # whether each box that the user has clicked is open

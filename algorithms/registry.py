@@ -16,8 +16,7 @@ from algorithms.learners.multiclass import Committee
 from algorithms.presenters.default import DefaultPresenter
 from algorithms.presenters.given import GivenPresenter
 from algorithms.presenters.multiclass import CommitteePresenter
-from algorithms.programs.learner import Program
-from algorithms.programs.presenter import ProgramPresenter
+from algorithms.programs.program import Program
 
 
 class Algorithms(UserDict[str, Any]):
@@ -45,7 +44,9 @@ def register(
 
 def find(id: str) -> type[Algorithm[Any, Any]]:
     if isinstance(id, Program):
-        return id.learner
+        from algorithms.programs.learner import learner_of
+
+        return learner_of(id)
     if id not in ALGORITHMS:
         raise unknown("algorithm", id, ALGORITHMS)
     return ALGORITHMS[id]
@@ -88,6 +89,8 @@ def presenter_for(algorithm: Learner[Any, Any]) -> Presenter[Any, Any, Any]:
         own = presenter_for(algorithm.learner)
         return GivenPresenter(own, CommitteePresenter(own))
     if isinstance(algorithm.id, Program):
+        from algorithms.programs.presenter import ProgramPresenter
+
         return ProgramPresenter()
     if algorithm.id in BUILT_IN and algorithm.id not in _PRESENTERS:
         _PRESENTERS[algorithm.id] = BUILT_IN[algorithm.id].presenter()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import qtawesome
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,8 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the window and its plots."""
+
     window: str
     paper: str  # panels and plots
     text: str
@@ -253,7 +256,12 @@ def font(size: float = FONT_PIXELS, bold: bool = False) -> QFont:
 
 def icon(name: str, role: ColourRole = Role.MODEL) -> QIcon:
     """A Material Design icon."""
-    colours = {"color": look.theme.colour(role), "color_disabled": look.theme.disabled}
+    return _icon(name, role, look.theme)
+
+
+@cache
+def _icon(name: str, role: ColourRole, theme: Theme) -> QIcon:
+    colours = {"color": theme.colour(role), "color_disabled": theme.disabled}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
     return made
 

@@ -69,7 +69,8 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
 def refuse_masked(values: Any, name: str) -> None:
     """numpy would drop the mask, and use whatever number lay beneath it."""
     rows = values if isinstance(values, list | tuple) else [values]
-    if any(np.ma.is_masked(row) for row in rows if isinstance(row, np.ma.MaskedArray)):
+    with_masks = (row for row in rows if isinstance(row, np.ndarray) and hasattr(row, "mask"))
+    if any(np.ma.is_masked(row) for row in with_masks):  # np.ma is slow to load, and seldom needed
         place = ", ".join(
             map(str, np.argwhere(np.ma.getmaskarray(np.ma.array(values, ndmin=1)))[0])
         )

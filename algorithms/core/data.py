@@ -31,6 +31,8 @@ Task = Literal["classify", "regress", "cluster"]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Data(Frozen):
+    """The rows that a learner sees, already checked."""
+
     task: Task
     X: Floats  # N × p
     column_names: tuple[str, ...] = ()  # only for showing; there may be none

@@ -51,6 +51,8 @@ Line = Definition | Polynomial
 
 @dataclass(frozen=True)
 class Equation:
+    """A model written out, from which any prediction can be worked."""
+
     general: str  # in plain text with no numbers: all that is said of a model too long to write
     lines: tuple[Line, ...] = ()
     rule: Rule = "value"  # how the outputs give the prediction

@@ -54,6 +54,8 @@ class Working:
 
 @dataclass(frozen=True)
 class Explanation:
+    """What is said about one step."""
+
     title: str
     text: str  # one or two plain sentences with this step's numbers
     line: int  # of the pseudo-code, from 0

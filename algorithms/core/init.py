@@ -15,6 +15,8 @@ from algorithms.core.state import State
 
 @dataclass(frozen=True)
 class Init:
+    """The values that a run starts from, in place of its own."""
+
     fields: Mapping[str, Any]  # as `Model.fields` gives them
     state: State | None = None  # when going on from a step; it may be another algorithm's
     ids: Ints | None = None  # the ids of the rows that the fields and the state refer to

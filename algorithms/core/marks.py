@@ -36,6 +36,8 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mark:
+    """Something to draw, in the units of the data."""
+
     role: ColourRole = Role.MODEL
     opacity: float = 1.0
     legend: str = ""  # what the legend calls it
@@ -44,6 +46,8 @@ class Mark:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Stroke(Mark):
+    """A mark that is drawn with a pen."""
+
     width: float = 1.5  # pixels
     dash: Dash = "solid"
 
@@ -59,6 +63,8 @@ class Field(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Contour(Stroke):
+    """The lines along which a grid of values crosses each level."""
+
     box: Box
     values: Floats  # rows × columns; a 2 × 2 grid of a linear function gives an exact line
     levels: tuple[float, ...] = (0.0,)
@@ -74,6 +80,8 @@ class Hatch(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Path(Stroke):
+    """A line through some points, in order."""
+
     xy: Floats  # n × 2
 
 
@@ -86,6 +94,8 @@ class Area(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Segments(Stroke):
+    """Separate straight lines, or arrows."""
+
     start: Floats  # n × 2
     end: Floats  # n × 2
     arrows: bool = False
@@ -103,6 +113,8 @@ class Ellipse(Stroke):
 
 @dataclass(frozen=True, eq=False)
 class Dots(Stroke):
+    """A symbol at each of some points."""
+
     xy: Floats  # n × 2
     shape: Shape = "disc"  # "class" is the shape of the class that `role` names
     size: float | Floats = 9.0  # pixels across
@@ -121,6 +133,8 @@ class Bars(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Label(Mark):
+    """Words at a place."""
+
     xy: Floats  # 2
     text: str
 

@@ -16,6 +16,8 @@ VALIDATION = "validation_"  # begins the name of a metric of the held-out points
 
 @dataclass(frozen=True)
 class Metric:
+    """What a number that is recorded at each step means."""
+
     name: str
     label: str
     # "learner" is for objectives: they are in standardised units if the learner's data are.

@@ -24,6 +24,8 @@ Columns = list[tuple[str, NDArray[Any]]]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model(Frozen, ABC):
+    """What has been learnt so far: its numbers, and how it predicts from them."""
+
     many_parts: ClassVar[bool] = False  # so that it is slow to send to another process
 
     p: int = field(repr=False, metadata=INTERNAL)  # the number of input columns
@@ -141,6 +143,8 @@ def root_mean_square(values: Floats) -> float:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Classifier(Model):
+    """A model that names a class for each point."""
+
     classes: tuple[Any, ...]
 
     def decision(self, X: ArrayLike) -> Floats:
@@ -181,7 +185,6 @@ class Classifier(Model):
         return f"It reads {shortened(self.predict(x)[0], 20)}", self._best_scores(x, self.classes)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Regressor(Model):
     def predict(self, X: ArrayLike) -> Floats:
         return self.decision(X)
@@ -195,7 +198,6 @@ class Regressor(Model):
         return [(f"prediction {k}", own) for k, own in enumerate(y.T, 1)]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Clusterer(Model):
     """`output` gives a score for each cluster, and the largest wins."""
 

@@ -83,6 +83,8 @@ def _items(value: object, separators: str) -> list[object]:
 
 @dataclass(frozen=True, kw_only=True)
 class Real(Parameter):
+    """A real number within bounds."""
+
     above: float | None = None  # open lower bound
     least: float | None = None
     below: float | None = None  # open upper bound
@@ -122,6 +124,8 @@ class Real(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Whole(Parameter):
+    """A whole number within bounds."""
+
     least: int = 0
     most: int = 1_000_000_000
     slider: tuple[int, int] | None = None
@@ -137,7 +141,6 @@ class Whole(Parameter):
         return f"a whole number from {self.least} to {self.most}"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Flag(Parameter):
     def convert(self, value: object) -> Any:
         word = str(value).strip().lower()
@@ -152,7 +155,6 @@ class Flag(Parameter):
         return "true" if value else "false"
 
 
-@dataclass(frozen=True, kw_only=True)
 class FlagOrAuto(Flag):
     def convert(self, value: object) -> Any:
         return AUTO if _is_auto(value) else super().convert(value)
@@ -166,6 +168,8 @@ class FlagOrAuto(Flag):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Parameter):
+    """One of a few named options."""
+
     options: Mapping[Any, str]  # a word, True or False -> what the form calls it
 
     def convert(self, value: object) -> Any:
@@ -184,7 +188,6 @@ class Choice(Parameter):
         return len(self.options) > 1 and super().applies(values)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ChoiceOrShares(Choice):
     """A named option, or one positive number for each class."""
 

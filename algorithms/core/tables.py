@@ -18,6 +18,8 @@ MOST_ROWS, MOST_COLUMNS = 30, 20  # a solution is for reading; the CSV exports h
 
 @dataclass(frozen=True)
 class Table:
+    """Numbers as they are printed."""
+
     title: str
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]  # the first cell of each is its name
@@ -26,6 +28,8 @@ class Table:
 
 @dataclass
 class _Notation:
+    """How the numbers of one piece of writing are set down."""
+
     seen: list[Fraction]
     fractions: bool | None = None  # until it is settled, each group of numbers chooses its own
 

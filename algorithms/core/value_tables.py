@@ -22,6 +22,8 @@ NOT_NUMBERS = ("classes", "support", "scaling")
 
 @dataclass(frozen=True, eq=False)
 class ValueTable:
+    """One of a model's arrays, with names for its rows and columns."""
+
     title: str
     values: Floats  # rows × columns
     down: Sequence[str]

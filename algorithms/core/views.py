@@ -10,6 +10,8 @@ from algorithms.core.marks import Box, ColourRole, Mark
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class View:
+    """Something for the Inside panel to show."""
+
     caption: str = ""  # a sentence or two on how to read it
 
 
@@ -26,6 +28,8 @@ class Slider:
 
 @dataclass(frozen=True, eq=False)
 class Plot(View):
+    """Marks on axes of their own."""
+
     marks: tuple[Mark, ...]
     box: Box
     x_label: str = ""
@@ -52,6 +56,8 @@ class Matrix(View):
 
 @dataclass(frozen=True, eq=False)
 class Matrices(View):
+    """Several matrices together."""
+
     parts: Mapping[str, Matrix]  # by title
 
 

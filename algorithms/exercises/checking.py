@@ -14,9 +14,10 @@ from algorithms.core.wording import count, show
 from algorithms.exercises import clusters, gaussians, kernels, linear, network
 from algorithms.exercises.exercise import Case, Exercise, Fields, Probe
 from algorithms.programs.fields import as_array, fitted, named_values
-from algorithms.programs.learner import Program
-from algorithms.programs.outline import CodeError
-from algorithms.programs.process import Ending, Source, call
+from algorithms.programs.learner import learner_of
+from algorithms.programs.process import Ending, call
+from algorithms.programs.program import Program
+from algorithms.programs.source import CodeError, Source
 
 EXERCISES = {
     "least-squares": linear.LEAST_SQUARES,
@@ -126,7 +127,9 @@ class Attempt(NamedTuple):
 
 
 def _attempt(program: Program, exercise: Exercise, case: Case, wanted: int) -> Attempt:
-    recording = program.learner(**case.parameters).record(case.data(exercise.task), checked=False)
+    recording = learner_of(program)(**case.parameters).record(
+        case.data(exercise.task), checked=False
+    )
     most = MOST_STEPS if exercise.only_last else wanted + 2
     steps, lines, ending = [], [], None
     for number in range(1, most + 1):

@@ -39,6 +39,8 @@ MULTICLASS = Choice(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CommitteeModel(Classifier):
+    """Two-class models that together choose among more classes."""
+
     many_parts = True
 
     multiclass: str
@@ -96,6 +98,8 @@ class CommitteeModel(Classifier):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CommitteeState(State):
+    """Where each machine has got to."""
+
     machines: tuple[State, ...]
     members: tuple[Ints, ...]  # the ids of each machine's points
     current: int = 0  # the machine that this step moved

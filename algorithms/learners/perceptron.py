@@ -29,6 +29,8 @@ def outputs(X: Floats, w: Floats, b: float) -> Floats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearClassifier(Classifier):
+    """y(x) = wᵀx + b, whose sign gives the class."""
+
     w: Floats  # p
     b: float
     tie: str = field(default="mistake", repr=False, metadata=INTERNAL)

@@ -24,8 +24,9 @@ from algorithms.programs.model import (
     ProgramModel,
     ProgramRegressor,
 )
-from algorithms.programs.outline import CodeError, Outline, outline
-from algorithms.programs.process import Ending, Recording, Source
+from algorithms.programs.process import Ending, Recording
+from algorithms.programs.program import Program
+from algorithms.programs.source import CodeError
 
 PRESETS: dict[Task, str] = {"classify": "separable", "regress": "line", "cluster": "blobs"}
 STEP_LIMIT = 10_000  # a few seconds' worth, for a loop that would never end
@@ -37,51 +38,6 @@ PROBABILITIES = (
     "decision gives values from 0 to 1, but the boundary is at 0. If they are probabilities, "
     "subtract 0.5."
 )
-
-
-class Program(str):
-    """The id of a user's algorithm: its file's name, carrying the code.
-
-    It goes wherever an id does, so every process can make the learner without being told of it
-    first. No plain string finds one, which is why a lesson file cannot run code.
-    """
-
-    source: Source
-    allowed: bool  # whether the user has asked for it to run
-    outline: Outline
-
-    def __new__(cls, source: Source, allowed: bool = True, task: Task | None = None) -> Self:
-        """Raises CodeError if the text is not Python with a suitable `train`."""
-        self = super().__new__(cls, source.name)
-        self.source, self.allowed = source, allowed
-        self.outline = _outline(source.name, source.text, task)
-        return self
-
-    def allowing(self, allowed: bool) -> Self:
-        return type(self)(self.source, allowed, self.outline.task)
-
-    @property
-    def learner(self) -> "type[ProgramLearner]":
-        return _learner(self)
-
-    @property
-    def _key(self) -> tuple[Source, bool, Task]:
-        return self.source, self.allowed, self.outline.task
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Program) and self._key == other._key
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return Program, self._key
-
-
-_outline = lru_cache(maxsize=16)(outline)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -236,7 +192,7 @@ def _ended(state: ProgramState, ending: Ending) -> ProgramState:
 
 
 @lru_cache(maxsize=16)
-def _learner(program: Program) -> type[ProgramLearner]:
+def learner_of(program: Program) -> type[ProgramLearner]:
     task = program.outline.task
     facts = {"id": program, "title": str(program.source.name), "summary": program.outline.summary}
     return type(
@@ -245,4 +201,4 @@ def _learner(program: Program) -> type[ProgramLearner]:
 
 
 def _made(program: Program, values: dict[str, Any]) -> ProgramLearner:
-    return program.learner(**values)
+    return learner_of(program)(**values)

@@ -14,8 +14,8 @@ from algorithms.learners import perceptron
 from algorithms.numerics.gaussian import log_joint
 from algorithms.programs.fields import Reading, as_array, fitted
 from algorithms.programs.host import FEW
-from algorithms.programs.outline import CodeError
-from algorithms.programs.process import Ending, Record, Source, Variable, call
+from algorithms.programs.process import Ending, Record, Variable, call
+from algorithms.programs.source import CodeError, Source
 from algorithms.textbook import backprop, bayes, em, kmeans
 
 MOST_ROWS = 4096  # in one call of `decision`, which may well make an array of rows × N × p

@@ -11,8 +11,8 @@ from typing import Any, get_args
 from algorithms.core.data import Task
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Flag, Layers, Parameter, Real, Whole
+from algorithms.programs.source import MOST_CHARACTERS, CodeError
 
-MOST_CHARACTERS = 200_000
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -20,14 +20,6 @@ ARITHMETIC: dict[type, Any] = {
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
 }
-
-
-class CodeError(InputError):
-    """A mistake in the user's code, at a line counted from 1, or at 0 if there is no one line."""
-
-    def __init__(self, message: str, line: int = 0) -> None:
-        super().__init__(message)
-        self.line = line
 
 
 @dataclass(frozen=True, kw_only=True)

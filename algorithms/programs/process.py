@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from algorithms.core.errors import InputError
 from algorithms.programs import host
-from algorithms.programs.outline import CodeError
+from algorithms.programs.source import CodeError, Source
 
 PATIENCE = 10.0  # seconds for one step
 MOST_RECORDED = 100_000_000  # bytes of one run's steps
@@ -23,15 +23,6 @@ HOST_FLAG = "--host-code"  # makes the frozen app, which has no other Python, ac
 
 Variable = tuple[str, Any, Any]  # its name, its shape or type, and its first few values
 _numbers = count()
-
-
-class Source(NamedTuple):
-    name: str
-    text: str
-    folder: str = ""  # from which it may import the user's other files
-
-    def at(self, line: int, problem: str) -> str:
-        return f"{self.name}, line {line}: {problem}" if line else f"{self.name}: {problem}"
 
 
 class Record(NamedTuple):

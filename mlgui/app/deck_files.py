@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
-from mlgui.app.exporting import ExportActions
+from mlgui.app.exports import Exports
 from mlgui.app.filing.deck_drafts import Drafts
 from mlgui.app.filing.dialogs import ask_about_conflict, ask_to_save, chooser
 from mlgui.app.filing.document import CHANGED_ELSEWHERE, Origin, digest_of
@@ -18,9 +18,6 @@ from mlgui.app.filing.files import Files
 from mlgui.decks import SUFFIX
 from mlgui.decks.deck import Deck
 from mlgui.decks.feature import Decks
-from mlgui.decks.file import deck_bytes, read_deck
-from mlgui.decks.picture import picture_from
-from mlgui.decks.web import deck_page
 from mlgui.document.saved import SavedScene
 from mlgui.files import write_whole
 from mlgui.locate import resource
@@ -38,13 +35,13 @@ class DeckFiles(QObject):
         self,
         decks: Decks,
         files: Files,
-        exporting: ExportActions,
+        exports: Exports,
         commands: Commands,
         settings: QSettings | None,
     ) -> None:
         super().__init__(decks)
         self._decks, self._document, self._files = decks, decks.document, files
-        self._centre, self._exporting = files.centre, exporting
+        self._centre, self._exports = files.centre, exports
         self.origin: Origin | None = None
         self.dialog: QFileDialog | None = None
         self._closing = False
@@ -72,6 +69,8 @@ class DeckFiles(QObject):
         self._files.recent.add(path.absolute())
 
     def _read(self, path: Path, own: bool, recovered: bool = False) -> None:
+        from mlgui.decks.file import read_deck
+
         try:
             deck, content = read_deck(path)
             if recovered and self._drafts is not None:
@@ -139,6 +138,8 @@ class DeckFiles(QObject):
         self._files.writer.do(write, written)
 
     def _content(self, deck: Deck) -> bytes:
+        from mlgui.decks.file import deck_bytes
+
         known = self._with_states
         return deck_bytes(tuple(replace(p, saved=known.get(p.saved, p.saved)) for p in deck))
 
@@ -200,6 +201,8 @@ class DeckFiles(QObject):
         dialog.open()
 
     def _choose_picture(self) -> None:
+        from mlgui.decks.picture import picture_from
+
         def use(path: Path) -> None:
             try:
                 self._document.edit(picture=picture_from(path))
@@ -209,11 +212,13 @@ class DeckFiles(QObject):
         self._choose_existing("Choose a picture", PICTURES, use)
 
     def _export(self) -> None:
+        from mlgui.decks.web import deck_page
+
         name = Path(self._document.name).stem
         runnable = self._decks.stage.runnable
         deck = tuple(replace(page, saved=runnable(page.saved)) for page in self._document.deck)
         work = partial(deck_page, deck, name)
-        self._exporting.in_background("deck", {".html": "Web page"}, work, stem=name)
+        self._exports.exporting.in_background("deck", {".html": "Web page"}, work, stem=name)
 
     def _rows(self) -> Iterator[Command]:
         row, unless_unsaved = partial(Command, menu="Present"), self._unless_unsaved
@@ -239,5 +244,5 @@ class DeckFiles(QObject):
             "export deck",
             text="Export the deck as a web page…",
             act=self._export,
-            enabled=lambda: has_pages() and not self._exporting.job.running,
+            enabled=lambda: has_pages() and not self._exports.job.running,
         )

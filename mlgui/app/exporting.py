@@ -20,12 +20,14 @@ from mlgui.export.latex import as_document, working_latex
 from mlgui.export.pictures import STILLS, png
 from mlgui.export.script import script
 from mlgui.export.solution import KINDS, SolutionJob
-from mlgui.export.subjects import CanvasSubject, Subject
+from mlgui.export.subjects import CanvasSubject, PanelSubject, Subject
 from mlgui.export.tables import libsvm_labels, metrics_csv, points_csv, points_libsvm
 from mlgui.export.web_page import page_of, picture_size
 from mlgui.export.work import ExportTask, Outcome
 from mlgui.files import write_whole
 from mlgui.panels.centre import Centre
+from mlgui.panels.inside.panel import InsidePanel
+from mlgui.panels.progress import ProgressPanel
 from mlgui.theme import LIGHT
 
 PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
@@ -37,7 +39,11 @@ class ExportActions(QObject):
     """Whatever belongs to one run is taken from the side that the panels show."""
 
     def __init__(
-        self, centre: Centre, settings: QSettings | None, usual_folder: Callable[[], Path]
+        self,
+        centre: Centre,
+        job: ExportJob,
+        settings: QSettings | None,
+        usual_folder: Callable[[], Path],
     ) -> None:
         super().__init__(centre)
         self.centre, self.bench = centre, centre.bench
@@ -45,7 +51,7 @@ class ExportActions(QObject):
         self.dialog: QFileDialog | None = None
         self.designer: FigureDialog | None = None
         self._designs: dict[str, FigureChoices] = {}  # so that a set of figures comes out alike
-        self.job = ExportJob(self.bench.runner)
+        self.job = job
         self.job.ended.connect(self._on_outcome)
         self._target, self._note = Path(), ""
         self._folder = "" if settings is None else str(settings.value(FOLDER, ""))
@@ -72,8 +78,9 @@ class ExportActions(QObject):
         QApplication.clipboard().setImage(image)
         self.bench.said.emit("Copied the picture.", False)
 
-    def design(self, name: str, subject: Subject) -> None:
-        """Asks for a picture's size, type, theme and layers, and then saves or copies it."""
+    def design(self, name: str, panel: ProgressPanel | InsidePanel | None = None) -> None:
+        """Asks for the size, type, theme and layers of a panel's picture, or else the canvas's."""
+        subject: Subject = CanvasSubject(self.centre) if panel is None else PanelSubject(panel)
         dialog = self._open_designer(name, subject, animated=False)
 
         def figure() -> AbstractContextManager[Figure]:

@@ -10,12 +10,11 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
-from algorithms.programs.learner import Program
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
 from mlgui.app.filing.dialogs import ask_about_conflict, ask_to_save, chooser
 from mlgui.app.filing.files import Files
 from mlgui.code.files import read_source
-from mlgui.document.exercises import exercises
 from mlgui.document.saved import Draft, SavedScene
 from mlgui.files import write_whole
 from mlgui.locate import resource
@@ -113,6 +112,8 @@ class MyCode(QObject):
 
     def start_exercise(self, id: str) -> None:
         """One that is already in the editor is carried on with."""
+        from mlgui.document.exercises import exercises
+
         if self._made and self.panel.exercise.id == id:
             self._reveal()
             return

@@ -1,6 +1,7 @@
 """The main window: puts the canvas, the panels and the commands together."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSettings
 from PySide6.QtGui import QCloseEvent
@@ -12,13 +13,12 @@ from mlgui.app.appearance import Appearance
 from mlgui.app.by_hand import ValuesEditor
 from mlgui.app.class_bar import ClassBar
 from mlgui.app.deck_files import DeckFiles
-from mlgui.app.exporting import ExportActions
 from mlgui.app.exports import Exports
 from mlgui.app.faults import ErrorReporter
 from mlgui.app.filing.desktop import Desktop
 from mlgui.app.filing.files import Files
 from mlgui.app.focus import Focus
-from mlgui.app.help import HelpDialog
+from mlgui.app.help import Help
 from mlgui.app.my_code import MyCode
 from mlgui.app.solution_view import SolutionView
 from mlgui.app.toolbar import Toolbar
@@ -39,8 +39,7 @@ from mlgui.panels.data import DataPanel
 from mlgui.panels.dock import Dock
 from mlgui.panels.inside.panel import InsidePanel
 from mlgui.panels.layouts import Layouts
-from mlgui.panels.model import ModelPanel, ModelView
-from mlgui.panels.pad import PadDialog
+from mlgui.panels.model_view import ModelView
 from mlgui.panels.placing import TITLE_BAR
 from mlgui.panels.points import PointsPanel
 from mlgui.panels.presenting.mode import PresenterMode
@@ -54,6 +53,9 @@ from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
 from mlgui.studies.feature import Studies
 from mlgui.theme import look
+
+if TYPE_CHECKING:
+    from mlgui.panels.pad import PadDialog
 
 HINT = "Press Space or Play to watch it learn, or click the canvas to add your own points."
 
@@ -100,39 +102,35 @@ class Window(QMainWindow):
         self.code = CodeView(bench, layouts, commands)
         self.my_code = MyCode(self.files, layouts, commands)
         self.code.editor_wanted.connect(self.my_code.toggle)
-        exporting = ExportActions(self.centre, settings, self.files.folder)
-        self.exports = Exports(exporting, self.progress, self.inside, commands)
-        model = ModelPanel(bench, self.tool_state, self.typesetter)
-        self.model = ModelView(model, layouts, commands)
-        self.solution = SolutionView(exporting, layouts, commands, self.typesetter)
+        self.exports = Exports(
+            self.centre, self.progress, self.inside, commands, settings, self.files.folder
+        )
+        self.model = ModelView(bench, self.tool_state, self.typesetter, layouts, commands)
+        self.solution = SolutionView(self.exports, layouts, commands, self.typesetter)
         self.studies = Studies(self.centre, layouts, commands, self.exports.offer)
         self.simple = SimpleLayout(self.centre, layouts, commands, settings)
-        views = self.docks | {model.title: self.model.dock}
-        self.presenter = PresenterMode(self.centre, views, layouts, commands)
+        self.presenter = PresenterMode(self.centre, self._dock_of, layouts, commands)
         self._add_course()
         self.decks = Decks(view, self.presenter, layouts, commands, self.typesetter)
-        self.deck_files = DeckFiles(self.decks, self.files, exporting, commands, settings)
+        self.deck_files = DeckFiles(self.decks, self.files, self.exports, commands, settings)
         self.decks.stage.code_waits.connect(lambda source: self.my_code.show_source(source))
         self.decks.entering.connect(self.course.close)
         self.decks.entering.connect(self.practice.close)
         self.course.lesson_started.connect(lambda: self.decks.set_mode("away"))
         self.appearance = Appearance(self.centre, self.presenter, commands, settings)
-        self.help, self.faults = (
-            HelpDialog(bench, commands, self),
-            ErrorReporter(bench, settings, self),
-        )
+        self.help, self.faults = Help(bench, commands, self), ErrorReporter(bench, settings, self)
         self.toolbar = Toolbar(commands, self.classes)
 
         self.setContentsMargins(6, 0, 6, 0)
         self.setStatusBar(self.status)
         self.addToolBar(self.toolbar)
-        self.status.addPermanentWidget(exporting.job)
+        self.status.addPermanentWidget(self.exports.job)
         self.centre.hovered.connect(self.status.point_at)
         self.step.code.clicked.connect(commands["code"].trigger)
         self.algorithm.set_values.clicked.connect(lambda: self.by_hand.open())
-        self.data.columns.draw.clicked.connect(self._open_pad)
+        self.data.pad_wanted.connect(self._open_pad)
         self.inside.unit_shown.connect(self._show_unit)
-        self.inside.viewer.graph.edge_edited.connect(self.by_hand.edit_weight)
+        self.inside.edge_edited.connect(self.by_hand.edit_weight)
         self.step.change.clicked.connect(self.by_hand.edit_shown_weight)
         self.centre.model_line.model.clicked.connect(commands["model"].trigger)
         self.centre.model_line.solution.clicked.connect(commands["solution"].trigger)
@@ -161,7 +159,7 @@ class Window(QMainWindow):
         self.bench.player.moved.connect(self._drop_hint)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        exporting = self.exports.exporting.job.running
+        exporting = self.exports.job.running
         if not (self.deck_files.may_close() and self.files.may_close(exporting)):
             event.ignore()
             return
@@ -190,11 +188,16 @@ class Window(QMainWindow):
         self.course.lesson_started.connect(self.practice.close)  # pages refer to what it covers
         self.course.lesson_started.connect(lambda: self.simple.set_on(False))
 
+    def _dock_of(self, title: str) -> Dock:
+        return self.docks.get(title) or self.model.dock
+
     def _type_point(self) -> None:
         self.layouts.reveal(self.points.title)
         self.points.type_point()
 
     def _open_pad(self) -> None:
+        from mlgui.panels.pad import PadDialog
+
         if self.pad is None:
             self.pad = PadDialog(self.bench, self.tool_state, self)
             self.pad.addActions(self.commands.menu("Run").actions())

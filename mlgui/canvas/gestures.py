@@ -1,7 +1,7 @@
 """What a press, a drag and a release do on the canvas, tool by tool."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -16,8 +16,7 @@ from mlgui.canvas.tools import BRUSH
 SLIP = 8  # pixels that the mouse must move to turn a click into a drag
 
 
-@dataclass(frozen=True)
-class Press:
+class Press(NamedTuple):
     pixel: Floats
     other: bool = False  # the right button
     adding: bool = False  # Shift or Ctrl
@@ -211,7 +210,7 @@ def begin(canvas: RunPlot, press: Press) -> Gesture:
             bench.show_part(part)
 
     if tool == "move" and (handle := canvas.handle_at(press.pixel)):
-        return ClickOrDrag(canvas, replace(press, slip=2), select, Grab(canvas, press, handle))
+        return ClickOrDrag(canvas, press._replace(slip=2), select, Grab(canvas, press, handle))
     background = Band(canvas, press) if tool == "move" else Pan(canvas, press)
     drag = background if id is None else MovePoints(canvas, press, id)
     return ClickOrDrag(canvas, press, select if tool == "move" else place, drag)

@@ -27,6 +27,8 @@ FAR = 1e6  # pixels; Qt's rasteriser misdraws coordinates much beyond this
 
 @dataclass(frozen=True)
 class ViewTransform:
+    """Between a plot's units and its pixels."""
+
     box: Box
     rect: QRectF
 
@@ -68,6 +70,8 @@ class ViewTransform:
 
 @dataclass(frozen=True)
 class PlotPainter(ViewTransform):
+    """A painter at work on one plot."""
+
     painter: QPainter
     draft_quality: bool = False  # the picture is about to be replaced, so speed comes before polish
     painted: list[Mark] = field(default_factory=list)  # so far

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,8 +12,7 @@ from mlgui.canvas.points_plot import PointsPlot
 BRUSH = {"spray": 30, "erase": 14, "relabel": 18}  # radii in pixels
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(NamedTuple):
     title: str
     icon: str
     key: str

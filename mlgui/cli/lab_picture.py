@@ -5,7 +5,8 @@ from argparse import Namespace
 from algorithms.core.errors import InputError, unknown
 from mlgui.cli import options
 from mlgui.cli.scenes import suggested
-from mlgui.course.labs import Lab, find_lab
+from mlgui.course.labs.catalogue import find_lab
+from mlgui.course.labs.lab import Lab
 
 STEP_MS = 350
 

@@ -8,7 +8,7 @@ from algorithms.registry import ALGORITHMS
 from mlgui.cli.options import add_json_argument
 from mlgui.cli.output import print_json, print_table
 from mlgui.course.derivations.reading import course_derivations
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.course.practice.catalogue import KINDS
 from mlgui.document.exercises import exercises

@@ -9,7 +9,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.metrics import VALIDATION
 from algorithms.core.step import Step
 from algorithms.core.wording import count
-from algorithms.programs.learner import Program, ProgramState
+from algorithms.programs.learner import ProgramState
+from algorithms.programs.program import Program
 from algorithms.registry import create, find
 from mlgui.cli import options, reading, scene_runs
 from mlgui.cli.output import ProgressLine, as_json, brief, print_json, print_notes, print_table

@@ -28,7 +28,7 @@ from mlgui.app.window import Window
 from mlgui.cli.output import Failure
 from mlgui.cli.scenes import suggested
 from mlgui.course.derivations.reading import course_derivations
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.course.lessons.reading import course_lessons
 from mlgui.document.exercises import find_exercise
 from mlgui.document.experiment import END, Experiment, Setup

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from algorithms.core.errors import InputError
-from algorithms.programs.outline import CodeError
+from algorithms.programs.source import CodeError
 from algorithms.registry import find
 from mlgui.cli import options
 from mlgui.cli.interrupts import ending_at_once
 from mlgui.cli.scenes import described, named_deck, named_scene
 from mlgui.code.files import algorithm_named, is_code
-from mlgui.engine.trainer import Trainer
+from mlgui.engine.services import trainer
 from mlgui.engine.worker import start_early
 from mlgui.file_type import FROM_DESKTOP
 from mlgui.startup import starting_up
@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
         scene_file, saved, refusal = None, described(_without_data(args), args.algorithm), error
 
     with starting_up():
-        start_early(Trainer)
+        start_early(trainer)
         from mlgui.app.launch import run_until_closed, user_settings
         from mlgui.app.window import Window
         from mlgui.qt import application

@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from algorithms.core.errors import InputError
-from algorithms.programs.process import Source
+from algorithms.programs.source import Source
 from mlgui.export.source import literal
 
 NAME = "notebook"

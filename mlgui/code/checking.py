@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.exercises.checking import Difference, check, find_exercise
 from algorithms.exercises.exercise import Case
-from algorithms.programs.learner import Program
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
 from mlgui.document.exercises import exercises
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points

@@ -4,9 +4,8 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from algorithms.core.errors import InputError
-from algorithms.programs.learner import Program
-from algorithms.programs.outline import MOST_CHARACTERS
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import MOST_CHARACTERS, Source
 from mlgui.files import load
 
 

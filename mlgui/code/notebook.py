@@ -20,7 +20,7 @@ from algorithms.core.arrays import column_names
 from algorithms.core.data import Task, prepare
 from algorithms.core.errors import InputError
 from algorithms.core.step import as_init
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from algorithms.registry import find, is_built_in
 from mlgui.code.cells import source_of
 from mlgui.code.files import algorithm_named

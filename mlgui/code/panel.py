@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QWidget
 
 from algorithms.core.state import BAD_ENDINGS
 from algorithms.exercises.checking import Difference, find_exercise
-from algorithms.programs.learner import Program
 from algorithms.programs.model import ProgramModel
-from algorithms.programs.outline import CodeError
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import CodeError, Source
 from mlgui.code.checking import Checker, case_scene, passed
 from mlgui.code.editor import Editor
 from mlgui.code.pages import ExercisePage, Page, step_html

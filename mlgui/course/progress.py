@@ -4,19 +4,19 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from msgspec import Meta
 from PySide6.QtCore import QLockFile
 
 from algorithms.core.errors import InputError
 from mlgui.files import write_whole
-from mlgui.schema import Damaged, checked
+
+if TYPE_CHECKING:
+    from mlgui.course.progress_schema import KeptPaper
 
 VERSION = 1
 RECENT = 20  # how many of a topic's latest marks are kept in order
@@ -27,25 +27,10 @@ STALE_MS = 10_000  # a lock as old as this was left behind
 Stored = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     right: int = 0
     wrong: int = 0
     recent: tuple[bool, ...] = ()  # the latest last
-
-
-class KeptQuestion(TypedDict):
-    kind: str
-    number: int
-    typed: list[str]  # what each of its boxes holds
-
-
-class KeptPaper(TypedDict):
-    """A mock paper that has not been handed in."""
-
-    questions: list[KeptQuestion]
-    seconds_left: Annotated[int, Meta(ge=0)]
-    open_at: Annotated[int, Meta(ge=0)]
 
 
 class CourseProgress:
@@ -120,11 +105,11 @@ class CourseProgress:
             self._change(plan)
 
     @property
-    def paper(self) -> KeptPaper | None:
+    def paper(self) -> "KeptPaper | None":
         kept: KeptPaper | None = self._current.get("paper")
         return kept
 
-    def keep_paper(self, paper: KeptPaper | None) -> None:
+    def keep_paper(self, paper: "KeptPaper | None") -> None:
         """No mark changes, so the listeners are not called."""
         self._unsaved.append(lambda stored: stored.update(paper=paper))
         self.sync()
@@ -176,6 +161,8 @@ class CourseProgress:
 
     def _read(self, path: Path, ours: bool) -> bool:
         """False if the file must be left alone."""
+        from mlgui.course.progress_schema import is_sound
+
         try:
             stored = json.loads(path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
@@ -192,7 +179,7 @@ class CourseProgress:
                 "Update mlgui to see that progress and add to it."
             )
             return False
-        if version != VERSION or not _sound(stored):
+        if version != VERSION or not is_sound(stored):
             return ours and self._set_aside(path)
         self._saved = stored
         return True
@@ -233,31 +220,3 @@ class CourseProgress:
 def _include(names: list[str], name: str) -> None:
     if name not in names:
         names.append(name)
-
-
-class _Marks(TypedDict):
-    right: Annotated[int, Meta(ge=0)]
-    wrong: Annotated[int, Meta(ge=0)]
-    recent: list[bool]
-
-
-class _Review(TypedDict):
-    due: date
-    passed: Annotated[int, Meta(ge=0)]
-
-
-class _Keys(TypedDict):
-    review: NotRequired[dict[str, _Review]]
-    paper: NotRequired[KeptPaper | None]
-    pages: dict[str, list[str]]
-    labs: list[str]
-    exercises: NotRequired[list[str]]
-    practice: dict[str, _Marks]
-
-
-def _sound(stored: Stored) -> bool:
-    try:
-        checked(stored, _Keys)
-    except Damaged:
-        return False
-    return True

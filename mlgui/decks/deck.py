@@ -10,6 +10,8 @@ MOST_PAGES, MOST_STEPS, MOST_TEXT, MOST_TITLE = 200, 999, 20_000, 120
 
 @dataclass(frozen=True)
 class Page:
+    """A scene, with what is said and shown beside it."""
+
     saved: SavedScene
     title: str = ""
     text: str = ""  # Markdown

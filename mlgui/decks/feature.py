@@ -3,19 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from algorithms.core.errors import InputError
 from algorithms.registry import find
-from mlgui.course.lessons.prose import formulas_in, parse_prose
 from mlgui.decks import clicker
-from mlgui.decks.bar import DeckBar
 from mlgui.decks.deck import Page
 from mlgui.decks.document import DeckDocument
-from mlgui.decks.editor import DeckEditor
-from mlgui.decks.page_panel import PagePanel
 from mlgui.decks.stage import Stage
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.dock import Dock
@@ -24,6 +20,11 @@ from mlgui.panels.presenting.controls import usual_controls
 from mlgui.panels.presenting.mode import VIEWS, PresenterMode, Slide
 from mlgui.panels.view_state import SceneView
 from mlgui.session.typesetter import Typesetter
+
+if TYPE_CHECKING:
+    from mlgui.decks.bar import DeckBar
+    from mlgui.decks.editor import DeckEditor
+    from mlgui.decks.page_panel import PagePanel
 
 Mode = Literal["away", "editing", "reading"]
 WIDTH, ORDER = 400, 20
@@ -57,20 +58,26 @@ class Decks(QObject):
         layouts.changed.connect(self._on_layout)
 
     @cached_property
-    def editor(self) -> DeckEditor:
+    def editor(self) -> "DeckEditor":
+        from mlgui.decks.editor import DeckEditor
+
         shared = self._bench, self.document, self.stage, self._commands, self._typesetter
         editor = DeckEditor(*shared, self.picture_wanted.emit)
         editor.chosen.connect(self.turn_to)
         return editor
 
     @cached_property
-    def page_panel(self) -> PagePanel:
+    def page_panel(self) -> "PagePanel":
+        from mlgui.decks.page_panel import PagePanel
+
         return PagePanel(self._bench, self._typesetter)
 
     @cached_property
-    def bar(self) -> DeckBar:
+    def bar(self) -> "DeckBar":
+        from mlgui.decks.bar import DeckBar
+
         bar = DeckBar(self.document, self._commands, self.turn_to)
-        self._centre.add_above(bar)
+        self._centre.add_on_top(bar)
         self._bench.edited.connect(lambda: bar.keep.setVisible(self.stage.changed))
         return bar
 
@@ -113,6 +120,8 @@ class Decks(QObject):
 
     def turn_to(self, number: int) -> None:
         """Whatever was done on the page before is dropped."""
+        from mlgui.course.lessons.prose import formulas_in, parse_prose
+
         document = self.document
         if not 0 <= number < len(document.deck):
             self._centre.tell("This is the first page." if number < 0 else "This is the last page.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from algorithms.programs.process import Source
+from algorithms.programs.source import Source
 from mlgui.canvas.navigation import fitting
 from mlgui.decks.deck import Page
 from mlgui.document.saved import SavedScene, ViewState

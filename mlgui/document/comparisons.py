@@ -1,8 +1,7 @@
 """Ready-made comparisons, each on points that bring out the difference."""
 
 import tomllib
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points
@@ -11,8 +10,7 @@ from mlgui.document.scene import Scene
 from mlgui.locate import resource
 
 
-@dataclass(frozen=True)
-class ComparisonPreset:
+class ComparisonPreset(NamedTuple):
     id: str
     title: str
     preset: str

@@ -16,6 +16,8 @@ from mlgui.document.gaps import filled, usual_values
 
 @dataclass(frozen=True, eq=False)
 class Components(Frozen):
+    """The first two principal directions of a table."""
+
     scaling: Scaling
     directions: Floats  # 2 × p, each of length 1
     shares: Floats  # of the total variance

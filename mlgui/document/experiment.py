@@ -260,6 +260,8 @@ class SavedStep:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """A run: how it began, and what the user did along the way."""
+
     setup: Setup
     init: Mapping[str, Any] | None = None  # starting values; with KEEP, the model stays at them
     interventions: tuple[Intervention, ...] = ()

@@ -1,7 +1,7 @@
 """Undo and redo. Scenes are immutable, so an entry is simply an earlier one."""
 
-from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from mlgui.document.experiment import END
 from mlgui.document.scene import Scene
@@ -10,8 +10,7 @@ MOST_ENTRIES = 500
 MOST_NUMBERS_KEPT = 40_000_000  # 320 MB
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     scene: Scene
     step: int
     label: str = ""  # of the edit that led away from it
@@ -44,5 +43,5 @@ def _move(source: list[Snapshot], destination: list[Snapshot], now: Snapshot) ->
     if not source:
         return now
     entry = source.pop()
-    destination.append(replace(entry, scene=now.scene, step=now.step))
+    destination.append(entry._replace(scene=now.scene, step=now.step))
     return entry

@@ -13,6 +13,8 @@ TITLES = *OF_A_CLASSIFIER, *BY_REFITTING
 
 @dataclass(frozen=True)
 class Judging:
+    """What the user has chosen in the Judge panel."""
+
     view: str = ROC  # one of `TITLES`
     positive: str = ""  # the class being looked for; "" for the usual one
     threshold: float | None = None  # on its score; None for the model's own rule

@@ -49,6 +49,8 @@ def most_rows(columns: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Points(Frozen):
+    """The user's table: a row for each point, with its class and a lasting id."""
+
     values: Floats = field(default_factory=lambda: np.empty((0, 2)))  # N × C; NaN for a gap
     labels: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # positions in `classes`
     ids: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # rising, and never reused

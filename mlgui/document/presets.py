@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,7 @@ class Recipe:
         return Points.of(np.round(values[order], 2) + 0.0, labels[order], names=preset.names)
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(NamedTuple):
     id: str
     title: str
     tasks: tuple[Task, ...]  # the modes that offer it, its own first

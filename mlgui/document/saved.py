@@ -10,6 +10,8 @@ from mlgui.document.scene import Scene
 
 @dataclass(frozen=True)
 class ViewState:
+    """How a scene was being looked at."""
+
     box: Box | None = None  # None while the view simply fits the points
     equal_scales: bool = True
     focus: int = 0  # the run that the panels show
@@ -29,6 +31,8 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedScene:
+    """All that a scene file holds."""
+
     scene: Scene
     step: int = 0
     view_state: ViewState = field(default_factory=ViewState)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from mlgui.document.experiment import END, Experiment, Intervention, Setup
 from mlgui.document.presets import Recipe, find_preset
 
@@ -13,6 +13,8 @@ Change = Callable[[Setup], Setup]
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """One run, or two side by side."""
+
     experiments: tuple[Experiment, ...]
     recipe: Recipe | None = None  # while the points are still exactly a preset's
 

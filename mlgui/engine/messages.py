@@ -1,7 +1,7 @@
 """What the window asks the trainer, and what comes back."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from algorithms.core.algorithm import Algorithm
 from algorithms.core.explanation import Explanation, Working
@@ -16,10 +16,12 @@ from algorithms.core.viewport import Viewport
 from algorithms.core.views import Column, Curve, View
 from mlgui.document.experiment import Experiment, SavedStep
 from mlgui.document.judging import Judging
-from mlgui.engine.judgement import Judgement
 from mlgui.engine.listings import Listing
 from mlgui.engine.metric_log import Series
 from mlgui.engine.units import in_learner_units
+
+if TYPE_CHECKING:
+    from mlgui.engine.judgement import Judgement
 
 COARSE, FINE = 96, 256  # samples along each side of a field, while moving and at rest
 
@@ -48,8 +50,7 @@ class FrameRequest:
     hide_next_step: bool = False  # without whatever would give the next step away
 
 
-@dataclass(frozen=True)
-class RunMessage:
+class RunMessage(NamedTuple):
     side: int
     serial: int  # which of the side's experiments this is about
     request: FrameRequest
@@ -58,13 +59,11 @@ class RunMessage:
     in_full: bool = True  # with what the panels show, as well as what the canvas does
 
 
-@dataclass(frozen=True)
-class CloseRun:
+class CloseRun(NamedTuple):
     side: int
 
 
-@dataclass(frozen=True)
-class StatesRequest:
+class StatesRequest(NamedTuple):
     """Asks for the states that a scene saved at this step should hold."""
 
     ticket: int
@@ -74,8 +73,7 @@ class StatesRequest:
     patience: float  # seconds of training for each, if it has not got that far
 
 
-@dataclass(frozen=True)
-class StatesReply:
+class StatesReply(NamedTuple):
     ticket: int
     saved_steps: tuple[tuple[SavedStep, ...], ...]  # for each experiment
 
@@ -164,7 +162,7 @@ class Frame:
     insides: tuple[str, ...] = ()
     inside: str = ""
     view: View | None = None
-    judgement: Judgement | None = None
+    judgement: "Judgement | None" = None
     reading: tuple[str, str] = ("", "")  # of the request's `drawn`
 
     @property

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.programs.outline import CodeError
+from algorithms.programs.source import CodeError
 from mlgui.engine.messages import Frame
 
 

@@ -1,16 +1,19 @@
 """A frame's scores, values and ending in words."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.rounding import snap_to_zero
 from algorithms.core.wording import show
-from algorithms.programs.model import ProgramModel
+from algorithms.programs.program import Program
 from algorithms.registry import find, presenter_for
 from mlgui.document.experiment import Setup, form_parameters
 from mlgui.engine.messages import Frame
+
+if TYPE_CHECKING:
+    from algorithms.programs.model import ProgramModel
 
 ENDINGS = {
     "converged": "Converged",
@@ -92,7 +95,7 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
     """The model's value at a place on the canvas."""
     if frame.model is None or frame.algorithm is None or frame.request.hide_next_step:
         return ""
-    if isinstance(frame.model, ProgramModel) and (frame.model.runs_code or not frame.model.record):
+    if (own := _users_model(frame)) and (own.runs_code or not own.record):
         return ""  # the window's own process never waits on the user's code
     plane = frame.request.plane
     point = frame.scaling.apply(xy if plane is None else plane.lift(xy))
@@ -111,9 +114,14 @@ def readout(frame: Frame, setup: Setup, xy: Floats) -> str:
 
 def ending(frame: Frame) -> str:
     """How the run ended, if it has."""
-    if isinstance(frame.model, ProgramModel) and frame.status == "converged":
+    if _users_model(frame) and frame.status == "converged":
         return frame.flaw or "Finished"  # its loop may have merely run out
     return frame.flaw or frame.ending or ENDINGS.get(frame.status, "")
+
+
+def _users_model(frame: Frame) -> "ProgramModel | None":
+    own = isinstance(getattr(frame.algorithm, "id", None), Program)  # a committee has no id
+    return cast("ProgramModel | None", frame.model) if own else None
 
 
 def side_name(setup: Setup, other: Setup) -> str:

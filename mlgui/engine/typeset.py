@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from mlgui.engine.worker import Service
@@ -13,8 +13,7 @@ SIZE = 16
 SIGN = re.compile(r"(^|\(|\[|&|\\\\|=|,|\{pmatrix\}|\\frac\{|\}\{|\^\{|\\sqrt\{)\s*-")
 
 
-@dataclass(frozen=True)
-class Typeset:
+class Typeset(NamedTuple):
     svg: str  # drawn in black, at `SIZE` pixels
     width: float
     height: float

@@ -1,7 +1,7 @@
 """What a picture shows: widgets as they stand on screen, under plain headings."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
@@ -28,8 +28,7 @@ def title_room() -> QSize:
     return QSize(0, round(26 * look.scale))
 
 
-@dataclass(frozen=True)
-class Caption:
+class Caption(NamedTuple):
     place: QRect
     text: str
     bold: bool = True
@@ -37,6 +36,8 @@ class Caption:
 
 @dataclass(frozen=True)
 class Figure:
+    """Widgets and headings, each at its place in a picture."""
+
     size: QSize
     parts: tuple[tuple[QPoint, QWidget], ...]
     headings: tuple[Caption, ...] = ()
@@ -77,7 +78,7 @@ class Figure:
     def titled(self, title: str) -> Self:
         down = QPoint(0, title_room().height())
         lowered = [
-            replace(heading, place=heading.place.translated(down)) for heading in self.headings
+            heading._replace(place=heading.place.translated(down)) for heading in self.headings
         ]
         return type(self)(
             self.size + QSize(0, down.y()),

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.errors import InputError
-from algorithms.programs.learner import Program, targets
+from algorithms.programs.learner import targets
+from algorithms.programs.program import Program
 from algorithms.registry import find
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, Setup

@@ -12,7 +12,7 @@ from algorithms.core.views import Plot, View
 from mlgui.export import layers
 from mlgui.export.canvas_picture import settle_layouts, unseen_page
 from mlgui.export.figure import Figure, title_room
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.widgets import column
 from mlgui.theme import font, look
 

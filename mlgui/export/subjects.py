@@ -18,7 +18,8 @@ from mlgui.export.canvas_picture import CanvasPicture, LayeredPlot
 from mlgui.export.figure import Figure, title_room
 from mlgui.export.side_figures import view_figure, view_layers
 from mlgui.panels.centre import Centre
-from mlgui.panels.inside.panel import InsidePanel, Viewer
+from mlgui.panels.inside.panel import InsidePanel
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.progress import ProgressPanel
 from mlgui.theme import Theme, look
 

@@ -1,9 +1,8 @@
 """Long exports, which say how far they have got and end with the file's content."""
 
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -28,14 +27,12 @@ def finish(
             return content
 
 
-@dataclass(frozen=True)
-class ExportProgress:
+class ExportProgress(NamedTuple):
     text: str
     share: float | None
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     content: Any = b""  # a file's, or a document to show
     problem: str = ""
 

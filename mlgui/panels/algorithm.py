@@ -76,6 +76,7 @@ class AlgorithmPanel(Panel):
         )
         self.setLayout(column(scrolling(self._page)))
         bench.changed.connect(self.refresh)
+        self.refresh()  # before there is a style sheet to slow the form down
 
     def refresh(self) -> None:
         setup, recipe = self.bench.setup, self.bench.scene.recipe

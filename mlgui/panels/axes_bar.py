@@ -14,6 +14,13 @@ from mlgui.panels.widgets import Button, Chooser, Text, describe, row
 from mlgui.session.workbench import Workbench
 
 
+def has_choices(bench: Workbench) -> bool:
+    """Of axes among more than two columns, or of what is drawn above a number line."""
+    view, frame = bench.view, bench.frame
+    above = frame.above if frame and view.is_line else None
+    return len(view.setup.columns) > 2 or bool(above and len(above.titles) > 1)
+
+
 class AxesBar(QWidget):
     def __init__(self, bench: Workbench, tool_state: ToolState) -> None:
         super().__init__()
@@ -40,7 +47,6 @@ class AxesBar(QWidget):
         self.target.editingFinished.connect(self._typed)
         bench.changed.connect(self.refresh)
         bench.framed.connect(self.refresh)
-        self.refresh()
 
     def refresh(self) -> None:
         view, frame = self.bench.view, self.bench.frame
@@ -49,7 +55,7 @@ class AxesBar(QWidget):
             return
         self._shown = shown
         many, coloured = len(setup.columns) > 2, setup.task == "regress" and not view.shows_target
-        self.setVisible(many or bool(above and len(above.titles) > 1))
+        self.setVisible(has_choices(self.bench))
         for widget in (self._words[0], self.across, self.matrix):
             widget.setVisible(many)
         self._words[2].setVisible(many and coloured)

@@ -1,5 +1,7 @@
 """The middle of the window: one canvas, or two with linked views, over the transport."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -9,7 +11,7 @@ from mlgui.canvas.canvas import Canvas
 from mlgui.canvas.legend import Legend, merged
 from mlgui.canvas.tools import ToolState
 from mlgui.document.experiment import Setup
-from mlgui.panels.axes_bar import AxesBar
+from mlgui.panels.axes_bar import AxesBar, has_choices
 from mlgui.panels.model_line import ModelLine
 from mlgui.panels.pane import Pane
 from mlgui.panels.scoreboard import ScoreColumn
@@ -33,18 +35,17 @@ class Centre(QFrame):
         self.transport = Transport(bench)
         self.notice = Text(style="alert")  # unlike a banner, it stays for as long as it is true
         self._row = row(spacing=8)
-        self.axes_bar = AxesBar(bench, tool_state)
         self.legend = Legend(sizes_itself=False)  # of both sides, in a comparison
         self.legend.need_changed.connect(self._match_legends)
         self.canvases = QFrame()
         self.canvases.setObjectName("card")
-        canvases = column(self.axes_bar, self._row, self.legend, spacing=2)
-        canvases.setStretch(1, 1)
-        self.canvases.setLayout(canvases)
+        self._plots = column(self._row, self.legend, spacing=2)
+        self._plots.setStretch(0, 1)
+        self.canvases.setLayout(self._plots)
         self.scores = ScoreColumn()
         self._presented, self._simple, self._with_run = False, False, True
         self._large = column(self.canvases, spacing=0)  # or a panel that has taken their place
-        middle = row(self._large, self.scores, spacing=2)
+        self._middle = middle = row(self._large, self.scores, spacing=2)
         middle.setStretch(0, 1)
         self.model_line = ModelLine(bench)
         self._column = column(
@@ -67,7 +68,17 @@ class Centre(QFrame):
         bench.turned.connect(self.fit)
         bench.said.connect(self.say)
         bench.edited.connect(self._on_edit)
+        bench.changed.connect(self._offer_axes)
+        bench.framed.connect(self._offer_axes)
+        self._offer_axes()
         self._match_clients()
+
+    @cached_property
+    def axes_bar(self) -> AxesBar:
+        bar = AxesBar(self.bench, self.tool_state)
+        self._plots.insertWidget(0, bar)
+        bar.refresh()
+        return bar
 
     @property
     def pane(self) -> Pane:
@@ -85,8 +96,12 @@ class Centre(QFrame):
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.canvas.setFocus()  # as a focus proxy, it would be a second stop for Tab
 
-    def add_above(self, widget: QWidget) -> None:
+    def add_on_top(self, widget: QWidget) -> None:
         self._column.insertWidget(0, widget)
+
+    def add_above(self, widget: QWidget) -> None:
+        """Next to the canvas."""
+        self._column.insertWidget(self._column.indexOf(self._middle), widget)
 
     def add_below(self, widget: QWidget) -> None:
         """Between the canvas and the transport."""
@@ -140,6 +155,11 @@ class Centre(QFrame):
         self.animated = on
         for pane in self.panes:
             pane.canvas.transition.allowed = on
+
+    def _offer_axes(self) -> None:
+        """Once the bar has been made, it shows and hides itself."""
+        if "axes_bar" not in vars(self) and has_choices(self.bench):
+            self.axes_bar.show()
 
     def _match_clients(self) -> None:
         while len(self.panes) > len(self.bench.clients):

@@ -1,6 +1,7 @@
 """The Code panel: the textbook functions that this step ran, coloured."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from html import escape
 from itertools import groupby
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from algorithms.core.marks import Role
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from mlgui.engine.listings import Listing
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.dock import Dock, Panel
@@ -110,12 +111,7 @@ class CodeView(QObject):
 
     def __init__(self, bench: Workbench, layouts: Layouts, commands: Commands) -> None:
         super().__init__(layouts)
-        self._layouts, self.panel = layouts, CodePanel(bench)
-        self.dock = Dock(self.panel, discreet=False)
-        right = Qt.DockWidgetArea.RightDockWidgetArea
-        self._layout = SidePanel(right, self.dock, WIDTH, spares=("This step",))
-        self.dock.closed.connect(lambda: layouts.release(self._layout))
-        self.panel.write.clicked.connect(self._edit)
+        self._bench, self._layouts = bench, layouts
         command = Command(
             "code",
             "View",
@@ -123,15 +119,36 @@ class CodeView(QObject):
             self._toggle,
             "Ctrl+U",
             help="Show the functions that this step ran.",
-            checked=lambda: layouts.holds(self._layout),
+            checked=lambda: self._is_open,
             apart=True,
         )
         commands.add([command], order=20)
 
+    @cached_property
+    def panel(self) -> CodePanel:
+        panel = CodePanel(self._bench)
+        panel.write.clicked.connect(self._edit)
+        return panel
+
+    @cached_property
+    def dock(self) -> Dock:
+        dock = Dock(self.panel, discreet=False)
+        dock.closed.connect(lambda: self._layouts.release(self._layout))
+        return dock
+
+    @cached_property
+    def _layout(self) -> SidePanel:
+        right = Qt.DockWidgetArea.RightDockWidgetArea
+        return SidePanel(right, self.dock, WIDTH, spares=("This step",))
+
+    @property
+    def _is_open(self) -> bool:
+        return self._layouts.holds_panel(CodePanel.title)
+
     def _toggle(self) -> None:
-        if self._layouts.holds(self._layout):
+        if self._is_open:
             self._layouts.release(self._layout)
-        elif isinstance(self.panel.bench.setup.algorithm, Program):
+        elif isinstance(self._bench.setup.algorithm, Program):
             self._edit()
         else:
             self._layouts.hold(self._layout)

@@ -42,7 +42,7 @@ class ColumnsForm(QWidget):
         points = setup.points
         wide, gaps = len(points.columns) > 2, bool(np.isnan(setup.raw).any())
         pixels = points.image is not None or _square(setup) is not None
-        self.setVisible(wide or gaps or not len(points) or len(points.used) < len(points.columns))
+        self.setVisible(has_choices(setup))
         self.inputs.setVisible(not len(points))
         self.inputs.offer({p: count(p, "input") for p in sorted({1, 2, 3, setup.p} - {0})}, setup.p)
         listed = bool(len(points)) and (wide or len(points.used) < len(points.columns))
@@ -97,6 +97,13 @@ class ColumnsForm(QWidget):
 
     def _change(self, label: str, **changes: Any) -> None:
         self.bench.edit_columns(lambda points: replace(points, **changes), label)
+
+
+def has_choices(setup: Setup) -> bool:
+    """Whether the form has anything to offer. For two whole columns it has not."""
+    points = setup.points
+    left_out = len(points.used) < len(points.columns)
+    return len(points.columns) > 2 or left_out or not len(points) or bool(np.isnan(setup.raw).any())
 
 
 def gap_note(setup: Setup) -> str:

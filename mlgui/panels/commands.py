@@ -19,6 +19,8 @@ ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 @dataclass(frozen=True)
 class Command:
+    """An entry of a menu, with its keys and what it does."""
+
     id: str
     menu: str  # "Edit", or "Edit/Tool" for a submenu
     text: str
@@ -105,12 +107,13 @@ class Commands(QObject):
             self.refresh()
 
     def _insert(self, path: str, action: QAction, order: int, apart: bool) -> None:
-        menu, separator = self.menu(path, order), QAction(self)
-        separator.setSeparator(True)
-        later = [other for other in menu.actions() if self._orders[other] > order]
-        for new in (separator, action) if apart else (action,):
-            self._orders[new] = order
-            menu.insertAction(later[0], new) if later else menu.addAction(new)
+        menu, new = self.menu(path, order), [action]
+        if apart:
+            new.insert(0, QAction(self))
+            new[0].setSeparator(True)
+        later = next((other for other in menu.actions() if self._orders[other] > order), None)
+        self._orders |= dict.fromkeys(new, order)
+        menu.insertActions(later, new) if later else menu.addActions(new)
 
     def _show_state(self, row: Command) -> None:
         action, row = self.actions[row.id], self.instead.get(row.id, row)

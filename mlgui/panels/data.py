@@ -1,11 +1,14 @@
 """The Data panel: presets, the held-out share, and standardising."""
 
 from dataclasses import replace
+from functools import cached_property
+
+from PySide6.QtCore import Signal
 
 from algorithms.core.wording import count
 from mlgui.document.experiment import HELD_OUT
 from mlgui.document.presets import NOISE, PRESETS, SIZE, find_preset
-from mlgui.panels.columns import ColumnsForm
+from mlgui.panels.columns import ColumnsForm, has_choices
 from mlgui.panels.dock import Panel
 from mlgui.panels.form import Form, check_box
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
@@ -14,6 +17,7 @@ from mlgui.session.workbench import Workbench
 
 class DataPanel(Panel):
     title = "Data"
+    pad_wanted = Signal()
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -32,14 +36,13 @@ class DataPanel(Panel):
             "boundary stay in your units.",
         )
         self.advice = Text(style="warning")
-        self.columns = ColumnsForm(bench)
-        page = column(
+        self._page = column(
             row(self.chooser, self.redraw, spacing=2),
-            *(self.columns, self.recipe, self.split, self.standardise, self.advice),
+            *(self.recipe, self.split, self.standardise, self.advice),
             *(self.credit, None),
             margin=9,
         )
-        self.setLayout(column(scrolling(page)))
+        self.setLayout(column(scrolling(self._page)))
 
         self.recipe.edited.connect(self._change_recipe)
         self.split.edited.connect(lambda _, percent: bench.set_held_out(percent / 100))
@@ -47,6 +50,14 @@ class DataPanel(Panel):
         for form in (self.recipe, self.split):
             form.held.connect(bench.hold)
         bench.changed.connect(self.stale)
+
+    @cached_property
+    def columns(self) -> ColumnsForm:
+        form = ColumnsForm(self.bench)
+        form.draw.clicked.connect(self.pad_wanted)
+        self._page.insertWidget(1, form)
+        form.show_setup(self.bench.setup)
+        return form
 
     def refresh(self) -> None:
         setup, recipe = self.bench.setup, self.bench.scene.recipe
@@ -65,7 +76,8 @@ class DataPanel(Panel):
             self.recipe.show_values({"size": recipe.size, "noise": recipe.noise})
         self.split.show_values({"held_out": round(100 * setup.held_out, 9)})
         self.standardise.setChecked(setup.standardise)
-        self.columns.show_setup(setup)
+        if "columns" in vars(self) or has_choices(setup):
+            self.columns.show_setup(setup)
         # Advice is for a run whose own values have kept "auto" from helping.
         unwieldy = not setup.standardise and size > 3 and bool(setup.reason)
         self.advice.say(

@@ -25,11 +25,12 @@ Undo = Callable[[], None]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WindowLayout:
+    """A change to the user's own layout. One of higher rank lies over those below."""
+
     rank: ClassVar[int]
     when: Literal["always", "windowed", "presenting"] = "always"
 
 
-@dataclass(frozen=True, eq=False)
 class FullScreen(WindowLayout):
     """The whole screen, with no bars."""
 
@@ -113,6 +114,11 @@ class Layouts(QObject):
 
     def holds(self, layout: WindowLayout) -> bool:
         return layout in self._held
+
+    def holds_panel(self, title: str) -> bool:
+        """Can be asked about a side panel that has not been made yet."""
+        docks = (layout.dock for layout in self._held if isinstance(layout, SidePanel))
+        return any(dock is not None and dock.objectName() == title for dock in docks)
 
     def applies(self, layout: WindowLayout) -> bool:
         return layout in self._applied

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTextBrowser
 
@@ -12,17 +12,13 @@ from algorithms.core.parameters import read_number
 from algorithms.core.solution import Part, Passage
 from algorithms.core.wording import count, shortened
 from mlgui.canvas.tools import ToolState
-from mlgui.panels.commands import Command, Commands
-from mlgui.panels.dock import Dock, Panel
+from mlgui.panels.dock import Panel
 from mlgui.panels.form import ValueField
-from mlgui.panels.layouts import Layouts, SidePanel
 from mlgui.panels.passages import PassagesView, table_style, titled_table
 from mlgui.panels.widgets import Button, Text, column, describe, row, scrolling
 from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
-
-WIDTH = 420
 
 
 class ModelPanel(Panel):
@@ -114,24 +110,3 @@ def read_place(text: str, p: int) -> tuple[float, ...]:
             "one for each, with a full stop as the decimal mark."
         )
     return () if x is None else tuple(x.tolist())
-
-
-class ModelView(QObject):
-    """Opens the panel beneath This step, in the place of Inside."""
-
-    def __init__(self, panel: ModelPanel, layouts: Layouts, commands: Commands) -> None:
-        super().__init__(layouts)
-        self.panel, self.dock = panel, Dock(panel, discreet=False)
-        right = Qt.DockWidgetArea.RightDockWidgetArea
-        layout = SidePanel(right, self.dock, WIDTH, spares=("This step",))
-        self.dock.closed.connect(lambda: layouts.release(layout))
-        command = Command(
-            "model",
-            "View",
-            "Model",
-            lambda: layouts.release(layout) if layouts.holds(layout) else layouts.hold(layout),
-            "Ctrl+Shift+M",
-            help="Show the model's equation and numbers, and predict at any place.",
-            checked=lambda: layouts.holds(layout),
-        )
-        commands.add([command], order=20)

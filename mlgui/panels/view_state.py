@@ -1,6 +1,6 @@
 """How a scene is being looked at: read from the window for saving, and put back on opening."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlgui.document.saved import ViewState
 from mlgui.panels.centre import Centre
@@ -8,8 +8,7 @@ from mlgui.panels.inside.panel import InsidePanel
 from mlgui.session.player import AUTO, SPEEDS
 
 
-@dataclass(frozen=True)
-class SceneView:
+class SceneView(NamedTuple):
     centre: Centre
     inside: InsidePanel
 

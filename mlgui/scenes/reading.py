@@ -12,8 +12,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Box
 from algorithms.core.parameters import SEED
 from algorithms.core.state import State
-from algorithms.programs.learner import Program
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Intervention, SavedStep, Setup
 from mlgui.document.judging import TITLES, Judging

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core.errors import InputError
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from mlgui import __version__
 from mlgui.document.experiment import Experiment, Setup
 from mlgui.document.points import Points

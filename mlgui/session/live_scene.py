@@ -167,7 +167,7 @@ class LiveScene(QObject):
         if scene.experiments[0].setup.points is not self.points:
             self.wanted_axes, self._axes = (), None
         self._commit(scene, step, label, self.keep_fitted and step == 0)
-        self.history.past[-1] = replace(self.history.past[-1], replaces=True)
+        self.history.past[-1] = self.history.past[-1]._replace(replaces=True)
         self._forget_earlier_curves()
         self.replaced.emit()
 
@@ -277,7 +277,7 @@ class LiveScene(QObject):
     def _commit(self, scene: Scene, step: int, label: str, to_end: bool = False) -> None:
         origin = self._origin()
         if origin.scene is self.scene:
-            self.history.record(replace(origin, label=label))
+            self.history.record(origin._replace(label=label))
             for client, experiment in zip(self.clients, scene.experiments, strict=False):
                 client.keep_earlier_curves(origin.step, experiment)
         if self._gesture is not None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from algorithms.core.errors import InputError
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from mlgui.document.experiment import END, Setup
 from mlgui.session.workbench import Workbench
 

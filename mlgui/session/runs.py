@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
 from mlgui.engine.messages import CloseRun, Frame, RunProgress, StatesReply, WithinStep
-from mlgui.engine.trainer import Trainer
+from mlgui.engine.services import trainer
 from mlgui.engine.worker import Runner
 from mlgui.session.link import ServiceLink
 from mlgui.session.run_client import RunClient
@@ -25,7 +25,7 @@ class Runs(QObject):
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
         super().__init__(parent)
         self.clients: list[RunClient] = []
-        self.link = ServiceLink(Trainer, runner, self)
+        self.link = ServiceLink(trainer, runner, self)
         self.link.replied.connect(self._deliver)
         self.link.lost.connect(self._recover)
         self._deaths = 0  # in a row, with no frame between them

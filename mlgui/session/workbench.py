@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -27,8 +27,7 @@ P = ParamSpec("P")
 BRANCHED = "This replaces what you did later in the run. Undo brings that back."
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """Something done by hand that the worker may refuse, and what must then be put back."""
 
     scene: Scene

@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 
 pytestmark = pytest.mark.usefixtures("quick_type")
 

@@ -112,10 +112,29 @@ def test_control_characters_do_not_reach_the_terminal():
     assert printable("é\x1b[2J\n") == "é\\x1b[2J\\n"
 
 
-def test_the_window_starts_without_the_readers_the_studies_or_practice():
-    code = "import sys, mlgui.cli.window, mlgui.app.launch, mlgui.app.window; print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+FIRST_SCREEN = """
+import sys
+import mlgui.cli.window
+from mlgui.cli.scenes import suggested
+from mlgui.app.launch import Window, settle
+from mlgui.qt import application
+
+app, window = application(offscreen=True), Window(suggested())
+window.show()
+assert settle(window, 60) and window.bench.frame.explanation
+print(*sys.modules, flush=True)
+window.close()
+"""
+
+
+def test_the_first_screen_loads_nothing_that_it_does_not_show():
+    command = [sys.executable, "-c", FIRST_SCREEN]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     loaded = set(done.stdout.split())
-    assert "mlgui.app.filing.files" in loaded
-    later = "tables.reading", "engine.studies", "studies.sweep", "course.practice"
-    assert not loaded & {f"mlgui.{name}" for name in later}
+    assert {"mlgui.app.filing.files", "algorithms.learners.perceptron"} <= loaded
+    later = """
+        mlgui.tables.reading mlgui.scenes.writing mlgui.engine.trainer mlgui.engine.studies
+        mlgui.studies.sweep mlgui.course.practice mlgui.course.labs.lab mlgui.app.exporting
+        mlgui.decks.editor algorithms.programs.learner algorithms.learners.em PIL msgspec scipy
+    """
+    assert not loaded & set(later.split())

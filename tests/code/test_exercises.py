@@ -5,7 +5,7 @@ import pytest
 
 from algorithms.exercises.checking import EXERCISES, check
 from algorithms.exercises.exercise import finite_differences
-from algorithms.programs.process import Source
+from algorithms.programs.source import Source
 from mlgui.course.topics import TOPICS
 from mlgui.document.exercises import exercise_in, exercises
 from mlgui.document.scene import Scene

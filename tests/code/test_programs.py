@@ -9,8 +9,9 @@ import pytest
 import algorithms
 from algorithms import InputError
 from algorithms.programs import process
-from algorithms.programs.learner import Program
-from algorithms.registry import find
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
+from algorithms.registry import create, find
 from mlgui.document.scene import Scene
 from mlgui.engine.frames import make_frame
 from mlgui.engine.messages import FrameRequest, RunProgress
@@ -19,7 +20,7 @@ from tests.support.programs import TEN_LINES, T, X, after_two_steps, program
 
 
 def steps(text, X=X, y=T, **parameters):
-    return list(program(text).learner(**parameters).steps(X, y))
+    return list(create(program(text), **parameters).steps(X, y))
 
 
 def test_each_yield_is_a_step_copied_as_it_was_yielded():
@@ -47,7 +48,7 @@ def test_keyword_defaults_are_parameters_whatever_they_are_called():
                 print(k, kind, id)
                 yield {"w": [start, rate], "b": on, "loss": 1 / (k + 1), "errors": 99}
     """
-    learner = program(text).learner(steps="3", start="0.5", kind="b", id="4x5")
+    learner = create(program(text), steps="3", start="0.5", kind="b", id="4x5")
     assert list(learner.parameters())[:6] == ["steps", "start", "rate", "on", "kind", "id"]
     *_, last = pickle.loads(pickle.dumps(learner)).steps(X, T, validation=(X[:2], T[:2]))
     assert (last.index, last.model.w.tolist(), last.model.printed) == (
@@ -62,7 +63,7 @@ def test_keyword_defaults_are_parameters_whatever_they_are_called():
     )
     assert last.metrics["validation_errors"] == 1
     with pytest.raises(InputError, match="Did you mean 'rate'"):
-        program(text).learner(rat=1)
+        create(program(text), rat=1)
 
 
 @pytest.mark.parametrize(
@@ -190,7 +191,7 @@ def test_what_decision_returns_for_two_classes(host_here, result, y, words):
 
 def test_decision_may_come_from_another_file_whose_mistakes_are_named(tmp_path):
     text = "from other import decision\ndef train(X, t): yield {}"
-    learner = Program(process.Source("mine.py", text, str(tmp_path))).learner()
+    learner = create(Program(Source("mine.py", text, str(tmp_path))))
     (tmp_path / "other.py").write_text("def decision(X, step): return X[:, 1] - 2")
     assert list(learner.steps(X, T))[-1].model.decision([[0, 5]]).tolist() == [3]
     (tmp_path / "other.py").write_text("\ndef decision(:")
@@ -233,7 +234,15 @@ def test_runs_that_take_turns_or_lose_their_process_still_give_the_same_steps():
         "import numpy as np\ndef train(X, t):\n for _ in range(300): yield {'w': np.random.rand(2)}"
     )
     alone = [step.model.w[0] for step in steps(text)[1:]]
-    together = zip(*(program(text).learner().steps(X, T) for _ in range(2)), strict=True)
+    together = zip(
+        *(
+            create(
+                program(text),
+            ).steps(X, T)
+            for _ in range(2)
+        ),
+        strict=True,
+    )
     for one, other in together:
         if one.index == 100:
             process.close_processes()
@@ -274,7 +283,7 @@ def test_no_plain_name_finds_a_program_and_one_that_is_not_allowed_does_not_run(
     with pytest.raises(InputError, match="no algorithm"):
         find(str(mine))
     with pytest.raises(InputError, match="press Run"):
-        pickle.loads(pickle.dumps(mine.allowing(False))).learner().steps(X, T)
+        create(pickle.loads(pickle.dumps(mine.allowing(False)))).steps(X, T)
     assert not sign.exists()
-    list(mine.learner().steps(X, T))
+    list(create(mine).steps(X, T))
     assert sign.exists()

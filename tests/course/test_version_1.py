@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from algorithms.core.marks import Box
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.course.lessons.reading import course_lessons, read_lesson
 from mlgui.course.practice import catalogue
 from mlgui.course.progress import CourseProgress, Record

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from algorithms.programs.learner import Program
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
 from mlgui.cli.main import main
 from mlgui.decks.deck import Page
 from mlgui.decks.file import deck_bytes, read_deck

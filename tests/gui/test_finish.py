@@ -154,7 +154,7 @@ def test_every_mode_fits_a_small_screen_and_names_its_controls(launch, quick_typ
 def test_the_help_explains_the_algorithm_and_lists_every_key_once(launch, quick_type):
     user = launch("svc")
     user.key(Key.Key_F1)
-    page = user.window.help.page
+    page = user.window.help.dialog.page
     assert "Pair rule" in page.toPlainText()
     user.key(Key.Key_Escape)
     user.key(Key.Key_Slash, Modifier.ControlModifier)

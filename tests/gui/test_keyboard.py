@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlgui.app.focus import FocusRing, stops
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from tests.support.user import LEFT, Key, Modifier, scene_of
 
 SHIFT, CONTROL = Modifier.ShiftModifier, Modifier.ControlModifier

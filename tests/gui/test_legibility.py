@@ -16,7 +16,7 @@ from mlgui.document.points import Points
 from mlgui.document.scene import Scene
 from mlgui.engine.typeset import typeset
 from mlgui.panels.inside.matrix import MatrixView
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.widgets import Chooser
 from mlgui.panels.working import arrange, pieces
 from mlgui.session.typesetter import Formula
@@ -176,14 +176,13 @@ def test_nothing_orange_fades_to_brown_in_the_dark(qtbot):
     qtbot.addWidget(viewer := Viewer())
     viewer.resize(320, 260)
     viewer.show()
-    viewer.surface.rough = True  # a smooth outline blends with the ground
     x, y = np.meshgrid(*[np.linspace(0, 1, 12)] * 2)
     shares = x[..., None]
     for view in (
         Plot((Field(Box(0, 1, 0, 1), shares, (1,)),), Box(0, 1, 0, 1)),
         Surface(np.dstack([x, y, x * y]), shares, (1,), ("", "", "")),
     ):
-        viewer.show_view(view)
+        viewer.show_view(view, rough=True)  # a smooth outline blends with the ground
         picture = viewer.grab().toImage()
         colours = [picture.pixelColor(i, j) for i in range(0, 320, 5) for j in range(0, 260, 13)]
         warm = [c.value() for c in colours if 15 <= c.hue() <= 50 and c.saturation() > 60]

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from algorithms.programs import process
-from algorithms.programs.learner import Program
+from algorithms.programs.program import Program
 from mlgui.course.progress import CourseProgress
 from mlgui.document.exercises import exercises
 from mlgui.document.experiment import Experiment, Setup

@@ -110,7 +110,7 @@ def test_a_mac_is_told_of_its_own_keys_and_tab_reaches_its_buttons(
 
     for id in ("course", "shortcuts"):
         window.commands[id].trigger()
-    texts = [window.help.page.toPlainText()]
+    texts = [window.help.dialog.page.toPlainText()]
     texts += [part.toolTip() for kind in (QWidget, QAction) for part in window.findChildren(kind)]
     texts += [
         part.text() for kind in (QLabel, QAbstractButton) for part in window.findChildren(kind)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.marks import Contour
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.document.scene import Scene
 from mlgui.engine.worker import Worker
 from tests.support.user import LEFT, Key, scene_of

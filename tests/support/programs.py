@@ -11,8 +11,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from algorithms.programs import host
-from algorithms.programs.learner import Program
-from algorithms.programs.process import Source
+from algorithms.programs.program import Program
+from algorithms.programs.source import Source
 
 MANUAL = Path(__file__).parents[2] / "docs" / "your-code.md"
 TEN_LINES = re.search(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)[1]

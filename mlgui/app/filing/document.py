@@ -8,7 +8,6 @@ from algorithms.core.errors import InputError
 from mlgui.document.saved import Draft, SavedScene
 from mlgui.document.scene import Scene
 from mlgui.scenes import digest
-from mlgui.scenes.writing import write_scene
 
 CHANGED_ELSEWHERE = "The file has been changed by another window or program."
 
@@ -22,6 +21,8 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False)
 class Document:
+    """What is known of the file behind a scene."""
+
     safe: Scene | None  # as it was opened or last saved
     origin: Origin | None = None  # where Save writes
     source: Path | None = None  # the data file that it was made from
@@ -41,6 +42,8 @@ class Document:
 
     def write(self, path: Path, overwrite: bool, saved: SavedScene) -> None:
         """Unless told to `overwrite`, refuses a file that somebody else has saved meanwhile."""
+        from mlgui.scenes.writing import write_scene
+
         if not overwrite and self.origin and digest_of(path) not in ("", self.origin.digest):
             raise InputError(CHANGED_ELSEWHERE)
         write_scene(path, saved)

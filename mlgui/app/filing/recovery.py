@@ -19,8 +19,6 @@ from mlgui.app.filing.writer import SceneWriter
 from mlgui.document.saved import SavedScene
 from mlgui.files import write_whole
 from mlgui.scenes import SUFFIX
-from mlgui.scenes.reading import read_scene
-from mlgui.scenes.writing import write_scene
 
 UnsavedWork = tuple[SavedScene, Origin | None]  # and the file that Save would write
 SOON, LATER = 1.0, 5.0  # seconds after an edit, and after a mere change of step
@@ -79,6 +77,8 @@ class Recovery(QObject):
         for slot in self.orphans():
             if (lock := _taken(slot)) is None:
                 continue
+            from mlgui.scenes.reading import read_scene
+
             try:
                 saved = read_scene(slot)
             except InputError as error:
@@ -119,6 +119,8 @@ class Recovery(QObject):
         if work is None:
             _remove(self._slot)
         else:
+            from mlgui.scenes.writing import write_scene
+
             locked = False
             with suppress(OSError):  # with no folder, asking for the lock makes Qt warn on Windows
                 self._folder.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,6 @@ from algorithms.core.wording import count
 from mlgui.document.experiment import END
 from mlgui.document.saved import SavedScene
 from mlgui.scenes import SUFFIX
-from mlgui.scenes.writing import write_scene
 
 TITLE = "Recover replaced work"
 MOST_KEPT = 30
@@ -31,6 +30,8 @@ class Replaced:
 
     def keep(self, saved: SavedScene) -> None:
         """Raises InputError if it cannot."""
+        from mlgui.scenes.writing import write_scene
+
         assert self._folder is not None
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,12 @@
 """Writes scenes without holding up the window."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from queue import SimpleQueue
 from threading import Thread
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -23,8 +24,7 @@ PATIENCE = 0.75  # seconds for each run to catch up with its saved step
 WAIT_MS = 2500  # for the states; the points are never kept waiting on a long training step
 
 
-@dataclass(frozen=True)
-class _Waiting:
+class _Waiting(NamedTuple):
     write: Write
     saved: SavedScene
     then: Then
@@ -91,7 +91,7 @@ class SceneWriter(QObject):
                 scene,
                 experiments=tuple(e.with_saved_steps(saved_steps) for e, saved_steps in pairs),
             )
-            self._write(replace(waiting, saved=replace(waiting.saved, scene=scene)))
+            self._write(waiting._replace(saved=replace(waiting.saved, scene=scene)))
 
     def _stop_waiting(self) -> None:
         self._deadline.stop()

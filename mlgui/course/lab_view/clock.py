@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Role
-from mlgui.course.labs import Lab
+from mlgui.course.labs.lab import Lab
 from mlgui.panels.widgets import Button, Text, row
 from mlgui.theme import icon, look
 

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from mlgui.course.lab_view.view import LabView
-from mlgui.course.labs import LABS, Lab, find_lab
+from mlgui.course.labs import ABOUT
 from mlgui.course.progress import CourseProgress
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.layouts import CentreView, Layouts
 from mlgui.panels.status import StatusBar
 from mlgui.session.typesetter import Typesetter
+
+if TYPE_CHECKING:
+    from mlgui.course.lab_view.view import LabView
+    from mlgui.course.labs.lab import Lab
 
 KEYS = "Drag the squares, or Tab to one and use the arrow keys · Esc goes back"
 MOVING = "The arrow keys move {}, further with Shift · Tab goes to the next square"
@@ -45,7 +49,7 @@ class Labs(QObject):
                 help=lab.summary,
                 checked=partial(self._showing, id),
             )
-            for id, lab in LABS.items()
+            for id, lab in ABOUT.items()
         ]
         back = row(
             "leave lab",
@@ -59,7 +63,9 @@ class Labs(QObject):
         status.bench.said.connect(self._say)
 
     @cached_property
-    def view(self) -> LabView:
+    def view(self) -> "LabView":
+        from mlgui.course.lab_view.view import LabView
+
         view = LabView(self._typesetter, self._status.window())
         view.edited.connect(self._keep)
         view.chosen.connect(self.resume)
@@ -77,13 +83,13 @@ class Labs(QObject):
 
     def open(self, id: str, values: Mapping[str, object] | None = None) -> None:
         """From its defaults and these values, to which Reset returns. Raises InputError."""
-        lab = find_lab(id).with_values(values or {})
+        lab = _default(id).with_values(values or {})
         self._show(lab, start=lab, resumed=False)
 
     def resume(self, id: str) -> None:
         """Opens a lab as it was left."""
         if not self._showing(id):
-            self._show(self._left.get(id, LABS[id]), start=LABS[id], resumed=True)
+            self._show(self._left.get(id, _default(id)), start=_default(id), resumed=True)
 
     def set(self, values: Mapping[str, object]) -> None:
         """Changes the open lab as its form would. Raises InputError."""
@@ -107,7 +113,7 @@ class Labs(QObject):
     def _showing(self, id: str) -> bool:
         return self.lab is not None and self.lab.id == id
 
-    def _show(self, lab: Lab, start: Lab, resumed: bool) -> None:
+    def _show(self, lab: "Lab", start: "Lab", resumed: bool) -> None:
         self.lab = lab
         self.view.open(lab, start, resumed)
         self._status.bench.player.pause()
@@ -118,7 +124,7 @@ class Labs(QObject):
         self._progress.visit_lab(lab.id)
         self._keep(lab)
 
-    def _keep(self, lab: Lab) -> None:
+    def _keep(self, lab: "Lab") -> None:
         self.lab = self._left[lab.id] = lab
         self._commands.refresh()
         self.changed.emit()
@@ -132,3 +138,9 @@ class Labs(QObject):
             id: replace(rows[id], act=act, enabled=enabled, detail=lambda: "")
             for id, act, enabled in (undo, redo)
         }
+
+
+def _default(id: str) -> "Lab":
+    from mlgui.course.labs.catalogue import find_lab
+
+    return find_lab(id)

@@ -1,6 +1,6 @@
 """Undo and redo for one lab. Labs are immutable, so an entry is simply an earlier one."""
 
-from mlgui.course.labs import Lab
+from mlgui.course.labs.lab import Lab
 
 MOST_ENTRIES = 500
 

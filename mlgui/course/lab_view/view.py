@@ -12,9 +12,10 @@ from mlgui.course.lab_view.clock import Clock
 from mlgui.course.lab_view.entries import lab_entry
 from mlgui.course.lab_view.history import LabHistory
 from mlgui.course.lab_view.plot import HandlePlot
-from mlgui.course.labs import LABS, Lab
+from mlgui.course.labs.catalogue import LABS
+from mlgui.course.labs.lab import Lab
 from mlgui.panels.form import Form
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.typesetter import Typesetter
 from mlgui.theme import look

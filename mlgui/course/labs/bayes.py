@@ -62,8 +62,6 @@ class Class(NamedTuple):
 @dataclass(frozen=True)
 class Bayes(Lab):
     id = "bayes"
-    title = "Bayes' theorem"
-    summary = "Drag two likelihoods and their priors, then find the threshold that errs least."
     picture_share = 0.56
 
     prior_1: float = declare(

@@ -49,10 +49,6 @@ def slice_of(low: Floats, high: Floats, w: Floats, b: float) -> Floats:
 @dataclass(frozen=True)
 class FeatureSpace(Lab):
     id = "feature-space"
-    title = "Feature space and kernels"
-    summary = (
-        "Lift two rings into 3-D, where a plane separates them and a kernel is a scalar product."
-    )
     clock = "lift"
 
     map: str = declare("squares", Choice("Map φ(x)", options=MAPS, help="The three features."))

@@ -48,8 +48,6 @@ def principal_axes(C: Floats) -> tuple[Floats, Floats]:
 @dataclass(frozen=True)
 class Gaussian(Lab):
     id = "gaussian"
-    title = "The Gaussian"
-    summary = "Shape a Gaussian by its mean and axes, map it, and see why sums become one."
     clock = "throws"
     picture_share = 0.68
 

@@ -36,8 +36,6 @@ LOWEST = -8  # the race's plot stops at this power of ten
 @dataclass(frozen=True)
 class Gradient(Lab):
     id = "gradient"
-    title = "Gradient and Hessian"
-    summary = "Drag a point over a surface, and race four ways downhill from it."
     clock = "steps"
     picture_share = 0.66
 

@@ -17,6 +17,7 @@ from algorithms.core.marks import Handle
 from algorithms.core.parameters import Parameter, Real, Whole, declared
 from algorithms.core.rounding import snapped_products
 from algorithms.core.views import Plot, View
+from mlgui.course.labs import ABOUT
 from mlgui.course.labs.vectors import Numbers
 
 UNDEFINED = float("nan")
@@ -35,10 +36,16 @@ class LabExplanation:
 @dataclass(frozen=True)
 class Lab(ABC):
     id: ClassVar[str]
-    title: ClassVar[str]
-    summary: ClassVar[str]  # one sentence
     clock: ClassVar[str] = ""  # the whole-number value that Play counts up
     picture_share: ClassVar[float] = 0.62  # of the height, when the second view is below
+
+    @property
+    def title(self) -> str:
+        return ABOUT[self.id].title
+
+    @property
+    def summary(self) -> str:
+        return ABOUT[self.id].summary
 
     @abstractmethod
     def readings(self) -> dict[str, float]:

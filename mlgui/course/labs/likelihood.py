@@ -36,8 +36,6 @@ DROPS = np.array([4, 2.5, 1.5, 0.9, 0.5, 0.25, 0.1, 0.025])  # of the contours, 
 @dataclass(frozen=True)
 class Likelihood(Lab):
     id = "likelihood"
-    title = "Maximum likelihood"
-    summary = "Fit a Gaussian by hand: move and widen it until the points are most probable."
     picture_share = 0.46
 
     m: float = declare(

@@ -39,8 +39,6 @@ COMPOSING, POWERS = {"topic": ("composition",)}, {"topic": ("powers",)}
 @dataclass(frozen=True)
 class LinearMapValues(Lab):
     id = "linear-map"
-    title = "Linear maps and eigenvectors"
-    summary = "The columns of a matrix are where the unit vectors go. The whole plane follows."
     clock = "n"
     picture_share = 0.68
 

@@ -31,8 +31,6 @@ from mlgui.course.labs.vectors import Numbers, Vector
 @dataclass(frozen=True)
 class Projection(Lab):
     id = "projection"
-    title = "Scalar product and projection"
-    summary = "Drag two vectors, and see how much of one lies along the other."
     picture_share = 0.7
 
     x: Vector = declare((1.0, 3.0), Numbers("Vector", symbol="x", help="The one projected."))

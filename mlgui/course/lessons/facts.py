@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.model import INTERNAL
-from mlgui.course.labs import Lab
+from mlgui.course.labs.lab import Lab
 from mlgui.document.experiment import Experiment
 from mlgui.document.points import Points
 from mlgui.engine.judgement import readings

@@ -6,7 +6,7 @@ from pathlib import Path
 from algorithms.core.marks import Box
 from algorithms.core.wording import count, show
 from algorithms.registry import find
-from mlgui.course.labs import Lab
+from mlgui.course.labs.lab import Lab
 from mlgui.course.lessons.conditions import Condition, Facts
 from mlgui.course.lessons.facts import points_changed
 from mlgui.course.lessons.prose import Prose

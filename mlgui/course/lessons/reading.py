@@ -14,7 +14,7 @@ from algorithms.core.arrays import as_numbers
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.marks import Box
 from algorithms.registry import find
-from mlgui.course.labs import find_lab
+from mlgui.course.labs.catalogue import find_lab
 from mlgui.course.lessons.conditions import parse_conditions
 from mlgui.course.lessons.lesson import BenchScene, Goal, LabScene, Lesson, Page
 from mlgui.course.lessons.prose import parse_prose

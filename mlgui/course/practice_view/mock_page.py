@@ -16,7 +16,8 @@ from mlgui.course.practice.mock import LENGTHS, Paper
 from mlgui.course.practice_view.question_view import QuestionView
 from mlgui.course.practice_view.topic_list import TopicList
 from mlgui.course.practice_view.widgets import discard
-from mlgui.course.progress import CourseProgress, KeptPaper, KeptQuestion
+from mlgui.course.progress import CourseProgress
+from mlgui.course.progress_schema import KeptPaper, KeptQuestion
 from mlgui.course.topics import TOPICS
 from mlgui.panels.widgets import Button, Chooser, Text, column, literal, row, scrolling
 from mlgui.session.typesetter import Typesetter

@@ -1,8 +1,8 @@
 """Decides what stands round the canvas in presenter mode, and on a deck's page."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPoint, QSize, Signal
 from PySide6.QtWidgets import QWidget
@@ -24,8 +24,7 @@ HINT = "Page Down and Page Up step, Space plays, X changes the view, Esc leaves.
 ORDER = 10
 
 
-@dataclass(frozen=True)
-class Slide:
+class Slide(NamedTuple):
     """What is shown with the canvas."""
 
     views: tuple[str, ...] = VIEWS[:1]
@@ -43,31 +42,46 @@ class PresenterMode(QObject):
     switched = Signal()
 
     def __init__(
-        self, centre: Centre, docks: Mapping[str, Dock], layouts: Layouts, commands: Commands
+        self, centre: Centre, dock_of: Callable[[str], Dock], layouts: Layouts, commands: Commands
     ) -> None:
         super().__init__(centre)
-        self._centre, self._docks, self._layouts, self._commands = centre, docks, layouts, commands
-        self._bench = centre.bench
+        self._centre, self._layouts, self._commands = centre, layouts, commands
+        self._bench, self._dock_of = centre.bench, dock_of
         self.on = False
         self._page: Slide | None = None
         self._own = {1: Slide(), 2: Slide(())}  # by the number of sides: two need the whole width
         self._arrangement: Arrangement | None = None
-        self.headline, self.controls = Headline(self._bench), ControlStrip(self._bench)
-        self.counter = Text(style="quiet", wrap=False)
         self.buttons: dict[str, Button] = {}
         self.pen = Pen(layouts.window, self.buttons.values())
         commands.add(self._rows(), ORDER)
+        self._bench.runs.clients_changed.connect(self._on_sides)
+        self._bench.player.moved.connect(lambda: self.pen.set_blank(False))
+
+    @cached_property
+    def headline(self) -> Headline:
+        headline = Headline(self._bench)
+        self._centre.add_above(headline)
+        return headline
+
+    @cached_property
+    def controls(self) -> ControlStrip:
+        controls = ControlStrip(self._bench)
+        self._centre.add_below(controls)
+        return controls
+
+    @cached_property
+    def counter(self) -> Text:
+        return Text(style="quiet", wrap=False)
+
+    @cached_property
+    def tools(self) -> QWidget:
         self.buttons["views"] = Button("Views", self._list_views, "view-dashboard-outline", "small")
         for id in ("hide future", "pointer", "pen", "wipe", "stop presenting"):
             self.buttons[id] = self._button_for(id)
-        self.tools = QWidget()
-        self.tools.setLayout(row(*self.buttons.values(), self.counter, spacing=3))
-        self.tools.hide()
-        centre.add_above(self.headline)
-        centre.add_below(self.controls)
-        centre.transport.add(self.tools)
-        self._bench.runs.clients_changed.connect(self._on_sides)
-        self._bench.player.moved.connect(lambda: self.pen.set_blank(False))
+        tools = QWidget()
+        tools.setLayout(row(*self.buttons.values(), self.counter, spacing=3))
+        self._centre.transport.add(tools)
+        return tools
 
     @property
     def slide(self) -> Slide:
@@ -97,7 +111,7 @@ class PresenterMode(QObject):
     def _change(self, views: tuple[str, ...]) -> None:
         enlarged = self._layouts.enlarged
         large = enlarged.objectName() if enlarged else ""
-        slide = replace(self.slide, views=views, large=large * (large in views))
+        slide = self.slide._replace(views=views, large=large * (large in views))
         if self._page is None:
             self._own[len(self._bench.clients)] = slide
         else:
@@ -116,13 +130,13 @@ class PresenterMode(QObject):
         if slide and slide.text and slide.text_alone:
             self._layouts.hold(Enlarged(slide.text, alone=True))
         elif slide and slide.large in slide.views:
-            self._layouts.hold(Enlarged(self._docks[slide.large]))
+            self._layouts.hold(Enlarged(self._dock_of(slide.large)))
         self.headline.show_title(slide.title if slide and with_run else None)
         self.controls.show_controls(slide.controls if slide and with_run else ())
         self._centre.set_presented(slide is not None, with_run or slide is None)
         self._centre.transport.show_only_position(self.on)
-        self.counter.say(slide.counter if slide else "")
         self.tools.setVisible(self.on)
+        self.counter.say(slide.counter if slide else "")
         for id, button in self.buttons.items():
             button.setIconSize(QSize(17, 17) * look.scale)
             button.setVisible(with_run or id not in ("views", "hide future"))
@@ -132,7 +146,7 @@ class PresenterMode(QObject):
         self._commands.refresh()
 
     def _arranged(self, slide: Slide) -> Arrangement:
-        views = tuple(self._docks[name] for name in slide.views)
+        views = tuple(map(self._dock_of, slide.views))
         if slide.text is None or slide.text_height is None:
             return Arrangement(views, WIDTH)
         if len(views) > 1:
@@ -166,6 +180,7 @@ class PresenterMode(QObject):
         button = Button(command.text, action.trigger, command.icon, "small")
         button.setToolTip(action.toolTip())
         button.setCheckable(action.isCheckable())
+        button.setChecked(action.isChecked())
         action.toggled.connect(button.setChecked)
         return button
 

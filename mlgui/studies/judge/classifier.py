@@ -12,7 +12,7 @@ from algorithms.core.wording import shortened
 from mlgui.document.judging import EACH_CLASS, Judging
 from mlgui.engine.judgement import Judgement
 from mlgui.panels.inside.matrices import MatricesView
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.widgets import Button, Chooser, Text, TextField, column, describe, keep_room, row
 from mlgui.session.workbench import Workbench
 from mlgui.studies.judge.figures import for_each_class, for_one_class

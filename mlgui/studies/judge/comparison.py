@@ -15,7 +15,7 @@ from mlgui.engine.studies.assessment import Result, leaders, score_in, standings
 from mlgui.engine.studies.comparison import assess_setup, comparison_notes
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.validation import percent, score_text
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.widgets import Button, Text, column
 from mlgui.session.workbench import Workbench
 from mlgui.studies.judge.refitting import Jobs, RefittingPage, model_key

@@ -13,7 +13,7 @@ from algorithms.core.wording import count
 from mlgui.engine.studies.assessment import Result, score_in
 from mlgui.engine.studies.fitting import Sample
 from mlgui.engine.studies.learning_curve import assess_size, training_sizes
-from mlgui.panels.inside.panel import Viewer
+from mlgui.panels.inside.viewer import Viewer
 from mlgui.panels.progress import HELD_OUT_ROLE
 from mlgui.panels.widgets import Text, column
 from mlgui.session.workbench import Workbench

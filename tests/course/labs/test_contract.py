@@ -12,8 +12,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.marks import Ellipse, Handle
 from algorithms.core.parameters import Choice, Flag, Real, Whole
 from algorithms.core.views import Plot
-from mlgui.course.labs import LABS, find_lab
 from mlgui.course.labs import lab as base
+from mlgui.course.labs.catalogue import LABS, find_lab
 from mlgui.course.labs.vectors import Covariance, Numbers
 from mlgui.engine.typeset import typeset
 from mlgui.panels.working import formulas

@@ -10,7 +10,7 @@ from scipy.spatial.distance import mahalanobis
 from sklearn.metrics.pairwise import polynomial_kernel
 
 from algorithms.core.marks import Area, Bars
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.course.labs.eigen import eigen
 from mlgui.course.labs.feature_space import LABELS
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDockWidget
 
 from algorithms.core.errors import InputError
-from mlgui.course.labs import LABS
+from mlgui.course.labs.catalogue import LABS
 from mlgui.panels.widgets import ElidedLabel
 from tests.support.naming import unnamed
 from tests.support.user import LEFT, Key, Modifier, scene_of

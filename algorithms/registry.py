@@ -2,7 +2,7 @@
 
 from collections import UserDict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from algorithms.built_in import BUILT_IN, FAMILIES, BuiltIn
 from algorithms.core.algorithm import Algorithm
@@ -10,13 +10,12 @@ from algorithms.core.data import Task
 from algorithms.core.errors import InputError, unknown
 from algorithms.core.given import GivenModel
 from algorithms.core.learner import Learner
-from algorithms.core.marks import Mark
-from algorithms.core.presenter import Presenter, StepContext
 from algorithms.learners.multiclass import Committee
-from algorithms.presenters.default import DefaultPresenter
-from algorithms.presenters.given import GivenPresenter
-from algorithms.presenters.multiclass import CommitteePresenter
 from algorithms.programs.program import Program
+
+if TYPE_CHECKING:  # training needs no presenter, so they are loaded when one is first asked for
+    from algorithms.core.marks import Mark
+    from algorithms.core.presenter import Presenter, StepContext
 
 
 class Algorithms(UserDict[str, Any]):
@@ -29,17 +28,17 @@ class Algorithms(UserDict[str, Any]):
 
 
 ALGORITHMS = Algorithms(BUILT_IN)
-_PRESENTERS: dict[str, Presenter[Any, Any, Any]] = {}
+_PRESENTERS: dict[str, "Presenter[Any, Any, Any] | None"] = {}
 
 
 def register(
-    algorithm: type[Algorithm[Any, Any]], presenter: Presenter[Any, Any, Any] | None = None
+    algorithm: type[Algorithm[Any, Any]], presenter: "Presenter[Any, Any, Any] | None" = None
 ) -> None:
     """Adds a learner in this process, in place of any earlier one of the user's with its id."""
     if algorithm.id in BUILT_IN:
         raise InputError(f"{algorithm.id!r} is a built-in algorithm. Give yours another id.")
     ALGORITHMS[algorithm.id] = algorithm
-    _PRESENTERS[algorithm.id] = presenter or DefaultPresenter()
+    _PRESENTERS[algorithm.id] = presenter
 
 
 def find(id: str) -> type[Algorithm[Any, Any]]:
@@ -82,7 +81,11 @@ def as_given(algorithm: Algorithm[Any, Any]) -> GivenModel:
     return GivenModel(learner=algorithm)
 
 
-def presenter_for(algorithm: Learner[Any, Any]) -> Presenter[Any, Any, Any]:
+def presenter_for(algorithm: Learner[Any, Any]) -> "Presenter[Any, Any, Any]":
+    from algorithms.presenters.default import DefaultPresenter
+    from algorithms.presenters.given import GivenPresenter
+    from algorithms.presenters.multiclass import CommitteePresenter
+
     if isinstance(algorithm, Committee):
         return CommitteePresenter(presenter_for(algorithm.machine))
     if isinstance(algorithm, GivenModel):
@@ -97,8 +100,10 @@ def presenter_for(algorithm: Learner[Any, Any]) -> Presenter[Any, Any, Any]:
     return _PRESENTERS.get(algorithm.id) or DefaultPresenter()
 
 
-def marks_for(ctx: StepContext[Any, Any, Any]) -> Iterable[Mark]:
+def marks_for(ctx: "StepContext[Any, Any, Any]") -> Iterable["Mark"]:
     """A presenter that was written for two columns gives way to the default one for others."""
+    from algorithms.presenters.default import DefaultPresenter
+
     presenter = presenter_for(ctx.algorithm)
     able = presenter.any_columns or ctx.view.plane is None
     return (presenter if able else DefaultPresenter()).marks(ctx)

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import qtawesome
 from PySide6.QtCore import QObject, Signal
@@ -23,8 +23,7 @@ ROLES = {
 }
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(NamedTuple):
     """The colours of the window and its plots."""
 
     window: str
@@ -241,7 +240,7 @@ class Look(QObject):
     def _set_style_sheet(self) -> None:
         sizes = {"title": round(15 * self.scale), "small": round(11 * self.scale)}
         arrow = {"arrow": round(18 * self.scale), "arrow_file": resource("arrow.svg").as_posix()}
-        _application().setStyleSheet(STYLE.format(**vars(self.theme), **sizes, **arrow))
+        _application().setStyleSheet(STYLE.format(**self.theme._asdict(), **sizes, **arrow))
 
 
 look = Look()

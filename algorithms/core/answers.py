@@ -11,10 +11,10 @@ from algorithms.core.arrays import Floats
 from algorithms.core.boundary import boundary
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Equation, Polynomial
-from algorithms.core.explanation import Working, more_figures
+from algorithms.core.explanation import Part, Passage, Working, more_figures
 from algorithms.core.model import Classifier, Clusterer, Regressor
 from algorithms.core.plain_text import plain
-from algorithms.core.solution import Part, Passage, Solution
+from algorithms.core.solution import Solution
 from algorithms.core.tables import written
 from algorithms.core.wording import shortened
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.context import StepContext
 from algorithms.core.marks import (
     Area,
     Box,
@@ -19,7 +20,6 @@ from algorithms.core.marks import (
     Segments,
 )
 from algorithms.core.model import Model
-from algorithms.core.presenter import StepContext
 from algorithms.core.viewport import Viewport
 from algorithms.core.views import Pictures
 

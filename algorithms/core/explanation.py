@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,6 +50,19 @@ class Working:
     def latex(self) -> str:
         sides = [self.formula, " ".join(self.numbers), self.result]
         return f"{self.name} {self.relation} " + " = ".join(side for side in sides if side)
+
+
+class Part(NamedTuple):
+    """Something that the user has clicked or typed, to see its own working."""
+
+    kind: Literal["point", "place", "centre", "unit", "weight"]
+    # From 0: a row; the inputs; a centre; a layer and its unit; or a gap, from and to.
+    where: tuple[Any, ...]
+
+
+class Passage(NamedTuple):
+    text: str = ""
+    working: tuple[Working, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """What a learner adds to a worked solution. Every part has a default."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Generic
 
 import numpy as np
 
 from algorithms.core import exact
 from algorithms.core.context import A, StepContext
 from algorithms.core.equation import Equation
-from algorithms.core.explanation import Working
+from algorithms.core.explanation import Part, Passage, Working
 from algorithms.core.learner import M, S
 from algorithms.core.tables import MOST_ROWS, Table, table, written
 from algorithms.core.value_tables import model_tables
@@ -16,19 +16,6 @@ from algorithms.core.value_tables import model_tables
 Block = str | Working | Table  # a paragraph, a line of working, or a table
 Fractions = Mapping[str, Any]  # exact numbers and arrays, by name
 MOST_IN_A_CELL = 8  # numbers, in the table of iterations
-
-
-class Part(NamedTuple):
-    """Something that the user has clicked or typed, to see its own working."""
-
-    kind: Literal["point", "place", "centre", "unit", "weight"]
-    # From 0: a row; the inputs; a centre; a layer and its unit; or a gap, from and to.
-    where: tuple[Any, ...]
-
-
-class Passage(NamedTuple):
-    text: str = ""
-    working: tuple[Working, ...] = ()
 
 
 class Solution(Generic[A, S, M]):

@@ -1,6 +1,5 @@
 """The theme, reduced motion, and the size of type."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Qt
@@ -55,7 +54,7 @@ class Appearance(QObject):
             ),
         ]
         commands.menu("View/Theme", ORDER, apart=True)
-        commands.add((replace(row, anywhere=True) for row in rows), ORDER)
+        commands.add((row._replace(anywhere=True) for row in rows), ORDER)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 

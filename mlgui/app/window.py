@@ -33,7 +33,7 @@ from mlgui.document.scene import Scene
 from mlgui.engine.worker import Runner, Worker
 from mlgui.panels.algorithm import AlgorithmPanel
 from mlgui.panels.centre import Centre
-from mlgui.panels.code import CodeView
+from mlgui.panels.code_view import CodeView
 from mlgui.panels.commands import Command, Commands
 from mlgui.panels.data import DataPanel
 from mlgui.panels.dock import Dock

@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.marks import Handle
-from algorithms.core.presenter import Drag
 from algorithms.registry import presenter_for
 from mlgui.canvas.run_plot import RunPlot
 from mlgui.canvas.tools import BRUSH
@@ -115,6 +114,8 @@ class Grab(Gesture):
         start = self.canvas.mapping.pixels(self._handle.xy)
         places = self._places | {key: self.canvas.place(start + pixel - self.press.pixel)}
         self.canvas.hold_handles({name: places[name] for name in self._held})
+        from algorithms.core.presenter import Drag
+
         view, presenter = frame.viewport, presenter_for(frame.algorithm)
         if view.plane is None:
             places = {name: frame.scaling.apply(xy) for name, xy in places.items()}

@@ -185,7 +185,7 @@ class MarkPlot(pg.GraphicsView):
     def set_labels(self, x: str, y: str) -> None:
         if (x, y) != self.labels:
             self.labels = x, y
-            self._restyle()
+            self._lay_out_axes()
 
     def redraw(self) -> None:
         self.viewport().update(self._inside())
@@ -253,6 +253,9 @@ class MarkPlot(pg.GraphicsView):
                 tickFont=font(11), tickTextOffset=3, tickAlpha=255, hideOverlappingLabels=8
             )
             axis.label.setFont(font(12))
+        self._lay_out_axes()
+
+    def _lay_out_axes(self) -> None:
         self._name_axes()
         self._size_axes()
         for axis in self.axes.values():

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Part
 from algorithms.core.marks import Dots, Handle, Mark, Role, Segments
-from algorithms.core.solution import Part
 from mlgui.canvas import navigation, tools
 from mlgui.canvas.painters import paint_marks
 from mlgui.canvas.plot_painter import PlotPainter

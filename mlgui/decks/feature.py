@@ -1,7 +1,6 @@
 """Attaches decks to the window. A deck is being edited, or read, or has been put away."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
@@ -219,7 +218,7 @@ class Decks(QObject):
             acts["save"] = commands["save deck"].trigger
         for id in self._instead:
             commands.instead.pop(id, None)
-        self._instead = {id: replace(commands.rows[id], act=acts[id], enabled=None) for id in acts}
+        self._instead = {id: commands.rows[id]._replace(act=acts[id], enabled=None) for id in acts}
         commands.instead.update(self._instead)
         commands.refresh()
 

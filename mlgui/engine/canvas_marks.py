@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.explanation import Part
 from algorithms.core.marks import Dots, Field, Mark, Path, Role, Segments, Tint
 from algorithms.core.model import Classifier
 from algorithms.core.presenter import StepContext
-from algorithms.core.solution import Part
 from algorithms.core.views import remap_classes
 from algorithms.registry import marks_for, presenter_for
 from mlgui.document.judging import Judging

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core import exact, metrics
-from algorithms.core.explanation import Working
+from algorithms.core.explanation import Passage, Working
 from algorithms.core.marks import Box, Role
 from algorithms.core.presenter import Quiz
-from algorithms.core.solution import Passage
 from algorithms.core.views import Plot, remap_classes
 from algorithms.registry import presenter_for
 from mlgui.engine.canvas_marks import canvas_marks, place_marks

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from algorithms.core.algorithm import Algorithm
-from algorithms.core.explanation import Explanation, Working
+from algorithms.core.explanation import Explanation, Part, Passage, Working
 from algorithms.core.marks import Box, Mark
 from algorithms.core.model import Model
 from algorithms.core.plane import Plane
 from algorithms.core.scaling import Scaling
-from algorithms.core.solution import Part, Passage
 from algorithms.core.state import State, Status
 from algorithms.core.tables import Table
 from algorithms.core.viewport import Viewport

@@ -1,8 +1,9 @@
 """The model of a frame in words and working: its equation, its result, and a chosen part."""
 
 from algorithms.core import answers
+from algorithms.core.explanation import Part
 from algorithms.core.plain_text import plain
-from algorithms.core.solution import Fractions, Part
+from algorithms.core.solution import Fractions
 from algorithms.registry import presenter_for
 from mlgui.engine.contexts import Context
 from mlgui.engine.messages import FINE, FrameRequest, ModelText

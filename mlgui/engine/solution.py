@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.core import answers
 from algorithms.core.errors import InputError
-from algorithms.core.explanation import Working
+from algorithms.core.explanation import Part, Passage, Working
 from algorithms.core.metrics import in_user_units
 from algorithms.core.parameters import Choice, Layers, Parameter
-from algorithms.core.solution import Block, Part, Passage, by_point
+from algorithms.core.solution import Block, by_point
 from algorithms.core.tables import Table, cells, in_one_notation, numbered
 from algorithms.core.wording import count
 from algorithms.registry import find, presenter_for

@@ -1,6 +1,7 @@
 """The strip over the canvas that chooses its axes. Two columns need none, so it is hidden."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,9 +10,11 @@ from algorithms.core.parameters import read_number
 from mlgui.canvas.tools import ToolState
 from mlgui.document.axes import COMPONENTS, FISHER, Axis, offered
 from mlgui.panels.form import ValueField
-from mlgui.panels.scatter_matrix import ScatterMatrixDialog
 from mlgui.panels.widgets import Button, Chooser, Text, describe, row
 from mlgui.session.workbench import Workbench
+
+if TYPE_CHECKING:
+    from mlgui.panels.scatter_matrix import ScatterMatrixDialog
 
 
 def has_choices(bench: Workbench) -> bool:
@@ -68,6 +71,8 @@ class AxesBar(QWidget):
             self.up.offer({title: title for title in above.titles}, above.title)
 
     def open_matrix(self) -> None:
+        from mlgui.panels.scatter_matrix import ScatterMatrixDialog
+
         if self.dialog is not None:
             self.dialog.deleteLater()
         self.dialog = ScatterMatrixDialog(self.bench, self.window())

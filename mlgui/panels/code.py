@@ -1,25 +1,20 @@
 """The Code panel: the textbook functions that this step ran, coloured."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from html import escape
 from itertools import groupby
 
-from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from algorithms.core.marks import Role
-from algorithms.programs.program import Program
 from mlgui.engine.listings import Listing
-from mlgui.panels.commands import Command, Commands
-from mlgui.panels.dock import Dock, Panel
-from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.panels.dock import Panel
 from mlgui.panels.widgets import Button, column, describe, row
 from mlgui.session.workbench import Workbench
 from mlgui.theme import look
 
-WIDTH, PIXELS, SMALLEST = 600, 12, 10
+PIXELS, SMALLEST = 12, 10
 NO_CODE = "There is no step to show the code of yet."
 
 
@@ -102,57 +97,3 @@ def coloured_tokens(source: str) -> Iterator[tuple[str, str]]:
     for token, text in PythonLexer(ensurenl=False, stripnl=False).get_tokens(source):
         kinds = (kind for kind in reversed(token.split()) if kind in colours)
         yield text, colours.get(next(kinds, token), look.theme.text)
-
-
-class CodeView(QObject):
-    """Opens the panel beneath This step, in the place of Inside."""
-
-    editor_wanted = Signal()
-
-    def __init__(self, bench: Workbench, layouts: Layouts, commands: Commands) -> None:
-        super().__init__(layouts)
-        self._bench, self._layouts = bench, layouts
-        command = Command(
-            "code",
-            "View",
-            "Code",
-            self._toggle,
-            "Ctrl+U",
-            help="Show the functions that this step ran.",
-            checked=lambda: self._is_open,
-            apart=True,
-        )
-        commands.add([command], order=20)
-
-    @cached_property
-    def panel(self) -> CodePanel:
-        panel = CodePanel(self._bench)
-        panel.write.clicked.connect(self._edit)
-        return panel
-
-    @cached_property
-    def dock(self) -> Dock:
-        dock = Dock(self.panel, discreet=False)
-        dock.closed.connect(lambda: self._layouts.release(self._layout))
-        return dock
-
-    @cached_property
-    def _layout(self) -> SidePanel:
-        right = Qt.DockWidgetArea.RightDockWidgetArea
-        return SidePanel(right, self.dock, WIDTH, spares=("This step",))
-
-    @property
-    def _is_open(self) -> bool:
-        return self._layouts.holds_panel(CodePanel.title)
-
-    def _toggle(self) -> None:
-        if self._is_open:
-            self._layouts.release(self._layout)
-        elif isinstance(self._bench.setup.algorithm, Program):
-            self._edit()
-        else:
-            self._layouts.hold(self._layout)
-
-    def _edit(self) -> None:
-        self._layouts.release(self._layout)
-        self.editor_wanted.emit()

@@ -1,7 +1,7 @@
 """Menu commands as rows of a table, and the menus made from them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -17,8 +17,7 @@ CALM_MS = 120  # between two looks at the commands during a drag
 ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """An entry of a menu, with its keys and what it does."""
 
     id: str

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTextBrowser
 
 from algorithms.core.arrays import as_numbers
 from algorithms.core.errors import InputError
+from algorithms.core.explanation import Part, Passage
 from algorithms.core.parameters import read_number
-from algorithms.core.solution import Part, Passage
 from algorithms.core.wording import count, shortened
 from mlgui.canvas.tools import ToolState
 from mlgui.panels.dock import Panel

@@ -6,8 +6,8 @@ from html import escape
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from algorithms.core.explanation import Passage
 from algorithms.core.plain_text import plain
-from algorithms.core.solution import Passage
 from algorithms.core.tables import Table
 from algorithms.core.wording import unbroken
 from mlgui.panels.widgets import Text, column

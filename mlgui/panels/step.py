@@ -6,13 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core.explanation import Working
-from algorithms.core.solution import Passage
+from algorithms.core.explanation import Passage, Working
 from algorithms.core.state import BAD_ENDINGS
 from algorithms.core.wording import unbroken
 from mlgui.engine.messages import Frame, ModelText
 from mlgui.panels.dock import Panel
-from mlgui.panels.full_working import FullWorkingDialog
 from mlgui.panels.passages import PassagesView
 from mlgui.panels.pseudocode import Pseudocode
 from mlgui.panels.widgets import Button, Text, column, row, scrolling
@@ -153,6 +151,8 @@ class StepPanel(Panel):
         self.bench.player.pause()
         if lines := self._elided():
             inputs = self.bench.setup.names[: self.bench.setup.p]
+            from mlgui.panels.full_working import FullWorkingDialog
+
             FullWorkingDialog(lines, inputs, self._typesetter, self.window()).open()
 
     def _show_nothing(self, frame: Frame | None) -> None:

@@ -1,11 +1,12 @@
 """Small widgets that the panels share. None of them reads its text as markup."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -181,27 +182,48 @@ class TextField(QLineEdit):
 
 
 class _KeyKeeper(QObject):
-    def __init__(self, widget: QWidget, keys: tuple[Qt.Key, ...]) -> None:
-        super().__init__(widget)
-        self._keys = keys
+    """Filtering every event of every control is slow, so it starts only where the focus goes."""
+
+    def __init__(self) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        super().__init__(app)
+        app.focusChanged.connect(self._follow)
+
+    def watch(self, widget: QWidget) -> None:
+        if widget.property(KEPT_KEYS):
+            widget.installEventFilter(self)
+
+    def _follow(self, _left: QWidget | None, widget: QWidget | None) -> None:
+        if isinstance(widget, TextField):
+            for other in QApplication.allWidgets():
+                self.watch(other)
+        while widget is not None:  # a key that it ignores goes on to its ancestors
+            self.watch(widget)
+            widget = widget.parentWidget()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and event.key() in self._keys:
+        kept = isinstance(event, QKeyEvent) and event.key() in watched.property(KEPT_KEYS)
+        if kept and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
         # A click on these controls takes no focus, so a field would never know it was left.
-        clicked = event.type() == QEvent.Type.MouseButtonPress
+        clicked = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress
         if clicked and isinstance(field := QApplication.focusWidget(), TextField):
             field.clearFocus()
         return False
 
 
+_keeper = cache(_KeyKeeper)
+KEPT_KEYS = "kept_keys"
 ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
 def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
     """While the widget has the focus, these keys are its own and not the transport's."""
-    widget.installEventFilter(_KeyKeeper(widget, keys))
+    keeper = _keeper()
+    widget.setProperty(KEPT_KEYS, [*(widget.property(KEPT_KEYS) or ()), *map(int, keys)])
+    if isinstance(QApplication.focusWidget(), TextField):
+        keeper.watch(widget)
 
 
 def keep_room(widget: QWidget) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from algorithms.core.solution import Part
+from algorithms.core.explanation import Part
 from mlgui.document.axes import Axis, CanvasAxes, CanvasView
 from mlgui.document.experiment import END, Setup
 from mlgui.document.history import History, Snapshot

@@ -9,8 +9,8 @@ import pytest
 
 import algorithms
 from algorithms.core import answers
-from algorithms.core.explanation import Working
-from algorithms.core.solution import Part, exact_step
+from algorithms.core.explanation import Part, Working
+from algorithms.core.solution import exact_step
 from algorithms.core.tables import Table
 from algorithms.registry import ALGORITHMS
 from tests.algorithms.test_contract import assert_fit_to_show, samples, variants

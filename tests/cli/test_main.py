@@ -135,6 +135,23 @@ def test_the_first_screen_loads_nothing_that_it_does_not_show():
     later = """
         mlgui.tables.reading mlgui.scenes.writing mlgui.engine.trainer mlgui.engine.studies
         mlgui.studies.sweep mlgui.course.practice mlgui.course.labs.lab mlgui.app.exporting
-        mlgui.decks.editor algorithms.programs.learner algorithms.learners.em PIL msgspec scipy
+        mlgui.decks.editor algorithms.programs.learner algorithms.learners.em
+        algorithms.core.presenter PIL msgspec scipy
     """
     assert not loaded & set(later.split())
+
+
+def test_another_qt_beside_ours_is_left_alone(tmp_path):
+    """pyqtgraph and qtawesome prefer PyQt, which Anaconda has, unless PySide6 is loaded first."""
+    for name in ("PyQt5", "PyQt6"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('the other Qt was loaded')")
+    render = "main.py", "render", "perceptron", "-o", str(tmp_path / "step.png")
+    for words in (render, ("-c", FIRST_SCREEN)):
+        done = subprocess.run(
+            [sys.executable, *words],
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        )
+        assert done.returncode == 0, done.stderr

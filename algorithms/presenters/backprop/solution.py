@@ -10,8 +10,8 @@ import numpy as np
 from algorithms.core.arithmetic import Expression, combination, num
 from algorithms.core.arrays import Floats
 from algorithms.core.equation import OUTPUT, Definition, Earlier, Equation, Inputs, Rule
-from algorithms.core.explanation import Working, work
-from algorithms.core.solution import Block, Part, Passage, Solution
+from algorithms.core.explanation import Part, Passage, Working, work
+from algorithms.core.solution import Block, Solution
 from algorithms.core.tables import input_letters, table
 from algorithms.core.value_tables import model_tables, network_inputs, unit_name
 from algorithms.core.wording import count, show

@@ -20,9 +20,9 @@ from algorithms.core.arithmetic import (
 from algorithms.core.arrays import Bools
 from algorithms.core.boundary import surd
 from algorithms.core.equation import Equation
-from algorithms.core.explanation import Working, rule, work
+from algorithms.core.explanation import Passage, Working, rule, work
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point, typed_data
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import written
 from algorithms.core.wording import count, show
 from algorithms.learners.smo.solver import SupportVectorMachine

@@ -18,9 +18,9 @@ from algorithms.core.arithmetic import (
 )
 from algorithms.core.arrays import Bools
 from algorithms.core.equation import OUTPUT, Definition, Earlier, Equation, Inputs, offset
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Passage, Working, work
 from algorithms.core.presenter import StepContext
-from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point
+from algorithms.core.solution import Block, Fractions, Solution, by_point
 from algorithms.core.tables import MOST_ROWS, Table, table, written
 from algorithms.core.wording import signed
 from algorithms.learners.adaboost import AdaBoost, BoostedModel, BoostState, stumps_of

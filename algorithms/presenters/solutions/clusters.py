@@ -9,17 +9,8 @@ import numpy as np
 
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Equation
-from algorithms.core.explanation import Working, work
-from algorithms.core.solution import (
-    Block,
-    Fractions,
-    Part,
-    Passage,
-    Solution,
-    by_point,
-    point_names,
-    typed_data,
-)
+from algorithms.core.explanation import Part, Passage, Working, work
+from algorithms.core.solution import Block, Fractions, Solution, by_point, point_names, typed_data
 from algorithms.core.tables import MOST_COLUMNS, MOST_ROWS, Table, matrix, table
 from algorithms.learners.dbscan import DBSCAN, DensityModel, DensityState
 from algorithms.learners.hierarchical import Hierarchical, Hierarchy, HierarchyState

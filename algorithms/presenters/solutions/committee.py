@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Equation
-from algorithms.core.explanation import Working
-from algorithms.core.solution import Block, Fractions, Passage, Solution, exact_step
+from algorithms.core.explanation import Passage, Working
+from algorithms.core.solution import Block, Fractions, Solution, exact_step
 from algorithms.core.tables import Table
 from algorithms.core.value_tables import MOST_TABLES
 from algorithms.learners.multiclass import BinaryProblem, Committee, CommitteeModel, CommitteeState

@@ -10,8 +10,8 @@ from algorithms.core import exact
 from algorithms.core.arithmetic import ln, num, written_out
 from algorithms.core.context import StepContext
 from algorithms.core.equation import OUTPUT, Equation, Polynomial, added, quadratic_form
-from algorithms.core.explanation import Working, work
-from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
+from algorithms.core.explanation import Part, Passage, Working, work
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import numbered, table
 from algorithms.core.wording import subscript
 from algorithms.learners.bayes import BayesModel, BayesState, GaussianBayes

@@ -8,18 +8,10 @@ from algorithms.core import exact
 from algorithms.core.arithmetic import dot, inverse, ln, named, num
 from algorithms.core.arrays import Floats
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Part, Passage, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.solution import (
-    Block,
-    Fractions,
-    Part,
-    Passage,
-    Solution,
-    point_names,
-    typed_data,
-)
+from algorithms.core.solution import Block, Fractions, Solution, point_names, typed_data
 from algorithms.core.tables import MOST_ROWS, matrix, table, written
 from algorithms.learners.gaussian_process import (
     GaussianProcess,

@@ -11,8 +11,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
 from algorithms.core.equation import Definition, Earlier, Equation, Inputs, offset
 from algorithms.core.exact import MOST_POINTS, as_typed
-from algorithms.core.explanation import Working, work
-from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
+from algorithms.core.explanation import Part, Passage, Working, work
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import numbered, written
 from algorithms.core.wording import count
 from algorithms.learners.em import GaussianMixture, MixtureModel, MixtureState

@@ -23,9 +23,9 @@ from algorithms.core.equation import (
     multiplied,
 )
 from algorithms.core.exact import typed_number
-from algorithms.core.explanation import work
+from algorithms.core.explanation import Part, Passage, work
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.solution import Block, Part, Passage, Solution, point_names
+from algorithms.core.solution import Block, Solution, point_names
 from algorithms.core.tables import MOST_ROWS, matrix, numbered, table
 from algorithms.core.wording import count
 from algorithms.learners.rbf import RBFModel, RBFNetwork, RBFState

@@ -7,9 +7,9 @@ import numpy as np
 from algorithms.core import exact
 from algorithms.core.arithmetic import inverse, num
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
-from algorithms.core.explanation import work
+from algorithms.core.explanation import Passage, work
 from algorithms.core.rounding import snap_to_zero
-from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point, typed_data
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import MOST_COLUMNS, matrix, table
 from algorithms.learners.lasso import Lasso, LassoState
 from algorithms.learners.least_squares import RegressionModel, deviations

@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms.core.equation import Equation
 from algorithms.core.exact import as_typed
-from algorithms.core.explanation import work
-from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
+from algorithms.core.explanation import Part, Passage, work
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import table
 from algorithms.core.wording import count
 from algorithms.learners.neighbours import Neighbours, NeighbourState

@@ -7,12 +7,12 @@ import numpy as np
 from algorithms.core.arithmetic import dot, long_total, num, sqrt
 from algorithms.core.arrays import Floats
 from algorithms.core.equation import Equation, Polynomial, linear
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Part, Passage, Working, work
 from algorithms.core.presenter import (
     StepContext,
 )
 from algorithms.core.rounding import snap_to_zero, snapped_products
-from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import MOST_COLUMNS, matrix, numbered, written
 from algorithms.learners.pca import PCA, Components, PCAState
 from algorithms.presenters.solutions import places

@@ -9,9 +9,9 @@ from algorithms.core.arithmetic import named, total
 from algorithms.core.context import StepContext
 from algorithms.core.equation import OUTPUT, Equation, Polynomial, linear
 from algorithms.core.exact import as_typed, typed_number
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Passage, Working, work
 from algorithms.core.rounding import snapped_products
-from algorithms.core.solution import Block, Fractions, Passage, Solution, by_point, typed_data
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import written
 from algorithms.core.wording import count
 from algorithms.learners.perceptron import LinearClassifier, Perceptron, PerceptronState, outputs

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.context import StepContext
-from algorithms.core.solution import Part
+from algorithms.core.explanation import Part
 from algorithms.core.tables import written
 
 Context = StepContext[Any, Any, Any]

@@ -10,18 +10,10 @@ import numpy as np
 from algorithms.core import exact
 from algorithms.core.arithmetic import inverse
 from algorithms.core.equation import OUTPUT, Equation, Polynomial
-from algorithms.core.explanation import Working, work
+from algorithms.core.explanation import Passage, Working, work
 from algorithms.core.presenter import StepContext
 from algorithms.core.rounding import snapped_products, snapped_squares
-from algorithms.core.solution import (
-    Block,
-    Fractions,
-    Passage,
-    Solution,
-    by_point,
-    point_names,
-    typed_data,
-)
+from algorithms.core.solution import Block, Fractions, Solution, by_point, point_names, typed_data
 from algorithms.core.tables import matrix, numbered, table
 from algorithms.core.value_tables import term_names
 from algorithms.learners.descent import EVERY_ROW, DescentState

@@ -13,8 +13,8 @@ from algorithms.core.context import StepContext
 from algorithms.core.data import Data
 from algorithms.core.equation import Equation
 from algorithms.core.exact import as_typed
-from algorithms.core.explanation import work
-from algorithms.core.solution import Block, Fractions, Part, Passage, Solution, by_point, typed_data
+from algorithms.core.explanation import Part, Passage, work
+from algorithms.core.solution import Block, Fractions, Solution, by_point, typed_data
 from algorithms.core.tables import MOST_ROWS, Table, cells, table, written
 from algorithms.core.wording import count
 from algorithms.learners.forest import ForestModel, ForestState, RandomForest

@@ -1,7 +1,6 @@
 """Puts a lab in the workbench's place, and the workbench back as it was."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -135,7 +134,7 @@ class Labs(QObject):
         undo = ("undo", view.undo, lambda: bool(view.history.past))
         redo = ("redo", view.redo, lambda: bool(view.history.future))
         return {
-            id: replace(rows[id], act=act, enabled=enabled, detail=lambda: "")
+            id: rows[id]._replace(act=act, enabled=enabled, detail=lambda: "")
             for id, act, enabled in (undo, redo)
         }
 

@@ -80,7 +80,7 @@ class Course(QObject):
                 enabled=lambda: self._in_lesson() and self.panel.runner.number > 0,
             ),
         ]
-        commands.add((replace(row, anywhere=True) for row in rows), order=30)
+        commands.add((row._replace(anywhere=True) for row in rows), order=30)
         labs.changed.connect(self._on_labs)
         layouts.changed.connect(self._on_layout)
 

@@ -18,8 +18,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Floats
+from algorithms.core.explanation import Part
 from algorithms.core.marks import Role
-from algorithms.core.solution import Part
 from algorithms.core.views import Graph
 from algorithms.core.wording import show
 from mlgui.canvas.keys import ARROWS

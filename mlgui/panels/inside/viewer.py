@@ -1,7 +1,7 @@
 """Shows any kind of view, with its legend and caption."""
 
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -11,14 +11,16 @@ from algorithms.core.views import Gallery, Graph, Matrices, Matrix, Plot, Surfac
 from algorithms.core.wording import unbroken
 from mlgui.canvas.legend import Legend, entries_of
 from mlgui.canvas.plot import MarkPlot
-from mlgui.panels.inside.gallery import GalleryView
 from mlgui.panels.inside.graph import GraphView
-from mlgui.panels.inside.matrices import MatricesView
-from mlgui.panels.inside.matrix import MatrixView
 from mlgui.panels.inside.slider import PlotSlider
-from mlgui.panels.inside.surface import SurfaceView
-from mlgui.panels.inside.tree import TreeView
 from mlgui.panels.widgets import Text, column, scrolling
+
+if TYPE_CHECKING:
+    from mlgui.panels.inside.gallery import GalleryView
+    from mlgui.panels.inside.matrices import MatricesView
+    from mlgui.panels.inside.matrix import MatrixView
+    from mlgui.panels.inside.surface import SurfaceView
+    from mlgui.panels.inside.tree import TreeView
 
 W = TypeVar("W", bound=QWidget)
 
@@ -43,11 +45,15 @@ class Viewer(QWidget):
         self.setLayout(layout)
 
     @cached_property
-    def matrix(self) -> MatrixView:
+    def matrix(self) -> "MatrixView":
+        from mlgui.panels.inside.matrix import MatrixView
+
         return self._stacked(MatrixView())
 
     @cached_property
-    def matrices(self) -> MatricesView:
+    def matrices(self) -> "MatricesView":
+        from mlgui.panels.inside.matrices import MatricesView
+
         return self._stacked(MatricesView())
 
     @cached_property
@@ -57,15 +63,21 @@ class Viewer(QWidget):
         return graph
 
     @cached_property
-    def tree(self) -> TreeView:
+    def tree(self) -> "TreeView":
+        from mlgui.panels.inside.tree import TreeView
+
         return self._stacked(TreeView())
 
     @cached_property
-    def surface(self) -> SurfaceView:
+    def surface(self) -> "SurfaceView":
+        from mlgui.panels.inside.surface import SurfaceView
+
         return self._stacked(SurfaceView())
 
     @cached_property
-    def gallery(self) -> GalleryView:
+    def gallery(self) -> "GalleryView":
+        from mlgui.panels.inside.gallery import GalleryView
+
         gallery = GalleryView()
         gallery.picked.connect(self.picked)
         return gallery

@@ -9,8 +9,8 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms import InputError, create
+from algorithms.core.explanation import Part
 from algorithms.core.marks import Contour
-from algorithms.core.solution import Part
 from algorithms.textbook import dbscan, hierarchical
 from tests.support.runs import context, last
 

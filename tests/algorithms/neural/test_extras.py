@@ -6,8 +6,7 @@ from sklearn.linear_model import Lasso
 
 from algorithms import InputError, create
 from algorithms.core import answers
-from algorithms.core.explanation import Working
-from algorithms.core.solution import Part
+from algorithms.core.explanation import Part, Working
 from algorithms.core.value_tables import model_tables
 from tests.algorithms.test_contract import present
 from tests.support.by_hand import check_working

@@ -11,6 +11,8 @@ import numpy as np
 
 from benchmarks.report import Row, middle_turn
 
+TURNS = 25  # one turn can be out by a quarter
+
 # Each script prints a line when its plot has first been painted and the event loop is free again.
 WATCH = """
 import os
@@ -65,6 +67,6 @@ def launch(script: str) -> float:
 
 def to_a_usable_window() -> Iterator[Row]:
     scripts = EMPTY, OURS.format(watch="watch_for_paint"), OURS.format(watch="watch_for_rest")
-    times = np.array([list(map(launch, scripts)) for _ in range(9)])
+    times = np.array([list(map(launch, scripts)) for _ in range(TURNS)])
     yield Row("Launch to a usable window", *middle_turn(times[:, [1, 0]]), 1.7)
     yield Row("Launch to the first step, typeset", *middle_turn(times[:, [2, 0]]), None)

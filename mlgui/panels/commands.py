@@ -91,9 +91,10 @@ class Commands(QObject):
                 if row.group not in self._groups:
                     self._groups[row.group] = QActionGroup(self)
                 action.setActionGroup(self._groups[row.group])
-            self._insert(row.menu, action, order, row.apart)
-            self._window.addAction(action)  # so that its keys work while the menu bar is hidden
             self._show_state(row)
+            self._insert(row.menu, action, order, row.apart)
+            if row.keys:  # so that they work while the menu bar is hidden
+                self._window.addAction(action)
 
     def refresh(self) -> None:
         for row in self.rows.values():

@@ -19,7 +19,7 @@ def one_class(data: Data, model: Model) -> Flaw | None:
         return None
     # One point of each class rules most runs out, and is far cheaper than all of them.
     for X in (data.X[np.unique(data.labels, return_index=True)[1]], data.X):
-        called = model.winners(model.output(X))
+        called = model.winners(model.snapped_output(X))
         if (called != called[0]).any():
             return None
     return Flaw(

@@ -150,6 +150,9 @@ class Classifier(Model):
     def decision(self, X: ArrayLike) -> Floats:
         return self.snapped_output(self.inputs(X))
 
+    def output_on(self, data: Data) -> Floats:
+        return self.snapped_output(data.X)
+
     def snapped_output(self, X: Floats) -> Floats:
         return self.with_ties(X, self.output(X))
 

@@ -66,7 +66,25 @@ class Posterior(Frozen):
             )
             for block in blocks
         ]
-        return np.concatenate(parts)
+        variances = np.concatenate(parts)
+        variances[self._without_noise(X)[0]] = 0
+        return variances
+
+    def mean_at(self, X: Floats) -> Floats:
+        y, (rows, seen) = np.array(self.mean(X)), self._without_noise(X)
+        y[rows] = self.t[seen]
+        return y
+
+    def _without_noise(self, X: Floats) -> tuple[list[int], list[int]]:
+        """The rows that have been seen with no noise, and which point each is.
+
+        The curve passes through them exactly, as on paper, and not just to within rounding.
+        """
+        if self.noise:
+            return [], []
+        seen = {tuple(x): n for n, x in enumerate(self.X.tolist())}
+        found = {row: seen[x] for row, x in enumerate(map(tuple, X.tolist())) if x in seen}
+        return list(found), list(found.values())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +95,7 @@ class ProcessModel(Regressor):
     posterior: Posterior = field(repr=False, metadata=INTERNAL)
 
     def output(self, X: Floats) -> Floats:
-        return self.posterior.mean(X)
+        return self.posterior.mean_at(X)
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.posterior.mean.grid(xs, ys)
@@ -125,9 +143,19 @@ class GaussianProcess(KernelMachine[ProcessState, ProcessModel]):
         return *super().parameters_with_units(), "noise"
 
     def noise_used(self, data: Data) -> float:
-        """With any less, K + σ²I may be singular to working precision."""
+        """A little more than was asked for, where K + σ²I may be singular to working precision."""
         largest = data.cached(("largest", self.k), lambda: float(self.k.diagonal(data.X).max()))
-        return max(self.noise, 1e-14 * max(data.N, 100) * (largest or 1.0))
+        least = 1e-14 * max(data.N, 100) * (largest or 1.0)
+        if self.noise >= least or data.cached(("inverse", self.k), lambda: self._invertible(data)):
+            return self.noise
+        return least
+
+    def _invertible(self, data: Data) -> bool:
+        """Whether K is far from singular by itself. Of many points it hardly ever is."""
+        if data.N > EVERY_POINT:
+            return False
+        eigenvalues = np.linalg.eigvalsh(self.k.matrix(data.X, data.X))
+        return bool(eigenvalues[0] > 1e-9 * eigenvalues[-1])
 
     def start(self, data: Data, init: Init | None = None) -> ProcessState:
         if data.N > MOST_POINTS:

@@ -197,14 +197,14 @@ class LogisticRegression(Descent[LogisticModel]):
         )
 
     def measure(self, data: Data, state: DescentState, model: LogisticModel) -> dict[str, float]:
-        y = model.output(data.X)
+        y = model.output_on(data)
         loss = self.mean_loss(data, y, state.weights.coefficients)
         return classification_scores(y, data) | {"loss": loss}
 
     def measure_held_out(
         self, held_out: Data, state: DescentState, model: LogisticModel
     ) -> dict[str, float]:
-        y, known = model.output(held_out.X), held_out.labels >= 0
+        y, known = model.output_on(held_out), held_out.labels >= 0
         scores = classification_scores(y, held_out)
         if known.any():
             scores["loss"] = float(logistic.losses(y[known], held_out.labels[known]).mean())

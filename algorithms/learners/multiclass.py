@@ -63,8 +63,9 @@ class CommitteeModel(Classifier):
         known: WeakKeyDictionary[Classifier, Floats] = data.cached("outputs of", WeakKeyDictionary)
 
         def combined() -> Floats:
-            known.update({own: own.output(data.X) for own in self.machines if own not in known})
-            return self.combine(np.array([known[own] for own in self.machines]).T)
+            known.update({own: own.output_on(data) for own in self.machines if own not in known})
+            y = self.combine(np.array([known[own] for own in self.machines]).T)
+            return self.with_ties(data.X, y)
 
         return data.latest(("committee's output", self.multiclass), self.machines, combined)
 

@@ -195,7 +195,10 @@ def _evidence(ctx: Context, name: str, symbol: str) -> Plot:
     xy = np.column_stack([x, y.clip(y[best] - 10 * depth)])
     points = f"{MOST_WEIGHED} of the points" if data.N > MOST_WEIGHED else "all the points"
     return Plot(
-        (Path(xy, width=2), rule_across(box, float(np.log10(now)), f"{symbol} now")),
+        (
+            Path(xy, width=2),
+            rule_across(box, float(np.log10(now)) if now else x[0], f"{symbol} now"),
+        ),
         box,
         symbol,
         "log evidence",

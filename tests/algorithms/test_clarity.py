@@ -268,6 +268,22 @@ def test_a_tie_between_two_of_three_classes_goes_to_the_first(id):
     assert set(model.predict([[0.4, y / 10] for y in range(-9, 9)])) == {"A"}
 
 
+@pytest.mark.filterwarnings("ignore::algorithms.TrainingWarning")
+@pytest.mark.parametrize(
+    ("id", "settings"),
+    [("svc", {"kernel": "linear"}), ("nu-svc", {"kernel": "linear"}), ("nu-svc", {})],
+)
+def test_errors_are_counted_as_predict_calls_a_training_point_on_the_boundary(id, settings):
+    for seed in range(60):
+        chance = np.random.default_rng(seed)
+        right = chance.integers(-3, 4, (3, 2)) * 1.0
+        right[:, 0] = np.abs(right[:, 0]) + 1
+        X = np.vstack([right, right * [-1, 1], [[0, chance.integers(-2, 3)]]])
+        X, labels = X + np.array([seed % 3 / 10, 0]), np.array([1, 1, 1, 0, 0, 0, seed % 2])
+        for step in algorithms.create(id, max_steps=5, **settings).steps(X, labels):
+            assert step.metrics["errors"] == (step.model.predict(X) != labels).sum(), seed
+
+
 def test_a_network_whose_sum_cancels_on_paper_gives_0():
     init = {"weights": [[[0.1], [0.2]]], "biases": [[-0.3]]}
     model = next(algorithms.MLP(hidden=()).steps(SQUARE, [0, 0, 1, 1], init=init)).model

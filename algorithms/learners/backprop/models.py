@@ -94,7 +94,7 @@ class NetworkClassifier(NetworkModel, Classifier):
         return np.asarray(terms.max(axis=1))
 
     def scores_from(self, a: Floats, data: Data) -> dict[str, float]:
-        return classification_scores(self.from_sums(a), data)
+        return classification_scores(self.with_ties(data.X, self.from_sums(a)), data)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -13,6 +13,7 @@ from algorithms.core.data import Data
 from algorithms.core.errors import InputError
 from algorithms.core.init import Init
 from algorithms.core.learner import Rows
+from algorithms.core.model import Classifier
 from algorithms.core.parameters import MAX_STEPS, declare
 from algorithms.core.progress import report_progress
 from algorithms.core.state import Status
@@ -324,7 +325,8 @@ class Backpropagation(NetworkSettings, Algorithm[NetworkState, NetworkModel]):
         return metrics | {"best_step": state.best.step} if state.best else metrics
 
     def outputs(self, data: Data, state: NetworkState, model: NetworkModel) -> Floats:
-        return model.from_sums(self._outputs(data, state.w))
+        y = model.from_sums(self._outputs(data, state.w))
+        return model.with_ties(data.X, y) if isinstance(model, Classifier) else y
 
     def measure_held_out(
         self, held_out: Data, state: NetworkState, model: NetworkModel

@@ -46,7 +46,7 @@ class MarginMachine(SupportVectorMachine[MarginClassifier]):
         y += model.expansion.constant
         # On the boundary rounding decides the class, and the count must agree with `predict`.
         if np.count_nonzero(abs(y) < 100 * scale * problem.noise(state.a)):
-            return model.output(data.X)
+            return model.output_on(data)
         return y
 
     def is_flat(self, data: Data, state: DualState) -> bool:

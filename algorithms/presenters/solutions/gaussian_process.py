@@ -79,7 +79,7 @@ class ProcessSolution(Solution[GaussianProcess, ProcessState, ProcessModel]):
         if (x := places.place_of(ctx, part)) is None:
             return Passage()
         own = ctx.model.posterior
-        mean, variance = own.mean(x[None])[0], own.variance(x[None])[0]
+        mean, variance = own.mean_at(x[None])[0], own.variance(x[None])[0]
         lines = prediction_lines(own, x, mean, variance)
         mean = 0.0 if lines[0].comes_to_zero else mean
         if len(own.t):

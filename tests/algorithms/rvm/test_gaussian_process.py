@@ -42,6 +42,20 @@ def test_with_no_noise_the_curve_passes_through_the_points_and_between_twins():
     assert "noise variance of" in end.notes[0]
 
 
+@pytest.mark.parametrize("kernel", [{"gamma": 0.5}, {"kernel": "poly", "degree": 2, "gamma": 1}])
+def test_an_exercise_with_no_noise_has_none_added(kernel):
+    x, t = [-1, 0, 1], [-1.0, 0.0, 1.0]
+    steps = list(create("gp-regression", noise=0, **kernel).steps(x, t))
+    model = steps[-1].model
+    assert (model.noise, steps[-1].metrics["rmse"], steps[-1].notes) == (0, 0, ())
+    assert model.predict(x).tolist() == t and model.deviation(x).tolist() == [0, 0, 0]
+    theirs = RBF(1) if "degree" not in kernel else DotProduct(1) ** 2
+    oracle = GaussianProcessRegressor(theirs, alpha=0, optimizer=None).fit(np.c_[x], t)
+    assert model.predict([0.5, 2]) == pytest.approx(oracle.predict([[0.5], [2]]))
+    assert steps[-1].metrics["log_evidence"] == pytest.approx(oracle.log_marginal_likelihood_value_)
+    check_explanations(steps)
+
+
 def test_samples_have_the_covariance_asked_for():
     C = np.array([[2, 1, 1], [1, 1, 1], [1, 1, 1.0]])
     drawn = gaussian_process.samples(np.zeros(3), C, np.eye(3))

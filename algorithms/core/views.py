@@ -94,6 +94,7 @@ class TreeDiagram(View):
     shares: Floats  # n × K: how it is coloured
     roles: tuple[ColourRole, ...]  # K
     lit: int | None = None
+    cut_off: frozenset[int] = frozenset()  # boxes that are not leaves, but have nothing drawn below
 
 
 @dataclass(frozen=True, eq=False)

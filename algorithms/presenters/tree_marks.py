@@ -73,14 +73,17 @@ def diagram(data: Data, tree: Tree, lit: int | None = None, caption: str = "") -
         shown = tree.keeping((tree.branches > 0) & (tree.numbers == 0))
     nodes = range(len(shown.branches))
     asked = {n: question_at(data, tree, n) for n in nodes if tree.branches[n]}
+    cut_off = frozenset(n for n in asked if not shown.branches[n])
     lines, details = [], []
     for n in nodes:
         size, counts = tree.sizes[n], tree.values[n] * tree.sizes[n]
         few = data.task == "classify" and len(counts) <= 4
         below = " | ".join(f"{each:.0f}" for each in counts) if few else f"N = {size}"
-        hidden = bool(n in asked and not shown.branches[n])
         lines.append(
-            (asked[n][0] if n in asked else prediction(data, tree, n), below + " …" * hidden)
+            (
+                asked[n][0] if n in asked else prediction(data, tree, n),
+                below + " …" * (n in cut_off),
+            )
         )
         details.append(
             f"{' and '.join(conditions(data, tree, n)) or 'The root'}: {count(size, 'point')}, "
@@ -103,5 +106,6 @@ def diagram(data: Data, tree: Tree, lit: int | None = None, caption: str = "") -
         shares,
         roles,
         lit if lit in nodes else None,
+        cut_off,
         caption=(caption + counted + more).strip(),
     )

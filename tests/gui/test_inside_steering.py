@@ -2,17 +2,19 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.marks import Handle
 from algorithms.core.presenter import Drag
+from algorithms.core.views import TreeDiagram
 from algorithms.registry import ALGORITHMS, create, families, presenter_for
 from mlgui.document.comparisons import COMPARISONS
 from mlgui.document.saved import SavedScene
 from mlgui.document.scene import Scene
 from mlgui.export.subjects import PanelSubject
+from mlgui.panels.inside.tree import TreeView
 from mlgui.panels.inside.tree_layout import laid_out
 from mlgui.scenes.reading import scene_from_text
 from mlgui.scenes.writing import scene_text
@@ -70,6 +72,20 @@ def test_id3_is_drawn_with_its_names_and_a_click_on_a_bar_chooses_the_root(launc
     drag_inside(user, (2, 0.1))
     assert user.frame.explanation.title == "Split on temperature"
     assert "gains 0.0292" in user.frame.explanation.text and "0.247" in user.frame.explanation.text
+
+
+def test_a_box_whose_branches_are_not_drawn_is_not_tinted_like_a_leaf(qtbot):
+    lines, shares = (("x", ""),) * 3, np.ones((3, 1))
+    tree = TreeDiagram(
+        (-1, 0, 0), ("",) * 3, lines, ("",) * 3, shares, (0,), cut_off=frozenset({2})
+    )
+    qtbot.addWidget(view := TreeView())
+    view.resize(300, 200)
+    view.show_tree(tree)
+    picture = view.picture.grab().toImage()
+    corners = (box.topLeft().toPoint() + QPoint(2, 20) for box in view.picture.boxes())
+    root, leaf, cut_off = map(picture.pixelColor, corners)
+    assert root == cut_off != leaf
 
 
 def test_a_wide_tree_starts_folded_and_opens_by_click_or_key(launch, quick_type):

@@ -194,7 +194,7 @@ class _Picture(QWidget):
         for share, role in zip(tree.shares[n].tolist(), tree.roles, strict=True):
             part = QRectF(left, box.bottom() - bar, share * box.width(), bar)
             painter.fillRect(part, theme.colour(role))
-            if not self._inner[n]:
+            if not self._inner[n] and n not in tree.cut_off:
                 painter.fillRect(box, theme.colour(role, 0.18 * share))
             left = part.right()
         lit = n == tree.lit

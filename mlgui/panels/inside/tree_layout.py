@@ -55,6 +55,7 @@ def folded(tree: TreeDiagram, is_open: Callable[[int], bool]) -> tuple[TreeDiagr
         details=tuple(tree.details[n] for n in nodes),
         shares=tree.shares[nodes],
         lit=None if tree.lit is None else places.get(tree.lit),
+        cut_off=frozenset(places[n] for n in tree.cut_off if n in places),
     )
     return shown, nodes
 

@@ -11,10 +11,10 @@ import numpy as np
 from numpy import ndarray
 
 
+@np.errstate(over="ignore")  # 1/∞ is the right answer
 def sigmoid(a: ndarray) -> ndarray:
     """σ(a) = 1 / (1 + exp(−a))."""
-    with np.errstate(over="ignore"):  # 1/∞ is the right answer
-        return 1 / (1 + np.exp(-a))
+    return 1 / (1 + np.exp(-a))
 
 
 def softmax(y: ndarray) -> ndarray:

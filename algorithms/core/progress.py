@@ -23,3 +23,11 @@ def listening(listener: Listener | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def part_of_step(name: str) -> Iterator[None]:
+    """News from here begins with `name`, and has no state, which would be only this part's."""
+    outer = _listener.get()
+    with listening(outer and (lambda words, _: outer(f"{name}, {words}", None))):
+        yield

@@ -1,6 +1,6 @@
 """One against the rest and one against one, for any two-class learner."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -16,6 +16,7 @@ from algorithms.core.init import Init
 from algorithms.core.learner import Rows
 from algorithms.core.model import Classifier
 from algorithms.core.parameters import Choice
+from algorithms.core.progress import part_of_step
 from algorithms.core.scaling import Scaling
 from algorithms.core.state import State, Status
 from algorithms.core.step import Step
@@ -169,7 +170,8 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         for k, problem in enumerate(problems):
             own = None if init is None else _share_of(init, k, problems, self.scheme)
             try:
-                machines.append(self.machine.start(problem.data, own))
+                with part_of_step(f"machine {k + 1} of {len(problems)}"):
+                    machines.append(self.machine.start(problem.data, own))
             except InputError as error:
                 raise InputError(f"{problem.name}: {error}") from None
         members = tuple(problem.data.ids for problem in problems)
@@ -259,9 +261,8 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         if any(own.status == "running" for own in reversed(state.machines)):
             return state
         parts = list(zip(self.binary_problems(data), state.machines, strict=True))
-        state = state.replace(
-            notes=tuple(f"{c.name}: {note}" for c, own in parts for note in own.notes)
-        )
+        noted = [(problem, note) for problem, own in parts for note in own.notes]
+        state = state.replace(notes=tuple(_each_once(noted)))
         for status in WORST_FIRST:
             if any(own.status == status for own in state.machines):
                 failures = [own.message * (own.status != "converged") for own in state.machines]
@@ -269,19 +270,21 @@ class Committee(Algorithm[CommitteeState, CommitteeModel]):
         return state.ended("converged", f"All {len(parts)} machines have converged.")
 
 
-def _by_machine(problems: list[BinaryProblem], messages: list[str]) -> str:
-    """Each message once, after the names of the machines that gave it."""
+def _each_once(messages: Iterable[tuple[BinaryProblem, str]]) -> Iterator[str]:
+    """Each message, after the names of the machines that gave it."""
     names: dict[str, list[str]] = {}
-    for problem, message in zip(problems, messages, strict=True):
+    for problem, message in messages:
         if message:
             names.setdefault(message, []).append(problem.name)
-    said = []
-    for message, all_names in list(names.items())[:MOST_NAMED]:
-        more = len(all_names) - MOST_NAMED
-        said.append(
-            ", ".join(all_names[:MOST_NAMED]) + f" and {more} more" * (more > 0) + f": {message}"
-        )
-    return " ".join(said) + " The other machines are not listed." * (len(names) > MOST_NAMED)
+    for message, own in names.items():
+        more = len(own) - MOST_NAMED
+        yield ", ".join(own[:MOST_NAMED]) + f" and {more} more" * (more > 0) + f": {message}"
+
+
+def _by_machine(problems: list[BinaryProblem], messages: list[str]) -> str:
+    said = list(_each_once(zip(problems, messages, strict=True)))
+    unlisted = " The other machines are not listed." * (len(said) > MOST_NAMED)
+    return " ".join(said[:MOST_NAMED]) + unlisted
 
 
 def _problem(data: Data, sides: tuple[int, int]) -> BinaryProblem:

@@ -97,6 +97,16 @@ class WithinStep(NamedTuple):
     words: str
     marks: tuple[Mark, ...] | None = None  # of the model so far
 
+    @property
+    def sentence(self) -> str:
+        return f"Working on step {self.step:,}: {self.words}"
+
+
+class Preparing(NamedTuple):
+    """How other long work for a frame is getting on: a run's start, or a replay."""
+
+    words: str
+
 
 class AboveLine(NamedTuple):
     titles: tuple[str, ...]  # of what could be drawn above the number line

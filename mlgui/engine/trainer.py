@@ -23,7 +23,7 @@ from mlgui.engine.messages import (
     StatesRequest,
 )
 from mlgui.engine.trace import Trace
-from mlgui.engine.within_step import StepReporter
+from mlgui.engine.within_step import PreparationReporter, StepReporter
 from mlgui.engine.worker import Service
 
 LOOK_AHEAD = 3.0  # seconds of training past the step on screen, after which the worker rests
@@ -131,13 +131,12 @@ class Trainer(Service):
                 run.reporter.request = message.request  # it is answered once this step is done
             else:
                 self.take()
-                with listening(None):
-                    self.post(self._answered(message))
+                self.post(self._answered(message))
         run.reporter(words, so_far)
 
     def _answered(self, message: RunMessage) -> Frame:
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), listening(PreparationReporter(self.post)):
                 return self._frame(message)
         except Exception as error:
             self._runs.pop(message.side, None)

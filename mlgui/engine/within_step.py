@@ -10,11 +10,21 @@ from algorithms.core.progress import SoFar, listening
 from algorithms.core.viewport import Viewport
 from mlgui.engine.canvas_marks import canvas_marks
 from mlgui.engine.contexts import Context
-from mlgui.engine.messages import COARSE, FINE, FrameRequest, WithinStep
+from mlgui.engine.messages import COARSE, FINE, FrameRequest, Preparing, WithinStep
 from mlgui.engine.trace import Trace
 
 # Seconds after a frame: while playing fast, and while a single step is awaited.
 AT_SPEED, AT_REST = 0.012, 0.15
+
+
+class PreparationReporter:
+    def __init__(self, post: Callable[[Preparing], None]) -> None:
+        self._post, self._due = post, perf_counter() + AT_REST
+
+    def __call__(self, words: str, so_far: SoFar | None) -> None:
+        if (now := perf_counter()) >= self._due:
+            self._due = now + AT_REST
+            self._post(Preparing(words))
 
 
 @dataclass

@@ -29,9 +29,7 @@ class StatusBar(QStatusBar):
         bench.runs.framed.connect(pace.ask)  # of either side, since a wait may be for the other
         bench.framed.connect(pace.ask)
         bench.player.changed.connect(self.refresh)
-        bench.runs.slow.connect(
-            lambda: self.state_line.say("Training… the picture is of an earlier step")
-        )
+        bench.runs.slow.connect(self._say_slow)
 
     def refresh(self) -> None:
         frame, player = self.bench.frame, self.bench.player
@@ -41,7 +39,7 @@ class StatusBar(QStatusBar):
             doing = "Playing" if player.playing else "Going to the end" if player.finishing else ""
             state = ending(frame) or doing or "Paused"
             if frame.within is not None:
-                state = f"Working on step {frame.within.step:,}: {frame.within.words}"
+                state = frame.within.sentence
             keys = "Space pauses" if doing else "Space plays, ← and → step"
             summary = frame.summary + " (standardised)" * bool(frame.units and "=" in frame.summary)
             parts = [state, *scores(frame, self.bench.setup), summary, keys]
@@ -56,6 +54,10 @@ class StatusBar(QStatusBar):
     def point_at(self, canvas: Canvas, xy: Floats | None) -> None:
         self._hover = None if xy is None else (canvas.client.number, xy)
         self._show_pointer()
+
+    def _say_slow(self, news: str) -> None:
+        if self.bench.frame is None or self.bench.frame.within is None:  # or it is said already
+            self.state_line.say(news)
 
     def _show_pointer(self) -> None:
         if self._hover is None or self._hover[0] >= len(self.bench.clients):

@@ -5,7 +5,7 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlgui.document.experiment import Experiment
-from mlgui.engine.messages import CloseRun, Frame, RunProgress, StatesReply, WithinStep
+from mlgui.engine.messages import CloseRun, Frame, Preparing, RunProgress, StatesReply, WithinStep
 from mlgui.engine.services import trainer
 from mlgui.engine.worker import Runner
 from mlgui.session.link import ServiceLink
@@ -20,7 +20,7 @@ class Runs(QObject):
     framed = Signal(object)  # the client
     progressed = Signal()
     kept = Signal(object)  # the answer to a Keep
-    slow = Signal()  # a frame is taking long enough for the user to wonder
+    slow = Signal(str)  # what to say, while a frame takes long enough for the user to wonder
 
     def __init__(self, runner: type[Runner], parent: QObject) -> None:
         super().__init__(parent)
@@ -29,6 +29,7 @@ class Runs(QObject):
         self.link.replied.connect(self._deliver)
         self.link.lost.connect(self._recover)
         self._deaths = 0  # in a row, with no frame between them
+        self._preparing = ""  # the latest news of the frame that is awaited
         self._watchdog = QTimer(self, interval=400)
         self._watchdog.timeout.connect(self._check)
 
@@ -62,7 +63,10 @@ class Runs(QObject):
         client.want(box=first.box, plane=first.plane, slice_name=first.slice_name)
         return client
 
-    def _deliver(self, reply: Frame | RunProgress | WithinStep | StatesReply) -> None:
+    def _deliver(self, reply: Frame | RunProgress | WithinStep | Preparing | StatesReply) -> None:
+        if isinstance(reply, Preparing):
+            self._preparing = reply.words
+            return
         if isinstance(reply, StatesReply):
             self.kept.emit(reply)
             return
@@ -71,7 +75,7 @@ class Runs(QObject):
             for client in self.clients[number : number + 1]:
                 client.show_within(reply)
             return
-        self._deaths = 0
+        self._deaths, self._preparing = 0, ""
         if number < len(self.clients):
             self.clients[number].receive(reply)
 
@@ -86,6 +90,7 @@ class Runs(QObject):
 
     def restart(self, problem: str = "") -> None:
         self.link.reset()
+        self._preparing = ""
         for client in self.clients:
             if problem and client.waiting_since is not None:
                 client.fail(problem)
@@ -106,5 +111,12 @@ class Runs(QObject):
             )
         elif waited > IMPATIENT and any(client.superseded for client in waiting):
             self.restart()
-        elif waited > 0.4 and not any(client.frame and client.frame.within for client in waiting):
-            self.slow.emit()
+        elif waited > 0.4:
+            self.slow.emit(self._news([client.frame for client in waiting if client.frame]))
+
+    def _news(self, shown: list[Frame]) -> str:
+        if within := next((frame.within for frame in shown if frame.within), None):
+            return within.sentence
+        if self._preparing:
+            return f"Getting ready: {self._preparing}"
+        return "Training… the picture is of an earlier step" if shown else "Getting ready…"

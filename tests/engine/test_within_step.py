@@ -4,8 +4,9 @@ import pytest
 
 from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.presets import Recipe
+from mlgui.document.scene import Scene
 from mlgui.engine import within_step
-from mlgui.engine.messages import CloseRun, FrameRequest, RunMessage
+from mlgui.engine.messages import CloseRun, FrameRequest, Preparing, RunMessage, WithinStep
 from mlgui.engine.trainer import Trainer
 
 
@@ -37,7 +38,16 @@ def test_a_long_epoch_shows_the_model_so_far_and_ends_the_same(trainer):
 
 def test_a_re_estimate_says_how_far_it_is(trainer):
     ask(trainer, 1, "rvm")
-    assert trainer.news[0].words.startswith("round 1 of Newton's method")
+    first = next(news for news in trainer.news if isinstance(news, WithinStep))
+    assert first.words.startswith("round 1 of Newton's method")
+
+
+def test_a_long_start_says_how_far_it_is(trainer):
+    experiment = Scene.of_preset("iris", "rvm").experiments[0]
+    list(trainer.answer(RunMessage(0, 1, FrameRequest(0), experiment)))
+    assert all(isinstance(news, Preparing) for news in trainer.news)
+    assert trainer.news[0].words.startswith("machine 1 of 3, round 1 of Newton's method")
+    assert trainer.news[-1].words.startswith("machine 3 of 3")
 
 
 def test_training_ahead_of_a_paused_run_says_nothing(trainer):

@@ -266,7 +266,7 @@ def test_a_ghost_keeps_its_own_units(launch):
 def test_the_status_stops_waiting_when_the_other_side_arrives(launch):
     user = launch("perceptron")
     user.command("compare")
-    user.bench.runs.slow.emit()
+    user.bench.runs.slow.emit("Training…")
     user.bench.clients[0].want(selected=3)
     user.wait()
     assert user.window.status.state_line.text().startswith("Paused")

@@ -55,6 +55,7 @@ class PresenterMode(QObject):
         self.pen = Pen(layouts.window, self.buttons.values())
         commands.add(self._rows(), ORDER)
         self._bench.runs.clients_changed.connect(self._on_sides)
+        self._bench.runs.slow.connect(self._on_slow)
         self._bench.player.moved.connect(lambda: self.pen.set_blank(False))
 
     @cached_property
@@ -121,6 +122,10 @@ class PresenterMode(QObject):
     def _on_sides(self) -> None:
         if self.on and self._page is None:
             self._arrange()
+
+    def _on_slow(self, news: str) -> None:
+        if self.on:  # and so there is no status bar
+            self._centre.pane.say(news, seconds=1)
 
     def _arrange(self) -> None:
         slide = self.slide if self.on or self._page else None

@@ -58,11 +58,10 @@ combines them.
 
 
 def finished(scene: Scene) -> SavedScene:
+    """With no saved state, which another computer's replay would not quite match."""
     trace = Trace(scene.experiments[0])
-    while not trace.complete:
-        trace.extend(seconds=1)
-    run = scene.experiments[0].with_saved_steps(trace.saved_steps(trace.head))
-    return SavedScene(replace(scene, experiments=(run,)), trace.head, ViewState(keep_fitted=True))
+    trace.extend()
+    return SavedScene(scene, trace.head, ViewState(keep_fitted=True))
 
 
 def cover(scene: Scene) -> bytes:

@@ -84,6 +84,8 @@ def test_a_photograph_is_upright_small_and_without_its_notes(tmp_path):
 def test_the_example_has_five_pages_whose_controls_exist():
     deck = read_deck(resource("example.mldeck"))[0]
     assert len(deck) == 5 and not any(page.saved.notes for page in deck)
+    # They would not match another computer's replay, and the page would open with a caveat.
+    assert not any(run.saved_steps for page in deck for run in page.saved.scene.experiments)
     assert all(set(page.controls) <= set(page.setup.parameters) for page in deck)
 
 

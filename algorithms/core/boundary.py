@@ -68,9 +68,10 @@ def _right(constant: Any, y: Polynomial, scale: Any) -> Expression:
 
 def _equal(left: Expression, right: Expression, digits: int) -> Working:
     name, side = (e.latex(FRACTIONS if in_fractions(e) else digits) for e in (left, right))
-    if not right.parts or exact.recalled(right.value()) is not None:
+    result = num(right.value()).latex(digits)
+    if not right.parts or result == side or exact.recalled(right.value()) is not None:
         return Working(name, side)
-    return Working(name, side, result=num(right.value()).latex(digits), value=right.value())
+    return Working(name, side, result=result, value=right.value())
 
 
 def surd(square: float) -> str:

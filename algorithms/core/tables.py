@@ -25,6 +25,10 @@ class Table:
     rows: tuple[tuple[str, ...], ...]  # the first cell of each is its name
     note: str = ""  # says so if some were left out
 
+    @property
+    def caption(self) -> str:
+        return ". ".join(filter(None, [self.title, self.note]))
+
 
 @dataclass
 class _Notation:

@@ -16,7 +16,12 @@ from algorithms.core.parameters import Choice, ChoiceOrShares, declare
 from algorithms.core.state import State
 from algorithms.core.wording import show, show_point
 from algorithms.learners import covariance as cov
-from algorithms.learners.class_moments import class_moments, why_flat
+from algorithms.learners.class_moments import (
+    DEPENDENT_COLUMNS,
+    class_moments,
+    has_dependent_columns,
+    why_flat,
+)
 from algorithms.numerics.gaussian import (
     LEAST_SHARE,
     constrain,
@@ -172,6 +177,8 @@ class GaussianBayes(Algorithm[BayesState, BayesModel]):
         own, least = class_moments(data, self.unbiased), floors(data, self.floor)
         estimates = constrain(own.covariances, own.divisors, self.covariance)
         covariances, flat = floored(estimates, least, self.covariance)
+        if flat.all() and has_dependent_columns(data):
+            return covariances, (DEPENDENT_COLUMNS,)
         return covariances, tuple(
             f"{why_flat(data, int(j))}, so the covariance floor ({show(least.min())}) stands in "
             "for the missing variance. Add more points to it, or change the floor."

@@ -8,6 +8,11 @@ from algorithms.core.arrays import Floats, Frozen
 from algorithms.core.data import Data
 from algorithms.numerics.gaussian import estimate
 
+DEPENDENT_COLUMNS = (
+    "Some columns are constant, or follow from the others, so the covariance floor stands in for "
+    "the missing variance. Leave them out, or change the floor."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class ClassMoments(Frozen):
@@ -34,6 +39,16 @@ def memberships(data: Data) -> Floats:
     """N × K: 1 where the point is in the class, and otherwise 0."""
     members: Floats = np.eye(len(data.classes))[data.labels]
     return members
+
+
+def has_dependent_columns(data: Data) -> bool:
+    """Whether all the points are flat together, though there are plenty of them."""
+    if 5 * (data.p + 1) > data.N:
+        return False
+    centred = data.X - data.X.mean(axis=0)
+    sizes = np.abs(centred).max(axis=0)
+    spreads = np.linalg.svdvals(centred / np.where(sizes > 0, sizes, 1))
+    return bool(spreads[-1] <= 1e-4 * spreads[0])
 
 
 def why_flat(data: Data, j: int) -> str:

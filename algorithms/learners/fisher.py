@@ -17,7 +17,12 @@ from algorithms.core.rounding import snap_to_zero
 from algorithms.core.state import State
 from algorithms.core.wording import show
 from algorithms.learners import covariance as cov
-from algorithms.learners.class_moments import class_moments, why_flat
+from algorithms.learners.class_moments import (
+    DEPENDENT_COLUMNS,
+    class_moments,
+    has_dependent_columns,
+    why_flat,
+)
 from algorithms.learners.multiclass import MULTICLASS, Committee
 from algorithms.numerics.gaussian import (
     constrain,
@@ -169,6 +174,8 @@ class Fisher(Algorithm[FisherState, FisherModel]):
         )
 
     def _flat_note(self, data: Data) -> str:
+        if has_dependent_columns(data):
+            return DEPENDENT_COLUMNS
         return (
             f"{why_flat(data, 0)}. {why_flat(data, 1)}. So the covariance floor "
             f"({show(floors(data, self.floor).min())}) stands in for the missing variance. "

@@ -164,7 +164,7 @@ def _print(document: Document) -> None:
         for block in section.blocks:
             if isinstance(block, Table):
                 rows = [*[block.headings] * any(block.headings), *block.rows]
-                print_table(" ".join(filter(None, [block.title, block.note])), rows)
+                print_table(block.caption, rows)
             else:
                 print(
                     f"  {plain(block.latex())}" if isinstance(block, Working) else printable(block)

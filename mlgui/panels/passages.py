@@ -75,4 +75,4 @@ def table_style(theme: Theme) -> str:
 def titled_table(table: Table, pixels: int) -> str:
     style = f"border-collapse: collapse; font-size: {pixels}px"
     grid = f'<table style="{style}">{table_rows(table)}</table>' * bool(table.rows)
-    return f"<i>{escape(table.title)} {escape(table.note)}</i>{grid}"
+    return f"<i>{escape(table.caption)}</i>{grid}"

@@ -260,3 +260,18 @@ def test_a_solution_keeps_to_one_notation_and_brackets_a_fraction_that_divides(m
     assert "9/125 / (13/125) = 9/13" in mlgui("solve", "pca", "x.csv", "--set=components=2").out
     assert "≤ 0.25" in mlgui("solve", "tree", "x.csv").out
     assert "d₁² = (x₁ − 0.2)²" in mlgui("solve", "kmeans", "x.csv", "--set=k=2").out
+
+
+def test_a_boundary_at_minus_one_says_so_once(mlgui):
+    Path("a.csv").write_text("u,v,class\n1.2345,3.6789,B\n-2,-1,A\n")
+    init = '{"w": [1.23456789, 3.6789], "b": 1}'
+    out = mlgui("solve", "perceptron", "a.csv", "--init", init).out
+    assert re.search(r"x₂ = −1\n", out) and "−1 = −1" not in out.partition("The answer")[2]
+
+
+@pytest.mark.parametrize("id", ["svc", "rvm", "fisher", "perceptron"])
+def test_several_machines_say_nothing_twice_and_lead_into_nothing(mlgui, id):
+    out = mlgui("solve", id, "--preset", "iris").out
+    (line,) = (line for line in out.splitlines() if line.startswith("Machine 1 is"))
+    sentences = line.split(". ")
+    assert len(set(sentences)) == len(sentences) and ": Machine" not in line

@@ -1,5 +1,6 @@
 """The worked solution of several two-class machines: each one's own, in turn."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -57,15 +58,19 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
         problems = ctx.algorithm.binary_problems(ctx.data)
         if len(problems) > MOST_WRITTEN:
             return Passage()
-        texts, lines = [], list[Working]()
-        for k, problem in enumerate(problems):
-            own = self.machine.result(machine_context(ctx, k))
-            texts.append(f"Machine {k + 1} is {problem.name}. {own.text}".strip())
+        results = [self.machine.result(machine_context(ctx, k)) for k in range(len(problems))]
+        said = [_sentences(own.text) for own in results]
+        shared = [sentence for sentence in said[0] if all(sentence in own for own in said)]
+        texts, lines = list[str](), list[Working]()
+        for k, (problem, own) in enumerate(zip(problems, results, strict=True)):
+            texts.append(f"Machine {k + 1} is {problem.name}.")
+            texts += (sentence for sentence in said[k] if sentence not in shared)
             lines += (
                 replace(line, name=f"{line.name}_{_subscript(problem)}")
                 for line in own.working
                 if line.name in ("w", "b")
             )
+        texts += ["For every machine:", *shared] * bool(shared)
         return Passage(" ".join(texts), tuple(lines))
 
     def tables(self, ctx: Context) -> Iterator[Table]:
@@ -80,6 +85,11 @@ class CommitteeSolution(Solution[Committee, CommitteeState, CommitteeModel]):
     def iteration(self, ctx: Context) -> dict[str, str]:
         name = ctx.algorithm.binary_problems(ctx.data)[ctx.after.current].name
         return {"machine": name} | self.machine.iteration(machine_context(ctx))
+
+
+def _sentences(text: str) -> list[str]:
+    """Without one that leads into lines of working, since those come after every machine's text."""
+    return [sentence for sentence in re.split(r"(?<=\.) ", text) if sentence.endswith(".")]
 
 
 def _subscript(problem: BinaryProblem) -> str:

@@ -103,7 +103,7 @@ class RVMSolution(Solution[Any, RelevanceState, Any]):
             for n, w in zip(ctx.model.support[:8], ctx.model.w, strict=False)
         ]
         return Passage(
-            f"The posterior means of the weights of {vectors}:",
+            f"It keeps {vectors}. The posterior means of the weights:",
             (*lines, work("b", "", None, ctx.model.b)),
         )
 

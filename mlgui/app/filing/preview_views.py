@@ -20,7 +20,7 @@ from algorithms.registry import first_for
 from mlgui.canvas.navigation import fitting
 from mlgui.canvas.plot import MarkPlot
 from mlgui.canvas.symbols import class_icon
-from mlgui.document.axes import CanvasView
+from mlgui.document.axes import COMPONENTS, CanvasView
 from mlgui.document.experiment import Setup
 from mlgui.panels.widgets import Text, column, describe, row
 from mlgui.tables.preview import Preview
@@ -125,5 +125,9 @@ class PreviewPlot(MarkPlot):
         self.set_marks(
             tuple(Dots(xy[labels == k], "class", 6.0, role=k) for k in np.unique(labels).tolist())
         )
-        self.set_labels(*shown.names)
+        names: tuple[str, ...] = shown.names
+        if len(some) == MOST_SKETCHED:  # a sample's shares of the variance are not the table's
+            keys = zip(shown.axes.keys, names, strict=True)
+            names = tuple(COMPONENTS.get(str(key), name) for key, name in keys)
+        self.set_labels(*names)
         self.set_box(fitting(xy))

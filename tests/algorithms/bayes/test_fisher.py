@@ -3,7 +3,7 @@ import pytest
 from scipy.linalg import eigh
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from algorithms import Fisher, InputError
+from algorithms import Fisher, InputError, create
 from algorithms.core.marks import Handle
 from algorithms.core.presenter import Drag
 from tests.support.runs import context, last, preset_data, same
@@ -101,3 +101,12 @@ def test_three_classes(scheme):
     final = last(Fisher(multiclass=scheme).steps(*preset_data("classify", "blobs")))
     assert len(final.model.machines) == 3
     assert final.metrics["accuracy"] > 0.95
+
+
+@pytest.mark.parametrize("id", ["fisher", "gaussian-bayes"])
+def test_a_column_that_follows_from_others_is_blamed_once_and_not_too_few_points(id):
+    chance, labels = np.random.default_rng(0), np.arange(400) % 4
+    X = chance.normal(size=(400, 3)) + labels[:, None]
+    (note,) = last(create(id).steps(np.c_[X, X[:, 0] - 2 * X[:, 1]], labels)).notes
+    assert "follow from the others" in note and "more points" not in note
+    assert not last(create(id).steps(X, labels)).notes

@@ -15,6 +15,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.parameters import read_number
 from algorithms.core.value_tables import ValueTable
 from algorithms.core.wording import shortened
+from mlgui.theme import look
 
 ROW, COLUMN = 25, 100  # pixels
 Ending = QAbstractItemDelegate.EndEditHint
@@ -37,16 +38,18 @@ class NumberTable(QTableWidget):
         self.setHorizontalHeaderLabels([shortened(name, 28) for name in block.across])
         self.setVerticalHeaderLabels([shortened(name, 28) for name in block.down])
         across, down = self.horizontalHeader(), self.verticalHeader()
+        row_height, least = round(ROW * look.scale), round(COLUMN * look.scale)
         widest = max(map(across.sectionSizeHint, range(min(self.columnCount(), 30))))
-        across.setMinimumSectionSize(max(COLUMN, widest))
+        across.setMinimumSectionSize(max(least, widest))
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        across.setFixedHeight(ROW)
+        across.setFixedHeight(row_height)
         across.setVisible(any(block.across))
-        down.setDefaultSectionSize(ROW)
+        down.setDefaultSectionSize(row_height)
         down.setVisible(any(block.down))
-        self.wanted_width = across.minimumSectionSize() * self.columnCount() + any(block.down) * 130
+        names = any(block.down) * round(130 * look.scale)
+        self.wanted_width = across.minimumSectionSize() * self.columnCount() + names
         rows = min(self.rowCount(), 9) + any(block.across)
-        self.setFixedHeight(ROW * rows + (12 if self.columnCount() > 5 else 2))
+        self.setFixedHeight(row_height * rows + (12 if self.columnCount() > 5 else 2))
 
     @property
     def last(self) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import islice
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from algorithms.core.explanation import Working
@@ -43,8 +43,7 @@ class SolutionReader(QFrame):
         middle = row(None, self.page, None)
         middle.setStretch(1, 100)
         self.setLayout(column(heading, middle, margin=10))
-        escape = QShortcut(QKeySequence("Esc"), self, self.back.click)
-        escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        keep_keys(self, Qt.Key.Key_Escape)  # from presenter mode, which has it as a shortcut
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._add_ready)
         typesetter.ready.connect(lambda: self._soon.start() if self._waiting else None)
@@ -54,6 +53,9 @@ class SolutionReader(QFrame):
     @property
     def complete(self) -> bool:
         return self.document is not None and not self._waiting
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.back.click() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
 
     def _restyle(self) -> None:
         self.show_document(self.document)

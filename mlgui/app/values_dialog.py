@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from algorithms.core.errors import InputError
@@ -15,6 +15,7 @@ from mlgui.engine.starting_values import StartingValues, with_typed
 from mlgui.panels.form import check_box
 from mlgui.panels.widgets import Button, Chooser, Text, column, row, scrolling
 from mlgui.session.workbench import Workbench
+from mlgui.theme import look
 
 
 class ValuesDialog(QDialog):
@@ -58,9 +59,11 @@ class ValuesDialog(QDialog):
         self.tables[0].setCurrentCell(0, 0)
         self.tables[0].setFocus()  # so that the first number can be typed at once
         wide = max(table.wanted_width for table in self.tables)
-        tall = sum(table.height() + 28 for table in self.tables)
-        extra = 36 * (bool(others) + bool(values.centres))
-        self.resize(min(max(400, wide + 50), 880), min(tall + extra + 180, 660))
+        tall = sum(table.height() + round(28 * look.scale) for table in self.tables)
+        around = round((180 + 36 * (bool(others) + bool(values.centres))) * look.scale)
+        wanted = QSize(max(round(400 * look.scale), wide + 50), tall + around)
+        room = self.screen().availableSize() - QSize(40, 60)
+        self.resize(wanted.boundedTo(QSize(880, 660) * look.scale).boundedTo(room))
 
     def edit(self, table: NumberTable, row: int, column: int) -> None:
         self.page.ensureWidgetVisible(table)

@@ -12,6 +12,7 @@ from mlgui.document.axes import COMPONENTS, FISHER, Axis, offered
 from mlgui.panels.form import ValueField
 from mlgui.panels.widgets import Button, Chooser, Text, describe, row
 from mlgui.session.workbench import Workbench
+from mlgui.theme import look
 
 if TYPE_CHECKING:
     from mlgui.panels.scatter_matrix import ScatterMatrixDialog
@@ -36,13 +37,11 @@ class AxesBar(QWidget):
         )
         self.dialog: ScatterMatrixDialog | None = None
         self.target = ValueField("0")
-        self.target.setFixedWidth(60)
         describe(self.target, "Target of new points", "The target that a clicked point is given.")
         self._words = [Text(word, "quiet", wrap=False) for word in ("Across", "Up", "New t")]
         across, up, target = self._words
         layout = row(across, self.across, up, self.up, self.matrix, None, target, self.target)
         for chooser in (self.across, self.up):
-            chooser.setMaximumWidth(230)
             layout.setStretchFactor(chooser, 20)
         self.setLayout(layout)
         self.setContentsMargins(6, 0, 6, 2)
@@ -50,6 +49,8 @@ class AxesBar(QWidget):
         self.target.editingFinished.connect(self._typed)
         bench.changed.connect(self.refresh)
         bench.framed.connect(self.refresh)
+        look.changed.connect(self._restyle)
+        self._restyle()
 
     def refresh(self) -> None:
         view, frame = self.bench.view, self.bench.frame
@@ -69,6 +70,11 @@ class AxesBar(QWidget):
             self.up.offer(offered(setup, upright=True), view.axes.keys[1])
         elif above:
             self.up.offer({title: title for title in above.titles}, above.title)
+
+    def _restyle(self) -> None:
+        for chooser in (self.across, self.up):
+            chooser.setMaximumWidth(round(230 * look.scale))
+        self.target.setFixedWidth(round(60 * look.scale))
 
     def open_matrix(self) -> None:
         from mlgui.panels.scatter_matrix import ScatterMatrixDialog

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QTableView, QWidget
 
 from algorithms.core.arrays import Floats
@@ -14,6 +14,7 @@ from algorithms.core.wording import show
 from mlgui.panels.widgets import Chooser, column
 from mlgui.panels.working import WorkingView
 from mlgui.session.typesetter import Typesetter
+from mlgui.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
@@ -96,7 +97,7 @@ class FullWorkingDialog(QDialog):
         layout = column(self.chooser, self.line, self.table, buttons, margin=12, spacing=9)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.resize(640, 560)
+        self.resize((QSize(640, 560) * look.scale).boundedTo(self.screen().availableSize()))
         self._show(0)
 
     def _show(self, k: int) -> None:

@@ -143,3 +143,32 @@ def test_a_small_screen_has_short_menus_and_gets_its_panels_back(launch):
         window.commands[id].trigger()
     user.command("model")
     assert window.docks["Algorithm"].width() == before
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_escape_closes_the_solution_and_only_that(launch, presenting):
+    user = launch("perceptron")
+    window = user.window
+    if presenting:
+        user.key(Key.Key_F5)
+    window.commands["solution"].trigger()
+    user.qtbot.waitUntil(window.solution.reader.page.hasFocus)
+    user.key(Key.Key_Escape)
+    assert window.layouts.canvas_on_show and window.presenter.on == presenting
+
+
+def test_a_presenter_has_no_status_bar_so_a_wait_is_told_on_the_canvas(launch):
+    user = launch("perceptron")
+    user.bench.runs.slow.emit("Getting ready: round 2")
+    assert user.window.status.state_line.text() == "Getting ready: round 2" != user.banner
+    user.key(Key.Key_F5)
+    user.bench.runs.slow.emit("Getting ready: round 3")
+    assert user.banner == "Getting ready: round 3"
+
+
+def test_the_values_of_a_small_model_need_no_scrolling_in_large_type(launch):
+    user = launch("perceptron")
+    user.key(Key.Key_F5)
+    page = user.window.by_hand.open().page
+    QApplication.processEvents()
+    assert look.scale > 1 and page.verticalScrollBar().maximum() == 0

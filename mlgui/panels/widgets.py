@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from html import escape
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -25,6 +26,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from mlgui.keyboard import native_keys
 from mlgui.theme import icon, look
@@ -188,22 +190,25 @@ class _KeyKeeper(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         super().__init__(app)
+        self._keys: WeakKeyDictionary[QObject, tuple[Qt.Key, ...]] = WeakKeyDictionary()
         app.focusChanged.connect(self._follow)
 
-    def watch(self, widget: QWidget) -> None:
-        if widget.property(KEPT_KEYS):
-            widget.installEventFilter(self)
+    def add(self, control: QWidget, keys: tuple[Qt.Key, ...]) -> None:
+        self._keys[control] = keys
+        if isinstance(QApplication.focusWidget(), TextField):
+            control.installEventFilter(self)
 
-    def _follow(self, _left: QWidget | None, widget: QWidget | None) -> None:
-        if isinstance(widget, TextField):
-            for other in QApplication.allWidgets():
-                self.watch(other)
-        while widget is not None:  # a key that it ignores goes on to its ancestors
-            self.watch(widget)
-            widget = widget.parentWidget()
+    def _follow(self, _left: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, TextField):
+            for control in filter(isValid, list(self._keys)):
+                control.installEventFilter(self)
+        while focused is not None:  # a key that it ignores goes on to its ancestors
+            if focused in self._keys:
+                focused.installEventFilter(self)
+            focused = focused.parentWidget()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kept = isinstance(event, QKeyEvent) and event.key() in watched.property(KEPT_KEYS)
+        kept = isinstance(event, QKeyEvent) and event.key() in self._keys.get(watched, ())
         if kept and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
         # A click on these controls takes no focus, so a field would never know it was left.
@@ -214,16 +219,12 @@ class _KeyKeeper(QObject):
 
 
 _keeper = cache(_KeyKeeper)
-KEPT_KEYS = "kept_keys"
 ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
 def keep_keys(widget: QWidget, *keys: Qt.Key) -> None:
     """While the widget has the focus, these keys are its own and not the transport's."""
-    keeper = _keeper()
-    widget.setProperty(KEPT_KEYS, [*(widget.property(KEPT_KEYS) or ()), *map(int, keys)])
-    if isinstance(QApplication.focusWidget(), TextField):
-        keeper.watch(widget)
+    _keeper().add(widget, keys)
 
 
 def keep_room(widget: QWidget) -> None:

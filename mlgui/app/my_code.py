@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.errors import InputError
@@ -19,23 +19,23 @@ from mlgui.document.saved import Draft, SavedScene
 from mlgui.files import write_whole
 from mlgui.locate import resource
 from mlgui.panels.commands import Command, Commands
-from mlgui.panels.dock import Dock
-from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.panels.layouts import Layouts
+from mlgui.panels.side_view import SideView
 
 if TYPE_CHECKING:
     from mlgui.code.panel import MyCodePanel
 
 Act = Callable[[], object]
-WIDTH = 560
 SETTLE_MS = 150  # an editor may take several writes to save a file
 
 
-class MyCode(QObject):
+class MyCode(SideView):
+    width = 560
     exercise_passed = Signal(str)
 
     def __init__(self, files: Files, layouts: Layouts, commands: Commands) -> None:
         super().__init__(layouts)
-        self._files, self._layouts, self._commands = files, layouts, commands
+        self._files, self._commands = files, commands
         self.bench, self._centre = files.bench, files.centre
         self.path: Path | None = None
         self.dialog: QFileDialog | None = None
@@ -78,32 +78,14 @@ class MyCode(QObject):
         panel.exercise_passed.connect(self.exercise_passed)
         return panel
 
-    @cached_property
-    def dock(self) -> Dock:
-        dock = Dock(self.panel, discreet=False)
-        dock.closed.connect(lambda: self._layouts.release(self._layout))
-        return dock
-
-    @cached_property
-    def _layout(self) -> SidePanel:
-        return SidePanel(Qt.DockWidgetArea.RightDockWidgetArea, self.dock, WIDTH)
-
-    @property
-    def is_open(self) -> bool:
-        return self._made and self._layouts.holds(self._layout)
-
-    @property
-    def _made(self) -> bool:
-        return "panel" in vars(self)
-
     def toggle(self) -> None:
         if self.is_open:
-            self._layouts.release(self._layout)
+            self.close()
         else:
-            self._reveal() if self._made else self.new()
+            self._reveal() if self.is_made else self.new()
 
     def forget_case(self) -> None:
-        if self._made:
+        if self.is_made:
             self.panel.forget_case()
 
     def new(self) -> None:
@@ -114,7 +96,7 @@ class MyCode(QObject):
         """One that is already in the editor is carried on with."""
         from mlgui.document.exercises import exercises
 
-        if self._made and self.panel.exercise.id == id:
+        if self.is_made and self.panel.exercise.id == id:
             self._reveal()
             return
         exercise = exercises()[id]
@@ -150,7 +132,7 @@ class MyCode(QObject):
 
     def _reveal(self) -> None:
         self._layouts.show_canvas()
-        self._layouts.hold(self._layout)
+        self.show()
         self._commands.refresh()
 
     def _load(self, source: Source, path: Path | None = None, unsaved: bool = False) -> None:
@@ -193,7 +175,7 @@ class MyCode(QObject):
         """A scene may hold two files, and each has to be read before it can be run."""
         moved, self._focus = self._focus != self.bench.focus, self.bench.focus
         id = self.bench.setup.algorithm
-        another = moved and self._made and str(id) != self.panel.name
+        another = moved and self.is_made and str(id) != self.panel.name
         if another and isinstance(id, Program) and not id.allowed:
             self._unless_unsaved(partial(self._load, id.source))
 

@@ -3,26 +3,25 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Signal
 
 from algorithms.programs.program import Program
 from mlgui.panels.commands import Command, Commands
-from mlgui.panels.dock import Dock
-from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.panels.layouts import Layouts
+from mlgui.panels.side_view import SideView
 from mlgui.session.workbench import Workbench
 
 if TYPE_CHECKING:
     from mlgui.panels.code import CodePanel
 
-WIDTH = 600
 
-
-class CodeView(QObject):
+class CodeView(SideView):
+    width, spares = 600, ("This step",)
     editor_wanted = Signal()
 
     def __init__(self, bench: Workbench, layouts: Layouts, commands: Commands) -> None:
         super().__init__(layouts)
-        self._bench, self._layouts = bench, layouts
+        self._bench = bench
         command = Command(
             "code",
             "View",
@@ -30,7 +29,7 @@ class CodeView(QObject):
             self._toggle,
             "Ctrl+U",
             help="Show the functions that this step ran.",
-            checked=lambda: self._is_open,
+            checked=lambda: self.is_open,
             apart=True,
         )
         commands.add([command], order=20)
@@ -43,29 +42,14 @@ class CodeView(QObject):
         panel.write.clicked.connect(self._edit)
         return panel
 
-    @cached_property
-    def dock(self) -> Dock:
-        dock = Dock(self.panel, discreet=False)
-        dock.closed.connect(lambda: self._layouts.release(self._layout))
-        return dock
-
-    @cached_property
-    def _layout(self) -> SidePanel:
-        right = Qt.DockWidgetArea.RightDockWidgetArea
-        return SidePanel(right, self.dock, WIDTH, spares=("This step",))
-
-    @property
-    def _is_open(self) -> bool:
-        return self._layouts.holds_panel("Code")
-
     def _toggle(self) -> None:
-        if self._is_open:
-            self._layouts.release(self._layout)
+        if self.is_open:
+            self.close()
         elif isinstance(self._bench.setup.algorithm, Program):
             self._edit()
         else:
-            self._layouts.hold(self._layout)
+            self.show()
 
     def _edit(self) -> None:
-        self._layouts.release(self._layout)
+        self.close()
         self.editor_wanted.emit()

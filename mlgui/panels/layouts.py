@@ -115,11 +115,6 @@ class Layouts(QObject):
     def holds(self, layout: WindowLayout) -> bool:
         return layout in self._held
 
-    def holds_panel(self, title: str) -> bool:
-        """Can be asked about a side panel that has not been made yet."""
-        docks = (layout.dock for layout in self._held if isinstance(layout, SidePanel))
-        return any(dock is not None and dock.objectName() == title for dock in docks)
-
     def applies(self, layout: WindowLayout) -> bool:
         return layout in self._applied
 

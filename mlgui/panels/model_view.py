@@ -3,22 +3,20 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-
 from mlgui.canvas.tools import ToolState
 from mlgui.panels.commands import Command, Commands
-from mlgui.panels.dock import Dock
-from mlgui.panels.layouts import Layouts, SidePanel
+from mlgui.panels.layouts import Layouts
+from mlgui.panels.side_view import SideView
 from mlgui.session.typesetter import Typesetter
 from mlgui.session.workbench import Workbench
 
 if TYPE_CHECKING:
     from mlgui.panels.model import ModelPanel
 
-WIDTH = 420
 
+class ModelView(SideView):
+    width, spares = 420, ("This step",)
 
-class ModelView(QObject):
     def __init__(
         self,
         bench: Workbench,
@@ -28,15 +26,15 @@ class ModelView(QObject):
         commands: Commands,
     ) -> None:
         super().__init__(layouts)
-        self._for_panel, self._layouts = (bench, tool_state, typesetter), layouts
+        self._for_panel = bench, tool_state, typesetter
         command = Command(
             "model",
             "View",
             "Model",
-            self._toggle,
+            lambda: self.close() if self.is_open else self.show(),
             "Ctrl+Shift+M",
             help="Show the model's equation and numbers, and predict at any place.",
-            checked=lambda: layouts.holds_panel("Model"),
+            checked=lambda: self.is_open,
         )
         commands.add([command], order=20)
 
@@ -45,18 +43,3 @@ class ModelView(QObject):
         from mlgui.panels.model import ModelPanel
 
         return ModelPanel(*self._for_panel)
-
-    @cached_property
-    def dock(self) -> Dock:
-        dock = Dock(self.panel, discreet=False)
-        dock.closed.connect(lambda: self._layouts.release(self._layout))
-        return dock
-
-    @cached_property
-    def _layout(self) -> SidePanel:
-        right = Qt.DockWidgetArea.RightDockWidgetArea
-        return SidePanel(right, self.dock, WIDTH, spares=("This step",))
-
-    def _toggle(self) -> None:
-        layouts, layout = self._layouts, self._layout
-        layouts.release(layout) if layouts.holds(layout) else layouts.hold(layout)

@@ -284,7 +284,8 @@ def _is_index(column: TableColumn, table: Table) -> bool:
     first = column is table.columns[0]
     if first and not (called_so or column.role) and _NUMBERING.fullmatch(column.name):
         return _counts_rows(column, from_any=True) or _are_identifiers(column, table)
-    unique = called_so and (unnamed or len(column.distinct) == len(table))
+    present = int(np.isfinite(column.values).sum())  # a row of units leaves a gap
+    unique = called_so and (unnamed or len(column.distinct) == present > len(table) / 2)
     return unique and column.whole and not column.role
 
 
@@ -309,11 +310,12 @@ def _may_count(table: Table) -> bool:
 
 
 def _counts_rows(column: TableColumn, from_any: bool = False) -> bool:
-    values = column.values
+    rows = np.flatnonzero(np.isfinite(column.values))
+    values = column.values[rows]
     return (
-        len(values) >= 4
+        len(values) >= max(4, len(column.values) / 2)
         and (from_any or values[0] in (0, 1))
-        and bool((np.diff(values) == 1).all())
+        and bool((np.diff(values) == np.diff(rows)).all())
     )
 
 

@@ -94,6 +94,13 @@ def test_identifiers_are_asked_about_or_left_out():
     assert read(lines("atomic number,a / 1,1.5 / 6,2.5 / 8,3.5 / 26,4.5")).X.shape == (4, 2)
 
 
+@pytest.mark.parametrize("name", ["rownames", "id", "Serial No."])
+@pytest.mark.parametrize("rows", ["-,-,- / 1,5,2.5 / 2,3,3.5", "1,5,2.5 / ,3,3.5"])
+def test_a_gap_does_not_make_a_feature_of_an_index(name, rows):
+    table = read(lines(f"{name},a,b / {rows} / 3,8,6 / 4,1,7 / 5,2,2"), "cluster")
+    assert table.columns == ("a", "b") and len(table) == 5
+
+
 def test_an_input_that_counts_is_not_dropped_from_a_regression():
     text = lines("1 5 2.1 / 2 3 3.9 / 3 8 6.2 / 4 1 7.8 / 5 2 10.1 / 6 9 12.2")
     with pytest.raises(Ambiguous, match=r"--columns 1,2\)"):

@@ -13,7 +13,7 @@ from mlgui.engine.contexts import Context
 from mlgui.engine.messages import COARSE, FINE, FrameRequest, Preparing, WithinStep
 from mlgui.engine.trace import Trace
 
-# Seconds after a frame: while playing fast, and while a single step is awaited.
+# Seconds after a frame: at most while playing fast, and while a single step is awaited.
 AT_SPEED, AT_REST = 0.012, 0.15
 
 
@@ -37,7 +37,8 @@ class StepReporter:
     quiet_since: float = 0.0
 
     def __call__(self, words: str, so_far: SoFar | None) -> None:
-        began, wait = perf_counter(), AT_REST if self.request.resolution >= FINE else AT_SPEED
+        began, moving = perf_counter(), self.request.resolution < FINE
+        wait = min(AT_SPEED, self.request.patience) if moving else AT_REST
         if self.request.step <= self.trace.head or began < self.quiet_since + wait:
             return
         with listening(None):

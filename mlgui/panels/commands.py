@@ -77,9 +77,10 @@ class Commands(QObject):
         for row in rows:
             action = self.actions[row.id] = QAction(row.text, self)
             self.rows[row.id] = row
-            action.setShortcuts([QKeySequence(key) for key in row.keys.split()])
-            shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            named = row.text.rstrip("…") + (f" ({shortcut})" if shortcut else "")
+            named = row.text.rstrip("…")
+            if row.keys:
+                action.setShortcuts([QKeySequence(key) for key in row.keys.split()])
+                named += f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
             action.setToolTip(tip(f"{named}. {row.help}" if row.help else named))
             action.setCheckable(row.checked is not None)
             action.setIconVisibleInMenu(False)

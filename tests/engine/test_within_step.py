@@ -6,7 +6,7 @@ from mlgui.document.experiment import END, Experiment, Setup
 from mlgui.document.presets import Recipe
 from mlgui.document.scene import Scene
 from mlgui.engine import within_step
-from mlgui.engine.messages import CloseRun, FrameRequest, Preparing, RunMessage, WithinStep
+from mlgui.engine.messages import COARSE, CloseRun, FrameRequest, Preparing, RunMessage, WithinStep
 from mlgui.engine.trainer import Trainer
 
 
@@ -90,3 +90,18 @@ def test_a_change_does_not_wait_for_a_step_begun_in_advance(ahead):
     ahead.inbox.clear()
     (later,) = ahead.answer(RunMessage(0, 1, FrameRequest(3, patience=END), None))
     assert later.state.w.tolist() == ask(Trainer(), 3, batch=1, epochs=3).state.w.tolist()
+
+
+@pytest.mark.parametrize(("patience", "pictures"), [(0.0, True), (0.01, False)])
+def test_in_fast_play_a_step_is_shown_as_often_as_the_window_takes_frames(
+    monkeypatch, patience, pictures
+):
+    ticks = count()
+    monkeypatch.setattr(within_step, "perf_counter", lambda: 1e-3 * next(ticks))
+    monkeypatch.setattr("mlgui.engine.trainer.perf_counter", lambda: 0.0)
+    trainer, news = Trainer(), []
+    trainer.post = news.append
+    experiment = Experiment(Setup.of(Recipe("moons", 64, 0.2).points(), "mlp", batch=1))
+    request = FrameRequest(1, resolution=COARSE, patience=patience)
+    list(trainer.answer(RunMessage(0, 1, request, experiment)))
+    assert bool(news) == pictures
